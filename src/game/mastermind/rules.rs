@@ -1,0 +1,194 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Code, MAX_COLORS, MAX_PEGS, MAX_TURNS, PALETTE};
+use crate::game::{RuleError, broken};
+use crate::seed::{Seed, Stream};
+use crate::util::text::{count, excerpt};
+
+/// The options of a Mastermind game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Unchecked")]
+#[schemars(rename = "MastermindRules")]
+pub struct Rules {
+    pegs: usize,
+    colors: String,
+    repeats: bool,
+    max_turns: u32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Unchecked {
+    pegs: usize,
+    colors: String,
+    repeats: bool,
+    max_turns: u32,
+}
+
+impl TryFrom<Unchecked> for Rules {
+    type Error = RuleError;
+
+    fn try_from(rules: Unchecked) -> Result<Self, RuleError> {
+        Self::new(rules.pegs, &rules.colors, rules.repeats, rules.max_turns)
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { pegs: 4, colors: PALETTE[..7].into(), repeats: true, max_turns: 10 }
+    }
+}
+
+impl Rules {
+    /// Rules with one symbol in `colors` for each colour, in the order that codes are sorted by.
+    pub fn new(pegs: usize, colors: &str, repeats: bool, max_turns: u32) -> Result<Self, RuleError> {
+        if !(1..=MAX_PEGS).contains(&pegs) {
+            broken!("the number of pegs must be 1 to {MAX_PEGS}, not {pegs}");
+        }
+        if !(2..=MAX_COLORS).contains(&colors.len()) || !colors.bytes().all(|b| b.is_ascii_alphanumeric()) {
+            broken!(
+                "the symbols must be 2 to {MAX_COLORS} ASCII letters or digits, not \"{}\"",
+                excerpt(colors)
+            );
+        }
+        if let Some(twice) = first_repeat(colors.to_ascii_lowercase().as_bytes()) {
+            broken!("the symbols must all differ, even ignoring case, but \"{colors}\" has '{twice}' twice");
+        }
+        if !repeats && pegs > colors.len() {
+            broken!(
+                "{pegs} pegs without repeats need at least {pegs} colors, not {}; add colors or take fewer pegs",
+                colors.len()
+            );
+        }
+        if !(1..=MAX_TURNS).contains(&max_turns) {
+            broken!("the number of turns must be 1 to {MAX_TURNS}, not {max_turns}");
+        }
+        Ok(Self { pegs, colors: colors.into(), repeats, max_turns })
+    }
+
+    /// The length of a code.
+    pub fn pegs(&self) -> usize {
+        self.pegs
+    }
+
+    /// One symbol for each colour.
+    pub fn colors(&self) -> &str {
+        &self.colors
+    }
+
+    /// Whether a code may use a colour more than once.
+    pub fn repeats(&self) -> bool {
+        self.repeats
+    }
+
+    /// How many guesses a player has.
+    pub fn max_turns(&self) -> u32 {
+        self.max_turns
+    }
+
+    /// How many codes there are.
+    pub fn code_count(&self) -> u128 {
+        (0..self.pegs).map(|peg| self.choices(peg) as u128).product()
+    }
+
+    /// The code that is written exactly so, if these rules allow it.
+    pub fn code(&self, text: &str) -> Result<Code, RuleError> {
+        if let Some(stranger) = text.chars().find(|&c| !self.colors.contains(c)) {
+            let hint = if self.symbol_like(stranger).is_some() { " (the case matters)" } else { "" };
+            broken!("'{}' is not one of the colors {}{hint}", excerpt(stranger.to_string()), self.colors);
+        }
+        if text.len() != self.pegs {
+            broken!("a code has {}, not {}", count(self.pegs as u64, "peg"), text.len());
+        }
+        match first_repeat(text.as_bytes()) {
+            Some(twice) if !self.repeats => {
+                broken!("a code may not repeat a color, and '{twice}' is there twice")
+            }
+            _ => text.parse(),
+        }
+    }
+
+    /// The secret of game `id`.
+    pub fn secret(&self, seed: &Seed, id: u32) -> Code {
+        self.draw(&mut seed.stream("secret", id.into()))
+    }
+
+    /// A code as a person types it: in either case, with or without spaces and commas.
+    pub(crate) fn typed_code(&self, text: &str) -> Result<Code, RuleError> {
+        let symbols = text.chars().filter(|&c| !c.is_whitespace() && c != ',' && c != '\u{feff}');
+        self.code(&symbols.map(|c| self.symbol_like(c).unwrap_or(c)).collect::<String>())
+    }
+
+    /// The quick form of [`Rules::code`], for when no reason is needed.
+    pub(crate) fn allows(&self, code: &Code) -> bool {
+        let pegs = code.as_bytes();
+        pegs.len() == self.pegs
+            && pegs.iter().all(|peg| self.colors.bytes().any(|color| color == *peg))
+            && (self.repeats || first_repeat(pegs).is_none())
+    }
+
+    pub(crate) fn draw(&self, stream: &mut Stream) -> Code {
+        self.choose(|peg| stream.index(self.choices(peg)))
+    }
+
+    /// Code number `index`, counting from 0 in word order.
+    pub(crate) fn nth_code(&self, mut index: u32) -> Code {
+        let mut digits = [0; MAX_PEGS];
+        for peg in (0..self.pegs).rev() {
+            let base = self.choices(peg) as u32;
+            (index, digits[peg]) = (index / base, index % base);
+        }
+        self.choose(|peg| digits[peg] as usize)
+    }
+
+    /// An allowed code with each symbol replaced by its place in the colour string.
+    pub(crate) fn digits(&self, code: &Code) -> [u8; MAX_PEGS] {
+        let mut digits = [0; MAX_PEGS];
+        for (digit, symbol) in digits.iter_mut().zip(code.as_bytes()) {
+            *digit = self.colors.bytes().position(|color| color == *symbol).unwrap_or_default() as u8;
+        }
+        digits
+    }
+
+    /// The inverse of [`Rules::digits`].
+    pub(crate) fn spell(&self, digits: &[u8]) -> Code {
+        Code::from_fn(self.pegs, |peg| self.colors.as_bytes()[usize::from(digits[peg])])
+    }
+
+    /// How many colours are left to choose from for a peg.
+    fn choices(&self, peg: usize) -> usize {
+        if self.repeats { self.colors.len() } else { self.colors.len() - peg }
+    }
+
+    /// Builds a code from each peg's place in the list of colours that are left.
+    fn choose(&self, mut place: impl FnMut(usize) -> usize) -> Code {
+        let mut left = [0; MAX_COLORS];
+        left[..self.colors.len()].copy_from_slice(self.colors.as_bytes());
+        Code::from_fn(self.pegs, |peg| {
+            let place = place(peg);
+            let symbol = left[place];
+            if !self.repeats {
+                left.copy_within(place + 1.., place);
+            }
+            symbol
+        })
+    }
+
+    fn symbol_like(&self, typed: char) -> Option<char> {
+        self.colors.chars().find(|symbol| symbol.eq_ignore_ascii_case(&typed))
+    }
+}
+
+fn first_repeat(symbols: &[u8]) -> Option<char> {
+    (1..symbols.len()).find(|&at| symbols[..at].contains(&symbols[at])).map(|at| symbols[at].into())
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (pegs, turns) = (count(self.pegs as u64, "peg"), count(self.max_turns.into(), "turn"));
+        let repeats = if self.repeats { "" } else { ", no repeats" };
+        write!(f, "Mastermind: {pegs}, {} colors ({}){repeats}, {turns}", self.colors.len(), self.colors)
+    }
+}

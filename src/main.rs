@@ -1,0 +1,5 @@
+//! The `keeper` command.
+
+fn main() -> std::process::ExitCode {
+    keeper::cli::main()
+}

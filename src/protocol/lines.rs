@@ -1,0 +1,82 @@
+//! Cuts a bot's output into lines, in bounded memory, however it arrives.
+
+/// A longer line is chatter, whatever it holds.
+pub const MAX_LINE: usize = 64 * 1024;
+
+/// How much of an overlong line is kept, to quote it.
+const KEPT_START: usize = 256;
+
+#[derive(Debug, PartialEq)]
+pub enum Line<'a> {
+    Whole(&'a [u8]),
+    /// The start of a line over [`MAX_LINE`].
+    TooLong(&'a [u8]),
+}
+
+pub struct Lines {
+    buffer: Box<[u8]>,
+    /// `buffer[start..end]` is unread, and `buffer[start..searched]` has no newline.
+    start: usize,
+    searched: usize,
+    end: usize,
+    is_overlong: bool,
+    is_closed: bool,
+}
+
+impl Default for Lines {
+    fn default() -> Self {
+        let buffer = vec![0; 2 * MAX_LINE].into();
+        Self { buffer, start: 0, searched: 0, end: 0, is_overlong: false, is_closed: false }
+    }
+}
+
+impl Lines {
+    /// Where to put more bytes. It is empty only while whole lines wait to be taken.
+    pub fn space(&mut self) -> &mut [u8] {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.searched, self.end) = (0, self.searched - self.start, self.end - self.start);
+        }
+        &mut self.buffer[self.end..]
+    }
+
+    pub fn filled(&mut self, count: usize) {
+        self.end += count;
+    }
+
+    /// Marks the end of the output, after which bytes without a newline count as a line.
+    pub fn close(&mut self) {
+        self.is_closed = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// Bytes that have arrived without a newline after them.
+    pub fn pending(&self) -> &[u8] {
+        &self.buffer[self.start..self.searched]
+    }
+
+    pub fn next(&mut self) -> Option<Line<'_>> {
+        let (line_end, next_start) = match memchr::memchr(b'\n', &self.buffer[self.searched..self.end]) {
+            Some(offset) => (self.searched + offset, self.searched + offset + 1),
+            None if self.is_closed && self.start < self.end => (self.end, self.end),
+            None => {
+                // One byte more, for a carriage return.
+                if self.end - self.start > MAX_LINE + 1 {
+                    (self.end, self.is_overlong) = (self.start + KEPT_START, true);
+                }
+                self.searched = self.end;
+                return None;
+            }
+        };
+        let line = &self.buffer[self.start..line_end];
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        (self.start, self.searched) = (next_start, next_start);
+        if std::mem::take(&mut self.is_overlong) || line.len() > MAX_LINE {
+            return Some(Line::TooLong(&line[..line.len().min(KEPT_START)]));
+        }
+        Some(Line::Whole(line))
+    }
+}

@@ -1,0 +1,103 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Fault;
+use crate::game::mastermind::Code;
+use crate::game::tictactoe::Board;
+use crate::game::{Outcome, Rules, Score};
+
+/// A line from the keeper. `V` is the game's view, such as [`mastermind::View`](crate::game::mastermind::View).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Message<V> {
+    /// The first line that a process gets. It is answered with `{"ready":true}`.
+    Hello(Hello),
+    /// A request for a move.
+    Turn(Turn<V>),
+    /// A game's result. It is not answered.
+    End(End),
+    /// A type that a bot ignores.
+    #[serde(other)]
+    #[schemars(skip)]
+    Other,
+}
+
+/// Announces the game and its rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Hello {
+    /// The protocol's version.
+    pub protocol: u32,
+    /// The `game` and its `rules`.
+    #[serde(flatten)]
+    pub rules: Rules,
+}
+
+/// Asks for a move, and carries the whole game so far.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Turn<V> {
+    /// The game, counted from 1.
+    pub id: u32,
+    /// The move, counted from 1 over all players.
+    pub turn: u32,
+    /// A number below 2^31 for a bot that wants to be random and still repeatable.
+    pub seed: u32,
+    /// What the bot may see.
+    #[serde(flatten)]
+    pub view: V,
+}
+
+impl<V> Turn<V> {
+    /// The reply that makes this move.
+    pub fn reply<M>(&self, choice: M) -> Reply<M> {
+        Reply { id: self.id, turn: self.turn, choice }
+    }
+
+    pub(crate) fn with_view<W>(&self, view: W) -> Turn<W> {
+        Turn { id: self.id, turn: self.turn, seed: self.seed, view }
+    }
+}
+
+/// Reports how a game ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct End {
+    /// The game.
+    pub id: u32,
+    /// How it went for this bot.
+    pub outcome: Outcome,
+    /// This bot's score.
+    pub score: Score,
+    /// In Mastermind, the secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret: Option<Code>,
+    /// In tic-tac-toe, the final position.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<Board>,
+    /// Present if this bot forfeited the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+}
+
+/// A bot's answer to `hello`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ready {
+    /// Always true.
+    #[schemars(extend("const" = true))]
+    pub ready: bool,
+}
+
+/// A bot's answer to a turn. `M` is the game's move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Reply<M> {
+    /// Copied from the turn.
+    pub id: u32,
+    /// Copied from the turn.
+    pub turn: u32,
+    /// The move's keys.
+    #[serde(flatten)]
+    pub choice: M,
+}

@@ -1,0 +1,57 @@
+//! The keeper's own failures. A bot's fault is not one of them: it is a value in the game's result.
+
+use std::io;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The user asked for something impossible. The text names the cause and the fix.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("cannot {action}: {cause}{}", advice(cause))]
+    Io { action: String, cause: io::Error },
+    #[error("interrupted")]
+    Interrupted,
+    /// A person closed their input in the middle of a game.
+    #[error("the player left")]
+    PlayerLeft,
+}
+
+fn advice(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::NotFound => "; check the path, and that its folder exists",
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+            "; change its permissions or choose another place"
+        }
+        io::ErrorKind::IsADirectory => "; name a file, not a folder",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "; free some space or choose another disk"
+        }
+        _ => "",
+    }
+}
+
+/// Returns early with an [`Error::Invalid`].
+macro_rules! invalid {
+    ($($format:tt)+) => {
+        return Err($crate::util::error::Error::Invalid(format!($($format)+)).into())
+    };
+}
+pub(crate) use invalid;
+
+/// Says what was being attempted when an I/O call failed.
+pub trait Attempt<T>: Sized {
+    fn attempt(self, action: impl FnOnce() -> String) -> Result<T>;
+
+    fn at(self, verb: &str, path: &Path) -> Result<T> {
+        self.attempt(|| format!("{verb} {}", path.display()))
+    }
+}
+
+impl<T> Attempt<T> for io::Result<T> {
+    fn attempt(self, action: impl FnOnce() -> String) -> Result<T> {
+        self.map_err(|cause| Error::Io { action: action(), cause })
+    }
+}

@@ -1,0 +1,123 @@
+//! Reading the files that people bring, and replacing files without losing any.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::NamedTempFile;
+
+use super::error::{Attempt, Error, Result, invalid};
+use super::text;
+
+/// The bytes as UTF-8 without a BOM, whether they were that or UTF-16.
+pub fn decoded<R: Read>(mut source: R) -> io::Result<impl Read + use<R>> {
+    let mut start = Vec::new();
+    source.by_ref().take(2).read_to_end(&mut start)?;
+    let without_bom = match start[..] {
+        [1..0x80, 0] => Some(UTF_16LE),
+        [0, 1..0x80] => Some(UTF_16BE),
+        _ => None,
+    };
+    let whole = io::Cursor::new(start).chain(source);
+    Ok(DecodeReaderBytesBuilder::new().encoding(without_bom).utf8_passthru(true).strip_bom(true).build(whole))
+}
+
+/// A whole text file of at most `limit` bytes.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(decoded)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .at("read", path)?;
+    if bytes.len() as u64 > limit {
+        invalid!(
+            "{} is over the limit of {}; check that it is the right file",
+            path.display(),
+            text::size(limit)
+        );
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let line =
+            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
+        Error::Invalid(format!(
+            "{}, line {line}: this is not plain text; save the file as UTF-8",
+            path.display()
+        ))
+    })
+}
+
+/// Refuses an output path that leads to one of the command's inputs, under whatever name.
+pub fn refuse_overwriting<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    // Comparing opens both files, which would block on a FIFO.
+    let is_same = |input: &&Path| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+    match inputs.into_iter().filter(|_| output.is_file()).find(is_same) {
+        Some(input) => invalid!(
+            "writing {} would replace the input {}; choose another name",
+            output.display(),
+            input.display()
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The absolute path with links resolved, also where its last parts do not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    dunce::canonicalize(&path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolve(parent).join(name),
+        _ => path.clone(),
+    })
+}
+
+/// A new version of a file. The old one stays until [`Replacement::commit`].
+pub struct Replacement {
+    path: PathBuf,
+    file: BufWriter<File>,
+    /// Absent for a device or a pipe, which can only be written directly.
+    draft: Option<tempfile::TempPath>,
+}
+
+impl Replacement {
+    pub fn create(path: &Path) -> Result<Self> {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(Self {
+                path: path.into(),
+                file: BufWriter::new(File::create(path).at("write", path)?),
+                draft: None,
+            });
+        }
+        let target = resolve(path);
+        // `create_new` gives the permissions of an ordinary file, where tempfile's own would be private.
+        let draft = tempfile::Builder::new()
+            .prefix(".keeper-")
+            .make_in(target.parent().unwrap_or(&target), |name| File::create_new(name));
+        let (file, draft) = draft.map(NamedTempFile::into_parts).at("write", path)?;
+        if let Some(old) = old {
+            file.set_permissions(old.permissions()).at("write", path)?;
+        }
+        Ok(Self { path: target, file: BufWriter::new(file), draft: Some(draft) })
+    }
+
+    /// Puts the new version in place and returns it, still open for writing.
+    pub fn commit(self) -> Result<File> {
+        let file = self.file.into_inner().map_err(|error| error.into_error()).at("write", &self.path)?;
+        if let Some(draft) = self.draft {
+            file.sync_data().at("write", &self.path)?;
+            draft.persist(&self.path).map_err(|error| error.error).at("replace", &self.path)?;
+        }
+        Ok(file)
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

@@ -1,0 +1,131 @@
+//! Wording, and making other people's text safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::time::Duration;
+
+const EXCERPT_CHARS: usize = 200;
+
+/// Control characters, and the invisible ones that reorder text, break lines or are not allowed in XML.
+fn is_hostile(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The text on one line, with everything that could drive a terminal written as an escape.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_hostile) {
+        return text.into();
+    }
+    let mut safe = String::new();
+    for c in text.chars() {
+        if is_hostile(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe.into()
+}
+
+/// The printable start of some bytes that a bot or a file supplied.
+pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
+    let bytes = bytes.as_ref();
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * EXCERPT_CHARS + 4)]);
+    match text.char_indices().nth(EXCERPT_CHARS) {
+        Some((cut, _)) => format!("{}...", printable(&text[..cut])),
+        None => printable(&text).into_owned(),
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// `1 game`, `2,401 games`, `3 guesses`.
+pub fn count(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", thousands(number))
+}
+
+pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A list for a message: at most ten items, then how many more.
+pub fn few<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let shown = join(items.by_ref().take(10), ", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// A time limit as it is typed: `5s`, `250ms`.
+pub fn limit(time: Duration) -> String {
+    match time.subsec_millis() {
+        0 => format!("{}s", time.as_secs()),
+        _ => format!("{}ms", time.as_millis()),
+    }
+}
+
+/// A size as it is typed: `256M`.
+pub fn size(bytes: u64) -> String {
+    let unit =
+        [(30, "G"), (20, "M"), (10, "K")].into_iter().find(|(shift, _)| bytes.trailing_zeros() >= *shift);
+    unit.map_or_else(|| bytes.to_string(), |(shift, suffix)| format!("{}{suffix}", bytes >> shift))
+}
+
+/// A measured time, in a unit that suits it.
+pub fn elapsed(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds @ 0.001.. => format!("{:.1} ms", seconds * 1e3),
+        seconds => format!("{:.0} µs", seconds * 1e6),
+    }
+}
+
+/// One word of a command that the user can paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    if word.contains(is_hostile) {
+        let escaped = word
+            .bytes()
+            .map(|b| if b.is_ascii_alphanumeric() { char::from(b).into() } else { format!("\\x{b:02x}") });
+        return format!("$'{}'", escaped.collect::<String>());
+    }
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:,@+".contains(c)) {
+        return word.into();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terminal_escapes_become_text() {
+        assert_eq!(printable("a\x1b[2J\r\u{9b}\u{202e}é"), r"a\u{1b}[2J\r\u{9b}\u{202e}é");
+        assert_eq!(excerpt("é".repeat(999)), format!("{}...", "é".repeat(200)));
+    }
+
+    #[test]
+    fn shell_words_are_quoted() {
+        assert_eq!(shell_word("bots/a.py"), "bots/a.py");
+        assert_eq!(shell_word("l'été; {a,b}"), r"'l'\''été; {a,b}'");
+        assert_eq!(shell_word("a\nb"), r"$'a\x0ab'");
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(count(1_002_003, "guess"), "1,002,003 guesses");
+        assert_eq!(count(1, "game"), "1 game");
+        assert_eq!(size(256 << 20), "256M");
+        assert_eq!(limit(Duration::from_millis(1500)), "1500ms");
+    }
+}
