@@ -1,0 +1,146 @@
+//! The codes that fit a history, found peg by peg without listing all codes.
+
+use std::ops::ControlFlow;
+
+use crate::game::mastermind::{Clue, Code, MAX_COLORS, MAX_PEGS, Rules};
+
+/// The most codes among which one that fits is found in good time.
+pub const MAX_SEARCHED: u64 = 1 << 32;
+/// The most codes among which all that fit are counted in good time.
+pub const MAX_LISTED: u64 = 1 << 24;
+
+pub fn first(rules: &Rules, history: &[Clue]) -> Option<Code> {
+    nth(rules, history, 0)
+}
+
+/// Counting from 0, in word order.
+pub fn nth(rules: &Rules, history: &[Clue], mut place: usize) -> Option<Code> {
+    if history.is_empty() {
+        return Some(rules.nth_code(place as u32));
+    }
+    let mut pass = |digits: &[u8]| match place.checked_sub(1) {
+        Some(left) => {
+            place = left;
+            ControlFlow::Continue(())
+        }
+        None => ControlFlow::Break(rules.spell(digits)),
+    };
+    Search::new(rules, history).extend(0, &mut pass).break_value()
+}
+
+pub fn count(rules: &Rules, history: &[Clue]) -> usize {
+    if history.is_empty() {
+        return rules.code_count() as usize;
+    }
+    let mut found = 0;
+    let _ = Search::new(rules, history).extend(0, &mut |_| {
+        found += 1;
+        ControlFlow::Continue(())
+    });
+    found
+}
+
+/// What a clue still asks of the pegs that are not chosen yet.
+struct Demand {
+    guess: [u8; MAX_PEGS],
+    /// By colour, the pegs of the guess less those of the code so far.
+    unmatched: [i8; MAX_COLORS],
+    exact: i16,
+    matched: i16,
+}
+
+impl Demand {
+    /// What this colour in this place adds to the exact matches, and to the matches of either kind.
+    fn gain(&self, peg: usize, color: usize) -> (i16, i16) {
+        ((usize::from(self.guess[peg]) == color).into(), (self.unmatched[color] > 0).into())
+    }
+
+    fn allows(&self, peg: usize, color: usize, pegs_after: i16) -> bool {
+        let (exact, matched) = self.gain(peg, color);
+        [self.exact - exact, self.matched - matched].iter().all(|left| (0..=pegs_after).contains(left))
+    }
+
+    fn place(&mut self, peg: usize, color: usize) {
+        let (exact, matched) = self.gain(peg, color);
+        (self.exact, self.matched) = (self.exact - exact, self.matched - matched);
+        self.unmatched[color] -= 1;
+    }
+
+    fn lift(&mut self, peg: usize, color: usize) {
+        self.unmatched[color] += 1;
+        let (exact, matched) = self.gain(peg, color);
+        (self.exact, self.matched) = (self.exact + exact, self.matched + matched);
+    }
+}
+
+struct Search<'a> {
+    rules: &'a Rules,
+    demands: Vec<Demand>,
+    digits: [u8; MAX_PEGS],
+}
+
+impl<'a> Search<'a> {
+    fn new(rules: &'a Rules, history: &[Clue]) -> Self {
+        let demand = |clue: &Clue| {
+            let (guess, mut unmatched) = (rules.digits(&clue.guess), [0; MAX_COLORS]);
+            guess[..rules.pegs()].iter().for_each(|&color| unmatched[usize::from(color)] += 1);
+            Demand {
+                guess,
+                unmatched,
+                exact: clue.exact.into(),
+                matched: i16::from(clue.exact) + i16::from(clue.misplaced),
+            }
+        };
+        Self { rules, demands: history.iter().map(demand).collect(), digits: [0; MAX_PEGS] }
+    }
+
+    fn extend(
+        &mut self,
+        peg: usize,
+        visit: &mut impl FnMut(&[u8]) -> ControlFlow<Code>,
+    ) -> ControlFlow<Code> {
+        if peg == self.rules.pegs() {
+            return visit(&self.digits);
+        }
+        let pegs_after = (self.rules.pegs() - peg - 1) as i16;
+        for color in 0..self.rules.colors().len() {
+            let is_free = self.rules.repeats() || !self.digits[..peg].contains(&(color as u8));
+            if is_free && self.demands.iter().all(|demand| demand.allows(peg, color, pegs_after)) {
+                self.digits[peg] = color as u8;
+                self.demands.iter_mut().for_each(|demand| demand.place(peg, color));
+                self.extend(peg + 1, visit)?;
+                self.demands.iter_mut().for_each(|demand| demand.lift(peg, color));
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seed::Seed;
+
+    #[test]
+    fn the_search_finds_what_a_filter_finds() {
+        let mut stream = Seed::new("fitting").stream("test", 0);
+        for (pegs, colors, repeats) in
+            [(4, "roygbiv", true), (4, "012345", false), (9, "ab", true), (1, "abc", true)]
+        {
+            let rules = Rules::new(pegs, colors, repeats, 10).unwrap();
+            for length in [1, 2, 3].repeat(10) {
+                let secret = rules.draw(&mut stream);
+                let history: Vec<Clue> = (0..length)
+                    .map(|_| rules.draw(&mut stream))
+                    .map(|guess| Clue::new(guess, secret.feedback(&guess)))
+                    .collect();
+                let codes = (0..rules.code_count() as u32).map(|index| rules.nth_code(index));
+                let expected: Vec<Code> =
+                    codes.filter(|code| history.iter().all(|clue| clue.admits(code))).collect();
+                assert_eq!(count(&rules, &history), expected.len());
+                assert_eq!(first(&rules, &history), Some(expected[0]));
+                assert_eq!(nth(&rules, &history, expected.len() - 1).as_ref(), expected.last());
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Feedback for 64 guesses at once. The vector instructions are chosen at run time.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64};
+use fearless_simd_macros::simd;
+
+use super::space::{Class, Pegs};
+use crate::game::mastermind::Rules;
+
+pub const LANES: usize = 64;
+
+/// How many classes one pass over the candidates counts.
+pub const CLASSES_AT_ONCE: usize = 4;
+
+/// The first class of each number of matches.
+const TRIANGULAR: [u8; 16] = [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120];
+
+/// One byte for each of 64 codes.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Block(pub [u8; LANES]);
+
+impl Default for Block {
+    fn default() -> Self {
+        Self([0; LANES])
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> u8x64<S> {
+        u8x64::load_array_ref(simd, &self.0)
+    }
+}
+
+/// A 16-entry table for `swizzle_dyn_within_blocks`.
+#[inline(always)]
+pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> u8x64<S> {
+    u8x64::block_splat(u8x16::load_array(simd, entries))
+}
+
+/// Codes turned on their side: for each 64, a block for every peg, then a block for every colour's count.
+/// Spare lanes repeat the last code.
+pub struct Columns {
+    pegs: usize,
+    width: usize,
+    data: Vec<Block>,
+}
+
+impl Columns {
+    pub fn new(rules: &Rules, codes: &[Pegs]) -> Self {
+        let (pegs, width) = (rules.pegs(), rules.pegs() + rules.colors().len());
+        let mut data = vec![Block::default(); codes.len().div_ceil(LANES) * width];
+        for (codes, blocks) in codes.chunks(LANES).zip(data.chunks_mut(width)) {
+            for (lane, code) in (0..LANES).map(|lane| (lane, &codes[lane.min(codes.len() - 1)])) {
+                let (digits, counts) = blocks.split_at_mut(pegs);
+                digits.iter_mut().zip(code.digits).for_each(|(block, digit)| block.0[lane] = digit);
+                counts.iter_mut().zip(code.counts).for_each(|(block, count)| block.0[lane] = count);
+            }
+        }
+        Self { pegs, width, data }
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.data.len() / self.width
+    }
+
+    /// The class of the feedback between `code` and each code of a block.
+    #[inline(always)]
+    pub fn score<S: Simd>(&self, simd: S, block: usize, code: &Pegs) -> Block {
+        let (digits, counts) = self.data[block * self.width..][..self.width].split_at(self.pegs);
+        let (mut exact, mut matched) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
+        for (column, &digit) in digits.iter().zip(&code.digits) {
+            exact = column.load(simd).simd_eq(digit).select(exact + 1, exact);
+        }
+        for (column, &count) in counts.iter().zip(&code.counts) {
+            matched += column.load(simd).min(count);
+        }
+        // The table ends at 15 matches, and the classes of 16 start 16 further on.
+        let first = table(simd, TRIANGULAR).swizzle_dyn_within_blocks(matched.min(15)) + (matched & 16);
+        Block((first + exact).to_array())
+    }
+
+    #[simd]
+    pub fn score_all<S: Simd>(&self, simd: S, code: &Pegs, row: &mut [Block]) {
+        for (block, classes) in row.iter_mut().enumerate() {
+            *classes = self.score(simd, block, code);
+        }
+    }
+}
+
+/// For each of a few classes and each lane, how many of the blocks have that class there.
+#[inline(always)]
+pub fn part_sizes<S: Simd>(simd: S, blocks: &[Block], classes: &[Class]) -> [[u32; LANES]; CLASSES_AT_ONCE] {
+    let mut wanted = [u8x64::splat(simd, Class::MAX); CLASSES_AT_ONCE];
+    for (wanted, &class) in wanted.iter_mut().zip(classes) {
+        *wanted = u8x64::splat(simd, class);
+    }
+    let mut sizes = [[0; LANES]; CLASSES_AT_ONCE];
+    for chunk in blocks.chunks(u8::MAX.into()) {
+        let mut counts = [u8x64::splat(simd, 0); CLASSES_AT_ONCE];
+        for block in chunk {
+            let block = block.load(simd);
+            for (count, &class) in counts.iter_mut().zip(&wanted) {
+                *count = block.simd_eq(class).select(*count + 1, *count);
+            }
+        }
+        for (sizes, counts) in sizes.iter_mut().zip(counts) {
+            for (size, count) in sizes.iter_mut().zip(counts.to_array()) {
+                *size += u32::from(count);
+            }
+        }
+    }
+    sizes
+}
+
+/// The portable path, and the best that this machine has.
+#[cfg(test)]
+pub fn levels() -> [fearless_simd::Level; 3] {
+    [fearless_simd::Level::fallback(), fearless_simd::Level::baseline(), fearless_simd::Level::new()]
+}

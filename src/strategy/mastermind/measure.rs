@@ -1,0 +1,102 @@
+//! How the one-step heuristics value a guess: by the sizes of the parts into which it splits the candidates.
+
+use super::lanes::LANES;
+
+/// Logarithms have this many binary places. A sum for 2^20 codes still fits in 64 bits.
+const PLACES: u32 = 38;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Knuth,
+    Expected,
+    Entropy,
+    Parts,
+}
+
+impl Measure {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [
+            ("knuth", Self::Knuth),
+            ("expected", Self::Expected),
+            ("entropy", Self::Entropy),
+            ("parts", Self::Parts),
+        ];
+        all.into_iter().find(|(known, _)| *known == name).map(|(_, measure)| measure)
+    }
+}
+
+/// A measure as a cost: lower is better, and counting one more part never lowers it.
+pub struct Cost {
+    measure: Measure,
+    /// For entropy, `size * log2(size)` by size.
+    weights: Vec<u64>,
+}
+
+impl Cost {
+    pub fn new(measure: Measure, codes: usize) -> Self {
+        Self {
+            measure,
+            weights: if measure == Measure::Entropy { entropy_weights(codes) } else { Vec::new() },
+        }
+    }
+
+    /// Counts one more part, which may be empty, in each lane.
+    #[inline(always)]
+    pub fn add(&self, costs: &mut [u64; LANES], sizes: &[u32; LANES]) {
+        let lanes = costs.iter_mut().zip(sizes).map(|(cost, &size)| (cost, u64::from(size)));
+        match self.measure {
+            Measure::Knuth => lanes.for_each(|(cost, size)| *cost = size.max(*cost)),
+            Measure::Expected => lanes.for_each(|(cost, size)| *cost += size * size),
+            Measure::Entropy => lanes.for_each(|(cost, size)| *cost += self.weights[size as usize]),
+            Measure::Parts => lanes.for_each(|(cost, size)| *cost += u64::from(size == 0)),
+        }
+    }
+
+    /// The cost of the most even split, which no guess can beat.
+    pub fn floor(&self, candidates: usize, classes: usize) -> u64 {
+        let mut costs = [0; LANES];
+        (0..classes).for_each(|part| self.add(&mut costs, &[((candidates + part) / classes) as u32; LANES]));
+        costs[0]
+    }
+}
+
+/// Each logarithm is the sum of those of its prime factors. So splits whose entropies are equal get equal costs,
+/// and as all is done in integers, on every platform.
+fn entropy_weights(codes: usize) -> Vec<u64> {
+    let mut logs = vec![0; codes + 1];
+    for number in 2..=codes {
+        if logs[number] == 0 {
+            let log = log2(number as u64);
+            for power in std::iter::successors(Some(number), |power| {
+                power.checked_mul(number).filter(|&next| next <= codes)
+            }) {
+                logs[power..].iter_mut().step_by(power).for_each(|multiple| *multiple += log);
+            }
+        }
+    }
+    logs.iter().zip(0..).map(|(log, size)| log * size).collect()
+}
+
+/// Squaring a number from 1 to 2 doubles its logarithm, which brings the next binary place before the point.
+fn log2(number: u64) -> u64 {
+    let (mut log, mut mantissa) = (u64::from(number.ilog2()), u128::from(number << (62 - number.ilog2())));
+    for _ in 0..PLACES {
+        mantissa = (mantissa * mantissa) >> 62;
+        let bit = mantissa >> 63;
+        (log, mantissa) = (2 * log + bit as u64, mantissa >> bit);
+    }
+    log
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_entropies_tie_exactly() {
+        let weights = entropy_weights(1000);
+        // 6^6 = 3^3 * 3^3 * 2^2 * 2^2 * 2^2
+        assert_eq!(weights[6], 2 * weights[3] + 3 * weights[2]);
+        assert!((weights[997] as f64 / 2f64.powi(PLACES as i32) - 997.0 * 997f64.log2()).abs() < 1e-7);
+    }
+}

@@ -1,0 +1,193 @@
+//! Lower bounds on costs: from a set's size alone, and for every guess at once from the parts that it makes.
+
+use std::sync::OnceLock;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
+use fearless_simd_macros::simd;
+
+use super::IMPOSSIBLE;
+use crate::strategy::mastermind::lanes::{self, Block, CLASSES_AT_ONCE, LANES};
+use crate::strategy::mastermind::space::{Class, Space};
+
+/// A table lookup tells this many classes apart, with one entry left for all others.
+const GROUP: usize = 15;
+
+pub struct Bounds<'a> {
+    space: &'a Space,
+    /// Each code's feedback with every code, computed when it is first needed.
+    rows: Vec<OnceLock<Vec<Block>>>,
+    /// By a number of turns, the most codes that any strategy finds within it.
+    capacities: Vec<u32>,
+    floors: Vec<u32>,
+    /// For each group of classes, the low and the high byte of a bit for each class. The win has two bits.
+    class_bits: Vec<[[u8; 16]; 2]>,
+    /// Up to this many candidates, counting parts is nearly as telling as measuring them.
+    counted_up_to: usize,
+}
+
+/// A bound for each guess, or only the least of them.
+pub type Wanted<'a> = Option<(&'a mut Vec<(u32, u32)>, u32)>;
+
+impl<'a> Bounds<'a> {
+    pub fn new(space: &'a Space) -> Self {
+        let (codes, branching) = (space.codes.len() as u32, space.classes.len() as u32 - 1);
+        let capacities: Vec<u32> =
+            std::iter::successors(Some(0), |&before| (before < codes).then(|| 1 + branching * before))
+                .collect();
+        let floors = (0..=codes)
+            .map(|size| capacities.iter().map(|&found| size.saturating_sub(found)).sum())
+            .collect();
+        let bits =
+            |class: usize| 1u16 << (class % GROUP) | u16::from(class == usize::from(space.win)) << GROUP;
+        let group = |first: usize| {
+            [0, 8].map(|shift| {
+                std::array::from_fn(|at| if at < GROUP { (bits(first + at) >> shift) as u8 } else { 0 })
+            })
+        };
+        let class_bits = (0..=space.win.into()).step_by(GROUP).map(group).collect();
+        let rows = space.codes.iter().map(|_| OnceLock::new()).collect();
+        Self { space, rows, capacities, floors, class_bits, counted_up_to: 4 * branching as usize }
+    }
+
+    /// What a set of this size costs if every guess could be the secret and makes as many parts as there are classes.
+    #[inline]
+    pub fn floor(&self, size: usize, turns: u32) -> u32 {
+        let fits = self.capacities.get(turns as usize).is_none_or(|&capacity| size as u32 <= capacity);
+        if fits { self.floors[size] } else { IMPOSSIBLE }
+    }
+
+    #[inline]
+    pub fn row(&self, code: u32) -> &[Block] {
+        self.rows[code as usize].get_or_init(|| self.space.row(code, &self.space.columns))
+    }
+
+    pub fn rows(&self, codes: &[u32]) -> Vec<&[Block]> {
+        codes.iter().map(|&code| self.row(code)).collect()
+    }
+
+    /// The least bound of any guess. If `wanted` has a list and a limit, guesses under the limit are listed after
+    /// their bounds.
+    pub fn one_step(&self, rows: &[&[Block]], wanted: Wanted) -> u32 {
+        if rows.len() <= self.counted_up_to {
+            dispatch!(self.space.level, simd => self.by_counting_parts(simd, rows, wanted))
+        } else {
+            dispatch!(self.space.level, simd => self.by_measuring_parts(simd, rows, wanted))
+        }
+    }
+
+    /// The work that [`Bounds::one_step`] takes.
+    pub fn work(&self, size: usize) -> u64 {
+        (size * self.space.columns.blocks() * if size <= self.counted_up_to { 1 } else { 4 }) as u64
+    }
+
+    /// A part of `m` costs at least `2m - 1`, and the win nothing. So a guess costs at least three for each candidate,
+    /// less one for each part, and less one more if it can win.
+    #[simd]
+    fn by_counting_parts<S: Simd>(&self, simd: S, rows: &[&[Block]], mut wanted: Wanted) -> u32 {
+        let (ceiling, zero) = (3 * rows.len() as u32, u8x64::splat(simd, 0));
+        let mut most = zero;
+        for block in 0..self.space.columns.blocks() {
+            let mut saved = zero;
+            for (group, &[low, high]) in self.class_bits.iter().enumerate() {
+                let (low, high, mut seen) = (lanes::table(simd, low), lanes::table(simd, high), [zero; 2]);
+                for row in rows {
+                    let class = (row[block].load(simd) - (group * GROUP) as u8).min(GROUP as u8);
+                    seen = [
+                        seen[0] | low.swizzle_dyn_within_blocks(class),
+                        seen[1] | high.swizzle_dyn_within_blocks(class),
+                    ];
+                }
+                saved += seen[0].count_ones() + seen[1].count_ones();
+            }
+            most = most.max(saved);
+            if let Some((list, limit)) = &mut wanted {
+                let mut under =
+                    saved.simd_ge((ceiling + 1).saturating_sub(*limit).min(255) as u8).to_bitmask();
+                let saved = saved.to_array();
+                while under != 0 {
+                    let lane = under.trailing_zeros() as usize;
+                    list.push((ceiling - u32::from(saved[lane]), (block * LANES + lane) as u32));
+                    under &= under - 1;
+                }
+            }
+        }
+        ceiling - u32::from(most.reduce_max())
+    }
+
+    /// Sums the floors of the parts, as the number of codes that each further turn must leave unfound.
+    #[simd]
+    fn by_measuring_parts<S: Simd>(&self, simd: S, rows: &[&[Block]], mut wanted: Wanted) -> u32 {
+        let size = rows.len() as u32;
+        let capacities = &self.capacities[1..self.capacities.partition_point(|&found| found < size)];
+        let (mut scored, mut least) = (vec![Block::default(); rows.len()], IMPOSSIBLE);
+        for block in 0..self.space.columns.blocks() {
+            for (classes, row) in scored.iter_mut().zip(rows) {
+                *classes = row[block];
+            }
+            let mut bounds = [2 * size; LANES];
+            for classes in self.space.classes.chunks(CLASSES_AT_ONCE) {
+                for (sizes, &class) in lanes::part_sizes(simd, &scored, classes).iter().zip(classes) {
+                    add_floors(&mut bounds, sizes, class == self.space.win, capacities);
+                }
+            }
+            least = bounds.iter().fold(least, |least, &bound| least.min(bound));
+            if let Some((list, limit)) = &mut wanted {
+                list.extend(
+                    bounds.into_iter().zip((block * LANES) as u32..).filter(|(bound, _)| bound < limit),
+                );
+            }
+        }
+        least
+    }
+}
+
+#[inline(always)]
+fn add_floors(bounds: &mut [u32; LANES], sizes: &[u32; LANES], is_win: bool, capacities: &[u32]) {
+    if is_win {
+        return bounds.iter_mut().zip(sizes).for_each(|(bound, size)| *bound -= size);
+    }
+    for &found in capacities {
+        bounds.iter_mut().zip(sizes).for_each(|(bound, size)| *bound += size.saturating_sub(found));
+    }
+}
+
+#[inline]
+pub fn class_at(row: &[Block], code: u32) -> Class {
+    row[code as usize / LANES].0[code as usize % LANES]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::UNLIMITED;
+    use super::*;
+    use crate::game::mastermind::Rules;
+
+    #[test]
+    fn every_vector_path_gives_the_plain_bounds() {
+        for (pegs, colors, stride) in [(4, "roygbi", 3), (4, "roygbi", 50), (6, "roy", 2), (6, "roy", 20)] {
+            let mut space = Space::new(&Rules::new(pegs, colors, true, 10).unwrap());
+            for level in lanes::levels() {
+                space.level = level;
+                let (bounds, mut listed) = (Bounds::new(&space), Vec::new());
+                let set: Vec<u32> = space.all().into_iter().step_by(stride).collect();
+                let least = bounds.one_step(&bounds.rows(&set), Some((&mut listed, IMPOSSIBLE)));
+                let floor = |size: usize| {
+                    if set.len() <= bounds.counted_up_to {
+                        2 * size as u32 - 1
+                    } else {
+                        bounds.floor(size, UNLIMITED)
+                    }
+                };
+                for guess in space.all() {
+                    let parts = space.split(&set, guess).into_iter().filter(|(class, _)| *class != space.win);
+                    assert_eq!(
+                        listed[guess as usize],
+                        (set.len() as u32 + parts.map(|(_, part)| floor(part.len())).sum::<u32>(), guess)
+                    );
+                }
+                assert_eq!(least, listed.iter().min().unwrap().0);
+            }
+        }
+    }
+}

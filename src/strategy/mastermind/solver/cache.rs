@@ -1,0 +1,79 @@
+//! What is known about the costs of sets of candidates, in bounded memory, shared by all threads without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::seed::Seed;
+
+/// A set is known by the sum of a random 128-bit number for each of its codes.
+pub type Key = u128;
+
+/// The low bits of an entry hold what is known, in place of bits of the key that choose the bucket.
+const VALUE_BITS: u32 = 24;
+const VALUE_MASK: u64 = (1 << VALUE_BITS) - 1;
+const MAX_BUCKETS: u64 = 1 << 22;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Known {
+    /// The set costs at least this.
+    pub cost: u32,
+    pub is_exact: bool,
+}
+
+/// Four entries, one cache line. The second word of each is mixed with the first, so that an entry that two threads
+/// wrote at once matches no key.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([[AtomicU64; 2]; 4]);
+
+pub struct Cache {
+    code_keys: Vec<Key>,
+    buckets: Vec<Bucket>,
+}
+
+impl Cache {
+    pub fn new(codes: usize, work: u64) -> Self {
+        let mut stream = Seed::new("").stream("cache", 0);
+        let code_keys =
+            (0..codes).map(|_| (0..4).fold(0, |key, _| key << 32 | Key::from(stream.word()))).collect();
+        let buckets =
+            ((codes * codes / 32) as u64).min(work >> 12).next_power_of_two().clamp(1 << 8, MAX_BUCKETS);
+        Self { code_keys, buckets: (0..buckets).map(|_| Bucket::default()).collect() }
+    }
+
+    #[inline]
+    pub fn code_key(&self, code: u32) -> Key {
+        self.code_keys[code as usize]
+    }
+
+    #[inline]
+    pub fn get(&self, key: Key) -> Option<Known> {
+        let value = self.bucket(key).iter().find_map(|entry| read(entry, key))?;
+        Some(Known { cost: (value >> 1) as u32, is_exact: value & 1 == 1 })
+    }
+
+    /// A full bucket forgets its cheapest set, which is the quickest to work out again.
+    pub fn put(&self, key: Key, known: Known) {
+        let (bucket, value) = (self.bucket(key), u64::from(known.cost) << 1 | u64::from(known.is_exact));
+        let entry = match bucket.iter().find_map(|entry| Some((entry, read(entry, key)?))) {
+            Some((_, old)) if old >= value => return,
+            Some((entry, _)) => entry,
+            None => {
+                bucket.iter().min_by_key(|entry| entry[0].load(Relaxed) & VALUE_MASK).unwrap_or(&bucket[0])
+            }
+        };
+        let first = key as u64 & !VALUE_MASK | value;
+        entry[0].store(first, Relaxed);
+        entry[1].store((key >> 64) as u64 ^ first, Relaxed);
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &[[AtomicU64; 2]; 4] {
+        &self.buckets[key as usize & (self.buckets.len() - 1)].0
+    }
+}
+
+#[inline]
+fn read(entry: &[AtomicU64; 2], key: Key) -> Option<u64> {
+    let (first, second) = (entry[0].load(Relaxed), entry[1].load(Relaxed));
+    ((first ^ key as u64) <= VALUE_MASK && first ^ second == (key >> 64) as u64).then_some(first & VALUE_MASK)
+}

@@ -1,0 +1,147 @@
+//! All the codes of some rules, numbered in word order, in a form that is quick to compare.
+
+use fearless_simd::{Level, dispatch};
+
+use super::lanes::{Block, Columns, LANES};
+use crate::game::mastermind::{Clue, Code, Feedback, MAX_COLORS, MAX_PEGS, Rules};
+
+pub const MAX_CODES: u64 = 1 << 20;
+
+/// A feedback as one small number. The win is the highest.
+pub type Class = u8;
+
+pub fn class_of(Feedback { exact, misplaced }: Feedback) -> Class {
+    let matched = usize::from(exact) + usize::from(misplaced);
+    (matched * (matched + 1) / 2 + usize::from(exact)).min(Class::MAX.into()) as Class
+}
+
+/// A code as colour numbers.
+#[derive(Clone, Copy)]
+pub struct Pegs {
+    pub digits: [u8; MAX_PEGS],
+    /// By colour, how many pegs have it.
+    pub counts: [u8; MAX_COLORS],
+    /// A bit for each colour that it has.
+    pub colors: u16,
+}
+
+impl Pegs {
+    fn new(rules: &Rules, code: &Code) -> Self {
+        let mut pegs = Self { digits: rules.digits(code), counts: [0; MAX_COLORS], colors: 0 };
+        for &color in &pegs.digits[..rules.pegs()] {
+            pegs.counts[usize::from(color)] += 1;
+            pegs.colors |= 1 << color;
+        }
+        pegs
+    }
+}
+
+pub struct Space {
+    pub rules: Rules,
+    pub codes: Vec<Pegs>,
+    pub columns: Columns,
+    /// Every feedback that can occur, the most common first.
+    pub classes: Vec<Class>,
+    pub win: Class,
+    /// The vector instructions to use.
+    pub level: Level,
+}
+
+impl Space {
+    /// The rules must have at most [`MAX_CODES`].
+    pub fn new(rules: &Rules) -> Self {
+        let count = rules.code_count() as u32;
+        let codes: Vec<Pegs> = (0..count).map(|index| Pegs::new(rules, &rules.nth_code(index))).collect();
+        let pegs = rules.pegs() as u8;
+        let feedbacks = (0..=pegs)
+            .flat_map(|exact| (0..=pegs - exact).map(move |misplaced| Feedback { exact, misplaced }));
+        // With all other pegs right, the last cannot be misplaced.
+        let mut classes: Vec<Class> =
+            feedbacks.filter(|f| (f.exact + 1, f.misplaced) != (pegs, 1)).map(class_of).collect();
+        let mut seen = [0u32; 256];
+        for sample in 0..1000u32 {
+            let [a, b] =
+                [0x9e37_79b1, 0x85eb_ca6b].map(|stride| rules.nth_code(sample.wrapping_mul(stride) % count));
+            seen[usize::from(class_of(a.feedback(&b)))] += 1;
+        }
+        classes.sort_by_key(|&class| std::cmp::Reverse(seen[usize::from(class)]));
+        let (columns, win) = (Columns::new(rules, &codes), class_of(Feedback { exact: pegs, misplaced: 0 }));
+        Self { rules: rules.clone(), codes, columns, classes, win, level: Level::new() }
+    }
+
+    pub fn all(&self) -> Vec<u32> {
+        (0..self.codes.len() as u32).collect()
+    }
+
+    pub fn pegs(&self, code: u32) -> &Pegs {
+        &self.codes[code as usize]
+    }
+
+    pub fn spell(&self, code: u32) -> Code {
+        self.rules.spell(&self.pegs(code).digits)
+    }
+
+    /// The number of a code that the rules allow.
+    pub fn number(&self, code: &Code) -> u32 {
+        let digits = self.rules.digits(code);
+        self.codes.partition_point(|pegs| pegs.digits < digits) as u32
+    }
+
+    pub fn gather(&self, codes: &[u32]) -> Vec<Pegs> {
+        codes.iter().map(|&code| *self.pegs(code)).collect()
+    }
+
+    /// The feedback between one code and each of `columns`.
+    pub fn row(&self, code: u32, columns: &Columns) -> Vec<Block> {
+        let mut row = vec![Block::default(); columns.blocks()];
+        dispatch!(self.level, simd => columns.score_all(simd, self.pegs(code), &mut row));
+        row
+    }
+
+    /// The non-empty parts into which a guess splits the candidates, in order of class.
+    pub fn split(&self, candidates: &[u32], guess: u32) -> Vec<(Class, Vec<u32>)> {
+        let row = self.row(guess, &Columns::new(&self.rules, &self.gather(candidates)));
+        let mut parts: Vec<(Class, Vec<u32>)> = (0..=self.win).map(|class| (class, Vec::new())).collect();
+        for (place, &code) in candidates.iter().enumerate() {
+            parts[usize::from(row[place / LANES].0[place % LANES])].1.push(code);
+        }
+        parts.retain(|(_, part)| !part.is_empty());
+        parts
+    }
+
+    pub fn narrow(&self, candidates: &[u32], clue: &Clue) -> Vec<u32> {
+        let part = self
+            .split(candidates, self.number(&clue.guess))
+            .into_iter()
+            .find(|(class, _)| *class == class_of(clue.feedback()));
+        part.map_or_else(Vec::new, |(_, part)| part)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_vector_path_gives_the_plain_feedback() {
+        for (pegs, colors, repeats) in
+            [(4, "roygbiv", true), (4, "0123456789", false), (16, "ab", true), (2, "0123456789abcdef", true)]
+        {
+            let mut space = Space::new(&Rules::new(pegs, colors, repeats, 10).unwrap());
+            for level in super::super::lanes::levels() {
+                space.level = level;
+                for guess in space.all().into_iter().step_by(space.codes.len() / 7) {
+                    for (class, part) in space.split(&space.all(), guess) {
+                        assert!(space.classes.contains(&class));
+                        assert!(
+                            part.iter()
+                                .all(|&code| class_of(space.spell(code).feedback(&space.spell(guess)))
+                                    == class)
+                        );
+                    }
+                    assert_eq!(space.number(&space.spell(guess)), guess);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Guesses that differ only by a renaming of colours and a reordering of pegs that the history cannot tell
+//! apart are equally good, so only the lowest of them needs trying.
+
+use super::space::{Pegs, Space};
+use crate::game::mastermind::{Clue, MAX_COLORS, MAX_PEGS, Rules};
+
+/// With more pegs only swaps of two are considered, since the orders are too many.
+const MAX_PEGS_IN_ALL_ORDERS: usize = 6;
+
+const UNSET: u8 = u8::MAX;
+
+/// Peg `p` of the image has colour `colors[code[pegs[p]]]`. Colours that no guess has had are unset.
+#[derive(Clone, Copy)]
+struct Mapping {
+    pegs: [u8; MAX_PEGS],
+    colors: [u8; MAX_COLORS],
+}
+
+/// Mappings that leave every guess so far as it is.
+#[derive(Clone)]
+pub struct Symmetry {
+    pegs: usize,
+    repeats: bool,
+    mappings: Vec<Mapping>,
+    unguessed: u16,
+}
+
+impl Symmetry {
+    pub fn new(rules: &Rules) -> Self {
+        let mut orders = vec![std::array::from_fn(|peg| peg as u8)];
+        for last in 1..rules.pegs() {
+            let extended = if rules.pegs() <= MAX_PEGS_IN_ALL_ORDERS { orders.len() } else { 1 };
+            for (order, other) in (0..extended).flat_map(|order| (0..last).map(move |other| (order, other))) {
+                let mut swapped: [u8; MAX_PEGS] = orders[order];
+                swapped.swap(other, last);
+                orders.push(swapped);
+            }
+        }
+        let mappings = orders.into_iter().map(|pegs| Mapping { pegs, colors: [UNSET; MAX_COLORS] }).collect();
+        Self { pegs: rules.pegs(), repeats: rules.repeats(), mappings, unguessed: all_colors(rules) }
+    }
+
+    pub fn of(space: &Space, history: &[Clue]) -> Self {
+        history
+            .iter()
+            .fold(Self::new(&space.rules), |before, clue| before.after(space.pegs(space.number(&clue.guess))))
+    }
+
+    pub fn after(&self, guess: &Pegs) -> Self {
+        let extend = |mapping: &Mapping| {
+            let (mut mapping, mut free) = (*mapping, self.unguessed);
+            for (&from, &color) in mapping.pegs.iter().zip(&guess.digits[..self.pegs]) {
+                let image = &mut mapping.colors[usize::from(guess.digits[usize::from(from)])];
+                if *image == UNSET && free & 1 << color != 0 {
+                    (*image, free) = (color, free & !(1 << color));
+                }
+                if *image != color {
+                    return None;
+                }
+            }
+            Some(mapping)
+        };
+        Self {
+            mappings: self.mappings.iter().filter_map(extend).collect(),
+            unguessed: self.unguessed & !guess.colors,
+            ..*self
+        }
+    }
+
+    /// Whether [`Symmetry::is_lowest`] could be false for any guess.
+    pub fn excludes_any(&self, absent: u16) -> bool {
+        self.mappings.len() > 1 || self.unguessed.count_ones() > 1 || absent.count_ones() > 1
+    }
+
+    /// False if a lower guess is just as good. No candidate has any of the `absent` colours.
+    pub fn is_lowest(&self, guess: &Pegs, mut absent: u16) -> bool {
+        let digits = &guess.digits[..self.pegs];
+        for &color in digits {
+            if absent & 1 << color != 0 && u32::from(color) != absent.trailing_zeros() {
+                return false;
+            }
+            if !self.repeats {
+                absent &= !(1 << color);
+            }
+        }
+        !self.mappings.iter().any(|mapping| self.lowers(mapping, digits))
+    }
+
+    /// Each unguessed colour goes to the lowest one that is left.
+    fn lowers(&self, mapping: &Mapping, digits: &[u8]) -> bool {
+        let (mut colors, mut free) = (mapping.colors, self.unguessed);
+        for (&from, &color) in mapping.pegs.iter().zip(digits) {
+            let image = &mut colors[usize::from(digits[usize::from(from)])];
+            if *image == UNSET {
+                (*image, free) = (free.trailing_zeros() as u8, free & (free - 1));
+            }
+            if *image != color {
+                return *image < color;
+            }
+        }
+        false
+    }
+}
+
+fn all_colors(rules: &Rules) -> u16 {
+    u16::MAX >> (MAX_COLORS - rules.colors().len())
+}
+
+/// The colours that none of the candidates has.
+pub fn absent_colors(space: &Space, candidates: &[u32]) -> u16 {
+    candidates.iter().fold(all_colors(&space.rules), |absent, &code| absent & !space.pegs(code).colors)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_game_has_five_first_guesses() {
+        let space = Space::new(&Rules::default());
+        let symmetry = Symmetry::new(&space.rules);
+        let lowest = space.all().into_iter().filter(|&code| symmetry.is_lowest(space.pegs(code), 0));
+        assert_eq!(
+            lowest.map(|code| space.spell(code).to_string()).collect::<Vec<_>>(),
+            ["rrrr", "rrro", "rroo", "rroy", "royg"]
+        );
+    }
+}

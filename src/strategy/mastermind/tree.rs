@@ -1,0 +1,138 @@
+//! A strategy written out in full, and its file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{fitting, space};
+use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
+use crate::strategy::Strategy;
+use crate::util::files;
+
+const FORMAT: u32 = 1;
+const MAX_FILE: u64 = 64 << 20;
+
+/// A guess, and what to do after each feedback but the win.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Tree {
+    /// The code to try.
+    pub guess: Code,
+    /// By feedback, written `exact,misplaced`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub next: BTreeMap<String, Tree>,
+}
+
+impl Tree {
+    fn after(&self, clue: &Clue) -> Option<&Self> {
+        self.next.get(&clue.feedback().to_string()).filter(|_| clue.guess == self.guess)
+    }
+
+    fn guesses_for(&self, secret: &Code) -> Option<u32> {
+        let clue = Clue::new(self.guess, secret.feedback(&self.guess));
+        if clue.is_win() { Some(1) } else { Some(1 + self.after(&clue)?.guesses_for(secret)?) }
+    }
+
+    fn illegal_guess(&self, rules: &Rules) -> Option<String> {
+        rules
+            .legal_guess(self.guess.as_str())
+            .err()
+            .or_else(|| self.next.values().find_map(|next| next.illegal_guess(rules)))
+    }
+
+    /// The same strategy in the symbols of other rules of the same size.
+    pub fn respelled(&self, from: &Rules, to: &Rules) -> Self {
+        let next = self.next.iter().map(|(feedback, next)| (feedback.clone(), next.respelled(from, to)));
+        Self { guess: to.spell(&from.digits(&self.guess)), next: next.collect() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Strategy,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum GameName {
+    Mastermind,
+}
+
+/// What `keeper solve --out` writes.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct StrategyFile {
+    r#type: Kind,
+    format: u32,
+    game: GameName,
+    rules: Rules,
+    /// The sum of the guesses over all secrets.
+    #[serde(default)]
+    pub total: u64,
+    /// The most guesses that any secret takes.
+    #[serde(default)]
+    pub worst: u32,
+    /// The first guess, and all that follows.
+    pub tree: Tree,
+}
+
+impl StrategyFile {
+    /// Plays every secret, and refuses a tree that misses one.
+    pub fn new(rules: &Rules, tree: Tree) -> Result<Self, String> {
+        let mut file = Self {
+            r#type: Kind::Strategy,
+            format: FORMAT,
+            game: GameName::Mastermind,
+            rules: rules.clone(),
+            total: 0,
+            worst: 0,
+            tree,
+        };
+        for guesses in file.guess_counts() {
+            let guesses = guesses.map_err(|secret| format!("it never finds the secret {secret}"))?;
+            (file.total, file.worst) = (file.total + u64::from(guesses), file.worst.max(guesses));
+        }
+        Ok(file)
+    }
+
+    pub fn read(path: &Path) -> Result<Self, String> {
+        Self::parse(&files::read_text(path, MAX_FILE).map_err(|error| error.to_string())?)
+    }
+
+    pub fn parse(json: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        if let Ok(Version { format }) = serde_json::from_str(json)
+            && format > FORMAT
+        {
+            return Err(format!(
+                "it has format {format}, and this keeper reads format {FORMAT}; upgrade the keeper"
+            ));
+        }
+        let Self { rules, tree, .. } = serde_json::from_str(json)
+            .map_err(|error| format!("{error}; `keeper solve --out FILE` writes one"))?;
+        super::check_size(&rules, "a strategy file", space::MAX_CODES).map_err(|error| error.to_string())?;
+        tree.illegal_guess(&rules).map_or_else(|| Self::new(&rules, tree), Err)
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// For each secret its number of guesses, or the secret itself if it is never found.
+    pub fn guess_counts(&self) -> Vec<Result<u32, Code>> {
+        let secrets = (0..self.rules.code_count() as u32).map(|index| self.rules.nth_code(index));
+        secrets.map(|secret| self.tree.guesses_for(&secret).ok_or(secret)).collect()
+    }
+}
+
+impl Strategy<Rules> for StrategyFile {
+    /// After guesses that are not its own, it plays a code that fits.
+    fn choose(&self, View { history }: &View, _seed: u32) -> Option<Guess> {
+        let planned = history.iter().try_fold(&self.tree, Tree::after).map(|tree| tree.guess);
+        Some(Guess { guess: planned.or_else(|| fitting::first(&self.rules, history))? })
+    }
+}

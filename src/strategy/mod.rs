@@ -1,0 +1,65 @@
+//! The built-in bots, and the analysis behind the coach.
+
+pub mod mastermind;
+pub mod tictactoe;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::game::Game;
+use crate::seed::Seed;
+use crate::util::error::{Error, Result, invalid};
+use crate::util::text;
+
+/// A way to play. The same view and seed always give the same move.
+pub trait Strategy<G: Game>: Send + Sync {
+    /// `None` only for a position that no game reaches.
+    fn choose(&self, view: &G::View, seed: u32) -> Option<G::Move>;
+
+    fn memory_use(&self) -> Option<MemoryUse> {
+        None
+    }
+}
+
+/// How often a strategy found a position in its memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct MemoryUse {
+    pub hits: u64,
+    pub misses: u64,
+    /// The positions that it holds now.
+    pub boards: u64,
+}
+
+/// A strategy, or what is wrong with its file.
+pub type Loaded<G> = Result<Box<dyn Strategy<G>>, String>;
+
+pub trait Builtins: Game {
+    const BUILTINS: &[&str];
+
+    /// `name` is what follows `builtin:`.
+    fn builtin(&self, name: &str) -> Result<Box<dyn Strategy<Self>>>;
+
+    fn load_strategy(&self, path: &Path) -> Result<Loaded<Self>> {
+        invalid!("{} cannot play {}: strategy files are for Mastermind", path.display(), Self::NAME)
+    }
+}
+
+fn unknown<G: Builtins>(name: &str) -> Error {
+    let close =
+        G::BUILTINS.iter().find(|known| strsim::damerau_levenshtein(known, &name.to_lowercase()) <= 2);
+    let fix = close.map_or("choose one of those, or another --game".into(), |known| {
+        format!("did you mean builtin:{known}?")
+    });
+    Error::Invalid(format!(
+        "there is no builtin:{} for {}, which has {}; {fix}",
+        text::excerpt(name),
+        G::NAME,
+        G::BUILTINS.join(", ")
+    ))
+}
+
+/// One of `count` choices, by a turn's seed.
+fn pick(seed: u32, count: usize) -> Option<usize> {
+    (count > 0).then(|| Seed::new(seed.to_string()).stream("random", 0).index(count))
+}

@@ -1,0 +1,92 @@
+//! The heuristic player: every path adds to the defensive and the offensive value of its empty cells.
+
+use crate::game::tictactoe::{Board, Cell, Rules, View};
+use crate::strategy::Strategy;
+
+/// A block outranks any quiet move, and a win any block.
+const CRITICAL: u32 = 10_000;
+const WINNING: u32 = 1_000_000;
+
+/// The value of each cell, in row-major order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arrays {
+    pub defensive: Vec<u32>,
+    pub offensive: Vec<u32>,
+}
+
+pub struct Heuristic {
+    line: usize,
+    paths: Vec<Vec<usize>>,
+}
+
+impl Heuristic {
+    pub fn new(rules: &Rules) -> Self {
+        Self { line: rules.line(), paths: rules.paths() }
+    }
+
+    fn defensive_value(&self, own: usize, opposing: usize) -> u32 {
+        match (own, opposing) {
+            (1.., _) => 0,
+            _ if opposing == self.line - 1 => CRITICAL,
+            _ => (opposing as u32 + 1).pow(2),
+        }
+    }
+
+    fn offensive_value(&self, own: usize, opposing: usize) -> u32 {
+        match (own, opposing) {
+            (_, 1..) => 0,
+            _ if own == self.line - 1 => WINNING,
+            _ => (own as u32 + 1).pow(2),
+        }
+    }
+
+    /// Both arrays for the side to move.
+    pub fn arrays(&self, board: &Board) -> Arrays {
+        let (cells, me) = (board.symbols(), board.to_move());
+        let mut arrays = Arrays { defensive: vec![0; cells.len()], offensive: vec![0; cells.len()] };
+        for path in &self.paths {
+            let [own, opposing] = [me, me.other()]
+                .map(|mark| path.iter().filter(|&&cell| cells[cell] == mark.symbol()).count());
+            for &cell in path.iter().filter(|&&cell| board.mark_at(cell).is_none()) {
+                arrays.defensive[cell] += self.defensive_value(own, opposing);
+                arrays.offensive[cell] += self.offensive_value(own, opposing);
+            }
+        }
+        arrays
+    }
+}
+
+impl Arrays {
+    pub fn sums(&self) -> impl Iterator<Item = u32> {
+        self.defensive.iter().zip(&self.offensive).map(|(defensive, offensive)| defensive + offensive)
+    }
+
+    /// The first cell with the largest sum, or `None` if both arrays are all zero.
+    pub fn best_move(&self, board: &Board) -> Option<Cell> {
+        let best = self
+            .sums()
+            .enumerate()
+            .filter(|&(_, sum)| sum > 0)
+            .min_by_key(|&(_, sum)| std::cmp::Reverse(sum));
+        best.map(|(index, _)| board.cell(index))
+    }
+
+    /// A bot must move even when no move is best.
+    pub fn move_to_play(&self, board: &Board) -> Option<Cell> {
+        self.best_move(board).or_else(|| board.empty_cells().next())
+    }
+
+    pub fn wins_at(&self, index: usize) -> bool {
+        self.offensive[index] >= WINNING
+    }
+
+    pub fn blocks_at(&self, index: usize) -> bool {
+        self.defensive[index] >= CRITICAL
+    }
+}
+
+impl Strategy<Rules> for Heuristic {
+    fn choose(&self, View { board, .. }: &View, _seed: u32) -> Option<Cell> {
+        self.arrays(board).move_to_play(board)
+    }
+}

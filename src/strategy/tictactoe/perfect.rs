@@ -1,0 +1,201 @@
+//! Perfect play on small boards, from one question: can the attacker force a line within so many moves?
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::game::Outcome;
+use crate::game::tictactoe::{Board, Cell, Mark, Rules, View};
+use crate::strategy::Strategy;
+
+pub const MAX_SIZE: usize = 5;
+const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;
+
+/// As a number of moves: more than any side can make.
+const UNLIMITED: u32 = 14;
+
+/// Positions with more pieces seldom meet their mirror images.
+const MIRRORED_UP_TO: u32 = 8;
+
+/// A bit for each cell, in row-major order.
+type Cells = u32;
+
+pub struct Perfect {
+    line: u32,
+    paths: Vec<Cells>,
+    /// Where each rotation and reflection takes each cell.
+    mirrors: Vec<Vec<usize>>,
+    /// Each entry has a position, the moves that are known to win it, and those known not to.
+    table: Vec<AtomicU64>,
+}
+
+/// What the paths that are still open say about a position.
+#[derive(Default)]
+struct Survey {
+    /// Cells that complete a line at once, for the attacker and for the defender.
+    wins: [Cells; 2],
+    /// The sum of 2^pieces over the paths that the attacker can still complete in time.
+    potential: u32,
+    /// All cells of paths that either side can still complete.
+    open: Cells,
+    /// By cell, how much those paths want it.
+    urgency: [u16; MAX_CELLS],
+}
+
+impl Perfect {
+    pub fn new(rules: &Rules) -> Option<Self> {
+        let size = Some(rules.size()).filter(|&size| size <= MAX_SIZE)?;
+        let paths = rules.paths().iter().map(|path| path.iter().map(|cell| 1 << cell).sum()).collect();
+        let mirror = |kind: usize, cell: usize| {
+            let flip = |at: usize, bit: usize| if kind & bit == 0 { at } else { size - 1 - at };
+            let (row, col) = (flip(cell / size, 1), flip(cell % size, 2));
+            if kind & 4 == 0 { row * size + col } else { col * size + row }
+        };
+        let mirrors = (1..8).map(|kind| (0..size * size).map(|cell| mirror(kind, cell)).collect()).collect();
+        let table = (0..1 << (4 * size + 1)).map(|_| AtomicU64::new(0)).collect();
+        Some(Self { line: rules.line() as u32, paths, mirrors, table })
+    }
+
+    /// The result for the side to move, if both play perfectly. The game must not be over.
+    pub fn value(&self, board: &Board) -> Outcome {
+        let (mine, theirs) = sides(board);
+        if self.wins_moving(mine, theirs, UNLIMITED) {
+            Outcome::Win
+        } else if self.wins_waiting(theirs, mine, UNLIMITED) {
+            Outcome::Loss
+        } else {
+            Outcome::Draw
+        }
+    }
+
+    /// The quickest win, or else the draw that leaves the opponent most ways to lose, or else the slowest loss.
+    pub fn best_move(&self, board: &Board) -> Option<Cell> {
+        let (mine, theirs) = sides(board);
+        let empty = !(mine | theirs) & ((1 << board.symbols().len()) - 1);
+        let loses_within = |cell: Cells, moves| self.wins_moving(theirs, mine | cell, moves);
+        let best = match self.value(board) {
+            Outcome::Win => each(self.survey(mine, theirs, 1).wins[0]).next().or_else(|| {
+                (1..UNLIMITED)
+                    .find_map(|moves| each(empty).find(|cell| self.wins_waiting(mine | cell, theirs, moves)))
+            }),
+            Outcome::Draw => {
+                let traps = |cell: &Cells| {
+                    each(empty ^ cell)
+                        .filter(|reply| self.wins_moving(mine | cell, theirs | reply, UNLIMITED))
+                        .count()
+                };
+                each(empty)
+                    .filter(|&cell| !loses_within(cell, UNLIMITED))
+                    .min_by_key(|cell| Reverse(traps(cell)))
+            }
+            Outcome::Loss => each(empty)
+                .min_by_key(|&cell| Reverse((1..UNLIMITED).find(|&moves| loses_within(cell, moves)))),
+        };
+        best.map(|cell| board.cell(cell.trailing_zeros() as usize))
+    }
+
+    /// Whether the attacker, who is to move, can force a line within `moves` moves of its own.
+    fn wins_moving(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
+        let survey = self.survey(attacker, defender, moves);
+        if survey.wins[0] != 0 {
+            return true;
+        }
+        // Erdős and Selfridge: below this potential the defender can block every path.
+        if moves == 1 || survey.potential < 1 << (self.line - 1) {
+            return false;
+        }
+        let key = self.key(attacker, defender, survey.open);
+        let slot = &self.table
+            [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.table.len().ilog2())) as usize];
+        let entry = slot.load(Relaxed);
+        let (enough, too_few) =
+            if entry >> 8 == key { (entry as u32 >> 4 & 15, entry as u32 & 15) } else { (15, 0) };
+        if moves >= enough || moves <= too_few {
+            return moves >= enough;
+        }
+        let left = if moves == UNLIMITED { moves } else { moves - 1 };
+        let wins = survey
+            .moves(survey.wins[1], attacker | defender)
+            .any(|cell| self.wins_waiting(attacker | cell, defender, left));
+        let (enough, too_few) = if wins { (moves, too_few) } else { (enough, moves) };
+        slot.store(key << 8 | u64::from(enough << 4 | too_few), Relaxed);
+        wins
+    }
+
+    /// The same, with the defender to move.
+    fn wins_waiting(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
+        let survey = self.survey(attacker, defender, moves);
+        survey.wins[1] == 0
+            && survey.potential >= 1 << self.line
+            && survey
+                .moves(survey.wins[0], attacker | defender)
+                .all(|cell| self.wins_moving(attacker, defender | cell, moves))
+    }
+
+    fn survey(&self, attacker: Cells, defender: Cells, moves: u32) -> Survey {
+        let mut survey = Survey::default();
+        for &path in self.paths.iter().filter(|&path| path & attacker == 0 || path & defender == 0) {
+            let (empty, is_attackers) = (path & !(attacker | defender), path & defender == 0);
+            let missing = empty.count_ones();
+            survey.open |= path;
+            if missing == 1 {
+                survey.wins[usize::from(!is_attackers)] |= empty;
+            }
+            let weight = 1 << (self.line - missing);
+            let counts = is_attackers && missing <= moves;
+            survey.potential += if counts { weight } else { 0 };
+            for cell in each(empty) {
+                survey.urgency[cell.trailing_zeros() as usize] +=
+                    if counts { 4 * weight } else { weight } as u16;
+            }
+        }
+        survey
+    }
+
+    /// Cells that are in no open path cannot matter, and count as taken by both.
+    fn key(&self, attacker: Cells, defender: Cells, open: Cells) -> u64 {
+        let closed = !open & ((1 << self.mirrors[0].len()) - 1);
+        let pack = |[attacker, defender]: [Cells; 2]| u64::from(attacker) << MAX_CELLS | u64::from(defender);
+        let position = [attacker | closed, defender | closed];
+        let mirrors = self.mirrors.iter().take(if (attacker | defender).count_ones() <= MIRRORED_UP_TO {
+            usize::MAX
+        } else {
+            0
+        });
+        let images = mirrors.map(|mirror| {
+            position.map(|cells| each(cells).map(|cell| 1 << mirror[cell.trailing_zeros() as usize]).sum())
+        });
+        images.map(pack).fold(pack(position), u64::min)
+    }
+}
+
+impl Survey {
+    /// The moves worth trying, the most urgent first. A threat leaves no choice.
+    fn moves(&self, threats: Cells, taken: Cells) -> impl Iterator<Item = Cells> {
+        let mut left = if threats != 0 { threats } else { self.open & !taken };
+        std::iter::from_fn(move || {
+            each(left)
+                .max_by_key(|cell| self.urgency[cell.trailing_zeros() as usize])
+                .inspect(|cell| left ^= cell)
+        })
+    }
+}
+
+fn each(cells: Cells) -> impl Iterator<Item = Cells> {
+    std::iter::successors(Some(cells), |left| Some(left & left.wrapping_sub(1)))
+        .take_while(|&left| left != 0)
+        .map(|left| left & left.wrapping_neg())
+}
+
+/// The cells of the side to move, and those of the other.
+fn sides(board: &Board) -> (Cells, Cells) {
+    let cells = |mark: Mark| {
+        (0..board.symbols().len()).filter(|&at| board.mark_at(at) == Some(mark)).map(|at| 1 << at).sum()
+    };
+    (cells(board.to_move()), cells(board.to_move().other()))
+}
+
+impl Strategy<Rules> for Perfect {
+    fn choose(&self, View { board, .. }: &View, _seed: u32) -> Option<Cell> {
+        self.best_move(board)
+    }
+}
