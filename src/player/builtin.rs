@@ -1,0 +1,58 @@
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use super::{Answer, Failure, MoveTimes, Notice, Player, pipe::Handle};
+use crate::protocol::Turn;
+use crate::protocol::wire::{self, Ending, Wire};
+use crate::strategy::Strategy;
+use crate::util::error::Result;
+
+/// A strategy that runs inside the keeper, with no clock.
+pub struct BuiltinPlayer<'a, G: Wire> {
+    game: &'a G,
+    strategy: &'a dyn Strategy<G>,
+    handle: &'a Handle,
+    answers: VecDeque<Answer<G::Move>>,
+    times: MoveTimes,
+}
+
+impl<'a, G: Wire> BuiltinPlayer<'a, G> {
+    pub fn new(game: &'a G, strategy: &'a dyn Strategy<G>, handle: &'a Handle) -> Self {
+        Self { game, strategy, handle, answers: VecDeque::new(), times: MoveTimes::default() }
+    }
+
+    /// Shows the line that a process in this player's place would have got or sent.
+    fn trace(&self, direction: fn(&[u8]) -> Notice, write: impl FnOnce(&mut Vec<u8>)) {
+        if self.handle.is_tracing {
+            let mut line = Vec::new();
+            write(&mut line);
+            self.handle.notice(direction(&line));
+        }
+    }
+}
+
+impl<G: Wire> Player<G> for BuiltinPlayer<'_, G> {
+    fn send(&mut self, turn: &Turn<&G::View>) {
+        self.trace(|line| Notice::Sent(line), |line| wire::write_turn::<G>(turn, line));
+        let started = Instant::now();
+        let choice = self.strategy.choose(turn.view, turn.seed);
+        self.times.add(started.elapsed());
+        if let Some(choice) = choice {
+            self.trace(|line| Notice::Received(line), |line| wire::write_json(&turn.reply(choice), line));
+        }
+        let stuck = || Failure::illegal("the strategy has no move for this position".into());
+        self.answers.push_back(choice.ok_or_else(stuck));
+    }
+
+    fn recv(&mut self) -> Result<Answer<G::Move>> {
+        Ok(self.answers.pop_front().expect("recv follows send"))
+    }
+
+    fn end(&mut self, ending: &Ending<G>) {
+        self.trace(|line| Notice::Sent(line), |line| wire::write_end(self.game, ending, line));
+    }
+
+    fn finish(&mut self) -> Result<MoveTimes> {
+        Ok(self.times)
+    }
+}

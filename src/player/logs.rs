@@ -1,0 +1,84 @@
+//! `--logs`: each bot's stderr in a file of its own, marked by game.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use crate::util::error::{Attempt, Result};
+use crate::util::{lock, text};
+
+pub const MAX_LOG: u64 = 8 << 20;
+
+pub struct Log {
+    pub path: PathBuf,
+    state: Mutex<State>,
+}
+
+struct State {
+    size: u64,
+    /// The game under whose mark the file ends. Game 0 is the start.
+    game: Option<u32>,
+    ends_in_newline: bool,
+}
+
+/// The log file of each bot. Names that differ only in what a file name cannot hold get a number.
+pub fn paths(folder: &Path, names: &[String]) -> Vec<PathBuf> {
+    let mut taken = HashSet::new();
+    let path = |(name, number): (&String, usize)| {
+        let mut stem = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+        while stem.len() > 200 {
+            stem.pop();
+        }
+        while !taken.insert(stem.to_lowercase()) {
+            stem = format!("{stem}-{number}");
+        }
+        folder.join(stem + ".log")
+    };
+    names.iter().zip(1..).map(path).collect()
+}
+
+impl Log {
+    /// Checks that the file can be written, and leaves what it holds.
+    pub fn open(path: PathBuf) -> Result<Self> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).at("create the folder", folder)?;
+        }
+        let size = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .and_then(|file| file.metadata())
+            .at("write", &path)?
+            .len();
+        Ok(Self { path, state: Mutex::new(State { size, game: None, ends_in_newline: size == 0 }) })
+    }
+
+    pub fn clear(&self) -> Result<()> {
+        *lock(&self.state) = State { size: 0, game: None, ends_in_newline: true };
+        File::create(&self.path).map(drop).at("write", &self.path)
+    }
+
+    /// The file is opened each time, so that a thousand bots do not hold a thousand descriptors.
+    pub fn append(&self, game: u32, bytes: &[u8]) -> io::Result<()> {
+        let mut state = lock(&self.state);
+        if state.size >= MAX_LOG {
+            return Ok(());
+        }
+        let mut entry = Vec::new();
+        if state.game.replace(game) != Some(game) {
+            let title = if game == 0 { "start".into() } else { format!("game {game}") };
+            writeln!(entry, "{}--- {title} ---", if state.ends_in_newline { "" } else { "\n" })?;
+        }
+        entry.extend_from_slice(bytes);
+        let room = (MAX_LOG - state.size) as usize;
+        if entry.len() >= room {
+            entry.truncate(room);
+            writeln!(entry, "\n--- the rest is left out: a log holds at most {} ---", text::size(MAX_LOG))?;
+        }
+        state.size += entry.len() as u64;
+        state.ends_in_newline = entry.ends_with(b"\n");
+        File::options().append(true).open(&self.path)?.write_all(&entry)
+    }
+}

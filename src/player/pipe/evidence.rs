@@ -1,0 +1,185 @@
+//! Turns a silence into a verdict, with its evidence and the likely fix.
+
+use std::time::Duration;
+
+use super::{Handle, Link, Silence};
+use crate::player::language::{Advice, Language};
+use crate::player::{Failure, Notice};
+use crate::protocol::FaultKind;
+use crate::protocol::reply::{self, Chatter};
+use crate::util::error::Result;
+use crate::util::text::{self, excerpt};
+
+/// A process that closes stdout usually exits within this time, and then its status can be shown.
+const EXIT_FOLLOWS: Duration = Duration::from_millis(200);
+
+/// What a process has printed besides its answers.
+pub struct Heard {
+    language: Option<Language>,
+    has_warned: bool,
+    /// Why the last line since the current question was no answer, and what an answer looks like.
+    last: Option<(Chatter, String)>,
+    last_line: Vec<u8>,
+    line_count: u64,
+}
+
+impl Heard {
+    pub fn new(language: Option<Language>) -> Self {
+        Self { language, has_warned: false, last: None, last_line: Vec::new(), line_count: 0 }
+    }
+
+    #[inline]
+    pub fn forget_last(&mut self) {
+        if self.line_count > 0 {
+            (self.last, self.line_count) = (None, 0);
+        }
+    }
+
+    #[cold]
+    pub fn chatter(&mut self, line: &[u8], why: Chatter, form: &dyn Fn() -> String, handle: &Handle) {
+        let form = self.last.take().map_or_else(form, |(_, form)| form);
+        self.last_line.clear();
+        self.last_line.extend(line.iter().take(1024));
+        (self.last, self.line_count) = (Some((why, form)), self.line_count + 1);
+        if !std::mem::replace(&mut self.has_warned, true) {
+            handle.notice(Notice::Warning {
+                topic: "chatter",
+                lines: self.describe("a line on stdout was ignored"),
+            });
+        }
+    }
+
+    fn describe(&self, lead: &str) -> Vec<String> {
+        let Some((why, form)) = &self.last else { return Vec::new() };
+        let fix = match why.is_attempt() {
+            true if form.is_empty() => "answer each hello and each turn once, and nothing else".into(),
+            true => format!("the reply that is due looks like {form}"),
+            false => Advice::LogToStderr.text(self.language),
+        };
+        vec![
+            format!("{lead}, because {why}:"),
+            format!("  | {}", excerpt(&self.last_line)),
+            format!("fix: {fix}"),
+        ]
+    }
+}
+
+impl Link<'_> {
+    pub fn advice(&self, advice: Advice) -> String {
+        format!("fix: {}", advice.text(self.heard.language))
+    }
+
+    pub fn explain(&mut self, silence: Silence, turn: u32) -> Box<Failure> {
+        match silence {
+            Silence::Ended => Failure::new(
+                FaultKind::Crash,
+                format!("it exited or closed stdout before it answered turn {turn}"),
+                self.about_exit(),
+            ),
+            Silence::Late => {
+                let limit = text::limit(self.handle.limits.move_time().unwrap_or_default());
+                let mut evidence = self.about_output().unwrap_or_else(|| {
+                    vec![
+                        "fix: look for an endless loop, or allow more --move-time".into(),
+                        self.advice(Advice::Flush).replace("fix:", "or:"),
+                    ]
+                });
+                evidence.extend(self.about_stderr());
+                Failure::new(FaultKind::Timeout, format!("no reply to turn {turn} within {limit}"), evidence)
+            }
+        }
+    }
+
+    pub(super) fn explain_no_start(&mut self, silence: Silence) -> Result<Box<Failure>> {
+        if silence == Silence::Ended {
+            return Ok(Failure::new(
+                FaultKind::NoStart,
+                "it exited or closed stdout before it answered hello",
+                self.about_exit(),
+            ));
+        }
+        let stderr = self.about_stderr();
+        let mut evidence = match self.about_output() {
+            Some(evidence) => evidence,
+            None if self.answers_at_exit(reply::read_ready)? => self.about_buffering(),
+            None => vec![
+                r#"fix: answer hello with {"ready":true}, or allow more --start-time"#.into(),
+                self.advice(Advice::Flush).replace("fix:", "and:"),
+            ],
+        };
+        evidence.extend(stderr);
+        let limit = text::limit(self.handle.limits.start_time().unwrap_or_default());
+        Ok(Failure::new(FaultKind::NoStart, format!("no \"ready\" within {limit} of hello"), evidence))
+    }
+
+    pub fn explain_exit_between_games(&mut self) -> Vec<String> {
+        let mut lines = vec!["it exited after a game, and was restarted".into()];
+        lines.extend(self.about_exit());
+        lines.push("fix: keep reading after \"end\": one process plays many games (or use --fresh)".into());
+        lines
+    }
+
+    pub fn about_buffering(&self) -> Vec<String> {
+        let finding =
+            "its answer came only after its stdin was closed: it does not flush, or it reads all input first";
+        vec![
+            finding.into(),
+            self.advice(Advice::Flush),
+            self.advice(Advice::ReadByLine).replace("fix:", "and:"),
+        ]
+    }
+
+    /// What it printed or left unread while the keeper waited, if that points to a cause.
+    pub fn about_output(&self) -> Option<Vec<String>> {
+        let pending = self.lines.pending();
+        let mut evidence = match self.heard.line_count {
+            ..1000 => self.heard.describe("its last line was no reply"),
+            count => self.heard.describe(&format!(
+                "it flooded stdout with {}; the last was no reply",
+                text::count(count, "line")
+            )),
+        };
+        if !pending.is_empty() && self.heard.line_count < 1000 {
+            evidence.push("it wrote this with no newline after it, so the line is not finished:".into());
+            evidence.push(if pending.trim_ascii().is_empty() {
+                "  | (only spaces)".into()
+            } else {
+                format!("  | {}", excerpt(pending))
+            });
+            evidence.push(self.advice(Advice::EndLine));
+        }
+        if evidence.is_empty() && self.pipes.has_unread_input() {
+            evidence.push(
+                "it has not read the keeper's line from stdin: it never reads, or is still busy".into(),
+            );
+            evidence.push(self.advice(Advice::ReadByLine));
+            evidence.push(self.advice(Advice::Flush).replace("fix:", "and:"));
+        }
+        (!evidence.is_empty()).then_some(evidence)
+    }
+
+    fn about_exit(&mut self) -> Vec<String> {
+        let mut evidence = self.heard.describe("its last line was no reply");
+        let Some(process) = &mut self.process else { return evidence };
+        evidence.push(match process.wait(EXIT_FOLLOWS) {
+            Some(exit) => format!("it ended with {exit}"),
+            None => "it closed its stdout and kept running".into(),
+        });
+        evidence.extend(self.about_stderr());
+        if let Some(bytes) = self.handle.limits.memory {
+            evidence.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
+        }
+        if self.handle.limits.sandbox {
+            evidence.push("under --sandbox it has no network, and can write only in $TMPDIR".into());
+        }
+        evidence
+    }
+
+    pub fn about_stderr(&self) -> Vec<String> {
+        let mut lines = self.process.as_ref().map(|process| process.stderr_end()).unwrap_or_default();
+        if !lines.is_empty() {
+            lines.insert(0, "the end of its stderr:".into());
+        }
+        lines
+    }
+}
