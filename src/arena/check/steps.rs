@@ -1,0 +1,299 @@
+//! The steps of the checklist.
+
+use std::time::{Duration, Instant};
+
+use super::session::{Answered, Bench, Session, Wiretap};
+use super::{Probes, Status};
+use crate::arena::Referee;
+use crate::plan::Selection;
+use crate::player::builtin::BuiltinPlayer;
+use crate::player::language::Advice;
+use crate::player::launch::Launch;
+use crate::player::os::Exit;
+use crate::player::pipe::Handle;
+use crate::player::{Answer, Failure, Playable, Player};
+use crate::protocol::{FaultKind, Turn};
+use crate::seed::Seed;
+use crate::util::error::Result;
+use crate::util::{lock, text};
+
+const SLOW_START: Duration = Duration::from_millis(2500);
+const EXIT_TIME: Duration = Duration::from_secs(2);
+const MUCH_MEMORY: u64 = 256 << 20;
+const MUCH_STDERR: u64 = 1 << 20;
+
+/// Every bot plays the first few games, and a quick one up to the second number.
+const GAMES: [u32; 2] = [5, 20];
+const TIME_FOR_GAMES: Duration = Duration::from_secs(2);
+
+/// The turns of this many games are asked again.
+const GAMES_REPEATED: u32 = 3;
+
+pub struct Finding {
+    pub status: Status,
+    pub details: Vec<String>,
+    pub exchange: Vec<String>,
+}
+
+impl Finding {
+    pub const PASS: Self = Self { status: Status::Pass, details: Vec::new(), exchange: Vec::new() };
+    pub const SKIP: Self = Self { status: Status::Skip, details: Vec::new(), exchange: Vec::new() };
+
+    pub fn failure(failure: &Failure) -> Self {
+        let verdict = format!("{}: {}", failure.fault.kind, failure.fault.message);
+        Self {
+            status: Status::Fail,
+            details: [vec![verdict], failure.evidence.clone()].concat(),
+            exchange: Vec::new(),
+        }
+    }
+
+    /// A pass if there are no details.
+    fn warning(details: Vec<String>) -> Self {
+        if details.is_empty() {
+            Self::PASS
+        } else {
+            Self { status: Status::Warn, details, exchange: Vec::new() }
+        }
+    }
+
+    fn between(mut self, context: String, advice: &str) -> Self {
+        if self.status != Status::Pass {
+            self.details.insert(0, context);
+            self.details.push(advice.into());
+        }
+        self
+    }
+
+    fn softened(self) -> Self {
+        if self.status == Status::Fail { Self { status: Status::Warn, ..self } } else { self }
+    }
+}
+
+pub struct Examiner<'a, G: Playable> {
+    game: &'a G,
+    bench: Bench<'a>,
+    /// The first process, which most steps are about.
+    main: Option<Session<'a, G>>,
+    first_game: Answer<()>,
+    exit: Option<Exit>,
+}
+
+impl<'a, G: Playable + Probes> Examiner<'a, G> {
+    pub fn new(game: &'a G, launch: &'a Launch, handle: &'a Handle, wiretap: &'a Wiretap) -> Self {
+        Self { game, bench: Bench { launch, handle, wiretap }, main: None, first_game: Ok(()), exit: None }
+    }
+
+    pub fn start(&mut self) -> Result<Finding> {
+        let started = Instant::now();
+        match Session::open(self.game, self.bench, false)? {
+            Ok(session) => self.main = Some(session),
+            Err(failure) => return Ok(self.judge(Err(failure))),
+        }
+        let slow = format!(
+            "it is slow to start: {} of its --start-time, and again after each timeout or crash",
+            text::elapsed(started.elapsed())
+        );
+        Ok(Finding::warning(if started.elapsed() > SLOW_START { vec![slow] } else { Vec::new() }))
+    }
+
+    /// Plays the first game, and looks at its first turn.
+    pub fn reply(&mut self) -> Result<Finding> {
+        let (game, bench) = (self.game, self.bench);
+        self.first_game = play(game, bench, self.main(), 1)?;
+        let has_replied = !self.main().answered.is_empty()
+            || self.first_game.as_ref().is_err_and(|failure| failure.fault.kind == FaultKind::Illegal);
+        Ok(if has_replied { Finding::PASS } else { self.judge(self.first_game.clone()) })
+    }
+
+    pub fn first_game(&mut self) -> Result<Finding> {
+        Ok(self.judge(self.first_game.clone()))
+    }
+
+    pub fn more_games(&mut self) -> Result<Finding> {
+        let (game, bench, started) = (self.game, self.bench, Instant::now());
+        for id in (2..=GAMES[1]).take_while(|&id| id <= GAMES[0] || started.elapsed() < TIME_FOR_GAMES) {
+            if let Err(mut failure) = play(game, bench, self.main(), id)? {
+                failure.fault.message = format!("in game {id}, {}", failure.fault.message);
+                return Ok(self.judge(Err(failure)));
+            }
+        }
+        Ok(Finding::warning(self.main().early_exit.take().unwrap_or_default()))
+    }
+
+    pub fn quiet(&mut self) -> Result<Finding> {
+        Ok(Finding::warning(lock(&self.bench.wiretap.chatter).clone()))
+    }
+
+    pub fn exit(&mut self) -> Result<Finding> {
+        let Session { link, unsent, .. } = self.main();
+        let exit = link.close(unsent, EXIT_TIME)?;
+        let fix = link.advice(Advice::ExitAtEnd);
+        let Some(ended) = exit else {
+            let problem = format!(
+                "it was still running {} after its stdin was closed, and had to be killed",
+                text::limit(EXIT_TIME)
+            );
+            self.exit = link.process.as_mut().and_then(|process| process.kill());
+            return Ok(Finding { status: Status::Fail, details: vec![problem, fix], exchange: Vec::new() });
+        };
+        let mut details = Vec::new();
+        if !ended.status.success() {
+            details =
+                [vec![format!("at the end of input it ended with {ended}")], link.about_stderr(), vec![fix]]
+                    .concat();
+        }
+        if ended.left_children {
+            details.push("it left child processes running, which the keeper killed".into());
+            details.push("fix: wait for what you start, or in a wrapper script use exec".into());
+        }
+        self.exit = exit;
+        Ok(Finding::warning(details))
+    }
+
+    pub fn resources(&mut self) -> Result<Finding> {
+        let mut details = Vec::new();
+        if let Some(peak) = self.exit.and_then(|exit| exit.peak_memory).filter(|&peak| peak > MUCH_MEMORY) {
+            details.push(format!(
+                "it used {} MiB of memory, and would fail under --memory {}",
+                peak >> 20,
+                text::size(MUCH_MEMORY)
+            ));
+        }
+        if let Some(size) = self
+            .main()
+            .link
+            .process
+            .as_ref()
+            .map(|process| process.stderr_size())
+            .filter(|&size| size > MUCH_STDERR)
+        {
+            details.push(format!(
+                "it wrote {} MiB to stderr in a few games, which slows it down; log less",
+                size >> 20
+            ));
+        }
+        Ok(Finding::warning(details))
+    }
+
+    pub fn unknown(&mut self) -> Result<Finding> {
+        let answer =
+            self.in_new_process(self.game, true, |session| play(self.game, self.bench, session, 1))?;
+        let fix = "fix: answer only the types hello and turn, and pass over all other types and keys";
+        Ok(self.judge(answer).between("with keys and a type that a later keeper might add:".into(), fix))
+    }
+
+    pub fn other_rules(&mut self) -> Result<Finding> {
+        for game in G::other_rules() {
+            if let Err(failure) =
+                self.in_new_process(&game, false, |session| play(&game, self.bench, session, 1))?
+            {
+                let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays only some rules";
+                return Ok(self
+                    .judge(Err(failure))
+                    .softened()
+                    .between(format!("under other rules ({}):", game.rules()), fix));
+            }
+        }
+        Ok(Finding::PASS)
+    }
+
+    pub fn longest(&mut self) -> Result<Finding> {
+        for (game, mut state) in self.game.longest() {
+            let number = game.due(&state).map_or(1, |due| due.turn);
+            let turn = Turn { id: 1, turn: number, seed: 1, view: G::view(&state).clone() };
+            let ask = |session: &mut Session<G>| {
+                Ok(session
+                    .ask(&turn)?
+                    .and_then(|choice| game.play(&mut state, choice).map_err(Failure::illegal)))
+            };
+            if let Err(failure) = self.in_new_process(&game, false, ask)? {
+                let fix = "fix: read lines of up to 64 KiB, and take the whole game from the turn's line";
+                return Ok(self
+                    .judge(Err(failure))
+                    .softened()
+                    .between(format!("at turn {number} of a game ({}):", game.rules()), fix));
+            }
+        }
+        Ok(Finding::PASS)
+    }
+
+    pub fn repeatable(&mut self) -> Result<Finding> {
+        let mut earlier = std::mem::take(&mut self.main().answered);
+        earlier.retain(|answered| answered.turn.id <= GAMES_REPEATED);
+        let mut finding = self.ask_again(&earlier)?.between(
+            "given the same lines in a new process:".into(),
+            "fix: seed any randomness with the turn's \"seed\"; as it is, runs do not repeat, and golden records and --jobs are not safe",
+        );
+        if finding.status == Status::Pass {
+            // As under --window, with no game's turns next to each other.
+            earlier.sort_by_key(|answered| (answered.turn.turn, std::cmp::Reverse(answered.turn.id)));
+            earlier.iter_mut().for_each(|answered| answered.end.clear());
+            finding = self.ask_again(&earlier)?.between(
+                "given the same turns in another order:".into(),
+                "fix: answer from the turn's line alone; as it is, the bot keeps state, and --window and --jobs are not safe",
+            );
+        }
+        Ok(finding)
+    }
+
+    fn ask_again(&self, earlier: &[Answered<G>]) -> Result<Finding> {
+        let json = |choice: &G::Move| serde_json::to_string(choice).unwrap_or_default();
+        let mut changed = None;
+        let answer = self.in_new_process(self.game, false, |session| {
+            for Answered { turn, choice, end } in earlier {
+                match session.ask(turn)? {
+                    Ok(again) if json(&again) == json(choice) => session.unsent.clone_from(end),
+                    Ok(again) => {
+                        changed = Some(format!(
+                            "it answered turn {} of game {} with {}, and before with {}",
+                            turn.turn,
+                            turn.id,
+                            json(&again),
+                            json(choice)
+                        ));
+                        break;
+                    }
+                    Err(failure) => return Ok(Err(failure)),
+                }
+            }
+            Ok(Ok(()))
+        })?;
+        Ok(changed.map_or_else(|| self.judge(answer).softened(), |change| Finding::warning(vec![change])))
+    }
+
+    fn main(&mut self) -> &mut Session<'a, G> {
+        self.main.as_mut().expect("no step follows a failed start")
+    }
+
+    fn in_new_process(
+        &self,
+        game: &G,
+        is_futuristic: bool,
+        test: impl FnOnce(&mut Session<'a, G>) -> Result<Answer<()>>,
+    ) -> Result<Answer<()>> {
+        Session::open(game, self.bench, is_futuristic)?
+            .map_or_else(|failure| Ok(Err(failure)), |mut session| test(&mut session))
+    }
+
+    fn judge(&self, answer: Answer<()>) -> Finding {
+        answer.map_or_else(
+            |failure| Finding { exchange: self.bench.wiretap.exchange(), ..Finding::failure(&failure) },
+            |()| Finding::PASS,
+        )
+    }
+}
+
+/// One game, against the random built-in if the game needs an opponent.
+fn play<G: Playable>(game: &G, bench: Bench, session: &mut Session<G>, id: u32) -> Result<Answer<()>> {
+    let referee =
+        Referee::new(game, &Seed::new("check"), &Selection { opening: Some(2), ..Selection::default() });
+    let (strategy, unheard) =
+        ((G::SEATS > 1).then(|| game.builtin("random")).transpose()?, bench.handle.untraced());
+    let mut opponent = strategy.as_deref().map(|strategy| BuiltinPlayer::new(game, strategy, &unheard));
+    let mut players: Vec<&mut dyn Player<G>> = vec![session];
+    players.extend(opponent.iter_mut().map(|opponent| opponent as &mut dyn Player<G>));
+    let mut played = referee.play_one(&mut players, id, vec![String::new(); G::SEATS].into())?;
+    let failure = played.game.faults.pop().zip(played.evidence.pop());
+    Ok(failure.map_or(Ok(()), |(entry, evidence)| Err(Box::new(Failure { fault: entry.fault, evidence }))))
+}

@@ -1,0 +1,229 @@
+//! The one referee: for every command, every game and every kind of player.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::game::{Game, MAX_SEATS};
+use crate::plan::{Deal, Dealer, Selection, Slot, member_at};
+use crate::player::{Failure, Player};
+use crate::protocol::Turn;
+use crate::protocol::wire::Ending;
+use crate::record::{BotFault, GameRecord};
+use crate::seed::{Seed, Streams, TurnSeeds};
+use crate::util::error::Result;
+
+/// A game that is to be played.
+pub struct Fixture {
+    pub slot: Slot,
+    /// In seat order.
+    pub bots: Arc<[String]>,
+}
+
+impl Fixture {
+    /// A game that is part of no run.
+    pub fn lone(id: u32, bots: Arc<[String]>) -> Self {
+        Self { slot: Slot { index: 0, lineup: 0, id, round: 0 }, bots }
+    }
+}
+
+/// A game that is over.
+pub struct Played {
+    pub slot: Slot,
+    pub game: GameRecord,
+    /// For each of the game's faults, what the record leaves out. Empty for a game that was read from one.
+    pub evidence: Vec<Vec<String>>,
+}
+
+/// Hands out one lineup's games, and takes their results.
+pub trait Fixtures {
+    /// It may wait for a game only if the referee `is_idle`. `None` then means that there are no more.
+    fn next(&mut self, is_idle: bool) -> Result<Option<Fixture>>;
+
+    /// `Break` drops the games that are still open.
+    fn finished(&mut self, played: Played) -> Result<ControlFlow<()>>;
+}
+
+/// A lineup's players, in the order named. They change seats with each game.
+pub type Players<'a, 'b, G> = &'a mut [&'b mut dyn Player<G>];
+
+/// Who forfeits a game, by seat.
+pub type Forfeits = Vec<(usize, Failure)>;
+
+struct Open<G: Game> {
+    fixture: Fixture,
+    state: G::State,
+    seeds: TurnSeeds,
+    /// Whose answer is awaited.
+    seat: usize,
+}
+
+pub struct Referee<'a, G: Game> {
+    game: &'a G,
+    dealer: Dealer<G>,
+    turn_seeds: Streams,
+}
+
+impl<'a, G: Deal> Referee<'a, G> {
+    pub fn new(game: &'a G, seed: &Seed, games: &Selection) -> Self {
+        Self { game, dealer: game.dealer(seed, games), turn_seeds: seed.streams(TurnSeeds::PURPOSE) }
+    }
+
+    /// Plays up to `window` games at a time. False if it left some unfinished.
+    pub fn play(&self, players: Players<G>, window: usize, fixtures: &mut impl Fixtures) -> Result<bool> {
+        // Games are asked in turn, so each player's answers come in the order of this queue.
+        let mut waiting: VecDeque<Box<Open<G>>> = VecDeque::new();
+        loop {
+            let fresh = if waiting.len() < window { fixtures.next(waiting.is_empty())? } else { None };
+            let (mut open, forfeits) = if let Some(fixture) = fresh {
+                (self.open(fixture), Forfeits::new())
+            } else if let Some(mut open) = waiting.pop_front() {
+                let forfeits = self.hear(players, &mut open)?;
+                (open, forfeits)
+            } else {
+                return Ok(true);
+            };
+            if forfeits.is_empty() && self.ask(players, &mut open) {
+                waiting.push_back(open);
+            } else if fixtures.finished(self.close(players, *open, forfeits))?.is_break() {
+                return Ok(waiting.is_empty());
+            }
+        }
+    }
+
+    pub fn play_one(&self, players: Players<G>, id: u32, bots: Arc<[String]>) -> Result<Played> {
+        let mut single = Single { fixture: Some(Fixture::lone(id, bots)), played: None };
+        self.play(players, 1, &mut single)?;
+        Ok(single.played.expect("the referee finishes the game that it is given"))
+    }
+
+    /// A game that is lost before it starts.
+    pub fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Played {
+        self.close(&mut [], *self.open(fixture), forfeits)
+    }
+
+    fn open(&self, fixture: Fixture) -> Box<Open<G>> {
+        let id = fixture.slot.id;
+        Box::new(Open {
+            fixture,
+            state: self.game.start((self.dealer)(id)),
+            seeds: TurnSeeds::new(&self.turn_seeds, id),
+            seat: 0,
+        })
+    }
+
+    /// Sends the turn that is due, if the game has one.
+    fn ask(&self, players: Players<G>, open: &mut Open<G>) -> bool {
+        let Some(due) = self.game.due(&open.state) else { return false };
+        let id = open.fixture.slot.id;
+        open.seat = due.seat;
+        let turn = Turn { id, turn: due.turn, seed: open.seeds.at(due.turn), view: G::view(&open.state) };
+        players[member_at(due.seat, id, G::SEATS)].send(&turn);
+        true
+    }
+
+    fn hear(&self, players: Players<G>, open: &mut Open<G>) -> Result<Forfeits> {
+        let answer = players[member_at(open.seat, open.fixture.slot.id, G::SEATS)].recv()?;
+        let played =
+            answer.and_then(|choice| self.game.play(&mut open.state, choice).map_err(Failure::illegal));
+        Ok(played.map_or_else(|failure| vec![(open.seat, *failure)], |()| Forfeits::new()))
+    }
+
+    fn close(&self, players: Players<G>, Open { fixture, state, .. }: Open<G>, forfeits: Forfeits) -> Played {
+        let Fixture { slot, bots } = fixture;
+        let mut faulted = [0; MAX_SEATS];
+        faulted.iter_mut().zip(&forfeits).for_each(|(place, (seat, _))| *place = *seat);
+        let scores: Vec<_> =
+            (0..G::SEATS).map(|seat| self.game.score(&state, seat, &faulted[..forfeits.len()])).collect();
+        for (seat, &score) in scores.iter().enumerate() {
+            if let Some(player) = players.get_mut(member_at(seat, slot.id, G::SEATS)) {
+                let fault =
+                    forfeits.iter().find(|(whose, _)| *whose == seat).map(|(_, failure)| &failure.fault);
+                player.end(&Ending { id: slot.id, score, state: &state, fault });
+            }
+        }
+        let named = |(seat, Failure { fault, evidence }): (usize, Failure)| {
+            (BotFault { bot: bots[seat].clone(), fault }, evidence)
+        };
+        let (faults, evidence) = forfeits.into_iter().map(named).unzip();
+        Played {
+            slot,
+            game: GameRecord { id: slot.id, bots, transcript: G::transcript(state), scores, faults },
+            evidence,
+        }
+    }
+}
+
+struct Single {
+    fixture: Option<Fixture>,
+    played: Option<Played>,
+}
+
+impl Fixtures for Single {
+    fn next(&mut self, _is_idle: bool) -> Result<Option<Fixture>> {
+        Ok(self.fixture.take())
+    }
+
+    fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {
+        self.played = Some(played);
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::mastermind::{Guess, Rules, View};
+    use crate::player::Answer;
+    use crate::protocol::FaultKind;
+
+    /// Tries the codes in order, and plays an illegal one in game 2.
+    #[derive(Default)]
+    struct Plodder {
+        open: VecDeque<Guess>,
+        most_open: usize,
+    }
+
+    impl Player<Rules> for Plodder {
+        fn send(&mut self, turn: &Turn<&View>) {
+            let guess = if turn.id == 2 { "x" } else { ["a", "b", "c"][turn.view.history.len()] };
+            self.open.push_back(Guess { guess: guess.parse().unwrap() });
+            self.most_open = self.most_open.max(self.open.len());
+        }
+
+        fn recv(&mut self) -> Result<Answer<Guess>> {
+            Ok(Ok(self.open.pop_front().unwrap()))
+        }
+    }
+
+    impl Fixtures for (std::ops::Range<u32>, Vec<GameRecord>) {
+        fn next(&mut self, _is_idle: bool) -> Result<Option<Fixture>> {
+            Ok(self.0.next().map(|id| Fixture::lone(id, ["plodder".into()].into())))
+        }
+
+        fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {
+            self.1.push(played.game);
+            Ok(ControlFlow::Continue(()))
+        }
+    }
+
+    fn play(window: usize) -> Vec<GameRecord> {
+        let rules = Rules::new(1, "abc", true, 2).unwrap();
+        let referee = Referee::new(&rules, &Seed::new("1"), &Selection::default());
+        let (mut player, mut fixtures) = (Plodder::default(), (1..30, Vec::new()));
+        assert!(referee.play(&mut [&mut player], window, &mut fixtures).unwrap());
+        assert_eq!(player.most_open, window);
+        fixtures.1.sort_by_key(|game| game.id);
+        fixtures.1
+    }
+
+    #[test]
+    fn a_window_changes_no_game() {
+        let games = play(1);
+        assert_eq!(
+            games.iter().filter_map(|game| Some((game.id, game.fault_at(0)?.kind))).collect::<Vec<_>>(),
+            [(2, FaultKind::Illegal)]
+        );
+        assert_eq!(play(7), games);
+    }
+}

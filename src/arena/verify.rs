@@ -1,0 +1,103 @@
+//! Holds a record to the rules, and to what its bots play today.
+
+use std::ops::ControlFlow;
+
+use super::referee::Fixture;
+use super::{Audience, Played, Referee};
+use crate::game::Game;
+use crate::plan::{Deal, member_at};
+use crate::player::{Answer, Failure, Player};
+use crate::protocol::{FaultKind, Turn};
+use crate::record::{GameRecord, ReadError, Reader};
+use crate::util::error::Result;
+
+/// A game that came out otherwise than its record says.
+pub struct Mismatch {
+    pub line: u64,
+    pub recorded: GameRecord,
+    pub found: GameRecord,
+}
+
+impl Mismatch {
+    fn between(line: u64, recorded: GameRecord, found: &GameRecord) -> Option<Self> {
+        let is_same = recorded.essence() == found.essence();
+        (!is_same).then(|| Self { line, recorded, found: found.clone() })
+    }
+}
+
+/// One seat of a recorded game: it makes the recorded moves, and after them commits the recorded fault.
+struct Recorded<'a> {
+    game: &'a GameRecord,
+    seat: usize,
+    turn: u32,
+}
+
+impl<G: Game> Player<G> for Recorded<'_> {
+    fn send(&mut self, turn: &Turn<&G::View>) {
+        self.turn = turn.turn;
+    }
+
+    fn recv(&mut self) -> Result<Answer<G::Move>> {
+        let failure = || match self.game.fault_at(self.seat) {
+            Some(fault) => Failure::new(fault.kind, &fault.message, Vec::new()),
+            None => Failure::illegal(format!("the record has no move for turn {}", self.turn)),
+        };
+        Ok(G::recorded_move(&self.game.transcript, self.turn).ok_or_else(failure))
+    }
+}
+
+/// Deals the game anew and referees its recorded moves.
+pub fn referee_game<G: Deal>(referee: &Referee<G>, game: GameRecord, line: u64) -> Option<Mismatch> {
+    let unplayed = |seat| {
+        let fault = game
+            .fault_at(seat)
+            .filter(|fault| matches!(fault.kind, FaultKind::NoStart | FaultKind::GivenUp))?;
+        Some((seat, Failure { fault: fault.clone(), evidence: Vec::new() }))
+    };
+    let forfeits: Vec<_> = (0..G::SEATS).filter_map(unplayed).collect();
+    let played = if forfeits.is_empty() {
+        let mut seats: Vec<Recorded> =
+            (0..G::SEATS).map(|seat| Recorded { game: &game, seat, turn: 0 }).collect();
+        seats.sort_by_key(|player| member_at(player.seat, game.id, G::SEATS));
+        let mut players: Vec<&mut dyn Player<G>> = seats.iter_mut().map(|player| player as _).collect();
+        referee
+            .play_one(&mut players, game.id, game.bots.clone())
+            .expect("a recorded player has no I/O to fail")
+    } else {
+        referee.forfeit(Fixture::lone(game.id, game.bots.clone()), forfeits)
+    };
+    Mismatch::between(line, game, &played.game)
+}
+
+/// The first game of the record that the rules do not bear out.
+pub fn referee_record<G: Deal>(game: &G, record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
+    let referee = Referee::new(game, &record.header().seed, &record.header().games);
+    while let Some((_, recorded)) = record.next_game()? {
+        if let Some(mismatch) = referee_game(&referee, recorded, record.line()) {
+            return Ok(Some(mismatch));
+        }
+    }
+    Ok(None)
+}
+
+/// Watches a run of some or all of a record's bots, in its order, until a game differs.
+pub struct Rematch {
+    pub record: Reader,
+    pub games: u64,
+    /// With the evidence for the new game's faults.
+    pub mismatch: Option<(Mismatch, Vec<Vec<String>>)>,
+}
+
+impl Audience for Rematch {
+    fn watch(&mut self, played: &Played) -> Result<ControlFlow<()>> {
+        while let Some((_, recorded)) = self.record.next_game()? {
+            if (recorded.id, &recorded.bots) == (played.game.id, &played.game.bots) {
+                self.games += 1;
+                let mismatch = Mismatch::between(self.record.line(), recorded, &played.game);
+                self.mismatch = mismatch.map(|mismatch| (mismatch, played.evidence.clone()));
+                break;
+            }
+        }
+        Ok(if self.mismatch.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}

@@ -1,0 +1,121 @@
+//! A record's first line, which says what was played and by whom.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT, Limits, Selection};
+use crate::game::Rules;
+use crate::plan::{MAX_BOTS, Schedule};
+use crate::player::spec::MAX_NAME;
+use crate::seed::Seed;
+use crate::util::text::{self, excerpt};
+
+/// All that decides a run's games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Header {
+    /// The record's format.
+    pub format: u32,
+    /// The seed's text.
+    pub seed: Seed,
+    /// The `game` and its `rules`.
+    #[serde(flatten)]
+    pub rules: Rules,
+    /// Which games were played.
+    pub games: Selection,
+    /// Whether each game had new processes.
+    pub fresh: bool,
+    /// What the bots were held to.
+    pub limits: Limits,
+    /// The bots' names, in the order given.
+    pub bots: Vec<String>,
+}
+
+impl Header {
+    pub(crate) fn new(seed: Seed, rules: Rules, games: Selection, bots: Vec<String>) -> Self {
+        Self { format: FORMAT, seed, rules, games, fresh: false, limits: Limits::default(), bots }
+    }
+
+    pub(crate) fn schedule(&self) -> Schedule {
+        Schedule::new(self.rules.seats(), self.bots.len(), &self.games)
+    }
+
+    /// Says why no run could have this header.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        self.games.check(&self.rules)?;
+        if !(self.rules.seats()..=MAX_BOTS).contains(&self.bots.len()) {
+            return Err(format!(
+                "this game takes {} to {MAX_BOTS} bots, not {}",
+                self.rules.seats(),
+                self.bots.len()
+            ));
+        }
+        let mut seen = HashSet::new();
+        match self.bots.iter().find(|name| name.chars().count() > MAX_NAME || !seen.insert(*name)) {
+            Some(name) => {
+                Err(format!("the name {} is there twice, or has over {MAX_NAME} characters", excerpt(name)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// How the games differ from another run's, each as `what (this, not that)`.
+    pub(crate) fn other_games(&self, other: &Self) -> Vec<String> {
+        let (these, those) = (&self.games, &other.games);
+        let quoted = |seed: &Seed| format!("\"{}\"", excerpt(seed.as_str()));
+        let mut found = Differences::default();
+        found.compare("the seed", [&self.seed, &other.seed], quoted);
+        found.compare("the rules", [&self.rules, &other.rules], |rules| format!("\"{rules}\""));
+        found.compare("--games", [these.count, those.count], |count| count);
+        found.compare("--all", [these.all, those.all], switch);
+        found.compare("the chosen secrets", [&these.secrets, &those.secrets], |list| {
+            optional(list.as_ref().map(|secrets| text::few(secrets.iter())))
+        });
+        found.compare("--opening", [these.opening, those.opening], optional);
+        found.compare("--only", [these.only, those.only], optional);
+        found.compare("--shard", [these.shard, those.shard], optional);
+        found.0
+    }
+
+    /// The same for the games and for the conditions under which they are played.
+    pub(crate) fn other_terms(&self, other: &Self) -> Vec<String> {
+        let (these, those) = (&self.limits, &other.limits);
+        let time = |milliseconds| text::limit(Duration::from_millis(milliseconds));
+        let mut found = Differences(self.other_games(other));
+        found.compare("--fresh", [self.fresh, other.fresh], switch);
+        found.compare("--move-time", [these.move_time_ms, those.move_time_ms], time);
+        found.compare("--start-time", [these.start_time_ms, those.start_time_ms], time);
+        found.compare("--give-up", [these.give_up, those.give_up], |count| count);
+        found.compare("--memory", [these.memory, those.memory], |bytes| optional(bytes.map(text::size)));
+        found.compare("--sandbox", [these.sandbox, those.sandbox], switch);
+        found.0
+    }
+
+    /// The bots' names, for a message.
+    pub(crate) fn roster(&self) -> String {
+        text::few(self.bots.iter().map(|name| text::printable(name)))
+    }
+}
+
+#[derive(Default)]
+struct Differences(Vec<String>);
+
+impl Differences {
+    fn compare<T: PartialEq, D: Display>(&mut self, what: &str, [this, that]: [T; 2], show: impl Fn(T) -> D) {
+        if this != that {
+            self.0.push(format!("{what} ({}, not {})", show(this), show(that)));
+        }
+    }
+}
+
+fn switch(is_on: bool) -> &'static str {
+    if is_on { "on" } else { "off" }
+}
+
+fn optional(value: Option<impl Display>) -> String {
+    value.map_or("none".into(), |value| value.to_string())
+}

@@ -1,0 +1,125 @@
+//! Joins shards, and records of different bots, into the record that one run would have written.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::{Header, Reader, Selection, Shard, Writer};
+use crate::plan::Slot;
+use crate::util::error::{Error, Result, invalid};
+use crate::util::files::{Replacement, refuse_overwriting};
+use crate::util::{interrupt, text};
+
+/// The shards that hold all games of some bots, in order.
+type Group = Vec<Reader>;
+
+/// Returns the header of the joined record. `out` changes only if all goes well.
+pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
+    refuse_overwriting(out, inputs.iter().map(PathBuf::as_path))?;
+    let groups = group(inputs.iter().map(Reader::open).collect::<Result<_, _>>()?)?;
+    let bots = groups.iter().flat_map(|group| group[0].header().bots.clone()).collect();
+    let header = Header { bots, ..unsharded(&groups[0][0]) };
+    header.check().map_err(Error::Invalid)?;
+
+    let _tidy = interrupt::defer();
+    let mut writer = Writer::new(Replacement::create(out)?, out, &header)?;
+    let schedule = header.schedule();
+    let mut slots = (0..).map_while(|index| schedule.slot(index));
+    for mut shards in groups {
+        let games = unsharded(&shards[0]).schedule().len();
+        for slot @ Slot { round, .. } in slots.by_ref().take(games as usize) {
+            interrupt::check()?;
+            let count = shards.len();
+            let game = shards[round % count]
+                .next()
+                .expect("a reader yields every game of its shard, or an error")?;
+            writer.game(slot, &game)?;
+        }
+        // Only their summaries are left, and reading checks those.
+        shards.iter_mut().flatten().try_for_each(|game| game.map(drop))?;
+    }
+    writer.finish()?.commit()?;
+    Ok(header)
+}
+
+fn unsharded(record: &Reader) -> Header {
+    let header = record.header().clone();
+    Header { games: Selection { shard: None, ..header.games }, ..header }
+}
+
+fn shard_of(record: &Reader) -> Shard {
+    record.header().games.shard.unwrap_or(Shard::WHOLE)
+}
+
+fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut homes: HashMap<String, usize> = HashMap::new();
+    for record in records {
+        if let Some(first) = groups.first() {
+            refuse_foreign(&record, &first[0])?;
+        }
+        let bots = &record.header().bots;
+        match bots.iter().find_map(|name| Some((name, *homes.get(name)?))) {
+            Some((_, home)) if groups[home][0].header().bots == *bots => groups[home].push(record),
+            Some((name, home)) => invalid!(
+                "{} and {} both have a bot named {}, but not the same list of bots; shards need the same bots in the same order, and a late entrant a NAME= of its own",
+                groups[home][0].name(),
+                record.name(),
+                text::printable(name)
+            ),
+            None => {
+                homes.extend(bots.iter().map(|name| (name.clone(), groups.len())));
+                groups.push(vec![record]);
+            }
+        }
+    }
+    groups.iter_mut().try_for_each(put_in_order)?;
+    Ok(groups)
+}
+
+fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
+    let mut differences = unsharded(record).other_terms(&unsharded(first));
+    // In a round robin a new bot must meet all the others.
+    if first.header().rules.seats() > 1 && record.header().bots != first.header().bots {
+        differences.push(format!("the bots ({}, not {})", record.header().roster(), first.header().roster()));
+    }
+    if !differences.is_empty() {
+        invalid!(
+            "{} is from another run than {}: it differs in {}; leave it out, or run it again with the same options",
+            record.name(),
+            first.name(),
+            differences.join(", ")
+        );
+    }
+    Ok(())
+}
+
+fn put_in_order(shards: &mut Group) -> Result<()> {
+    shards.sort_by_key(|record| shard_of(record).part);
+    for (before, record) in shards.iter().zip(&shards[1..]) {
+        let (names, one, other) =
+            (format!("{} and {}", before.name(), record.name()), shard_of(before), shard_of(record));
+        match one == other {
+            true if one == Shard::WHOLE => invalid!(
+                "{names} both hold all games of {}; leave one out, or give that bot another NAME=",
+                record.header().roster()
+            ),
+            true => invalid!("shard {one} is there twice, as {names}; leave one out"),
+            false if one.of != other.of => invalid!(
+                "{names} are shards {one} and {other}, of different splits; use the shards of one split"
+            ),
+            false => {}
+        }
+    }
+    let of = shard_of(&shards[0]).of;
+    let is_missing = |part: &u32| shards.binary_search_by_key(part, |record| shard_of(record).part).is_err();
+    let missing: Vec<Shard> = (1..=of).filter(is_missing).take(10).map(|part| Shard { part, of }).collect();
+    if !missing.is_empty() {
+        let count = text::count(u64::from(of) - shards.len() as u64, "shard");
+        invalid!(
+            "the run of {} is missing {count}: {}; name every shard, and run those that failed again",
+            shards[0].header().roster(),
+            text::join(missing, ", ")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,229 @@
+//! Reads a record game by game, and checks that it is whole. Whether the moves are legal is for `verify`.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::source::{Cause, ReadError, Source};
+use super::{BotFault, FORMAT, GameRecord, Header, Summary, title};
+use crate::game::{Game, Score, Transcript, with_game};
+use crate::plan::{Schedule, Slot};
+use crate::util::text::{excerpt, printable};
+
+/// Room for a million chosen secrets.
+const MAX_HEADER: u64 = 32 << 20;
+/// Room for the summary of a thousand bots with the longest names.
+const MAX_LINE: u64 = 2 << 20;
+
+#[derive(Deserialize)]
+struct Label {
+    r#type: String,
+    format: Option<u64>,
+}
+
+/// The keys that every game's line has.
+#[derive(Deserialize)]
+struct Common {
+    id: u32,
+    bots: Arc<[String]>,
+    scores: Vec<Score>,
+    #[serde(default)]
+    faults: Vec<BotFault>,
+}
+
+/// An iterator over a record's games, in constant memory.
+///
+/// It ends without an error only if the record is finished, has all its games, and agrees with its summary.
+pub struct Reader {
+    source: Source,
+    header: Header,
+    schedule: Schedule,
+    places: HashMap<String, usize>,
+    summary: Summary,
+    next_index: u64,
+    /// An interrupted run may leave games out, so a gap is damage only if a summary follows.
+    first_gap: Option<ReadError>,
+    passes_gaps: bool,
+    is_over: bool,
+}
+
+impl Reader {
+    /// Opens a file and reads its header.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        Self::start(Source::open(path.as_ref())?)
+    }
+
+    /// Reads a record's header from anywhere. Errors call the record `name`.
+    pub fn new(name: &str, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
+        Self::start(Source::new(name.into(), input)?)
+    }
+
+    fn start(mut source: Source) -> Result<Self, ReadError> {
+        let header = read_header(&mut source)?;
+        let places = header.bots.iter().cloned().zip(0..).collect();
+        let (schedule, summary) = (header.schedule(), Summary::new(&header));
+        Ok(Self {
+            source,
+            header,
+            schedule,
+            places,
+            summary,
+            next_index: 0,
+            first_gap: None,
+            passes_gaps: false,
+            is_over: false,
+        })
+    }
+
+    /// What was played, and by whom.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Also yields the games that follow a missing one.
+    pub(crate) fn passing_gaps(self) -> Self {
+        Self { passes_gaps: true, ..self }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The number of the line that was read last.
+    pub(crate) fn line(&self) -> u64 {
+        self.source.number
+    }
+
+    pub(crate) fn next_game(&mut self) -> Result<Option<(Slot, GameRecord)>, ReadError> {
+        while !self.is_over {
+            let entry = self.read_line().inspect_err(|_| self.is_over = true)?;
+            if self.passes_gaps || self.first_gap.is_none() {
+                return Ok(entry);
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_line(&mut self) -> Result<Option<(Slot, GameRecord)>, ReadError> {
+        if !self.source.advance(MAX_LINE)? {
+            return Err(self.source.unfinished("it ends without a summary"));
+        }
+        if self.source.starts_with(r#"{"type":"game","#) {
+            return self.read_game().map(Some);
+        }
+        match &*self.source.parse::<Label>()?.r#type {
+            "game" => self.read_game().map(Some),
+            "summary" => self.read_summary().map(|()| None),
+            other => Err(self
+                .source
+                .damaged(format!("a game or the summary is due, not a line of type \"{}\"", excerpt(other)))),
+        }
+    }
+
+    fn read_game(&mut self) -> Result<(Slot, GameRecord), ReadError> {
+        fn transcript<G: Game>(_: &G, source: &Source) -> Result<Transcript, ReadError> {
+            source.parse::<G::Transcript>().map(Into::into)
+        }
+        let Common { id, bots, scores, faults } = self.source.parse()?;
+        let transcript = with_game!(&self.header.rules, game => transcript(game, &self.source))?;
+        let game = GameRecord { id, bots, transcript, scores, faults };
+        let slot = self.place(&game).map_err(|problem| self.source.damaged(problem))?;
+        self.note_gap_before(slot.index);
+        self.next_index = slot.index + 1;
+        self.summary.add(&self.header.rules, self.schedule.seated(slot), &game);
+        Ok((slot, game))
+    }
+
+    fn place(&self, game: &GameRecord) -> Result<Slot, String> {
+        let seated: Option<Vec<usize>> =
+            game.bots.iter().map(|name| self.places.get(name).copied()).collect();
+        let Some(slot) = seated.and_then(|seated| self.schedule.find(&seated, game.id)) else {
+            return Err(format!(
+                "{} is not among the games that the first line announces",
+                excerpt(game.title())
+            ));
+        };
+        if slot.index < self.next_index {
+            return Err(format!("{} is there twice, or out of order", game.title()));
+        }
+        let range = self.header.rules.score_range();
+        if game.scores.len() != game.bots.len() || !game.scores.iter().all(|score| range.contains(score)) {
+            return Err(format!("each bot needs one score from {} to {}", range.start(), range.end()));
+        }
+        if (0..game.bots.len()).filter_map(|seat| game.fault_at(seat)).count() != game.faults.len() {
+            return Err("each fault must belong to another of the game's bots".into());
+        }
+        Ok(slot)
+    }
+
+    fn note_gap_before(&mut self, index: u64) {
+        if self.next_index < index
+            && self.first_gap.is_none()
+            && let Some(missing) = self.schedule.slot(self.next_index)
+        {
+            let title = title(missing.id, self.schedule.seated(missing).map(|bot| &self.header.bots[bot]));
+            self.first_gap = Some(self.source.damaged(format!("{title} is missing before this line")));
+        }
+    }
+
+    fn read_summary(&mut self) -> Result<(), ReadError> {
+        let stated: Summary = self.source.parse()?;
+        self.note_gap_before(self.schedule.len());
+        self.first_gap.take().map_or(Ok(()), Err)?;
+        if stated.bots.len() != self.summary.bots.len() {
+            return Err(self.source.damaged("the summary does not list the bots of the first line"));
+        }
+        if let Some(counted) = self.summary.bots.iter().find(|counted| !stated.bots.contains(counted)) {
+            let problem = format!(
+                "the summary disagrees with the games, by which {} has games {}, wins {}, faults {} and total {}; restore the record or run it again",
+                printable(&counted.name),
+                counted.games,
+                counted.wins,
+                counted.faults,
+                counted.total
+            );
+            return Err(self.source.error(Cause::WrongSummary, problem));
+        }
+        if self.source.advance(MAX_LINE)? {
+            return Err(self
+                .source
+                .error(Cause::Unreadable, "more follows the summary; to join records, use `keeper merge`"));
+        }
+        self.is_over = true;
+        Ok(())
+    }
+}
+
+fn read_header(source: &mut Source) -> Result<Header, ReadError> {
+    if !source.advance(MAX_HEADER)? {
+        return Err(source.unfinished("it is empty"));
+    }
+    match source.parse::<Label>() {
+        Ok(Label { r#type, format: Some(format) }) if r#type == "run" && format != u64::from(FORMAT) => {
+            let problem = format!(
+                "the record has format {format}, and this keeper reads format {FORMAT}; use a newer keeper"
+            );
+            return Err(source.error(Cause::Unreadable, problem));
+        }
+        Ok(Label { r#type, .. }) if r#type == "run" => {}
+        Err(error) if source.could_start_with(r#"{"type":"run","#) => return Err(error),
+        _ => {
+            let problem = r#"this is not a record, which starts with a line of "type":"run"; `keeper run --out FILE` writes one"#;
+            return Err(source.error(Cause::Unreadable, problem));
+        }
+    }
+    let header: Header = source.parse()?;
+    header.check().map_err(|problem| source.damaged(problem))?;
+    Ok(header)
+}
+
+impl Iterator for Reader {
+    type Item = Result<GameRecord, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_game().map(|entry| entry.map(|(_, game)| game)).transpose()
+    }
+}

@@ -1,0 +1,129 @@
+//! A record's lines, in whatever encoding they were saved, and errors that point to one of them.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::util::error::Error;
+use crate::util::{files, text};
+
+/// Why a record cannot be read. The text names the file and the line.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ReadError {
+    message: String,
+    pub(crate) cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    Unreadable,
+    Unfinished,
+    WrongSummary,
+}
+
+impl ReadError {
+    /// Whether the record just ends too soon, as that of an interrupted run does.
+    pub fn is_unfinished(&self) -> bool {
+        self.cause == Cause::Unfinished
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        Self::Invalid(error.message)
+    }
+}
+
+pub struct Source {
+    pub name: String,
+    input: Box<dyn BufRead + Send>,
+    line: Vec<u8>,
+    /// Of the line in hand, from 1.
+    pub number: u64,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|cause| cannot_read(&name, cause))?;
+        Self::new(name, file)
+    }
+
+    pub fn new(name: String, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
+        let input = files::decoded(input).map_err(|cause| cannot_read(&name, cause))?;
+        Ok(Self {
+            name,
+            input: Box::new(BufReader::with_capacity(1 << 15, input)),
+            line: Vec::new(),
+            number: 0,
+        })
+    }
+
+    /// Goes to the next line that is not blank. False at the end of the file.
+    pub fn advance(&mut self, limit: u64) -> Result<bool, ReadError> {
+        // A long header's room is not needed again.
+        self.line.clear();
+        self.line.shrink_to(1 << 16);
+        while self.line.trim_ascii().is_empty() {
+            self.line.clear();
+            let read = self.input.by_ref().take(limit + 1).read_until(b'\n', &mut self.line);
+            if read.map_err(|cause| cannot_read(&self.name, cause))? == 0 {
+                return Ok(false);
+            }
+            self.number += 1;
+            if self.line.len() as u64 > limit {
+                return Err(self.damaged(format!("the line is over the limit of {}", text::size(limit))));
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn starts_with(&self, start: &str) -> bool {
+        self.line.starts_with(start.as_bytes())
+    }
+
+    /// Whether the line could be one with this start that was cut short.
+    pub fn could_start_with(&self, start: &str) -> bool {
+        self.starts_with(start) || start.as_bytes().starts_with(&self.line)
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, ReadError> {
+        serde_json::from_slice(self.line.trim_ascii_end()).map_err(|error| {
+            if !error.is_data() && !self.line.ends_with(b"\n") {
+                return self.unfinished("its last line is cut short");
+            }
+            let problem = error.to_string();
+            let problem = problem.rsplit_once(" at line ").map_or(&*problem, |(problem, _)| problem);
+            self.damaged(format!("{} at column {}", text::excerpt(problem), error.column()))
+        })
+    }
+
+    pub fn error(&self, cause: Cause, problem: impl Display) -> ReadError {
+        ReadError { message: format!("{}, line {}: {problem}", self.name, self.number.max(1)), cause }
+    }
+
+    pub fn damaged(&self, problem: impl Display) -> ReadError {
+        self.error(
+            Cause::Unreadable,
+            format!("{problem}; the record is damaged, so restore it or run it again"),
+        )
+    }
+
+    pub fn unfinished(&self, sign: &str) -> ReadError {
+        self.error(
+            Cause::Unfinished,
+            format!("the record is unfinished: {sign}; repeat its `keeper run` with --resume"),
+        )
+    }
+}
+
+fn cannot_read(name: &str, cause: io::Error) -> ReadError {
+    ReadError {
+        message: Error::Io { action: format!("read {name}"), cause }.to_string(),
+        cause: Cause::Unreadable,
+    }
+}

@@ -1,0 +1,88 @@
+//! Writes a record.
+
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{GameRecord, Header, Line, Summary};
+use crate::game::Rules;
+use crate::plan::{Schedule, Slot};
+use crate::protocol::wire::write_json;
+use crate::util::error::{Attempt, Result, invalid};
+
+const FLUSH_AT: usize = 1 << 16;
+
+/// Hands on only whole lines, so that a kill seldom tears one.
+pub struct Writer<W> {
+    out: W,
+    path: PathBuf,
+    pending: Vec<u8>,
+    rules: Rules,
+    schedule: Schedule,
+    summary: Summary,
+}
+
+impl Writer<File> {
+    /// Replaces the file.
+    pub fn create(path: &Path, header: &Header) -> Result<Self> {
+        // Emptying it waits until it is known that no other run is writing it.
+        let file = File::options().write(true).create(true).truncate(false).open(path).at("write", path)?;
+        if file.metadata().is_ok_and(|file| file.is_file()) {
+            lock_file(&file, path)?;
+            file.set_len(0).at("write", path)?;
+        }
+        Self::new(file, path, header)
+    }
+}
+
+/// Keeps other runs from writing a record while this file is open. Some network disks have no locks, which is no
+/// reason to stop.
+pub fn lock_file(file: &File, path: &Path) -> Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            invalid!("another keeper is writing {}; wait for it, or choose another --out", path.display())
+        }
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(out: W, path: &Path, header: &Header) -> Result<Self> {
+        let (rules, schedule, summary) = (header.rules.clone(), header.schedule(), Summary::new(header));
+        let mut writer = Self { out, path: path.into(), pending: Vec::new(), rules, schedule, summary };
+        push(&mut writer.pending, &Line::Run(header));
+        writer.flush()?;
+        Ok(writer)
+    }
+
+    pub fn game(&mut self, slot: Slot, game: &GameRecord) -> Result<()> {
+        self.summary.add(&self.rules, self.schedule.seated(slot), game);
+        push(&mut self.pending, &Line::Game(game));
+        if self.pending.len() >= FLUSH_AT { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let written = self.out.write_all(&self.pending);
+        self.pending.clear();
+        written.at("write", &self.path)
+    }
+
+    /// Goes on in another place, which is made from the present one.
+    pub fn move_to<V>(mut self, next: impl FnOnce(W) -> Result<V>) -> Result<Writer<V>> {
+        self.flush()?;
+        let Self { out, path, pending, rules, schedule, summary } = self;
+        Ok(Writer { out: next(out)?, path, pending, rules, schedule, summary })
+    }
+
+    /// Adds the summary.
+    pub fn finish(mut self) -> Result<W> {
+        push(&mut self.pending, &Line::Summary(&self.summary));
+        self.flush()?;
+        Ok(self.out)
+    }
+}
+
+fn push(pending: &mut Vec<u8>, line: &Line) {
+    write_json(line, pending);
+    pending.push(b'\n');
+}
