@@ -117,6 +117,11 @@ impl Rules {
         with_game!(self, game => game.score_range())
     }
 
+    /// The lowest and the highest score, as numbers.
+    pub(crate) fn score_bounds(&self) -> [f64; 2] {
+        [self.score_range().start().value(), self.score_range().end().value()]
+    }
+
     /// A number that is larger for a worse score.
     pub(crate) fn badness(&self, score: Score) -> i64 {
         if self.lower_is_better() { score.halves() as i64 } else { -(score.halves() as i64) }

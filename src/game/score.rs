@@ -38,6 +38,10 @@ impl Score {
         Self(2 * points)
     }
 
+    pub(crate) const fn from_halves(halves: u64) -> Self {
+        Self(halves)
+    }
+
     /// Twice the score.
     pub fn halves(self) -> u64 {
         self.0

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use header::Header;
 pub use read::Reader;
+pub(crate) use source::Cause;
 pub use source::ReadError;
 pub(crate) use summary::{Summary, Totals};
 pub(crate) use write::{Writer, lock_file};

@@ -1,0 +1,201 @@
+//! Compares two records game by game.
+
+use std::cmp::{Ordering, Reverse};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use serde::Serialize;
+
+use super::interval::Paired;
+use crate::game::{MAX_SEATS, Rules, Score};
+use crate::record::{GameRecord, Header, Reader};
+use crate::util::error::{Result, invalid};
+use crate::util::text;
+
+const SHOWN_SETBACKS: usize = 5;
+
+#[derive(Serialize)]
+pub struct Diff {
+    /// The games that both records hold, and how many of those differ in a move, a score or a fault's kind.
+    pub games: u64,
+    pub changed: u64,
+    pub first_changed: Option<GameName>,
+    pub bots: Vec<Change>,
+    /// Bots with no partner in the other record.
+    pub only_old: Vec<String>,
+    pub only_new: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct GameName {
+    pub id: u32,
+    /// As in the new record.
+    pub bots: Vec<String>,
+}
+
+/// How one bot's scores changed.
+#[derive(Default, Serialize)]
+pub struct Change {
+    pub name: String,
+    pub old_name: String,
+    pub better: u64,
+    pub worse: u64,
+    pub same: u64,
+    pub old_total: Score,
+    pub new_total: Score,
+    /// The new mean less the old.
+    #[serde(flatten)]
+    pub paired: Option<Paired>,
+    /// The games that lost the most, worst first.
+    pub worst: Vec<Setback>,
+    /// The change in half-points in each round.
+    #[serde(skip)]
+    rounds: Vec<i16>,
+}
+
+#[derive(Serialize)]
+pub struct Setback {
+    #[serde(flatten)]
+    pub game: GameName,
+    pub old: Score,
+    pub new: Score,
+}
+
+/// What is kept of an old game, so that a million of them take little room.
+struct Digest {
+    essence: u64,
+    halves: [u16; MAX_SEATS],
+}
+
+impl Digest {
+    fn of(game: &GameRecord) -> Self {
+        Self {
+            essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
+            halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves() as u16)),
+        }
+    }
+}
+
+impl GameName {
+    fn of(game: &GameRecord) -> Self {
+        Self { id: game.id, bots: game.bots.to_vec() }
+    }
+}
+
+impl Diff {
+    pub fn is_empty(&self) -> bool {
+        self.changed == 0 && self.only_old.is_empty() && self.only_new.is_empty()
+    }
+}
+
+impl Change {
+    pub fn is_worse(&self, rules: &Rules) -> bool {
+        rules.badness(self.new_total) > rules.badness(self.old_total)
+    }
+
+    fn add(&mut self, rules: &Rules, round: usize, game: &GameRecord, old: Score, new: Score) {
+        self.old_total += old;
+        self.new_total += new;
+        self.rounds.resize(self.rounds.len().max(round + 1), 0);
+        self.rounds[round] += new.halves() as i16 - old.halves() as i16;
+        let loss = |old, new| Reverse(rules.badness(new) - rules.badness(old));
+        match rules.badness(new).cmp(&rules.badness(old)) {
+            Ordering::Less => self.better += 1,
+            Ordering::Equal => self.same += 1,
+            Ordering::Greater => {
+                self.worse += 1;
+                let place = self.worst.partition_point(|other| loss(other.old, other.new) <= loss(old, new));
+                if place < SHOWN_SETBACKS {
+                    self.worst.insert(place, Setback { game: GameName::of(game), old, new });
+                    self.worst.truncate(SHOWN_SETBACKS);
+                }
+            }
+        }
+    }
+
+    fn conclude(&mut self, header: &Header) {
+        let unit = 2.0 * (self.better + self.worse + self.same) as f64 / self.rounds.len() as f64;
+        let [lowest, highest] = header.rules.score_bounds();
+        let changes = self.rounds.iter().map(|&halves| i64::from(halves)).collect();
+        self.paired = Paired::of(&changes, unit, highest - lowest, header.games.is_exhaustive());
+    }
+}
+
+pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
+    let partners = pair_up(&old, &new)?;
+    let digests = old.by_ref().map(|game| Ok(Digest::of(&game?))).collect::<Result<Vec<_>>>()?;
+    let (before, header) = (old.header(), new.header().clone());
+    let (old_schedule, schedule) = (before.schedule(), header.schedule());
+    let change = |(name, partner): (&String, &Option<usize>)| {
+        Some(Change { name: name.clone(), old_name: before.bots[(*partner)?].clone(), ..Change::default() })
+    };
+    let mut changes: Vec<Option<Change>> = header.bots.iter().zip(&partners).map(change).collect();
+    let (mut games, mut changed, mut first_changed) = (0, 0, None);
+
+    while let Some((slot, game)) = new.next_game()? {
+        let seated: Option<Vec<usize>> = schedule.seated(slot).map(|bot| partners[bot]).collect();
+        let Some(old_slot) = seated.and_then(|seated| old_schedule.find(&seated, game.id)) else { continue };
+        let digest = &digests[old_slot.index as usize];
+        games += 1;
+        if digest.essence != Digest::of(&game).essence {
+            changed += 1;
+            first_changed.get_or_insert_with(|| GameName::of(&game));
+        }
+        for (seat, bot) in schedule.seated(slot).enumerate() {
+            if let Some(change) = &mut changes[bot] {
+                let old_score = Score::from_halves(digest.halves[seat].into());
+                change.add(&header.rules, slot.round, &game, old_score, game.scores[seat]);
+            }
+        }
+    }
+    changes.iter_mut().flatten().for_each(|change| change.conclude(&header));
+    let names = |header: &Header, is_alone: &dyn Fn(usize) -> bool| {
+        (0..header.bots.len()).filter(|&bot| is_alone(bot)).map(|bot| header.bots[bot].clone()).collect()
+    };
+    Ok(Diff {
+        games,
+        changed,
+        first_changed,
+        bots: changes.into_iter().flatten().collect(),
+        only_old: names(before, &|bot| !partners.contains(&Some(bot))),
+        only_new: names(&header, &|bot| partners[bot].is_none()),
+    })
+}
+
+/// For each bot of the new record, its place in the old one.
+fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
+    let (before, after, names) = (old.header(), new.header(), format!("{} and {}", old.name(), new.name()));
+    let differences = after.other_games(before);
+    if !differences.is_empty() {
+        invalid!(
+            "{names} hold different games: the second differs in {}; run it again with the first one's seed \
+             and options",
+            differences.join(", ")
+        );
+    }
+    let seats = after.rules.seats();
+    let mut partners: Vec<_> =
+        after.bots.iter().map(|name| before.bots.iter().position(|other| other == name)).collect();
+    // One bot, or one pairing, on each side: there is only one thing that can be meant.
+    if (before.bots.len(), after.bots.len()) == (seats, seats) {
+        for bot in 0..seats {
+            let free = (0..seats).find(|&other| !partners.contains(&Some(other)));
+            partners[bot] = partners[bot].or(free);
+        }
+    }
+    if partners.iter().flatten().count() < seats {
+        invalid!(
+            "{names} have no {} in common ({}; {}); give the bots the same names with NAME=BOT",
+            if seats == 1 { "bot" } else { "pairing" },
+            before.roster(),
+            after.roster()
+        );
+    }
+    if seats > 1 && !partners.iter().flatten().is_sorted() {
+        invalid!(
+            "{names} name the bots in another order, so they had other sides; run the second again in the \
+             order {}",
+            text::excerpt(before.roster())
+        );
+    }
+    Ok(partners)
+}

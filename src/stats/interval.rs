@@ -1,0 +1,134 @@
+//! The interval of a mean, and the comparison of two bots on the same games.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+const MISS_RATE: f64 = 0.05;
+
+/// With fewer unequal results than this, even a bot that wins them all may just have been lucky: 2/2^5 is over 5%.
+const MIN_UNEQUAL: u64 = 6;
+
+/// The sums that a mean and its interval need. They are whole numbers, so the order of adding cannot matter.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    count: u64,
+    nonzero: u64,
+    sum: i128,
+    squares: i128,
+}
+
+/// A value, with the lowest and the highest that the data leave plausible.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    /// Absent if there is only one result to go by.
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Sample {
+    pub fn add(&mut self, value: i64, times: u64) {
+        let (value, weight) = (i128::from(value), i128::from(times));
+        self.count += times;
+        self.nonzero += if value == 0 { 0 } else { times };
+        self.sum += weight * value;
+        self.squares += weight * value * value;
+    }
+
+    /// The mean of the values divided by `unit`, which is known to lie within `range`.
+    pub fn mean(&self, unit: f64, [lowest, highest]: [f64; 2]) -> Option<Estimate> {
+        let count = (self.count > 0).then_some(self.count as f64)?;
+        let value = self.sum as f64 / (count * unit);
+        let scatter = i128::from(self.count) * self.squares - self.sum * self.sum;
+        let interval = t_factor(self.count).map(|factor| {
+            if scatter == 0 {
+                // Equal results do not prove that there are no others, only that those are at most this common.
+                let unseen = 1.0 - MISS_RATE.powf(1.0 / count);
+                return [value + unseen * (lowest - value), value + unseen * (highest - value)];
+            }
+            let margin = factor * (scatter as f64 / (count - 1.0)).sqrt() / (count * unit);
+            [(value - margin).max(lowest), (value + margin).min(highest)]
+        });
+        Some(Estimate { value, interval })
+    }
+}
+
+impl FromIterator<i64> for Sample {
+    fn from_iter<I: IntoIterator<Item = i64>>(values: I) -> Self {
+        let mut sample = Self::default();
+        values.into_iter().for_each(|value| sample.add(value, 1));
+        sample
+    }
+}
+
+impl Estimate {
+    /// For a mean over all the games that there are.
+    pub fn exact(self) -> Self {
+        Self { interval: Some([self.value; 2]), ..self }
+    }
+}
+
+/// How many standard errors make half of an interval, by Student's t.
+pub fn t_factor(samples: u64) -> Option<f64> {
+    let level = 1.0 - MISS_RATE / 2.0;
+    match samples {
+        0 | 1 => None,
+        // The library's t loses its accuracy with very many samples, where it equals the normal anyway.
+        100_000.. => Some(Normal::standard().inverse_cdf(level)),
+        _ => Some(StudentsT::new(0.0, 1.0, (samples - 1) as f64).ok()?.inverse_cdf(level)),
+    }
+}
+
+/// The mean of game-by-game differences.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Paired {
+    pub difference: f64,
+    pub interval: Option<[f64; 2]>,
+    /// Whether it is too large to be luck.
+    pub significant: bool,
+}
+
+impl Paired {
+    /// No difference of scores can be larger than `span`.
+    pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
+        let estimate = differences.mean(unit, [-span, span])?;
+        let Estimate { value, interval } = if is_exact { estimate.exact() } else { estimate };
+        let is_one_sided = interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
+        let significant = is_one_sided && (is_exact || differences.nonzero >= MIN_UNEQUAL);
+        Some(Self { difference: value, interval, significant })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn interval(values: &[i64]) -> Option<[String; 2]> {
+        let sample: Sample = values.iter().copied().collect();
+        Some(sample.mean(1.0, [1.0, 11.0])?.interval?.map(|end| format!("{end:.3}")))
+    }
+
+    #[test]
+    fn t_matches_the_printed_tables() {
+        for (samples, expected) in [(2, 12.706), (10, 2.262), (101, 1.984), (99_999, 1.960), (1 << 31, 1.960)] {
+            assert!((t_factor(samples).unwrap() - expected).abs() < 0.001, "{samples}");
+        }
+    }
+
+    #[test]
+    fn intervals_match_those_worked_by_hand() {
+        assert_eq!(interval(&[4, 5, 5, 6, 7]).unwrap(), ["3.984", "6.816"]);
+        assert_eq!(interval(&[5; 100]).unwrap(), ["4.882", "5.177"]);
+        assert_eq!(interval(&[2, 9]).unwrap(), ["1.000", "11.000"]);
+        assert_eq!(interval(&[5]), None);
+        assert_eq!(interval(&[]), None);
+    }
+
+    #[test]
+    fn a_few_wins_are_not_a_lead() {
+        let leads = |wins: usize, is_exact| {
+            let sample: Sample = [vec![1; wins], vec![0; 4]].concat().into_iter().collect();
+            Paired::of(&sample, 1.0, 10.0, is_exact).unwrap().significant
+        };
+        assert_eq!([leads(5, false), leads(6, false), leads(1, true), leads(0, true)], [false, true, true, false]);
+    }
+}

@@ -1,0 +1,149 @@
+//! The leaderboard: all that a report says about a run, apart from single games.
+
+use std::collections::BTreeMap;
+
+use nalgebra::DMatrix;
+
+use super::elo;
+use super::interval::{Estimate, Paired, Sample};
+use super::tally::{Results, Tally, Worst};
+use crate::game::{Rules, Score};
+use crate::protocol::FaultKind;
+use crate::record::Header;
+use crate::strategy::mastermind::optimal;
+
+/// One bot's results against another.
+pub type Meeting = Results;
+
+pub struct Standings {
+    pub header: Header,
+    /// Best first, and in the order named where totals are equal.
+    pub bots: Vec<Standing>,
+    pub optimum: Option<Optimum>,
+    /// Games in which a pairing made the same moves as in an earlier one.
+    pub repeated_games: u64,
+}
+
+/// The best that a Mastermind strategy can do over all secrets.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct Optimum {
+    pub total: u64,
+    pub mean: f64,
+}
+
+pub struct Standing {
+    pub name: String,
+    /// Its place among the header's bots.
+    pub entry: usize,
+    pub rank: usize,
+    pub results: Results,
+    /// Absent if it had no games, as in a shard beyond the last game.
+    pub mean: Option<Estimate>,
+    pub faults: BTreeMap<FaultKind, u64>,
+    pub histogram: BTreeMap<Score, u64>,
+    pub worst: Option<Worst>,
+    /// How much better its mean is than the next bot's.
+    pub lead: Option<Paired>,
+    pub elo: Option<Estimate>,
+    /// In the order of the leaderboard. Empty in a game for one player.
+    pub against: Vec<Meeting>,
+}
+
+impl Standing {
+    pub fn fault_count(&self) -> u64 {
+        self.faults.values().sum()
+    }
+}
+
+impl Standings {
+    pub fn is_exact(&self) -> bool {
+        self.header.games.is_exhaustive()
+    }
+
+    /// Whether bots play each other, and not each on its own.
+    pub fn is_round_robin(&self) -> bool {
+        self.header.rules.seats() > 1
+    }
+
+    /// Bots that found every secret in fewer guesses than any strategy can that meets each secret afresh.
+    pub fn too_good(&self) -> impl Iterator<Item = &Standing> {
+        let least = self.optimum.filter(|_| self.is_exact()).map(|optimum| Score::whole(optimum.total));
+        self.bots.iter().filter(move |bot| bot.results.losses == 0 && Some(bot.results.total) < least)
+    }
+}
+
+impl Tally {
+    /// For a finished run.
+    pub fn standings(&self) -> Standings {
+        let badness = |bot: usize| self.header.rules.badness(self.accounts[bot].results.total);
+        let mut order: Vec<usize> = (0..self.accounts.len()).collect();
+        order.sort_by_key(|&bot| badness(bot));
+        let ratings = self.ratings();
+        let standing = |(place, &bot): (usize, &usize)| {
+            let account = &self.accounts[bot];
+            Standing {
+                name: self.header.bots[bot].clone(),
+                entry: bot,
+                rank: 1 + order.partition_point(|&other| badness(other) < badness(bot)),
+                results: account.results,
+                mean: self.mean(bot),
+                faults: account.faults.clone(),
+                histogram: account.histogram.clone(),
+                worst: account.worst,
+                lead: order.get(place + 1).and_then(|&next| self.lead(bot, next)),
+                elo: ratings.as_ref().map(|ratings| ratings[bot]),
+                against: order.iter().filter_map(|&other| account.against.get(other).copied()).collect(),
+            }
+        };
+        Standings {
+            header: self.header.clone(),
+            bots: order.iter().enumerate().map(standing).collect(),
+            optimum: self.optimum(),
+            repeated_games: self.repeated_games,
+        }
+    }
+
+    /// What a bot's half-points in a round are divided by to give its mean score in it.
+    fn unit(&self, bot: usize) -> f64 {
+        match self.rounds.get(bot) {
+            Some(rounds) => 2.0 * self.accounts[bot].results.games() as f64 / rounds.len() as f64,
+            None => 2.0,
+        }
+    }
+
+    fn mean(&self, bot: usize) -> Option<Estimate> {
+        let mut sample = Sample::default();
+        match self.rounds.get(bot) {
+            Some(rounds) => rounds.iter().for_each(|&halves| sample.add(halves.into(), 1)),
+            None => {
+                for (score, &games) in &self.accounts[bot].histogram {
+                    sample.add(score.halves() as i64, games);
+                }
+            }
+        }
+        let mean = sample.mean(self.unit(bot), self.header.rules.score_bounds())?;
+        Some(if self.header.games.is_exhaustive() { mean.exact() } else { mean })
+    }
+
+    fn lead(&self, bot: usize, next: usize) -> Option<Paired> {
+        let sign = if self.header.rules.lower_is_better() { -1 } else { 1 };
+        let rounds = self.rounds[bot].iter().zip(&self.rounds[next]);
+        let gains = rounds.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect();
+        let [lowest, highest] = self.header.rules.score_bounds();
+        Paired::of(&gains, self.unit(bot), highest - lowest, self.header.games.is_exhaustive())
+    }
+
+    /// A game that both sides forfeit gives no points, and so drops out.
+    fn ratings(&self) -> Option<Vec<Estimate>> {
+        let bots = self.accounts.len();
+        let has_meetings = self.header.rules.seats() > 1 && self.accounts[0].results.games() > 0;
+        let points = |bot: usize, other: usize| self.accounts[bot].against[other].total.value();
+        has_meetings.then(|| elo::ratings(&DMatrix::from_fn(bots, bots, points), &self.rounds))?
+    }
+
+    fn optimum(&self) -> Option<Optimum> {
+        let Rules::Mastermind(rules) = &self.header.rules else { return None };
+        let total = optimal::known_total(rules)?;
+        Some(Optimum { total, mean: total as f64 / rules.code_count() as f64 })
+    }
+}

@@ -1,0 +1,137 @@
+//! Counts a run's games as they go by.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxHashSet;
+
+use crate::game::{Outcome, Score};
+use crate::plan::{Schedule, Slot};
+use crate::protocol::FaultKind;
+use crate::record::{GameRecord, Header, ReadError, Reader};
+
+/// Repeats are looked for among this many of a pairing's games, which keeps memory flat.
+const MAX_REMEMBERED: usize = 1 << 14;
+
+/// One bot's results, against everyone or against one opponent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Results {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The sum of the scores.
+    pub total: Score,
+}
+
+impl Results {
+    fn add(&mut self, outcome: Outcome, score: Score) {
+        *match outcome {
+            Outcome::Win => &mut self.wins,
+            Outcome::Draw => &mut self.draws,
+            Outcome::Loss => &mut self.losses,
+        } += 1;
+        self.total += score;
+    }
+
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Worst {
+    pub id: u32,
+    pub score: Score,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Account {
+    pub results: Results,
+    pub faults: BTreeMap<FaultKind, u64>,
+    /// The number of games with each score.
+    pub histogram: BTreeMap<Score, u64>,
+    pub worst: Option<Worst>,
+    /// By opponent.
+    pub against: Vec<Results>,
+}
+
+pub struct Tally {
+    pub(super) header: Header,
+    schedule: Schedule,
+    pub(super) accounts: Vec<Account>,
+    /// For each bot, its half-points in each round. Kept only if there is another bot to compare with.
+    pub(super) rounds: Vec<Vec<u16>>,
+    pub(super) repeated_games: u64,
+    /// Hashes of the current pairing's games.
+    seen: FxHashSet<u64>,
+}
+
+impl Tally {
+    pub fn new(header: &Header) -> Self {
+        let bots = header.bots.len();
+        let opponents = if header.rules.seats() > 1 { bots } else { 0 };
+        let account = Account { against: vec![Results::default(); opponents], ..Account::default() };
+        Self {
+            header: header.clone(),
+            schedule: header.schedule(),
+            accounts: vec![account; bots],
+            rounds: vec![Vec::new(); if bots > 1 { bots } else { 0 }],
+            repeated_games: 0,
+            seen: FxHashSet::default(),
+        }
+    }
+
+    /// Counts a whole record, and shows each game to `visit` too.
+    pub fn of_record<E: From<ReadError>>(
+        record: &mut Reader,
+        mut visit: impl FnMut(Slot, GameRecord) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut tally = Self::new(record.header());
+        while let Some((slot, game)) = record.next_game()? {
+            tally.add(slot, &game);
+            visit(slot, game)?;
+        }
+        Ok(tally)
+    }
+
+    /// Games must come in the order of the record.
+    pub fn add(&mut self, slot: Slot, game: &GameRecord) {
+        let rules = &self.header.rules;
+        for (seat, (bot, &score)) in self.schedule.seated(slot).zip(&game.scores).enumerate() {
+            let (account, outcome) = (&mut self.accounts[bot], rules.outcome(score));
+            account.results.add(outcome, score);
+            *account.histogram.entry(score).or_default() += 1;
+            if let Some(fault) = game.fault_at(seat) {
+                *account.faults.entry(fault.kind).or_default() += 1;
+            }
+            if account.worst.is_none_or(|worst| rules.badness(score) > rules.badness(worst.score)) {
+                account.worst = Some(Worst { id: game.id, score });
+            }
+            for &opponent in self.schedule.lineup(slot.lineup).iter().filter(|&&other| other != bot) {
+                account.against[opponent].add(outcome, score);
+            }
+            if let Some(rounds) = self.rounds.get_mut(bot) {
+                rounds.resize(rounds.len().max(slot.round + 1), 0);
+                rounds[slot.round] += score.halves() as u16;
+            }
+        }
+        if game.bots.len() > 1 {
+            self.look_for_repeat(slot, game);
+        }
+    }
+
+    fn look_for_repeat(&mut self, slot: Slot, game: &GameRecord) {
+        if game.faults.is_empty() {
+            let hash = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default();
+            let moves = hash.hash_one(&game.transcript);
+            if self.seen.contains(&moves) {
+                self.repeated_games += 1;
+            } else if self.seen.len() < MAX_REMEMBERED {
+                self.seen.insert(moves);
+            }
+        }
+        if self.schedule.is_last_of_lineup(slot) {
+            self.seen.clear();
+        }
+    }
+}
