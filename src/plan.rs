@@ -217,6 +217,10 @@ impl Schedule {
         self.per_lineup * self.lineups.len() as u64
     }
 
+    pub fn lineup_count(&self) -> usize {
+        self.lineups.len()
+    }
+
     pub fn per_lineup(&self) -> u64 {
         self.per_lineup
     }

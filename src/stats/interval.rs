@@ -61,6 +61,13 @@ impl FromIterator<i64> for Sample {
 }
 
 impl Estimate {
+    /// To six places, as the last digits of a logarithm differ between platforms.
+    pub fn rounded(self) -> Self {
+        // Adding zero turns -0 into 0.
+        let round = |value: f64| (value * 1e6).round() / 1e6 + 0.0;
+        Self { value: round(self.value), interval: self.interval.map(|ends| ends.map(round)) }
+    }
+
     /// For a mean over all the games that there are.
     pub fn exact(self) -> Self {
         Self { interval: Some([self.value; 2]), ..self }
@@ -91,7 +98,7 @@ impl Paired {
     /// No difference of scores can be larger than `span`.
     pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
         let estimate = differences.mean(unit, [-span, span])?;
-        let Estimate { value, interval } = if is_exact { estimate.exact() } else { estimate };
+        let (value, interval) = (estimate.value, if is_exact { estimate.exact() } else { estimate.rounded() }.interval);
         let is_one_sided = interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
         let significant = is_one_sided && (is_exact || differences.nonzero >= MIN_UNEQUAL);
         Some(Self { difference: value, interval, significant })

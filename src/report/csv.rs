@@ -1,0 +1,69 @@
+//! The leaderboard for a spreadsheet: one row for each bot, with the same columns in every game.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::game::Score;
+use crate::stats::{Standing, Standings};
+use crate::util::text::printable;
+
+#[derive(Serialize)]
+struct Row {
+    rank: usize,
+    name: String,
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    faults: u64,
+    total: Score,
+    mean: Option<f64>,
+    mean_low: Option<f64>,
+    mean_high: Option<f64>,
+    worst: Option<Score>,
+    clear_lead: Option<bool>,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+}
+
+impl Row {
+    fn of(bot: &Standing) -> Self {
+        let [mean, elo] = [bot.mean, bot.elo].map(|estimate| estimate.map(|estimate| estimate.rounded()));
+        let [mean_ends, elo_ends] = [mean, elo].map(|estimate| estimate?.interval);
+        Self {
+            rank: bot.rank,
+            name: as_text(&bot.name),
+            games: bot.results.games(),
+            wins: bot.results.wins,
+            draws: bot.results.draws,
+            losses: bot.results.losses,
+            faults: bot.fault_count(),
+            total: bot.results.total,
+            mean: bot.mean.map(|mean| mean.value),
+            mean_low: mean_ends.map(|[low, _]| low),
+            mean_high: mean_ends.map(|[_, high]| high),
+            worst: bot.worst.map(|worst| worst.score),
+            clear_lead: bot.lead.map(|lead| lead.significant),
+            elo: elo.map(|elo| elo.value),
+            elo_low: elo_ends.map(|[low, _]| low),
+            elo_high: elo_ends.map(|[_, high]| high),
+        }
+    }
+}
+
+/// A spreadsheet would run a name such as `=1+1` as a formula. Some also split cells at a semicolon.
+fn as_text(name: &str) -> String {
+    let guard = |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
+        true => format!("'{part}"),
+        false => part.into(),
+    };
+    printable(name).split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = csv::Writer::from_writer(out);
+    standings.bots.iter().try_for_each(|bot| sheet.serialize(Row::of(bot)))?;
+    sheet.flush()
+}

@@ -1,0 +1,105 @@
+//! One JSON object. It depends on the record alone, so a run and its report print the same.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::Readers;
+use crate::game::{Rules, Score};
+use crate::protocol::FaultKind;
+use crate::seed::Seed;
+use crate::stats::{Optimum, Paired, Results, Standing, Standings, Worst};
+
+#[derive(Serialize)]
+struct Run<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<&'a Seed>,
+    #[serde(flatten)]
+    rules: &'a Rules,
+    exact: bool,
+    optimum: Option<Optimum>,
+    repeated_games: u64,
+    #[serde(serialize_with = "one_by_one")]
+    bots: &'a Standings,
+}
+
+#[derive(Serialize)]
+struct Bot<'a> {
+    name: &'a str,
+    rank: usize,
+    games: u64,
+    #[serde(flatten)]
+    results: Results,
+    faults: u64,
+    mean: Option<f64>,
+    interval: Option<[f64; 2]>,
+    worst: Option<Worst>,
+    lead: Option<Paired>,
+    #[serde(serialize_with = "by_score")]
+    histogram: &'a BTreeMap<Score, u64>,
+    fault_kinds: &'a BTreeMap<FaultKind, u64>,
+    #[serde(flatten)]
+    rivalry: Option<Rivalry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Rivalry<'a> {
+    elo: Option<f64>,
+    elo_interval: Option<[f64; 2]>,
+    against: Vec<Opponent<'a>>,
+}
+
+#[derive(Serialize)]
+struct Opponent<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    results: Results,
+}
+
+impl<'a> Bot<'a> {
+    fn of(standings: &'a Standings, bot: &'a Standing) -> Self {
+        let elo = bot.elo.map(|elo| elo.rounded());
+        let opponents = standings.bots.iter().zip(&bot.against).filter(|(other, _)| other.entry != bot.entry);
+        Self {
+            name: &bot.name,
+            rank: bot.rank,
+            games: bot.results.games(),
+            results: bot.results,
+            faults: bot.fault_count(),
+            mean: bot.mean.map(|mean| mean.value),
+            interval: bot.mean.and_then(|mean| if standings.is_exact() { mean } else { mean.rounded() }.interval),
+            worst: bot.worst,
+            lead: bot.lead,
+            histogram: &bot.histogram,
+            fault_kinds: &bot.faults,
+            rivalry: standings.is_round_robin().then(|| Rivalry {
+                elo: elo.map(|elo| elo.value),
+                elo_interval: elo.and_then(|elo| elo.interval),
+                against: opponents.map(|(other, &results)| Opponent { name: &other.name, results }).collect(),
+            }),
+        }
+    }
+}
+
+/// A thousand bots have a million opponents, which need not all be in memory.
+fn one_by_one<S: Serializer>(standings: &Standings, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(standings.bots.iter().map(|bot| Bot::of(standings, bot)))
+}
+
+fn by_score<S: Serializer>(histogram: &BTreeMap<Score, u64>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(histogram.iter().map(|(score, games)| (score.to_string(), games)))
+}
+
+pub fn write(standings: &Standings, readers: Readers, out: &mut dyn Write) -> io::Result<()> {
+    let run = Run {
+        seed: (readers == Readers::Owner).then_some(&standings.header.seed),
+        rules: &standings.header.rules,
+        exact: standings.is_exact(),
+        optimum: standings.optimum,
+        repeated_games: standings.repeated_games,
+        bots: standings,
+    };
+    serde_json::to_writer(&mut *out, &run)?;
+    writeln!(out)
+}

@@ -1,0 +1,61 @@
+//! Markdown with tables as GitHub and GitLab draw them.
+
+use std::io::{self, Write};
+
+use super::grid::{Align, Grid};
+use super::{Readers, sections};
+use crate::stats::Standings;
+use crate::util::text::{join, printable};
+
+pub fn write(
+    standings: &Standings,
+    faults: Option<Grid>,
+    readers: Readers,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let header = &standings.header;
+    writeln!(out, "# Leaderboard\n\n{}; {}.", header.rules, sections::scope(header))?;
+    if readers == Readers::Owner {
+        writeln!(out, "Seed: {}", plain(&printable(header.seed.as_str())))?;
+    }
+    table(&sections::leaderboard(standings), out)?;
+    for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
+        writeln!(out, "\n{}", plain(sentence))?;
+    }
+    if !standings.is_round_robin() {
+        writeln!(out, "\n## Games by number of guesses")?;
+        table(&sections::histograms(standings), out)?;
+    } else if let Some(grid) = sections::head_to_head(standings) {
+        writeln!(out, "\n## {}", sections::HEAD_TO_HEAD)?;
+        table(&grid, out)?;
+    } else {
+        writeln!(out, "\n{}", sections::GRID_TOO_LARGE)?;
+    }
+    if let Some(faults) = faults {
+        writeln!(out, "\n## Faults")?;
+        table(&faults, out)?;
+    }
+    Ok(())
+}
+
+fn table(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
+    let rule = |align| if align == Align::Right { "---:" } else { "---" };
+    writeln!(out, "\n| {} |", join(grid.columns.iter().map(|column| plain(&column.title)), " | "))?;
+    writeln!(out, "|{}|", join(grid.columns.iter().map(|column| rule(column.align)), "|"))?;
+    grid.rows().try_for_each(|row| writeln!(out, "| {} |", join(row.map(plain), " | ")))
+}
+
+/// Escapes all that could start markup, a link, a mention or a formula, or end a cell.
+fn plain(text: &str) -> String {
+    let mut safe = String::new();
+    for c in text.chars() {
+        match c {
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '&' => safe.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '@' | '#' => safe.extend(['\\', c]),
+            _ => safe.push(c),
+        }
+    }
+    safe.replace("://", "\\://").replace("www.", "www\\.")
+}

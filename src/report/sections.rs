@@ -1,0 +1,200 @@
+//! What the formats for people have in common: the same tables and the same sentences.
+
+use std::collections::BTreeMap;
+
+use super::grid::Grid;
+use crate::game::Score;
+use crate::record::Header;
+use crate::stats::{Estimate, Standing, Standings};
+use crate::util::text::{self, count, printable};
+
+const MAX_BINS: u64 = 12;
+/// A wider head-to-head grid cannot be read as text.
+const MAX_GRID_BOTS: usize = 24;
+
+/// Such as `100 games for each bot, shard 2/8`.
+pub fn scope(header: &Header) -> String {
+    let games = &header.games;
+    let played = count(header.schedule().per_lineup(), "game");
+    let mut scope = match games.only {
+        Some(id) => format!("game {id} only"),
+        None if games.is_exhaustive() => format!("all {}", count(games.count.into(), "secret")),
+        None if header.bots.len() == header.rules.seats() => played,
+        None if header.rules.seats() == 1 => format!("{played} for each bot"),
+        None => format!("{played} for each pairing"),
+    };
+    if let Some(moves) = games.opening {
+        scope += &format!(", {}", count(moves as u64, "opening move"));
+    }
+    if let Some(shard) = games.shard {
+        scope += &format!(", shard {shard}");
+    }
+    scope
+}
+
+pub fn or_dash(text: Option<impl ToString>) -> String {
+    text.map_or("-".into(), |text| text.to_string())
+}
+
+/// With a sign, but never as `-0`.
+pub fn signed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:+.decimals$}");
+    if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text[1..].into() }
+}
+
+pub fn mean(bot: &Standing) -> String {
+    or_dash(bot.mean.map(|mean| format!("{:.3}", mean.value)))
+}
+
+pub fn interval(standings: &Standings, bot: &Standing) -> String {
+    match bot.mean.and_then(|mean| mean.interval) {
+        Some(_) if standings.is_exact() => "exact".into(),
+        interval => or_dash(interval.map(|[low, high]| format!("{low:.2} to {high:.2}"))),
+    }
+}
+
+pub fn elo(bot: &Standing) -> String {
+    or_dash(bot.elo.map(|Estimate { value, interval }| match interval {
+        Some([_, high]) => format!("{} ± {:.0}", signed(value, 0), high - value),
+        None => signed(value, 0),
+    }))
+}
+
+pub fn lead(bot: &Standing) -> &'static str {
+    match bot.lead {
+        None => "",
+        Some(lead) if lead.significant => "clear",
+        Some(lead) if lead.difference == 0.0 => "tied",
+        Some(_) => "too close",
+    }
+}
+
+pub fn above_optimum(standings: &Standings, bot: &Standing) -> String {
+    or_dash(standings.optimum.zip(bot.mean).map(|(optimum, mean)| signed(mean.value - optimum.mean, 3)))
+}
+
+pub fn worst(bot: &Standing) -> String {
+    or_dash(bot.worst.map(|worst| format!("{} (game {})", worst.score, worst.id)))
+}
+
+pub fn leaderboard(standings: &Standings) -> Grid {
+    let (bots, mut grid) = (|| standings.bots.iter(), Grid::default());
+    grid.numbers("Rank", bots().map(|bot| bot.rank)).words("Bot", bots().map(|bot| &bot.name));
+    if standings.is_round_robin() {
+        grid.numbers("Points", bots().map(|bot| bot.results.total))
+            .numbers("Wins", bots().map(|bot| bot.results.wins))
+            .numbers("Draws", bots().map(|bot| bot.results.draws))
+            .numbers("Losses", bots().map(|bot| bot.results.losses));
+    } else {
+        grid.numbers("Won", bots().map(|bot| format!("{}/{}", bot.results.wins, bot.results.games())));
+    }
+    grid.numbers("Faults", bots().map(Standing::fault_count)).numbers("Mean", bots().map(mean));
+    match standings.is_exact() {
+        true => grid.numbers("Total", bots().map(|bot| bot.results.total)),
+        false => grid.numbers("95% interval", bots().map(|bot| interval(standings, bot))),
+    };
+    if standings.optimum.is_some() {
+        grid.numbers("To optimum", bots().map(|bot| above_optimum(standings, bot)));
+    }
+    if standings.is_round_robin() {
+        grid.numbers("Elo", bots().map(elo));
+    }
+    if standings.bots.len() > 1 {
+        grid.words("Lead", bots().map(lead));
+    }
+    grid
+}
+
+/// A bar of the histogram: the games whose score is within a range.
+pub struct Bin {
+    pub label: String,
+    scores: std::ops::RangeInclusive<Score>,
+}
+
+impl Bin {
+    pub fn games(&self, histogram: &BTreeMap<Score, u64>) -> u64 {
+        histogram.range(self.scores.clone()).map(|(_, games)| games).sum()
+    }
+}
+
+/// The same bins for every bot: the numbers of guesses that won a game, then the losses if there are any.
+pub fn bins(standings: &Standings) -> Vec<Bin> {
+    let lost = *standings.header.rules.score_range().end();
+    let scores = || standings.bots.iter().flat_map(|bot| bot.histogram.keys().copied());
+    let most = scores().filter(|&score| score < lost).max().map_or(0, |score| score.halves().div_ceil(2));
+    let width = most.div_ceil(MAX_BINS).max(1);
+    let bin = |first: u64| {
+        let last = most.min(first + width - 1);
+        let label = if last == first { first.to_string() } else { format!("{first}-{last}") };
+        Bin { label, scores: Score::whole(first)..=Score::whole(last) }
+    };
+    let losses = scores().any(|score| score == lost).then(|| Bin { label: "lost".into(), scores: lost..=lost });
+    (1..=most).step_by(width as usize).map(bin).chain(losses).collect()
+}
+
+pub fn histograms(standings: &Standings) -> Grid {
+    let (bots, mut grid) = (|| standings.bots.iter(), Grid::default());
+    grid.words("Guesses", bots().map(|bot| &bot.name));
+    for bin in bins(standings) {
+        grid.numbers(&bin.label, bots().map(|bot| bin.games(&bot.histogram)));
+    }
+    grid.words("Worst", bots().map(worst));
+    grid
+}
+
+pub const HEAD_TO_HEAD: &str = "Head to head: wins-draws-losses of each row against each column";
+pub const GRID_TOO_LARGE: &str = "The head-to-head results of so many bots are in the json and html reports.";
+
+pub fn head_to_head(standings: &Standings) -> Option<Grid> {
+    let size = Some(standings.bots.len()).filter(|&size| size <= MAX_GRID_BOTS)?;
+    let (bots, mut grid) = (|| standings.bots.iter(), Grid::default());
+    grid.numbers("#", 1..=size).words("Bot", bots().map(|bot| &bot.name));
+    for column in 0..size {
+        let cell = |(row, bot): (usize, &Standing)| {
+            let met = bot.against[column];
+            or_dash((row != column).then(|| format!("{}-{}-{}", met.wins, met.draws, met.losses)))
+        };
+        grid.numbers(format!("#{}", column + 1), bots().enumerate().map(cell));
+    }
+    Some(grid)
+}
+
+/// How to read the leaderboard.
+pub fn notes(standings: &Standings) -> Vec<String> {
+    let mut notes = Vec::new();
+    if standings.is_exact() {
+        notes.push("Every secret was played once, so the mean is exact.".into());
+    } else if standings.bots.len() > 1 {
+        notes.push("Lead: whether a bot beats the next one game by game at 95%, or is too close to call.".into());
+    }
+    if let Some(optimum) = standings.optimum {
+        let (mean, total) = (optimum.mean, optimum.total);
+        notes.push(format!("The proven optimum is a mean of {mean:.3} (a total of {total} over all secrets)."));
+        let is_lucky = |bot: &Standing| bot.mean.is_some_and(|own| own.value < mean);
+        if !standings.is_exact() && standings.bots.iter().any(is_lucky) {
+            notes.push("On some of the secrets a bot can get below it by luck; --all plays them all.".into());
+        }
+    }
+    notes
+}
+
+/// Reasons not to take the leaderboard at its word.
+pub fn cautions(standings: &Standings) -> Vec<String> {
+    let mut cautions = Vec::new();
+    if standings.too_good().next().is_some() {
+        cautions.push(format!(
+            "{} beat the proven optimum, and so must be remembering secrets from game to game; \
+             score contests with --games, which deals each secret afresh.",
+            text::few(standings.too_good().map(|bot| printable(&bot.name)))
+        ));
+    }
+    if standings.repeated_games > 0 {
+        cautions.push(format!(
+            "{} of {} repeated an earlier game move for move, so the run says less than its count suggests; \
+             a longer --opening varies them.",
+            text::thousands(standings.repeated_games),
+            count(standings.header.schedule().len(), "game")
+        ));
+    }
+    cautions
+}

@@ -1,0 +1,54 @@
+//! Plain text, for a terminal.
+
+use std::io::{self, Write};
+
+use super::grid::Grid;
+use super::{Readers, sections};
+use crate::stats::{Standing, Standings};
+use crate::util::text::shell_word;
+
+const BAR_WIDTH: u64 = 40;
+
+/// The part that a run and its record have in common.
+pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}; {}\n", standings.header.rules, sections::scope(&standings.header))?;
+    writeln!(out, "{}\n", sections::leaderboard(standings))?;
+    match &standings.bots[..] {
+        [bot] => writeln!(out, "{}\nWorst: {}", bars(standings, bot), sections::worst(bot))?,
+        _ if !standings.is_round_robin() => writeln!(out, "{}", sections::histograms(standings))?,
+        _ => match sections::head_to_head(standings) {
+            Some(grid) => writeln!(out, "{}\n{grid}", sections::HEAD_TO_HEAD)?,
+            None => writeln!(out, "{}", sections::GRID_TOO_LARGE)?,
+        },
+    }
+    writeln!(out)
+}
+
+pub(super) fn write_record(
+    standings: &Standings,
+    faults: Option<Grid>,
+    readers: Readers,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write(standings, out)?;
+    if let Some(faults) = faults {
+        writeln!(out, "{faults}\n")?;
+    }
+    for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
+        writeln!(out, "{sentence}")?;
+    }
+    if readers == Readers::Owner {
+        writeln!(out, "Seed: {}", shell_word(standings.header.seed.as_str()))?;
+    }
+    Ok(())
+}
+
+fn bars(standings: &Standings, bot: &Standing) -> Grid {
+    let (bins, mut grid) = (sections::bins(standings), Grid::default());
+    let counts = || bins.iter().map(|bin| bin.games(&bot.histogram));
+    let most = counts().max().unwrap_or(0).max(1);
+    grid.numbers("Guesses", bins.iter().map(|bin| &bin.label))
+        .numbers("Games", counts())
+        .words("", counts().map(|games| "█".repeat((games * BAR_WIDTH).div_ceil(most) as usize)));
+    grid
+}
