@@ -81,14 +81,20 @@ pub fn referee_record<G: Deal>(game: &G, record: &mut Reader) -> Result<Option<M
 }
 
 /// Watches a run of some or all of a record's bots, in its order, until a game differs.
-pub struct Rematch {
+pub struct Rematch<'a> {
     pub record: Reader,
     pub games: u64,
     /// With the evidence for the new game's faults.
     pub mismatch: Option<(Mismatch, Vec<Vec<String>>)>,
+    pub on_tick: &'a (dyn Fn(u64) + Sync),
 }
 
-impl Audience for Rematch {
+impl Audience for Rematch<'_> {
+    fn tick(&mut self, finished: u64) -> Result<()> {
+        (self.on_tick)(finished);
+        Ok(())
+    }
+
     fn watch(&mut self, played: &Played) -> Result<ControlFlow<()>> {
         while let Some((_, recorded)) = self.record.next_game()? {
             if (recorded.id, &recorded.bots) == (played.game.id, &played.game.bots) {

@@ -70,8 +70,8 @@ impl<G: Playable> Entrant<G> {
         Self { source, handle: Handle::new(name, venue), first_start: Mutex::default() }
     }
 
-    pub fn log_to(&mut self, log: Log) {
-        self.handle.log = Some(Arc::new(log));
+    pub fn log_to(&mut self, log: Arc<Log>) {
+        self.handle.log = Some(log);
     }
 
     /// Compiles the bot if it needs that. `rivals` are hidden from it in a sandbox.

@@ -9,7 +9,7 @@ use super::interval::{Estimate, Paired, Sample};
 use super::tally::{Results, Tally, Worst};
 use crate::game::{Rules, Score};
 use crate::protocol::FaultKind;
-use crate::record::Header;
+use crate::record::{Header, Summary, Totals};
 use crate::strategy::mastermind::optimal;
 
 /// One bot's results against another.
@@ -63,6 +63,17 @@ impl Standings {
     /// Whether bots play each other, and not each on its own.
     pub fn is_round_robin(&self) -> bool {
         self.header.rules.seats() > 1
+    }
+
+    /// The same totals as a record's last line has.
+    pub fn summary(&self) -> Summary {
+        let mut bots: Vec<&Standing> = self.bots.iter().collect();
+        bots.sort_by_key(|bot| bot.entry);
+        let totals = |bot: &Standing| {
+            let Results { wins, total, .. } = bot.results;
+            Totals { name: bot.name.clone(), games: bot.results.games(), wins, faults: bot.fault_count(), total }
+        };
+        Summary { bots: bots.into_iter().map(totals).collect() }
     }
 
     /// Bots that found every secret in fewer guesses than any strategy can that meets each secret afresh.

@@ -80,6 +80,12 @@ pub struct Replacement {
 }
 
 impl Replacement {
+    /// Refuses a wrong path before long work. A device or a pipe is not opened, as its reader would notice.
+    pub fn check(path: &Path) -> Result<()> {
+        let is_special = path.exists() && !path.is_file() && !path.is_dir();
+        if is_special { Ok(()) } else { Self::create(path).map(drop) }
+    }
+
     pub fn create(path: &Path) -> Result<Self> {
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {

@@ -1,0 +1,130 @@
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin, Stdout, Write};
+use std::path::Path;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::{Verdict, console};
+use crate::game::{Rules, mastermind, tictactoe, with_game};
+use crate::player::Playable;
+use crate::protocol::wire::write_json;
+use crate::protocol::{Message, Ready};
+use crate::strategy::{Builtins, Strategy};
+use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::text::{self, excerpt};
+
+const MAX_LINE: u64 = 1 << 20;
+
+/// Run a built-in bot as an ordinary process that speaks the protocol
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  keeper run 'keeper bot knuth' --games 10")]
+pub struct Args {
+    /// Mastermind: first, random, knuth, expected, entropy, parts, optimal, or a strategy file. Tic-tac-toe:
+    /// random, heuristic, perfect
+    name: String,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Verdict> {
+        let known = [mastermind::Rules::BUILTINS, tictactoe::Rules::BUILTINS];
+        let family = self.builtin().split(':').next().unwrap_or_default();
+        if !known.concat().contains(&family) && !Path::new(&self.name).is_file() {
+            let [guessers, markers] = known.map(|names| names.join(", "));
+            invalid!("there is no built-in bot {}; Mastermind has {guessers}, and tic-tac-toe has {markers}", excerpt(&self.name));
+        }
+        if io::stdin().is_terminal() {
+            console::say("Waiting for a keeper's hello on stdin; Ctrl-D ends it. To see it play, use `keeper run`.");
+        }
+        let mut pipes = Pipes::new();
+        let mut rules = pipes.first_hello()?;
+        while let Some(current) = rules {
+            rules = with_game!(&current, game => self.play(game, &mut pipes))?;
+        }
+        Ok(Verdict::Passed)
+    }
+
+    fn builtin(&self) -> &str {
+        self.name.strip_prefix("builtin:").unwrap_or(&self.name)
+    }
+
+    fn strategy<G: Playable>(&self, game: &G) -> Result<Box<dyn Strategy<G>>> {
+        let path = Path::new(&self.name);
+        if path.extension().is_some() && path.is_file() {
+            let refuse = |damage| Error::Invalid(format!("{} is not a whole strategy: {damage}", self.name));
+            return game.load_strategy(path)?.map_err(refuse);
+        }
+        game.builtin(self.builtin())
+    }
+
+    /// Plays until the input ends, or until another `hello` brings other rules.
+    fn play<G: Playable>(&self, game: &G, pipes: &mut Pipes) -> Result<Option<Rules>> {
+        let strategy = self.strategy(game)?;
+        pipes.answer(&Ready { ready: true })?;
+        while let Some(message) = pipes.next::<G::View>()? {
+            match message {
+                Message::Hello(hello) => return Ok(Some(hello.rules)),
+                Message::Turn(turn) => {
+                    game.check_view(&turn.view).map_err(|problem| pipes.refuse(problem))?;
+                    let choice = strategy.choose(&turn.view, turn.seed);
+                    pipes.answer(&turn.reply(choice.ok_or_else(|| pipes.refuse("no secret fits this history"))?))?;
+                }
+                Message::End(_) | Message::Other => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+struct Pipes {
+    input: BufReader<Stdin>,
+    output: Stdout,
+    line: Vec<u8>,
+    number: u64,
+}
+
+impl Pipes {
+    fn new() -> Self {
+        let input = BufReader::with_capacity(1 << 16, io::stdin());
+        Self { input, output: io::stdout(), line: Vec::new(), number: 0 }
+    }
+
+    fn first_hello(&mut self) -> Result<Option<Rules>> {
+        while let Some(message) = self.next::<std::collections::HashMap<String, IgnoredAny>>()? {
+            match message {
+                Message::Hello(hello) => return Ok(Some(hello.rules)),
+                Message::Turn(_) => return Err(self.refuse("a turn came before hello")),
+                Message::End(_) | Message::Other => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn next<V: DeserializeOwned>(&mut self) -> Result<Option<Message<V>>> {
+        self.line.clear();
+        while self.line.trim_ascii().is_empty() {
+            self.line.clear();
+            let read = self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line);
+            self.number += 1;
+            match read.attempt(|| "read stdin".into())? as u64 {
+                0 => return Ok(None),
+                MAX_LINE => return Err(self.refuse(format!("it is over the limit of {}", text::size(MAX_LINE)))),
+                _ => {}
+            }
+        }
+        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+        serde_json::from_slice(line).map(Some).map_err(|error| self.refuse(excerpt(error.to_string())))
+    }
+
+    /// Each reply is flushed, since the keeper's clock for it may already run.
+    fn answer(&mut self, reply: &impl serde::Serialize) -> Result<()> {
+        self.line.clear();
+        write_json(reply, &mut self.line);
+        self.line.push(b'\n');
+        console::unless_reader_left(self.output.write_all(&self.line).and_then(|()| self.output.flush()))
+    }
+
+    fn refuse(&self, problem: impl std::fmt::Display) -> Error {
+        Error::Invalid(format!("stdin, line {}: {problem}; send the lines that protocol.md describes", self.number))
+    }
+}

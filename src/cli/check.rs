@@ -1,0 +1,97 @@
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::options::{Clocks, Confinement, RuleOptions};
+use super::{Verdict, console};
+use crate::arena::check::{Status, Step, check};
+use crate::game::with_game;
+use crate::player::Limits;
+use crate::player::spec::{self, Bot, Spec};
+use crate::strategy::Builtins;
+use crate::util::error::{Attempt, Result};
+use crate::util::interrupt;
+use crate::util::text::{count, printable, shell_word};
+
+/// Test a bot step by step, and say how to mend it
+#[derive(clap::Args)]
+#[command(after_help = "\
+It exits with 1 if a step fails. What merely limits a bot is a warning.
+
+Example:
+  keeper check mybot")]
+pub struct Args {
+    /// A source file, a folder, a program or a quoted command line
+    #[arg(value_hint = clap::ValueHint::AnyPath)]
+    bot: OsString,
+    /// Print the steps as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    clocks: Clocks,
+    #[command(flatten)]
+    confinement: Confinement,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Verdict> {
+        let rules = self.rules.rules(None)?;
+        let limits = self.confinement.limits(self.clocks.limits(Limits::default()))?;
+        let bot = spec::parse_all(std::slice::from_ref(&self.bot))?.swap_remove(0);
+        let bot = with_game!(&rules, game => as_process(game, bot))?;
+        if !self.json {
+            console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
+        }
+        let (mut steps, _tidy) = (Vec::new(), interrupt::defer());
+        let report = |step| {
+            let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
+            steps.push(step);
+            shown
+        };
+        with_game!(&rules, game => check(game, &bot, limits, self.clocks.build_time(), report))?;
+
+        let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
+        let (failures, warnings) = (with_status(Status::Fail), with_status(Status::Warn));
+        if self.json {
+            let (name, game, ok) = (&bot.name, rules.name(), failures == 0);
+            console::print_json(&json!({"bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps}))?;
+        } else {
+            let next = [shell_word(&bot.argument)].into_iter().chain(RuleOptions::spell(&rules)).collect::<Vec<_>>().join(" ");
+            console::print(|out| match (failures, warnings) {
+                (0, 0) => writeln!(out, "\nAll is well. To score it: keeper run {next}"),
+                (0, _) => writeln!(out, "\nIt works, with {}. To score it: keeper run {next}", count(warnings, "warning")),
+                _ => writeln!(out, "\n{} failed. Mend the first, and check again.", count(failures, "step")),
+            })?;
+        }
+        Ok(Verdict::passed_if(failures == 0))
+    }
+}
+
+/// The checks are about pipes, so a built-in is tried as `keeper bot` runs it.
+fn as_process(game: &impl Builtins, bot: Bot) -> Result<Bot> {
+    let name = match &bot.spec {
+        Spec::Builtin(name) => game.builtin(name).map(|_| name.clone())?,
+        Spec::Strategy(path) => path.to_string_lossy().into(),
+        _ => return Ok(bot),
+    };
+    let keeper = std::env::current_exe().attempt(|| "find the keeper's own program".into())?;
+    Ok(Bot { spec: Spec::Command(vec![keeper.to_string_lossy().into(), "bot".into(), "--".into(), name]), ..bot })
+}
+
+fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
+    let (style, label) = match step.status {
+        Status::Pass => (console::GOOD, "ok"),
+        Status::Warn => (console::DOUBTFUL, "warn"),
+        Status::Fail => (console::BAD, "FAIL"),
+        Status::Skip => (anstyle::Style::new().dimmed(), "skip"),
+    };
+    writeln!(out, "  {style}{label:<4}{style:#}  {}", step.title)?;
+    step.details.iter().try_for_each(|line| writeln!(out, "          {line}"))?;
+    if !step.exchange.is_empty() {
+        writeln!(out, "          the last lines exchanged:")?;
+    }
+    step.exchange.iter().try_for_each(|line| writeln!(out, "            {line}"))
+}

@@ -1,0 +1,121 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::replay::replay_command;
+use super::{Verdict, console};
+use crate::game::Rules;
+use crate::record::Reader;
+use crate::report::grid::Grid;
+use crate::report::sections::{or_dash, signed};
+use crate::stats::diff::{Change, Diff, diff};
+use crate::util::error::{Result, invalid};
+use crate::util::text::{count, few, printable, thousands};
+
+/// Compare two records game by game
+#[derive(clap::Args)]
+#[command(after_help = "\
+It exits with 1 on any difference. Bots are paired by name, and two records of one bot each whatever their names.
+
+Example:
+  keeper run builtin:first --seed 42 --out old.jsonl
+  keeper run builtin:knuth --seed 42 --out new.jsonl
+  keeper diff old.jsonl new.jsonl --no-worse")]
+pub struct Args {
+    /// The record to compare with
+    old: PathBuf,
+    /// A record of the same games
+    new: PathBuf,
+    /// Exit with 1 only if a bot's total got worse
+    #[arg(long)]
+    no_worse: bool,
+    /// The bot that --no-worse judges [default: all in Mastermind, the first named in tic-tac-toe]
+    #[arg(long, value_name = "NAME", requires = "no_worse")]
+    bot: Option<String>,
+    /// Print the comparison as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Verdict> {
+        let (old, new) = (Reader::open(&self.old)?, Reader::open(&self.new)?);
+        let rules = old.header().rules.clone();
+        let diff = diff(old, new)?;
+        let worse: Vec<_> = self.judged(&diff, &rules)?.iter().filter(|bot| bot.is_worse(&rules)).collect();
+        if self.json {
+            console::print_json(&diff)?;
+        } else {
+            console::print(|out| self.write(&diff, &rules, out))?;
+        }
+        for Change { name, old_total, new_total, .. } in worse.iter().filter(|_| self.no_worse) {
+            let change = format!("the total of {name} got worse, from {old_total} to {new_total}");
+            console::tell(console::BAD, "failed", change, &[]);
+        }
+        Ok(Verdict::passed_if(if self.no_worse { worse.is_empty() } else { diff.is_empty() }))
+    }
+
+    /// Where bots meet, one's gain is another's loss, so they cannot all be held to their totals.
+    fn judged<'a>(&self, diff: &'a Diff, rules: &Rules) -> Result<&'a [Change]> {
+        let Some(name) = &self.bot else {
+            return Ok(if rules.seats() == 1 { &diff.bots } else { &diff.bots[..1] });
+        };
+        match diff.bots.iter().find(|bot| bot.name == *name) {
+            Some(bot) => Ok(std::slice::from_ref(bot)),
+            None => invalid!("--bot {name} is not in both records; choose from {}", few(diff.bots.iter().map(|bot| &bot.name))),
+        }
+    }
+
+    fn write(&self, diff: &Diff, rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
+        for (names, record) in [(&diff.only_old, &self.old), (&diff.only_new, &self.new)] {
+            if !names.is_empty() {
+                writeln!(out, "{}", printable(&format!("Only in {}: {}", record.display(), few(names))))?;
+            }
+        }
+        let Some(first) = &diff.first_changed else {
+            return writeln!(out, "No game differs, of {} compared.", thousands(diff.games));
+        };
+        writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
+        writeln!(out, "{}\n", changes(&diff.bots, rules))?;
+        let setbacks = || diff.bots.iter().flat_map(|bot| bot.worst.iter().map(move |setback| (bot, setback)));
+        let mut grid = Grid::default();
+        grid.words("Got worst", setbacks().map(|(bot, _)| &bot.name))
+            .numbers("Game", setbacks().map(|(_, setback)| setback.game.id))
+            .numbers("Old", setbacks().map(|(_, setback)| setback.old))
+            .numbers("New", setbacks().map(|(_, setback)| setback.new));
+        if rules.seats() > 1 {
+            grid.words("X, O", setbacks().map(|(_, setback)| setback.game.bots.join(", ")));
+        }
+        if grid.height() > 0 {
+            writeln!(out, "{grid}\n")?;
+        }
+        let shown = setbacks().next().map_or(first, |(_, setback)| &setback.game);
+        writeln!(out, "To see one: {}", replay_command(&self.new, shown.id, &shown.bots))
+    }
+}
+
+fn changes(bots: &[Change], rules: &Rules) -> Grid {
+    let name = |bot: &Change| match bot.name == bot.old_name {
+        true => bot.name.clone(),
+        false => format!("{} (was {})", bot.name, bot.old_name),
+    };
+    let interval = |bot: &Change| match bot.paired?.interval? {
+        [low, high] if low == high => Some("exact".into()),
+        [low, high] => Some(format!("{} to {}", signed(low, 3), signed(high, 3))),
+    };
+    let verdict = |bot: &Change| match bot.paired {
+        _ if bot.old_total == bot.new_total => "same total",
+        Some(paired) if paired.significant && bot.is_worse(rules) => "worse",
+        Some(paired) if paired.significant => "better",
+        _ => "too close",
+    };
+    let mut grid = Grid::default();
+    grid.words("Bot", bots.iter().map(name))
+        .numbers("Better", bots.iter().map(|bot| bot.better))
+        .numbers("Worse", bots.iter().map(|bot| bot.worse))
+        .numbers("Same", bots.iter().map(|bot| bot.same))
+        .numbers("Total", bots.iter().map(|bot| format!("{} -> {}", bot.old_total, bot.new_total)))
+        .numbers("Mean", bots.iter().map(|bot| or_dash(bot.paired.map(|paired| signed(paired.difference, 3)))))
+        .numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))))
+        .words("Verdict", bots.iter().map(verdict));
+    grid
+}

@@ -1,0 +1,111 @@
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::options::{GameName, RuleOptions};
+use super::{Verdict, console};
+use crate::player::language::Language;
+use crate::util::error::{Attempt, Result, invalid};
+use crate::util::text::{printable, shell_word};
+
+/// The comment above the function that a student is to improve.
+const MARK: &str = "IMPROVE THIS";
+
+/// Write a working starter bot
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  keeper new python mybot
+  keeper new java noughts --game tictactoe")]
+pub struct Args {
+    /// The language to write it in
+    #[arg(ignore_case = true)]
+    language: Starter,
+    /// A new or empty folder
+    dir: PathBuf,
+    /// The game that it plays
+    #[arg(long, default_value = "mastermind", ignore_case = true)]
+    game: GameName,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Starter {
+    #[value(alias = "py", alias = "python3")]
+    Python,
+    Java,
+    #[value(alias = "js", alias = "node")]
+    Javascript,
+    C,
+    #[value(alias = "rs")]
+    Rust,
+    #[value(alias = "shell", alias = "bash")]
+    Sh,
+}
+
+/// The example bots of each game, by file name.
+macro_rules! examples {
+    ($mastermind:literal, $tictactoe:literal) => {
+        [
+            ($mastermind, include_str!(concat!("../../bots/mastermind/", $mastermind))),
+            ($tictactoe, include_str!(concat!("../../bots/tictactoe/", $tictactoe))),
+        ]
+    };
+}
+
+impl Starter {
+    /// The name and the text of its file.
+    fn file(self, game: GameName) -> (&'static str, String) {
+        let (name, examples) = match self {
+            Self::Python => ("bot.py", examples!("first_fit.py", "win_or_block.py")),
+            Self::Java => ("Bot.java", examples!("Eliminator.java", "Neighbor.java")),
+            Self::Javascript => ("bot.js", examples!("random_fit.js", "search.js")),
+            Self::C => ("bot.c", examples!("minimax.c", "center.c")),
+            Self::Rust => ("bot.rs", examples!("most_parts.rs", "longest_run.rs")),
+            Self::Sh => ("bot.sh", examples!("next_fit.sh", "any_cell.sh")),
+        };
+        let (example, source) = examples[game as usize];
+        // A Java class has the name of its file.
+        (name, example.strip_suffix(".java").map_or(source.into(), |class| source.replace(class, "Bot")))
+    }
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Verdict> {
+        let (name, source) = self.language.file(self.game);
+        let path = self.dir.join(name);
+        refuse_occupied(&self.dir)?;
+        fs::create_dir_all(&self.dir).at("create the folder", &self.dir)?;
+        let mut file = File::create_new(&path).at("create", &path)?;
+        file.write_all(source.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path))).at("write", &path)?;
+
+        let tools = Language::of_file(&path).map(Language::tools).unwrap_or_default();
+        if !tools.iter().any(|tool| which::which(tool).is_ok()) {
+            console::warn(format!("this bot needs {}, which is not installed or not on PATH", tools.join(" or ")));
+        }
+        let line = 1 + source.lines().take_while(|line| !line.contains(MARK)).count();
+        let folder = self.dir.to_string_lossy();
+        let folder = shell_word(&if folder.starts_with('-') { format!("./{folder}") } else { folder.into() });
+        let bot = [folder].into_iter().chain(RuleOptions::spell(&self.game.default_rules())).collect::<Vec<_>>().join(" ");
+        console::print(|out| {
+            writeln!(out, "Wrote {}. The function to improve is marked at line {line}.\n", printable(&path.to_string_lossy()))?;
+            writeln!(out, "Next, test it and score it:\n  keeper check {bot}\n  keeper run {bot}")
+        })?;
+        Ok(Verdict::Passed)
+    }
+}
+
+/// Hidden files, such as those of git, are in nobody's way.
+fn refuse_occupied(folder: &Path) -> Result<()> {
+    if folder.as_os_str().is_empty() || folder.is_file() {
+        invalid!("\"{}\" cannot be a folder for the bot; choose a new name", folder.display());
+    }
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    if let Some(name) = names.filter(|name| !name.to_string_lossy().starts_with('.')).min() {
+        invalid!(
+            "{} already exists and holds {}; nothing is overwritten, so choose a new or empty folder",
+            folder.display(),
+            name.display()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use super::{Verdict, console};
+use crate::record::Reader;
+use crate::report::{Format, Readers, Report};
+use crate::util::error::{Attempt, Result};
+use crate::util::files::{Replacement, refuse_overwriting};
+use crate::util::interrupt;
+
+/// Turn a record into a leaderboard, a spreadsheet or a web page
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  keeper run builtin:first builtin:knuth --out week3.jsonl
+  keeper report week3.jsonl --format html --public --out week3.html")]
+pub struct Args {
+    /// A file that `keeper run --out` wrote
+    record: PathBuf,
+    /// The report's format
+    #[arg(long, value_name = "F", default_value = "table", ignore_case = true)]
+    format: Format,
+    /// Write to FILE instead of stdout
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Leave out the seed, the secrets and the text of faults
+    #[arg(long)]
+    public: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Verdict> {
+        if let Some(out) = &self.out {
+            refuse_overwriting(out, [&*self.record])?;
+        }
+        let readers = if self.public { Readers::Public } else { Readers::Owner };
+        let report = Report::read(Reader::open(&self.record)?, self.format, readers)?;
+        match &self.out {
+            Some(out) => {
+                let _tidy = interrupt::defer();
+                let mut file = Replacement::create(out)?;
+                report.write(&mut file).at("write", out)?;
+                file.commit()?;
+            }
+            None => console::print_data(|out| report.write(out))?,
+        }
+        Ok(Verdict::Passed)
+    }
+}
