@@ -1,0 +1,51 @@
+"""A Mastermind bot: it plays the first code that fits all the feedback so far."""
+
+import itertools
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+Json = dict[str, Any]
+
+
+# IMPROVE THIS: any code that fits will win in the end, but some tell you more than others.
+def choose_guess(rules: Json, history: list[Json]) -> str:
+    """Each item of history is like {"guess": "rroo", "exact": 1, "misplaced": 0}."""
+    possible = (code for code in all_codes(rules) if fits(code, history))
+    return next(possible)
+
+
+def all_codes(rules: Json) -> Iterator[str]:
+    for pegs in itertools.product(rules["colors"], repeat=rules["pegs"]):
+        if rules["repeats"] or len(set(pegs)) == len(pegs):
+            yield "".join(pegs)
+
+
+def feedback(secret: str, guess: str) -> tuple[int, int]:
+    """The exact and the misplaced matches that the guess would get."""
+    exact = sum(a == b for a, b in zip(secret, guess))
+    shared = sum(min(secret.count(color), guess.count(color)) for color in set(guess))
+    return exact, shared - exact
+
+
+def fits(code: str, history: list[Json]) -> bool:
+    """Could this code be the secret? Only if it explains every answer so far."""
+    return all(feedback(code, turn["guess"]) == (turn["exact"], turn["misplaced"]) for turn in history)
+
+
+def main() -> None:
+    # Stdout is for replies. To debug, use print(..., file=sys.stderr) and `keeper run --trace`.
+    rules: Json = {}
+    for line in sys.stdin:
+        message = json.loads(line)
+        if message["type"] == "hello":
+            rules = message["rules"]
+            print(json.dumps({"ready": True}), flush=True)
+        elif message["type"] == "turn":
+            guess = choose_guess(rules, message["history"])
+            print(json.dumps({"id": message["id"], "turn": message["turn"], "guess": guess}), flush=True)
+
+
+if __name__ == "__main__":
+    main()
