@@ -31,10 +31,15 @@ impl Args {
         let family = self.builtin().split(':').next().unwrap_or_default();
         if !known.concat().contains(&family) && !Path::new(&self.name).is_file() {
             let [guessers, markers] = known.map(|names| names.join(", "));
-            invalid!("there is no built-in bot {}; Mastermind has {guessers}, and tic-tac-toe has {markers}", excerpt(&self.name));
+            invalid!(
+                "there is no built-in bot {}; Mastermind has {guessers}, and tic-tac-toe has {markers}",
+                excerpt(&self.name)
+            );
         }
         if io::stdin().is_terminal() {
-            console::say("Waiting for a keeper's hello on stdin; Ctrl-D ends it. To see it play, use `keeper run`.");
+            console::say(
+                "Waiting for a keeper's hello on stdin; Ctrl-D ends it. To see it play, use `keeper run`.",
+            );
         }
         let mut pipes = Pipes::new();
         let mut rules = pipes.first_hello()?;
@@ -67,7 +72,9 @@ impl Args {
                 Message::Turn(turn) => {
                     game.check_view(&turn.view).map_err(|problem| pipes.refuse(problem))?;
                     let choice = strategy.choose(&turn.view, turn.seed);
-                    pipes.answer(&turn.reply(choice.ok_or_else(|| pipes.refuse("no secret fits this history"))?))?;
+                    pipes.answer(
+                        &turn.reply(choice.ok_or_else(|| pipes.refuse("no secret fits this history"))?),
+                    )?;
                 }
                 Message::End(_) | Message::Other => {}
             }
@@ -108,7 +115,9 @@ impl Pipes {
             self.number += 1;
             match read.attempt(|| "read stdin".into())? as u64 {
                 0 => return Ok(None),
-                MAX_LINE => return Err(self.refuse(format!("it is over the limit of {}", text::size(MAX_LINE)))),
+                MAX_LINE => {
+                    return Err(self.refuse(format!("it is over the limit of {}", text::size(MAX_LINE))));
+                }
                 _ => {}
             }
         }
@@ -125,6 +134,9 @@ impl Pipes {
     }
 
     fn refuse(&self, problem: impl std::fmt::Display) -> Error {
-        Error::Invalid(format!("stdin, line {}: {problem}; send the lines that protocol.md describes", self.number))
+        Error::Invalid(format!(
+            "stdin, line {}: {problem}; send the lines that protocol.md describes",
+            self.number
+        ))
     }
 }

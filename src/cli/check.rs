@@ -57,12 +57,22 @@ impl Args {
         let (failures, warnings) = (with_status(Status::Fail), with_status(Status::Warn));
         if self.json {
             let (name, game, ok) = (&bot.name, rules.name(), failures == 0);
-            console::print_json(&json!({"bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps}))?;
+            console::print_json(
+                &json!({"bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps}),
+            )?;
         } else {
-            let next = [shell_word(&bot.argument)].into_iter().chain(RuleOptions::spell(&rules)).collect::<Vec<_>>().join(" ");
+            let next = [shell_word(&bot.argument)]
+                .into_iter()
+                .chain(RuleOptions::spell(&rules))
+                .collect::<Vec<_>>()
+                .join(" ");
             console::print(|out| match (failures, warnings) {
                 (0, 0) => writeln!(out, "\nAll is well. To score it: keeper run {next}"),
-                (0, _) => writeln!(out, "\nIt works, with {}. To score it: keeper run {next}", count(warnings, "warning")),
+                (0, _) => writeln!(
+                    out,
+                    "\nIt works, with {}. To score it: keeper run {next}",
+                    count(warnings, "warning")
+                ),
                 _ => writeln!(out, "\n{} failed. Mend the first, and check again.", count(failures, "step")),
             })?;
         }
@@ -78,7 +88,10 @@ fn as_process(game: &impl Builtins, bot: Bot) -> Result<Bot> {
         _ => return Ok(bot),
     };
     let keeper = std::env::current_exe().attempt(|| "find the keeper's own program".into())?;
-    Ok(Bot { spec: Spec::Command(vec![keeper.to_string_lossy().into(), "bot".into(), "--".into(), name]), ..bot })
+    Ok(Bot {
+        spec: Spec::Command(vec![keeper.to_string_lossy().into(), "bot".into(), "--".into(), name]),
+        ..bot
+    })
 }
 
 fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {

@@ -75,7 +75,8 @@ pub fn warn(message: impl Display) {
 
 /// The bar is drawn only on a terminal.
 pub fn start_progress(length: u64, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("the templates are tested").progress_chars("█░");
+    let style =
+        ProgressStyle::with_template(template).expect("the templates are tested").progress_chars("█░");
     lock(&PROGRESS).insert(ProgressBar::new(length).with_style(style)).clone()
 }
 

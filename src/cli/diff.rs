@@ -61,7 +61,10 @@ impl Args {
         };
         match diff.bots.iter().find(|bot| bot.name == *name) {
             Some(bot) => Ok(std::slice::from_ref(bot)),
-            None => invalid!("--bot {name} is not in both records; choose from {}", few(diff.bots.iter().map(|bot| &bot.name))),
+            None => invalid!(
+                "--bot {name} is not in both records; choose from {}",
+                few(diff.bots.iter().map(|bot| &bot.name))
+            ),
         }
     }
 
@@ -76,7 +79,8 @@ impl Args {
         };
         writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
         writeln!(out, "{}\n", changes(&diff.bots, rules))?;
-        let setbacks = || diff.bots.iter().flat_map(|bot| bot.worst.iter().map(move |setback| (bot, setback)));
+        let setbacks =
+            || diff.bots.iter().flat_map(|bot| bot.worst.iter().map(move |setback| (bot, setback)));
         let mut grid = Grid::default();
         grid.words("Got worst", setbacks().map(|(bot, _)| &bot.name))
             .numbers("Game", setbacks().map(|(_, setback)| setback.game.id))
@@ -114,7 +118,10 @@ fn changes(bots: &[Change], rules: &Rules) -> Grid {
         .numbers("Worse", bots.iter().map(|bot| bot.worse))
         .numbers("Same", bots.iter().map(|bot| bot.same))
         .numbers("Total", bots.iter().map(|bot| format!("{} -> {}", bot.old_total, bot.new_total)))
-        .numbers("Mean", bots.iter().map(|bot| or_dash(bot.paired.map(|paired| signed(paired.difference, 3)))))
+        .numbers(
+            "Mean",
+            bots.iter().map(|bot| or_dash(bot.paired.map(|paired| signed(paired.difference, 3)))),
+        )
         .numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))))
         .words("Verdict", bots.iter().map(verdict));
     grid

@@ -33,7 +33,8 @@ impl Args {
     pub(super) fn run(mut self) -> Result<Verdict> {
         let refuse = |rule: RuleError| Error::Invalid(format!("this board is impossible: {rule}"));
         let has_board = self.rules.game == Some(GameName::Tictactoe) && !self.position.is_empty();
-        let board = has_board.then(|| self.position.join(" ").parse::<Board>()).transpose().map_err(refuse)?;
+        let board =
+            has_board.then(|| self.position.join(" ").parse::<Board>()).transpose().map_err(refuse)?;
         self.rules.size = self.rules.size.or(board.as_ref().map(Board::size));
         match self.rules.rules(None)? {
             Rules::Mastermind(rules) => self.explain_history(&rules)?,
@@ -41,7 +42,11 @@ impl Args {
                 let board = board.unwrap_or_else(|| rules.empty_board());
                 rules.check(&board).map_err(refuse)?;
                 let analysis = Analysis::of(&rules, board);
-                if self.json { console::print_json(&analysis) } else { console::print(|out| analysis.write(&rules, out)) }?;
+                if self.json {
+                    console::print_json(&analysis)
+                } else {
+                    console::print(|out| analysis.write(&rules, out))
+                }?;
             }
         }
         Ok(Verdict::Passed)
@@ -53,7 +58,8 @@ impl Args {
             0 | 1 => vec![&**text],
             _ => text.split_whitespace().collect(),
         });
-        let history = turns.zip(1..).map(|(text, turn)| read_clue(rules, text, turn)).collect::<Result<Vec<_>>>()?;
+        let history =
+            turns.zip(1..).map(|(text, turn)| read_clue(rules, text, turn)).collect::<Result<Vec<_>>>()?;
         if history.len() > MAX_TURNS as usize {
             invalid!("a game has at most {MAX_TURNS} turns, not {}; leave some out", history.len());
         }
@@ -79,12 +85,17 @@ fn read_clue(rules: &mastermind::Rules, text: &str, turn: usize) -> Result<Clue>
     let refuse = |problem: String| Error::Invalid(format!("turn {turn}, \"{}\": {problem}", excerpt(text)));
     let Some((guess, feedback)) = text.split_once('=') else {
         let example = rules.nth_code(1);
-        return Err(refuse(format!("write GUESS=EXACT,MISPLACED, such as {example}=1,0; for a board, add --game tictactoe")));
+        return Err(refuse(format!(
+            "write GUESS=EXACT,MISPLACED, such as {example}=1,0; for a board, add --game tictactoe"
+        )));
     };
     let guess = rules.typed_code(guess).map_err(|rule| refuse(rule.to_string()))?;
     let feedback: Feedback = feedback.parse().map_err(|rule: RuleError| refuse(rule.to_string()))?;
     if usize::from(feedback.exact) + usize::from(feedback.misplaced) > rules.pegs() {
-        return Err(refuse(format!("no secret fits it, as the two numbers add up to at most {}", rules.pegs())));
+        return Err(refuse(format!(
+            "no secret fits it, as the two numbers add up to at most {}",
+            rules.pegs()
+        )));
     }
     Ok(Clue::new(guess, feedback))
 }
@@ -133,16 +144,26 @@ impl Analysis {
             None if self.is_over => return writeln!(out, "The game is over: it is a draw."),
             None => writeln!(out, "{} is to move.\n", self.to_move)?,
         }
-        for (title, rows) in [("Defensive", &self.defensive), ("Offensive", &self.offensive), ("Sum", &self.sum)] {
+        for (title, rows) in
+            [("Defensive", &self.defensive), ("Offensive", &self.offensive), ("Sum", &self.sum)]
+        {
             writeln!(out, "{title}\n{}\n", coach::tictactoe::square(rules.size(), &rows.concat()))?;
         }
         match self.r#move {
             Some(cell) => writeln!(out, "The heuristic plays {cell}.")?,
-            None => writeln!(out, "The heuristic has no best move: both arrays are zero. It takes the first empty cell.")?,
+            None => writeln!(
+                out,
+                "The heuristic has no best move: both arrays are zero. It takes the first empty cell."
+            )?,
         }
         match self.value.zip(self.perfect_move) {
             Some((value, cell)) => {
-                writeln!(out, "Under perfect play it is a {} for {}, who plays {cell}.", value.as_str(), self.to_move)
+                writeln!(
+                    out,
+                    "Under perfect play it is a {} for {}, who plays {cell}.",
+                    value.as_str(),
+                    self.to_move
+                )
             }
             None => writeln!(out, "The value under perfect play is not known for a board of this size."),
         }

@@ -62,6 +62,7 @@ fn section(command: &clap::Command) -> io::Result<String> {
 /// The text after a command's options, with a line break kept before each of its lines.
 fn examples(command: &clap::Command) -> String {
     let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-    let lines = text.lines().map(|line| format!(".br\n\\&{}\n", line.replace('-', "\\-").replace('\'', "\\(aq")));
+    let lines =
+        text.lines().map(|line| format!(".br\n\\&{}\n", line.replace('-', "\\-").replace('\'', "\\(aq")));
     format!(".SS USAGE\n{}", lines.collect::<String>())
 }

@@ -80,14 +80,25 @@ impl Args {
 
         let tools = Language::of_file(&path).map(Language::tools).unwrap_or_default();
         if !tools.iter().any(|tool| which::which(tool).is_ok()) {
-            console::warn(format!("this bot needs {}, which is not installed or not on PATH", tools.join(" or ")));
+            console::warn(format!(
+                "this bot needs {}, which is not installed or not on PATH",
+                tools.join(" or ")
+            ));
         }
         let line = 1 + source.lines().take_while(|line| !line.contains(MARK)).count();
         let folder = self.dir.to_string_lossy();
         let folder = shell_word(&if folder.starts_with('-') { format!("./{folder}") } else { folder.into() });
-        let bot = [folder].into_iter().chain(RuleOptions::spell(&self.game.default_rules())).collect::<Vec<_>>().join(" ");
+        let bot = [folder]
+            .into_iter()
+            .chain(RuleOptions::spell(&self.game.default_rules()))
+            .collect::<Vec<_>>()
+            .join(" ");
         console::print(|out| {
-            writeln!(out, "Wrote {}. The function to improve is marked at line {line}.\n", printable(&path.to_string_lossy()))?;
+            writeln!(
+                out,
+                "Wrote {}. The function to improve is marked at line {line}.\n",
+                printable(&path.to_string_lossy())
+            )?;
             writeln!(out, "Next, test it and score it:\n  keeper check {bot}\n  keeper run {bot}")
         })?;
         Ok(Verdict::Passed)

@@ -32,7 +32,9 @@ pub struct Args {
 }
 
 pub fn replay_command(record: &Path, id: u32, bots: &[String]) -> String {
-    let bots = bots.iter().map(|name| format!(" --bot{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name)));
+    let bots = bots
+        .iter()
+        .map(|name| format!(" --bot{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name)));
     format!("keeper replay {} --id {id}{}", shell_word(&record.to_string_lossy()), join(bots, ""))
 }
 
@@ -47,7 +49,11 @@ impl Args {
                 referee_game(&Referee::new(rules, &header.seed, &header.games), game.clone(), line)
             });
             if mismatch.is_some() {
-                invalid!("{}, line {line}: {} does not follow the rules; `keeper verify` shows where", record.name(), game.title());
+                invalid!(
+                    "{}, line {line}: {} does not follow the rules; `keeper verify` shows where",
+                    record.name(),
+                    game.title()
+                );
             }
             self.show(&header.rules, &game)?;
         }
@@ -84,7 +90,11 @@ impl Args {
             let schedule = record.header().schedule();
             let ids = [0, schedule.per_lineup().saturating_sub(1)].map(|index| schedule.slot(index));
             let [first, last] = ids.map(|slot| slot.map_or(0, |slot| slot.id));
-            invalid!("{} has no game {}; its first id is {first}, and its last {last}", record.name(), self.id);
+            invalid!(
+                "{} has no game {}; its first id is {first}, and its last {last}",
+                record.name(),
+                self.id
+            );
         }
         Ok(found)
     }
@@ -93,12 +103,14 @@ impl Args {
         let (remarks, text) = match (rules, &game.transcript) {
             (Rules::Mastermind(rules), Transcript::Mastermind(played)) => {
                 let review = mastermind::coach::review(rules, &played.history, false);
-                let text = format!("The secret is {}.\n\n{}", played.secret, coach::mastermind::turns(&review));
+                let text =
+                    format!("The secret is {}.\n\n{}", played.secret, coach::mastermind::turns(&review));
                 (json!(review.turns), text)
             }
             (Rules::TicTacToe(rules), Transcript::TicTacToe(played)) => {
                 let remarks = tictactoe::coach::review(rules, played.cells());
-                let sides = format!("X is {}, and O is {}.", printable(&game.bots[0]), printable(&game.bots[1]));
+                let sides =
+                    format!("X is {}, and O is {}.", printable(&game.bots[0]), printable(&game.bots[1]));
                 (json!(remarks), format!("{sides}\n\n{}", coach::tictactoe::game(rules, &remarks)))
             }
             _ => unreachable!("a record's games are read as those of its rules"),
@@ -110,7 +122,9 @@ impl Args {
             writeln!(out, "{rules}; {}\n{text}", game.title())?;
             for (seat, name) in game.bots.iter().enumerate() {
                 let (score, outcome) = (game.scores[seat], rules.outcome(game.scores[seat]).as_str());
-                let fault = game.fault_at(seat).map(|fault| format!(" ({}: {})", fault.kind, excerpt(&fault.message)));
+                let fault = game
+                    .fault_at(seat)
+                    .map(|fault| format!(" ({}: {})", fault.kind, excerpt(&fault.message)));
                 writeln!(out, "{}: {outcome}, score {score}{}", printable(name), fault.unwrap_or_default())?;
             }
             Ok(())

@@ -90,10 +90,17 @@ impl Args {
         })
     }
 
-    fn play<G: Playable>(&self, game: &G, header: &Header, bots: &[Bot], earlier: Option<Earlier>) -> Result<Verdict> {
+    fn play<G: Playable>(
+        &self,
+        game: &G,
+        header: &Header,
+        bots: &[Bot],
+        earlier: Option<Earlier>,
+    ) -> Result<Verdict> {
         let (seed_file, secrets_file) = (self.seed.seed_file.as_deref(), self.games.secrets.as_deref());
         let inputs: Vec<&Path> = seed_file.into_iter().chain(secrets_file).collect();
-        let mut contest = Contest::new(game, header, bots, self.pace.pace(), self.clocks.build_time(), &self.diagnostics)?;
+        let mut contest =
+            Contest::new(game, header, bots, self.pace.pace(), self.clocks.build_time(), &self.diagnostics)?;
         contest.guard(&inputs, self.out.as_deref(), self.diagnostics.logs.as_deref())?;
 
         let entries = bots.iter().map(|bot| shell_word(&bot.argument)).collect();
@@ -105,7 +112,9 @@ impl Args {
         };
         self.pace.warn_of_crowding(&header.limits);
         if header.limits.sandbox && self.seed.seed.is_some() {
-            console::warn("other processes can see a --seed on the command line; use --seed-file for a contest");
+            console::warn(
+                "other processes can see a --seed on the command line; use --seed-file for a contest",
+            );
         }
         if !self.diagnostics.trace {
             scoreboard.show_progress();

@@ -56,7 +56,9 @@ impl Args {
             Subject::Record => schema_for!(Line),
             Subject::Strategy => schema_for!(StrategyFile),
         };
-        console::print_data(|out| serde_json::to_writer_pretty(&mut *out, &schema).map_err(Into::into).and_then(|()| writeln!(out)))?;
+        console::print_data(|out| {
+            serde_json::to_writer_pretty(&mut *out, &schema).map_err(Into::into).and_then(|()| writeln!(out))
+        })?;
         Ok(Verdict::Passed)
     }
 }

@@ -79,7 +79,8 @@ impl Args {
         let inputs: Vec<&Path> = seed_file.into_iter().chain(secrets_file).collect();
         let pace = Pace { jobs: 1, window: self.window.into() };
         let diagnostics = Diagnostics { logs: None, trace: self.trace };
-        let mut contest = Contest::new(game, header, opponents, pace, self.clocks.build_time(), &diagnostics)?;
+        let mut contest =
+            Contest::new(game, header, opponents, pace, self.clocks.build_time(), &diagnostics)?;
         contest.guard(&inputs, self.out.as_deref(), None)?;
         let pipes = OwnPipes::new(io::stdin(), io::stdout()).attempt(|| "start a thread".into())?;
         contest.entrants.insert(0, Entrant::served(&self.name, pipes.clone(), &contest.venue));
@@ -90,7 +91,9 @@ impl Args {
         let mut scoreboard = Scoreboard::new(recipe, self.out.as_deref());
         scoreboard.start_record()?;
         if io::stdin().is_terminal() {
-            console::say(r#"You are the bot: answer hello with {"ready":true}. For a plain game, try `keeper play`."#);
+            console::say(
+                r#"You are the bot: answer hello with {"ready":true}. For a plain game, try `keeper play`."#,
+            );
         }
         let results = scoreboard.follow(contest, HeadStart::default())?;
 

@@ -60,21 +60,29 @@ impl Args {
         }
 
         let started = Instant::now();
-        let solved = solver::solve(&rules, &Options { opening, jobs: self.jobs, progress: &progress(), ..Options::default() });
+        let solved = solver::solve(
+            &rules,
+            &Options { opening, jobs: self.jobs, progress: &progress(), ..Options::default() },
+        );
         console::end_progress();
         let Ok(strategy) = solved else { return self.report_none(&rules) };
         console::say(format!("Solved in {}.", elapsed(started.elapsed())));
         if self.json {
             let (total, worst, secrets) = (strategy.total, strategy.worst, rules.code_count() as u64);
             let (mean, first) = (total as f64 / secrets as f64, strategy.tree.guess);
-            console::print_json(&json!({"rules": rules, "secrets": secrets, "total": total, "worst": worst, "mean": mean, "first": first}))?;
+            console::print_json(
+                &json!({"rules": rules, "secrets": secrets, "total": total, "worst": worst, "mean": mean, "first": first}),
+            )?;
         } else {
             console::print(|out| write(&rules, &strategy, out))?;
         }
         if let Some(out) = &self.out {
             let _tidy = interrupt::defer();
             let mut file = Replacement::create(out)?;
-            serde_json::to_writer(&mut file, &strategy).map_err(io::Error::from).and_then(|()| writeln!(file)).at("write", out)?;
+            serde_json::to_writer(&mut file, &strategy)
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(file))
+                .at("write", out)?;
             file.commit()?;
             console::say(format!("Saved as {}.", shell_word(&out.to_string_lossy())));
         }
@@ -83,7 +91,12 @@ impl Args {
 
     fn report_none(&self, rules: &Rules) -> Result<Verdict> {
         let turns = count(rules.max_turns().into(), "turn");
-        console::tell(console::BAD, "failed", format!("no strategy always wins within {turns}; allow more --max-turns"), &[]);
+        console::tell(
+            console::BAD,
+            "failed",
+            format!("no strategy always wins within {turns}; allow more --max-turns"),
+            &[],
+        );
         if self.json {
             console::print_json(&json!({"rules": rules, "total": null, "worst": null}))?;
         }
@@ -97,7 +110,11 @@ fn progress() -> impl Fn(Progress) + Sync {
     let reported = std::sync::Mutex::new(Instant::now());
     move |Progress { guess, guesses_done, guesses, settled, best }| {
         let best = best.map(|total| format!(", best total so far {total}")).unwrap_or_default();
-        let message = format!("first guess {guess} ({} of {guesses}), {:.0}% done{best}", guesses_done + 1, 100.0 * settled);
+        let message = format!(
+            "first guess {guess} ({} of {guesses}), {:.0}% done{best}",
+            guesses_done + 1,
+            100.0 * settled
+        );
         let mut reported = lock(&reported);
         if bar.is_hidden() && reported.elapsed() > REPORT_EVERY {
             *reported = Instant::now();
@@ -111,9 +128,17 @@ fn progress() -> impl Fn(Progress) + Sync {
 fn write(rules: &Rules, strategy: &StrategyFile, out: &mut dyn Write) -> io::Result<()> {
     let (StrategyFile { total, worst, tree, .. }, secrets) = (strategy, rules.code_count());
     writeln!(out, "{rules}\n")?;
-    writeln!(out, "Total: {total} guesses over {secrets} secrets, a mean of {:.3}", *total as f64 / secrets as f64)?;
+    writeln!(
+        out,
+        "Total: {total} guesses over {secrets} secrets, a mean of {:.3}",
+        *total as f64 / secrets as f64
+    )?;
     writeln!(out, "Worst: {worst}\nFirst guess: {}\n", tree.guess)?;
     let (counts, mut grid) = (strategy.guess_counts(), Grid::default());
     let secrets_with = |guesses| counts.iter().filter(|&&count| count == Ok(guesses)).count();
-    writeln!(out, "{}", grid.numbers("Guesses", 1..=*worst).numbers("Secrets", (1..=*worst).map(secrets_with)))
+    writeln!(
+        out,
+        "{}",
+        grid.numbers("Guesses", 1..=*worst).numbers("Secrets", (1..=*worst).map(secrets_with))
+    )
 }

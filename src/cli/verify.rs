@@ -52,11 +52,15 @@ impl Args {
             Ok(None) if !bots.is_empty() => return self.play_again(game, record.header(), &bots),
             Ok(None) => {
                 let games = count(record.header().schedule().len(), "game");
-                console::print(|out| writeln!(out, "The record is sound: the seed and the rules bear out {games}."))?;
+                console::print(|out| {
+                    writeln!(out, "The record is sound: the seed and the rules bear out {games}.")
+                })?;
                 return Ok(Verdict::Passed);
             }
             Ok(Some(mismatch)) => console::print(|out| self.write(&mismatch, "By the rules", out))?,
-            Err(error) if error.cause == Cause::WrongSummary => console::tell(console::BAD, "failed", error, &[]),
+            Err(error) if error.cause == Cause::WrongSummary => {
+                console::tell(console::BAD, "failed", error, &[])
+            }
             Err(error) => return Err(error.into()),
         }
         Ok(Verdict::Failed)
@@ -100,12 +104,14 @@ impl Args {
             bots: bots.iter().map(|bot| bot.name.clone()).collect(),
             ..recorded.clone()
         };
-        let mut contest = Contest::new(game, &header, bots, self.pace.pace(), self.clocks.build_time(), &self.diagnostics)?;
+        let mut contest =
+            Contest::new(game, &header, bots, self.pace.pace(), self.clocks.build_time(), &self.diagnostics)?;
         contest.guard(&[&self.record], None, self.diagnostics.logs.as_deref())?;
         self.pace.warn_of_crowding(&header.limits);
         let progress = (!self.diagnostics.trace).then(|| contest::game_progress(&header));
         let on_tick = |games| progress.iter().for_each(|bar| bar.set_position(games));
-        let mut rematch = Rematch { record: Reader::open(&self.record)?, games: 0, mismatch: None, on_tick: &on_tick };
+        let mut rematch =
+            Rematch { record: Reader::open(&self.record)?, games: 0, mismatch: None, on_tick: &on_tick };
         contest.play(HeadStart::default(), &mut rematch)?;
         console::end_progress();
 
@@ -127,17 +133,27 @@ impl Args {
         Ok(Verdict::Failed)
     }
 
-    fn write(&self, Mismatch { line, recorded, found }: &Mismatch, other: &str, out: &mut dyn Write) -> io::Result<()> {
+    fn write(
+        &self,
+        Mismatch { line, recorded, found }: &Mismatch,
+        other: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let file = self.record.to_string_lossy();
         writeln!(out, "{}, line {line}: {} differs.\n", printable(&file), recorded.title())?;
         let turns = steps(recorded).len().max(steps(found).len());
-        let (labels, [before, after]) = (labels(recorded, turns), [recorded, found].map(|game| cells(game, turns)));
+        let (labels, [before, after]) =
+            (labels(recorded, turns), [recorded, found].map(|game| cells(game, turns)));
         let first = before.iter().zip(&after).position(|(before, after)| before != after);
         let marks = (0..labels.len()).map(|row| if Some(row) == first { "<- first difference" } else { "" });
         let mut grid = Grid::default();
         grid.words("", &labels).words("Recorded", before).words(other, after).words("", marks);
         writeln!(out, "{grid}\n")?;
-        writeln!(out, "To see the recorded game: {}", replay_command(&self.record, recorded.id, &recorded.bots))
+        writeln!(
+            out,
+            "To see the recorded game: {}",
+            replay_command(&self.record, recorded.id, &recorded.bots)
+        )
     }
 }
 
@@ -158,7 +174,12 @@ fn steps(game: &GameRecord) -> Vec<String> {
 
 fn labels(game: &GameRecord, turns: usize) -> Vec<String> {
     let turns = (1..=turns).map(|turn| format!("Turn {turn}"));
-    secret(game).map(|_| "Secret".into()).into_iter().chain(turns).chain(["Fault".into(), "Score".into()]).collect()
+    secret(game)
+        .map(|_| "Secret".into())
+        .into_iter()
+        .chain(turns)
+        .chain(["Fault".into(), "Score".into()])
+        .collect()
 }
 
 fn cells(game: &GameRecord, turns: usize) -> Vec<String> {

@@ -23,7 +23,9 @@ impl FaultList {
     /// In the order of the leaderboard. `None` if there were no faults.
     pub fn grid(&self, standings: &Standings, readers: Readers) -> Option<Grid> {
         let kinds = standings.bots.iter().flat_map(|bot| {
-            bot.faults.iter().map(move |(&kind, &games)| (bot, kind, games, &self.0[&(bot.name.clone(), kind)]))
+            bot.faults
+                .iter()
+                .map(move |(&kind, &games)| (bot, kind, games, &self.0[&(bot.name.clone(), kind)]))
         });
         let (rows, mut grid) = (kinds.collect::<Vec<_>>(), Grid::default());
         grid.words("Bot", rows.iter().map(|(bot, ..)| &bot.name))

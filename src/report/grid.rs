@@ -44,8 +44,9 @@ impl Grid {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = &str>> {
-        (0..self.height())
-            .map(|row| self.columns.iter().map(move |column| column.cells.get(row).map_or("", String::as_str)))
+        (0..self.height()).map(|row| {
+            self.columns.iter().map(move |column| column.cells.get(row).map_or("", String::as_str))
+        })
     }
 }
 

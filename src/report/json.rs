@@ -68,7 +68,9 @@ impl<'a> Bot<'a> {
             results: bot.results,
             faults: bot.fault_count(),
             mean: bot.mean.map(|mean| mean.value),
-            interval: bot.mean.and_then(|mean| if standings.is_exact() { mean } else { mean.rounded() }.interval),
+            interval: bot
+                .mean
+                .and_then(|mean| if standings.is_exact() { mean } else { mean.rounded() }.interval),
             worst: bot.worst,
             lead: bot.lead,
             histogram: &bot.histogram,

@@ -43,7 +43,8 @@ impl Cases {
     }
 
     pub fn add(&mut self, slot: Slot, game: &GameRecord) -> Result<()> {
-        let mut case = format!(r#"    <testcase classname="{}" name="game {}""#, self.suite_name(slot.lineup), game.id);
+        let mut case =
+            format!(r#"    <testcase classname="{}" name="game {}""#, self.suite_name(slot.lineup), game.id);
         case += &match game.faults.first() {
             None => "/>\n".into(),
             Some(first) => {
@@ -67,7 +68,8 @@ impl Cases {
     pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
         self.spool.rewind()?;
         let mut cases = BufReader::new(self.spool.get_ref());
-        let (tests, failures) = (self.schedule.len(), self.suites.iter().map(|suite| suite.failures).sum::<u64>());
+        let (tests, failures) =
+            (self.schedule.len(), self.suites.iter().map(|suite| suite.failures).sum::<u64>());
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         writeln!(out, r#"<testsuites name="keeper" tests="{tests}" failures="{failures}" errors="0">"#)?;
         for (lineup, &Suite { failures, bytes }) in self.suites.iter().enumerate() {

@@ -128,7 +128,8 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
         let label = if last == first { first.to_string() } else { format!("{first}-{last}") };
         Bin { label, scores: Score::whole(first)..=Score::whole(last) }
     };
-    let losses = scores().any(|score| score == lost).then(|| Bin { label: "lost".into(), scores: lost..=lost });
+    let losses =
+        scores().any(|score| score == lost).then(|| Bin { label: "lost".into(), scores: lost..=lost });
     (1..=most).step_by(width as usize).map(bin).chain(losses).collect()
 }
 
@@ -165,11 +166,15 @@ pub fn notes(standings: &Standings) -> Vec<String> {
     if standings.is_exact() {
         notes.push("Every secret was played once, so the mean is exact.".into());
     } else if standings.bots.len() > 1 {
-        notes.push("Lead: whether a bot beats the next one game by game at 95%, or is too close to call.".into());
+        notes.push(
+            "Lead: whether a bot beats the next one game by game at 95%, or is too close to call.".into(),
+        );
     }
     if let Some(optimum) = standings.optimum {
         let (mean, total) = (optimum.mean, optimum.total);
-        notes.push(format!("The proven optimum is a mean of {mean:.3} (a total of {total} over all secrets)."));
+        notes.push(format!(
+            "The proven optimum is a mean of {mean:.3} (a total of {total} over all secrets)."
+        ));
         let is_lucky = |bot: &Standing| bot.mean.is_some_and(|own| own.value < mean);
         if !standings.is_exact() && standings.bots.iter().any(is_lucky) {
             notes.push("On some of the secrets a bot can get below it by luck; --all plays them all.".into());

@@ -70,7 +70,9 @@ fn a_lead_is_covered() {
 
 #[test]
 fn equal_bots_are_seldom_told_apart() {
-    assert_share("false lead", 0.035..0.065, |stream| guessers(stream, 0.0).bots[0].lead.unwrap().significant);
+    assert_share("false lead", 0.035..0.065, |stream| {
+        guessers(stream, 0.0).bots[0].lead.unwrap().significant
+    });
 }
 
 /// A round's games are far from independent here: in half the rounds, the opening decides both for X.

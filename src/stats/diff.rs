@@ -70,7 +70,9 @@ impl Digest {
     fn of(game: &GameRecord) -> Self {
         Self {
             essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
-            halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves() as u16)),
+            halves: std::array::from_fn(|seat| {
+                game.scores.get(seat).map_or(0, |score| score.halves() as u16)
+            }),
         }
     }
 }

@@ -98,7 +98,8 @@ impl Paired {
     /// No difference of scores can be larger than `span`.
     pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
         let estimate = differences.mean(unit, [-span, span])?;
-        let (value, interval) = (estimate.value, if is_exact { estimate.exact() } else { estimate.rounded() }.interval);
+        let (value, interval) =
+            (estimate.value, if is_exact { estimate.exact() } else { estimate.rounded() }.interval);
         let is_one_sided = interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
         let significant = is_one_sided && (is_exact || differences.nonzero >= MIN_UNEQUAL);
         Some(Self { difference: value, interval, significant })
@@ -116,7 +117,8 @@ mod tests {
 
     #[test]
     fn t_matches_the_printed_tables() {
-        for (samples, expected) in [(2, 12.706), (10, 2.262), (101, 1.984), (99_999, 1.960), (1 << 31, 1.960)] {
+        for (samples, expected) in [(2, 12.706), (10, 2.262), (101, 1.984), (99_999, 1.960), (1 << 31, 1.960)]
+        {
             assert!((t_factor(samples).unwrap() - expected).abs() < 0.001, "{samples}");
         }
     }
@@ -136,6 +138,9 @@ mod tests {
             let sample: Sample = [vec![1; wins], vec![0; 4]].concat().into_iter().collect();
             Paired::of(&sample, 1.0, 10.0, is_exact).unwrap().significant
         };
-        assert_eq!([leads(5, false), leads(6, false), leads(1, true), leads(0, true)], [false, true, true, false]);
+        assert_eq!(
+            [leads(5, false), leads(6, false), leads(1, true), leads(0, true)],
+            [false, true, true, false]
+        );
     }
 }

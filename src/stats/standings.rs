@@ -71,7 +71,13 @@ impl Standings {
         bots.sort_by_key(|bot| bot.entry);
         let totals = |bot: &Standing| {
             let Results { wins, total, .. } = bot.results;
-            Totals { name: bot.name.clone(), games: bot.results.games(), wins, faults: bot.fault_count(), total }
+            Totals {
+                name: bot.name.clone(),
+                games: bot.results.games(),
+                wins,
+                faults: bot.fault_count(),
+                total,
+            }
         };
         Summary { bots: bots.into_iter().map(totals).collect() }
     }

@@ -24,7 +24,10 @@ pub fn turns(Review { turns, .. }: &Review) -> String {
         .numbers("Before", turns.iter().map(|turn| or_dash(turn.before)))
         .numbers("After", turns.iter().map(|turn| or_dash(turn.after)))
         .words("Best", turns.iter().map(|turn| or_dash(turn.best.map(best))))
-        .numbers("Gave away", turns.iter().map(|turn| or_dash(turn.given_away.map(|cost| format!("{cost:.3}")))))
+        .numbers(
+            "Gave away",
+            turns.iter().map(|turn| or_dash(turn.given_away.map(|cost| format!("{cost:.3}")))),
+        )
         .words("", turns.iter().map(note));
     format!("{grid}\n\n{}\n", legend(turns).join("\n"))
 }
@@ -35,7 +38,9 @@ fn legend(turns: &[Remark]) -> Vec<String> {
         "Gave away: the guesses that a move cost on average, against optimal play.".into(),
     ];
     if turns.iter().any(|turn| !turn.contradicts.is_empty()) {
-        lines.push("A guess that contradicts a turn cannot win, though it may still be the best question.".into());
+        lines.push(
+            "A guess that contradicts a turn cannot win, though it may still be the best question.".into(),
+        );
     }
     if turns.iter().any(|turn| turn.best.is_some_and(|best| !best.is_exact)) {
         lines.push("? marks a heuristic's guess: exact values would take too long there.".into());
@@ -67,7 +72,9 @@ pub fn position(Review { possible, examples, best, .. }: &Review) -> String {
         }
     };
     let advice = best.map(|Advice { guess, expected_guesses, expected_left, .. }| match expected_guesses {
-        Some(guesses) => format!("A best guess is {guess}: with it, optimal play needs {guesses:.3} more guesses on average.\n"),
+        Some(guesses) => format!(
+            "A best guess is {guess}: with it, optimal play needs {guesses:.3} more guesses on average.\n"
+        ),
         None => format!(
             "A good guess is {guess}, which leaves {expected_left:.1} codes on average. It comes from a \
              heuristic, as exact values would take too long.\n"

@@ -36,6 +36,7 @@ pub fn game(rules: &Rules, remarks: &[Remark]) -> String {
         true => "Value: the mover's result after that move, if both sides play perfectly from there.",
         false => "This board is too large to solve, so a heuristic marks only missed wins and blocks.",
     };
-    let last = remarks.iter().fold(rules.empty_board(), |board, remark| board.after(remark.cell).unwrap_or(board));
+    let last =
+        remarks.iter().fold(rules.empty_board(), |board, remark| board.after(remark.cell).unwrap_or(board));
     format!("{grid}\n\n{}\n\n{legend}\n", board(&last))
 }

@@ -47,7 +47,8 @@ impl FaultLog {
     }
 
     pub fn sum_up(&self) {
-        for ((bot, kind), Series { games, first_ids }) in self.0.iter().filter(|(_, series)| series.games > 1) {
+        for ((bot, kind), Series { games, first_ids }) in self.0.iter().filter(|(_, series)| series.games > 1)
+        {
             let more = if *games > first_ids.len() as u64 { ", ..." } else { "" };
             let sum = format!("{bot}: {kind} in {} ({}{more})", count(*games, "game"), join(first_ids, ", "));
             console::tell(console::BAD, "faults", sum, &[]);

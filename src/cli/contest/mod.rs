@@ -118,7 +118,10 @@ impl<'a, G: Playable> Contest<'a, G> {
 }
 
 pub fn game_progress(header: &Header) -> indicatif::ProgressBar {
-    super::console::start_progress(header.schedule().len(), "{wide_bar} {human_pos}/{human_len} games, {eta} left")
+    super::console::start_progress(
+        header.schedule().len(),
+        "{wide_bar} {human_pos}/{human_len} games, {eta} left",
+    )
 }
 
 /// A bot's folder may hold an earlier record, but its other files may be its source.
@@ -128,7 +131,11 @@ fn refuse_bots_own_file(record: &Path, bot: &Bot) -> Result<()> {
         && files::resolve(record).starts_with(files::resolve(folder))
         && Reader::open(record).is_err_and(|error| !error.is_unfinished())
     {
-        invalid!("writing {} would replace a file of the bot {}; choose another name", record.display(), bot.name);
+        invalid!(
+            "writing {} would replace a file of the bot {}; choose another name",
+            record.display(),
+            bot.name
+        );
     }
     Ok(())
 }

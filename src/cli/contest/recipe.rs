@@ -62,9 +62,8 @@ impl Recipe<'_> {
 
     fn limits(&self) -> impl Iterator<Item = String> {
         let (limits, usual) = (self.header.limits, Limits::default());
-        let time = |name, own, usual| {
-            (own != usual).then(|| option(name, &text::limit(Duration::from_millis(own))))
-        };
+        let time =
+            |name, own, usual| (own != usual).then(|| option(name, &text::limit(Duration::from_millis(own))));
         let options = [
             time("--move-time", limits.move_time_ms, usual.move_time_ms),
             time("--start-time", limits.start_time_ms, usual.start_time_ms),

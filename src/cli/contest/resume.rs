@@ -76,7 +76,11 @@ impl<'a> Earlier<'a> {
         drop(record);
         let locked = |file: File| lock_file(&file, path).map(|()| file);
         scoreboard.record = Some(copy.move_to(|draft| draft.commit().and_then(locked))?);
-        console::say(format!("Resuming after {} of {}.", thousands(head_start.games()), count(schedule.len(), "game")));
+        console::say(format!(
+            "Resuming after {} of {}.",
+            thousands(head_start.games()),
+            count(schedule.len(), "game")
+        ));
         Ok(head_start)
     }
 }

@@ -39,7 +39,8 @@ pub struct Results {
 
 impl<'a> Scoreboard<'a> {
     pub fn new(recipe: Recipe<'a>, out: Option<&'a Path>) -> Self {
-        let (tally, faults, progress) = (Tally::new(recipe.header), FaultLog::default(), ProgressBar::hidden());
+        let (tally, faults, progress) =
+            (Tally::new(recipe.header), FaultLog::default(), ProgressBar::hidden());
         Self { recipe, out, record: None, tally, faults, games: 0, progress, is_interrupted: false }
     }
 
@@ -124,7 +125,10 @@ impl Results {
         let times = || self.standings.bots.iter().map(|bot| self.usage[bot.entry].times);
         grid.words("Move time", self.standings.bots.iter().map(|bot| &bot.name))
             .numbers("Mean", times().map(|times| sections::or_dash(times.mean().map(elapsed))))
-            .numbers("Slowest", times().map(|times| sections::or_dash(times.mean().map(|_| elapsed(times.slowest)))));
+            .numbers(
+                "Slowest",
+                times().map(|times| sections::or_dash(times.mean().map(|_| elapsed(times.slowest)))),
+            );
         grid
     }
 

@@ -98,7 +98,12 @@ impl GameChoice {
                     let count = mastermind.code_count().try_into().unwrap_or(u32::MAX);
                     games = Selection { count, all: true, secrets: None, ..games };
                 } else if let Some(secrets) = self.chosen_secrets(mastermind)? {
-                    games = Selection { count: secrets.len() as u32, all: false, secrets: Some(secrets), ..games };
+                    games = Selection {
+                        count: secrets.len() as u32,
+                        all: false,
+                        secrets: Some(secrets),
+                        ..games
+                    };
                 }
             }
             Rules::TicTacToe(_) => {
@@ -131,9 +136,15 @@ fn read_secrets(rules: &mastermind::Rules, path: &Path) -> Result<Arc<[Code]>> {
     for (line, number) in text.split(line_end).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
         let place = || format!("{}, line {number}", path.display());
         if secrets.len() == MAX_SECRETS {
-            invalid!("{}: a run takes at most {} secrets; split the file", place(), thousands(MAX_SECRETS as u64));
+            invalid!(
+                "{}: a run takes at most {} secrets; split the file",
+                place(),
+                thousands(MAX_SECRETS as u64)
+            );
         }
-        secrets.push(typed_secret(rules, line).map_err(|error| Error::Invalid(format!("{}: {error}", place())))?);
+        secrets.push(
+            typed_secret(rules, line).map_err(|error| Error::Invalid(format!("{}: {error}", place())))?,
+        );
     }
     if secrets.is_empty() {
         invalid!("{} has no secrets; write one on each line, such as {}", path.display(), rules.nth_code(0));

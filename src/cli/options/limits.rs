@@ -9,7 +9,7 @@ use crate::game::Rules;
 use crate::player::{Limits, os};
 use crate::stats::Standing;
 use crate::util::cores;
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 use crate::util::text::count;
 
 #[derive(clap::Args)]
@@ -60,11 +60,12 @@ impl Confinement {
     pub fn limits(&self, base: Limits) -> Result<Limits> {
         let memory = self.memory.or(base.memory).filter(|&bytes| bytes > 0);
         let sandbox = self.sandbox || base.sandbox;
+        let refuse = |option, why| Error::Invalid(format!("{option} cannot be enforced: {why}; drop it, or use a virtual machine"));
         if memory.is_some() {
-            os::check_memory_limit()?;
+            os::check_memory_limit().map_err(|why| refuse("--memory", why))?;
         }
         if sandbox {
-            os::check_sandbox()?;
+            os::check_sandbox().map_err(|why| refuse("--sandbox", why))?;
         }
         Ok(Limits { memory, sandbox, ..base })
     }
@@ -123,10 +124,17 @@ impl Gates {
         let mut is_well = self.allow_faults || bots.iter().all(|bot| bot.faults.is_empty());
         for bot in bots.iter().filter(|bot| bot.entry < gated) {
             let Some(mean) = bot.mean.map(|mean| mean.value) else { continue };
-            let above = self.max_mean.filter(|&most| mean > most).map(|most| format!("above --max-mean {most}"));
-            let below = self.min_mean.filter(|&least| mean < least).map(|least| format!("below --min-mean {least}"));
+            let above =
+                self.max_mean.filter(|&most| mean > most).map(|most| format!("above --max-mean {most}"));
+            let below =
+                self.min_mean.filter(|&least| mean < least).map(|least| format!("below --min-mean {least}"));
             if let Some(miss) = above.or(below) {
-                console::tell(console::BAD, "failed", format!("the mean of {} is {mean}, {miss}", bot.name), &[]);
+                console::tell(
+                    console::BAD,
+                    "failed",
+                    format!("the mean of {} is {mean}, {miss}", bot.name),
+                    &[],
+                );
                 is_well = false;
             }
         }

@@ -84,7 +84,8 @@ impl GameName {
 impl RuleOptions {
     pub fn rules(&self, recorded: Option<&Rules>) -> Result<Rules> {
         let plain = self.game.unwrap_or(GameName::Mastermind).default_rules();
-        let base = recorded.filter(|rules| self.game.is_none() || rules.name() == plain.name()).unwrap_or(&plain);
+        let base =
+            recorded.filter(|rules| self.game.is_none() || rules.name() == plain.name()).unwrap_or(&plain);
         match base {
             Rules::Mastermind(rules) => {
                 refuse_foreign(base, &[("--size", self.size.is_some()), ("--line", self.line.is_some())])?;

@@ -32,7 +32,9 @@ pub fn ask<T: Display>(prompt: &str, read: impl Fn(&str) -> Result<T, String>) -
 
 fn next_line() -> Result<Option<String>> {
     let mut line = Vec::new();
-    match io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line).attempt(|| "read stdin".into())? as u64 {
+    match io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line).attempt(|| "read stdin".into())?
+        as u64
+    {
         0 => Ok(None),
         MAX_LINE => invalid!("a line on stdin is over {}; give one move on each line", text::size(MAX_LINE)),
         _ => Ok(Some(String::from_utf8_lossy(&line).into())),

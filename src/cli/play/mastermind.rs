@@ -37,11 +37,17 @@ impl Player<Rules> for Person<'_> {
         let pegs = self.rules.pegs();
         let prompt = format!("Enter {} color{}: ", NUMBERS[pegs - 1], if pegs == 1 { "" } else { "s" });
         let guess = keyboard::ask(&prompt, |text| {
-            self.rules.typed_code(text).map_err(|rule| format!("\"{}\" is not a guess: {rule}", excerpt(text)))
+            self.rules
+                .typed_code(text)
+                .map_err(|rule| format!("\"{}\" is not a guess: {rule}", excerpt(text)))
         })?;
         let earlier = self.history.iter().filter(|clue| clue.guess == guess).count() as u64;
         if earlier > 0 {
-            console::say(format!("  You have now tried {guess} {} times ({} before).", earlier + 1, count(earlier, "time")));
+            console::say(format!(
+                "  You have now tried {guess} {} times ({} before).",
+                earlier + 1,
+                count(earlier, "time")
+            ));
         }
         Ok(Ok(Guess { guess }))
     }
@@ -58,7 +64,10 @@ fn write_feedback(history: &[Clue], out: &mut dyn Write) -> io::Result<()> {
 
 fn help(rules: &Rules) -> String {
     let colors = match PALETTE.starts_with(rules.colors()) {
-        true => join(rules.colors().chars().zip(COLOR_NAMES).map(|(symbol, name)| format!("{symbol} {name}")), ", "),
+        true => join(
+            rules.colors().chars().zip(COLOR_NAMES).map(|(symbol, name)| format!("{symbol} {name}")),
+            ", ",
+        ),
         false => join(rules.colors().chars(), " "),
     };
     format!(
@@ -78,7 +87,8 @@ pub(super) fn play(rules: &Rules, secret: Code, is_coached: bool) -> Result<Verd
     })?;
     let games = Selection { count: 1, secrets: Some([secret].into()), ..Selection::default() };
     let mut person = Person { rules, history: Vec::new() };
-    match Referee::new(rules, &Seed::new(""), &games).play_one(&mut [&mut person], 1, [PERSON.into()].into()) {
+    match Referee::new(rules, &Seed::new(""), &games).play_one(&mut [&mut person], 1, [PERSON.into()].into())
+    {
         Err(Error::PlayerLeft) => console::print(|out| writeln!(out, "Goodbye! The secret was {secret}."))?,
         Err(error) => return Err(error),
         Ok(_) => console::print(|out| {

@@ -58,16 +58,22 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let rules = self.rules.rules(None)?;
         options::only_for("mastermind", &rules, &[("--secret", self.secret.is_some())])?;
-        options::only_for("tictactoe", &rules, &[("--against", self.against.is_some()), ("--as", self.side.is_some())])?;
+        options::only_for(
+            "tictactoe",
+            &rules,
+            &[("--against", self.against.is_some()), ("--as", self.side.is_some())],
+        )?;
         let seed = self.seed.given()?.unwrap_or_else(Seed::random);
         match &rules {
             Rules::Mastermind(game) => {
-                let chosen = self.secret.as_deref().map(|text| options::typed_secret(game, text)).transpose()?;
+                let chosen =
+                    self.secret.as_deref().map(|text| options::typed_secret(game, text)).transpose()?;
                 mastermind::play(game, chosen.unwrap_or_else(|| game.secret(&seed, 1)), self.coach)
             }
             Rules::TicTacToe(game) => {
                 let opponent = contest::opponent(self.against.as_ref(), PERSON)?;
-                let header = Header::new(seed, rules.clone(), Selection::default(), vec![opponent.name.clone()]);
+                let header =
+                    Header::new(seed, rules.clone(), Selection::default(), vec![opponent.name.clone()]);
                 let header = Header { limits: self.clocks.limits(Limits::default()), ..header };
                 let side = self.side.unwrap_or(Mark::X);
                 tictactoe::play(game, &header, opponent, self.clocks.build_time(), side, self.coach)

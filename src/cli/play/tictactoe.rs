@@ -40,10 +40,12 @@ impl Person {
     }
 
     fn read_move(&self, text: &str) -> Result<Cell, String> {
-        let mut numbers: Vec<&str> = text.split(|c: char| c.is_whitespace() || ",;()\u{feff}".contains(c)).collect();
+        let mut numbers: Vec<&str> =
+            text.split(|c: char| c.is_whitespace() || ",;()\u{feff}".contains(c)).collect();
         numbers.retain(|number| !number.is_empty());
         if let [both] = numbers[..]
-            && let Some((row, col)) = both.split_at_checked(1).filter(|_| both.len() == 2 && self.board.size() <= 10)
+            && let Some((row, col)) =
+                both.split_at_checked(1).filter(|_| both.len() == 2 && self.board.size() <= 10)
         {
             numbers = vec![row, col];
         }
@@ -62,7 +64,8 @@ impl Player<Rules> for Person {
 
     fn recv(&mut self) -> Result<Answer<Cell>> {
         console::print(|out| self.write_position(out))?;
-        keyboard::ask(&format!("Your move, {} (row column): ", self.side), |text| self.read_move(text)).map(Ok)
+        keyboard::ask(&format!("Your move, {} (row column): ", self.side), |text| self.read_move(text))
+            .map(Ok)
     }
 
     fn end(&mut self, ending: &Ending<Rules>) {
@@ -93,14 +96,17 @@ pub(super) fn play(
     console::print(|out| writeln!(out, "{rules}. You are {side}, against {}.", printable(&name)))?;
 
     let mut person = Person { side, board: rules.empty_board(), moves: Vec::new() };
-    let (mut players, mut names): ([&mut dyn Player<Rules>; 2], _) = ([&mut person, &mut *rival], [PERSON.into(), name]);
+    let (mut players, mut names): ([&mut dyn Player<Rules>; 2], _) =
+        ([&mut person, &mut *rival], [PERSON.into(), name]);
     players.rotate_left(side.seat());
     names.rotate_left(side.seat());
     let result = Referee::new(rules, &header.seed, &header.games).play_one(&mut players, 1, names.into());
     rival.finish()?;
 
     let verdict = match result {
-        Err(Error::PlayerLeft) => console::print(|out| writeln!(out, "Goodbye!")).map(|()| Verdict::Passed)?,
+        Err(Error::PlayerLeft) => {
+            console::print(|out| writeln!(out, "Goodbye!")).map(|()| Verdict::Passed)?
+        }
         Err(error) => return Err(error),
         Ok(played) => {
             for (fault, evidence) in played.game.faults.iter().zip(&played.evidence) {

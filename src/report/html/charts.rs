@@ -20,9 +20,11 @@ impl ErrorBars {
         let is_contender = |bot: &&Standing| bot.results.losses < bot.results.games() || bot.rank == 1;
         let contenders = standings.bots.iter().filter(is_contender).filter_map(|bot| bot.mean);
         let marks: Vec<f64> = contenders.flat_map(ends).chain(optimum).collect();
-        let [least, most] = [f64::min, f64::max].map(|pick| marks.iter().copied().reduce(pick).unwrap_or(0.0));
+        let [least, most] =
+            [f64::min, f64::max].map(|pick| marks.iter().copied().reduce(pick).unwrap_or(0.0));
         let (left, right) = ((least * 10.0).floor() / 10.0, (most * 10.0).floor() / 10.0 + 0.1);
-        let percent = |value: f64| format!("{:.1}%", (100.0 * (value - left) / (right - left)).clamp(0.0, 100.0));
+        let percent =
+            |value: f64| format!("{:.1}%", (100.0 * (value - left) / (right - left)).clamp(0.0, 100.0));
         let place = |mean: Estimate| {
             let [low, high] = ends(mean).map(percent);
             format!("--low:{low};--mean:{};--high:{high}", percent(mean.value))
@@ -48,7 +50,8 @@ impl Histogram {
         let of = |bot: &Standing| {
             let counts: Vec<u64> = bins.iter().map(|bin| bin.games(&bot.histogram)).collect();
             let most = counts.iter().copied().max().unwrap_or(0).max(1);
-            let bars = bins.iter().zip(counts).map(|(bin, games)| (bin.label.clone(), games, 100 * games / most));
+            let bars =
+                bins.iter().zip(counts).map(|(bin, games)| (bin.label.clone(), games, 100 * games / most));
             Self { name: shown_name(&bot.name), worst: sections::worst(bot), bars: bars.collect() }
         };
         bots.iter().map(of).collect()

@@ -61,7 +61,11 @@ impl Gallery {
             if let Some((slot, game)) = self.worst.split_off(self.worst.len().min(WORST_KEPT)).pop() {
                 self.offer(u64::MAX, slot, &game);
             }
-        } else if game.faults.iter().all(|it| matches!(it.fault.kind, FaultKind::NoStart | FaultKind::GivenUp)) {
+        } else if game
+            .faults
+            .iter()
+            .all(|it| matches!(it.fault.kind, FaultKind::NoStart | FaultKind::GivenUp))
+        {
             // These were never played, so there is little to see.
             self.offer(u64::MAX, slot, &game);
         } else {
@@ -98,13 +102,15 @@ impl Gallery {
     /// A public page has no guesses either: the last one is the secret, and the others give it away.
     fn describe(&self, slot: Slot, game: &GameRecord) -> Value {
         let private = |text: &str| (self.readers == Readers::Owner).then(|| excerpt(text));
-        let fault = |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, private(&fault.message)]));
+        let fault =
+            |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, private(&fault.message)]));
         let faults: Vec<Value> = (0..game.bots.len()).filter_map(fault).collect();
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
         let (moves, secret) = match &game.transcript {
             Transcript::Mastermind(played) => {
                 let clues = played.history.iter();
-                let clues = clues.map(|clue| json!([private(clue.guess.as_str()), clue.exact, clue.misplaced]));
+                let clues =
+                    clues.map(|clue| json!([private(clue.guess.as_str()), clue.exact, clue.misplaced]));
                 (clues.collect(), private(played.secret.as_str()))
             }
             Transcript::TicTacToe(played) => (json!(played.moves), None),
