@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::options::{GameName, RuleOptions};
 use super::{Verdict, coach, console};
@@ -109,11 +109,18 @@ struct Analysis {
     defensive: Vec<Vec<u32>>,
     offensive: Vec<Vec<u32>>,
     sum: Vec<Vec<u32>>,
+    #[serde(serialize_with = "row_and_column")]
     r#move: Option<Cell>,
     value: Option<Outcome>,
+    #[serde(serialize_with = "row_and_column")]
     perfect_move: Option<Cell>,
     #[serde(skip)]
     is_over: bool,
+}
+
+/// As a record writes a move.
+fn row_and_column<S: Serializer>(cell: &Option<Cell>, serializer: S) -> Result<S::Ok, S::Error> {
+    cell.map(|cell| [cell.row, cell.col]).serialize(serializer)
 }
 
 impl Analysis {

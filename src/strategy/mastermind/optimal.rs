@@ -10,7 +10,7 @@ const STORED: [(usize, &str); 2] = [(6, include_str!("trees/4x6.json")), (7, inc
 
 /// Optima for 4 pegs that take too long to work out after a run: colours, repeats, the turns that are enough,
 /// and the total. The tests prove each.
-const PROVEN: [(usize, bool, u32, u64); 3] = [(6, true, 5, 5626), (8, true, 6, 20471), (10, false, 7, 26274)];
+const PROVEN: [(usize, bool, u32, u64); 3] = [(6, true, 5, 5626), (8, true, 7, 20471), (10, false, 7, 26274)];
 
 const MAX_CODES_ON_DEMAND: u128 = 2500;
 

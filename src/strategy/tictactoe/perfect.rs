@@ -164,7 +164,8 @@ impl Perfect {
         let images = mirrors.map(|mirror| {
             position.map(|cells| each(cells).map(|cell| 1 << mirror[cell.trailing_zeros() as usize]).sum())
         });
-        images.map(pack).fold(pack(position), u64::min)
+        // The extra bit keeps the empty board from matching an unused entry.
+        images.map(pack).fold(pack(position), u64::min) | 1 << (2 * MAX_CELLS)
     }
 }
 
