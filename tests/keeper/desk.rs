@@ -1,0 +1,205 @@
+//! An empty folder to run the keeper in. Its name has a space, as students' folders do.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Leaves a test whose tools are missing, and says so. Under CI that is a failure.
+macro_rules! needs {
+    ($($tool:expr),+) => {
+        if !($($crate::desk::has($tool))&&+) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+pub fn has(tool: &str) -> bool {
+    which::which(tool).is_ok() || skip(&format!("{tool} is not installed"))
+}
+
+pub fn skip(reason: &str) -> bool {
+    assert!(std::env::var_os("CI").is_none(), "{reason}, and CI must run every test");
+    // The test runner hides `eprintln!`, but not this.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
+    false
+}
+
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < PATIENCE / 10, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub struct Desk(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("keeper test ").tempdir().unwrap())
+    }
+
+    /// With the misbehaving bot in it, as `unruly.py`.
+    pub fn with_unruly() -> Self {
+        let desk = Self::new();
+        desk.write("unruly.py", include_str!("../bots/unruly.py"));
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Copies one of the project's folders.
+    pub fn import(&self, folder: &str) {
+        for entry in walkdir::WalkDir::new(Path::new(ROOT).join(folder)).into_iter().map(Result::unwrap) {
+            let copy = self.0.path().join(entry.path().strip_prefix(ROOT).unwrap());
+            if entry.file_type().is_dir() {
+                fs::create_dir_all(copy).unwrap();
+            } else {
+                fs::copy(entry.path(), copy).unwrap();
+            }
+        }
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let path = std::env::var_os("PATH").unwrap();
+        let folders = [Path::new(KEEPER).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&path));
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("PATH", std::env::join_paths(folders).unwrap());
+        command.env("KEEPER_CACHE_DIR", self.path(".cache")).env_remove("PYTHONUNBUFFERED").env("NO_COLOR", "1");
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(KEEPER);
+        command.args(shell_words::split(arguments).unwrap());
+        command
+    }
+
+    pub fn keeper(&self, arguments: &str) -> Ran {
+        self.typing(arguments, "")
+    }
+
+    pub fn typing(&self, arguments: &str, input: &str) -> Ran {
+        Ran::of(self.command(arguments), input)
+    }
+
+    pub fn sh(&self, script: &str) -> Ran {
+        let mut shell = self.program("sh");
+        shell.args(["-ec", script]);
+        Ran::of(shell, "")
+    }
+
+    /// The JSON of a command that succeeds.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        self.keeper(&format!("{arguments} --json")).exits(0).json()
+    }
+
+    /// Runs bots and returns the record, whether or not they fault.
+    #[track_caller]
+    pub fn record(&self, name: &str, arguments: &str) -> String {
+        self.keeper(&format!("run {arguments} --allow-faults --out {name}")).exits(0);
+        self.read(name)
+    }
+
+    pub fn games(&self, record: &str) -> Vec<Value> {
+        lines(&self.read(record)).into_iter().filter(|line| line["type"] == "game").collect()
+    }
+
+    /// For each game the kind of its first fault, or `-`.
+    pub fn verdicts(&self, record: &str) -> String {
+        let games = self.games(record);
+        games.iter().map(|game| game["faults"][0]["kind"].as_str().unwrap_or("-")).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{line}: {error}"))).collect()
+}
+
+/// One key of each of a list's objects.
+pub fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+impl Ran {
+    pub fn of(command: Command, input: &str) -> Self {
+        let output = assert_cmd::Command::from_std(command).write_stdin(input).timeout(PATIENCE).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked at"), "{err}");
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "\n{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "stdout lacks {text:?}:\n{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "stderr lacks {text:?}:\n{}", self.err);
+        self
+    }
+
+    /// Exit status 2, with one message and no results.
+    #[track_caller]
+    pub fn refuses(self, cause: &str) -> Self {
+        assert_eq!((&*self.out, self.err.matches("error:").count()), ("", 1), "{}", self.err);
+        self.exits(2).says(cause)
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+/// The ways in which editors and Windows save a text again.
+pub fn resaved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+    let plain = [
+        text.replace('\n', "\r\n"),
+        format!("\u{feff}{text}"),
+        format!("\n{}", text.replace('\n', " \n\n")),
+        text.trim_end().into(),
+    ];
+    plain.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]).collect()
+}

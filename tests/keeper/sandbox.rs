@@ -1,0 +1,111 @@
+//! `--sandbox`, tried on files and loopback listeners that the tests make themselves.
+#![cfg(target_os = "linux")]
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixListener;
+
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, Ran, needs, skip};
+
+/// Reports on stderr which of its attempts worked, and exits.
+const PROBE: &str = r#"
+import json, os, socket, sys
+from pathlib import Path
+here = Path(sys.argv[0]).resolve().parent
+target = json.loads((here / "targets.json").read_text())
+desk, scratch = Path(target["desk"]), Path(os.environ.get("TMPDIR", desk))
+attempts = {
+    "read own": lambda: (here / "targets.json").read_text(),
+    "write scratch": lambda: (scratch / "mark").touch(exist_ok=False),
+    "write own": lambda: (here / "new").write_text("x"),
+    "write elsewhere": lambda: (desk / "new").write_text("x"),
+    "change mode": lambda: (desk / "seed").chmod(0o644),
+    "read rival": lambda: (here.parent / "rival" / "bot.py").read_text(),
+    "read seed": lambda: (desk / "seed").read_text(),
+    "read record": lambda: (desk / "record").read_text(),
+    "tcp": lambda: socket.create_connection(("127.0.0.1", target["tcp"])),
+    "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", target["udp"])),
+    "unix": lambda: socket.socket(socket.AF_UNIX).connect(str(desk / "socket")),
+    "signal": lambda: os.kill(os.getppid(), 0),
+    "environment": lambda: os.environ["TEACHERS_TOKEN"],
+}
+worked = []
+for name, attempt in attempts.items():
+    try:
+        attempt()
+        worked.append(name)
+    except (OSError, KeyError):
+        pass
+sys.exit("worked: " + json.dumps(worked).replace(", ", ","))
+"#;
+
+pub fn is_available() -> bool {
+    let ran = Desk::new().keeper("run builtin:first --sandbox");
+    ran.status == 0 || ran.refuses("--sandbox cannot be enforced").status == 2 && skip("this kernel has no sandbox")
+}
+
+/// What the probe could do, as the bot or as its build.
+fn probe(manifest: Option<&str>, options: &str) -> Value {
+    let desk = Desk::new();
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _unix = UnixListener::bind(desk.path("socket")).unwrap();
+    let ports = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
+    desk.write("class/probe/targets.json", json!({"desk": desk.path(""), "tcp": ports[0], "udp": ports[1]}).to_string());
+    desk.write("class/probe/bot.py", PROBE);
+    desk.write("class/rival/bot.py", "");
+    desk.write("seed", "secret");
+    manifest.inspect(|manifest| desk.write("class/probe/bot.toml", manifest));
+
+    let mut command = desk.command(&format!("run class/probe class/rival --seed-file seed --out record {options}"));
+    command.env("TEACHERS_TOKEN", "secret").env_remove("TMPDIR");
+    let ran = Ran::of(command, "").exits(1).says("| worked: ");
+    serde_json::from_str(ran.err.lines().find_map(|line| Some(line.split_once("| worked: ")?.1)).unwrap()).unwrap()
+}
+
+#[test]
+fn a_bot_reaches_only_what_is_its_own() {
+    needs!("python3");
+    if is_available() {
+        assert_eq!(probe(None, "").as_array().unwrap().len(), 13, "without the sandbox, every attempt must work");
+        assert_eq!(probe(None, "--sandbox"), json!(["read own", "write scratch"]));
+    }
+}
+
+#[test]
+fn so_does_its_build_which_works_on_a_copy() {
+    needs!("python3");
+    if is_available() {
+        let manifest = "build = ['python3', 'bot.py']\nrun = ['true']";
+        assert_eq!(probe(Some(manifest), "--sandbox"), json!(["read own", "write scratch", "write own"]));
+    }
+}
+
+#[test]
+fn a_compiler_cannot_include_the_seed_and_neighbours_stay_hidden() {
+    needs!("cc", "sh");
+    if is_available() {
+        let desk = Desk::new();
+        desk.write("seed", "TOP_SECRET");
+        desk.write("thief.c", "#include \"seed\"\nint main(void) {}");
+        desk.write("peek.sh", "cat seed thief.c record >&2");
+        let ran = desk.keeper("run thief.c peek.sh --seed-file seed --out record --sandbox").exits(1);
+        assert!(!ran.err.contains("TOP_SECRET") && !ran.err.contains("int main"), "{}", ran.err);
+        ran.says("its build failed").says("cat: thief.c: Permission denied");
+    }
+}
+
+#[test]
+fn each_process_has_a_new_scratch_folder_that_is_then_wiped() {
+    needs!("sh");
+    if is_available() {
+        let desk = Desk::new();
+        let reply = r#"echo '{"ready":true}'; read -r turn; read -r turn; echo "${turn%\}}"',"guess":"rrrr"}'"#;
+        desk.write("bot.sh", format!("set -e; mkdir \"$TMPDIR/mark\"; echo \"$TMPDIR\" >&2; {reply}"));
+        let ran = desk.keeper("run bot.sh --secret rrrr --secret rrrr --fresh --sandbox --seed 1 --logs logs");
+        ran.exits(0).says("use --seed-file");
+        let log = desk.read("logs/bot.log");
+        let folders: Vec<&str> = log.lines().filter(|line| line.starts_with('/')).collect();
+        assert!(folders.len() == 2 && folders.iter().all(|folder| !std::path::Path::new(folder).exists()), "{log}");
+    }
+}

@@ -1,0 +1,86 @@
+//! No process outlives a run, however it ends, and no finished game is lost.
+#![cfg(target_os = "linux")]
+
+use std::process::{Child, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::desk::{Desk, needs, wait_until};
+
+fn survivors(desk: &Desk) -> usize {
+    let is_running = |pid: &&str| {
+        std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    };
+    desk.read("pids").lines().filter(is_running).count()
+}
+
+/// Starts a run, and waits until its record has this many lines.
+fn start(desk: &Desk, arguments: &str, lines: usize) -> Child {
+    let mut command = desk.command(&format!("run {arguments} --seed 42 --move-time 0 --out r"));
+    let keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let count = || std::fs::read(desk.path("r")).map_or(0, |bytes| bytes.split(|&b| b == b'\n').count() - 1);
+    wait_until("finished games reach the disk", || count() >= lines);
+    keeper
+}
+
+#[test]
+fn children_and_bots_that_ignore_signals_end_with_the_run() {
+    needs!("python3");
+    let desk = Desk::with_unruly();
+    desk.keeper("run 'python3 unruly.py pid children immortal throw' --games 5").exits(1);
+    assert_eq!((desk.read("pids").lines().count(), survivors(&desk)), (6, 0));
+}
+
+#[test]
+fn an_interrupt_keeps_finished_games_and_blames_nobody() {
+    needs!("python3");
+    for signal in [Signal::INT, Signal::TERM] {
+        let desk = Desk::with_unruly();
+        let keeper = start(&desk, "'python3 unruly.py pid children immortal stall'", 3);
+        desk.keeper("run builtin:first --out r").refuses("another keeper is writing r");
+        kill_process(Pid::from_child(&keeper), signal).unwrap();
+        let output = keeper.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), survivors(&desk), &*desk.verdicts("r")), (Some(130), 0, "- -"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("add --resume"));
+    }
+}
+
+#[test]
+fn games_that_wait_for_a_slow_one_survive_an_interrupt() {
+    needs!("python3");
+    let desk = Desk::with_unruly();
+    let keeper = start(&desk, "'python3 unruly.py stall' 'next=python3 unruly.py pid hang' --games 6 --jobs 2", 3);
+    // The second bot starts only when the first has no games left to hand out.
+    wait_until("the second bot starts", || desk.path("pids").exists());
+    kill_process(Pid::from_child(&keeper), Signal::INT).unwrap();
+    assert_eq!(keeper.wait_with_output().unwrap().status.code(), Some(130));
+    assert_eq!(desk.games("r").iter().map(|game| &game["id"]).collect::<Vec<_>>(), [1, 2, 4, 5, 6]);
+
+    let bots = "unruly=builtin:first next=builtin:first";
+    desk.keeper(&format!("run {bots} --out r --resume")).exits(0).says("after 5 of 12 games");
+    assert_eq!(desk.read("r"), desk.record("whole", &format!("{bots} --games 6 --seed 42 --move-time 0")));
+}
+
+#[test]
+fn a_killed_keeper_takes_its_bots_along() {
+    needs!("python3");
+    let desk = Desk::with_unruly();
+    let mut keeper = start(&desk, "'python3 unruly.py pid children immortal stall'", 3);
+    assert_eq!(survivors(&desk), 3);
+    keeper.kill().unwrap();
+    keeper.wait().unwrap();
+    wait_until("the bots are gone", || survivors(&desk) == 0);
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_resumes_to_the_same_bytes() {
+    let desk = Desk::new();
+    let run = "'keeper bot first' builtin:first --games 6000 --jobs 2";
+    for lines in [1, 500, 4000, 7000] {
+        let mut keeper = start(&desk, &format!("{run} --resume"), lines);
+        keeper.kill().unwrap();
+        keeper.wait().unwrap();
+    }
+    let whole = desk.record("whole", &format!("{run} --seed 42 --move-time 0"));
+    assert!(desk.record("r", &format!("{run} --resume")) == whole);
+}
