@@ -99,8 +99,14 @@ impl Args {
     ) -> Result<Verdict> {
         let (seed_file, secrets_file) = (self.seed.seed_file.as_deref(), self.games.secrets.as_deref());
         let inputs: Vec<&Path> = seed_file.into_iter().chain(secrets_file).collect();
-        let mut contest =
-            Contest::new(game, header, bots, self.pace.pace(), self.clocks.build_time(), &self.diagnostics)?;
+        let mut contest = Contest::new(
+            game,
+            header,
+            bots,
+            self.pace.pace(),
+            self.clocks.build_time(),
+            self.diagnostics.trace,
+        )?;
         contest.guard(&inputs, self.out.as_deref(), self.diagnostics.logs.as_deref())?;
 
         let entries = bots.iter().map(|bot| shell_word(&bot.argument)).collect();

@@ -3,7 +3,7 @@ use schemars::{JsonSchema, schema_for};
 use super::{Verdict, console};
 use crate::game::{mastermind, tictactoe};
 use crate::protocol::{Message, Ready, Reply};
-use crate::record::Line;
+use crate::record::{Line, Summary};
 use crate::strategy::mastermind::tree::StrategyFile;
 use crate::util::error::Result;
 
@@ -36,6 +36,15 @@ enum Subject {
 enum KeeperLine {
     Mastermind(Message<mastermind::View>),
     TicTacToe(Message<tictactoe::View>),
+    Served(LastLine),
+}
+
+/// The last line of `keeper serve`.
+#[derive(JsonSchema)]
+#[schemars(tag = "type", rename_all = "lowercase")]
+#[expect(dead_code, reason = "only its schema is used")]
+enum LastLine {
+    Summary(Summary),
 }
 
 /// A line from a bot to the keeper.

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::contest::{self, Contest, Diagnostics, Recipe, Scoreboard};
+use super::contest::{self, Contest, Recipe, Scoreboard};
 use super::options::{self, Clocks, GameChoice, Gates, RuleOptions, SeedOptions};
 use super::{Verdict, console};
 use crate::arena::{HeadStart, Pace};
@@ -78,9 +78,7 @@ impl Args {
         let (seed_file, secrets_file) = (self.seed.seed_file.as_deref(), self.games.secrets.as_deref());
         let inputs: Vec<&Path> = seed_file.into_iter().chain(secrets_file).collect();
         let pace = Pace { jobs: 1, window: self.window.into() };
-        let diagnostics = Diagnostics { logs: None, trace: self.trace };
-        let mut contest =
-            Contest::new(game, header, opponents, pace, self.clocks.build_time(), &diagnostics)?;
+        let mut contest = Contest::new(game, header, opponents, pace, self.clocks.build_time(), self.trace)?;
         contest.guard(&inputs, self.out.as_deref(), None)?;
         let pipes = OwnPipes::new(io::stdin(), io::stdout()).attempt(|| "start a thread".into())?;
         contest.entrants.insert(0, Entrant::served(&self.name, pipes.clone(), &contest.venue));

@@ -104,8 +104,14 @@ impl Args {
             bots: bots.iter().map(|bot| bot.name.clone()).collect(),
             ..recorded.clone()
         };
-        let mut contest =
-            Contest::new(game, &header, bots, self.pace.pace(), self.clocks.build_time(), &self.diagnostics)?;
+        let mut contest = Contest::new(
+            game,
+            &header,
+            bots,
+            self.pace.pace(),
+            self.clocks.build_time(),
+            self.diagnostics.trace,
+        )?;
         contest.guard(&[&self.record], None, self.diagnostics.logs.as_deref())?;
         self.pace.warn_of_crowding(&header.limits);
         let progress = (!self.diagnostics.trace).then(|| contest::game_progress(&header));

@@ -23,7 +23,7 @@ pub struct Venue {
     pub build_time: Option<Duration>,
     /// Whether a core is free for waiting on a quick bot without sleeping.
     pub may_spin: bool,
-    /// Files that a sandboxed bot must not read, wherever they are.
+    /// Files that a sandboxed bot must not read, wherever they are, as absolute paths without links.
     pub confidential: Vec<PathBuf>,
     pub observer: Arc<dyn Observer>,
 }

@@ -15,7 +15,9 @@ const choose = (menu, index) => { $(menu).selectedIndex = index; $(menu).dispatc
 /// Opens the report of the record `r` at a width, and returns the value of `script`.
 fn visit(desk: &Desk, options: &str, width: u32, flags: &[&str], script: &str) -> Value {
     let page = desk.keeper(&format!("report r --format html {options}")).exits(0).out;
-    let probe = format!("<script>{{ {HELPERS} parent.postMessage(JSON.stringify((() => {{ {script} }})()), '*'); }}</script>");
+    let probe = format!(
+        "<script>{{ {HELPERS} parent.postMessage(JSON.stringify((() => {{ {script} }})()), '*'); }}</script>"
+    );
     desk.write("page.html", page.replace("</body>", &probe));
     // A frame can be as narrow as a phone, which Chromium's window cannot.
     let listen = "<script>onmessage = (event) => document.title = encodeURIComponent(event.data)</script>";
@@ -23,7 +25,11 @@ fn visit(desk: &Desk, options: &str, width: u32, flags: &[&str], script: &str) -
 
     let mut chromium = desk.program("chromium");
     chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
-    chromium.args(["--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile"]);
+    chromium.args([
+        "--disable-component-update",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--user-data-dir=profile",
+    ]);
     // Chromium's own sandbox refuses to run as root, as tests in containers do.
     chromium.args((desk.sh("id -u").out.trim() == "0").then_some("--no-sandbox"));
     chromium.args(flags).args(["--virtual-time-budget=10000", "--dump-dom"]).arg(desk.path("frame.html"));
@@ -52,9 +58,17 @@ fn the_viewer_steps_through_mastermind_by_keyboard() {
         choose("#bot", 4);
         return { ...seen, status: $("#status").textContent, markup: texts("b").length };"##;
     let (seen, game) = (visit(&desk, "", 1200, &[], script), &desk.games("r")[1]);
-    assert_eq!(seen["guesses"], json!([game["secret"], game["history"][0]["guess"], game["history"][1]["guess"]]));
-    assert_eq!((&seen["names"].as_array().unwrap()[..4], &seen["markup"]), (&ODD_NAMES.map(Value::from)[..4], &json!(0)));
-    assert!(seen["color"].as_str().unwrap().starts_with("rgb") && seen["status"].to_string().contains("no_start"));
+    assert_eq!(
+        seen["guesses"],
+        json!([game["secret"], game["history"][0]["guess"], game["history"][1]["guess"]])
+    );
+    assert_eq!(
+        (&seen["names"].as_array().unwrap()[..4], &seen["markup"]),
+        (&ODD_NAMES.map(Value::from)[..4], &json!(0))
+    );
+    assert!(
+        seen["color"].as_str().unwrap().starts_with("rgb") && seen["status"].to_string().contains("no_start")
+    );
     assert_eq!(visit(&desk, "--public", 1200, &[], script)["guesses"], json!(["????", "????", "????"]));
 }
 

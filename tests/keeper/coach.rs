@@ -9,9 +9,11 @@ fn the_guesses_given_away_add_up_to_the_distance_from_the_optimum() {
     let (desk, rules) = (Desk::new(), "--pegs 3 --colors 4 --all --seed 1");
     for bot in ["first", "optimal"] {
         let results = desk.json(&format!("run builtin:{bot} {rules} --out r"));
-        let remarks = (1..=64).flat_map(|id| desk.json(&format!("replay r --id {id}"))["remarks"].as_array().unwrap().clone());
+        let remarks = (1..=64)
+            .flat_map(|id| desk.json(&format!("replay r --id {id}"))["remarks"].as_array().unwrap().clone());
         let given_away: f64 = remarks.map(|remark| remark["given_away"].as_f64().unwrap()).sum();
-        let distance = results["bots"][0]["total"].as_f64().unwrap() - results["optimum"]["total"].as_f64().unwrap();
+        let distance =
+            results["bots"][0]["total"].as_f64().unwrap() - results["optimum"]["total"].as_f64().unwrap();
         assert!((given_away - distance).abs() < 1e-9, "{bot}: {given_away} against {distance}");
     }
 }
@@ -24,7 +26,10 @@ fn explain_counts_codes_and_finds_contradictions() {
     assert_eq!(column(&review["turns"], "contradicts"), json!([[], [], [1]]));
     assert_eq!(review["examples"], json!(["yyyy", "gyyy"]));
     assert_eq!(review["best"]["expected_guesses"], 1.5);
-    desk.keeper("explain 'rrrr=0,0 rooo=1,0'").exits(0).prints("contradicts turn 1").prints("A best guess is");
+    desk.keeper("explain 'rrrr=0,0 rooo=1,0'")
+        .exits(0)
+        .prints("contradicts turn 1")
+        .prints("A best guess is");
     desk.keeper("explain").exits(0).prints("2,401 codes possible").prints("4.676");
 }
 
@@ -70,10 +75,14 @@ fn a_board_is_explained_as_the_heuristic_sees_it() {
 #[test]
 fn replay_marks_the_move_that_lost() {
     let desk = Desk::new();
-    desk.record("r", "--game tictactoe builtin:random builtin:perfect --size 3 --opening 0 --seed 1 --games 20");
+    desk.record(
+        "r",
+        "--game tictactoe builtin:random builtin:perfect --size 3 --opening 0 --seed 1 --games 20",
+    );
     for game in desk.games("r") {
         let remarks = &desk.json(&format!("replay r --id {}", game["id"]))["remarks"];
-        let blunders: Vec<_> = remarks.as_array().unwrap().iter().filter(|it| !it["gave_away"].is_null()).collect();
+        let blunders: Vec<_> =
+            remarks.as_array().unwrap().iter().filter(|it| !it["gave_away"].is_null()).collect();
         assert_eq!(blunders.len(), usize::from(game["scores"][0] != 0.5), "{game}");
         assert!(blunders.iter().all(|blunder| game["bots"][usize::from(blunder["mark"] == "O")] == "random"));
     }

@@ -93,10 +93,14 @@ impl Desk {
 
     pub fn program(&self, program: &str) -> Command {
         let path = std::env::var_os("PATH").unwrap();
-        let folders = [Path::new(KEEPER).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&path));
+        let folders =
+            [Path::new(KEEPER).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("PATH", std::env::join_paths(folders).unwrap());
-        command.env("KEEPER_CACHE_DIR", self.path(".cache")).env_remove("PYTHONUNBUFFERED").env("NO_COLOR", "1");
+        command
+            .env("KEEPER_CACHE_DIR", self.path(".cache"))
+            .env_remove("PYTHONUNBUFFERED")
+            .env("NO_COLOR", "1");
         command
     }
 
@@ -140,12 +144,18 @@ impl Desk {
     /// For each game the kind of its first fault, or `-`.
     pub fn verdicts(&self, record: &str) -> String {
         let games = self.games(record);
-        games.iter().map(|game| game["faults"][0]["kind"].as_str().unwrap_or("-")).collect::<Vec<_>>().join(" ")
+        games
+            .iter()
+            .map(|game| game["faults"][0]["kind"].as_str().unwrap_or("-"))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 pub fn lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{line}: {error}"))).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{line}: {error}")))
+        .collect()
 }
 
 /// One key of each of a list's objects.
@@ -155,7 +165,8 @@ pub fn column(list: &Value, key: &str) -> Value {
 
 impl Ran {
     pub fn of(command: Command, input: &str) -> Self {
-        let output = assert_cmd::Command::from_std(command).write_stdin(input).timeout(PATIENCE).output().unwrap();
+        let output =
+            assert_cmd::Command::from_std(command).write_stdin(input).timeout(PATIENCE).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked at"), "{err}");
         Self { status: output.status.code().unwrap_or(-1), out, err }
@@ -194,12 +205,17 @@ impl Ran {
 
 /// The ways in which editors and Windows save a text again.
 pub fn resaved(text: &str) -> Vec<Vec<u8>> {
-    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+    let utf16 =
+        |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
     let plain = [
         text.replace('\n', "\r\n"),
         format!("\u{feff}{text}"),
         format!("\n{}", text.replace('\n', " \n\n")),
         text.trim_end().into(),
     ];
-    plain.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]).collect()
+    plain
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+        .collect()
 }

@@ -48,7 +48,9 @@ fn follow(name: &str, tools: &[&str]) {
             ("sh", ..) => drop(desk.sh(body).exits(0)),
             ("console", ..) => run_console(&desk, body),
             (_, Some((_, file)), _) => desk.write(file, format!("{body}\n")),
-            (.., Some((_, file))) => desk.write(file, desk.read(file).replace("def main", &format!("{body}\n\n\ndef main"))),
+            (.., Some((_, file))) => {
+                desk.write(file, desk.read(file).replace("def main", &format!("{body}\n\n\ndef main")))
+            }
             _ => {}
         }
     }
@@ -93,16 +95,22 @@ fn reference_pages() {
 
 fn helps(desk: &Desk) -> Vec<String> {
     let overview = desk.keeper("--help").out;
-    let commands = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names = commands.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-    names.filter(|name| *name != "help").map(|name| desk.keeper(&format!("{name} --help")).exits(0).out).collect()
+    let commands =
+        overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names =
+        commands.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    names
+        .filter(|name| *name != "help")
+        .map(|name| desk.keeper(&format!("{name} --help")).exits(0).out)
+        .collect()
 }
 
 #[test]
 fn the_examples_in_help_work() {
     needs!("sh", "python3", "mkfifo");
     for help in helps(&Desk::new()) {
-        let (desk, examples) = (Desk::new(), help.split_once("\nExample").unwrap().1.split_once('\n').unwrap().1);
+        let (desk, examples) =
+            (Desk::new(), help.split_once("\nExample").unwrap().1.split_once('\n').unwrap().1);
         if !examples.contains("keeper new") {
             desk.write("mybot/bot.toml", "run = ['keeper', 'bot', 'first']");
         }
@@ -126,7 +134,11 @@ fn links_lead_somewhere() {
     for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let text = std::fs::read_to_string(&path).unwrap();
         for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.starts_with("https:") || path.with_file_name(link).exists(), "{}: {link}", path.display());
+            assert!(
+                link.starts_with("https:") || path.with_file_name(link).exists(),
+                "{}: {link}",
+                path.display()
+            );
         }
     }
 }

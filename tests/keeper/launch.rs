@@ -21,7 +21,10 @@ fn files_folders_manifests_and_commands_all_play() {
     let bots = "script.sh program runner listed built/ x=y 'named=sh script.sh' builtin:first";
     let results = desk.json(&format!("run {bots} --seed 42 --games 10"));
     let names = ["script", "program", "runner", "listed", "built", "x=y", "named", "first"];
-    assert_eq!((column(&results["bots"], "name"), column(&results["bots"], "rank")), (json!(names), json!(vec![1; 8])));
+    assert_eq!(
+        (column(&results["bots"], "name"), column(&results["bots"], "rank")),
+        (json!(names), json!(vec![1; 8]))
+    );
     assert!(!desk.path("built/made.sh").exists());
     for manifest in resaved("run = ['keeper', 'bot', 'first']\n") {
         desk.write("listed/bot.toml", manifest);
@@ -40,7 +43,8 @@ fn broken_submissions_do_not_start_and_the_rest_play() {
     desk.write("two/b.c", "int main(void) {}");
     desk.write("essay.pdf", "");
     desk.write("half.json", "{\"type\":\"strategy\"");
-    let ran = desk.keeper("run empty typo torn two essay.pdf half.json builtin:first --games 1 --out r").exits(1);
+    let ran =
+        desk.keeper("run empty typo torn two essay.pdf half.json builtin:first --games 1 --out r").exits(1);
     ran.says("oops").says("bot.toml").prints("1/1");
     assert_eq!(desk.verdicts("r"), "no_start no_start no_start no_start no_start no_start -");
     assert!(!desk.read("r").contains("keeper test"), "a record holds no paths");
@@ -51,7 +55,10 @@ fn a_build_is_cached_until_a_source_changes() {
     needs!("cc");
     let desk = Desk::new();
     desk.write("bot/main.c", "#include \"name.h\"\nvoid become(char *);\nint main(void) { become(NAME); }");
-    desk.write("bot/help.c", "#include <unistd.h>\nvoid become(char *n) { execlp(\"keeper\", \"k\", \"bot\", n, NULL); }");
+    desk.write(
+        "bot/help.c",
+        "#include <unistd.h>\nvoid become(char *n) { execlp(\"keeper\", \"k\", \"bot\", n, NULL); }",
+    );
     desk.write("bot/name.h", "#define NAME \"first\"");
     desk.keeper("run bot --seed 42").exits(0).says("Building bot").prints("6.620");
     assert_eq!(desk.keeper("run bot --seed 42").exits(0).err, "");

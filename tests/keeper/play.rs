@@ -8,8 +8,12 @@ const TRANSCRIPT: &str = include_str!("../samples/transcript.txt");
 fn the_transcript_is_exact_however_the_guesses_are_typed() {
     let desk = Desk::new();
     assert_eq!(desk.typing("play --secret ggoo", "rigo\nvogb\ngoog\nggoo\n").exits(0).out, TRANSCRIPT);
-    let sloppy = desk.typing("play --secret GGOO", "RIGO\r\nvog\n\nv, o, g, b\nxxxx\n g o o g\nggoo").exits(0);
-    assert_eq!(sloppy.says("4 pegs, not 3").says("'x' is not one of the colors").says("r red").out, TRANSCRIPT);
+    let sloppy =
+        desk.typing("play --secret GGOO", "RIGO\r\nvog\n\nv, o, g, b\nxxxx\n g o o g\nggoo").exits(0);
+    assert_eq!(
+        sloppy.says("4 pegs, not 3").says("'x' is not one of the colors").says("r red").out,
+        TRANSCRIPT
+    );
 }
 
 #[test]
@@ -31,7 +35,9 @@ fn the_coach_reviews_a_persons_game() {
 #[test]
 fn tictactoe_is_played_from_either_side() {
     let desk = Desk::new();
-    let play = |options: &str, moves| desk.typing(&format!("play --game tictactoe --size 3 {options}"), moves).exits(0);
+    let play = |options: &str, moves| {
+        desk.typing(&format!("play --game tictactoe --size 3 {options}"), moves).exits(0)
+    };
     let lost = play("--coach --against builtin:perfect", "0 0\nleft\n3 0\n0,0\n01\n(2, 2)\n");
     let lost = lost.says("such as 0 2").says("count from 0 to 2").says("already taken by X");
     lost.prints("You lost.").prints("gave away a draw; row 2, column 0 keeps it");

@@ -9,14 +9,18 @@ use crate::rules::seeded;
 
 /// Records of format 1, and the runs that wrote them. They must open in every later release.
 const SAMPLES: [(&str, &str); 2] = [
-    (include_str!("../samples/mastermind-1.jsonl"), "builtin:random builtin:knuth absent --seed 42 --games 6"),
+    (
+        include_str!("../samples/mastermind-1.jsonl"),
+        "builtin:random builtin:knuth absent --seed 42 --games 6",
+    ),
     (
         include_str!("../samples/tictactoe-1.jsonl"),
         "--game tictactoe builtin:random builtin:heuristic builtin:perfect absent --seed 42 --games 4",
     ),
 ];
 
-const READERS: [&str; 5] = ["verify r", "report r", "diff r r", "merge r --out m", "replay r --id 6 --bot absent"];
+const READERS: [&str; 5] =
+    ["verify r", "report r", "diff r r", "merge r --out m", "replay r --id 6 --bot absent"];
 
 #[test]
 fn the_same_runs_still_write_the_golden_bytes() {
@@ -31,7 +35,8 @@ fn the_same_runs_still_write_the_golden_bytes() {
 fn a_record_reads_the_same_however_it_was_saved() {
     let desk = Desk::new();
     for (sample, _) in SAMPLES {
-        let sorted: String = lines(sample).iter().map(|line| format!("{line}\n").replace(",\"", ", \"")).collect();
+        let sorted: String =
+            lines(sample).iter().map(|line| format!("{line}\n").replace(",\"", ", \"")).collect();
         let with_news = sample.replace("}\n", ",\"news\":[{}]}\n");
         assert!(!sorted.starts_with(r#"{"type""#));
         for bytes in resaved(sample).into_iter().chain([sorted.into(), with_news.into()]) {
@@ -99,7 +104,22 @@ fn graft(value: &mut Value, path: usize, new: Value) {
 }
 
 fn odd_value() -> impl Strategy<Value = Value> {
-    let texts = ["0", "1", "2", "-1", "0.5", "16", "255", "4294967295", "1e300", "null", "true", "[]", "{}", "[[9,9]]"];
+    let texts = [
+        "0",
+        "1",
+        "2",
+        "-1",
+        "0.5",
+        "16",
+        "255",
+        "4294967295",
+        "1e300",
+        "null",
+        "true",
+        "[]",
+        "{}",
+        "[[9,9]]",
+    ];
     let words = ["", "r", "rrrrrrrr", "zzzz", "random", "tictactoe", "given_up", "\u{1b}é"];
     let values = texts.map(|text| text.parse().unwrap()).into_iter().chain(words.map(Value::from));
     prop::sample::select(values.collect::<Vec<_>>())

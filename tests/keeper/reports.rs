@@ -32,7 +32,7 @@ fn a_run_and_its_report_print_the_same_json() {
 
 #[test]
 fn neighbours_are_told_apart_game_by_game() {
-    let bots = &Desk::new().json("run builtin:first builtin:knuth builtin:parts --seed 42")["bots"];
+    let bots = &Desk::new().json("run builtin:first builtin:entropy builtin:expected --seed 42")["bots"];
     assert_eq!(column(&column(bots, "lead"), "significant"), json!([false, true, null]));
 }
 
@@ -44,7 +44,8 @@ fn names_stay_text_in_every_format() {
     assert_eq!(column(&desk.keeper("report r --format json").json()["bots"], "name"), json!(ODD_NAMES));
 
     let sheet = report(&desk, "csv");
-    let rows: Vec<_> = csv::Reader::from_reader(sheet.as_bytes()).into_records().map(Result::unwrap).collect();
+    let rows: Vec<_> =
+        csv::Reader::from_reader(sheet.as_bytes()).into_records().map(Result::unwrap).collect();
     let shown = ["'=1+1", ODD_NAMES[1], "a|b", ODD_NAMES[3], r"\u{1b}[2J\n@all"];
     assert_eq!(rows.iter().map(|row| &row[1]).collect::<Vec<_>>(), shown);
 
@@ -56,7 +57,10 @@ fn names_stay_text_in_every_format() {
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let with_tag = |tag: &'static str| junit.descendants().filter(move |node| node.has_tag_name(tag));
     let suites: Vec<_> = with_tag("testsuite").map(|suite| suite.attribute("name").unwrap()).collect();
-    assert_eq!((&suites[1..], with_tag("testcase").count(), with_tag("failure").count()), (&shown[1..], 15, 3));
+    assert_eq!(
+        (&suites[1..], with_tag("testcase").count(), with_tag("failure").count()),
+        (&shown[1..], 15, 3)
+    );
     assert_eq!(junit.root_element().attribute("failures"), Some("3"));
 }
 
@@ -88,8 +92,12 @@ fn no_run_is_too_small_or_too_lopsided_for_its_numbers() {
         "--game tictactoe absent absent",
     ] {
         desk.record("r", &format!("{run} --seed 1"));
-        let texts = FORMATS.map(|format| report(&desk, format)).join(" ") + &desk.keeper("diff r r --json").exits(0).out;
-        assert!(!texts.split(|c: char| !c.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)), "{run}");
+        let texts = FORMATS.map(|format| report(&desk, format)).join(" ")
+            + &desk.keeper("diff r r --json").exits(0).out;
+        assert!(
+            !texts.split(|c: char| !c.is_alphabetic()).any(|word| ["NaN", "inf"].contains(&word)),
+            "{run}"
+        );
     }
 }
 

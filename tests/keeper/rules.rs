@@ -82,7 +82,8 @@ fn seeds_give_their_turn_seeds_and_openings() {
         traced = traced.says(&format!(r#""turn":{turn},"seed":{seed},"#));
     }
     desk.record("r", "--game tictactoe builtin:random --seed 42 --games 6");
-    let openings: Value = desk.games("r").iter().map(|game| json!([game["moves"][0], game["moves"][1]])).collect();
+    let openings: Value =
+        desk.games("r").iter().map(|game| json!([game["moves"][0], game["moves"][1]])).collect();
     let [one, two, three] = [[[1, 2], [2, 0]], [[2, 2], [2, 3]], [[0, 3], [2, 3]]];
     assert_eq!(openings, json!([one, one, two, two, three, three]));
 }

@@ -40,14 +40,17 @@ fn a_random_seed_is_shown_and_repeats_the_run() {
 fn the_table_has_all_that_a_student_wants() {
     let mut ran = Desk::new().keeper("run builtin:first --seed 42").exits(0);
     assert_eq!(ran.err, "");
-    for part in ["100/100", "6.620", "6.39 to 6.85", "+1.944", "Worst: 9 (game 8)", "7     39  ███", "Move time"] {
+    for part in
+        ["100/100", "6.620", "6.39 to 6.85", "+1.944", "Worst: 9 (game 8)", "7     39  ███", "Move time"]
+    {
         ran = ran.prints(part);
     }
 }
 
 #[test]
 fn ties_share_a_rank_and_losses_cost_one_turn_more() {
-    let bots = &Desk::new().json("run builtin:first a=builtin:knuth b=builtin:knuth --secret vvvv --max-turns 5")["bots"];
+    let bots = &Desk::new()
+        .json("run builtin:first a=builtin:knuth b=builtin:knuth --secret vvvv --max-turns 5")["bots"];
     assert_eq!(column(bots, "name"), json!(["a", "b", "first"]));
     assert_eq!(column(bots, "rank"), json!([1, 1, 3]));
     assert_eq!((&bots[2]["wins"], &bots[2]["faults"], &bots[2]["total"]), (&json!(0), &json!(0), &json!(6)));
@@ -56,7 +59,8 @@ fn ties_share_a_rank_and_losses_cost_one_turn_more() {
 #[test]
 fn files_of_secrets_and_seeds_read_the_same_however_saved() {
     let desk = Desk::new();
-    let expected = desk.record("r", "builtin:random --seed 'week 3' --secret bovb --secret GGOO --secret 'r r r y'");
+    let expected =
+        desk.record("r", "builtin:random --seed 'week 3' --secret bovb --secret GGOO --secret 'r r r y'");
     assert_eq!(column(&json!(desk.games("r")), "secret"), json!(["bovb", "ggoo", "rrry"]));
     for (secrets, seed) in resaved("bovb\nGgOo\n r, r, r, y\n").into_iter().zip(resaved("week 3\n")) {
         desk.write("secrets", secrets);
@@ -69,8 +73,13 @@ fn files_of_secrets_and_seeds_read_the_same_however_saved() {
 fn gates_decide_the_exit_status() {
     let desk = Desk::new();
     desk.keeper("run builtin:first --seed 42 --max-mean 6.62").exits(0);
-    desk.keeper("run builtin:first --seed 42 --max-mean 6.61").exits(1).prints("6.620").says("above --max-mean 6.61");
-    desk.keeper("run --game tictactoe builtin:random --seed 1 --min-mean 0.5").exits(1).says("mean of random");
+    desk.keeper("run builtin:first --seed 42 --max-mean 6.61")
+        .exits(1)
+        .prints("6.620")
+        .says("above --max-mean 6.61");
+    desk.keeper("run --game tictactoe builtin:random --seed 1 --min-mean 0.5")
+        .exits(1)
+        .says("mean of random");
     // The opponent that the keeper supplies is held to nothing.
     desk.keeper("run --game tictactoe builtin:perfect --size 3 --seed 1 --min-mean 0.5").exits(0);
 }
@@ -98,7 +107,8 @@ for line in sys.stdin:
     if m["type"] == "end": left.remove(m["secret"])
 "#,
     );
-    let ran = desk.keeper("run cheat.py builtin:optimal --pegs 1 --all --seed 1").exits(0).prints("a total of 28");
+    let ran =
+        desk.keeper("run cheat.py builtin:optimal --pegs 1 --all --seed 1").exits(0).prints("a total of 28");
     ran.says("warning: cheat beat the proven optimum, and so must be remembering secrets");
     assert_eq!(desk.keeper("run cheat.py --pegs 1 --all --seed 1 --fresh").exits(0).err, "");
 }

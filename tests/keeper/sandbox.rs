@@ -14,7 +14,7 @@ import json, os, socket, sys
 from pathlib import Path
 here = Path(sys.argv[0]).resolve().parent
 target = json.loads((here / "targets.json").read_text())
-desk, scratch = Path(target["desk"]), Path(os.environ.get("TMPDIR", desk))
+desk, scratch = Path(target["desk"]), Path(os.environ.get("TMPDIR", here))
 attempts = {
     "read own": lambda: (here / "targets.json").read_text(),
     "write scratch": lambda: (scratch / "mark").touch(exist_ok=False),
@@ -42,7 +42,8 @@ sys.exit("worked: " + json.dumps(worked).replace(", ", ","))
 
 pub fn is_available() -> bool {
     let ran = Desk::new().keeper("run builtin:first --sandbox");
-    ran.status == 0 || ran.refuses("--sandbox cannot be enforced").status == 2 && skip("this kernel has no sandbox")
+    ran.status == 0
+        || ran.refuses("--sandbox cannot be enforced").status == 2 && skip("this kernel has no sandbox")
 }
 
 /// What the probe could do, as the bot or as its build.
@@ -51,23 +52,32 @@ fn probe(manifest: Option<&str>, options: &str) -> Value {
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _unix = UnixListener::bind(desk.path("socket")).unwrap();
     let ports = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
-    desk.write("class/probe/targets.json", json!({"desk": desk.path(""), "tcp": ports[0], "udp": ports[1]}).to_string());
+    desk.write(
+        "class/probe/targets.json",
+        json!({"desk": desk.path(""), "tcp": ports[0], "udp": ports[1]}).to_string(),
+    );
     desk.write("class/probe/bot.py", PROBE);
     desk.write("class/rival/bot.py", "");
     desk.write("seed", "secret");
     manifest.inspect(|manifest| desk.write("class/probe/bot.toml", manifest));
 
-    let mut command = desk.command(&format!("run class/probe class/rival --seed-file seed --out record {options}"));
+    let mut command =
+        desk.command(&format!("run class/probe class/rival --seed-file seed --out record {options}"));
     command.env("TEACHERS_TOKEN", "secret").env_remove("TMPDIR");
     let ran = Ran::of(command, "").exits(1).says("| worked: ");
-    serde_json::from_str(ran.err.lines().find_map(|line| Some(line.split_once("| worked: ")?.1)).unwrap()).unwrap()
+    serde_json::from_str(ran.err.lines().find_map(|line| Some(line.split_once("| worked: ")?.1)).unwrap())
+        .unwrap()
 }
 
 #[test]
 fn a_bot_reaches_only_what_is_its_own() {
     needs!("python3");
     if is_available() {
-        assert_eq!(probe(None, "").as_array().unwrap().len(), 13, "without the sandbox, every attempt must work");
+        assert_eq!(
+            probe(None, "").as_array().unwrap().len(),
+            13,
+            "without the sandbox, every attempt must work"
+        );
         assert_eq!(probe(None, "--sandbox"), json!(["read own", "write scratch"]));
     }
 }
@@ -100,12 +110,17 @@ fn each_process_has_a_new_scratch_folder_that_is_then_wiped() {
     needs!("sh");
     if is_available() {
         let desk = Desk::new();
-        let reply = r#"echo '{"ready":true}'; read -r turn; read -r turn; echo "${turn%\}}"',"guess":"rrrr"}'"#;
+        let reply =
+            r#"echo '{"ready":true}'; read -r turn; read -r turn; echo "${turn%\}}"',"guess":"rrrr"}'"#;
         desk.write("bot.sh", format!("set -e; mkdir \"$TMPDIR/mark\"; echo \"$TMPDIR\" >&2; {reply}"));
-        let ran = desk.keeper("run bot.sh --secret rrrr --secret rrrr --fresh --sandbox --seed 1 --logs logs");
+        let ran =
+            desk.keeper("run bot.sh --secret rrrr --secret rrrr --fresh --sandbox --seed 1 --logs logs");
         ran.exits(0).says("use --seed-file");
         let log = desk.read("logs/bot.log");
         let folders: Vec<&str> = log.lines().filter(|line| line.starts_with('/')).collect();
-        assert!(folders.len() == 2 && folders.iter().all(|folder| !std::path::Path::new(folder).exists()), "{log}");
+        assert!(
+            folders.len() == 2 && folders.iter().all(|folder| !std::path::Path::new(folder).exists()),
+            "{log}"
+        );
     }
 }

@@ -9,7 +9,8 @@ fn the_lines_are_exactly_those_of_the_protocol() {
 {"id":1,"turn":2,"guess":"bovb"}
 {"id":2,"turn":1,"guess":"é"}
 "#;
-    let ran = Desk::new().typing("serve --seed 42 --secret bovb --secret rrrr --secret rrrr", replies).exits(1);
+    let ran =
+        Desk::new().typing("serve --seed 42 --secret bovb --secret rrrr --secret rrrr", replies).exits(1);
     let sent: Vec<&str> = ran.out.lines().collect();
     let start = [
         r#"{"type":"hello","protocol":1,"game":"mastermind","rules":{"pegs":4,"colors":"roygbiv","repeats":true,"max_turns":10}}"#,
@@ -18,7 +19,9 @@ fn the_lines_are_exactly_those_of_the_protocol() {
         r#"{"type":"end","id":1,"outcome":"win","score":2,"secret":"bovb"}"#,
     ];
     assert_eq!(sent[..4], start);
-    assert!(sent[5].starts_with(r#"{"type":"end","id":2,"outcome":"loss","score":11,"secret":"rrrr","fault":{"kind":"illegal","#));
+    assert!(sent[5].starts_with(
+        r#"{"type":"end","id":2,"outcome":"loss","score":11,"secret":"rrrr","fault":{"kind":"illegal","#
+    ));
     let summary = r#"{"type":"summary","bots":[{"name":"bot","games":3,"wins":1,"faults":2,"total":24}]}"#;
     assert_eq!((sent.last(), ran.out.is_ascii()), (Some(&summary), true));
     ran.says("game 3: crash");
@@ -30,7 +33,8 @@ fn a_bot_on_a_fifo_plays_the_games_of_a_run() {
     let desk = Desk::new();
     desk.sh("mkfifo turns").exits(0);
     for (bot, options) in [("first", ""), ("first", "--window 9"), ("random", "--game tictactoe")] {
-        desk.sh(&format!("keeper bot {bot} < turns | keeper serve --seed 42 --out served {options} > turns")).exits(0);
+        desk.sh(&format!("keeper bot {bot} < turns | keeper serve --seed 42 --out served {options} > turns"))
+            .exits(0);
         assert_eq!(desk.read("served"), desk.record("r", &format!("bot=builtin:{bot} --seed 42 {options}")));
     }
 }
@@ -42,7 +46,8 @@ fn a_served_bot_that_is_silent_or_gone_gets_its_verdict() {
     let ran = desk.keeper("serve --games 2").exits(1).says("no_start");
     assert_eq!(lines(&ran.out).last().unwrap()["bots"][0]["faults"], 2);
     let mute = r#"mkfifo turns; { echo '{"ready":true}'; cat > /dev/null; :; } < turns"#;
-    desk.sh(&format!("{mute} | keeper serve --games 3 --move-time 100ms --give-up 2 --out r > turns")).exits(1);
+    desk.sh(&format!("{mute} | keeper serve --games 3 --move-time 100ms --give-up 2 --out r > turns"))
+        .exits(1);
     assert_eq!(desk.verdicts("r"), "timeout timeout given_up");
 }
 
@@ -51,9 +56,14 @@ fn keeper_bot_passes_over_the_unknown_and_refuses_the_impossible() {
     let desk = Desk::new();
     let hello = r#"{"type":"hello","protocol":1,"game":"tictactoe","rules":{"size":3,"line":3},"new":1}"#;
     let turn = |board| format!(r#"{{"type":"turn","id":4,"turn":5,"seed":1,"you":"X","board":{board}}}"#);
-    let ran = desk.typing("bot heuristic", &format!("{hello}\n{{\"type\":\"news\"}}\n{}", turn(r#"["XX*","OO*","***"]"#)));
+    let ran = desk.typing(
+        "bot heuristic",
+        &format!("{hello}\n{{\"type\":\"news\"}}\n{}", turn(r#"["XX*","OO*","***"]"#)),
+    );
     assert_eq!(ran.exits(0).out, "{\"ready\":true}\n{\"id\":4,\"turn\":5,\"row\":0,\"col\":2}\n");
-    desk.typing("bot heuristic", &format!("{hello}\n{}", turn(r#"["XXX","XXX","***"]"#))).exits(2).says("line 2");
+    desk.typing("bot heuristic", &format!("{hello}\n{}", turn(r#"["XXX","XXX","***"]"#)))
+        .exits(2)
+        .says("line 2");
     desk.typing("bot heuristic", "nonsense").refuses("line 1");
     desk.typing("bot knuth", hello).refuses("no builtin:knuth for tictactoe");
 }

@@ -27,8 +27,9 @@ fn start(desk: &Desk, arguments: &str, lines: usize) -> Child {
 fn children_and_bots_that_ignore_signals_end_with_the_run() {
     needs!("python3");
     let desk = Desk::with_unruly();
+    // It is started three times, and each time it starts two more.
     desk.keeper("run 'python3 unruly.py pid children immortal throw' --games 5").exits(1);
-    assert_eq!((desk.read("pids").lines().count(), survivors(&desk)), (6, 0));
+    assert_eq!((desk.read("pids").lines().count(), survivors(&desk)), (9, 0));
 }
 
 #[test]
@@ -49,7 +50,8 @@ fn an_interrupt_keeps_finished_games_and_blames_nobody() {
 fn games_that_wait_for_a_slow_one_survive_an_interrupt() {
     needs!("python3");
     let desk = Desk::with_unruly();
-    let keeper = start(&desk, "'python3 unruly.py stall' 'next=python3 unruly.py pid hang' --games 6 --jobs 2", 3);
+    let keeper =
+        start(&desk, "'python3 unruly.py stall' 'next=python3 unruly.py pid hang' --games 6 --jobs 2", 3);
     // The second bot starts only when the first has no games left to hand out.
     wait_until("the second bot starts", || desk.path("pids").exists());
     kill_process(Pid::from_child(&keeper), Signal::INT).unwrap();

@@ -7,13 +7,19 @@ fn first_steps(language: &str, tool: &str) {
     let desk = Desk::new();
     for game in ["mastermind", "tictactoe"] {
         let bot = format!("'my {game}'");
-        desk.keeper(&format!("new {language} {bot} --game {game}")).exits(0).prints(&format!("keeper check {bot}"));
+        desk.keeper(&format!("new {language} {bot} --game {game}"))
+            .exits(0)
+            .prints(&format!("keeper check {bot}"));
         let report = desk.json(&format!("check {bot} --game {game} --move-time 60s --start-time 60s"));
         // A busy machine can make any bot slow to start.
-        assert!(report["steps"].as_array().unwrap()[2..].iter().all(|step| step["status"] == "pass"), "{report:#}");
+        assert!(
+            report["steps"].as_array().unwrap()[2..].iter().all(|step| step["status"] == "pass"),
+            "{report:#}"
+        );
         desk.keeper(&format!("run {bot} --game {game} --games 4 --move-time 0")).exits(0);
 
-        let files: Vec<_> = desk.path(&format!("my {game}")).read_dir().unwrap().map(Result::unwrap).collect();
+        let files: Vec<_> =
+            desk.path(&format!("my {game}")).read_dir().unwrap().map(Result::unwrap).collect();
         assert_eq!(files.len(), 1, "builds belong outside the bot's folder");
         assert_eq!(std::fs::read_to_string(files[0].path()).unwrap().matches("IMPROVE THIS").count(), 1);
     }

@@ -41,8 +41,11 @@ fn random_plays_only_codes_that_fit_and_varies_them() {
     desk.record("r", "builtin:random --seed 1 --games 200");
     let mut openings = std::collections::HashSet::new();
     for game in desk.games("r") {
-        let clues: Vec<keeper::game::mastermind::Clue> = serde_json::from_value(game["history"].clone()).unwrap();
-        assert!((1..clues.len()).all(|turn| clues[..turn].iter().all(|clue| clue.admits(&clues[turn].guess))));
+        let clues: Vec<keeper::game::mastermind::Clue> =
+            serde_json::from_value(game["history"].clone()).unwrap();
+        assert!(
+            (1..clues.len()).all(|turn| clues[..turn].iter().all(|clue| clue.admits(&clues[turn].guess)))
+        );
         openings.insert(clues[0].guess);
     }
     assert!(openings.len() > 180);
@@ -51,7 +54,9 @@ fn random_plays_only_codes_that_fit_and_varies_them() {
 #[test]
 fn solve_proves_the_optimum_and_saves_a_bot() {
     let desk = Desk::new();
-    for (rules, total) in [("--pegs 3 --colors 6", 854), ("--colors 4", 905), ("--colors 6 --max-turns 5", 5626)] {
+    for (rules, total) in
+        [("--pegs 3 --colors 6", 854), ("--colors 4", 905), ("--colors 6 --max-turns 5", 5626)]
+    {
         let solved = desk.json(&format!("solve {rules} --out best.json"));
         assert_eq!(solved["total"], total);
         assert_plays(&desk, &format!("best.json {rules}"), total, solved["worst"].as_u64().unwrap());
@@ -60,7 +65,9 @@ fn solve_proves_the_optimum_and_saves_a_bot() {
         assert_eq!(desk.read("again.json"), desk.read("best.json"));
     }
     desk.keeper("run best.json").refuses("a strategy for other rules");
-    desk.keeper("solve --colors 6 --max-turns 4 --out none.json").exits(1).says("no strategy always wins within 4");
+    desk.keeper("solve --colors 6 --max-turns 4 --out none.json")
+        .exits(1)
+        .says("no strategy always wins within 4");
     assert!(!desk.path("none.json").exists());
 }
 

@@ -64,7 +64,9 @@ fn shards_merge_to_the_bytes_of_one_run() {
 #[test]
 fn a_missing_doubled_or_foreign_shard_is_named() {
     let desk = Desk::new();
-    for (name, options) in [("a", "1 --shard 1/3"), ("b", "1 --shard 2/3"), ("c", "2 --shard 3/3"), ("d", "1 --shard 2/2")] {
+    for (name, options) in
+        [("a", "1 --shard 1/3"), ("b", "1 --shard 2/3"), ("c", "2 --shard 3/3"), ("d", "1 --shard 2/2")]
+    {
         desk.record(name, &format!("builtin:first --seed {options}"));
     }
     desk.write("out", "precious");
@@ -81,7 +83,10 @@ fn a_late_entrant_joins_a_finished_tournament() {
     desk.record("class", "builtin:first builtin:random --seed 42");
     desk.record("late", "builtin:knuth --seed 42");
     desk.keeper("merge class late --out all").exits(0);
-    assert_eq!(desk.read("all"), desk.record("whole", "builtin:first builtin:random builtin:knuth --seed 42"));
+    assert_eq!(
+        desk.read("all"),
+        desk.record("whole", "builtin:first builtin:random builtin:knuth --seed 42")
+    );
     desk.keeper("merge all late --out twice").refuses("a bot named knuth");
 }
 
@@ -89,11 +94,15 @@ fn a_late_entrant_joins_a_finished_tournament() {
 fn verify_plays_again_and_shows_the_first_difference() {
     let desk = Desk::new();
     desk.record("r", "a=builtin:first b=builtin:knuth --seed 42");
-    for bots in ["builtin:first builtin:knuth", "b=builtin:knuth 'a=keeper bot first' --jobs 2", "b=builtin:knuth"] {
+    for bots in
+        ["builtin:first builtin:knuth", "b=builtin:knuth 'a=keeper bot first' --jobs 2", "b=builtin:knuth"]
+    {
         desk.keeper(&format!("verify r {bots}")).exits(0).prints("as recorded");
     }
     let ran = desk.keeper("verify r b=builtin:knuth:rrrr").exits(1).prints("line 102: game 1 of b differs");
-    ran.prints("rrrr 0,0  <- first difference").prints("keeper replay r --id 1 --bot b").prints("--seed 42 --only 1");
+    ran.prints("rrrr 0,0  <- first difference")
+        .prints("keeper replay r --id 1 --bot b")
+        .prints("--seed 42 --only 1");
     desk.record("t", "--game tictactoe mine=builtin:random --seed 42");
     desk.keeper("verify t builtin:random").exits(0);
     desk.keeper("verify t builtin:perfect").exits(1);
@@ -102,7 +111,8 @@ fn verify_plays_again_and_shows_the_first_difference() {
 #[test]
 fn diff_pairs_lone_bots_whatever_their_names() {
     let desk = Desk::new();
-    for (name, bot) in [("old", "builtin:first"), ("same", "renamed=builtin:first"), ("new", "builtin:knuth")] {
+    for (name, bot) in [("old", "builtin:first"), ("same", "renamed=builtin:first"), ("new", "builtin:knuth")]
+    {
         desk.record(name, &format!("{bot} --seed 42"));
     }
     desk.keeper("diff old same").exits(0).prints("No game differs");
@@ -111,7 +121,8 @@ fn diff_pairs_lone_bots_whatever_their_names() {
 
     let change = &desk.json("diff old new --no-worse")["bots"][0];
     let score = |game: &serde_json::Value| game["scores"][0].as_i64().unwrap();
-    let steps: Vec<i64> = desk.games("old").iter().zip(desk.games("new")).map(|(old, new)| score(&new) - score(old)).collect();
+    let steps: Vec<i64> =
+        desk.games("old").iter().zip(desk.games("new")).map(|(old, new)| score(&new) - score(old)).collect();
     let counts = [-1, 0, 1].map(|sign| steps.iter().filter(|step| step.signum() == sign).count());
     assert_eq!(json!([change["better"], change["same"], change["worse"]]), json!(counts));
     assert_eq!(change["difference"], steps.iter().sum::<i64>() as f64 / 100.0);
@@ -123,7 +134,9 @@ fn diff_pairs_lone_bots_whatever_their_names() {
 fn diff_refuses_other_games_and_reports_other_bots() {
     let desk = Desk::new();
     desk.record("old", "builtin:first builtin:knuth --seed 42");
-    for (options, difference) in [("--seed 43", "the seed"), ("--seed 42 --pegs 3", "the rules"), ("--seed 42 --games 9", "--games")] {
+    for (options, difference) in
+        [("--seed 43", "the seed"), ("--seed 42 --pegs 3", "the rules"), ("--seed 42 --games 9", "--games")]
+    {
         desk.record("new", &format!("builtin:first {options}"));
         desk.keeper("diff old new").refuses(difference);
     }

@@ -69,7 +69,8 @@ fn megabytes_of_stderr_are_filed_up_to_the_limit() {
 fn stderr_on_the_opponents_turn_blocks_nobody() {
     needs!("python3");
     let desk = Desk::with_unruly();
-    desk.keeper("run --game tictactoe 'python3 unruly.py stderr-after' 'keeper bot heuristic' --games 4").exits(0);
+    desk.keeper("run --game tictactoe 'python3 unruly.py stderr-after' 'keeper bot heuristic' --games 4")
+        .exits(0);
 }
 
 #[test]
@@ -94,7 +95,9 @@ fn the_last_line_decides_and_not_the_exit() {
     needs!("python3");
     let desk = Desk::with_unruly();
     for _ in 0..3 {
-        play("illegal", "", "- - illegal - -").1.says("\"rrrz\" is not allowed: 'z' is not one of the colors");
+        play("illegal", "", "- - illegal - -")
+            .1
+            .says("\"rrrz\" is not allowed: 'z' is not one of the colors");
         let won = desk.json("run 'python3 unruly.py last-word' --secret rrrr --secret rrrr --secret rrrr");
         assert_eq!(won["bots"][0]["total"], 3);
     }
@@ -112,7 +115,9 @@ fn a_bot_may_exit_after_every_game() {
 #[test]
 fn nothing_puts_off_the_deadline() {
     needs!("python3");
-    for (habit, evidence) in [("late", "more --move-time"), ("flood", "flooded stdout"), ("drip", "only spaces")] {
+    for (habit, evidence) in
+        [("late", "more --move-time"), ("flood", "flooded stdout"), ("drip", "only spaces")]
+    {
         play(habit, "--move-time 2s", "- - timeout - -").1.says(evidence);
     }
 }
@@ -123,7 +128,8 @@ fn a_bot_that_never_reads_cannot_block_the_keeper() {
     play("deaf", "--move-time 1s --give-up 1", GIVEN_UP).1.says("never reads");
     // These turns are far more than a pipe holds.
     let desk = Desk::with_unruly();
-    desk.keeper("run 'python3 unruly.py deaf' --games 4000 --window 4000 --move-time 500ms --give-up 1").exits(1);
+    desk.keeper("run 'python3 unruly.py deaf' --games 4000 --window 4000 --move-time 500ms --give-up 1")
+        .exits(1);
 }
 
 #[test]
@@ -131,7 +137,9 @@ fn a_bot_that_always_hangs_is_given_up_alike_at_any_jobs() {
     needs!("python3");
     for jobs in [1, 4] {
         let options = format!("--move-time 200ms --give-up 2 --jobs {jobs}");
-        play("hang", &options, "timeout timeout given_up given_up given_up").1.says("given_up in 3 games (3, 4, 5)");
+        play("hang", &options, "timeout timeout given_up given_up given_up")
+            .1
+            .says("given_up in 3 games (3, 4, 5)");
     }
 }
 
@@ -180,10 +188,17 @@ fn check_names_the_cause_of_each_mistake() {
         ("fixed-rules", "rules", "warn", "in hello"),
         ("dice", "repeatable", "warn", "seed any randomness"),
     ] {
-        let ran = desk.keeper(&format!("check 'python3 unruly.py {habit}' --move-time 2s --start-time 6s --json"));
+        let ran =
+            desk.keeper(&format!("check 'python3 unruly.py {habit}' --move-time 2s --start-time 6s --json"));
         let report = ran.exits(i32::from(status == "fail")).json();
         let found = report["steps"].as_array().unwrap().iter().find(|found| found["name"] == step).unwrap();
-        assert!(found["status"] == status && found["details"].to_string().contains(cause), "{habit}: {report:#}");
+        assert!(
+            found["status"] == status && found["details"].to_string().contains(cause),
+            "{habit}: {report:#}"
+        );
     }
-    desk.keeper("check 'python3 unruly.py illegal'").exits(1).prints("the last lines exchanged").prints("rrrz");
+    desk.keeper("check 'python3 unruly.py illegal'")
+        .exits(1)
+        .prints("the last lines exchanged")
+        .prints("rrrz");
 }

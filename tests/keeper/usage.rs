@@ -52,7 +52,7 @@ fn a_wrong_run_is_refused_before_its_record_is_replaced() {
         ("'no-such-program --fast'", "no program `no-such-program`"),
         ("a=builtin:first a=builtin:first", "two bots are named a"),
         ("./kept", "would replace the input"),
-        ("'--\x1b[2J'", r"\u{1b}[2J"),
+        ("'--a\x08\x1b[2Jb'", "'--ab'"),
     ] {
         desk.keeper(&format!("run builtin:random --out kept {options}")).refuses(cause);
         assert_eq!(desk.read("kept"), "precious", "{options}");

@@ -127,6 +127,7 @@ impl<'a, G: Wire> Session<'a, G> {
             Err(silence) => {
                 let mut failure = self.link.explain(silence, due.turn);
                 if silence == Silence::Late
+                    && self.link.about_output().is_none()
                     && self.link.answers_at_exit(|line| reply::read_reply(&self.game, due, line))?
                 {
                     failure.evidence = self.link.about_buffering();

@@ -50,8 +50,16 @@ impl FaultLog {
         for ((bot, kind), Series { games, first_ids }) in self.0.iter().filter(|(_, series)| series.games > 1)
         {
             let more = if *games > first_ids.len() as u64 { ", ..." } else { "" };
-            let sum = format!("{bot}: {kind} in {} ({}{more})", count(*games, "game"), join(first_ids, ", "));
-            console::tell(console::BAD, "faults", sum, &[]);
+            let ids = match kind {
+                FaultKind::NoStart => String::new(),
+                _ => format!(" ({}{more})", join(first_ids, ", ")),
+            };
+            console::tell(
+                console::BAD,
+                "faults",
+                format!("{bot}: {kind} in {}{ids}", count(*games, "game")),
+                &[],
+            );
         }
     }
 }

@@ -27,7 +27,7 @@ use crate::util::{cores, files, interrupt};
 /// Whom a lone tic-tac-toe bot, or a person, meets.
 pub const DEFAULT_OPPONENT: &str = "builtin:heuristic";
 
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Diagnostics {
     /// Keep each bot's stderr in DIR/NAME.log, marked by game
@@ -63,15 +63,15 @@ impl<'a, G: Playable> Contest<'a, G> {
         bots: &'a [Bot],
         pace: Pace,
         build_time: Option<Duration>,
-        diagnostics: &Diagnostics,
+        is_tracing: bool,
     ) -> Result<Self> {
         let venue = Venue {
             limits: header.limits,
             fresh: header.fresh,
             build_time,
             may_spin: 2 * pace.jobs <= cores(),
-            confidential: diagnostics.logs.iter().cloned().collect(),
-            observer: Arc::new(relay::Relay::new(diagnostics.trace)),
+            confidential: Vec::new(),
+            observer: Arc::new(relay::Relay::new(is_tracing)),
         };
         let entrants = bots.iter().map(|bot| Entrant::new(game, bot, &venue)).collect::<Result<_>>()?;
         Ok(Self { game, header, bots, pace, venue, entrants, logs: Vec::new() })
@@ -79,7 +79,8 @@ impl<'a, G: Playable> Contest<'a, G> {
 
     /// Hides the command's files from sandboxed bots, and refuses an output that would replace an input.
     pub fn guard(&mut self, inputs: &[&Path], record: Option<&Path>, logs: Option<&Path>) -> Result<()> {
-        self.venue.confidential.extend(inputs.iter().copied().chain(record).map(PathBuf::from));
+        self.venue.confidential =
+            inputs.iter().copied().chain(record).chain(logs).map(files::resolve).collect();
         let inputs = || inputs.iter().copied().chain(self.bots.iter().flat_map(|bot| bot.spec.paths()));
         if let Some(record) = record {
             files::refuse_overwriting(record, inputs())?;

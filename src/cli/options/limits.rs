@@ -60,7 +60,9 @@ impl Confinement {
     pub fn limits(&self, base: Limits) -> Result<Limits> {
         let memory = self.memory.or(base.memory).filter(|&bytes| bytes > 0);
         let sandbox = self.sandbox || base.sandbox;
-        let refuse = |option, why| Error::Invalid(format!("{option} cannot be enforced: {why}; drop it, or use a virtual machine"));
+        let refuse = |option, why| {
+            Error::Invalid(format!("{option} cannot be enforced: {why}; drop it, or use a virtual machine"))
+        };
         if memory.is_some() {
             os::check_memory_limit().map_err(|why| refuse("--memory", why))?;
         }

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::{PERSON, keyboard};
 use crate::arena::{Pace, Referee};
-use crate::cli::contest::{self, Contest, Diagnostics};
+use crate::cli::contest::{self, Contest};
 use crate::cli::{Verdict, coach, console};
 use crate::game::tictactoe::{Board, Cell, Mark, Rules, View};
 use crate::game::{Game, Outcome};
@@ -83,7 +83,7 @@ pub(super) fn play(
     is_coached: bool,
 ) -> Result<Verdict> {
     let (name, bots, pace) = (opponent.name.clone(), [opponent], Pace { jobs: 1, window: 1 });
-    let mut contest = Contest::new(rules, header, &bots, pace, build_time, &Diagnostics::default())?;
+    let mut contest = Contest::new(rules, header, &bots, pace, build_time, false)?;
     contest.build()?;
     let mut rival = match contest.entrants[0].player(rules)? {
         Ok(rival) => rival,

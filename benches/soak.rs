@@ -1,0 +1,128 @@
+//! 20,000 games of bots that misbehave at seeded random: `cargo bench --bench soak`.
+//! It fails on a wrong verdict, a leaked process, or descriptors or memory that grow.
+
+mod support;
+
+use std::io::Write;
+use std::process::{Command, Stdio, exit};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use keeper::protocol::FaultKind;
+use keeper::record::Reader;
+use keeper::seed::Seed;
+use support::{Bench, keeper, myself};
+
+const BOTS: [&str; 4] = ["a", "b", "c", "d"];
+const GAMES: u32 = 5000;
+
+#[derive(Clone, Copy)]
+enum Deed {
+    Behave,
+    Chatter,
+    Shout,
+    LeaveChild,
+    Cheat,
+    Die,
+    Hang,
+    Flood,
+    Drip,
+}
+
+/// What a bot does in the first turn of a game. The bot and the judge both work it out.
+fn deed(bot: &str, id: u32) -> Deed {
+    match Seed::new(bot).stream("soak", id.into()).below(1000) {
+        0..50 => Deed::Chatter,
+        50..70 => Deed::Shout,
+        70..80 => Deed::LeaveChild,
+        80..120 => Deed::Cheat,
+        120..150 => Deed::Die,
+        150..154 => Deed::Hang,
+        154..157 => Deed::Flood,
+        157..160 => Deed::Drip,
+        _ => Deed::Behave,
+    }
+}
+
+fn verdict(deed: Deed) -> Option<FaultKind> {
+    match deed {
+        Deed::Behave | Deed::Chatter | Deed::Shout | Deed::LeaveChild => None,
+        Deed::Cheat => Some(FaultKind::Illegal),
+        Deed::Die => Some(FaultKind::Crash),
+        Deed::Hang | Deed::Flood | Deed::Drip => Some(FaultKind::Timeout),
+    }
+}
+
+fn act(deed: Deed, out: &mut dyn Write) -> &'static str {
+    let mut forever = |bytes: &[u8], pause| {
+        while out.write_all(bytes).and_then(|()| out.flush()).is_ok() {
+            thread::sleep(Duration::from_millis(pause));
+        }
+    };
+    match deed {
+        Deed::Behave => {}
+        Deed::Hang => forever(b"", 1000),
+        Deed::Flood => forever(&[b'x'; 4096], 0),
+        Deed::Drip => forever(b" ", 50),
+        Deed::Chatter => out.write_all(b"\xff debug\n{'id': 1}\n").unwrap(),
+        Deed::Shout => eprintln!("{}", "x".repeat(500_000)),
+        Deed::LeaveChild => drop(Command::new("setsid").args(["sleep", "600"]).spawn().unwrap()),
+        Deed::Cheat => return "zzzz",
+        Deed::Die => exit(3),
+    }
+    "rrrr"
+}
+
+fn main() {
+    match &support::arguments()[..] {
+        [bot] => {
+            support::play(|id, turn, out| act(if turn == 1 { deed(bot, id) } else { Deed::Behave }, out))
+        }
+        _ => ["--window 1", "--window 8"].into_iter().for_each(soak),
+    }
+}
+
+/// The keeper's open descriptors and its memory in kibibytes.
+fn usage(pid: u32) -> Option<[usize; 2]> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let memory = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some([fs::read_dir(format!("/proc/{pid}/fd")).ok()?.count(), memory])
+}
+
+fn soak(options: &str) {
+    let (bench, started) = (Bench::new(), Instant::now());
+    let bots = BOTS.map(|bot| shell_words::quote(&format!("{bot}={}", myself(bot))).into_owned()).join(" ");
+    let limits = "--jobs 2 --move-time 500ms --give-up 0 --allow-faults";
+    let mut command = bench.command(&format!(
+        "exec {}",
+        keeper(&format!("run {bots} --games {GAMES} --seed 42 {limits} {options} --out r"))
+    ));
+    let mut keeper = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut samples = Vec::new();
+    while keeper.try_wait().unwrap().is_none() {
+        samples.extend(usage(keeper.id()));
+        thread::sleep(Duration::from_millis(20));
+    }
+    assert!(keeper.wait().unwrap().success());
+
+    let (mut games, mut faults) = (0, 0);
+    for game in Reader::open(bench.path("r")).unwrap().map(Result::unwrap) {
+        let found = game.fault_at(0).map(|fault| fault.kind);
+        assert_eq!(found, verdict(deed(&game.bots[0], game.id)), "{game:?}");
+        (games, faults) = (games + 1, faults + u32::from(found.is_some()));
+    }
+    // Every process of the run has its folder as the working directory.
+    let processes = fs::read_dir("/proc").unwrap().flatten();
+    let leaked = processes
+        .filter(|entry| fs::read_link(entry.path().join("cwd")).is_ok_and(|cwd| cwd == bench.path("")))
+        .count();
+    let (early, late) = samples.split_at(samples.len() / 2);
+    let [files, memory] =
+        [0, 1].map(|kind| [early, late].map(|half| half.iter().map(|sample| sample[kind]).max().unwrap()));
+    println!(
+        "{options}: {games} games, {faults} faults, every verdict right, {leaked} processes left, in {:.0} s; \
+         peaks in each half: descriptors {files:?}, KiB {memory:?}",
+        started.elapsed().as_secs_f64()
+    );
+    assert!(leaked == 0 && files[1] <= files[0] + 8 && memory[1] <= memory[0] * 5 / 4);
+}

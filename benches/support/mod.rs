@@ -1,0 +1,113 @@
+//! What the benchmarks share. They need Linux, `taskset` and GNU `time`.
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde_json::Value;
+
+pub const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
+
+/// The benchmark's own arguments, without the one that cargo adds.
+pub fn arguments() -> Vec<String> {
+    std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
+}
+
+/// A command line that runs this very benchmark in another role, such as that of a bot.
+pub fn myself(role: &str) -> String {
+    format!("{} {role}", shell_words::quote(&std::env::current_exe().unwrap().to_string_lossy()))
+}
+
+pub fn keeper(arguments: &str) -> String {
+    format!("{} {arguments}", shell_words::quote(KEEPER))
+}
+
+pub fn on_one_core(command: &str) -> String {
+    format!("taskset -c 0 {command}")
+}
+
+pub struct Measured {
+    pub seconds: f64,
+    /// Of the largest process.
+    pub megabytes: f64,
+    pub stdout: String,
+}
+
+impl Measured {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// A temporary folder to run commands in.
+pub struct Bench(tempfile::TempDir);
+
+impl Bench {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).current_dir(self.0.path()).env("KEEPER_CACHE_DIR", self.path("cache"));
+        shell
+    }
+
+    /// Runs a shell command, which must succeed.
+    pub fn measure(&self, line: &str) -> Measured {
+        let mut command = self.command(&format!("env time -f %M -o peak sh -c {}", shell_words::quote(line)));
+        let started = Instant::now();
+        let output = command.stdin(Stdio::null()).output().unwrap();
+        let seconds = started.elapsed().as_secs_f64();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        let kibibytes: f64 = std::fs::read_to_string(self.path("peak")).unwrap().trim().parse().unwrap();
+        Measured {
+            seconds,
+            megabytes: kibibytes * 1024.0 / 1e6,
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+        }
+    }
+
+    /// The median time of each command. They take turns, so that a busy moment is shared among them.
+    pub fn race<const N: usize>(&self, rounds: usize, lines: [&str; N]) -> [f64; N] {
+        let times: Vec<[f64; N]> =
+            (0..rounds).map(|_| lines.map(|line| self.measure(line).seconds)).collect();
+        std::array::from_fn(|line| median(times.iter().map(|round| round[line]).collect()))
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// A Mastermind bot that costs next to nothing. `act` gets each turn's id and number, and gives the guess.
+pub fn play(mut act: impl FnMut(u32, u32, &mut dyn Write) -> &'static str) {
+    let mut input = BufReader::with_capacity(1 << 16, std::io::stdin().lock());
+    let (mut output, mut line) = (BufWriter::with_capacity(1 << 16, std::io::stdout().lock()), Vec::new());
+    while input.read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+        if let Some(rest) = line.strip_prefix(br#"{"type":"turn","id":"#) {
+            let mut fields = rest.split(|&byte| byte == b',');
+            let (id, turn) = (fields.next().unwrap(), &fields.next().unwrap()[r#""turn":"#.len()..]);
+            let number =
+                |digits: &[u8]| digits.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0'));
+            let guess = act(number(id), number(turn), &mut output).as_bytes();
+            for part in [br#"{"id":"#, id, br#","turn":"#, turn, br#","guess":""#, guess, b"\"}\n"] {
+                output.write_all(part).unwrap();
+            }
+        } else if line.starts_with(br#"{"type":"hello""#) {
+            output.write_all(b"{\"ready\":true}\n").unwrap();
+        }
+        // Replies wait only while there is more to read.
+        if input.buffer().is_empty() && output.flush().is_err() {
+            return;
+        }
+        line.clear();
+    }
+}
