@@ -18,21 +18,39 @@ pub const PYTHONS: &[&str] = &["python3", "python"];
 
 /// A reply that comes within this time is waited for without sleeping: waking an idle core takes longer.
 const SPIN: Duration = Duration::from_micros(150);
+/// On a busy machine, giving up the core can mean a whole time slice for some other program. A sleeper is woken
+/// at once, so after such a wait the keeper goes back to sleeping for a good while.
+const HELD_UP: Duration = Duration::from_millis(1);
+const NAPS_AFTER_HOLD_UP: u32 = 500;
 
 struct PolledPipes {
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     may_spin: bool,
-    was_quick: bool,
+    /// The quick replies that are still to be slept for, before staying awake is tried again.
+    naps_left: u32,
 }
 
 pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, may_spin: bool) -> io::Result<Box<dyn Pipes>> {
     ioctl_fionbio(&stdin, true)?;
     ioctl_fionbio(&stdout, true)?;
-    Ok(Box::new(PolledPipes { stdin: Some(stdin), stdout, may_spin, was_quick: false }))
+    Ok(Box::new(PolledPipes { stdin: Some(stdin), stdout, may_spin, naps_left: 1 }))
 }
 
 impl PolledPipes {
+    /// Without a spare core it yields just once, which lets a bot on this core answer and saves setting a timer.
+    fn read_awake(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
+        let mut count = read_now(self.stdout.as_fd(), buffer);
+        while count.is_none() && started.elapsed() < SPIN {
+            std::thread::yield_now();
+            count = read_now(self.stdout.as_fd(), buffer);
+            if !self.may_spin {
+                break;
+            }
+        }
+        count
+    }
+
     fn sleep_then_read(&self, buffer: &mut [u8], until_writable: bool, timeout: Duration) -> Option<usize> {
         let output = || PollFd::new(&self.stdout, PollFlags::IN);
         match self.stdin.as_ref().filter(|_| until_writable).map(|stdin| PollFd::new(stdin, PollFlags::OUT)) {
@@ -54,19 +72,15 @@ impl Pipes for PolledPipes {
     }
 
     fn read(&mut self, buffer: &mut [u8], until_writable: bool, timeout: Duration) -> Option<usize> {
-        if !self.may_spin {
-            return self.sleep_then_read(buffer, until_writable, timeout);
-        }
         let started = Instant::now();
-        while self.was_quick && !until_writable && started.elapsed() < SPIN {
-            if let Some(count) = read_now(self.stdout.as_fd(), buffer) {
-                return Some(count);
-            }
-            // Should the bot be waiting for this very core, it gets it.
-            std::thread::yield_now();
-        }
-        let count = self.sleep_then_read(buffer, until_writable, timeout);
-        self.was_quick = started.elapsed() < SPIN;
+        let is_eager = self.naps_left == 0 && !until_writable;
+        let count = is_eager.then(|| self.read_awake(buffer, started)).flatten();
+        let count = count.or_else(|| self.sleep_then_read(buffer, until_writable, timeout));
+        self.naps_left = match started.elapsed() {
+            waited if waited < SPIN => self.naps_left.saturating_sub(1),
+            waited if waited > HELD_UP && is_eager => NAPS_AFTER_HOLD_UP,
+            _ => self.naps_left.max(1),
+        };
         count
     }
 
