@@ -45,7 +45,7 @@ impl Verdict {
 
 /// A bot arena: seeded Mastermind and tic-tac-toe for programs in any language
 #[derive(Parser)]
-#[command(name = "keeper", bin_name = "keeper", version, max_term_width = 100)]
+#[command(name = "keeper", bin_name = "keeper", version, max_term_width = 100, args_override_self = true)]
 #[command(after_help = "\
 Examples:
   keeper new python mybot

@@ -15,8 +15,6 @@ use crate::util::files::Replacement;
 use crate::util::text::{count, elapsed, shell_word, thousands};
 use crate::util::{interrupt, lock};
 
-/// From about this many codes a search can take hours.
-const LARGE: u128 = 6000;
 /// How often progress is reported where there is no terminal to draw a bar on.
 const REPORT_EVERY: Duration = Duration::from_secs(10);
 
@@ -54,7 +52,7 @@ impl Args {
         let opening = self.first.as_deref().map(|code| rules.typed_code(code)).transpose();
         let opening = opening.map_err(|rule| Error::Invalid(format!("--first is not a code: {rule}")))?;
         self.out.as_deref().map_or(Ok(()), Replacement::check)?;
-        if rules.code_count() > LARGE {
+        if may_take_hours(&rules) {
             let codes = thousands(rules.code_count() as u64);
             console::warn(format!("with {codes} codes the search may take hours or more; Ctrl-C stops it"));
         }
@@ -102,6 +100,14 @@ impl Args {
         }
         Ok(Verdict::Failed)
     }
+}
+
+/// Where feedback tells little, as with two colours or with every colour in every code, games are long and small
+/// rules are already hard.
+fn may_take_hours(rules: &Rules) -> bool {
+    let colors = rules.colors().len();
+    let tells_little = colors == 2 || !rules.repeats() && colors <= rules.pegs() + 1;
+    rules.code_count() > if tells_little { 2000 } else { 6000 }
 }
 
 fn progress() -> impl Fn(Progress) + Sync {

@@ -29,7 +29,12 @@ pub fn has(tool: &str) -> bool {
     which::which(tool).is_ok() || skip(&format!("{tool} is not installed"))
 }
 
-pub fn skip(reason: &str) -> bool {
+pub fn has_sandbox() -> bool {
+    let ran = Desk::new().keeper("run builtin:first --sandbox");
+    !ran.err.contains("--sandbox cannot be enforced") || skip("this system has no sandbox")
+}
+
+fn skip(reason: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{reason}, and CI must run every test");
     // The test runner hides `eprintln!`, but not this.
     let test = std::thread::current().name().unwrap_or_default().to_owned();

@@ -7,7 +7,7 @@
 
 use std::path::Path;
 
-use crate::desk::{Desk, ROOT, has, needs};
+use crate::desk::{Desk, ROOT, has, has_sandbox, needs};
 use crate::examples::TOOLS;
 
 fn page(name: &str) -> String {
@@ -72,13 +72,16 @@ fn first_bot() {
 }
 
 #[test]
-fn tictactoe() {
+fn games() {
+    follow("docs/mastermind.md", &[]);
     follow("docs/tictactoe.md", &[]);
 }
 
 #[test]
 fn tournaments() {
-    follow("docs/tournaments.md", &["python3", "cc", "parallel"]);
+    if has_sandbox() {
+        follow("docs/tournaments.md", &["python3", "cc", "parallel"]);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The bots in `bots/` are teaching code, so each must be beyond reproach.
 
-use crate::desk::{Desk, has};
+use crate::desk::{Desk, has, has_sandbox};
 
 pub const TOOLS: [(&str, &str); 6] =
     [("py", "python3"), ("java", "javac"), ("js", "node"), ("c", "cc"), ("rs", "rustc"), ("sh", "awk")];
@@ -37,9 +37,8 @@ fn mastermind_examples_differ_and_win_under_any_rules() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn every_example_builds_and_plays_in_the_sandbox_with_little_memory() {
-    for game in ["mastermind", "tictactoe"].into_iter().filter(|_| crate::sandbox::is_available()) {
+    for game in ["mastermind", "tictactoe"].into_iter().filter(|_| has_sandbox()) {
         let (desk, bots) = examples(game);
         let limits = "--sandbox --memory 256M --move-time 0 --start-time 0";
         desk.keeper(&format!("run --game {game} {} --games 2 {limits}", bots.join(" "))).exits(0);

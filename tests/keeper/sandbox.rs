@@ -6,7 +6,7 @@ use std::os::unix::net::UnixListener;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Ran, needs, skip};
+use crate::desk::{Desk, Ran, has_sandbox, needs};
 
 /// Reports on stderr which of its attempts worked, and exits.
 const PROBE: &str = r#"
@@ -40,12 +40,6 @@ for name, attempt in attempts.items():
 sys.exit("worked: " + json.dumps(worked).replace(", ", ","))
 "#;
 
-pub fn is_available() -> bool {
-    let ran = Desk::new().keeper("run builtin:first --sandbox");
-    ran.status == 0
-        || ran.refuses("--sandbox cannot be enforced").status == 2 && skip("this kernel has no sandbox")
-}
-
 /// What the probe could do, as the bot or as its build.
 fn probe(manifest: Option<&str>, options: &str) -> Value {
     let desk = Desk::new();
@@ -72,7 +66,7 @@ fn probe(manifest: Option<&str>, options: &str) -> Value {
 #[test]
 fn a_bot_reaches_only_what_is_its_own() {
     needs!("python3");
-    if is_available() {
+    if has_sandbox() {
         assert_eq!(
             probe(None, "").as_array().unwrap().len(),
             13,
@@ -85,7 +79,7 @@ fn a_bot_reaches_only_what_is_its_own() {
 #[test]
 fn so_does_its_build_which_works_on_a_copy() {
     needs!("python3");
-    if is_available() {
+    if has_sandbox() {
         let manifest = "build = ['python3', 'bot.py']\nrun = ['true']";
         assert_eq!(probe(Some(manifest), "--sandbox"), json!(["read own", "write scratch", "write own"]));
     }
@@ -94,7 +88,7 @@ fn so_does_its_build_which_works_on_a_copy() {
 #[test]
 fn a_compiler_cannot_include_the_seed_and_neighbours_stay_hidden() {
     needs!("cc", "sh");
-    if is_available() {
+    if has_sandbox() {
         let desk = Desk::new();
         desk.write("seed", "TOP_SECRET");
         desk.write("thief.c", "#include \"seed\"\nint main(void) {}");
@@ -108,7 +102,7 @@ fn a_compiler_cannot_include_the_seed_and_neighbours_stay_hidden() {
 #[test]
 fn each_process_has_a_new_scratch_folder_that_is_then_wiped() {
     needs!("sh");
-    if is_available() {
+    if has_sandbox() {
         let desk = Desk::new();
         let reply =
             r#"echo '{"ready":true}'; read -r turn; read -r turn; echo "${turn%\}}"',"guess":"rrrr"}'"#;
