@@ -10,9 +10,9 @@ const BULLS_AND_COWS: &str = "solve --symbols 0123456789 --no-repeats";
 /// The name, the keeper's arguments, the total that must come out, and how often to run it.
 const CASES: [(&str, &str, u64, usize); 5] = [
     ("knuth-5x8", "run builtin:knuth:rrooy --all --pegs 5 --colors 8", 183_775, 5),
-    ("solve-4x7", "solve", 11_228, 3),
-    ("bulls-and-cows", BULLS_AND_COWS, 26_274, 1),
-    ("solve-4x8", "solve --colors 8", 20_471, 3),
+    ("solve-4x7", "solve", 11_228, 9),
+    ("bulls-and-cows", BULLS_AND_COWS, 26_274, 5),
+    ("solve-4x8", "solve --colors 8", 20_471, 5),
     ("knuth-6x9", "run builtin:knuth:rrooyg --all --pegs 6 --colors 9", 3_416_564, 1),
 ];
 
@@ -34,15 +34,11 @@ fn main() {
         };
         let time_peer =
             |peer| bench.measure(&on_one_core(&format!("sh -c {}", shell_words::quote(peer)))).seconds;
-        let rounds: Vec<[f64; 3]> = (0..rounds)
-            .map(|_| {
-                [time(&on_one_core(&own)), time(&format!("{own} --jobs 2")), peer.map_or(0.0, time_peer)]
-            })
-            .collect();
-        let [one, two, other] =
-            [0, 1, 2].map(|at| support::median(rounds.iter().map(|round| round[at]).collect()));
-        let comparison =
-            peer.map(|_| format!("; peer {other:.2} s, ratio {:.1}", other / one)).unwrap_or_default();
+        let rounds: Vec<[f64; 2]> =
+            (0..rounds).map(|_| [time(&on_one_core(&own)), time(&format!("{own} --jobs 2"))]).collect();
+        let [one, two] = [0, 1].map(|at| support::median(rounds.iter().map(|round| round[at]).collect()));
+        let compare = |other: f64| format!("; peer {other:.2} s, ratio {:.1}", other / one);
+        let comparison = peer.map(time_peer).map(compare).unwrap_or_default();
         println!("{name}: {one:.2} s on one core; --jobs 2 {two:.2} s, ratio {:.2}{comparison}", one / two);
     }
 }

@@ -77,20 +77,31 @@ impl Perfect {
                 (1..UNLIMITED)
                     .find_map(|moves| each(empty).find(|cell| self.wins_waiting(mine | cell, theirs, moves)))
             }),
-            Outcome::Draw => {
-                let traps = |cell: &Cells| {
-                    each(empty ^ cell)
-                        .filter(|reply| self.wins_moving(mine | cell, theirs | reply, UNLIMITED))
-                        .count()
-                };
-                each(empty)
-                    .filter(|&cell| !loses_within(cell, UNLIMITED))
-                    .min_by_key(|cell| Reverse(traps(cell)))
-            }
+            Outcome::Draw => self.trickiest_draw(mine, theirs, empty),
             Outcome::Loss => each(empty)
                 .min_by_key(|&cell| Reverse((1..UNLIMITED).find(|&moves| loses_within(cell, moves)))),
         };
         best.map(|cell| board.cell(cell.trailing_zeros() as usize))
+    }
+
+    /// The first of the drawing moves that leave the opponent the fewest safe replies. Proving a reply safe is the
+    /// slow part, so likely moves go first, and counting stops as soon as a move cannot be the best.
+    fn trickiest_draw(&self, mine: Cells, theirs: Cells, empty: Cells) -> Option<Cells> {
+        let by_urgency = |mine, cells: Cells| {
+            let (survey, mut cells) = (self.survey(mine, theirs, UNLIMITED), Vec::from_iter(each(cells)));
+            cells.sort_by_key(|cell| Reverse(survey.urgency[cell.trailing_zeros() as usize]));
+            cells.into_iter()
+        };
+        let mut best: Option<(usize, Cells)> = None;
+        for cell in by_urgency(mine, empty) {
+            let too_many = best.map_or(usize::MAX, |(fewest, other)| fewest + usize::from(cell < other));
+            let is_safe = |reply: &Cells| !self.wins_moving(mine | cell, theirs | reply, UNLIMITED);
+            let safe = by_urgency(mine | cell, empty ^ cell).filter(is_safe).take(too_many).count();
+            if safe < too_many && !self.wins_moving(theirs, mine | cell, UNLIMITED) {
+                best = Some((safe, cell));
+            }
+        }
+        best.map(|(_, cell)| cell)
     }
 
     /// Whether the attacker, who is to move, can force a line within `moves` moves of its own.
