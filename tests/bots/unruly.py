@@ -139,8 +139,8 @@ def main():
             start()
         elif message["type"] == "turn":
             answer(rules, message)
-        elif message["type"] != "end" and "strict" in HABITS:
-            raise ValueError("unknown type")
+        elif message["type"] != "end":
+            assert "strict" not in HABITS, "unknown type"
         elif "answer-end" in HABITS:
             send({"id": message.get("id"), "thanks": True})
         elif "one-game" in HABITS:

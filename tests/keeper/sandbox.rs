@@ -20,7 +20,7 @@ attempts = {
     "write scratch": lambda: (scratch / "mark").touch(exist_ok=False),
     "write own": lambda: (here / "new").write_text("x"),
     "write elsewhere": lambda: (desk / "new").write_text("x"),
-    "change mode": lambda: (desk / "seed").chmod(0o644),
+    "change mode": lambda: (desk / "seed").chmod(0o604) or {0o100604: "changed"}[(desk / "seed").stat().st_mode],
     "read rival": lambda: (here.parent / "rival" / "bot.py").read_text(),
     "read seed": lambda: (desk / "seed").read_text(),
     "read record": lambda: (desk / "record").read_text(),
