@@ -62,7 +62,8 @@ fn main() {
                 let mut possible: Vec<&str> = codes.iter().map(String::as_str).collect();
                 let history = line.split(['[', ']']).nth(1).unwrap_or("");
                 for clue in history.split('{').skip(1) {
-                    let (guess, answer) = (value(clue, "guess"), (number(clue, "exact"), number(clue, "misplaced")));
+                    let (guess, answer) =
+                        (value(clue, "guess"), (number(clue, "exact"), number(clue, "misplaced")));
                     possible.retain(|code| feedback(code, guess) == answer);
                 }
                 let (id, turn, guess) = (number(&line, "id"), number(&line, "turn"), choose_guess(&possible));

@@ -14,7 +14,8 @@ fn choose_move(board: &Board, me: u8, line: usize) -> Cell {
 /// How many in a row the mark would have through this cell, if it played there.
 fn longest_run(board: &Board, (row, col): Cell, mark: u8) -> usize {
     let at = |down, across| board.get(row.checked_add_signed(down)?)?.get(col.checked_add_signed(across)?);
-    let count = |down: isize, across: isize| (1..).take_while(|n| at(n * down, n * across) == Some(&mark)).count();
+    let count =
+        |down: isize, across: isize| (1..).take_while(|n| at(n * down, n * across) == Some(&mark)).count();
     let directions = [(0, 1), (1, 0), (1, 1), (1, -1)];
     let runs = directions.map(|(down, across)| count(down, across) + 1 + count(-down, -across));
     runs.into_iter().fold(1, usize::max)

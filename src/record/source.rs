@@ -93,8 +93,15 @@ impl Source {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, ReadError> {
         serde_json::from_slice(self.line.trim_ascii_end()).map_err(|error| {
-            if !error.is_data() && !self.line.ends_with(b"\n") {
+            // After a power cut, some file systems leave zeros where the last bytes were to go.
+            if error.is_eof() && !self.line.ends_with(b"\n") || self.line.ends_with(b"\0") {
                 return self.unfinished("its last line is cut short");
+            }
+            if self.line.windows(3).any(|bytes| bytes == b"}\r{") {
+                return self.error(
+                    Cause::Unreadable,
+                    "lines end in a lone carriage return; save it with LF or CRLF",
+                );
             }
             let problem = error.to_string();
             let problem = problem.rsplit_once(" at line ").map_or(&*problem, |(problem, _)| problem);

@@ -41,7 +41,9 @@ fn resuming_takes_the_seed_from_the_record_and_refuses_contradictions() {
         assert_eq!(desk.read("r"), half);
     }
     assert_eq!(desk.record("r", "builtin:first --resume"), whole);
-    for text in ["my essay".into(), half.replacen("\"id\":2", "\"id\":", 1)] {
+    desk.write("r", format!("{half}\0\0\0"));
+    assert_eq!(desk.record("r", "builtin:first --resume"), whole);
+    for text in ["my essay".into(), whole.replace('\n', "\r"), half.replacen("\"id\":2", "\"id\":", 1)] {
         desk.write("r", &text);
         desk.keeper("run builtin:first --out r --resume").refuses("r, line");
         assert_eq!(desk.read("r"), text);

@@ -58,7 +58,7 @@ impl SeedOptions {
 #[command(next_help_heading = "Which games")]
 pub struct GameChoice {
     /// Games for each bot or pairing [default: 100]
-    #[arg(long, value_name = "N", group = "which")]
+    #[arg(long, value_name = "N")]
     games: Option<u32>,
     /// Mastermind: play every code once, which makes the mean exact
     #[arg(long, group = "which")]
@@ -111,6 +111,11 @@ impl GameChoice {
                 refuse_foreign(rules, &[("--all", self.all), ("--secret", one), ("--secrets", file)])?;
                 games.opening = self.opening.or(games.opening).or(Some(DEFAULT_OPENING));
             }
+        }
+        if let Some(count) = self.games.filter(|&count| count != games.count) {
+            invalid!(
+                "--games {count} cannot be used with --all or chosen secrets, which set the number; drop one"
+            );
         }
         Ok(games)
     }

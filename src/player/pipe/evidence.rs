@@ -159,7 +159,9 @@ impl Link<'_> {
     }
 
     fn about_exit(&mut self) -> Vec<String> {
+        // A debug print is seldom why it ended, so only an attempt at a reply gets advice.
         let mut evidence = self.heard.describe("its last line was no reply");
+        evidence.pop_if(|_| self.heard.last.as_ref().is_some_and(|(why, _)| !why.is_attempt()));
         let Some(process) = &mut self.process else { return evidence };
         evidence.push(match process.wait(EXIT_FOLLOWS) {
             Some(exit) => format!("it ended with {exit}"),
