@@ -80,7 +80,7 @@ impl Selection {
         if !(1..=MAX_GAMES).contains(&count) {
             return Err(format!("--games must be 1 to {}, not {count}", thousands(MAX_GAMES.into())));
         }
-        if count % rules.seats() as u32 != 0 {
+        if !count.is_multiple_of(rules.seats() as u32) {
             return Err(format!(
                 "--games must be even, as each opening is played from both sides; try {}",
                 count + 1

@@ -30,6 +30,7 @@ fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -
     tally.standings()
 }
 
+#[expect(clippy::print_stdout, reason = "the manual quotes these shares")]
 fn assert_share(what: &str, range: std::ops::Range<f64>, trial: impl Fn(&mut Stream) -> bool) {
     let hits = (0..TRIALS).filter(|&number| trial(&mut Seed::new(what).stream("trial", number))).count();
     let share = hits as f64 / TRIALS as f64;

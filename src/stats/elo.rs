@@ -22,9 +22,10 @@ pub fn ratings(points: &DMatrix<f64>, rounds: &[Vec<u16>]) -> Option<Vec<Estimat
     // The sandwich estimate: how far each round's luck moved the ratings. A round is one sample, since its games
     // share an opening.
     let mut variances = DVector::zeros(bots);
+    let luck =
+        |round: usize| DVector::from_fn(bots, |bot, _| f64::from(rounds[bot][round]) / 2.0 - means[bot]);
     for round in 0..count {
-        let luck = DVector::from_fn(bots, |bot, _| f64::from(rounds[bot][round]) / 2.0 - means[bot]);
-        variances += (&sensitivity * luck).map(|shift| shift * shift);
+        variances += (&sensitivity * luck(round)).map(|shift| shift * shift);
     }
     let estimate = |bot: usize| {
         // The imagined draws are as uncertain as real games, which keeps an interval from shrinking to nothing.

@@ -45,7 +45,6 @@ pub trait Pipes {
 #[derive(Default)]
 pub struct Restraints {
     pub memory: Option<u64>,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
     pub sandbox: Option<Access>,
 }
 

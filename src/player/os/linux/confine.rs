@@ -77,7 +77,7 @@ const OLD_METADATA: &[libc::c_long] = &[
 const OLD_METADATA: &[libc::c_long] = &[];
 
 /// On x86-64 the same calls can be made with this bit set.
-const X32: i64 = 0x4000_0000;
+const X32: libc::c_long = 0x4000_0000;
 
 pub fn check_sandbox() -> Result<(), String> {
     empty_ruleset()
@@ -149,7 +149,7 @@ fn filter(
     errno: i32,
 ) -> Result<BpfProgram, BackendError> {
     let calls: BTreeMap<i64, _> =
-        calls.flat_map(|(call, rules)| [(call as _, rules.clone()), (call as i64 | X32, rules)]).collect();
+        calls.flat_map(|(call, rules)| [(call as _, rules.clone()), ((call | X32) as _, rules)]).collect();
     SeccompFilter::new(
         calls,
         SeccompAction::Allow,
