@@ -93,8 +93,9 @@ impl Source {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, ReadError> {
         serde_json::from_slice(self.line.trim_ascii_end()).map_err(|error| {
+            let is_at_end = !error.is_data() && error.column() >= self.line.trim_ascii_end().len();
             // After a power cut, some file systems leave zeros where the last bytes were to go.
-            if error.is_eof() && !self.line.ends_with(b"\n") || self.line.ends_with(b"\0") {
+            if is_at_end && !self.line.ends_with(b"\n") || self.line.ends_with(b"\0") {
                 return self.unfinished("its last line is cut short");
             }
             if self.line.windows(3).any(|bytes| bytes == b"}\r{") {

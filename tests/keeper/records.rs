@@ -73,6 +73,18 @@ fn every_reader_names_the_line_of_damage() {
 }
 
 #[test]
+fn a_record_that_is_cut_at_any_byte_is_unfinished_and_not_damaged() {
+    for (sample, _) in SAMPLES {
+        let bytes = sample.replace("absent", "l'été \\u001b").into_bytes();
+        for cut in 0..bytes.len() - 1 {
+            let record = Reader::new("r", std::io::Cursor::new(bytes[..cut].to_vec()));
+            let error = record.and_then(Iterator::collect::<Result<Vec<_>, _>>).unwrap_err();
+            assert!(error.is_unfinished(), "cut at {cut}: {error}");
+        }
+    }
+}
+
+#[test]
 fn verify_catches_a_forged_record() {
     let desk = Desk::new();
     for (sample, from, to, finding) in [
