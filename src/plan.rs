@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::game::mastermind::{self, Code};
-use crate::game::{Game, Rules, tictactoe, with_game};
+use crate::game::{Game, MAX_SEATS, Rules, tictactoe, with_game};
 use crate::seed::Seed;
 use crate::util::text::thousands;
 
@@ -181,7 +181,8 @@ impl Deal for tictactoe::Rules {
 /// A lineup is one bot in Mastermind and a pairing in tic-tac-toe. A round is one game for each seat.
 #[derive(Clone)]
 pub(crate) struct Schedule {
-    lineups: Vec<Vec<usize>>,
+    /// Only the first `seats` of each count.
+    lineups: Vec<[usize; MAX_SEATS]>,
     seats: u32,
     shard: Shard,
     only: Option<u32>,
@@ -202,10 +203,8 @@ pub(crate) struct Slot {
 impl Schedule {
     pub fn new(seats: usize, bots: usize, games: &Selection) -> Self {
         let lineups = match seats {
-            1 => (0..bots).map(|bot| vec![bot]).collect(),
-            _ => {
-                (0..bots).flat_map(|first| (first + 1..bots).map(move |second| vec![first, second])).collect()
-            }
+            1 => (0..bots).map(|bot| [bot, 0]).collect(),
+            _ => (0..bots).flat_map(|first| (first + 1..bots).map(move |second| [first, second])).collect(),
         };
         let (seats, shard) = (seats as u32, games.shard.unwrap_or(Shard::WHOLE));
         let rounds = (games.count / seats).saturating_sub(shard.part - 1).div_ceil(shard.of);
@@ -231,7 +230,7 @@ impl Schedule {
 
     /// The bots of a lineup, in the order named.
     pub fn lineup(&self, lineup: usize) -> &[usize] {
-        &self.lineups[lineup]
+        &self.lineups[lineup][..self.seats as usize]
     }
 
     pub fn slot(&self, index: u64) -> Option<Slot> {
@@ -247,7 +246,8 @@ impl Schedule {
     pub fn find(&self, seated: &[usize], id: u32) -> Option<Slot> {
         let mut bots = seated.to_vec();
         bots.sort_unstable();
-        let lineup = self.lineups.binary_search(&bots).ok()? as u64;
+        let lineup =
+            self.lineups.binary_search_by(|lineup| lineup[..self.seats as usize].cmp(&bots)).ok()? as u64;
         let game = id.checked_sub(1)?;
         let game = if self.only.is_some() {
             0

@@ -1,6 +1,7 @@
 //! The leaderboard: all that a report says about a run, apart from single games.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use nalgebra::DMatrix;
 
@@ -91,13 +92,16 @@ impl Standings {
 
 impl Tally {
     /// For a finished run.
-    pub fn standings(&self) -> Standings {
+    pub fn standings(mut self) -> Standings {
+        let ratings = self.ratings();
+        // A thousand bots have a million meetings, so these are moved and not copied.
+        let mut meetings: Vec<_> =
+            self.accounts.iter_mut().map(|account| take(&mut account.against)).collect();
         let badness = |bot: usize| self.header.rules.badness(self.accounts[bot].results.total);
         let mut order: Vec<usize> = (0..self.accounts.len()).collect();
         order.sort_by_key(|&bot| badness(bot));
-        let ratings = self.ratings();
         let standing = |(place, &bot): (usize, &usize)| {
-            let account = &self.accounts[bot];
+            let (account, against) = (&self.accounts[bot], take(&mut meetings[bot]));
             Standing {
                 name: self.header.bots[bot].clone(),
                 entry: bot,
@@ -109,7 +113,7 @@ impl Tally {
                 worst: account.worst,
                 lead: order.get(place + 1).and_then(|&next| self.lead(bot, next)),
                 elo: ratings.as_ref().map(|ratings| ratings[bot]),
-                against: order.iter().filter_map(|&other| account.against.get(other).copied()).collect(),
+                against: order.iter().filter_map(|&other| against.get(other).copied()).collect(),
             }
         };
         Standings {

@@ -1,7 +1,7 @@
 //! Counts a run's games as they go by.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rustc_hash::FxHashSet;
 
@@ -122,8 +122,7 @@ impl Tally {
 
     fn look_for_repeat(&mut self, slot: Slot, game: &GameRecord) {
         if game.faults.is_empty() {
-            let hash = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default();
-            let moves = hash.hash_one(&game.transcript);
+            let moves = BuildHasherDefault::<DefaultHasher>::default().hash_one(&game.transcript);
             if self.seen.contains(&moves) {
                 self.repeated_games += 1;
             } else if self.seen.len() < MAX_REMEMBERED {

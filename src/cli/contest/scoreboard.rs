@@ -64,9 +64,9 @@ impl<'a> Scoreboard<'a> {
         let usage = played.and_then(|usage| flushed.map(|()| usage))?;
         self.record.take().map(Writer::finish).transpose()?;
         self.faults.sum_up();
-        let standings = self.tally.standings();
+        let (seed_line, standings) = (self.seed_line(), self.tally.standings());
         sections::cautions(&standings).iter().for_each(console::warn);
-        Ok(Results { standings, usage, seed_line: self.seed_line() })
+        Ok(Results { standings, usage, seed_line })
     }
 
     fn seed_line(&self) -> String {
