@@ -9,7 +9,7 @@ const BULLS_AND_COWS: &str = "solve --symbols 0123456789 --no-repeats";
 
 /// The name, the keeper's arguments, the total that must come out, and how often to run it.
 const CASES: [(&str, &str, u64, usize); 5] = [
-    ("knuth-5x8", "run builtin:knuth:rrooy --all --pegs 5 --colors 8", 183_775, 5),
+    ("knuth-5x8", "run builtin:knuth:rrooy --all --pegs 5 --colors 8", 183_775, 15),
     ("solve-4x7", "solve", 11_228, 9),
     ("bulls-and-cows", BULLS_AND_COWS, 26_274, 5),
     ("solve-4x8", "solve --colors 8", 20_471, 5),

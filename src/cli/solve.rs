@@ -112,7 +112,7 @@ fn may_take_hours(rules: &Rules) -> bool {
 
 fn progress() -> impl Fn(Progress) + Sync {
     const STEPS: f64 = 1000.0;
-    let bar = console::start_progress(STEPS as u64, "{wide_bar} {elapsed}, {msg}");
+    let bar = console::start_progress(STEPS as u64, "{bar:30} {elapsed}, {msg}");
     bar.enable_steady_tick(Duration::from_millis(250));
     let reported = std::sync::Mutex::new(Instant::now());
     move |Progress { guess, guesses_done, guesses, settled, best }| {

@@ -121,7 +121,7 @@ impl<'a, G: Playable> Contest<'a, G> {
 pub fn game_progress(header: &Header) -> indicatif::ProgressBar {
     super::console::start_progress(
         header.schedule().len(),
-        "{wide_bar} {human_pos}/{human_len} games, {eta} left",
+        "{bar:30} {human_pos}/{human_len} games, {eta} left",
     )
 }
 
