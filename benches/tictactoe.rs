@@ -1,4 +1,5 @@
-//! The heuristic with and without its memory, and the perfect player's slowest move: `cargo bench --bench tictactoe`.
+//! The heuristic with and without its memory, and the perfect player's slowest game:
+//! `cargo bench --bench tictactoe`.
 
 mod support;
 

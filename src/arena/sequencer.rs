@@ -145,7 +145,8 @@ impl<'a, G: Deal> Sequencer<'a, G> {
         self.audience.interrupted(&stragglers)
     }
 
-    /// Passes on the games that are now next. Those of a bot that is given up are forfeits, even if already played.
+    /// Passes on the games that are now next. Those of a bot that is given up are forfeits, even if already
+    /// played.
     fn release(&mut self) -> Result<()> {
         while !self.is_stopped {
             let waiting = self.done.waiting.remove(&self.done.seen);

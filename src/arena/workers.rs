@@ -18,7 +18,8 @@ use crate::util::error::{Attempt, Error, Result};
 use crate::util::interrupt::{self, TICK};
 use crate::util::{cores, lock};
 
-/// How long workers get to end their bots after an interrupt. A built-in that is deep in thought is not waited for.
+/// How long workers get to end their bots after an interrupt. A built-in that is deep in thought is not
+/// waited for.
 const GRACE: Duration = Duration::from_millis(500);
 
 /// How much is played at once. It changes no result.

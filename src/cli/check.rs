@@ -57,9 +57,9 @@ impl Args {
         let (failures, warnings) = (with_status(Status::Fail), with_status(Status::Warn));
         if self.json {
             let (name, game, ok) = (&bot.name, rules.name(), failures == 0);
-            console::print_json(
-                &json!({"bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps}),
-            )?;
+            console::print_json(&json!({
+                "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
+            }))?;
         } else {
             let next = [shell_word(&bot.argument)]
                 .into_iter()

@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::contest::{self, Contest, Recipe, Scoreboard};
-use super::options::{self, Clocks, GameChoice, Gates, RuleOptions, SeedOptions};
+use super::options::{self, Clocks, Confinement, GameChoice, Gates, RuleOptions, SeedOptions};
 use super::{Verdict, console};
 use crate::arena::{HeadStart, Pace};
 use crate::game::with_game;
@@ -43,6 +43,8 @@ pub struct Args {
     games: GameChoice,
     #[command(flatten)]
     clocks: Clocks,
+    #[command(flatten)]
+    confinement: Confinement,
     /// Write the record of every game to FILE, replacing it
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -58,6 +60,7 @@ impl Args {
         let rules = self.rules.rules(None)?;
         self.gates.check(&rules)?;
         options::only_for("tictactoe", &rules, &[("--against", self.against.is_some())])?;
+        self.confinement.only_for_opponent(self.against.is_some())?;
         if !spec::is_name(&self.name) {
             invalid!("--name takes 1 to {} letters, digits, dots, dashes and underscores", spec::MAX_NAME);
         }
@@ -69,7 +72,8 @@ impl Args {
         let games = self.games.selection(&rules, None)?;
         let untimed = Limits { move_time_ms: 0, start_time_ms: 0, ..Limits::default() };
         let limits = self.clocks.limits(if io::stdin().is_terminal() { untimed } else { Limits::default() });
-        let header = Header { limits, ..Header::new(seed, rules, games, names) };
+        let header =
+            Header { limits: self.confinement.limits(limits)?, ..Header::new(seed, rules, games, names) };
         header.check().map_err(Error::Invalid)?;
         with_game!(&header.rules, game => self.serve(game, &header, &opponents))
     }

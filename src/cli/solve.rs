@@ -68,9 +68,9 @@ impl Args {
         if self.json {
             let (total, worst, secrets) = (strategy.total, strategy.worst, rules.code_count() as u64);
             let (mean, first) = (total as f64 / secrets as f64, strategy.tree.guess);
-            console::print_json(
-                &json!({"rules": rules, "secrets": secrets, "total": total, "worst": worst, "mean": mean, "first": first}),
-            )?;
+            console::print_json(&json!({
+                "rules": rules, "secrets": secrets, "total": total, "worst": worst, "mean": mean, "first": first
+            }))?;
         } else {
             console::print(|out| write(&rules, &strategy, out))?;
         }
@@ -102,8 +102,8 @@ impl Args {
     }
 }
 
-/// Where feedback tells little, as with two colours or with every colour in every code, games are long and small
-/// rules are already hard.
+/// Where feedback tells little, as with two colours or with every colour in every code, games are long and
+/// small rules are already hard.
 fn may_take_hours(rules: &Rules) -> bool {
     let colors = rules.colors().len();
     let tells_little = colors == 2 || !rules.repeats() && colors <= rules.pegs() + 1;

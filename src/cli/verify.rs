@@ -84,7 +84,8 @@ impl Args {
         for bot in bots.iter_mut().filter(|bot| !header.bots.contains(&bot.name)) {
             let Some(name) = free.next() else {
                 invalid!(
-                    "the record has no bot named {}; name all of its bots in order, or say which with NAME=BOT: {}",
+                    "the record has no bot named {}; name all of its bots in order, or say which with \
+                     NAME=BOT: {}",
                     bot.name,
                     header.roster()
                 );

@@ -92,10 +92,12 @@ impl Spec {
                     invalid!("no file matches the bot `{text}`; check the folder and the pattern")
                 }
                 1 => invalid!(
-                    "the bot `{text}` is no file, folder or program; check the path, or write builtin:NAME for a built-in bot"
+                    "the bot `{text}` is no file, folder or program; check the path, or write \
+                     builtin:NAME for a built-in bot"
                 ),
                 _ => invalid!(
-                    "the bot `{text}` is not a path that exists, and there is no program `{program}` to run; check the path, or install the program"
+                    "the bot `{text}` is not a path that exists, and there is no program `{program}` to \
+                     run; check the path, or install the program"
                 ),
             }
         }

@@ -52,13 +52,22 @@ impl fmt::Display for Chatter {
             Self::TooLong => return write!(f, "it is longer than {} KiB", MAX_LINE / 1024),
             Self::NotUtf8 => "it is not valid UTF-8",
             Self::NotJson => "it is not JSON",
-            Self::PythonDict => "it has single quotes, like a Python dict; JSON needs double quotes, as json.dumps writes them",
+            Self::PythonDict => {
+                "it has single quotes, like a Python dict; JSON needs double quotes, as \
+                json.dumps writes them"
+            }
             Self::BrokenJson => "it is not one whole JSON object on one line",
             Self::NotAnObject => "it is not a JSON object",
             Self::NotReady => "it does not have \"ready\":true, which is the answer to hello",
-            Self::NoEcho => "it does not echo \"id\" and \"turn\" (and only hello and turn are answered, never end)",
+            Self::NoEcho => {
+                "it does not echo \"id\" and \"turn\" (and only hello and turn are \
+                answered, never end)"
+            }
             Self::EchoNotNumbers => "its \"id\" and \"turn\" are not plain numbers",
-            Self::OtherTurn => "its \"id\" and \"turn\" are not the ones that are due: a second or late answer, or an answer to end",
+            Self::OtherTurn => {
+                "its \"id\" and \"turn\" are not the ones that are due: a second or late \
+                answer, or an answer to end"
+            }
             Self::NoMove => "it does not have the move's keys",
         })
     }
@@ -165,7 +174,9 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
 
         #[test]
         fn any_bytes_in_any_chunks_are_judged_like_whole_lines(

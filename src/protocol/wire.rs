@@ -1,7 +1,7 @@
 //! Each game's part of the protocol's lines.
 //!
-//! `turn` and `end` are written by hand, because serde would take most of the time of a quick turn. A test holds
-//! them to the types in `message`.
+//! `turn` and `end` are written by hand, because serde would take most of the time of a quick turn. A test
+//! holds them to the types in `message`.
 
 use serde_json::{Map, Value};
 
@@ -160,7 +160,8 @@ impl Wire for tictactoe::Rules {
         match (coordinate(row), coordinate(col)) {
             (Some(row), Some(col)) => Ok(Cell { row: row as u8, col: col as u8 }),
             _ => Err(format!(
-                "the move to row {}, column {} is not allowed: both must be whole numbers from 0 to {}, without quotes",
+                "the move to row {}, column {} is not allowed: both must be whole numbers from 0 to {}, \
+                 without quotes",
                 excerpt(row.to_string()),
                 excerpt(col.to_string()),
                 self.size() - 1

@@ -61,7 +61,8 @@ fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
         match bots.iter().find_map(|name| Some((name, *homes.get(name)?))) {
             Some((_, home)) if groups[home][0].header().bots == *bots => groups[home].push(record),
             Some((name, home)) => invalid!(
-                "{} and {} both have a bot named {}, but not the same list of bots; shards need the same bots in the same order, and a late entrant a NAME= of its own",
+                "{} and {} both have a bot named {}, but not the same list of bots; shards need the \
+                 same bots in the same order, and a late entrant a NAME= of its own",
                 groups[home][0].name(),
                 record.name(),
                 text::printable(name)
@@ -84,7 +85,8 @@ fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
     }
     if !differences.is_empty() {
         invalid!(
-            "{} is from another run than {}: it differs in {}; leave it out, or run it again with the same options",
+            "{} is from another run than {}: it differs in {}; leave it out, or run it again with the \
+             same options",
             record.name(),
             first.name(),
             differences.join(", ")

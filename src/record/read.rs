@@ -178,7 +178,8 @@ impl Reader {
         }
         if let Some(counted) = self.summary.bots.iter().find(|counted| !stated.bots.contains(counted)) {
             let problem = format!(
-                "the summary disagrees with the games, by which {} has games {}, wins {}, faults {} and total {}; restore the record or run it again",
+                "the summary disagrees with the games, by which {} has games {}, wins {}, faults {} and \
+                 total {}; restore the record or run it again",
                 printable(&counted.name),
                 counted.games,
                 counted.wins,
@@ -211,7 +212,8 @@ fn read_header(source: &mut Source) -> Result<Header, ReadError> {
         Ok(Label { r#type, .. }) if r#type == "run" => {}
         Err(error) if source.could_start_with(r#"{"type":"run","#) => return Err(error),
         _ => {
-            let problem = r#"this is not a record, which starts with a line of "type":"run"; `keeper run --out FILE` writes one"#;
+            let problem = "this is not a record, which starts with a line of \"type\":\"run\"; `keeper \
+                run --out FILE` writes one";
             return Err(source.error(Cause::Unreadable, problem));
         }
     }

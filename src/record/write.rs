@@ -35,8 +35,8 @@ impl Writer<File> {
     }
 }
 
-/// Keeps other runs from writing a record while this file is open. Some network disks have no locks, which is no
-/// reason to stop.
+/// Keeps other runs from writing a record while this file is open. Some network disks have no locks, which is
+/// no reason to stop.
 pub fn lock_file(file: &File, path: &Path) -> Result<()> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {

@@ -11,7 +11,8 @@ const MAX_STEPS: usize = 200;
 /// The ratings average zero.
 pub fn ratings(points: &DMatrix<f64>, rounds: &[Vec<u16>]) -> Option<Vec<Estimate>> {
     let bots = points.nrows();
-    // Each bot gets one imagined draw, shared among its opponents. Without it a clean sweep has no finite rating.
+    // Each bot gets one imagined draw, shared among its opponents. Without it a clean sweep has no finite
+    // rating.
     let imagined = 1.0 / (bots - 1) as f64;
     let (strengths, sensitivity) = fit(&points.add_scalar(imagined / 2.0))?;
 
@@ -19,8 +20,8 @@ pub fn ratings(points: &DMatrix<f64>, rounds: &[Vec<u16>]) -> Option<Vec<Estimat
     let means = DVector::from_fn(bots, |bot, _| {
         rounds[bot].iter().map(|&halves| f64::from(halves) / 2.0).sum::<f64>() / count as f64
     });
-    // The sandwich estimate: how far each round's luck moved the ratings. A round is one sample, since its games
-    // share an opening.
+    // The sandwich estimate: how far each round's luck moved the ratings. A round is one sample, since its
+    // games share an opening.
     let mut variances = DVector::zeros(bots);
     let luck =
         |round: usize| DVector::from_fn(bots, |bot, _| f64::from(rounds[bot][round]) / 2.0 - means[bot]);

@@ -5,7 +5,8 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 const MISS_RATE: f64 = 0.05;
 
-/// With fewer unequal results than this, even a bot that wins them all may just have been lucky: 2/2^5 is over 5%.
+/// With fewer unequal results than this, even a bot that wins them all may just have been lucky: 2/2^5 is
+/// over 5%.
 const MIN_UNEQUAL: u64 = 6;
 
 /// The sums that a mean and its interval need. They are whole numbers, so the order of adding cannot matter.

@@ -141,7 +141,10 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn changed_bytes_give_games_or_a_line_number(sample in 0..2usize, edits in prop::collection::vec(any::<(usize, u8)>(), 1..4)) {
+    fn changed_bytes_give_games_or_a_line_number(
+        sample in 0..2usize,
+        edits in prop::collection::vec(any::<(usize, u8)>(), 1..4),
+    ) {
         let mut bytes = SAMPLES[sample].0.as_bytes().to_vec();
         for (place, byte) in edits {
             let place = place % bytes.len();

@@ -69,6 +69,7 @@ fn other_commands_refuse_too() {
         ("play --secret xxxx", "'x' is not one of the colors"),
         ("play --against builtin:random", "add --game tictactoe"),
         ("serve --name 'a b'", "--name takes"),
+        ("serve --sandbox", "only the bot of --against"),
         ("check missing.py", "check the path"),
         ("bot clever", "there is no built-in bot clever"),
         ("solve --pegs 8", "at most 32,768 codes"),

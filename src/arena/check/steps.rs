@@ -188,7 +188,8 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
             if let Err(failure) =
                 self.in_new_process(&game, false, |session| play(&game, self.bench, session, 1))?
             {
-                let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays only some rules";
+                let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays \
+                    only some rules";
                 return Ok(self
                     .judge(Err(failure))
                     .softened()
@@ -223,7 +224,8 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
         earlier.retain(|answered| answered.turn.id <= GAMES_REPEATED);
         let mut finding = self.ask_again(&earlier)?.between(
             "given the same lines in a new process:".into(),
-            "fix: seed any randomness with the turn's \"seed\"; as it is, runs do not repeat, and golden records and --jobs are not safe",
+            "fix: seed any randomness with the turn's \"seed\"; as it is, runs do not repeat, and \
+             golden records and --jobs are not safe",
         );
         if finding.status == Status::Pass {
             // As under --window, with no game's turns next to each other.
@@ -231,7 +233,8 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
             earlier.iter_mut().for_each(|answered| answered.end.clear());
             finding = self.ask_again(&earlier)?.between(
                 "given the same turns in another order:".into(),
-                "fix: answer from the turn's line alone; as it is, the bot keeps state, and --window and --jobs are not safe",
+                "fix: answer from the turn's line alone; as it is, the bot keeps state, and --window \
+                 and --jobs are not safe",
             );
         }
         Ok(finding)

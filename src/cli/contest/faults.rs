@@ -1,4 +1,5 @@
-//! Explains faults on stderr: each bot's first of a kind at once and in full, and the others in a sum at the end.
+//! Explains faults on stderr: each bot's first of a kind at once and in full, and the others in a sum at the
+//! end.
 
 use std::collections::BTreeMap;
 

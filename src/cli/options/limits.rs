@@ -9,7 +9,7 @@ use crate::game::Rules;
 use crate::player::{Limits, os};
 use crate::stats::Standing;
 use crate::util::cores;
-use crate::util::error::{Error, Result};
+use crate::util::error::{Error, Result, invalid};
 use crate::util::text::count;
 
 #[derive(clap::Args)]
@@ -56,6 +56,17 @@ pub struct Confinement {
 }
 
 impl Confinement {
+    /// For a command whose own player is no process of the keeper's, and so cannot be confined.
+    pub fn only_for_opponent(&self, has_opponent: bool) -> Result<()> {
+        if !has_opponent && (self.sandbox || self.memory.is_some()) {
+            invalid!(
+                "here --sandbox and --memory hold only the bot of --against; drop them, or use \
+                `keeper run`"
+            );
+        }
+        Ok(())
+    }
+
     /// Refuses a limit that this system cannot enforce.
     pub fn limits(&self, base: Limits) -> Result<Limits> {
         let memory = self.memory.or(base.memory).filter(|&bytes| bytes > 0);

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 
 use super::Verdict;
 use super::contest;
-use super::options::{self, Clocks, RuleOptions, SeedOptions};
+use super::options::{self, Clocks, Confinement, RuleOptions, SeedOptions};
 use crate::game::Rules;
 use crate::game::tictactoe::Mark;
 use crate::player::Limits;
@@ -44,6 +44,8 @@ pub struct Args {
     seed: SeedOptions,
     #[command(flatten)]
     clocks: Clocks,
+    #[command(flatten)]
+    confinement: Confinement,
 }
 
 fn side(text: &str) -> Result<Mark, &'static str> {
@@ -63,6 +65,7 @@ impl Args {
             &rules,
             &[("--against", self.against.is_some()), ("--as", self.side.is_some())],
         )?;
+        self.confinement.only_for_opponent(self.against.is_some())?;
         let seed = self.seed.given()?.unwrap_or_else(Seed::random);
         match &rules {
             Rules::Mastermind(game) => {
@@ -74,7 +77,10 @@ impl Args {
                 let opponent = contest::opponent(self.against.as_ref(), PERSON)?;
                 let header =
                     Header::new(seed, rules.clone(), Selection::default(), vec![opponent.name.clone()]);
-                let header = Header { limits: self.clocks.limits(Limits::default()), ..header };
+                let header = Header {
+                    limits: self.confinement.limits(self.clocks.limits(Limits::default()))?,
+                    ..header
+                };
                 let side = self.side.unwrap_or(Mark::X);
                 tictactoe::play(game, &header, opponent, self.clocks.build_time(), side, self.coach)
             }

@@ -58,7 +58,8 @@ impl Rules {
         }
         if !repeats && pegs > colors.len() {
             broken!(
-                "{pegs} pegs without repeats need at least {pegs} colors, not {}; add colors or take fewer pegs",
+                "{pegs} pegs without repeats need at least {pegs} colors, not {}; add colors or \
+                 take fewer pegs",
                 colors.len()
             );
         }

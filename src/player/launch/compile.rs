@@ -60,7 +60,8 @@ impl Workshop<'_> {
         Ok(launch)
     }
 
-    /// A build of unknown habits writes where it likes, so it gets a copy of the folder, and the bot runs there.
+    /// A build of unknown habits writes where it likes, so it gets a copy of the folder, and the bot runs
+    /// there.
     pub(super) fn build_by_manifest(
         &self,
         run: &[String],

@@ -55,7 +55,7 @@ pub fn in_folder(folder: &Path) -> Result<Entry, Stop> {
     let manifest = folder.join("bot.toml");
     if manifest.is_file() {
         return read_manifest(&manifest).map_err(|problem| {
-            let example = r#"fix: write argument arrays, such as run = ["python3", "bot.py"] and, if needed, build = ["make"]"#;
+            let example = r#"fix: write arrays, as in run = ["python3", "bot.py"] and build = ["make"]"#;
             broken("its bot.toml is not valid", problem.lines().map(text::excerpt).chain([example.into()]))
         });
     }

@@ -182,7 +182,11 @@ impl Launch {
     fn explain(&self, error: &io::Error) -> Box<Failure> {
         let mut evidence = vec![text::printable(&format!("{}: {error}", self.program.display())).into()];
         if error.kind() == io::ErrorKind::NotFound {
-            evidence.push("fix: its #! line must name an installed program, and must not end in a carriage return (CRLF)".into());
+            evidence.push(
+                "fix: its #! line must name an installed program, and must not end in a \
+                carriage return (CRLF)"
+                    .into(),
+            );
         }
         Failure::new(FaultKind::NoStart, "its program could not be run", evidence)
     }

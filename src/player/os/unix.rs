@@ -38,7 +38,8 @@ pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, may_spin: bool) -> io::Resu
 }
 
 impl PolledPipes {
-    /// Without a spare core it yields just once, which lets a bot on this core answer and saves setting a timer.
+    /// Without a spare core it yields just once, which lets a bot on this core answer and saves setting a
+    /// timer.
     fn read_awake(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
         let mut count = read_now(self.stdout.as_fd(), buffer);
         while count.is_none() && started.elapsed() < SPIN {

@@ -215,7 +215,8 @@ impl<'a> Link<'a> {
         match self.pipes.read(self.lines.space(), until_writable, timeout) {
             Some(0) => self.lines.close(),
             Some(count) => self.lines.filled(count),
-            // Something that it started may hold the pipe open. What it wrote before its exit has been read by now.
+            // Something that it started may hold the pipe open. What it wrote before its exit has been read
+            // by now.
             None if self.has_exited => self.lines.close(),
             None => {
                 self.has_exited =

@@ -1,5 +1,5 @@
-//! Chooses the games for the page's viewer: all of a small run, and of a large one the faulted, the worst and the
-//! first games of each bot or pairing. Ids are dealt at random, so the first games are a fair sample.
+//! Chooses the games for the page's viewer: all of a small run, and of a large one the faulted, the worst and
+//! the first games of each bot or pairing. Ids are dealt at random, so the first games are a fair sample.
 
 use std::collections::BTreeMap;
 

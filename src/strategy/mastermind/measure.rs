@@ -60,8 +60,8 @@ impl Cost {
     }
 }
 
-/// Each logarithm is the sum of those of its prime factors. So splits whose entropies are equal get equal costs,
-/// and as all is done in integers, on every platform.
+/// Each logarithm is the sum of those of its prime factors. So splits whose entropies are equal get equal
+/// costs, and as all is done in integers, on every platform.
 fn entropy_weights(codes: usize) -> Vec<u64> {
     let mut logs = vec![0; codes + 1];
     for number in 2..=codes {

@@ -42,12 +42,14 @@ pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyF
             rules.max_turns()
         ),
         Err(Stop::OutOfWork) => invalid!(
-            "builtin:optimal cannot solve these rules on demand; run `keeper solve --out best.json` with the same options, and name best.json as the bot"
+            "builtin:optimal cannot solve these rules on demand; run `keeper solve --out best.json` \
+             with the same options, and name best.json as the bot"
         ),
     }
 }
 
-/// The least total over all secrets of any strategy that always wins in time, if that is known or quickly found.
+/// The least total over all secrets of any strategy that always wins in time, if that is known or quickly
+/// found.
 pub fn known_total(rules: &Rules) -> Option<u64> {
     let proven = PROVEN.iter().find(|&&(colors, repeats, turns, _)| {
         (4, colors, repeats) == (rules.pegs(), rules.colors().len(), rules.repeats())

@@ -84,8 +84,8 @@ impl Perfect {
         best.map(|cell| board.cell(cell.trailing_zeros() as usize))
     }
 
-    /// The first of the drawing moves that leave the opponent the fewest safe replies. Proving a reply safe is the
-    /// slow part, so likely moves go first, and counting stops as soon as a move cannot be the best.
+    /// The first of the drawing moves that leave the opponent the fewest safe replies. Proving a reply safe
+    /// is the slow part, so likely moves go first, and counting stops as soon as a move cannot be the best.
     fn trickiest_draw(&self, mine: Cells, theirs: Cells, empty: Cells) -> Option<Cells> {
         let by_urgency = |mine, cells: Cells| {
             let (survey, mut cells) = (self.survey(mine, theirs, UNLIMITED), Vec::from_iter(each(cells)));

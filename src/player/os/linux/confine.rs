@@ -1,4 +1,5 @@
-//! Enforces `--sandbox`: Landlock for files and signals, and seccomp for the calls that Landlock does not cover.
+//! Enforces `--sandbox`: Landlock for files and signals, and seccomp for the calls that Landlock does not
+//! cover.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -133,7 +134,8 @@ fn ruleset(access: &Access) -> Result<RulesetCreated, RulesetError> {
 fn filters(is_build: bool) -> Result<[BpfProgram; 2], BackendError> {
     let argument = |index, test, value| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value);
     let other_process = SeccompRule::new(vec![argument(0, SeccompCmpOp::Ne, 0)?])?;
-    // A datagram socket can send to any address, even if it was made as one of a pair. SOCK_RAW (3) makes one too.
+    // A datagram socket can send to any address, even if it was made as one of a pair. SOCK_RAW (3) makes one
+    // too.
     let datagrams =
         SeccompRule::new(vec![argument(1, SeccompCmpOp::MaskedEq(0xe), libc::SOCK_DGRAM as u64)?])?;
     let refused = (REFUSED.iter().map(|&call| (call, vec![])))

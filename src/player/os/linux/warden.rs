@@ -1,10 +1,11 @@
 //! The warden: a small process between the keeper and a bot, which ends the bot's whole tree.
 //!
 //! A process group can be left with `setsid`, and a parent-death signal reaches only the first child. But every
-//! orphan below a *subreaper* becomes its child, so the warden can find them all. It acts when the bot exits, or
-//! when its socket to the keeper (the leash) closes, which also happens if the keeper is killed.
+//! orphan below a *subreaper* becomes its child, so the warden can find them all. It acts when the bot exits,
+//! or when its socket to the keeper (the leash) closes, which also happens if the keeper is killed.
 //!
-//! The warden is a fork of a program with threads, and never execs. So nothing here may allocate, lock or panic.
+//! The warden is a fork of a program with threads, and never execs. So nothing here may allocate, lock or
+//! panic.
 
 use std::io;
 use std::mem::MaybeUninit;

@@ -50,7 +50,8 @@ impl<'a> Bounds<'a> {
         Self { space, rows, capacities, floors, class_bits, counted_up_to: 4 * branching as usize }
     }
 
-    /// What a set of this size costs if every guess could be the secret and makes as many parts as there are classes.
+    /// What a set of this size costs if every guess could be the secret and makes as many parts as there are
+    /// classes.
     #[inline]
     pub fn floor(&self, size: usize, turns: u32) -> u32 {
         let fits = self.capacities.get(turns as usize).is_none_or(|&capacity| size as u32 <= capacity);
@@ -66,8 +67,8 @@ impl<'a> Bounds<'a> {
         codes.iter().map(|&code| self.row(code)).collect()
     }
 
-    /// The least bound of any guess. If `wanted` has a list and a limit, guesses under the limit are listed after
-    /// their bounds.
+    /// The least bound of any guess. If `wanted` has a list and a limit, guesses under the limit are listed
+    /// after their bounds.
     pub fn one_step(&self, rows: &[&[Block]], wanted: Wanted) -> u32 {
         if rows.len() <= self.counted_up_to {
             dispatch!(self.space.level, simd => self.by_counting_parts(simd, rows, wanted))
@@ -81,8 +82,8 @@ impl<'a> Bounds<'a> {
         (size * self.space.columns.blocks() * if size <= self.counted_up_to { 1 } else { 4 }) as u64
     }
 
-    /// A part of `m` costs at least `2m - 1`, and the win nothing. So a guess costs at least three for each candidate,
-    /// less one for each part, and less one more if it can win.
+    /// A part of `m` costs at least `2m - 1`, and the win nothing. So a guess costs at least three for each
+    /// candidate, less one for each part, and less one more if it can win.
     #[simd]
     fn by_counting_parts<S: Simd>(&self, simd: S, rows: &[&[Block]], mut wanted: Wanted) -> u32 {
         let (ceiling, zero) = (3 * rows.len() as u32, u8x64::splat(simd, 0));

@@ -19,8 +19,8 @@ pub struct Known {
     pub is_exact: bool,
 }
 
-/// Four entries, one cache line. The second word of each is mixed with the first, so that an entry that two threads
-/// wrote at once matches no key.
+/// Four entries, one cache line. The second word of each is mixed with the first, so that an entry that two
+/// threads wrote at once matches no key.
 #[derive(Default)]
 #[repr(align(64))]
 struct Bucket([[AtomicU64; 2]; 4]);

@@ -1,8 +1,8 @@
 //! The exact search for the strategy with the fewest guesses over all secrets.
 //!
-//! The *cost* of a set of candidates is that total. A guess costs one for each candidate, plus the costs of the parts
-//! that it leaves. The search is branch and bound: a guess is dropped only once a true lower bound on its cost
-//! reaches the best cost found, so the optimum is never lost.
+//! The *cost* of a set of candidates is that total. A guess costs one for each candidate, plus the costs of
+//! the parts that it leaves. The search is branch and bound: a guess is dropped only once a true lower bound
+//! on its cost reaches the best cost found, so the optimum is never lost.
 
 mod bounds;
 mod cache;
@@ -23,8 +23,8 @@ use crate::util::error::Result;
 /// Every pair's feedback is kept, which takes 1 GiB at this size.
 pub const MAX_CODES: u64 = 1 << 15;
 
-/// Work is counted, not timed, so that a limit gives the same answer on every machine. This is a second's worth,
-/// roughly.
+/// Work is counted, not timed, so that a limit gives the same answer on every machine. This is a second's
+/// worth, roughly.
 pub const WORK_PER_SECOND: u64 = 600_000_000;
 
 /// The cost of a set that cannot be finished in the turns that are left.

@@ -1,4 +1,5 @@
-//! Branch and bound over guesses. Each guess's bound is tightened in passes, from the cheapest to the exact one.
+//! Branch and bound over guesses. Each guess's bound is tightened in passes, from the cheapest to the exact
+//! one.
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::thread;
@@ -31,7 +32,8 @@ pub struct Node<'a> {
 
 impl Node<'_> {
     pub fn child(self, candidates: &[u32]) -> Node<'_> {
-        // Trying the candidates one by one needs no more turns than there are of them, and nor does any best play.
+        // Trying the candidates one by one needs no more turns than there are of them, and nor does any best
+        // play.
         let turns = if self.turns as usize > candidates.len() { UNLIMITED } else { self.turns - 1 };
         Node { candidates, turns, depth: self.depth + 1 }
     }
