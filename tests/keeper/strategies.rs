@@ -71,6 +71,23 @@ fn solve_proves_the_optimum_and_saves_a_bot() {
     assert!(!desk.path("none.json").exists());
 }
 
+/// `mmstrat`, which shares no code with the solver, finds the same totals.
+#[test]
+fn solve_is_right_at_other_sizes() {
+    let desk = Desk::new();
+    for (rules, total) in [
+        ("--pegs 2 --colors 9", 388),
+        ("--pegs 3 --colors 8", 2359),
+        ("--pegs 5 --colors 4", 3954),
+        ("--pegs 6 --colors 3", 2649),
+        ("--pegs 3 --colors 10 --no-repeats", 3575),
+        ("--pegs 4 --colors 7 --no-repeats", 3639),
+        ("--pegs 5 --colors 6 --no-repeats", 3434),
+    ] {
+        assert_eq!(desk.json(&format!("solve {rules}"))["total"], total, "{rules}");
+    }
+}
+
 #[test]
 fn a_strategy_file_of_format_1_plays_however_it_was_saved() {
     let (desk, sample) = (Desk::new(), include_str!("../samples/strategy-1.json"));
