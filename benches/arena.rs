@@ -31,7 +31,8 @@ fn think() -> &'static str {
 /// The floor: a 150-byte line one way, and a 34-byte answer back.
 fn ask(trips: u32) {
     let mut partner = Command::new(std::env::current_exe().unwrap());
-    let mut partner = partner.arg("answer").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut partner =
+        partner.args(["--bench", "answer"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut output) = (partner.stdin.take().unwrap(), partner.stdout.take().unwrap());
     for _ in 0..trips {
         input.write_all(&[b'\n'; 150]).unwrap();

@@ -15,6 +15,7 @@ const BROKEN: [(&str, &str); 5] = [
 ];
 
 fn main() {
+    assert!(support::arguments().is_empty(), "this benchmark takes no arguments");
     let bench = Bench::new();
     tournament(&bench);
     println!("{:<24}{:>16}{:>18}  ratio  peak", "", "100,000 games", "1,000,000 games");

@@ -6,6 +6,7 @@ mod support;
 use support::{Bench, keeper, on_one_core};
 
 fn main() {
+    assert!(support::arguments().is_empty(), "this benchmark takes no arguments");
     let bench = Bench::new();
     let run = |bots: &str, options: &str| {
         on_one_core(&keeper(&format!("run --game tictactoe --seed 42 {bots} {options}")))

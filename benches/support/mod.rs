@@ -10,14 +10,20 @@ use serde_json::Value;
 
 pub const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
 
-/// The benchmark's own arguments, without the one that cargo adds.
+/// The benchmark's own arguments. `cargo test --all-targets` starts benchmarks too, and then this exits.
 pub fn arguments() -> Vec<String> {
-    std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
+    let (flags, words): (Vec<_>, _) =
+        std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
+    if !flags.iter().any(|flag| flag == "--bench") {
+        eprintln!("This is a benchmark; run it with `cargo bench`.");
+        std::process::exit(0);
+    }
+    words
 }
 
 /// A command line that runs this very benchmark in another role, such as that of a bot.
 pub fn myself(role: &str) -> String {
-    format!("{} {role}", shell_words::quote(&std::env::current_exe().unwrap().to_string_lossy()))
+    format!("{} --bench {role}", shell_words::quote(&std::env::current_exe().unwrap().to_string_lossy()))
 }
 
 pub fn keeper(arguments: &str) -> String {
