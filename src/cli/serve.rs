@@ -1,6 +1,7 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::contest::{self, Contest, Recipe, Scoreboard};
 use super::options::{self, Clocks, Confinement, GameChoice, Gates, RuleOptions, SeedOptions};
@@ -8,7 +9,6 @@ use super::{Verdict, console};
 use crate::arena::{HeadStart, Pace};
 use crate::game::with_game;
 use crate::player::os::OwnPipes;
-use crate::player::pipe::EXIT_TIME;
 use crate::player::spec::{self, Bot};
 use crate::player::{Entrant, Limits, Playable};
 use crate::protocol::wire::write_ascii_json;
@@ -102,7 +102,9 @@ impl Args {
         let mut line = Vec::new();
         write_ascii_json(&Line::Summary(&results.standings.summary()), &mut line);
         line.push(b'\n');
-        console::unless_reader_left(pipes.write_last(&line, EXIT_TIME))?;
+        console::unless_reader_left(
+            pipes.write_last(&line, header.limits.move_time().unwrap_or(Duration::MAX)),
+        )?;
         let _ = results.write_table(&mut anstream::stderr());
         Ok(self.gates.judge(&results.standings.bots, 1))
     }

@@ -28,6 +28,15 @@ fn the_lines_are_exactly_those_of_the_protocol() {
 }
 
 #[test]
+fn every_line_is_written_even_if_stdin_ends_long_before() {
+    let replies: String =
+        (1..=2000).map(|id| format!("{{\"id\":{id},\"turn\":1,\"guess\":\"r\"}}\n")).collect();
+    let serve = "serve --pegs 1 --max-turns 1 --games 3000 --give-up 0";
+    let ran = Desk::new().typing(serve, &format!("{{\"ready\":true}}\n{replies}")).exits(1);
+    assert_eq!(lines(&ran.out).len(), 1 + 2 * 3000 + 1);
+}
+
+#[test]
 fn a_bot_on_a_fifo_plays_the_games_of_a_run() {
     needs!("sh", "mkfifo");
     let desk = Desk::new();

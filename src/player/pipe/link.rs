@@ -124,12 +124,13 @@ impl<'a> Link<'a> {
         loop {
             interrupt::check()?;
             self.write(outgoing);
-            if (outgoing.is_question_written() || self.lines.is_closed())
-                && let Some(answer) = answer.take()
-            {
+            // The keeper's own stdout may still have a reader after its stdin has ended.
+            let is_delivered =
+                outgoing.is_question_written() || self.lines.is_closed() && self.process.is_some();
+            if is_delivered && let Some(answer) = answer.take() {
                 return Ok(Ok((answer, waited)));
             }
-            if self.lines.is_closed() {
+            if is_delivered && self.lines.is_closed() {
                 return Ok(Err(Silence::Ended));
             }
             // Past the deadline the pipe is read once more: it may be the keeper that was held up.
@@ -212,7 +213,8 @@ impl<'a> Link<'a> {
 
     #[inline]
     fn read(&mut self, until_writable: bool, timeout: Duration) {
-        match self.pipes.read(self.lines.space(), until_writable, timeout) {
+        let space = if self.lines.is_closed() { &mut [] } else { self.lines.space() };
+        match self.pipes.read(space, until_writable, timeout) {
             Some(0) => self.lines.close(),
             Some(count) => self.lines.filled(count),
             // Something that it started may hold the pipe open. What it wrote before its exit has been read

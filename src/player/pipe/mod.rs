@@ -22,7 +22,7 @@ use crate::util::error::Result;
 
 /// How long a bot gets to exit after its stdin closes. One that has overstayed gets the shorter time from
 /// then on.
-pub const EXIT_TIME: Duration = Duration::from_secs(1);
+const EXIT_TIME: Duration = Duration::from_secs(1);
 const SHORT_EXIT_TIME: Duration = Duration::from_millis(50);
 
 /// What all of one bot's processes share.
