@@ -12,7 +12,7 @@ use crate::player::spec::{self, Bot, Spec};
 use crate::strategy::Builtins;
 use crate::util::error::{Attempt, Result};
 use crate::util::interrupt;
-use crate::util::text::{count, printable, shell_word};
+use crate::util::text::{count, printable};
 
 /// Test a bot step by step, and say how to mend it
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let rules = self.rules.rules(None)?;
         let limits = self.confinement.limits(self.clocks.limits(Limits::default()))?;
-        let bot = spec::parse_all(std::slice::from_ref(&self.bot))?.swap_remove(0);
+        let bot = spec::parse(&self.bot)?;
         let bot = with_game!(&rules, game => as_process(game, bot))?;
         if !self.json {
             console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
@@ -61,11 +61,7 @@ impl Args {
                 "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
             }))?;
         } else {
-            let next = [shell_word(&bot.argument)]
-                .into_iter()
-                .chain(RuleOptions::spell(&rules))
-                .collect::<Vec<_>>()
-                .join(" ");
+            let next = RuleOptions::spell_with(&bot.argument, &rules);
             console::print(|out| match (failures, warnings) {
                 (0, 0) => writeln!(out, "\nAll is well. To score it: keeper run {next}"),
                 (0, _) => writeln!(

@@ -9,8 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::util::error::{Attempt, Result};
-use crate::util::lock;
 use crate::util::text::printable;
+use crate::util::{files, lock};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
@@ -30,10 +30,7 @@ pub fn print_data(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resul
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    print_data(|out| {
-        serde_json::to_writer(&mut *out, value)?;
-        writeln!(out)
-    })
+    print_data(|out| files::write_json_line(value, out))
 }
 
 fn print_to(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -67,6 +64,11 @@ pub fn tell(style: Style, label: &str, headline: impl Display, details: &[String
 
 pub fn error(message: impl Display) {
     tell(BAD, "error", message, &[]);
+}
+
+/// Why a command that ran to its end exits with 1.
+pub fn fail(message: impl Display) {
+    tell(BAD, "failed", message, &[]);
 }
 
 pub fn warn(message: impl Display) {

@@ -49,7 +49,7 @@ impl Args {
         }
         for Change { name, old_total, new_total, .. } in worse.iter().filter(|_| self.no_worse) {
             let change = format!("the total of {name} got worse, from {old_total} to {new_total}");
-            console::tell(console::BAD, "failed", change, &[]);
+            console::fail(change);
         }
         Ok(Verdict::passed_if(if self.no_worse { worse.is_empty() } else { diff.is_empty() }))
     }

@@ -6,7 +6,7 @@ use super::options::{GameName, RuleOptions};
 use super::{Verdict, console};
 use crate::player::language::Language;
 use crate::util::error::{Attempt, Result, invalid};
-use crate::util::text::{printable, shell_word};
+use crate::util::text::printable;
 
 /// The comment above the function that a student is to improve.
 const MARK: &str = "IMPROVE THIS";
@@ -87,12 +87,8 @@ impl Args {
         }
         let line = 1 + source.lines().take_while(|line| !line.contains(MARK)).count();
         let folder = self.dir.to_string_lossy();
-        let folder = shell_word(&if folder.starts_with('-') { format!("./{folder}") } else { folder.into() });
-        let bot = [folder]
-            .into_iter()
-            .chain(RuleOptions::spell(&self.game.default_rules()))
-            .collect::<Vec<_>>()
-            .join(" ");
+        let folder = if folder.starts_with('-') { format!("./{folder}").into() } else { folder };
+        let bot = RuleOptions::spell_with(&folder, &self.game.default_rules());
         console::print(|out| {
             writeln!(
                 out,

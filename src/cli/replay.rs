@@ -9,7 +9,7 @@ use crate::game::{Rules, Transcript, with_game};
 use crate::record::{GameRecord, Header, Reader};
 use crate::strategy::{mastermind, tictactoe};
 use crate::util::error::{Result, invalid};
-use crate::util::text::{excerpt, join, printable, shell_word};
+use crate::util::text::{excerpt, join, printable, shell_option, shell_word};
 
 /// Show one game of a record, with the coach's remarks
 #[derive(clap::Args)]
@@ -32,10 +32,8 @@ pub struct Args {
 }
 
 pub fn replay_command(record: &Path, id: u32, bots: &[String]) -> String {
-    let bots = bots
-        .iter()
-        .map(|name| format!(" --bot{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name)));
-    format!("keeper replay {} --id {id}{}", shell_word(&record.to_string_lossy()), join(bots, ""))
+    let bots = join(bots.iter().map(|name| shell_option("--bot", name)), " ");
+    format!("keeper replay {} --id {id} {bots}", shell_word(&record.to_string_lossy()))
 }
 
 impl Args {

@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use super::{Verdict, console};
 use crate::record::Reader;
 use crate::report::{Format, Readers, Report};
-use crate::util::error::{Attempt, Result};
-use crate::util::files::{Replacement, refuse_overwriting};
-use crate::util::interrupt;
+use crate::util::error::Result;
+use crate::util::files;
 
 /// Turn a record into a leaderboard, a spreadsheet or a web page
 #[derive(clap::Args)]
@@ -30,17 +29,12 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         if let Some(out) = &self.out {
-            refuse_overwriting(out, [&*self.record])?;
+            files::refuse_overwriting(out, [&*self.record])?;
         }
         let readers = if self.public { Readers::Public } else { Readers::Owner };
         let report = Report::read(Reader::open(&self.record)?, self.format, readers)?;
         match &self.out {
-            Some(out) => {
-                let _tidy = interrupt::defer();
-                let mut file = Replacement::create(out)?;
-                report.write(&mut file).at("write", out)?;
-                file.commit()?;
-            }
+            Some(path) => files::replace(path, |out| report.write(out))?,
             None => console::print_data(|out| report.write(out))?,
         }
         Ok(Verdict::Passed)

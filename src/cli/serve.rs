@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::contest::{self, Contest, Recipe, Scoreboard};
-use super::options::{self, Clocks, Confinement, GameChoice, Gates, RuleOptions, SeedOptions};
+use super::options::{self, Clocks, Confinement, GameChoice, Gates, RuleOptions, SeedOptions, Window};
 use super::{Verdict, console};
-use crate::arena::{HeadStart, Pace};
+use crate::arena::HeadStart;
 use crate::game::with_game;
 use crate::player::os::OwnPipes;
 use crate::player::spec::{self, Bot};
@@ -32,15 +32,14 @@ pub struct Args {
     /// Tic-tac-toe: its opponent [default: builtin:heuristic]
     #[arg(long, value_name = "BOT")]
     against: Option<OsString>,
-    /// Send the turns of up to N games at once; for bots that keep no state
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096), default_value = "1")]
-    window: u16,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
     seed: SeedOptions,
     #[command(flatten)]
     games: GameChoice,
+    #[command(flatten)]
+    window: Window,
     #[command(flatten)]
     clocks: Clocks,
     #[command(flatten)]
@@ -81,7 +80,7 @@ impl Args {
     fn serve<G: Playable>(&self, game: &G, header: &Header, opponents: &[Bot]) -> Result<Verdict> {
         let (seed_file, secrets_file) = (self.seed.seed_file.as_deref(), self.games.secrets.as_deref());
         let inputs: Vec<&Path> = seed_file.into_iter().chain(secrets_file).collect();
-        let pace = Pace { jobs: 1, window: self.window.into() };
+        let pace = self.window.pace(1);
         let mut contest = Contest::new(game, header, opponents, pace, self.clocks.build_time(), self.trace)?;
         contest.guard(&inputs, self.out.as_deref(), None)?;
         let pipes = OwnPipes::new(io::stdin(), io::stdout()).attempt(|| "start a thread".into())?;

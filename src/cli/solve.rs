@@ -10,10 +10,10 @@ use crate::game::mastermind::Rules;
 use crate::report::grid::Grid;
 use crate::strategy::mastermind::solver::{self, Options, Progress};
 use crate::strategy::mastermind::tree::StrategyFile;
-use crate::util::error::{Attempt, Error, Result};
-use crate::util::files::Replacement;
+use crate::util::error::{Error, Result};
+use crate::util::files::{self, Replacement};
+use crate::util::lock;
 use crate::util::text::{count, elapsed, shell_word, thousands};
-use crate::util::{interrupt, lock};
 
 /// How often progress is reported where there is no terminal to draw a bar on.
 const REPORT_EVERY: Duration = Duration::from_secs(10);
@@ -75,13 +75,7 @@ impl Args {
             console::print(|out| write(&rules, &strategy, out))?;
         }
         if let Some(out) = &self.out {
-            let _tidy = interrupt::defer();
-            let mut file = Replacement::create(out)?;
-            serde_json::to_writer(&mut file, &strategy)
-                .map_err(io::Error::from)
-                .and_then(|()| writeln!(file))
-                .at("write", out)?;
-            file.commit()?;
+            files::replace(out, |file| files::write_json_line(&strategy, file))?;
             console::say(format!("Saved as {}.", shell_word(&out.to_string_lossy())));
         }
         Ok(Verdict::Passed)
@@ -89,12 +83,7 @@ impl Args {
 
     fn report_none(&self, rules: &Rules) -> Result<Verdict> {
         let turns = count(rules.max_turns().into(), "turn");
-        console::tell(
-            console::BAD,
-            "failed",
-            format!("no strategy always wins within {turns}; allow more --max-turns"),
-            &[],
-        );
+        console::fail(format!("no strategy always wins within {turns}; allow more --max-turns"));
         if self.json {
             console::print_json(&json!({"rules": rules, "total": null, "worst": null}))?;
         }

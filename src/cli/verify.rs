@@ -58,9 +58,7 @@ impl Args {
                 return Ok(Verdict::Passed);
             }
             Ok(Some(mismatch)) => console::print(|out| self.write(&mismatch, "By the rules", out))?,
-            Err(error) if error.cause == Cause::WrongSummary => {
-                console::tell(console::BAD, "failed", error, &[])
-            }
+            Err(error) if error.cause == Cause::WrongSummary => console::fail(error),
             Err(error) => return Err(error.into()),
         }
         Ok(Verdict::Failed)

@@ -42,7 +42,7 @@ pub fn parse_all(arguments: &[OsString]) -> Result<Vec<Bot>> {
     Ok(bots)
 }
 
-fn parse(argument: &OsString) -> Result<Bot> {
+pub fn parse(argument: &OsString) -> Result<Bot> {
     let text = argument.to_string_lossy();
     let (name, spec) = match (Spec::of_path(Path::new(argument)), text.split_once('=')) {
         (Some(spec), _) => (None, spec),

@@ -95,6 +95,11 @@ impl Header {
         found.0
     }
 
+    /// The same for who plays.
+    pub(crate) fn other_bots(&self, other: &Self) -> Option<String> {
+        (self.bots != other.bots).then(|| format!("the bots ({}, not {})", self.roster(), other.roster()))
+    }
+
     /// The bots' names, for a message.
     pub(crate) fn roster(&self) -> String {
         text::few(self.bots.iter().map(|name| text::printable(name)))

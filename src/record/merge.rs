@@ -80,8 +80,8 @@ fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
 fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
     let mut differences = unsharded(record).other_terms(&unsharded(first));
     // In a round robin a new bot must meet all the others.
-    if first.header().rules.seats() > 1 && record.header().bots != first.header().bots {
-        differences.push(format!("the bots ({}, not {})", record.header().roster(), first.header().roster()));
+    if first.header().rules.seats() > 1 {
+        differences.extend(record.header().other_bots(first.header()));
     }
     if !differences.is_empty() {
         invalid!(

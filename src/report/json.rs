@@ -10,6 +10,7 @@ use crate::game::{Rules, Score};
 use crate::protocol::FaultKind;
 use crate::seed::Seed;
 use crate::stats::{Optimum, Paired, Results, Standing, Standings, Worst};
+use crate::util::files::write_json_line;
 
 #[derive(Serialize)]
 struct Run<'a> {
@@ -102,6 +103,5 @@ pub fn write(standings: &Standings, readers: Readers, out: &mut dyn Write) -> io
         repeated_games: standings.repeated_games,
         bots: standings,
     };
-    serde_json::to_writer(&mut *out, &run)?;
-    writeln!(out)
+    write_json_line(&run, out)
 }

@@ -16,7 +16,7 @@ use faults::FaultList;
 
 use crate::record::Reader;
 use crate::stats::{Standings, Tally};
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -65,15 +65,16 @@ impl Report {
             Format::Junit => Body::Junit(junit::Cases::new(header, readers)?),
             Format::Html => Body::Html(html::Gallery::new(header, readers)),
         };
-        let tally = Tally::of_record::<Error>(&mut record, |slot, game| {
+        let mut tally = Tally::new(header);
+        while let Some((slot, game)) = record.next_game()? {
+            tally.add(slot, &game);
             faults.add(&game);
             match &mut body {
                 Body::Junit(cases) => cases.add(slot, &game)?,
                 Body::Html(gallery) => gallery.add(slot, game),
                 _ => {}
             }
-            Ok(())
-        })?;
+        }
         Ok(Self { standings: tally.standings(), faults, body, readers })
     }
 

@@ -42,18 +42,15 @@ pub fn signed(value: f64, decimals: usize) -> String {
     if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text[1..].into() }
 }
 
-pub fn mean(bot: &Standing) -> String {
+fn mean(bot: &Standing) -> String {
     or_dash(bot.mean.map(|mean| format!("{:.3}", mean.value)))
 }
 
-pub fn interval(standings: &Standings, bot: &Standing) -> String {
-    match bot.mean.and_then(|mean| mean.interval) {
-        Some(_) if standings.is_exact() => "exact".into(),
-        interval => or_dash(interval.map(|[low, high]| format!("{low:.2} to {high:.2}"))),
-    }
+fn interval(bot: &Standing) -> String {
+    or_dash(bot.mean.and_then(|mean| mean.interval).map(|[low, high]| format!("{low:.2} to {high:.2}")))
 }
 
-pub fn elo(bot: &Standing) -> String {
+fn elo(bot: &Standing) -> String {
     or_dash(bot.elo.map(|Estimate { value, interval }| match interval {
         Some([_, high]) => format!("{} ± {:.0}", signed(value, 0), high - value),
         None => signed(value, 0),
@@ -69,7 +66,7 @@ pub fn lead(bot: &Standing) -> &'static str {
     }
 }
 
-pub fn above_optimum(standings: &Standings, bot: &Standing) -> String {
+fn above_optimum(standings: &Standings, bot: &Standing) -> String {
     or_dash(standings.optimum.zip(bot.mean).map(|(optimum, mean)| signed(mean.value - optimum.mean, 3)))
 }
 
@@ -91,7 +88,7 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     grid.numbers("Faults", bots().map(Standing::fault_count)).numbers("Mean", bots().map(mean));
     match standings.is_exact() {
         true => grid.numbers("Total", bots().map(|bot| bot.results.total)),
-        false => grid.numbers("95% interval", bots().map(|bot| interval(standings, bot))),
+        false => grid.numbers("95% interval", bots().map(interval)),
     };
     if standings.optimum.is_some() {
         grid.numbers("To optimum", bots().map(|bot| above_optimum(standings, bot)));

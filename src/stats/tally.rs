@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::game::{Outcome, Score};
 use crate::plan::{Schedule, Slot};
 use crate::protocol::FaultKind;
-use crate::record::{GameRecord, Header, ReadError, Reader};
+use crate::record::{GameRecord, Header};
 
 /// Repeats are looked for among this many of a pairing's games, which keeps memory flat.
 const MAX_REMEMBERED: usize = 1 << 14;
@@ -79,19 +79,6 @@ impl Tally {
             repeated_games: 0,
             seen: FxHashSet::default(),
         }
-    }
-
-    /// Counts a whole record, and shows each game to `visit` too.
-    pub fn of_record<E: From<ReadError>>(
-        record: &mut Reader,
-        mut visit: impl FnMut(Slot, GameRecord) -> Result<(), E>,
-    ) -> Result<Self, E> {
-        let mut tally = Self::new(record.header());
-        while let Some((slot, game)) = record.next_game()? {
-            tally.add(slot, &game);
-            visit(slot, game)?;
-        }
-        Ok(tally)
     }
 
     /// Games must come in the order of the record.

@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
 use super::error::{Attempt, Error, Result, invalid};
-use super::text;
+use super::{interrupt, text};
 
 /// The bytes as UTF-8 without a BOM, whether they were that or UTF-16.
 pub fn decoded<R: Read>(mut source: R) -> io::Result<impl Read + use<R>> {
@@ -69,6 +69,20 @@ pub fn resolve(path: &Path) -> PathBuf {
         (Some(parent), Some(name)) => resolve(parent).join(name),
         _ => path.clone(),
     })
+}
+
+/// Writes a whole file. A failure or an interrupt leaves neither half of one nor a draft.
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let _tidy = interrupt::defer();
+    let mut file = Replacement::create(path)?;
+    write(&mut file).at("write", path)?;
+    file.commit().map(drop)
+}
+
+/// Compact JSON and a newline.
+pub fn write_json_line(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
 }
 
 /// A new version of a file. The old one stays until [`Replacement::commit`].

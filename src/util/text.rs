@@ -104,6 +104,11 @@ pub fn shell_word(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''"))
 }
 
+/// An option and its value for such a command, with `=` where the value could be taken for an option.
+pub fn shell_option(name: &str, value: &str) -> String {
+    format!("{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

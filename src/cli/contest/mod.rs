@@ -17,7 +17,7 @@ pub use scoreboard::Scoreboard;
 
 use crate::arena::{Arena, Audience, HeadStart, Pace, build_all};
 use crate::player::logs::{self, Log};
-use crate::player::spec::{Bot, Spec};
+use crate::player::spec::{self, Bot, Spec};
 use crate::player::{Entrant, MoveTimes, Playable, Venue};
 use crate::record::{Header, Reader};
 use crate::strategy::MemoryUse;
@@ -144,7 +144,7 @@ fn refuse_bots_own_file(record: &Path, bot: &Bot) -> Result<()> {
 /// The bot that `--against` names, under a name other than `taken`.
 pub fn opponent(argument: Option<&OsString>, taken: &str) -> Result<Bot> {
     let argument = argument.cloned().unwrap_or_else(|| DEFAULT_OPPONENT.into());
-    let mut bot = crate::player::spec::parse_all(&[argument])?.swap_remove(0);
+    let mut bot = spec::parse(&argument)?;
     if bot.name == taken {
         bot.name = format!("{}-2", taken.chars().take(100).collect::<String>());
     }

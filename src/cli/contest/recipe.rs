@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::cli::options::{DEFAULT_OPENING, RuleOptions};
 use crate::player::Limits;
 use crate::record::Header;
-use crate::util::text::{self, shell_word};
+use crate::util::text::{self, shell_option};
 
 /// With more chosen secrets than this, a command names only the one that matters.
 const MAX_SPELLED_SECRETS: usize = 20;
@@ -21,16 +21,11 @@ pub struct Recipe<'a> {
     pub secrets_file: Option<&'a Path>,
 }
 
-/// With `=` where the value could be taken for an option.
-fn option(name: &str, value: &str) -> String {
-    format!("{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
-}
-
 impl Recipe<'_> {
     pub fn seed_option(&self) -> String {
         match self.seed_file {
-            Some(path) => option("--seed-file", &path.to_string_lossy()),
-            None => option("--seed", self.header.seed.as_str()),
+            Some(path) => shell_option("--seed-file", &path.to_string_lossy()),
+            None => shell_option("--seed", self.header.seed.as_str()),
         }
     }
 
@@ -48,7 +43,7 @@ impl Recipe<'_> {
     fn game(&self, id: u32) -> String {
         let games = &self.header.games;
         let dealt = match (&games.secrets, self.secrets_file, games.opening) {
-            (Some(_), Some(path), _) => option("--secrets", &path.to_string_lossy()) + " ",
+            (Some(_), Some(path), _) => shell_option("--secrets", &path.to_string_lossy()) + " ",
             (Some(secrets), None, _) if secrets.len() > MAX_SPELLED_SECRETS => {
                 return format!("--secret {}", secrets[id as usize - 1]);
             }
@@ -62,12 +57,13 @@ impl Recipe<'_> {
 
     fn limits(&self) -> impl Iterator<Item = String> {
         let (limits, usual) = (self.header.limits, Limits::default());
-        let time =
-            |name, own, usual| (own != usual).then(|| option(name, &text::limit(Duration::from_millis(own))));
+        let time = |name, own, usual| {
+            (own != usual).then(|| shell_option(name, &text::limit(Duration::from_millis(own))))
+        };
         let options = [
             time("--move-time", limits.move_time_ms, usual.move_time_ms),
             time("--start-time", limits.start_time_ms, usual.start_time_ms),
-            limits.memory.map(|bytes| option("--memory", &text::size(bytes))),
+            limits.memory.map(|bytes| shell_option("--memory", &text::size(bytes))),
             limits.sandbox.then(|| "--sandbox".into()),
         ];
         options.into_iter().flatten()

@@ -40,9 +40,7 @@ impl<'a> Earlier<'a> {
 
     pub fn refuse_contradiction(&self, wanted: &Header) -> Result<()> {
         let mut differences = wanted.other_terms(self.header());
-        if wanted.bots != self.header().bots {
-            differences.push(format!("the bots ({}, not {})", wanted.roster(), self.header().roster()));
-        }
+        differences.extend(wanted.other_bots(self.header()));
         if !differences.is_empty() {
             invalid!(
                 "cannot resume {}: this command differs from it in {}; repeat the first command, or drop \

@@ -90,14 +90,27 @@ pub struct PaceOptions {
     /// Games to play side by side, each job with its own processes; or auto
     #[arg(long, value_name = "N", value_parser = values::jobs, default_value = "1")]
     jobs: usize,
+    #[command(flatten)]
+    window: Window,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Speed")]
+pub struct Window {
     /// Send a bot the turns of up to N games at once; for bots that keep no state
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096), default_value = "1")]
     window: u16,
 }
 
+impl Window {
+    pub fn pace(&self, jobs: usize) -> Pace {
+        Pace { jobs, window: self.window.into() }
+    }
+}
+
 impl PaceOptions {
     pub fn pace(&self) -> Pace {
-        Pace { jobs: self.jobs, window: self.window.into() }
+        self.window.pace(self.jobs)
     }
 
     pub fn warn_of_crowding(&self, limits: &Limits) {
@@ -142,12 +155,7 @@ impl Gates {
             let below =
                 self.min_mean.filter(|&least| mean < least).map(|least| format!("below --min-mean {least}"));
             if let Some(miss) = above.or(below) {
-                console::tell(
-                    console::BAD,
-                    "failed",
-                    format!("the mean of {} is {mean}, {miss}", bot.name),
-                    &[],
-                );
+                console::fail(format!("the mean of {} is {mean}, {miss}", bot.name));
                 is_well = false;
             }
         }

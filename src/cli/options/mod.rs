@@ -6,7 +6,7 @@ mod rules;
 mod values;
 
 pub use games::{DEFAULT_OPENING, GameChoice, SeedOptions, typed_secret};
-pub use limits::{Clocks, Confinement, Gates, PaceOptions};
+pub use limits::{Clocks, Confinement, Gates, PaceOptions, Window};
 pub use rules::{GameName, MastermindOptions, RuleOptions};
 pub use values::jobs;
 

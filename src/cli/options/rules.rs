@@ -4,6 +4,7 @@ use super::refuse_foreign;
 use crate::game::mastermind::{self, MAX_COLORS, PALETTE};
 use crate::game::{Rules, tictactoe};
 use crate::util::error::{Error, Result, invalid};
+use crate::util::text::{join, shell_word};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum GameName {
@@ -100,6 +101,11 @@ impl RuleOptions {
                     .map_err(|rule| Error::Invalid(format!("{rule} (see --size and --line)")))
             }
         }
+    }
+
+    /// The arguments of a command that enter a bot under these rules.
+    pub fn spell_with(bot: &str, rules: &Rules) -> String {
+        join([shell_word(bot)].into_iter().chain(Self::spell(rules)), " ")
     }
 
     /// The options that give these rules, without those that are the default.

@@ -5,6 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
@@ -125,10 +126,15 @@ fn home_of(path: &Path) -> PathBuf {
 
 /// Whether this is a folder on PATH or a tool in one, as when a rival's command starts with /usr/bin/python3.
 fn is_runtime(path: &Path) -> bool {
-    let folders = env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .filter(|folder| folder.is_absolute())
-        .collect::<Vec<_>>();
-    folders.iter().any(|folder| resolve(folder) == home_of(path))
+    // This is asked for every pair of bots.
+    static FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let folders = env::var_os("PATH").unwrap_or_default();
+        env::split_paths(&folders)
+            .filter(|folder| folder.is_absolute())
+            .map(|folder| resolve(&folder))
+            .collect()
+    });
+    FOLDERS.contains(&home_of(path))
 }
 
 fn rustup_home() -> Option<PathBuf> {
