@@ -100,6 +100,20 @@ fn a_compiler_cannot_include_the_seed_and_neighbours_stay_hidden() {
 }
 
 #[test]
+fn an_opponent_in_play_or_serve_cannot_read_the_seed() {
+    needs!("sh");
+    if has_sandbox() {
+        let desk = Desk::new();
+        desk.write("seed", "TOP_SECRET");
+        desk.write("peek.sh", "cat seed >&2");
+        for command in ["play", "serve"] {
+            let options = "--game tictactoe --against peek.sh --seed-file seed --sandbox";
+            desk.keeper(&format!("{command} {options}")).exits(1).says("cat: seed: Permission denied");
+        }
+    }
+}
+
+#[test]
 fn each_process_has_a_new_scratch_folder_that_is_then_wiped() {
     needs!("sh");
     if has_sandbox() {

@@ -82,7 +82,16 @@ impl Args {
                     ..header
                 };
                 let side = self.side.unwrap_or(Mark::X);
-                tictactoe::play(game, &header, opponent, self.clocks.build_time(), side, self.coach)
+                let seed_file = self.seed.seed_file.as_deref();
+                tictactoe::play(
+                    game,
+                    &header,
+                    opponent,
+                    seed_file,
+                    self.clocks.build_time(),
+                    side,
+                    self.coach,
+                )
             }
         }
     }

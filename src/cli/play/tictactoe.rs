@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use super::{PERSON, keyboard};
@@ -78,12 +79,14 @@ pub(super) fn play(
     rules: &Rules,
     header: &Header,
     opponent: Bot,
+    seed_file: Option<&Path>,
     build_time: Option<Duration>,
     side: Mark,
     is_coached: bool,
 ) -> Result<Verdict> {
     let (name, bots, pace) = (opponent.name.clone(), [opponent], Pace { jobs: 1, window: 1 });
     let mut contest = Contest::new(rules, header, &bots, pace, build_time, false)?;
+    contest.guard(seed_file.as_slice(), None, None)?;
     contest.build()?;
     let mut rival = match contest.entrants[0].player(rules)? {
         Ok(rival) => rival,
