@@ -33,8 +33,6 @@ pub mod record;
 
 mod player;
 
-mod strategy;
-
 mod plan;
 
 pub mod protocol;

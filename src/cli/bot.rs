@@ -4,11 +4,11 @@ use std::path::Path;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Verdict, console};
+use crate::game::builtins::{Builtins, Strategy};
 use crate::game::{Rules, mastermind, tictactoe, with_game};
 use crate::player::Playable;
 use crate::protocol::wire::write_json;
 use crate::protocol::{Message, Ready};
-use crate::strategy::{Builtins, Strategy};
 use crate::util::error::{Attempt, Error, Result, invalid};
 use crate::util::text::{self, excerpt};
 

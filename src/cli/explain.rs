@@ -4,12 +4,12 @@ use serde::{Serialize, Serializer};
 
 use super::options::{GameName, RuleOptions};
 use super::{Verdict, coach, console};
+use crate::game::mastermind::strategy::coach::{clash, review};
 use crate::game::mastermind::{self, Clue, Feedback, MAX_TURNS};
+use crate::game::tictactoe::strategy::heuristic::Heuristic;
+use crate::game::tictactoe::strategy::perfect::Perfect;
 use crate::game::tictactoe::{self, Board, Cell, Mark};
 use crate::game::{Outcome, RuleError, Rules};
-use crate::strategy::mastermind::coach::{clash, review};
-use crate::strategy::tictactoe::heuristic::Heuristic;
-use crate::strategy::tictactoe::perfect::Perfect;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text::{excerpt, few};
 

@@ -5,9 +5,10 @@ use serde_json::json;
 use super::{Verdict, coach, console};
 use crate::arena::Referee;
 use crate::arena::verify::referee_game;
+use crate::game::mastermind::strategy as mastermind;
+use crate::game::tictactoe::strategy as tictactoe;
 use crate::game::{Rules, Transcript, with_game};
 use crate::record::{GameRecord, Header, Reader};
-use crate::strategy::{mastermind, tictactoe};
 use crate::util::error::{Result, invalid};
 use crate::util::text::{excerpt, join, printable, shell_option, shell_word};
 

@@ -1,10 +1,10 @@
 use schemars::{JsonSchema, schema_for};
 
 use super::{Verdict, console};
+use crate::game::mastermind::strategy::tree::StrategyFile;
 use crate::game::{mastermind, tictactoe};
 use crate::protocol::{Message, Ready, Reply};
 use crate::record::{Line, Summary};
-use crate::strategy::mastermind::tree::StrategyFile;
 use crate::util::error::Result;
 
 /// Print the JSON Schema of the protocol's lines, or of a file

@@ -1,5 +1,6 @@
 //! The rules of the games. Nothing here does any I/O.
 
+pub(crate) mod builtins;
 pub mod mastermind;
 mod score;
 pub mod tictactoe;

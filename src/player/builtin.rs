@@ -2,9 +2,9 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use super::{Answer, Failure, MoveTimes, Notice, Player, pipe::Handle};
+use crate::game::builtins::Strategy;
 use crate::protocol::Turn;
 use crate::protocol::wire::{self, Ending, Wire};
-use crate::strategy::Strategy;
 use crate::util::error::Result;
 
 /// A strategy that runs inside the keeper, with no clock.

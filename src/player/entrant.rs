@@ -11,8 +11,8 @@ use super::os::OwnPipes;
 use super::pipe::{Handle, Origin, PipePlayer};
 use super::spec::{Bot, Spec};
 use super::{Answer, Failure, Limits, Observer, Playable, Player};
+use crate::game::builtins::{MemoryUse, Strategy};
 use crate::protocol::FaultKind;
-use crate::strategy::{MemoryUse, Strategy};
 use crate::util::error::Result;
 use crate::util::{lock, text};
 

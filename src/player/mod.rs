@@ -19,10 +19,10 @@ pub use notice::{Notice, Observer};
 pub use times::MoveTimes;
 
 use crate::game::Game;
+use crate::game::builtins::Builtins;
 use crate::plan::Deal;
 use crate::protocol::wire::{Ending, Wire};
 use crate::protocol::{Fault, FaultKind, Turn};
-use crate::strategy::Builtins;
 use crate::util::error::Result;
 
 /// A game with all the parts that the arena needs.

@@ -8,10 +8,10 @@ use nalgebra::DMatrix;
 use super::elo;
 use super::interval::{Estimate, Paired, Sample};
 use super::tally::{Results, Tally, Worst};
+use crate::game::mastermind::strategy::optimal;
 use crate::game::{Rules, Score};
 use crate::protocol::FaultKind;
 use crate::record::{Header, Summary, Totals};
-use crate::strategy::mastermind::optimal;
 
 /// One bot's results against another.
 pub type Meeting = Results;

@@ -1,6 +1,6 @@
+use crate::game::mastermind::strategy::coach::{Advice, Remark, Review};
 use crate::report::grid::Grid;
 use crate::report::sections::or_dash;
-use crate::strategy::mastermind::coach::{Advice, Remark, Review};
 use crate::util::text::{count, few, join};
 
 /// Such as `turn 2`, or `turns 1, 3`.

@@ -1,10 +1,10 @@
 use std::fmt::Display;
 
 use crate::game::Outcome;
+use crate::game::tictactoe::strategy::coach::Remark;
 use crate::game::tictactoe::{Board, Rules};
 use crate::report::grid::Grid;
 use crate::report::sections::or_dash;
-use crate::strategy::tictactoe::coach::Remark;
 
 /// Values in row-major order, with the numbers of their rows and columns.
 pub fn square(size: usize, values: &[impl Display]) -> Grid {

@@ -16,11 +16,11 @@ pub use recipe::Recipe;
 pub use scoreboard::Scoreboard;
 
 use crate::arena::{Arena, Audience, HeadStart, Pace, build_all};
+use crate::game::builtins::MemoryUse;
 use crate::player::logs::{self, Log};
 use crate::player::spec::{self, Bot, Spec};
 use crate::player::{Entrant, MoveTimes, Playable, Venue};
 use crate::record::{Header, Reader};
-use crate::strategy::MemoryUse;
 use crate::util::error::{Result, invalid};
 use crate::util::{cores, files, interrupt};
 

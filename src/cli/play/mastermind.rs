@@ -4,13 +4,13 @@ use super::{PERSON, keyboard};
 use crate::arena::Referee;
 use crate::cli::{Verdict, coach, console};
 use crate::game::Game;
+use crate::game::mastermind::strategy::coach::review;
 use crate::game::mastermind::{COLOR_NAMES, Clue, Code, Guess, PALETTE, Rules, View};
 use crate::player::{Answer, Player};
 use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
 use crate::record::Selection;
 use crate::seed::Seed;
-use crate::strategy::mastermind::coach::review;
 use crate::util::error::{Error, Result};
 use crate::util::text::{count, excerpt, join};
 

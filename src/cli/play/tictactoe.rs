@@ -6,6 +6,7 @@ use super::{PERSON, keyboard};
 use crate::arena::{Pace, Referee};
 use crate::cli::contest::{self, Contest};
 use crate::cli::{Verdict, coach, console};
+use crate::game::tictactoe::strategy::coach::review;
 use crate::game::tictactoe::{Board, Cell, Mark, Rules, View};
 use crate::game::{Game, Outcome};
 use crate::player::spec::Bot;
@@ -13,7 +14,6 @@ use crate::player::{Answer, Player};
 use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
 use crate::record::{BotFault, Header};
-use crate::strategy::tictactoe::coach::review;
 use crate::util::error::{Error, Result};
 use crate::util::text::{excerpt, printable};
 

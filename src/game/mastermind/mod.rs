@@ -2,6 +2,7 @@
 
 mod code;
 mod rules;
+pub(crate) mod strategy;
 
 use std::ops::RangeInclusive;
 

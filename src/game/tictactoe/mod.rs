@@ -2,6 +2,7 @@
 
 mod board;
 mod rules;
+pub(crate) mod strategy;
 
 use std::ops::RangeInclusive;
 

@@ -17,7 +17,7 @@ use greedy::Greedy;
 use measure::Measure;
 use tree::StrategyFile;
 
-use super::{Builtins, Loaded, Strategy, pick, unknown};
+use crate::game::builtins::{Builtins, Loaded, Strategy, pick, unknown};
 use crate::game::mastermind::{Code, Guess, Rules, View};
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text::{excerpt, thousands};

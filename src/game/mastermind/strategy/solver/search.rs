@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::bounds::class_at;
 use super::cache::{Key, Known};
 use super::{IMPOSSIBLE, Progress, Solver, Stop, UNLIMITED};
-use crate::strategy::mastermind::lanes::Block;
-use crate::strategy::mastermind::symmetry::{Symmetry, absent_colors};
+use crate::game::mastermind::strategy::lanes::Block;
+use crate::game::mastermind::strategy::symmetry::{Symmetry, absent_colors};
 
 /// Threads share out the guesses of sets after the first guess, if those are at least this large.
 const WORTH_THREADS: usize = 40;

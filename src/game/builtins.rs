@@ -1,8 +1,5 @@
 //! The built-in bots, and the analysis behind the coach.
 
-pub mod mastermind;
-pub mod tictactoe;
-
 use std::path::Path;
 
 use serde::Serialize;
@@ -45,7 +42,7 @@ pub trait Builtins: Game {
     }
 }
 
-fn unknown<G: Builtins>(name: &str) -> Error {
+pub fn unknown<G: Builtins>(name: &str) -> Error {
     let close =
         G::BUILTINS.iter().find(|known| strsim::damerau_levenshtein(known, &name.to_lowercase()) <= 2);
     let fix = close.map_or("choose one of those, or another --game".into(), |known| {
@@ -60,6 +57,6 @@ fn unknown<G: Builtins>(name: &str) -> Error {
 }
 
 /// One of `count` choices, by a turn's seed.
-fn pick(seed: u32, count: usize) -> Option<usize> {
+pub fn pick(seed: u32, count: usize) -> Option<usize> {
     (count > 0).then(|| Seed::new(seed.to_string()).stream("random", 0).index(count))
 }

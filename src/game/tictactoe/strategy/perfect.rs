@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::game::Outcome;
+use crate::game::builtins::Strategy;
 use crate::game::tictactoe::{Board, Cell, Mark, Rules, View};
-use crate::strategy::Strategy;
 
 pub const MAX_SIZE: usize = 5;
 const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;

@@ -1,7 +1,7 @@
 //! The heuristic player: every path adds to the defensive and the offensive value of its empty cells.
 
+use crate::game::builtins::Strategy;
 use crate::game::tictactoe::{Board, Cell, Rules, View};
-use crate::strategy::Strategy;
 
 /// A block outranks any quiet move, and a win any block.
 const CRITICAL: u32 = 10_000;

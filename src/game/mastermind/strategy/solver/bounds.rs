@@ -7,8 +7,8 @@ use fearless_simd::{dispatch, u8x64};
 use fearless_simd_macros::simd;
 
 use super::IMPOSSIBLE;
-use crate::strategy::mastermind::lanes::{self, Block, CLASSES_AT_ONCE, LANES};
-use crate::strategy::mastermind::space::{Class, Space};
+use crate::game::mastermind::strategy::lanes::{self, Block, CLASSES_AT_ONCE, LANES};
+use crate::game::mastermind::strategy::space::{Class, Space};
 
 /// A table lookup tells this many classes apart, with one entry left for all others.
 const GROUP: usize = 15;

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{fitting, space};
+use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
-use crate::strategy::Strategy;
 use crate::util::files;
 
 const FORMAT: u32 = 1;

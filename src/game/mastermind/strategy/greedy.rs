@@ -9,8 +9,8 @@ use super::lanes::{self, Block, CLASSES_AT_ONCE, Columns, LANES};
 use super::measure::{Cost, Measure};
 use super::space::{Class, Pegs, Space, class_of};
 use super::symmetry::{Symmetry, absent_colors};
+use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
-use crate::strategy::Strategy;
 
 /// With fewer candidates, trying a guess is quicker than finding out that it is a mirror image.
 const WORTH_FILTERING: usize = 256;

@@ -9,7 +9,7 @@ use heuristic::Heuristic;
 use memory::Remembering;
 use perfect::Perfect;
 
-use super::{Builtins, Strategy, pick, unknown};
+use crate::game::builtins::{Builtins, Strategy, pick, unknown};
 use crate::game::tictactoe::{Cell, Rules, View};
 use crate::util::error::{Result, invalid};
 

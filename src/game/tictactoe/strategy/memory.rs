@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::heuristic::{Arrays, Heuristic};
+use crate::game::builtins::{MemoryUse, Strategy};
 use crate::game::tictactoe::{Cell, Rules, View};
-use crate::strategy::{MemoryUse, Strategy};
 use crate::util::lock;
 
 /// The memory holds as many boards as have this many cells together: 32,768 of 4x4.
