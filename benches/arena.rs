@@ -28,12 +28,14 @@ fn think() -> &'static str {
     GUESS
 }
 
-/// The floor: a 150-byte line one way, and a 34-byte answer back.
+/// The floor that the arena is compared with: round trips on bare pipes, of a 150-byte line and a 34-byte
+/// answer.
 fn ask(trips: u32) {
     let mut partner = Command::new(std::env::current_exe().unwrap());
     let mut partner =
         partner.args(["--bench", "answer"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) = (partner.stdin.take().unwrap(), partner.stdout.take().unwrap());
+    let mut input = partner.stdin.take().unwrap();
+    let mut output = partner.stdout.take().unwrap();
     for _ in 0..trips {
         input.write_all(&[b'\n'; 150]).unwrap();
         output.read_exact(&mut [0; 34]).unwrap();
@@ -42,46 +44,64 @@ fn ask(trips: u32) {
     partner.wait().unwrap();
 }
 
+/// The other end of [`ask`].
 fn answer() {
-    let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout().lock());
+    let mut input = std::io::stdin().lock();
+    let mut output = std::io::stdout().lock();
     while input.read_exact(&mut [0; 150]).is_ok() {
         output.write_all(&[b'\n'; 34]).unwrap();
     }
 }
 
+/// The command line of a run in which this benchmark is the bot.
 fn run(role: &str, games: u32, options: &str) -> String {
     keeper(&format!("run {} --seed 42 --json --games {games} {options}", shell_words::quote(&myself(role))))
 }
 
 fn measure(bench: &Bench) {
+    turns_per_second(bench);
+    gain_from_two_jobs(bench);
+    peak_memory(bench);
+    time_to_first_turn(bench);
+}
+
+fn turns_per_second(bench: &Bench) {
     let turns = |games| {
         let bot = &bench.measure(&run("bot", games, "--window 64")).json()["bots"][0];
         // A lost game scores one more than its turns.
         bot["total"].as_f64().unwrap() - bot["losses"].as_f64().unwrap()
     };
-    let (few, many) = (turns(20_000), turns(200_000));
-    let (floor, stepped, windowed) =
-        (myself("ask 200000"), run("bot", 20_000, ""), run("bot", 200_000, "--window 64"));
+    let stepped_turns = turns(20_000);
+    let windowed_turns = turns(200_000);
+    let floor = myself("ask 200000");
+    let stepped = run("bot", 20_000, "");
+    let windowed = run("bot", 200_000, "--window 64");
     let pinned = [&floor, &stepped, &windowed].map(|command| on_one_core(command));
     let [pinned_floor, pinned_step, pinned_window, free_floor, free_step] =
         bench.race(ROUNDS, [&pinned[0], &pinned[1], &pinned[2], &myself("ask 50000"), &stepped]);
     let compare = |case: &str, rate: f64, floor: f64| {
         println!("{case}: {rate:.0} turns/s, floor {floor:.0}/s, ratio {:.2}", rate / floor);
     };
-    compare("lock-step, one core", few / pinned_step, 200_000.0 / pinned_floor);
-    compare("--window 64, one core", many / pinned_window, 200_000.0 / pinned_floor);
-    compare("lock-step, unpinned", few / free_step, 50_000.0 / free_floor);
+    compare("lock-step, one core", stepped_turns / pinned_step, 200_000.0 / pinned_floor);
+    compare("--window 64, one core", windowed_turns / pinned_window, 200_000.0 / pinned_floor);
+    compare("lock-step, unpinned", stepped_turns / free_step, 50_000.0 / free_floor);
+}
 
+fn gain_from_two_jobs(bench: &Bench) {
     let [one, two] = bench.race(ROUNDS, [&run("thinker", 200, "--jobs 1"), &run("thinker", 200, "--jobs 2")]);
     println!("a bot that thinks: --jobs 1 {one:.2} s, --jobs 2 {two:.2} s, ratio {:.2}", one / two);
+}
 
+fn peak_memory(bench: &Bench) {
     let [small, large] =
         [50_000, 500_000].map(|games| bench.measure(&run("bot", games, "--window 64 --out r")).megabytes);
     println!(
         "peak memory with --out: 50,000 games {small:.1} MB, 500,000 {large:.1} MB, ratio {:.2}",
         large / small
     );
+}
 
+fn time_to_first_turn(bench: &Bench) {
     let [short, long] =
         [100, 100_000_000].map(|games| median((0..41).map(|_| first_turn(bench, games)).collect()));
     println!(
@@ -90,7 +110,7 @@ fn measure(bench: &Bench) {
     );
 }
 
-/// In milliseconds.
+/// The milliseconds from the keeper's start until it sends the first turn.
 fn first_turn(bench: &Bench, games: u32) -> f64 {
     let started = Instant::now();
     let mut command = bench.command(&format!("exec {}", run("bot", games, "--trace")));

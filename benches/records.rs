@@ -6,6 +6,7 @@ use std::fs;
 
 use support::{Bench, keeper};
 
+/// Submissions that cannot play: the name of each file, and its text.
 const BROKEN: [(&str, &str); 5] = [
     ("typo.c", "int main(void) { return oops; }"),
     ("exits.sh", "exit 1"),
@@ -41,7 +42,8 @@ fn tournament(bench: &Bench) {
     let (sound, broken) = results["bots"].as_array().unwrap().split_at(60 - BROKEN.len());
     assert!(sound.iter().all(|bot| bot["faults"] == 0 && bot["wins"] == 1000));
     assert!(broken.iter().all(|bot| bot["faults"] == 1000 && bot["rank"] == sound.len() + 1));
-    let (seconds, megabytes) = (measured.seconds, measured.megabytes);
+    let seconds = measured.seconds;
+    let megabytes = measured.megabytes;
     println!(
         "60 bots x 1,000 games, {} of them broken and ranked last: {seconds:.1} s, {megabytes:.0} MB",
         broken.len()

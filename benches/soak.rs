@@ -16,6 +16,7 @@ use support::{Bench, keeper, myself};
 const BOTS: [&str; 4] = ["a", "b", "c", "d"];
 const GAMES: u32 = 5000;
 
+/// What a bot does in a turn, good or bad.
 #[derive(Clone, Copy)]
 enum Deed {
     Behave,
@@ -44,6 +45,7 @@ fn deed(bot: &str, id: u32) -> Deed {
     }
 }
 
+/// The fault that the keeper must find in a deed.
 fn verdict(deed: Deed) -> Option<FaultKind> {
     match deed {
         Deed::Behave | Deed::Chatter | Deed::Shout | Deed::LeaveChild => None,
@@ -53,6 +55,7 @@ fn verdict(deed: Deed) -> Option<FaultKind> {
     }
 }
 
+/// Does the deed, and returns the guess to send if the bot gets that far.
 fn act(deed: Deed, out: &mut dyn Write) -> &'static str {
     let mut forever = |bytes: &[u8], pause| {
         while out.write_all(bytes).and_then(|()| out.flush()).is_ok() {
@@ -82,15 +85,23 @@ fn main() {
     }
 }
 
-/// The keeper's open descriptors and its memory in kibibytes.
-fn usage(pid: u32) -> Option<[usize; 2]> {
+/// What the keeper holds at one moment.
+struct Usage {
+    descriptors: usize,
+    kibibytes: usize,
+}
+
+fn usage(pid: u32) -> Option<Usage> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let memory = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some([fs::read_dir(format!("/proc/{pid}/fd")).ok()?.count(), memory])
+    let (_, from_memory_on) = status.split_once("VmRSS:")?;
+    let kibibytes = from_memory_on.split_whitespace().next()?.parse().ok()?;
+    let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).ok()?.count();
+    Some(Usage { descriptors, kibibytes })
 }
 
 fn soak(options: &str) {
-    let (bench, started) = (Bench::new(), Instant::now());
+    let bench = Bench::new();
+    let started = Instant::now();
     let bots = BOTS.map(|bot| shell_words::quote(&format!("{bot}={}", myself(bot))).into_owned()).join(" ");
     let limits = "--jobs 2 --move-time 500ms --give-up 0 --allow-faults";
     let mut command = bench.command(&format!(
@@ -105,11 +116,13 @@ fn soak(options: &str) {
     }
     assert!(keeper.wait().unwrap().success());
 
-    let (mut games, mut faults) = (0, 0);
+    let mut games = 0;
+    let mut faults = 0;
     for game in Reader::open(bench.path("r")).unwrap().map(Result::unwrap) {
         let found = game.fault_at(0).map(|fault| fault.kind);
         assert_eq!(found, verdict(deed(&game.bots[0], game.id)), "{game:?}");
-        (games, faults) = (games + 1, faults + u32::from(found.is_some()));
+        games += 1;
+        faults += u32::from(found.is_some());
     }
     // Every process of the run has its folder as the working directory.
     let processes = fs::read_dir("/proc").unwrap().flatten();
@@ -117,8 +130,8 @@ fn soak(options: &str) {
         .filter(|entry| fs::read_link(entry.path().join("cwd")).is_ok_and(|cwd| cwd == bench.path("")))
         .count();
     let (early, late) = samples.split_at(samples.len() / 2);
-    let [files, memory] =
-        [0, 1].map(|kind| [early, late].map(|half| half.iter().map(|sample| sample[kind]).max().unwrap()));
+    let files = [early, late].map(|half| half.iter().map(|sample| sample.descriptors).max().unwrap());
+    let memory = [early, late].map(|half| half.iter().map(|sample| sample.kibibytes).max().unwrap());
     println!(
         "{options}: {games} games, {faults} faults, every verdict right, {leaked} processes left, in {:.0} s; \
          peaks in each half: descriptors {files:?}, KiB {memory:?}",

@@ -7,24 +7,48 @@ use support::{Bench, keeper, on_one_core};
 
 const BULLS_AND_COWS: &str = "solve --symbols 0123456789 --no-repeats";
 
-/// The name, the keeper's arguments, the total that must come out, and how often to run it.
-const CASES: [(&str, &str, u64, usize); 5] = [
-    ("knuth-5x8", "run builtin:knuth:rrooy --all --pegs 5 --colors 8", 183_775, 15),
-    ("solve-4x7", "solve", 11_228, 9),
-    ("bulls-and-cows", BULLS_AND_COWS, 26_274, 5),
-    ("solve-4x8", "solve --colors 8", 20_471, 5),
-    ("knuth-6x9", "run builtin:knuth:rrooyg --all --pegs 6 --colors 9", 3_416_564, 1),
+/// One thing to time.
+struct Case {
+    name: &'static str,
+    /// The keeper's arguments.
+    options: &'static str,
+    /// The total that must come out.
+    total: u64,
+    /// How often to run it.
+    rounds: usize,
+}
+
+const CASES: [Case; 5] = [
+    Case {
+        name: "knuth-5x8",
+        options: "run builtin:knuth:rrooy --all --pegs 5 --colors 8",
+        total: 183_775,
+        rounds: 15,
+    },
+    Case { name: "solve-4x7", options: "solve", total: 11_228, rounds: 9 },
+    Case { name: "bulls-and-cows", options: BULLS_AND_COWS, total: 26_274, rounds: 5 },
+    Case { name: "solve-4x8", options: "solve --colors 8", total: 20_471, rounds: 5 },
+    Case {
+        name: "knuth-6x9",
+        options: "run builtin:knuth:rrooyg --all --pegs 6 --colors 9",
+        total: 3_416_564,
+        rounds: 1,
+    },
 ];
 
 fn main() {
-    let (bench, mut arguments) = (Bench::new(), support::arguments());
+    let bench = Bench::new();
+    let mut arguments = support::arguments();
     if arguments.is_empty() {
-        arguments = CASES.map(|(name, ..)| name.into()).into();
+        arguments = CASES.map(|case| case.name.into()).into();
     }
     for argument in &arguments {
-        let (name, peer) =
-            argument.split_once('=').map_or((&**argument, None), |(name, peer)| (name, Some(peer)));
-        let &(_, options, total, rounds) = CASES.iter().find(|case| case.0 == name).expect("a known case");
+        let (name, peer) = match argument.split_once('=') {
+            Some((name, peer)) => (name, Some(peer)),
+            None => (argument.as_str(), None),
+        };
+        let &Case { options, total, rounds, .. } =
+            CASES.iter().find(|case| case.name == name).expect("a known case");
         let own = keeper(&format!("{options} --json"));
         let time = |command: &str| {
             let measured = bench.measure(command);

@@ -33,9 +33,15 @@ pub mod record;
 
 mod player;
 
+mod submission;
+
+mod process;
+
 mod plan;
 
 pub mod protocol;
+
+mod games;
 
 pub mod game;
 

@@ -1,76 +1,16 @@
 //! Which games a run consists of. Everything here is pure, and computed on demand.
 
-use std::fmt;
-use std::str::FromStr;
-use std::sync::Arc;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::game::mastermind::{self, Code};
-use crate::game::{Game, MAX_SEATS, Rules, tictactoe, with_game};
-use crate::seed::Seed;
+use crate::game::MAX_SEATS;
+use crate::game::deal::Deal;
+use crate::game::selection::{Selection, Shard};
+use crate::games::{Rules, with_game};
 use crate::util::text::thousands;
 
 /// Ids fit the `int` of any language.
 pub const MAX_GAMES: u32 = 2_000_000_000;
-pub const MAX_SECRETS: usize = 1_000_000;
 pub const MAX_BOTS: usize = 1000;
-const MAX_ALL: u128 = 1 << 24;
-
-/// Which games each bot, or each pair of bots, plays.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Selection {
-    /// The games have ids from 1 to this.
-    pub count: u32,
-    /// Whether the secrets are every code once, shuffled.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub all: bool,
-    /// Secrets that the user chose, by id.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub secrets: Option<Arc<[Code]>>,
-    /// How many random moves start a tic-tac-toe game.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub opening: Option<usize>,
-    /// If present, only this game is played.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub only: Option<u32>,
-    /// If present, only this part of the games is played.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-}
-
-/// Every `of`th game or round, starting with number `part`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Shard {
-    /// From 1 to `of`.
-    pub part: u32,
-    /// The number of shards.
-    pub of: u32,
-}
-
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { part: 1, of: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once('/').map(|(part, of)| (part.trim().parse(), of.trim().parse())) {
-            Some((Ok(part), Ok(of))) if (1..=of).contains(&part) => Ok(Self { part, of }),
-            _ => Err("write K/N with K from 1 to N, such as 2/8".into()),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.of)
-    }
-}
+/// The most characters in a bot's name.
+pub const MAX_NAME: usize = 200;
 
 impl Selection {
     /// Says what is wrong with playing these games under these rules.
@@ -97,88 +37,11 @@ impl Selection {
             _ => Ok(()),
         }
     }
-
-    /// Whether the games are all that there are, so that a mean is not an estimate.
-    pub(crate) fn is_exhaustive(&self) -> bool {
-        self.all && self.only.is_none() && self.shard.is_none_or(|shard| shard.of == 1)
-    }
-}
-
-/// Gives the secret or the opening of the game with an id.
-pub(crate) type Dealer<G> = Box<dyn Fn(u32) -> <G as Game>::Setup + Sync>;
-
-/// How a game turns a seed into setups.
-pub(crate) trait Deal: Game {
-    fn check_selection(&self, games: &Selection) -> Result<(), String>;
-    /// The selection must have passed its check.
-    fn dealer(&self, seed: &Seed, games: &Selection) -> Dealer<Self>;
-}
-
-impl Deal for mastermind::Rules {
-    fn check_selection(&self, games: &Selection) -> Result<(), String> {
-        if games.all && self.code_count() > MAX_ALL {
-            let (limit, codes) = (thousands(MAX_ALL as u64), self.code_count());
-            return Err(format!(
-                "--all plays at most {limit} codes, and these rules have {codes}; use --games N"
-            ));
-        }
-        let is_consistent = match &games.secrets {
-            Some(secrets) => {
-                !games.all
-                    && secrets.len() == games.count as usize
-                    && secrets.iter().all(|secret| self.allows(secret))
-            }
-            None => !games.all || self.code_count() == games.count.into(),
-        };
-        if is_consistent {
-            Ok(())
-        } else {
-            Err("the secrets do not fit the rules or the number of games".into())
-        }
-    }
-
-    fn dealer(&self, seed: &Seed, games: &Selection) -> Dealer<Self> {
-        let rules = self.clone();
-        if let Some(secrets) = games.secrets.clone() {
-            return Box::new(move |id| secrets[id as usize - 1]);
-        }
-        if games.all {
-            let mut order: Vec<u32> = (0..games.count).collect();
-            let mut stream = seed.stream("order", 0);
-            for last in (1..order.len()).rev() {
-                order.swap(last, stream.index(last + 1));
-            }
-            return Box::new(move |id| rules.nth_code(order[id as usize - 1]));
-        }
-        let streams = seed.streams("secret");
-        Box::new(move |id| rules.draw(&mut streams.nth(id.into())))
-    }
-}
-
-impl Deal for tictactoe::Rules {
-    fn check_selection(&self, games: &Selection) -> Result<(), String> {
-        match games.opening {
-            _ if games.all || games.secrets.is_some() => {
-                Err("tic-tac-toe has no secrets; use --games N".into())
-            }
-            Some(moves) if moves > self.max_opening() => Err(format!(
-                "--opening can be at most {} when {} in a row win, not {moves}",
-                self.max_opening(),
-                self.line()
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    fn dealer(&self, seed: &Seed, games: &Selection) -> Dealer<Self> {
-        let (rules, streams, moves) = (self.clone(), seed.streams("opening"), games.opening.unwrap_or(0));
-        Box::new(move |id| rules.draw_opening(&mut streams.nth(id.div_ceil(2).into()), moves))
-    }
 }
 
 /// A run's games in the order of its record: lineup by lineup, then by id.
 ///
-/// A lineup is one bot in Mastermind and a pairing in tic-tac-toe. A round is one game for each seat.
+/// A lineup is the bots that meet in a game: one bot, or a pairing. A round is one game for each seat.
 #[derive(Clone)]
 pub(crate) struct Schedule {
     /// Only the first `seats` of each count.
@@ -206,7 +69,8 @@ impl Schedule {
             1 => (0..bots).map(|bot| [bot, 0]).collect(),
             _ => (0..bots).flat_map(|first| (first + 1..bots).map(move |second| [first, second])).collect(),
         };
-        let (seats, shard) = (seats as u32, games.shard.unwrap_or(Shard::WHOLE));
+        let seats = seats as u32;
+        let shard = games.shard.unwrap_or(Shard::WHOLE);
         let rounds = (games.count / seats).saturating_sub(shard.part - 1).div_ceil(shard.of);
         let per_lineup = if games.only.is_some() { 1 } else { (rounds * seats).into() };
         Self { lineups, seats, shard, only: games.only, per_lineup }
@@ -225,7 +89,12 @@ impl Schedule {
     }
 
     pub fn is_last_of_lineup(&self, slot: Slot) -> bool {
-        slot.index + 1 == (slot.lineup as u64 + 1) * self.per_lineup
+        slot.index + 1 == self.end_of_lineup(slot.lineup)
+    }
+
+    /// The index after a lineup's last game.
+    pub fn end_of_lineup(&self, lineup: usize) -> u64 {
+        (lineup as u64 + 1) * self.per_lineup
     }
 
     /// The bots of a lineup, in the order named.
@@ -235,7 +104,8 @@ impl Schedule {
 
     pub fn slot(&self, index: u64) -> Option<Slot> {
         (index < self.len()).then(|| {
-            let (lineup, game) = ((index / self.per_lineup) as usize, (index % self.per_lineup) as u32);
+            let lineup = (index / self.per_lineup) as usize;
+            let game = (index % self.per_lineup) as u32;
             let round = game / self.seats;
             let id = (round * self.shard.of + self.shard.part - 1) * self.seats + game % self.seats + 1;
             Slot { index, lineup, id: self.only.unwrap_or(id), round: round as usize }

@@ -26,6 +26,7 @@ pub fn myself(role: &str) -> String {
     format!("{} --bench {role}", shell_words::quote(&std::env::current_exe().unwrap().to_string_lossy()))
 }
 
+/// A command line that runs the keeper.
 pub fn keeper(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(KEEPER))
 }
@@ -34,9 +35,10 @@ pub fn on_one_core(command: &str) -> String {
     format!("taskset -c 0 {command}")
 }
 
+/// What one command took, and what it printed.
 pub struct Measured {
     pub seconds: f64,
-    /// Of the largest process.
+    /// The peak memory of its largest process.
     pub megabytes: f64,
     pub stdout: String,
 }
@@ -96,11 +98,13 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 /// A Mastermind bot that costs next to nothing. `act` gets each turn's id and number, and gives the guess.
 pub fn play(mut act: impl FnMut(u32, u32, &mut dyn Write) -> &'static str) {
     let mut input = BufReader::with_capacity(1 << 16, std::io::stdin().lock());
-    let (mut output, mut line) = (BufWriter::with_capacity(1 << 16, std::io::stdout().lock()), Vec::new());
+    let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    let mut line = Vec::new();
     while input.read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
         if let Some(rest) = line.strip_prefix(br#"{"type":"turn","id":"#) {
             let mut fields = rest.split(|&byte| byte == b',');
-            let (id, turn) = (fields.next().unwrap(), &fields.next().unwrap()[r#""turn":"#.len()..]);
+            let id = fields.next().unwrap();
+            let turn = &fields.next().unwrap()[r#""turn":"#.len()..];
             let number =
                 |digits: &[u8]| digits.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0'));
             let guess = act(number(id), number(turn), &mut output).as_bytes();

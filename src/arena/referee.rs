@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::game::deal::Dealer;
 use crate::game::{Game, MAX_SEATS};
-use crate::plan::{Deal, Dealer, Selection, Slot, member_at};
+use crate::games::Playable;
+use crate::plan::{Slot, member_at};
 use crate::player::{Failure, Player};
 use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
-use crate::record::{BotFault, GameRecord};
+use crate::record::{BotFault, GameRecord, Selection};
 use crate::seed::{Seed, Streams, TurnSeeds};
 use crate::util::error::Result;
 
@@ -50,7 +52,8 @@ pub type Players<'a, 'b, G> = &'a mut [&'b mut dyn Player<G>];
 /// Who forfeits a game, by seat.
 pub type Forfeits = Vec<(usize, Failure)>;
 
-struct Open<G: Game> {
+/// A game that is being played.
+struct OpenGame<G: Game> {
     fixture: Fixture,
     state: G::State,
     seeds: TurnSeeds,
@@ -58,13 +61,14 @@ struct Open<G: Game> {
     seat: usize,
 }
 
+/// Deals games, asks players for their moves, and holds those to the rules.
 pub struct Referee<'a, G: Game> {
     game: &'a G,
     dealer: Dealer<G>,
     turn_seeds: Streams,
 }
 
-impl<'a, G: Deal> Referee<'a, G> {
+impl<'a, G: Playable> Referee<'a, G> {
     pub fn new(game: &'a G, seed: &Seed, games: &Selection) -> Self {
         Self { game, dealer: game.dealer(seed, games), turn_seeds: seed.streams(TurnSeeds::PURPOSE) }
     }
@@ -72,7 +76,7 @@ impl<'a, G: Deal> Referee<'a, G> {
     /// Plays up to `window` games at a time. False if it left some unfinished.
     pub fn play(&self, players: Players<G>, window: usize, fixtures: &mut impl Fixtures) -> Result<bool> {
         // Games are asked in turn, so each player's answers come in the order of this queue.
-        let mut waiting: VecDeque<Box<Open<G>>> = VecDeque::new();
+        let mut waiting: VecDeque<Box<OpenGame<G>>> = VecDeque::new();
         loop {
             let fresh = if waiting.len() < window { fixtures.next(waiting.is_empty())? } else { None };
             let (mut open, forfeits) = if let Some(fixture) = fresh {
@@ -102,9 +106,9 @@ impl<'a, G: Deal> Referee<'a, G> {
         self.close(&mut [], *self.open(fixture), forfeits)
     }
 
-    fn open(&self, fixture: Fixture) -> Box<Open<G>> {
+    fn open(&self, fixture: Fixture) -> Box<OpenGame<G>> {
         let id = fixture.slot.id;
-        Box::new(Open {
+        Box::new(OpenGame {
             fixture,
             state: self.game.start((self.dealer)(id)),
             seeds: TurnSeeds::new(&self.turn_seeds, id),
@@ -113,7 +117,7 @@ impl<'a, G: Deal> Referee<'a, G> {
     }
 
     /// Sends the turn that is due, if the game has one.
-    fn ask(&self, players: Players<G>, open: &mut Open<G>) -> bool {
+    fn ask(&self, players: Players<G>, open: &mut OpenGame<G>) -> bool {
         let Some(due) = self.game.due(&open.state) else { return false };
         let id = open.fixture.slot.id;
         open.seat = due.seat;
@@ -122,14 +126,22 @@ impl<'a, G: Deal> Referee<'a, G> {
         true
     }
 
-    fn hear(&self, players: Players<G>, open: &mut Open<G>) -> Result<Forfeits> {
+    fn hear(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
         let answer = players[member_at(open.seat, open.fixture.slot.id, G::SEATS)].recv()?;
         let played =
             answer.and_then(|choice| self.game.play(&mut open.state, choice).map_err(Failure::illegal));
-        Ok(played.map_or_else(|failure| vec![(open.seat, *failure)], |()| Forfeits::new()))
+        Ok(match played {
+            Ok(()) => Forfeits::new(),
+            Err(failure) => vec![(open.seat, *failure)],
+        })
     }
 
-    fn close(&self, players: Players<G>, Open { fixture, state, .. }: Open<G>, forfeits: Forfeits) -> Played {
+    fn close(
+        &self,
+        players: Players<G>,
+        OpenGame { fixture, state, .. }: OpenGame<G>,
+        forfeits: Forfeits,
+    ) -> Played {
         let Fixture { slot, bots } = fixture;
         let mut faulted = [0; MAX_SEATS];
         faulted.iter_mut().zip(&forfeits).for_each(|(place, (seat, _))| *place = *seat);
@@ -148,7 +160,7 @@ impl<'a, G: Deal> Referee<'a, G> {
         let (faults, evidence) = forfeits.into_iter().map(named).unzip();
         Played {
             slot,
-            game: GameRecord { id: slot.id, bots, transcript: G::transcript(state), scores, faults },
+            game: GameRecord { id: slot.id, bots, transcript: G::wrap(G::transcript(state)), scores, faults },
             evidence,
         }
     }
@@ -210,7 +222,8 @@ mod tests {
     fn play(window: usize) -> Vec<GameRecord> {
         let rules = Rules::new(1, "abc", true, 2).unwrap();
         let referee = Referee::new(&rules, &Seed::new("1"), &Selection::default());
-        let (mut player, mut fixtures) = (Plodder::default(), (1..30, Vec::new()));
+        let mut player = Plodder::default();
+        let mut fixtures = (1..30, Vec::new());
         assert!(referee.play(&mut [&mut player], window, &mut fixtures).unwrap());
         assert_eq!(player.most_open, window);
         fixtures.1.sort_by_key(|game| game.id);

@@ -1,189 +1,193 @@
 //! Hands out a run's games, and puts their results in order. Giving up on a bot is decided here, in that order,
 //! so it does not depend on the number of workers.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::Audience;
-use super::referee::{Fixture, Played, Referee};
+use super::Played;
 use crate::game::MAX_SEATS;
-use crate::plan::{Deal, Schedule, Slot, member_at};
-use crate::player::Failure;
+use crate::plan::{Schedule, Slot, member_at};
 use crate::protocol::FaultKind;
-use crate::record::{GameRecord, Header};
-use crate::util::error::Result;
-use crate::util::{interrupt, text};
 
-/// How many finished games may wait for a slow one, which keeps memory flat.
-const MAX_WAITING: usize = 8192;
+/// How many finished games may wait for a slow one, and how many may wait to be taken. This keeps memory flat.
+const MAX_EARLY: usize = 8192;
+const MAX_READY: usize = 256;
 
+/// The answer to a worker that asks for a game.
+#[derive(Debug, PartialEq)]
 pub enum Claim {
     Game(Slot),
-    /// Too many results are waiting for an earlier one.
+    /// Too many results are waiting.
     Later,
     None,
 }
 
-/// For each member of the current lineup, its timeouts and crashes in a row.
-#[derive(Clone, Copy, Default)]
-pub struct Streaks([u32; MAX_SEATS]);
+/// Makes the result of a game that the bots in these seats forfeit, as they have been given up.
+pub type GiveUp<'a> = &'a (dyn Fn(Slot, &[usize]) -> Played + Sync);
 
-impl Streaks {
-    pub fn add(&mut self, slot: Slot, game: &GameRecord, schedule: &Schedule) {
+/// The games of a run that are finished. A resumed run starts with some.
+#[derive(Default)]
+pub struct Finished {
+    /// The games before this index are all finished.
+    in_order: u64,
+    /// For each member of the current lineup, its timeouts and crashes in a row.
+    streaks: [u32; MAX_SEATS],
+    /// Games that finished before an earlier one did, by index.
+    early: FxHashMap<u64, Played>,
+}
+
+impl Finished {
+    /// Takes a game. It is returned if it is the next in order, and so is for the caller to pass on.
+    pub fn add(&mut self, played: Played, schedule: &Schedule) -> Option<Played> {
+        if played.slot.index != self.in_order {
+            self.early.insert(played.slot.index, played);
+            return None;
+        }
+        self.count_streaks(&played, schedule);
+        self.in_order += 1;
+        Some(played)
+    }
+
+    pub fn count(&self) -> u64 {
+        self.in_order + self.early.len() as u64
+    }
+
+    /// The games that follow one that is not finished, in the record's order.
+    pub fn take_early(&mut self) -> Vec<Played> {
+        let mut early: Vec<Played> = self.early.drain().map(|(_, played)| played).collect();
+        early.sort_by_key(|played| played.slot.index);
+        early
+    }
+
+    fn count_streaks(&mut self, Played { slot, game, .. }: &Played, schedule: &Schedule) {
         let has_failed = |seat| {
             game.fault_at(seat).is_some_and(|fault| {
                 matches!(fault.kind, FaultKind::Timeout | FaultKind::Crash | FaultKind::GivenUp)
             })
         };
         let seats = game.bots.len();
-        if schedule.is_last_of_lineup(slot) || !(0..seats).any(has_failed) {
-            *self = Self::default();
+        if schedule.is_last_of_lineup(*slot) || !(0..seats).any(has_failed) {
+            self.streaks = Default::default();
             return;
         }
         // An opponent that hangs first does not clear a bot, or two that both hang would never be given up.
-        (0..seats)
-            .filter(|&seat| has_failed(seat))
-            .for_each(|seat| self.0[member_at(seat, slot.id, seats)] += 1);
-    }
-}
-
-/// Where a resumed run stands.
-#[derive(Default)]
-pub struct HeadStart {
-    /// The audience has seen this many games.
-    pub(super) seen: u64,
-    streaks: Streaks,
-    waiting: FxHashMap<u64, Played>,
-}
-
-impl HeadStart {
-    /// Takes a recorded game. It is returned if it is the next in order, and so is for the caller to pass on.
-    pub fn add(&mut self, played: Played, schedule: &Schedule) -> Option<Played> {
-        if played.slot.index != self.seen {
-            self.waiting.insert(played.slot.index, played);
-            return None;
+        for seat in (0..seats).filter(|&seat| has_failed(seat)) {
+            self.streaks[member_at(seat, slot.id, seats)] += 1;
         }
-        self.streaks.add(played.slot, &played.game, schedule);
-        self.seen += 1;
-        Some(played)
-    }
-
-    pub fn games(&self) -> u64 {
-        self.seen + self.waiting.len() as u64
     }
 }
 
-pub struct Sequencer<'a, G: Deal> {
-    header: &'a Header,
+/// Knows which game is to be played next, and which result is to be passed on next. It does no I/O.
+pub struct Sequencer<'a> {
     schedule: &'a Schedule,
-    referee: &'a Referee<'a, G>,
-    audience: &'a mut dyn Audience,
-    done: HeadStart,
+    /// `--give-up`.
+    longest_streak: u32,
+    give_up: GiveUp<'a>,
+    finished: Finished,
+    /// Results in order, which nobody has taken yet.
+    ready: VecDeque<Played>,
     /// The first game that has not been handed out.
     cursor: u64,
-    is_stopped: bool,
 }
 
-impl<'a, G: Deal> Sequencer<'a, G> {
-    pub fn new(
-        header: &'a Header,
-        schedule: &'a Schedule,
-        referee: &'a Referee<'a, G>,
-        audience: &'a mut dyn Audience,
-        done: HeadStart,
-    ) -> Result<Self> {
-        let mut sequencer = Self { header, schedule, referee, audience, done, cursor: 0, is_stopped: false };
-        sequencer.release()?;
-        Ok(sequencer)
+impl<'a> Sequencer<'a> {
+    pub fn new(schedule: &'a Schedule, longest_streak: u32, give_up: GiveUp<'a>, finished: Finished) -> Self {
+        Self { schedule, longest_streak, give_up, finished, ready: VecDeque::new(), cursor: 0 }
     }
 
     /// The next game, if it is of the `wanted` lineup or none is wanted.
     pub fn claim(&mut self, wanted: Option<usize>) -> Claim {
-        self.cursor = self.cursor.max(self.done.seen);
-        while self.done.waiting.contains_key(&self.cursor) {
+        self.cursor = self.cursor.max(self.first_wanted());
+        while self.finished.early.contains_key(&self.cursor) {
             self.cursor += 1;
         }
-        match self
-            .schedule
-            .slot(self.cursor)
-            .filter(|slot| !self.is_stopped && wanted.is_none_or(|lineup| lineup == slot.lineup))
-        {
-            Some(_) if self.done.waiting.len() >= MAX_WAITING && self.cursor > self.done.seen => Claim::Later,
-            Some(slot) => {
-                self.cursor += 1;
-                Claim::Game(slot)
-            }
-            None => Claim::None,
+        let Some(slot) = self.schedule.slot(self.cursor) else { return Claim::None };
+        if wanted.is_some_and(|lineup| lineup != slot.lineup) {
+            return Claim::None;
         }
+        // The game that all the early ones wait for is never held back by them.
+        let is_far_ahead = self.finished.early.len() >= MAX_EARLY && self.cursor > self.finished.in_order;
+        if is_far_ahead || self.ready.len() >= MAX_READY {
+            return Claim::Later;
+        }
+        self.cursor += 1;
+        Claim::Game(slot)
     }
 
-    /// Returns whether more games of this one's lineup are wanted.
-    pub fn submit(&mut self, played: Played) -> Result<bool> {
+    /// Takes a result, and returns whether more games of its lineup are wanted.
+    pub fn submit(&mut self, played: Played) -> bool {
         let slot = played.slot;
-        if slot.index == self.done.seen && !self.is_stopped {
-            self.pass_on(&played)?;
-            self.release()?;
-        } else if slot.index > self.done.seen {
-            self.done.waiting.insert(slot.index, played);
+        if slot.index >= self.first_wanted() {
+            self.accept(played);
         }
-        Ok(!self.is_stopped && self.done.seen < (slot.lineup as u64 + 1) * self.schedule.per_lineup())
+        self.first_wanted() < self.schedule.end_of_lineup(slot.lineup)
     }
 
-    pub fn tick(&mut self) -> Result<()> {
-        self.audience.tick(self.done.games())
-    }
-
-    pub fn stop(&mut self) {
-        self.is_stopped = true;
-    }
-
-    pub fn interrupt(&mut self) -> Result<()> {
-        self.stop();
-        let mut stragglers: Vec<Played> = self.done.waiting.drain().map(|(_, played)| played).collect();
-        stragglers.sort_by_key(|played| played.slot.index);
-        self.audience.interrupted(&stragglers)
-    }
-
-    /// Passes on the games that are now next. Those of a bot that is given up are forfeits, even if already
-    /// played.
-    fn release(&mut self) -> Result<()> {
-        while !self.is_stopped {
-            let waiting = self.done.waiting.remove(&self.done.seen);
-            let Some(played) = self.given_up().or(waiting) else { break };
-            self.pass_on(&played)?;
-            interrupt::check()?;
+    /// The next result in order. The games of a bot that is given up are forfeits, even if already played.
+    pub fn take(&mut self) -> Option<Played> {
+        // There may be billions of forfeits, so each is made only when it is due.
+        if self.ready.is_empty()
+            && let Some(slot) = self.next_forfeit()
+        {
+            let seats = self.schedule.lineup(slot.lineup).len();
+            let out: Vec<usize> =
+                (0..seats).filter(|&seat| self.is_out(member_at(seat, slot.id, seats))).collect();
+            self.finished.early.remove(&slot.index);
+            self.accept((self.give_up)(slot, &out));
         }
-        Ok(())
+        self.ready.pop_front()
     }
 
-    fn given_up(&self) -> Option<Played> {
-        let limit = self.header.limits.give_up;
-        let is_out = |member: usize| limit > 0 && self.done.streaks.0[member] >= limit;
-        let slot = (0..G::SEATS).any(is_out).then(|| self.schedule.slot(self.done.seen))??;
-        let message = format!(
-            "not played, after a timeout or a crash in {} in a row",
-            text::count(limit.into(), "game")
-        );
-        let failure = *Failure::new(
-            FaultKind::GivenUp,
-            message,
-            vec!["fix: mend those faults, or play on with --give-up 0".into()],
-        );
-        let seats = (0..G::SEATS).filter(|&seat| is_out(member_at(seat, slot.id, G::SEATS)));
-        let fixture = Fixture { slot, bots: names(self.header, self.schedule, slot) };
-        Some(self.referee.forfeit(fixture, seats.map(|seat| (seat, failure.clone())).collect()))
+    /// Undoes the last `take`.
+    pub fn put_back(&mut self, played: Played) {
+        self.ready.push_front(played);
     }
 
-    fn pass_on(&mut self, played: &Played) -> Result<()> {
-        self.done.streaks.add(played.slot, &played.game, self.schedule);
-        self.done.seen += 1;
-        self.is_stopped = self.audience.watch(played)?.is_break();
-        Ok(())
+    pub fn finished_count(&self) -> u64 {
+        self.finished.count()
+    }
+
+    /// For a run that ends early: the games that are worth keeping and were not taken, in the record's order.
+    pub fn take_rest(&mut self) -> Vec<Played> {
+        let first_wanted = self.first_wanted();
+        let early = self.finished.take_early().into_iter().filter(|played| played.slot.index >= first_wanted);
+        self.ready.drain(..).chain(early).collect()
+    }
+
+    /// Files a result, and then those that were waiting for it.
+    fn accept(&mut self, played: Played) {
+        let mut next = Some(played);
+        while let Some(in_order) = next.and_then(|played| self.finished.add(played, self.schedule)) {
+            self.ready.push_back(in_order);
+            if self.finished.early.is_empty() || self.next_forfeit().is_some() {
+                return;
+            }
+            next = self.finished.early.remove(&self.finished.in_order);
+        }
+    }
+
+    fn is_out(&self, member: usize) -> bool {
+        self.longest_streak > 0 && self.finished.streaks[member] >= self.longest_streak
+    }
+
+    /// The next game in order, if one of its bots has been given up.
+    fn next_forfeit(&self) -> Option<Slot> {
+        if (0..MAX_SEATS).any(|member| self.is_out(member)) {
+            self.schedule.slot(self.finished.in_order)
+        } else {
+            None
+        }
+    }
+
+    /// No game before this index is still to be played.
+    fn first_wanted(&self) -> u64 {
+        match self.next_forfeit() {
+            Some(slot) => self.schedule.end_of_lineup(slot.lineup),
+            None => self.finished.in_order,
+        }
     }
 }
 
-/// The names of a game's bots, in seat order.
-pub fn names(header: &Header, schedule: &Schedule, slot: Slot) -> Arc<[String]> {
-    schedule.seated(slot).map(|bot| header.bots[bot].clone()).collect()
-}
+#[cfg(test)]
+mod tests;

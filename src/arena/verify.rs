@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 
 use super::referee::Fixture;
-use super::{Audience, Played, Referee};
-use crate::game::Game;
-use crate::plan::{Deal, member_at};
+use super::{Listener, Played, Referee};
+use crate::games::{Playable, with_game};
+use crate::plan::member_at;
 use crate::player::{Answer, Failure, Player};
 use crate::protocol::{FaultKind, Turn};
-use crate::record::{GameRecord, ReadError, Reader};
-use crate::util::error::Result;
+use crate::record::{GameRecord, Header, ReadError, Reader};
+use crate::submission::spec::{self, Bot};
+use crate::util::error::{Result, invalid};
 
 /// A game that came out otherwise than its record says.
 pub struct Mismatch {
@@ -32,7 +33,7 @@ struct Recorded<'a> {
     turn: u32,
 }
 
-impl<G: Game> Player<G> for Recorded<'_> {
+impl<G: Playable> Player<G> for Recorded<'_> {
     fn send(&mut self, turn: &Turn<&G::View>) {
         self.turn = turn.turn;
     }
@@ -42,12 +43,12 @@ impl<G: Game> Player<G> for Recorded<'_> {
             Some(fault) => Failure::new(fault.kind, &fault.message, Vec::new()),
             None => Failure::illegal(format!("the record has no move for turn {}", self.turn)),
         };
-        Ok(G::recorded_move(&self.game.transcript, self.turn).ok_or_else(failure))
+        Ok(G::recorded_move(G::own(&self.game.transcript), self.turn).ok_or_else(failure))
     }
 }
 
 /// Deals the game anew and referees its recorded moves.
-pub fn referee_game<G: Deal>(referee: &Referee<G>, game: GameRecord, line: u64) -> Option<Mismatch> {
+fn referee_game<G: Playable>(referee: &Referee<G>, game: GameRecord, line: u64) -> Option<Mismatch> {
     let unplayed = |seat| {
         let fault = game
             .fault_at(seat)
@@ -69,8 +70,17 @@ pub fn referee_game<G: Deal>(referee: &Referee<G>, game: GameRecord, line: u64) 
     Mismatch::between(line, game, &played.game)
 }
 
+/// How one game of a record with this header goes against the rules, if it does.
+pub fn check_game(header: &Header, recorded: GameRecord, line: u64) -> Option<Mismatch> {
+    with_game!(&header.rules, game => referee_game(&Referee::new(game, &header.seed, &header.games), recorded, line))
+}
+
 /// The first game of the record that the rules do not bear out.
-pub fn referee_record<G: Deal>(game: &G, record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
+pub fn check_record(record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
+    with_game!(&record.header().rules.clone(), game => referee_record(game, record))
+}
+
+fn referee_record<G: Playable>(game: &G, record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
     let referee = Referee::new(game, &record.header().seed, &record.header().games);
     while let Some((_, recorded)) = record.next_game()? {
         if let Some(mismatch) = referee_game(&referee, recorded, record.line()) {
@@ -80,22 +90,54 @@ pub fn referee_record<G: Deal>(game: &G, record: &mut Reader) -> Result<Option<M
     Ok(None)
 }
 
+/// Gives the bots that are to play a record's games again its names, and puts them in its order.
+pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
+    if let [lone] = &bots[..]
+        && let Some(builtin) = header.rules.profile().default_opponent()
+    {
+        if !header.bots[1..].iter().any(|name| name.starts_with(builtin)) {
+            invalid!("a game needs two bots; name at least two of {}", header.roster());
+        }
+        bots.extend(spec::opponents(&header.rules.profile(), None, &lone.name)?);
+    }
+    let is_everyone = bots.len() == header.bots.len();
+    let taken: Vec<String> = bots.iter().map(|bot| bot.name.clone()).collect();
+    let mut free = header.bots.iter().filter(|name| is_everyone && !taken.contains(name));
+    for bot in bots.iter_mut().filter(|bot| !header.bots.contains(&bot.name)) {
+        let Some(name) = free.next() else {
+            invalid!(
+                "the record has no bot named {}; name all of its bots in order, or say which with \
+                     NAME=BOT: {}",
+                bot.name,
+                header.roster()
+            );
+        };
+        bot.name.clone_from(name);
+    }
+    bots.sort_by_cached_key(|bot| header.bots.iter().position(|name| *name == bot.name));
+    Ok(bots)
+}
+
 /// Watches a run of some or all of a record's bots, in its order, until a game differs.
 pub struct Rematch<'a> {
     pub record: Reader,
     pub games: u64,
     /// With the evidence for the new game's faults.
     pub mismatch: Option<(Mismatch, Vec<Vec<String>>)>,
-    pub on_tick: &'a (dyn Fn(u64) + Sync),
+    /// Hears of the run's start and progress.
+    pub display: &'a mut dyn Listener,
 }
 
-impl Audience for Rematch<'_> {
-    fn tick(&mut self, finished: u64) -> Result<()> {
-        (self.on_tick)(finished);
-        Ok(())
+impl Listener for Rematch<'_> {
+    fn started(&mut self, kept: Option<u64>) {
+        self.display.started(kept);
     }
 
-    fn watch(&mut self, played: &Played) -> Result<ControlFlow<()>> {
+    fn progress(&mut self, finished: u64) {
+        self.display.progress(finished);
+    }
+
+    fn game(&mut self, played: &Played) -> Result<ControlFlow<()>> {
         while let Some((_, recorded)) = self.record.next_game()? {
             if (recorded.id, &recorded.bots) == (played.game.id, &played.game.bots) {
                 self.games += 1;

@@ -1,26 +1,32 @@
-//! Plays a run on several threads. Each worker has its own processes, and the calling thread keeps the time.
+//! Plays a run on several threads. Each worker has its own processes, and the calling thread takes the results.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Audience;
+use super::dispatcher::Dispatcher;
+use super::recorder::Recorder;
 use super::referee::{Fixture, Fixtures, Played, Referee};
-use super::sequencer::{self, Claim, HeadStart, Sequencer};
+use super::sequencer::{Finished, Sequencer};
 use crate::game::MAX_SEATS;
+use crate::games::Playable;
 use crate::plan::{Schedule, Slot, member_at};
-use crate::player::spec::Bot;
-use crate::player::{Entrant, MoveTimes, Playable, Player, Venue};
+use crate::player::{Answer, Entrant, Failure, MoveTimes, Player};
+use crate::protocol::FaultKind;
 use crate::record::Header;
-use crate::util::error::{Attempt, Error, Result};
-use crate::util::interrupt::{self, TICK};
-use crate::util::{cores, lock};
+use crate::util::cancel::{Cancel, TICK};
+use crate::util::error::{Error, Result};
+use crate::util::{lock, text};
 
-/// How long workers get to end their bots after an interrupt. A built-in that is deep in thought is not
-/// waited for.
+/// How long workers get to end their bots once a run is cancelled. Its results are then saved, even if a
+/// built-in is still deep in thought.
 const GRACE: Duration = Duration::from_millis(500);
+
+/// The supervisor looks at the clock and for a cancellation after at most this many results.
+const RESULTS_AT_ONCE: usize = 1024;
 
 /// How much is played at once. It changes no result.
 #[derive(Clone, Copy)]
@@ -29,180 +35,219 @@ pub struct Pace {
     pub window: usize,
 }
 
-pub struct Arena<'a, G: Playable> {
+/// The bots of a run, built and ready to play its games.
+pub struct Field<'a, G: Playable> {
     pub game: &'a G,
     pub header: &'a Header,
     /// In the order of the header's bots.
     pub entrants: &'a [Entrant<G>],
     pub pace: Pace,
+    /// The entrants' own switch, which a failure sets too.
+    pub cancel: &'a Cancel,
 }
 
-/// Builds the bots that need it, several at a time.
-pub fn build_all<G: Playable>(entrants: &mut [Entrant<G>], venue: &Venue, bots: &[Bot]) -> Result<()> {
-    let builders = cores().min(entrants.len());
-    let queue = Mutex::new(entrants.iter_mut());
-    let build =
-        || std::iter::from_fn(|| lock(&queue).next()).try_for_each(|entrant| entrant.build(venue, bots));
-    thread::scope(|scope| {
-        let helpers: Vec<_> =
-            (1..builders).filter_map(|_| thread::Builder::new().spawn_scoped(scope, build).ok()).collect();
-        helpers.into_iter().fold(build(), |result, helper| {
-            result.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
-    })
-}
-
-impl<G: Playable> Arena<'_, G> {
-    /// Returns how long each bot's moves took.
-    pub fn play(&self, head_start: HeadStart, audience: &mut dyn Audience) -> Result<Vec<MoveTimes>> {
-        let (schedule, referee) =
-            (self.header.schedule(), Referee::new(self.game, &self.header.seed, &self.header.games));
-        let sequencer = Mutex::new(Sequencer::new(self.header, &schedule, &referee, audience, head_start)?);
-        let times = Mutex::new(vec![MoveTimes::default(); self.entrants.len()]);
-        let worker = Worker {
-            arena: self,
+impl<G: Playable> Field<'_, G> {
+    /// Plays the games that are not `finished`, and returns how long each bot's moves took.
+    pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<Vec<MoveTimes>> {
+        let schedule = self.header.schedule();
+        let referee = Referee::new(self.game, &self.header.seed, &self.header.games);
+        let give_up = |slot, seats: &[usize]| {
+            let fixture = Fixture { slot, bots: self.header.names(&schedule, slot) };
+            referee.forfeit(fixture, seats.iter().map(|&seat| (seat, self.given_up())).collect())
+        };
+        let sequencer = Sequencer::new(&schedule, self.header.limits.give_up, &give_up, finished);
+        let (dispatcher, results) = Dispatcher::new(sequencer);
+        let crew = Crew {
+            field: self,
             schedule: &schedule,
             referee: &referee,
-            sequencer: &sequencer,
-            times: &times,
+            dispatcher,
+            times: Mutex::new(vec![MoveTimes::default(); self.entrants.len()]),
+            reports: Mutex::default(),
         };
         thread::scope(|scope| {
-            let (report, reports) = mpsc::channel();
+            let _no_worker_outlives_a_panic = CancelOnDrop(self.cancel);
             for _ in 0..self.pace.jobs {
-                let (worker, sender) = (&worker, report.clone());
-                if let Err(error) =
-                    thread::Builder::new().spawn_scoped(scope, move || sender.send(worker.work()))
-                {
-                    let _ = report.send(Err(error).attempt(|| "start a thread (try fewer --jobs)".into()));
+                if let Err(cause) = thread::Builder::new().spawn_scoped(scope, || crew.work_and_report()) {
+                    crew.report(Err(Error::Io { action: "start a thread (try fewer --jobs)".into(), cause }));
                 }
             }
-            drop(report);
-            supervise(&sequencer, &reports)
+            crew.supervise(&results, recorder)
         })?;
-        Ok(lock(&times).clone())
+        Ok(lock(&crew.times).clone())
+    }
+
+    fn given_up(&self) -> Failure {
+        let games = text::count(self.header.limits.give_up.into(), "game");
+        let message = format!("not played, after a timeout or a crash in {games} in a row");
+        *Failure::new(
+            FaultKind::GivenUp,
+            message,
+            vec!["fix: mend those faults, or play on with --give-up 0".into()],
+        )
     }
 }
 
-/// Ticks until every worker has reported, and returns the first error.
-fn supervise<G: Playable>(sequencer: &Mutex<Sequencer<G>>, reports: &Receiver<Result<()>>) -> Result<()> {
-    let (mut result, mut interrupted) = (Ok(()), None);
-    loop {
-        let news = match reports.recv_timeout(TICK) {
-            Ok(report) => report,
-            Err(RecvTimeoutError::Timeout) => lock(sequencer).tick(),
-            Err(RecvTimeoutError::Disconnected) => break,
-        };
-        result = result.and(news);
-        if result.is_err() {
-            lock(sequencer).stop();
-        }
-        if interrupt::check().is_err() && interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE {
-            let _ = lock(sequencer).interrupt();
-            std::process::exit(interrupt::EXIT_STATUS.into());
-        }
+struct CancelOnDrop<'a>(&'a Cancel);
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
     }
-    if let Err(Error::Interrupted) = result {
-        lock(sequencer).interrupt()?;
-    }
-    result
 }
 
-struct Worker<'a, 's, G: Playable> {
-    arena: &'a Arena<'a, G>,
+/// What the workers of a run share.
+struct Crew<'a, G: Playable> {
+    field: &'a Field<'a, G>,
     schedule: &'a Schedule,
     referee: &'a Referee<'a, G>,
-    sequencer: &'a Mutex<Sequencer<'s, G>>,
-    times: &'a Mutex<Vec<MoveTimes>>,
+    dispatcher: Dispatcher<'a>,
+    times: Mutex<Vec<MoveTimes>>,
+    /// How each worker ended, in the order that they did.
+    reports: Mutex<Vec<Result<()>>>,
 }
 
-impl<G: Playable> Worker<'_, '_, G> {
+impl<G: Playable> Crew<'_, G> {
+    /// Takes results until all are in, the listener has seen enough, or something fails.
+    fn supervise(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<()> {
+        let mut last_tick = Instant::now();
+        while !self.field.cancel.is_cancelled() {
+            let have_all_ended = self.have_all_ended();
+            self.dispatcher.send_more();
+            let mut is_idle = true;
+            for played in results.try_iter().take(RESULTS_AT_ONCE) {
+                is_idle = false;
+                if recorder.game(&played)?.is_break() {
+                    return Ok(());
+                }
+            }
+            if last_tick.elapsed() >= TICK {
+                last_tick = Instant::now();
+                recorder.flush()?;
+                recorder.listener.progress(self.dispatcher.finished_count());
+            }
+            if is_idle && have_all_ended && !self.field.cancel.is_cancelled() {
+                return Ok(());
+            } else if is_idle {
+                thread::park_timeout(TICK);
+            }
+        }
+        self.wind_up(results, recorder)
+    }
+
+    /// Saves what a cancelled run has finished, and returns why it was cancelled.
+    fn wind_up(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<()> {
+        let cancelled = Instant::now();
+        while !self.have_all_ended() && cancelled.elapsed() < GRACE {
+            thread::park_timeout(TICK);
+        }
+        let finished = self.dispatcher.finished_count();
+        let rest = self.dispatcher.take_rest(results);
+        let kept = recorder.keep(&rest);
+        match lock(&self.reports).drain(..).find_map(Result::err) {
+            None | Some(Error::Interrupted) => {
+                kept?;
+                recorder.listener.interrupted(finished);
+                Err(Error::Interrupted)
+            }
+            Some(error) => Err(error),
+        }
+    }
+
+    fn have_all_ended(&self) -> bool {
+        lock(&self.reports).len() == self.field.pace.jobs
+    }
+
+    fn work_and_report(&self) {
+        self.report(panic::catch_unwind(AssertUnwindSafe(|| self.work())).unwrap_or(Err(Error::Bug)));
+    }
+
+    fn report(&self, result: Result<()>) {
+        let mut reports = lock(&self.reports);
+        if result.is_err() {
+            self.field.cancel.cancel();
+        }
+        reports.push(result);
+        self.dispatcher.wake_receiver();
+    }
+
     fn work(&self) -> Result<()> {
-        while let Some(first) = self.claim(None, true)? {
+        while let Some(first) = self.dispatcher.claim(None, true, self.field.cancel)? {
             self.play_lineup(first)?;
         }
         Ok(())
     }
 
-    fn claim(&self, lineup: Option<usize>, may_wait: bool) -> Result<Option<Slot>> {
-        loop {
-            interrupt::check()?;
-            let claim = lock(self.sequencer).claim(lineup);
-            match claim {
-                Claim::Game(slot) => return Ok(Some(slot)),
-                Claim::Later if may_wait => thread::sleep(Duration::from_millis(1)),
-                Claim::Later | Claim::None => return Ok(None),
-            }
-        }
-    }
-
     fn play_lineup(&self, first: Slot) -> Result<()> {
-        let Arena { game, header, entrants, pace } = self.arena;
+        let Field { game, header, entrants, pace, .. } = self.field;
         let lineup = self.schedule.lineup(first.lineup);
-        let mut fixtures =
-            Share { worker: self, lineup: first.lineup, first: Some(first), names: Default::default() };
+        let mut share =
+            Share { crew: self, lineup: first.lineup, first: Some(first), names: Default::default() };
         let mut started = lineup.iter().map(|&bot| entrants[bot].player(game)).collect::<Result<Vec<_>>>()?;
-
         if started.iter().any(Result::is_err) {
-            while let Some(fixture) = fixtures.next(true)? {
-                let failure = |seat| {
-                    Some((
-                        seat,
-                        (**started[member_at(seat, fixture.slot.id, G::SEATS)].as_ref().err()?).clone(),
-                    ))
-                };
-                let forfeits = (0..G::SEATS).filter_map(failure).collect();
-                let _ = fixtures.finished(self.referee.forfeit(fixture, forfeits))?;
-            }
+            self.forfeit_all(&mut share, &started)?;
             return started.iter_mut().flatten().try_for_each(|player| player.finish().map(drop));
         }
+
         let mut players: Vec<&mut dyn Player<G>> =
             started.iter_mut().flatten().map(|player| &mut **player as _).collect();
         // A process for each game cannot have several games open, and built-ins gain nothing by it.
-        let window = if header.fresh || lineup.iter().all(|&bot| entrants[bot].is_builtin()) {
-            1
-        } else {
-            pace.window
-        };
-        if self.referee.play(&mut players, window, &mut fixtures)? {
+        let is_one_at_a_time = header.fresh || lineup.iter().all(|&bot| entrants[bot].is_builtin());
+        let window = if is_one_at_a_time { 1 } else { pace.window };
+        if self.referee.play(&mut players, window, &mut share)? {
             for (player, &bot) in players.iter_mut().zip(lineup) {
                 let times = player.finish()?;
-                lock(self.times)[bot].merge(times);
+                lock(&self.times)[bot].merge(times);
             }
+        }
+        Ok(())
+    }
+
+    /// The members that have not `started` forfeit every game.
+    fn forfeit_all<T>(&self, share: &mut Share<G>, started: &[Answer<T>]) -> Result<()> {
+        while let Some(fixture) = share.next(true)? {
+            let mut forfeits = Vec::new();
+            for seat in 0..G::SEATS {
+                if let Err(failure) = &started[member_at(seat, fixture.slot.id, G::SEATS)] {
+                    forfeits.push((seat, Failure::clone(failure)));
+                }
+            }
+            let _ = share.finished(self.referee.forfeit(fixture, forfeits))?;
         }
         Ok(())
     }
 }
 
 /// The games of one lineup that fall to one worker.
-struct Share<'w, 'a, 's, G: Playable> {
-    worker: &'w Worker<'a, 's, G>,
+struct Share<'c, 'a, G: Playable> {
+    crew: &'c Crew<'a, G>,
     lineup: usize,
     first: Option<Slot>,
     /// The bots in seat order, by the member in the first seat.
     names: [Option<Arc<[String]>>; MAX_SEATS],
 }
 
-impl<G: Playable> Fixtures for Share<'_, '_, '_, G> {
+impl<G: Playable> Fixtures for Share<'_, '_, G> {
     fn next(&mut self, is_idle: bool) -> Result<Option<Fixture>> {
-        let slot = self
-            .first
-            .take()
-            .map_or_else(|| self.worker.claim(Some(self.lineup), is_idle), |first| Ok(Some(first)))?;
-        Ok(slot.map(|slot| {
-            let names = || sequencer::names(self.worker.arena.header, self.worker.schedule, slot);
-            Fixture {
-                slot,
-                bots: self.names[member_at(0, slot.id, G::SEATS)].get_or_insert_with(names).clone(),
-            }
+        let Crew { field, schedule, dispatcher, .. } = self.crew;
+        let slot = match self.first.take() {
+            Some(first) => Some(first),
+            None => dispatcher.claim(Some(self.lineup), is_idle, field.cancel)?,
+        };
+        let Some(slot) = slot else { return Ok(None) };
+        let names = &mut self.names[member_at(0, slot.id, G::SEATS)];
+        Ok(Some(Fixture {
+            slot,
+            bots: names.get_or_insert_with(|| field.header.names(schedule, slot)).clone(),
         }))
     }
 
     fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {
         // A signal to the whole process group may have killed the bot, and that is not its fault.
         if !played.game.faults.is_empty() {
-            interrupt::check()?;
+            self.crew.field.cancel.check()?;
         }
-        let is_wanted = lock(self.worker.sequencer).submit(played)?;
+        let is_wanted = self.crew.dispatcher.submit(played);
         Ok(if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 }

@@ -5,12 +5,11 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Verdict, console};
 use crate::game::builtins::{Builtins, Strategy};
-use crate::game::{Rules, mastermind, tictactoe, with_game};
-use crate::player::Playable;
+use crate::games::{GameName, Playable, Rules, with_game};
 use crate::protocol::wire::write_json;
 use crate::protocol::{Message, Ready};
 use crate::util::error::{Attempt, Error, Result, invalid};
-use crate::util::text::{self, excerpt};
+use crate::util::text::{self, excerpt, join};
 
 const MAX_LINE: u64 = 1 << 20;
 
@@ -27,14 +26,14 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let known = [mastermind::Rules::BUILTINS, tictactoe::Rules::BUILTINS];
         let family = self.builtin().split(':').next().unwrap_or_default();
-        if !known.concat().contains(&family) && !Path::new(&self.name).is_file() {
-            let [guessers, markers] = known.map(|names| names.join(", "));
-            invalid!(
-                "there is no built-in bot {}; Mastermind has {guessers}, and tic-tac-toe has {markers}",
-                excerpt(&self.name)
-            );
+        let is_builtin = GameName::ALL.iter().any(|&game| builtins(game).contains(&family));
+        if !is_builtin && !Path::new(&self.name).is_file() {
+            let offer = |&game: &GameName| {
+                format!("{} has {}", game.profile().in_sentence, builtins(game).join(", "))
+            };
+            let offers = join(GameName::ALL.iter().map(offer), ", and ");
+            invalid!("there is no built-in bot {}; {offers}", excerpt(&self.name));
         }
         if io::stdin().is_terminal() {
             console::say(
@@ -81,6 +80,13 @@ impl Args {
         }
         Ok(None)
     }
+}
+
+fn builtins(game: GameName) -> &'static [&'static str] {
+    fn of<G: Builtins>(_: &G) -> &'static [&'static str] {
+        G::BUILTINS
+    }
+    with_game!(&game.default_rules(), game => of(game))
 }
 
 struct Pipes {

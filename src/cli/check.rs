@@ -3,13 +3,13 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::options::{Clocks, Confinement, RuleOptions};
-use super::{Verdict, console};
+use super::options::{Clocks, Restrictions, RuleOptions};
+use super::{Verdict, console, ctrl_c};
 use crate::arena::check::{Status, Step, check};
 use crate::game::builtins::Builtins;
-use crate::game::with_game;
+use crate::games::with_game;
 use crate::player::Limits;
-use crate::player::spec::{self, Bot, Spec};
+use crate::submission::spec::{self, Bot, Spec};
 use crate::util::error::{Attempt, Result};
 use crate::util::interrupt;
 use crate::util::text::{count, printable};
@@ -33,30 +33,34 @@ pub struct Args {
     #[command(flatten)]
     clocks: Clocks,
     #[command(flatten)]
-    confinement: Confinement,
+    restrictions: Restrictions,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let rules = self.rules.rules(None)?;
-        let limits = self.confinement.limits(self.clocks.limits(Limits::default()))?;
+        let limits = self.restrictions.limits(self.clocks.limits(Limits::default()))?;
         let bot = spec::parse(&self.bot)?;
         let bot = with_game!(&rules, game => as_process(game, bot))?;
         if !self.json {
             console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
         }
-        let (mut steps, _tidy) = (Vec::new(), interrupt::defer());
+        let mut steps = Vec::new();
+        let _tidying = ctrl_c::allow_tidying()?;
         let report = |step| {
             let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
             steps.push(step);
             shown
         };
-        with_game!(&rules, game => check(game, &bot, limits, self.clocks.build_time(), report))?;
+        with_game!(&rules, game => check(game, &bot, limits, self.clocks.build_time(), interrupt::cancel(), report))?;
 
         let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
-        let (failures, warnings) = (with_status(Status::Fail), with_status(Status::Warn));
+        let failures = with_status(Status::Fail);
+        let warnings = with_status(Status::Warn);
         if self.json {
-            let (name, game, ok) = (&bot.name, rules.name(), failures == 0);
+            let name = &bot.name;
+            let game = rules.name();
+            let ok = failures == 0;
             console::print_json(&json!({
                 "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
             }))?;

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 
 use super::replay::replay_command;
 use super::{Verdict, console};
-use crate::game::Rules;
+use crate::game::Seating;
+use crate::games::Rules;
 use crate::record::Reader;
-use crate::report::grid::Grid;
-use crate::report::sections::{or_dash, signed};
+use crate::report::sections::signed;
 use crate::stats::diff::{Change, Diff, diff};
 use crate::util::error::{Result, invalid};
-use crate::util::text::{count, few, printable, thousands};
+use crate::util::grid::Grid;
+use crate::util::text::{count, few, or_dash, printable, thousands};
 
 /// Compare two records game by game
 #[derive(clap::Args)]
@@ -38,7 +39,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let (old, new) = (Reader::open(&self.old)?, Reader::open(&self.new)?);
+        let old = Reader::open(&self.old)?;
+        let new = Reader::open(&self.new)?;
         let rules = old.header().rules.clone();
         let diff = diff(old, new)?;
         let worse: Vec<_> = self.judged(&diff, &rules)?.iter().filter(|bot| bot.is_worse(&rules)).collect();
@@ -57,7 +59,7 @@ impl Args {
     /// Where bots meet, one's gain is another's loss, so they cannot all be held to their totals.
     fn judged<'a>(&self, diff: &'a Diff, rules: &Rules) -> Result<&'a [Change]> {
         let Some(name) = &self.bot else {
-            return Ok(if rules.seats() == 1 { &diff.bots } else { &diff.bots[..1] });
+            return Ok(if rules.profile().is_duel() { &diff.bots[..1] } else { &diff.bots });
         };
         match diff.bots.iter().find(|bot| bot.name == *name) {
             Some(bot) => Ok(std::slice::from_ref(bot)),
@@ -86,8 +88,8 @@ impl Args {
             .numbers("Game", setbacks().map(|(_, setback)| setback.game.id))
             .numbers("Old", setbacks().map(|(_, setback)| setback.old))
             .numbers("New", setbacks().map(|(_, setback)| setback.new));
-        if rules.seats() > 1 {
-            grid.words("X, O", setbacks().map(|(_, setback)| setback.game.bots.join(", ")));
+        if let Seating::Duel { sides, .. } = rules.profile().seating {
+            grid.words(sides.join(", "), setbacks().map(|(_, setback)| setback.game.bots.join(", ")));
         }
         if grid.height() > 0 {
             writeln!(out, "{grid}\n")?;
@@ -98,9 +100,12 @@ impl Args {
 }
 
 fn changes(bots: &[Change], rules: &Rules) -> Grid {
-    let name = |bot: &Change| match bot.name == bot.old_name {
-        true => bot.name.clone(),
-        false => format!("{} (was {})", bot.name, bot.old_name),
+    let name = |bot: &Change| {
+        if bot.name == bot.old_name {
+            bot.name.clone()
+        } else {
+            format!("{} (was {})", bot.name, bot.old_name)
+        }
     };
     let interval = |bot: &Change| match bot.paired?.interval? {
         [low, high] if low == high => Some("exact".into()),

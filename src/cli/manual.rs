@@ -2,9 +2,7 @@
 
 use std::io;
 
-use clap::CommandFactory;
-
-use super::{Command, Verdict, console};
+use super::{Verdict, console};
 use crate::util::error::Result;
 
 /// Print a script that completes keeper's commands in a shell
@@ -18,10 +16,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub(super) fn run(self) -> Result<Verdict> {
+    pub(super) fn run(self, mut keeper: clap::Command) -> Result<Verdict> {
         // The generator panics if it cannot write.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "keeper", &mut script);
+        clap_complete::generate(self.shell, &mut keeper, "keeper", &mut script);
         console::print_data(|out| out.write_all(&script)).map(|()| Verdict::Passed)
     }
 }
@@ -34,8 +32,8 @@ Example:
 pub struct Man {}
 
 impl Man {
-    pub(super) fn run(self) -> Result<Verdict> {
-        let mut keeper = Command::command().disable_help_subcommand(true);
+    pub(super) fn run(self, keeper: clap::Command) -> Result<Verdict> {
+        let mut keeper = keeper.disable_help_subcommand(true);
         keeper.build();
         console::print_data(|out| {
             let page = clap_mangen::Man::new(keeper.clone());
@@ -51,7 +49,8 @@ impl Man {
 
 /// All commands share one page, so each one's own sections go a level down.
 fn section(command: &clap::Command) -> io::Result<String> {
-    let (page, mut roff) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    let page = clap_mangen::Man::new(command.clone());
+    let mut roff = Vec::new();
     page.render_description_section(&mut roff)?;
     page.render_synopsis_section(&mut roff)?;
     page.render_options_section(&mut roff)?;

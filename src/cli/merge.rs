@@ -24,7 +24,8 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let header = merge(&self.records, &self.out)?;
-        let (games, bots) = (count(header.schedule().len(), "game"), count(header.bots.len() as u64, "bot"));
+        let games = count(header.schedule().len(), "game");
+        let bots = count(header.bots.len() as u64, "bot");
         console::say(format!("Wrote {games} of {bots} to {}.", printable(&self.out.to_string_lossy())));
         Ok(Verdict::Passed)
     }

@@ -2,9 +2,11 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::options::{GameName, RuleOptions};
+use super::options::RuleOptions;
 use super::{Verdict, console};
-use crate::player::language::Language;
+use crate::game::starters::{Example, StarterLanguage, Starters};
+use crate::games::{GameName, with_game};
+use crate::submission::language::Language;
 use crate::util::error::{Attempt, Result, invalid};
 use crate::util::text::printable;
 
@@ -20,7 +22,7 @@ Examples:
 pub struct Args {
     /// The language to write it in
     #[arg(ignore_case = true)]
-    language: Starter,
+    language: StarterLanguage,
     /// A new or empty folder
     dir: PathBuf,
     /// The game that it plays
@@ -28,50 +30,21 @@ pub struct Args {
     game: GameName,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Starter {
-    #[value(alias = "py", alias = "python3")]
-    Python,
-    Java,
-    #[value(alias = "js", alias = "node")]
-    Javascript,
-    C,
-    #[value(alias = "rs")]
-    Rust,
-    #[value(alias = "shell", alias = "bash")]
-    Sh,
-}
-
-/// The example bots of each game, by file name.
-macro_rules! examples {
-    ($mastermind:literal, $tictactoe:literal) => {
-        [
-            ($mastermind, include_str!(concat!("../../bots/mastermind/", $mastermind))),
-            ($tictactoe, include_str!(concat!("../../bots/tictactoe/", $tictactoe))),
-        ]
+/// The name and the text of a starter's file.
+fn starter<G: Starters>(_: &G, language: StarterLanguage) -> Result<(String, String)> {
+    let Some(Example { file_name, source }) = G::starter(language) else {
+        invalid!("{} has no starter in that language; choose another", G::PROFILE.in_sentence);
     };
-}
-
-impl Starter {
-    /// The name and the text of its file.
-    fn file(self, game: GameName) -> (&'static str, String) {
-        let (name, examples) = match self {
-            Self::Python => ("bot.py", examples!("first_fit.py", "win_or_block.py")),
-            Self::Java => ("Bot.java", examples!("Eliminator.java", "Neighbor.java")),
-            Self::Javascript => ("bot.js", examples!("random_fit.js", "search.js")),
-            Self::C => ("bot.c", examples!("minimax.c", "center.c")),
-            Self::Rust => ("bot.rs", examples!("most_parts.rs", "longest_run.rs")),
-            Self::Sh => ("bot.sh", examples!("next_fit.sh", "any_cell.sh")),
-        };
-        let (example, source) = examples[game as usize];
+    Ok(match file_name.rsplit_once('.').unwrap_or_default() {
         // A Java class has the name of its file.
-        (name, example.strip_suffix(".java").map_or(source.into(), |class| source.replace(class, "Bot")))
-    }
+        (class, "java") => ("Bot.java".into(), source.replace(class, "Bot")),
+        (_, extension) => (format!("bot.{extension}"), source.into()),
+    })
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let (name, source) = self.language.file(self.game);
+        let (name, source) = with_game!(&self.game.default_rules(), game => starter(game, self.language))?;
         let path = self.dir.join(name);
         refuse_occupied(&self.dir)?;
         fs::create_dir_all(&self.dir).at("create the folder", &self.dir)?;

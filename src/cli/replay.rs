@@ -2,12 +2,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Verdict, coach, console};
-use crate::arena::Referee;
-use crate::arena::verify::referee_game;
-use crate::game::mastermind::strategy as mastermind;
-use crate::game::tictactoe::strategy as tictactoe;
-use crate::game::{Rules, Transcript, with_game};
+use super::{Verdict, console};
+use crate::arena::verify::check_game;
+use crate::game::coach::Commentary;
+use crate::games::{Playable, with_game};
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 use crate::util::text::{excerpt, join, printable, shell_option, shell_word};
@@ -44,17 +42,14 @@ impl Args {
         self.refuse_unclear(&header)?;
         for (line, game) in self.find(&mut record)? {
             // The coach takes for granted that the game keeps to the rules.
-            let mismatch = with_game!(&header.rules, rules => {
-                referee_game(&Referee::new(rules, &header.seed, &header.games), game.clone(), line)
-            });
-            if mismatch.is_some() {
+            if check_game(&header, game.clone(), line).is_some() {
                 invalid!(
                     "{}, line {line}: {} does not follow the rules; `keeper verify` shows where",
                     record.name(),
                     game.title()
                 );
             }
-            self.show(&header.rules, &game)?;
+            with_game!(&header.rules, rules => self.show(rules, &game))?;
         }
         Ok(Verdict::Passed)
     }
@@ -98,29 +93,16 @@ impl Args {
         Ok(found)
     }
 
-    fn show(&self, rules: &Rules, game: &GameRecord) -> Result<()> {
-        let (remarks, text) = match (rules, &game.transcript) {
-            (Rules::Mastermind(rules), Transcript::Mastermind(played)) => {
-                let review = mastermind::coach::review(rules, &played.history, false);
-                let text =
-                    format!("The secret is {}.\n\n{}", played.secret, coach::mastermind::turns(&review));
-                (json!(review.turns), text)
-            }
-            (Rules::TicTacToe(rules), Transcript::TicTacToe(played)) => {
-                let remarks = tictactoe::coach::review(rules, played.cells());
-                let sides =
-                    format!("X is {}, and O is {}.", printable(&game.bots[0]), printable(&game.bots[1]));
-                (json!(remarks), format!("{sides}\n\n{}", coach::tictactoe::game(rules, &remarks)))
-            }
-            _ => unreachable!("a record's games are read as those of its rules"),
-        };
+    fn show<G: Playable>(&self, rules: &G, game: &GameRecord) -> Result<()> {
+        let Commentary { text, json: remarks } = rules.comment(G::own(&game.transcript), &game.bots);
         if self.json {
             return console::print_json(&json!({"game": game, "remarks": remarks}));
         }
         console::print(|out| {
             writeln!(out, "{rules}; {}\n{text}", game.title())?;
             for (seat, name) in game.bots.iter().enumerate() {
-                let (score, outcome) = (game.scores[seat], rules.outcome(game.scores[seat]).as_str());
+                let score = game.scores[seat];
+                let outcome = rules.outcome(game.scores[seat]).as_str();
                 let fault = game
                     .fault_at(seat)
                     .map(|fault| format!(" ({}: {})", fault.kind, excerpt(&fault.message)));

@@ -1,18 +1,17 @@
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::contest::resume::Earlier;
-use super::contest::{self, Contest, Diagnostics, Recipe, Scoreboard};
-use super::options::{Clocks, Confinement, GameChoice, Gates, PaceOptions, RuleOptions, SeedOptions};
+use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
+use super::options::{Clocks, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions};
 use super::{Verdict, console};
-use crate::arena::HeadStart;
-use crate::game::{Rules, with_game};
-use crate::player::Playable;
-use crate::player::spec::{self, Bot};
+use crate::arena::Run;
+use crate::arena::resume::UnfinishedRecord;
+use crate::games::Rules;
 use crate::record::Header;
 use crate::report::{Readers, json};
+use crate::submission::spec::{self, Bot};
 use crate::util::error::{Error, Result};
-use crate::util::text::shell_word;
+use crate::util::interrupt;
 
 /// Score bots on the same games: one bot is a test, several are a tournament
 #[derive(clap::Args)]
@@ -41,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     clocks: Clocks,
     #[command(flatten)]
-    confinement: Confinement,
+    restrictions: Restrictions,
     /// Start a new process for each game, so that a bot remembers nothing
     #[arg(long, help_heading = "Limits")]
     fresh: bool,
@@ -62,20 +61,52 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let earlier = self.out.as_deref().filter(|_| self.resume).map_or(Ok(None), Earlier::open)?;
-        let recorded = earlier.as_ref().map(Earlier::header);
+        let run = self.describe()?;
+        let deal_file = self.games.file(&run.header.rules)?;
+        let replay = ReplayCommand {
+            run: &run,
+            subcommand: Subcommand::Run,
+            seed_file: self.seed.seed_file.as_deref(),
+            deal_file: deal_file.as_deref(),
+        };
+        let progress = Progress::new(&run.header, !self.diagnostics.trace, self.warnings(&run.header));
+        let scores = Scoreboard::new(replay, progress).follow(self.diagnostics.trace)?;
+        if self.json {
+            scores.memory_lines().for_each(console::say);
+            console::print_data(|out| json::write(&scores.standings, Readers::Owner, out))?;
+        } else {
+            console::print(|out| scores.write_table(out))?;
+        }
+        Ok(self.gates.judge(&scores.standings.bots, self.bots.len()))
+    }
+
+    fn describe(&self) -> Result<Run> {
+        let unfinished = match &self.out {
+            Some(path) if self.resume => UnfinishedRecord::open(path)?,
+            _ => None,
+        };
+        let recorded = unfinished.as_ref().map(UnfinishedRecord::header);
         let rules = self.rules.rules(recorded.map(|header| &header.rules))?;
         self.gates.check(&rules)?;
         let mut bots = spec::parse_all(&self.bots)?;
-        if bots.len() < rules.seats() {
-            bots.push(contest::opponent(None, &bots[0].name)?);
+        if let [lone] = &bots[..] {
+            bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);
         }
         let header = self.header(rules, &bots, recorded)?;
-        if let Some(earlier) = &earlier {
-            earlier.refuse_contradiction(&header)?;
+        if let Some(unfinished) = &unfinished {
+            unfinished.refuse_contradiction(&header)?;
         }
         header.check().map_err(Error::Invalid)?;
-        with_game!(&header.rules, game => self.play(game, &header, &bots, earlier))
+        Ok(Run {
+            pace: self.pace.pace(),
+            build_time: self.clocks.build_time(),
+            inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
+            out: self.out.clone(),
+            resume: self.resume,
+            logs: self.diagnostics.logs.clone(),
+            cancel: interrupt::cancel(),
+            ..Run::new(header, bots)
+        })
     }
 
     fn header(&self, rules: Rules, bots: &[Bot], recorded: Option<&Header>) -> Result<Header> {
@@ -85,54 +116,18 @@ impl Args {
         let names = bots.iter().map(|bot| bot.name.clone()).collect();
         Ok(Header {
             fresh: self.fresh || recorded.is_some_and(|header| header.fresh),
-            limits: self.confinement.limits(limits)?,
+            limits: self.restrictions.limits(limits)?,
             ..Header::new(seed, rules, games, names)
         })
     }
 
-    fn play<G: Playable>(
-        &self,
-        game: &G,
-        header: &Header,
-        bots: &[Bot],
-        earlier: Option<Earlier>,
-    ) -> Result<Verdict> {
-        let (seed_file, secrets_file) = (self.seed.seed_file.as_deref(), self.games.secrets.as_deref());
-        let inputs: Vec<&Path> = seed_file.into_iter().chain(secrets_file).collect();
-        let mut contest = Contest::new(
-            game,
-            header,
-            bots,
-            self.pace.pace(),
-            self.clocks.build_time(),
-            self.diagnostics.trace,
-        )?;
-        contest.guard(&inputs, self.out.as_deref(), self.diagnostics.logs.as_deref())?;
-
-        let entries = bots.iter().map(|bot| shell_word(&bot.argument)).collect();
-        let recipe = Recipe { header, command: "run", entries, seed_file, secrets_file };
-        let mut scoreboard = Scoreboard::new(recipe, self.out.as_deref());
-        let head_start = match earlier {
-            Some(earlier) => earlier.take_over(&mut scoreboard)?,
-            None => scoreboard.start_record().map(|()| HeadStart::default())?,
-        };
-        self.pace.warn_of_crowding(&header.limits);
+    fn warnings(&self, header: &Header) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.pace.crowding(&header.limits));
         if header.limits.sandbox && self.seed.seed.is_some() {
-            console::warn(
-                "other processes can see a --seed on the command line; use --seed-file for a contest",
+            warnings.push(
+                "other processes can see a --seed on the command line; use --seed-file for a contest".into(),
             );
         }
-        if !self.diagnostics.trace {
-            scoreboard.show_progress();
-        }
-
-        let results = scoreboard.follow(contest, head_start)?;
-        if self.json {
-            results.memory_lines().for_each(console::say);
-            console::print_data(|out| json::write(&results.standings, Readers::Owner, out))?;
-        } else {
-            console::print(|out| results.write_table(out))?;
-        }
-        Ok(self.gates.judge(&results.standings.bots, self.bots.len()))
+        warnings
     }
 }

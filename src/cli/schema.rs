@@ -1,8 +1,11 @@
-use schemars::{JsonSchema, schema_for};
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema, schema_for};
 
 use super::{Verdict, console};
-use crate::game::mastermind::strategy::tree::StrategyFile;
-use crate::game::{mastermind, tictactoe};
+use crate::game::Game;
+use crate::games::solve::StrategyFile;
+use crate::games::{GameName, with_game};
 use crate::protocol::{Message, Ready, Reply};
 use crate::record::{Line, Summary};
 use crate::util::error::Result;
@@ -29,14 +32,24 @@ enum Subject {
     Strategy,
 }
 
-/// A line from the keeper to a bot.
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-#[expect(dead_code, reason = "only its schema is used")]
-enum KeeperLine {
-    Mastermind(Message<mastermind::View>),
-    TicTacToe(Message<tictactoe::View>),
-    Served(LastLine),
+struct KeeperLine;
+
+impl JsonSchema for KeeperLine {
+    fn schema_name() -> Cow<'static, str> {
+        "KeeperLine".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        fn message<G: Game>(_: &G, generator: &mut SchemaGenerator) -> Schema {
+            generator.subschema_for::<Message<G::View>>()
+        }
+        let mut lines = Vec::new();
+        for game in GameName::ALL {
+            lines.push(with_game!(&game.default_rules(), game => message(game, generator)));
+        }
+        lines.push(generator.subschema_for::<LastLine>());
+        json_schema!({"description": "A line from the keeper to a bot.", "anyOf": lines})
+    }
 }
 
 /// The last line of `keeper serve`.
@@ -47,14 +60,23 @@ enum LastLine {
     Summary(Summary),
 }
 
-/// A line from a bot to the keeper.
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-#[expect(dead_code, reason = "only its schema is used")]
-enum BotLine {
-    Ready(Ready),
-    Mastermind(Reply<mastermind::Guess>),
-    TicTacToe(Reply<tictactoe::Cell>),
+struct BotLine;
+
+impl JsonSchema for BotLine {
+    fn schema_name() -> Cow<'static, str> {
+        "BotLine".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        fn reply<G: Game>(_: &G, generator: &mut SchemaGenerator) -> Schema {
+            generator.subschema_for::<Reply<G::Move>>()
+        }
+        let mut lines = vec![generator.subschema_for::<Ready>()];
+        for game in GameName::ALL {
+            lines.push(with_game!(&game.default_rules(), game => reply(game, generator)));
+        }
+        json_schema!({"description": "A line from a bot to the keeper.", "anyOf": lines})
+    }
 }
 
 impl Args {

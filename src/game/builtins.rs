@@ -1,10 +1,10 @@
-//! The built-in bots, and the analysis behind the coach.
+//! The bots that run inside the keeper.
 
 use std::path::Path;
 
 use serde::Serialize;
 
-use crate::game::Game;
+use super::Game;
 use crate::seed::Seed;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text;
@@ -14,6 +14,7 @@ pub trait Strategy<G: Game>: Send + Sync {
     /// `None` only for a position that no game reaches.
     fn choose(&self, view: &G::View, seed: u32) -> Option<G::Move>;
 
+    /// For a strategy that remembers positions, how well that pays.
     fn memory_use(&self) -> Option<MemoryUse> {
         None
     }
@@ -31,17 +32,21 @@ pub struct MemoryUse {
 /// A strategy, or what is wrong with its file.
 pub type Loaded<G> = Result<Box<dyn Strategy<G>>, String>;
 
+/// A game's built-in bots.
 pub trait Builtins: Game {
+    /// Their names. One must be `random`.
     const BUILTINS: &[&str];
 
     /// `name` is what follows `builtin:`.
     fn builtin(&self, name: &str) -> Result<Box<dyn Strategy<Self>>>;
 
+    /// Reads a strategy file. It is an error if the file is for other rules.
     fn load_strategy(&self, path: &Path) -> Result<Loaded<Self>> {
-        invalid!("{} cannot play {}: strategy files are for Mastermind", path.display(), Self::NAME)
+        invalid!("{} cannot play {}: strategy files are for Mastermind", path.display(), Self::PROFILE.name)
     }
 }
 
+/// The error for a name that is none of the game's built-ins.
 pub fn unknown<G: Builtins>(name: &str) -> Error {
     let close =
         G::BUILTINS.iter().find(|known| strsim::damerau_levenshtein(known, &name.to_lowercase()) <= 2);
@@ -51,7 +56,7 @@ pub fn unknown<G: Builtins>(name: &str) -> Error {
     Error::Invalid(format!(
         "there is no builtin:{} for {}, which has {}; {fix}",
         text::excerpt(name),
-        G::NAME,
+        G::PROFILE.name,
         G::BUILTINS.join(", ")
     ))
 }

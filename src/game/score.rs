@@ -47,6 +47,11 @@ impl Score {
         self.0
     }
 
+    /// Twice the score, in a narrower type that the caller knows to be enough.
+    pub(crate) fn halves_as<T: TryFrom<u64>>(self) -> T {
+        T::try_from(self.0).unwrap_or_else(|_| panic!("the score {self} is larger than any game can give"))
+    }
+
     /// The score as a number.
     pub fn value(self) -> f64 {
         self.0 as f64 / 2.0

@@ -1,32 +1,33 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use super::{Answer, Failure, MoveTimes, Notice, Player, pipe::Handle};
+use super::{Answer, BotContext, Failure, MoveTimes, Notice, Player};
 use crate::game::builtins::Strategy;
+use crate::game::wire::Wire;
 use crate::protocol::Turn;
-use crate::protocol::wire::{self, Ending, Wire};
+use crate::protocol::wire::{self, Ending};
 use crate::util::error::Result;
 
 /// A strategy that runs inside the keeper, with no clock.
 pub struct BuiltinPlayer<'a, G: Wire> {
     game: &'a G,
     strategy: &'a dyn Strategy<G>,
-    handle: &'a Handle,
+    context: &'a BotContext,
     answers: VecDeque<Answer<G::Move>>,
     times: MoveTimes,
 }
 
 impl<'a, G: Wire> BuiltinPlayer<'a, G> {
-    pub fn new(game: &'a G, strategy: &'a dyn Strategy<G>, handle: &'a Handle) -> Self {
-        Self { game, strategy, handle, answers: VecDeque::new(), times: MoveTimes::default() }
+    pub fn new(game: &'a G, strategy: &'a dyn Strategy<G>, context: &'a BotContext) -> Self {
+        Self { game, strategy, context, answers: VecDeque::new(), times: MoveTimes::default() }
     }
 
     /// Shows the line that a process in this player's place would have got or sent.
     fn trace(&self, direction: fn(&[u8]) -> Notice, write: impl FnOnce(&mut Vec<u8>)) {
-        if self.handle.is_tracing {
+        if self.context.is_tracing {
             let mut line = Vec::new();
             write(&mut line);
-            self.handle.notice(direction(&line));
+            self.context.notice(direction(&line));
         }
     }
 }

@@ -1,51 +1,39 @@
 //! A bot that has been entered in a run, and from which each worker makes a player.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use super::builtin::BuiltinPlayer;
-use super::launch::{self, Launch};
 use super::logs::Log;
-use super::os::OwnPipes;
-use super::pipe::{Handle, Origin, PipePlayer};
-use super::spec::{Bot, Spec};
-use super::{Answer, Failure, Limits, Observer, Playable, Player};
+use super::pipe::{Origin, PipePlayer};
+use super::{Answer, BotContext, Failure, Player, RunSettings};
 use crate::game::builtins::{MemoryUse, Strategy};
+use crate::games::Playable;
+use crate::process::os::OwnPipes;
 use crate::protocol::FaultKind;
+use crate::submission::Program;
+use crate::submission::spec::{Bot, Spec};
 use crate::util::error::Result;
 use crate::util::{lock, text};
-
-/// What all the bots of a run have in common.
-pub struct Venue {
-    pub limits: Limits,
-    pub fresh: bool,
-    pub build_time: Option<Duration>,
-    /// Whether a core is free for waiting on a quick bot without sleeping.
-    pub may_spin: bool,
-    /// Files that a sandboxed bot must not read, wherever they are, as absolute paths without links.
-    pub confidential: Vec<PathBuf>,
-    pub observer: Arc<dyn Observer>,
-}
 
 enum Source<G: Playable> {
     Builtin(Box<dyn Strategy<G>>),
     Unbuilt(Spec),
-    Program(Launch),
+    Program(Program),
     Broken(Box<Failure>),
     Own(OwnPipes),
 }
 
+/// One of a run's bots, from before its build to the end of its last game.
 pub struct Entrant<G: Playable> {
     source: Source<G>,
-    handle: Handle,
+    context: BotContext,
     /// The first attempt to start decides whether the bot is `no_start`.
     first_start: Mutex<Option<Answer<()>>>,
 }
 
 impl<G: Playable> Entrant<G> {
     /// Refuses a built-in that cannot play this game. Nothing is built or run yet.
-    pub fn new(game: &G, bot: &Bot, venue: &Venue) -> Result<Self> {
+    pub fn new(game: &G, bot: &Bot, run: &RunSettings) -> Result<Self> {
         let source = match &bot.spec {
             Spec::Builtin(name) => Source::Builtin(game.builtin(name)?),
             Spec::Strategy(path) => match game.load_strategy(path)? {
@@ -58,27 +46,32 @@ impl<G: Playable> Entrant<G> {
             },
             program => Source::Unbuilt(program.clone()),
         };
-        Ok(Self::with(source, &bot.name, venue))
+        Ok(Self::with(source, &bot.name, run))
     }
 
     /// The bot at the other end of the keeper's own stdin and stdout.
-    pub fn served(name: &str, pipes: OwnPipes, venue: &Venue) -> Self {
-        Self::with(Source::Own(pipes), name, venue)
+    pub fn served(name: &str, pipes: OwnPipes, run: &RunSettings) -> Self {
+        Self::with(Source::Own(pipes), name, run)
     }
 
-    fn with(source: Source<G>, name: &str, venue: &Venue) -> Self {
-        Self { source, handle: Handle::new(name, venue), first_start: Mutex::default() }
+    #[cfg(test)]
+    pub fn of_strategy(strategy: Box<dyn Strategy<G>>, run: &RunSettings) -> Self {
+        Self::with(Source::Builtin(strategy), "strategy", run)
+    }
+
+    fn with(source: Source<G>, name: &str, run: &RunSettings) -> Self {
+        Self { source, context: BotContext::new(name, run), first_start: Mutex::default() }
     }
 
     pub fn log_to(&mut self, log: Arc<Log>) {
-        self.handle.log = Some(log);
+        self.context.log = Some(log);
     }
 
     /// Compiles the bot if it needs that. `rivals` are hidden from it in a sandbox.
-    pub fn build(&mut self, venue: &Venue, rivals: &[Bot]) -> Result<()> {
+    pub fn build(&mut self, rivals: &[Bot]) -> Result<()> {
         if let Source::Unbuilt(spec) = &self.source {
-            self.source = match launch::prepare(spec, &self.handle, venue, rivals)? {
-                Ok(launch) => Source::Program(launch),
+            self.source = match self.context.prepare(spec, rivals)? {
+                Ok(program) => Source::Program(program),
                 Err(failure) => Source::Broken(failure),
             };
         }
@@ -91,9 +84,11 @@ impl<G: Playable> Entrant<G> {
             return Ok(Err(failure.clone()));
         }
         let mut player: Box<dyn Player<G>> = match &self.source {
-            Source::Builtin(strategy) => Box::new(BuiltinPlayer::new(game, &**strategy, &self.handle)),
-            Source::Program(launch) => Box::new(PipePlayer::new(game, Origin::Launch(launch), &self.handle)),
-            Source::Own(pipes) => Box::new(PipePlayer::new(game, Origin::Own(pipes), &self.handle)),
+            Source::Builtin(strategy) => Box::new(BuiltinPlayer::new(game, &**strategy, &self.context)),
+            Source::Program(program) => {
+                Box::new(PipePlayer::new(game, Origin::Program(program), &self.context))
+            }
+            Source::Own(pipes) => Box::new(PipePlayer::new(game, Origin::Own(pipes), &self.context)),
             Source::Broken(failure) => return Ok(Err(failure.clone())),
             Source::Unbuilt(_) => unreachable!("entrants are built before they play"),
         };

@@ -11,6 +11,7 @@ use crate::util::{lock, text};
 
 pub const MAX_LOG: u64 = 8 << 20;
 
+/// One bot's log file, which all its processes share.
 pub struct Log {
     pub path: PathBuf,
     state: Mutex<State>,

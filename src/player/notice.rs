@@ -1,9 +1,9 @@
 /// Something about a bot that changes no result, but that its author may want to know at once.
 pub enum Notice<'a> {
     Building,
-    /// Lines that are safe to print. `topic` is the same for warnings that need saying only once.
+    /// Lines that are safe to print. One warning on a topic is enough for a bot.
     Warning {
-        topic: &'static str,
+        topic: Topic,
         lines: Vec<String>,
     },
     Sent(&'a [u8]),
@@ -11,6 +11,18 @@ pub enum Notice<'a> {
     Logged(&'a [u8]),
 }
 
+/// What a warning is about.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// A line on stdout that was no answer.
+    Chatter,
+    /// The process ended between two games.
+    EarlyExit,
+    /// Its log cannot be written.
+    Log,
+}
+
+/// Whoever gets the notices about a run's bots, from any thread.
 pub trait Observer: Send + Sync {
     fn notice(&self, bot: &str, notice: Notice);
 

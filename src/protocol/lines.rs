@@ -6,6 +6,7 @@ pub const MAX_LINE: usize = 64 * 1024;
 /// How much of an overlong line is kept, to quote it.
 const KEPT_START: usize = 256;
 
+/// One line of a bot's output, without its line ending.
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
     Whole(&'a [u8]),
@@ -13,6 +14,7 @@ pub enum Line<'a> {
     TooLong(&'a [u8]),
 }
 
+/// The bytes that a bot has written and that have not been taken as lines yet.
 pub struct Lines {
     buffer: Box<[u8]>,
     /// `buffer[start..end]` is unread, and `buffer[start..searched]` has no newline.
@@ -35,7 +37,9 @@ impl Lines {
     pub fn space(&mut self) -> &mut [u8] {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.searched, self.end) = (0, self.searched - self.start, self.end - self.start);
+            self.searched -= self.start;
+            self.end -= self.start;
+            self.start = 0;
         }
         &mut self.buffer[self.end..]
     }
@@ -65,7 +69,8 @@ impl Lines {
             None => {
                 // One byte more, for a carriage return.
                 if self.end - self.start > MAX_LINE + 1 {
-                    (self.end, self.is_overlong) = (self.start + KEPT_START, true);
+                    self.end = self.start + KEPT_START;
+                    self.is_overlong = true;
                 }
                 self.searched = self.end;
                 return None;
@@ -73,7 +78,8 @@ impl Lines {
         };
         let line = &self.buffer[self.start..line_end];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        (self.start, self.searched) = (next_start, next_start);
+        self.start = next_start;
+        self.searched = next_start;
         if std::mem::take(&mut self.is_overlong) || line.len() > MAX_LINE {
             return Some(Line::TooLong(&line[..line.len().min(KEPT_START)]));
         }

@@ -4,7 +4,11 @@ use serde::{Deserialize, Serialize};
 use super::Fault;
 use crate::game::mastermind::Code;
 use crate::game::tictactoe::Board;
-use crate::game::{Outcome, Rules, Score};
+use crate::game::{Outcome, Score};
+use crate::games::Rules;
+
+/// The `protocol` number in `hello`.
+pub const VERSION: u32 = 1;
 
 /// A line from the keeper. `V` is the game's view, such as [`mastermind::View`](crate::game::mastermind::View).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -7,7 +7,4 @@ pub(crate) mod reply;
 pub(crate) mod wire;
 
 pub use fault::{Fault, FaultKind};
-pub use message::{End, Hello, Message, Ready, Reply, Turn};
-
-/// The `protocol` number in `hello`.
-pub const VERSION: u32 = 1;
+pub use message::{End, Hello, Message, Ready, Reply, Turn, VERSION};

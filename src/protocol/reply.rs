@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 
 use super::Reply;
 use super::lines::{Line, MAX_LINE};
-use super::wire::{Wire, read_number};
+use crate::game::Game;
+use crate::game::wire::{Wire, read_number};
 
 /// The `id` and `turn` that a reply must echo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,9 +83,12 @@ pub fn why_unasked(line: &Line) -> Chatter {
     read_object(line).err().unwrap_or(Chatter::OtherTurn)
 }
 
-/// The reply's move, or why that is illegal; or why the line is no reply at all.
+/// A reply's move, or the message that says why it is illegal.
+pub type Choice<G> = Result<<G as Game>::Move, String>;
+
+/// What the reply chose, or why the line is no reply at all.
 #[inline]
-pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Result<G::Move, String>, Chatter> {
+pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, Chatter> {
     match read_compact::<G>(due, line) {
         Some(choice) => Ok(Ok(choice)),
         None => read_any(game, due, line),
@@ -98,7 +102,7 @@ fn read_compact<G: Wire>(due: Question, line: &Line) -> Option<G::Move> {
     if (Question { id, turn }) == due { G::read_compact_move(rest) } else { None }
 }
 
-fn read_any<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Result<G::Move, String>, Chatter> {
+fn read_any<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, Chatter> {
     let object = read_object(line)?;
     let (Some(id), Some(turn)) = (object.get("id"), object.get("turn")) else { return Err(Chatter::NoEcho) };
     let echo = id.as_f64().zip(turn.as_f64()).ok_or(Chatter::EchoNotNumbers)?;
@@ -143,7 +147,8 @@ mod tests {
     }
 
     fn judge_in_chunks(mut bytes: &[u8], chunks: &[usize]) -> Vec<Verdict> {
-        let (mut lines, mut verdicts) = (Lines::default(), Vec::new());
+        let mut lines = Lines::default();
+        let mut verdicts = Vec::new();
         for &chunk in chunks.iter().cycle() {
             let space = lines.space();
             assert!(!space.is_empty());

@@ -2,17 +2,20 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Limits, Selection};
-use crate::game::Rules;
-use crate::plan::{MAX_BOTS, Schedule};
-use crate::player::spec::MAX_NAME;
+use super::{Limits, Selection};
+use crate::games::Rules;
+use crate::plan::{MAX_BOTS, MAX_NAME, Schedule, Slot};
 use crate::seed::Seed;
 use crate::util::text::{self, excerpt};
+
+/// The `format` number of the records that this release writes.
+pub const FORMAT: u32 = 1;
 
 /// All that decides a run's games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -44,6 +47,11 @@ impl Header {
         Schedule::new(self.rules.seats(), self.bots.len(), &self.games)
     }
 
+    /// The names of a game's bots, in seat order.
+    pub(crate) fn names(&self, schedule: &Schedule, slot: Slot) -> Arc<[String]> {
+        schedule.seated(slot).map(|bot| self.bots[bot].clone()).collect()
+    }
+
     /// Says why no run could have this header.
     pub(crate) fn check(&self) -> Result<(), String> {
         self.games.check(&self.rules)?;
@@ -65,7 +73,8 @@ impl Header {
 
     /// How the games differ from another run's, each as `what (this, not that)`.
     pub(crate) fn other_games(&self, other: &Self) -> Vec<String> {
-        let (these, those) = (&self.games, &other.games);
+        let these = &self.games;
+        let those = &other.games;
         let quoted = |seed: &Seed| format!("\"{}\"", excerpt(seed.as_str()));
         let mut found = Differences::default();
         found.compare("the seed", [&self.seed, &other.seed], quoted);
@@ -83,7 +92,8 @@ impl Header {
 
     /// The same for the games and for the conditions under which they are played.
     pub(crate) fn other_terms(&self, other: &Self) -> Vec<String> {
-        let (these, those) = (&self.limits, &other.limits);
+        let these = &self.limits;
+        let those = &other.limits;
         let time = |milliseconds| text::limit(Duration::from_millis(milliseconds));
         let mut found = Differences(self.other_games(other));
         found.compare("--fresh", [self.fresh, other.fresh], switch);

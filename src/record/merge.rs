@@ -21,13 +21,14 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
     header.check().map_err(Error::Invalid)?;
 
     let _tidy = interrupt::defer();
+    let cancel = interrupt::cancel();
     let mut writer = Writer::new(Replacement::create(out)?, out, &header)?;
     let schedule = header.schedule();
     let mut slots = (0..).map_while(|index| schedule.slot(index));
     for mut shards in groups {
         let games = unsharded(&shards[0]).schedule().len();
         for slot @ Slot { round, .. } in slots.by_ref().take(games as usize) {
-            interrupt::check()?;
+            cancel.check()?;
             let count = shards.len();
             let game = shards[round % count]
                 .next()
@@ -80,7 +81,7 @@ fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
 fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
     let mut differences = unsharded(record).other_terms(&unsharded(first));
     // In a round robin a new bot must meet all the others.
-    if first.header().rules.seats() > 1 {
+    if first.header().rules.profile().is_duel() {
         differences.extend(record.header().other_bots(first.header()));
     }
     if !differences.is_empty() {
@@ -98,18 +99,20 @@ fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
 fn put_in_order(shards: &mut Group) -> Result<()> {
     shards.sort_by_key(|record| shard_of(record).part);
     for (before, record) in shards.iter().zip(&shards[1..]) {
-        let (names, one, other) =
-            (format!("{} and {}", before.name(), record.name()), shard_of(before), shard_of(record));
-        match one == other {
-            true if one == Shard::WHOLE => invalid!(
-                "{names} both hold all games of {}; leave one out, or give that bot another NAME=",
-                record.header().roster()
-            ),
-            true => invalid!("shard {one} is there twice, as {names}; leave one out"),
-            false if one.of != other.of => invalid!(
+        let names = format!("{} and {}", before.name(), record.name());
+        let one = shard_of(before);
+        let other = shard_of(record);
+        if one == Shard::WHOLE && other == Shard::WHOLE {
+            let bots = record.header().roster();
+            invalid!("{names} both hold all games of {bots}; leave one out, or give that bot another NAME=");
+        }
+        if one == other {
+            invalid!("shard {one} is there twice, as {names}; leave one out");
+        }
+        if one.of != other.of {
+            invalid!(
                 "{names} are shards {one} and {other}, of different splits; use the shards of one split"
-            ),
-            false => {}
+            );
         }
     }
     let of = shard_of(&shards[0]).of;

@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::game::title;
 use super::source::{Cause, ReadError, Source};
-use super::{BotFault, FORMAT, GameRecord, Header, Summary, title};
-use crate::game::{Game, Score, Transcript, with_game};
+use super::{BotFault, FORMAT, GameRecord, Header, Summary};
+use crate::game::Score;
+use crate::games::{Playable, Transcript, with_game};
 use crate::plan::{Schedule, Slot};
 use crate::util::text::{excerpt, printable};
 
@@ -64,7 +66,8 @@ impl Reader {
     fn start(mut source: Source) -> Result<Self, ReadError> {
         let header = read_header(&mut source)?;
         let places = header.bots.iter().cloned().zip(0..).collect();
-        let (schedule, summary) = (header.schedule(), Summary::new(&header));
+        let schedule = header.schedule();
+        let summary = Summary::new(&header);
         Ok(Self {
             source,
             header,
@@ -124,8 +127,8 @@ impl Reader {
     }
 
     fn read_game(&mut self) -> Result<(Slot, GameRecord), ReadError> {
-        fn transcript<G: Game>(_: &G, source: &Source) -> Result<Transcript, ReadError> {
-            source.parse::<G::Transcript>().map(Into::into)
+        fn transcript<G: Playable>(_: &G, source: &Source) -> Result<Transcript, ReadError> {
+            source.parse::<G::Transcript>().map(G::wrap)
         }
         let Common { id, bots, scores, faults } = self.source.parse()?;
         let transcript = with_game!(&self.header.rules, game => transcript(game, &self.source))?;
@@ -172,7 +175,9 @@ impl Reader {
     fn read_summary(&mut self) -> Result<(), ReadError> {
         let stated: Summary = self.source.parse()?;
         self.note_gap_before(self.schedule.len());
-        self.first_gap.take().map_or(Ok(()), Err)?;
+        if let Some(gap) = self.first_gap.take() {
+            return Err(gap);
+        }
         if stated.bots.len() != self.summary.bots.len() {
             return Err(self.source.damaged("the summary does not list the bots of the first line"));
         }

@@ -18,6 +18,7 @@ pub struct ReadError {
     pub(crate) cause: Cause,
 }
 
+/// The kinds of read error that callers treat differently.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cause {
     Unreadable,
@@ -38,6 +39,7 @@ impl From<ReadError> for Error {
     }
 }
 
+/// A record's input, and the line that is in hand.
 pub struct Source {
     pub name: String,
     input: Box<dyn BufRead + Send>,

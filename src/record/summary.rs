@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{GameRecord, Header};
-use crate::game::{Outcome, Rules, Score};
+use crate::game::{Outcome, Score};
+use crate::games::Rules;
 
 /// The totals of a finished run, in the order that the bots were named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -12,6 +13,7 @@ pub struct Summary {
     pub bots: Vec<Totals>,
 }
 
+/// One bot's part of the summary.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Totals {
     pub name: String,

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{GameRecord, Header, Line, Summary};
-use crate::game::Rules;
+use crate::games::Rules;
 use crate::plan::{Schedule, Slot};
 use crate::protocol::wire::write_json;
 use crate::util::error::{Attempt, Result, invalid};
@@ -48,7 +48,9 @@ pub fn lock_file(file: &File, path: &Path) -> Result<()> {
 
 impl<W: Write> Writer<W> {
     pub fn new(out: W, path: &Path, header: &Header) -> Result<Self> {
-        let (rules, schedule, summary) = (header.rules.clone(), header.schedule(), Summary::new(header));
+        let rules = header.rules.clone();
+        let schedule = header.schedule();
+        let summary = Summary::new(header);
         let mut writer = Self { out, path: path.into(), pending: Vec::new(), rules, schedule, summary };
         push(&mut writer.pending, &Line::Run(header));
         writer.flush()?;

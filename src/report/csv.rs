@@ -55,9 +55,9 @@ impl Row {
 
 /// A spreadsheet would run a name such as `=1+1` as a formula. Some also split cells at a semicolon.
 fn as_text(name: &str) -> String {
-    let guard = |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
-        true => format!("'{part}"),
-        false => part.into(),
+    let guard = |part: &str| {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{part}") } else { part.into() }
     };
     printable(name).split(';').map(guard).collect::<Vec<_>>().join(";")
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::Readers;
-use super::grid::Grid;
 use crate::protocol::FaultKind;
 use crate::record::{BotFault, GameRecord};
 use crate::stats::Standings;
+use crate::util::grid::Grid;
 use crate::util::text::excerpt;
 
 /// For each bot and kind, the id and the message of the first such fault.
@@ -27,7 +27,8 @@ impl FaultList {
                 .iter()
                 .map(move |(&kind, &games)| (bot, kind, games, &self.0[&(bot.name.clone(), kind)]))
         });
-        let (rows, mut grid) = (kinds.collect::<Vec<_>>(), Grid::default());
+        let rows = kinds.collect::<Vec<_>>();
+        let mut grid = Grid::default();
         grid.words("Bot", rows.iter().map(|(bot, ..)| &bot.name))
             .words("Fault", rows.iter().map(|(_, kind, ..)| kind))
             .numbers("Games", rows.iter().map(|(_, _, games, _)| games))

@@ -6,10 +6,12 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::Readers;
-use crate::game::{Rules, Score};
+use crate::game::Score;
+use crate::game::coach::Optimum;
+use crate::games::Rules;
 use crate::protocol::FaultKind;
 use crate::seed::Seed;
-use crate::stats::{Optimum, Paired, Results, Standing, Standings, Worst};
+use crate::stats::{Paired, Results, Standing, Standings, Worst};
 use crate::util::files::write_json_line;
 
 #[derive(Serialize)]

@@ -33,7 +33,8 @@ fn xml(text: &str) -> String {
 impl Cases {
     pub fn new(header: &Header, readers: Readers) -> Result<Self> {
         let spool = tempfile::tempfile().attempt(|| "create a temporary file".into())?;
-        let (schedule, names) = (header.schedule(), header.bots.iter().map(|name| xml(name)).collect());
+        let schedule = header.schedule();
+        let names = header.bots.iter().map(|name| xml(name)).collect();
         let suites = vec![Suite::default(); schedule.lineup_count()];
         Ok(Self { spool: BufWriter::new(spool), suites, schedule, names, readers })
     }
@@ -68,12 +69,13 @@ impl Cases {
     pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
         self.spool.rewind()?;
         let mut cases = BufReader::new(self.spool.get_ref());
-        let (tests, failures) =
-            (self.schedule.len(), self.suites.iter().map(|suite| suite.failures).sum::<u64>());
+        let tests = self.schedule.len();
+        let failures = self.suites.iter().map(|suite| suite.failures).sum::<u64>();
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         writeln!(out, r#"<testsuites name="keeper" tests="{tests}" failures="{failures}" errors="0">"#)?;
         for (lineup, &Suite { failures, bytes }) in self.suites.iter().enumerate() {
-            let (name, tests) = (self.suite_name(lineup), self.schedule.per_lineup());
+            let name = self.suite_name(lineup);
+            let tests = self.schedule.per_lineup();
             writeln!(out, r#"  <testsuite name="{name}" tests="{tests}" failures="{failures}" errors="0">"#)?;
             io::copy(&mut cases.by_ref().take(bytes), out)?;
             writeln!(out, "  </testsuite>")?;

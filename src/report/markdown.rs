@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::grid::{Align, Grid};
 use super::{Readers, sections};
 use crate::stats::Standings;
+use crate::util::grid::{Align, Grid};
 use crate::util::text::{join, printable};
 
 pub fn write(
@@ -22,14 +22,18 @@ pub fn write(
     for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
         writeln!(out, "\n{}", plain(sentence))?;
     }
-    if !standings.is_round_robin() {
-        writeln!(out, "\n## Games by number of guesses")?;
-        table(&sections::histograms(standings), out)?;
-    } else if let Some(grid) = sections::head_to_head(standings) {
-        writeln!(out, "\n## {}", sections::HEAD_TO_HEAD)?;
-        table(&grid, out)?;
-    } else {
-        writeln!(out, "\n{}", sections::GRID_TOO_LARGE)?;
+    if let Some(tries) = sections::tries(standings) {
+        writeln!(out, "\n## {}", sections::histograms_title(tries))?;
+        table(&sections::histograms(standings, tries), out)?;
+    }
+    if standings.is_round_robin() {
+        match sections::head_to_head(standings) {
+            Some(grid) => {
+                writeln!(out, "\n## {}", sections::HEAD_TO_HEAD)?;
+                table(&grid, out)?;
+            }
+            None => writeln!(out, "\n{}", sections::GRID_TOO_LARGE)?,
+        }
     }
     if let Some(faults) = faults {
         writeln!(out, "\n## Faults")?;

@@ -2,92 +2,14 @@
 
 mod csv;
 mod faults;
-pub mod grid;
+mod formats;
 mod html;
 pub mod json;
 mod junit;
 mod markdown;
+mod readers;
 pub mod sections;
 pub mod table;
 
-use std::io::{self, Write};
-
-use faults::FaultList;
-
-use crate::record::Reader;
-use crate::stats::{Standings, Tally};
-use crate::util::error::Result;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    Table,
-    Json,
-    Csv,
-    Markdown,
-    Junit,
-    Html,
-}
-
-/// Who will read a report.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Readers {
-    Owner,
-    /// They get no seed, no secrets and no fault text.
-    Public,
-}
-
-/// A record that has been read to its end, so that a damaged one gives no output at all.
-pub struct Report {
-    standings: Standings,
-    faults: FaultList,
-    body: Body,
-    readers: Readers,
-}
-
-/// The format, with what it keeps of single games.
-enum Body {
-    Table,
-    Json,
-    Csv,
-    Markdown,
-    Junit(junit::Cases),
-    Html(html::Gallery),
-}
-
-impl Report {
-    pub fn read(mut record: Reader, format: Format, readers: Readers) -> Result<Self> {
-        let (mut faults, header) = (FaultList::default(), record.header());
-        let mut body = match format {
-            Format::Table => Body::Table,
-            Format::Json => Body::Json,
-            Format::Csv => Body::Csv,
-            Format::Markdown => Body::Markdown,
-            Format::Junit => Body::Junit(junit::Cases::new(header, readers)?),
-            Format::Html => Body::Html(html::Gallery::new(header, readers)),
-        };
-        let mut tally = Tally::new(header);
-        while let Some((slot, game)) = record.next_game()? {
-            tally.add(slot, &game);
-            faults.add(&game);
-            match &mut body {
-                Body::Junit(cases) => cases.add(slot, &game)?,
-                Body::Html(gallery) => gallery.add(slot, game),
-                _ => {}
-            }
-        }
-        Ok(Self { standings: tally.standings(), faults, body, readers })
-    }
-
-    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { standings, faults, body, readers } = self;
-        let faults = faults.grid(&standings, readers);
-        match body {
-            Body::Table => table::write_record(&standings, faults, readers, out),
-            Body::Json => json::write(&standings, readers, out),
-            Body::Csv => csv::write(&standings, out),
-            Body::Markdown => markdown::write(&standings, faults, readers, out),
-            Body::Junit(cases) => cases.write(out),
-            Body::Html(gallery) => html::write(&standings, faults, gallery, readers, out),
-        }
-    }
-}
+pub use formats::{Format, Report};
+pub use readers::Readers;

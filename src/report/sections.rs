@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::grid::Grid;
-use crate::game::Score;
+use crate::game::{Score, Scoring};
 use crate::record::Header;
 use crate::stats::{Estimate, Standing, Standings};
-use crate::util::text::{self, count, printable};
+use crate::util::grid::{Grid, Role};
+use crate::util::text::{self, count, or_dash, printable};
 
 const MAX_BINS: u64 = 12;
 /// A wider head-to-head grid cannot be read as text.
@@ -20,8 +20,8 @@ pub fn scope(header: &Header) -> String {
         Some(id) => format!("game {id} only"),
         None if games.is_exhaustive() => format!("all {}", count(games.count.into(), "secret")),
         None if header.bots.len() == header.rules.seats() => played,
-        None if header.rules.seats() == 1 => format!("{played} for each bot"),
-        None => format!("{played} for each pairing"),
+        None if header.rules.profile().is_duel() => format!("{played} for each pairing"),
+        None => format!("{played} for each bot"),
     };
     if let Some(moves) = games.opening {
         scope += &format!(", {}", count(moves as u64, "opening move"));
@@ -30,10 +30,6 @@ pub fn scope(header: &Header) -> String {
         scope += &format!(", shard {shard}");
     }
     scope
-}
-
-pub fn or_dash(text: Option<impl ToString>) -> String {
-    text.map_or("-".into(), |text| text.to_string())
 }
 
 /// With a sign, but never as `-0`.
@@ -75,9 +71,12 @@ pub fn worst(bot: &Standing) -> String {
 }
 
 pub fn leaderboard(standings: &Standings) -> Grid {
-    let (bots, mut grid) = (|| standings.bots.iter(), Grid::default());
-    grid.numbers("Rank", bots().map(|bot| bot.rank)).words("Bot", bots().map(|bot| &bot.name));
-    if standings.is_round_robin() {
+    let bots = || standings.bots.iter();
+    let mut grid = Grid::default();
+    grid.numbers("Rank", bots().map(|bot| bot.rank))
+        .words("Bot", bots().map(|bot| &bot.name))
+        .with_role(Role::Names);
+    if standings.header.rules.profile().scoring == Scoring::Points {
         grid.numbers("Points", bots().map(|bot| bot.results.total))
             .numbers("Wins", bots().map(|bot| bot.results.wins))
             .numbers("Draws", bots().map(|bot| bot.results.draws))
@@ -85,11 +84,14 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     } else {
         grid.numbers("Won", bots().map(|bot| format!("{}/{}", bot.results.wins, bot.results.games())));
     }
-    grid.numbers("Faults", bots().map(Standing::fault_count)).numbers("Mean", bots().map(mean));
-    match standings.is_exact() {
-        true => grid.numbers("Total", bots().map(|bot| bot.results.total)),
-        false => grid.numbers("95% interval", bots().map(interval)),
-    };
+    grid.numbers("Faults", bots().map(Standing::fault_count))
+        .numbers("Mean", bots().map(mean))
+        .with_role(Role::Charted);
+    if standings.is_exact() {
+        grid.numbers("Total", bots().map(|bot| bot.results.total));
+    } else {
+        grid.numbers("95% interval", bots().map(interval));
+    }
     if standings.optimum.is_some() {
         grid.numbers("To optimum", bots().map(|bot| above_optimum(standings, bot)));
     }
@@ -105,6 +107,7 @@ pub fn leaderboard(standings: &Standings) -> Grid {
 /// A bar of the histogram: the games whose score is within a range.
 pub struct Bin {
     pub label: String,
+    pub is_lost: bool,
     scores: std::ops::RangeInclusive<Score>,
 }
 
@@ -114,7 +117,7 @@ impl Bin {
     }
 }
 
-/// The same bins for every bot: the numbers of guesses that won a game, then the losses if there are any.
+/// The same bins for every bot: the numbers of tries that won a game, then the losses if there are any.
 pub fn bins(standings: &Standings) -> Vec<Bin> {
     let lost = *standings.header.rules.score_range().end();
     let scores = || standings.bots.iter().flat_map(|bot| bot.histogram.keys().copied());
@@ -123,16 +126,32 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
     let bin = |first: u64| {
         let last = most.min(first + width - 1);
         let label = if last == first { first.to_string() } else { format!("{first}-{last}") };
-        Bin { label, scores: Score::whole(first)..=Score::whole(last) }
+        Bin { label, is_lost: false, scores: Score::whole(first)..=Score::whole(last) }
     };
-    let losses =
-        scores().any(|score| score == lost).then(|| Bin { label: "lost".into(), scores: lost..=lost });
+    let losses = scores().any(|score| score == lost).then(|| Bin {
+        label: "lost".into(),
+        is_lost: true,
+        scores: lost..=lost,
+    });
     (1..=most).step_by(width as usize).map(bin).chain(losses).collect()
 }
 
-pub fn histograms(standings: &Standings) -> Grid {
-    let (bots, mut grid) = (|| standings.bots.iter(), Grid::default());
-    grid.words("Guesses", bots().map(|bot| &bot.name));
+/// What a game's tries are called, if its scores count those. Only such games have histograms.
+pub fn tries(standings: &Standings) -> Option<&'static str> {
+    match standings.header.rules.profile().scoring {
+        Scoring::Tries { title } => Some(title),
+        Scoring::Points => None,
+    }
+}
+
+pub fn histograms_title(tries: &str) -> String {
+    format!("Games by number of {}", tries.to_lowercase())
+}
+
+pub fn histograms(standings: &Standings, tries: &str) -> Grid {
+    let bots = || standings.bots.iter();
+    let mut grid = Grid::default();
+    grid.words(tries, bots().map(|bot| &bot.name));
     for bin in bins(standings) {
         grid.numbers(&bin.label, bots().map(|bot| bin.games(&bot.histogram)));
     }
@@ -145,7 +164,8 @@ pub const GRID_TOO_LARGE: &str = "The head-to-head results of so many bots are i
 
 pub fn head_to_head(standings: &Standings) -> Option<Grid> {
     let size = Some(standings.bots.len()).filter(|&size| size <= MAX_GRID_BOTS)?;
-    let (bots, mut grid) = (|| standings.bots.iter(), Grid::default());
+    let bots = || standings.bots.iter();
+    let mut grid = Grid::default();
     grid.numbers("#", 1..=size).words("Bot", bots().map(|bot| &bot.name));
     for column in 0..size {
         let cell = |(row, bot): (usize, &Standing)| {
@@ -168,7 +188,8 @@ pub fn notes(standings: &Standings) -> Vec<String> {
         );
     }
     if let Some(optimum) = standings.optimum {
-        let (mean, total) = (optimum.mean, optimum.total);
+        let mean = optimum.mean;
+        let total = optimum.total;
         notes.push(format!(
             "The proven optimum is a mean of {mean:.3} (a total of {total} over all secrets)."
         ));

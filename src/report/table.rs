@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::grid::Grid;
 use super::{Readers, sections};
 use crate::stats::{Standing, Standings};
+use crate::util::grid::Grid;
 use crate::util::text::shell_word;
 
 const BAR_WIDTH: u64 = 40;
@@ -13,13 +13,18 @@ const BAR_WIDTH: u64 = 40;
 pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}; {}\n", standings.header.rules, sections::scope(&standings.header))?;
     writeln!(out, "{}\n", sections::leaderboard(standings))?;
-    match &standings.bots[..] {
-        [bot] => writeln!(out, "{}\nWorst: {}", bars(standings, bot), sections::worst(bot))?,
-        _ if !standings.is_round_robin() => writeln!(out, "{}", sections::histograms(standings))?,
-        _ => match sections::head_to_head(standings) {
+    match (sections::tries(standings), &standings.bots[..]) {
+        (Some(tries), [bot]) => {
+            writeln!(out, "{}\nWorst: {}", bars(standings, bot, tries), sections::worst(bot))?
+        }
+        (Some(tries), _) => writeln!(out, "{}", sections::histograms(standings, tries))?,
+        (None, _) => {}
+    }
+    if standings.is_round_robin() {
+        match sections::head_to_head(standings) {
             Some(grid) => writeln!(out, "{}\n{grid}", sections::HEAD_TO_HEAD)?,
             None => writeln!(out, "{}", sections::GRID_TOO_LARGE)?,
-        },
+        }
     }
     writeln!(out)
 }
@@ -43,11 +48,12 @@ pub(super) fn write_record(
     Ok(())
 }
 
-fn bars(standings: &Standings, bot: &Standing) -> Grid {
-    let (bins, mut grid) = (sections::bins(standings), Grid::default());
+fn bars(standings: &Standings, bot: &Standing, tries: &str) -> Grid {
+    let bins = sections::bins(standings);
+    let mut grid = Grid::default();
     let counts = || bins.iter().map(|bin| bin.games(&bot.histogram));
     let most = counts().max().unwrap_or(0).max(1);
-    grid.numbers("Guesses", bins.iter().map(|bin| &bin.label))
+    grid.numbers(tries, bins.iter().map(|bin| &bin.label))
         .numbers("Games", counts())
         .words("", counts().map(|games| "█".repeat((games * BAR_WIDTH).div_ceil(most) as usize)));
     grid

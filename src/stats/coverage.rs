@@ -1,7 +1,8 @@
 //! Seeded simulations with known true values: the intervals must hold those about 95% of the time.
 
 use super::{Standings, Tally};
-use crate::game::{Rules, Score, mastermind, tictactoe};
+use crate::game::{Score, mastermind, tictactoe};
+use crate::games::Rules;
 use crate::record::{GameRecord, Header, Selection};
 use crate::seed::{Seed, Stream};
 
@@ -15,7 +16,8 @@ fn chance(stream: &mut Stream) -> f64 {
 fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -> Vec<u64>) -> Standings {
     let names = (0..bots).map(|bot| bot.to_string()).collect();
     let header = Header::new(Seed::new("1"), rules, Selection { count: 100, ..Selection::default() }, names);
-    let (schedule, mut tally) = (header.schedule(), Tally::new(&header));
+    let schedule = header.schedule();
+    let mut tally = Tally::new(&header);
     for slot in (0..).map_while(|index| schedule.slot(index)) {
         let seated: Vec<usize> = schedule.seated(slot).collect();
         let game = GameRecord {
@@ -27,7 +29,7 @@ fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -
         };
         tally.add(slot, &game);
     }
-    tally.standings()
+    tally.standings(None)
 }
 
 #[expect(clippy::print_stdout, reason = "the manual quotes these shares")]
@@ -45,8 +47,7 @@ fn holds(interval: Option<[f64; 2]>, truth: f64) -> bool {
 /// Two bots on secrets that are easy or hard for both. The second needs `handicap` more guesses on average.
 fn guessers(stream: &mut Stream, handicap: f64) -> Standings {
     let hardness: Vec<u64> = (0..100).map(|_| stream.below(3).into()).collect();
-    // Rules with no known optimum, which would only take time here.
-    let rules = Rules::Mastermind(mastermind::Rules::new(6, "roygbiv", true, 10).unwrap());
+    let rules = Rules::Mastermind(mastermind::Rules::default());
     simulate(rules, 2, |seated, round| {
         let extra = u64::from(chance(stream) < 0.3 + handicap * seated[0] as f64);
         vec![2 * (3 + hardness[round] + extra)]

@@ -6,27 +6,31 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use serde::Serialize;
 
 use super::interval::Paired;
-use crate::game::{MAX_SEATS, Rules, Score};
+use super::tally::ROUND_FITS;
+use crate::game::{MAX_SEATS, Score};
+use crate::games::Rules;
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 use crate::util::text;
 
 const SHOWN_SETBACKS: usize = 5;
 
+/// How two records of the same games differ.
 #[derive(Serialize)]
 pub struct Diff {
     /// The games that both records hold, and how many of those differ in a move, a score or a fault's kind.
     pub games: u64,
     pub changed: u64,
-    pub first_changed: Option<GameName>,
+    pub first_changed: Option<GameLabel>,
     pub bots: Vec<Change>,
     /// Bots with no partner in the other record.
     pub only_old: Vec<String>,
     pub only_new: Vec<String>,
 }
 
+/// Enough to find one game in a record.
 #[derive(Serialize)]
-pub struct GameName {
+pub struct GameLabel {
     pub id: u32,
     /// As in the new record.
     pub bots: Vec<String>,
@@ -52,10 +56,11 @@ pub struct Change {
     rounds: Vec<i16>,
 }
 
+/// A game in which a bot scored worse than before.
 #[derive(Serialize)]
 pub struct Setback {
     #[serde(flatten)]
-    pub game: GameName,
+    pub game: GameLabel,
     pub old: Score,
     pub new: Score,
 }
@@ -70,14 +75,12 @@ impl Digest {
     fn of(game: &GameRecord) -> Self {
         Self {
             essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
-            halves: std::array::from_fn(|seat| {
-                game.scores.get(seat).map_or(0, |score| score.halves() as u16)
-            }),
+            halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves_as())),
         }
     }
 }
 
-impl GameName {
+impl GameLabel {
     fn of(game: &GameRecord) -> Self {
         Self { id: game.id, bots: game.bots.to_vec() }
     }
@@ -98,7 +101,8 @@ impl Change {
         self.old_total += old;
         self.new_total += new;
         self.rounds.resize(self.rounds.len().max(round + 1), 0);
-        self.rounds[round] += new.halves() as i16 - old.halves() as i16;
+        let change = new.halves_as::<i16>() - old.halves_as::<i16>();
+        self.rounds[round] = self.rounds[round].checked_add(change).expect(ROUND_FITS);
         let loss = |old, new| Reverse(rules.badness(new) - rules.badness(old));
         match rules.badness(new).cmp(&rules.badness(old)) {
             Ordering::Less => self.better += 1,
@@ -107,7 +111,7 @@ impl Change {
                 self.worse += 1;
                 let place = self.worst.partition_point(|other| loss(other.old, other.new) <= loss(old, new));
                 if place < SHOWN_SETBACKS {
-                    self.worst.insert(place, Setback { game: GameName::of(game), old, new });
+                    self.worst.insert(place, Setback { game: GameLabel::of(game), old, new });
                     self.worst.truncate(SHOWN_SETBACKS);
                 }
             }
@@ -125,13 +129,17 @@ impl Change {
 pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     let partners = pair_up(&old, &new)?;
     let digests = old.by_ref().map(|game| Ok(Digest::of(&game?))).collect::<Result<Vec<_>>>()?;
-    let (before, header) = (old.header(), new.header().clone());
-    let (old_schedule, schedule) = (before.schedule(), header.schedule());
+    let before = old.header();
+    let header = new.header().clone();
+    let old_schedule = before.schedule();
+    let schedule = header.schedule();
     let change = |(name, partner): (&String, &Option<usize>)| {
         Some(Change { name: name.clone(), old_name: before.bots[(*partner)?].clone(), ..Change::default() })
     };
     let mut changes: Vec<Option<Change>> = header.bots.iter().zip(&partners).map(change).collect();
-    let (mut games, mut changed, mut first_changed) = (0, 0, None);
+    let mut games = 0;
+    let mut changed = 0;
+    let mut first_changed = None;
 
     while let Some((slot, game)) = new.next_game()? {
         let seated: Option<Vec<usize>> = schedule.seated(slot).map(|bot| partners[bot]).collect();
@@ -140,7 +148,7 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
         games += 1;
         if digest.essence != Digest::of(&game).essence {
             changed += 1;
-            first_changed.get_or_insert_with(|| GameName::of(&game));
+            first_changed.get_or_insert_with(|| GameLabel::of(&game));
         }
         for (seat, bot) in schedule.seated(slot).enumerate() {
             if let Some(change) = &mut changes[bot] {
@@ -165,7 +173,9 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
 
 /// For each bot of the new record, its place in the old one.
 fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
-    let (before, after, names) = (old.header(), new.header(), format!("{} and {}", old.name(), new.name()));
+    let before = old.header();
+    let after = new.header();
+    let names = format!("{} and {}", old.name(), new.name());
     let differences = after.other_games(before);
     if !differences.is_empty() {
         invalid!(
@@ -175,6 +185,7 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
         );
     }
     let seats = after.rules.seats();
+    let is_duel = after.rules.profile().is_duel();
     let mut partners: Vec<_> =
         after.bots.iter().map(|name| before.bots.iter().position(|other| other == name)).collect();
     // One bot, or one pairing, on each side: there is only one thing that can be meant.
@@ -187,12 +198,12 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
     if partners.iter().flatten().count() < seats {
         invalid!(
             "{names} have no {} in common ({}; {}); give the bots the same names with NAME=BOT",
-            if seats == 1 { "bot" } else { "pairing" },
+            if is_duel { "pairing" } else { "bot" },
             before.roster(),
             after.roster()
         );
     }
-    if seats > 1 && !partners.iter().flatten().is_sorted() {
+    if is_duel && !partners.iter().flatten().is_sorted() {
         invalid!(
             "{names} name the bots in another order, so they had other sides; run the second again in the \
              order {}",

@@ -49,7 +49,8 @@ fn fit(points: &DMatrix<f64>) -> Option<(DVector<f64>, DMatrix<f64>)> {
     for _ in 0..MAX_STEPS {
         // Only differences of strength count. The constant pins their mean, and so makes the matrix invertible.
         let pin = 1.0 / bots as f64;
-        let (mut surplus, mut information) = (DVector::zeros(bots), DMatrix::from_element(bots, bots, pin));
+        let mut surplus = DVector::zeros(bots);
+        let mut information = DMatrix::from_element(bots, bots, pin);
         for (a, b) in (0..bots).flat_map(|a| (0..bots).map(move |b| (a, b))).filter(|(a, b)| a != b) {
             let games = points[(a, b)] + points[(b, a)];
             let expected = 1.0 / (1.0 + (strengths[b] - strengths[a]).exp());

@@ -28,7 +28,8 @@ pub struct Estimate {
 
 impl Sample {
     pub fn add(&mut self, value: i64, times: u64) {
-        let (value, weight) = (i128::from(value), i128::from(times));
+        let value = i128::from(value);
+        let weight = i128::from(times);
         self.count += times;
         self.nonzero += if value == 0 { 0 } else { times };
         self.sum += weight * value;
@@ -99,8 +100,8 @@ impl Paired {
     /// No difference of scores can be larger than `span`.
     pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
         let estimate = differences.mean(unit, [-span, span])?;
-        let (value, interval) =
-            (estimate.value, if is_exact { estimate.exact() } else { estimate.rounded() }.interval);
+        let value = estimate.value;
+        let interval = if is_exact { estimate.exact() } else { estimate.rounded() }.interval;
         let is_one_sided = interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
         let significant = is_one_sided && (is_exact || differences.nonzero >= MIN_UNEQUAL);
         Some(Self { difference: value, interval, significant })

@@ -7,7 +7,7 @@ mod standings;
 mod tally;
 
 pub use interval::{Estimate, Paired};
-pub use standings::{Meeting, Optimum, Standing, Standings};
+pub use standings::{Meeting, Standing, Standings};
 pub use tally::{Results, Tally, Worst};
 
 #[cfg(test)]

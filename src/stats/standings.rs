@@ -8,14 +8,15 @@ use nalgebra::DMatrix;
 use super::elo;
 use super::interval::{Estimate, Paired, Sample};
 use super::tally::{Results, Tally, Worst};
-use crate::game::mastermind::strategy::optimal;
-use crate::game::{Rules, Score};
+use crate::game::Score;
+use crate::game::coach::Optimum;
 use crate::protocol::FaultKind;
 use crate::record::{Header, Summary, Totals};
 
 /// One bot's results against another.
 pub type Meeting = Results;
 
+/// The leaderboard of a finished run.
 pub struct Standings {
     pub header: Header,
     /// Best first, and in the order named where totals are equal.
@@ -25,13 +26,7 @@ pub struct Standings {
     pub repeated_games: u64,
 }
 
-/// The best that a Mastermind strategy can do over all secrets.
-#[derive(Clone, Copy, serde::Serialize)]
-pub struct Optimum {
-    pub total: u64,
-    pub mean: f64,
-}
-
+/// One bot's line on the leaderboard.
 pub struct Standing {
     pub name: String,
     /// Its place among the header's bots.
@@ -63,7 +58,7 @@ impl Standings {
 
     /// Whether bots play each other, and not each on its own.
     pub fn is_round_robin(&self) -> bool {
-        self.header.rules.seats() > 1
+        self.header.rules.profile().is_duel()
     }
 
     /// The same totals as a record's last line has.
@@ -92,7 +87,7 @@ impl Standings {
 
 impl Tally {
     /// For a finished run.
-    pub fn standings(mut self) -> Standings {
+    pub fn standings(mut self, optimum: Option<Optimum>) -> Standings {
         let ratings = self.ratings();
         // A thousand bots have a million meetings, so these are moved and not copied.
         let mut meetings: Vec<_> =
@@ -101,7 +96,8 @@ impl Tally {
         let mut order: Vec<usize> = (0..self.accounts.len()).collect();
         order.sort_by_key(|&bot| badness(bot));
         let standing = |(place, &bot): (usize, &usize)| {
-            let (account, against) = (&self.accounts[bot], take(&mut meetings[bot]));
+            let account = &self.accounts[bot];
+            let against = take(&mut meetings[bot]);
             Standing {
                 name: self.header.bots[bot].clone(),
                 entry: bot,
@@ -119,7 +115,7 @@ impl Tally {
         Standings {
             header: self.header.clone(),
             bots: order.iter().enumerate().map(standing).collect(),
-            optimum: self.optimum(),
+            optimum,
             repeated_games: self.repeated_games,
         }
     }
@@ -138,7 +134,7 @@ impl Tally {
             Some(rounds) => rounds.iter().for_each(|&halves| sample.add(halves.into(), 1)),
             None => {
                 for (score, &games) in &self.accounts[bot].histogram {
-                    sample.add(score.halves() as i64, games);
+                    sample.add(score.halves_as(), games);
                 }
             }
         }
@@ -157,14 +153,10 @@ impl Tally {
     /// A game that both sides forfeit gives no points, and so drops out.
     fn ratings(&self) -> Option<Vec<Estimate>> {
         let bots = self.accounts.len();
-        let has_meetings = self.header.rules.seats() > 1 && self.accounts[0].results.games() > 0;
+        if !self.header.rules.profile().is_duel() || self.accounts[0].results.games() == 0 {
+            return None;
+        }
         let points = |bot: usize, other: usize| self.accounts[bot].against[other].total.value();
-        has_meetings.then(|| elo::ratings(&DMatrix::from_fn(bots, bots, points), &self.rounds))?
-    }
-
-    fn optimum(&self) -> Option<Optimum> {
-        let Rules::Mastermind(rules) = &self.header.rules else { return None };
-        let total = optimal::known_total(rules)?;
-        Some(Optimum { total, mean: total as f64 / rules.code_count() as f64 })
+        elo::ratings(&DMatrix::from_fn(bots, bots, points), &self.rounds)
     }
 }

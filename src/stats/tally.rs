@@ -13,6 +13,8 @@ use crate::record::{GameRecord, Header};
 /// Repeats are looked for among this many of a pairing's games, which keeps memory flat.
 const MAX_REMEMBERED: usize = 1 << 14;
 
+pub const ROUND_FITS: &str = "a round's scores fit in two bytes, as `Game::score_range` promises";
+
 /// One bot's results, against everyone or against one opponent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Results {
@@ -38,12 +40,14 @@ impl Results {
     }
 }
 
+/// The first game in which a bot got its worst score.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Worst {
     pub id: u32,
     pub score: Score,
 }
 
+/// All that has been counted for one bot.
 #[derive(Clone, Default)]
 pub(super) struct Account {
     pub results: Results,
@@ -55,6 +59,7 @@ pub(super) struct Account {
     pub against: Vec<Results>,
 }
 
+/// The running counts from which the standings are made.
 pub struct Tally {
     pub(super) header: Header,
     schedule: Schedule,
@@ -69,7 +74,7 @@ pub struct Tally {
 impl Tally {
     pub fn new(header: &Header) -> Self {
         let bots = header.bots.len();
-        let opponents = if header.rules.seats() > 1 { bots } else { 0 };
+        let opponents = if header.rules.profile().is_duel() { bots } else { 0 };
         let account = Account { against: vec![Results::default(); opponents], ..Account::default() };
         Self {
             header: header.clone(),
@@ -85,7 +90,8 @@ impl Tally {
     pub fn add(&mut self, slot: Slot, game: &GameRecord) {
         let rules = &self.header.rules;
         for (seat, (bot, &score)) in self.schedule.seated(slot).zip(&game.scores).enumerate() {
-            let (account, outcome) = (&mut self.accounts[bot], rules.outcome(score));
+            let account = &mut self.accounts[bot];
+            let outcome = rules.outcome(score);
             account.results.add(outcome, score);
             *account.histogram.entry(score).or_default() += 1;
             if let Some(fault) = game.fault_at(seat) {
@@ -99,10 +105,11 @@ impl Tally {
             }
             if let Some(rounds) = self.rounds.get_mut(bot) {
                 rounds.resize(rounds.len().max(slot.round + 1), 0);
-                rounds[slot.round] += score.halves() as u16;
+                rounds[slot.round] =
+                    (u64::from(rounds[slot.round]) + score.halves()).try_into().expect(ROUND_FITS);
             }
         }
-        if game.bots.len() > 1 {
+        if rules.profile().is_duel() {
             self.look_for_repeat(slot, game);
         }
     }

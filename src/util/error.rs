@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
+/// A result whose error is the keeper's own, unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// A failure that ends a command with exit status 2, or an interrupt.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The user asked for something impossible. The text names the cause and the fix.
@@ -17,6 +19,9 @@ pub enum Error {
     /// A person closed their input in the middle of a game.
     #[error("the player left")]
     PlayerLeft,
+    /// A thread panicked. The panic has printed its own message.
+    #[error("the keeper has a bug, which the lines above describe; please report it")]
+    Bug,
 }
 
 fn advice(cause: &io::Error) -> &'static str {

@@ -71,6 +71,12 @@ pub fn resolve(path: &Path) -> PathBuf {
     })
 }
 
+/// The folder that holds a file, with links resolved.
+pub fn folder_of(file: &Path) -> PathBuf {
+    let file = resolve(file);
+    file.parent().unwrap_or(&file).into()
+}
+
 /// Writes a whole file. A failure or an interrupt leaves neither half of one nor a draft.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let _tidy = interrupt::defer();

@@ -2,20 +2,18 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::error::{Error, Result};
+use super::cancel::Cancel;
+use super::lock;
 
 pub const EXIT_STATUS: u8 = 130;
 
-/// The longest that any wait sleeps before it looks for an interrupt.
-pub const TICK: Duration = Duration::from_millis(50);
-
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static IMMEDIATE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+static DEFERRALS: Mutex<usize> = Mutex::new(0);
 
 /// SIGHUP is left alone, so that `nohup` keeps working.
 pub fn install() -> io::Result<()> {
@@ -26,22 +24,26 @@ pub fn install() -> io::Result<()> {
     Ok(())
 }
 
-pub fn check() -> Result<()> {
-    if REQUESTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+/// The switch that an interrupt sets while it is deferred.
+pub fn cancel() -> Cancel {
+    Cancel::by_flag(REQUESTED.clone())
 }
 
-/// While this lives an interrupt only makes [`check`] fail, so that destructors run.
+/// While any of these lives, an interrupt only sets [`cancel`], so that destructors run.
 #[must_use]
-pub struct Deferral {
-    was_immediate: bool,
-}
+pub struct Deferral(());
 
 pub fn defer() -> Deferral {
-    Deferral { was_immediate: IMMEDIATE.swap(false, Ordering::SeqCst) }
+    let mut deferrals = lock(&DEFERRALS);
+    *deferrals += 1;
+    IMMEDIATE.store(false, Ordering::SeqCst);
+    Deferral(())
 }
 
 impl Drop for Deferral {
     fn drop(&mut self) {
-        IMMEDIATE.store(self.was_immediate, Ordering::SeqCst);
+        let mut deferrals = lock(&DEFERRALS);
+        *deferrals -= 1;
+        IMMEDIATE.store(*deferrals == 0, Ordering::SeqCst);
     }
 }

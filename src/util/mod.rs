@@ -1,18 +1,11 @@
 //! Small things that every layer needs.
 
+pub mod cancel;
 pub mod error;
 pub mod files;
+pub mod grid;
 pub mod interrupt;
 pub mod text;
+mod threads;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Locks a mutex even if a thread panicked in it: that panic is reported where the thread is joined.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The number of cores that this process may use.
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
+pub use threads::{cores, lock};

@@ -56,6 +56,11 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// For a cell of a table that may have no value.
+pub fn or_dash(text: Option<impl ToString>) -> String {
+    text.map_or("-".into(), |text| text.to_string())
+}
+
 /// A list for a message: at most ten items, then how many more.
 pub fn few<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();

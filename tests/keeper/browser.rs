@@ -57,7 +57,8 @@ fn the_viewer_steps_through_mastermind_by_keyboard() {
         const seen = { guesses: guesses(), color: $(".peg").style.background, names: texts("#bot option") };
         choose("#bot", 4);
         return { ...seen, status: $("#status").textContent, markup: texts("b").length };"##;
-    let (seen, game) = (visit(&desk, "", 1200, &[], script), &desk.games("r")[1]);
+    let seen = visit(&desk, "", 1200, &[], script);
+    let game = &desk.games("r")[1];
     assert_eq!(
         seen["guesses"],
         json!([game["secret"], game["history"][0]["guess"], game["history"][1]["guess"]])

@@ -6,7 +6,8 @@ use crate::desk::{Desk, column};
 
 #[test]
 fn the_guesses_given_away_add_up_to_the_distance_from_the_optimum() {
-    let (desk, rules) = (Desk::new(), "--pegs 3 --colors 4 --all --seed 1");
+    let desk = Desk::new();
+    let rules = "--pegs 3 --colors 4 --all --seed 1";
     for bot in ["first", "optimal"] {
         let results = desk.json(&format!("run builtin:{bot} {rules} --out r"));
         let remarks = (1..=64)

@@ -3,12 +3,17 @@
 //! - an `sh` block is run, unless it is marked `untested`;
 //! - in a `console` block each `$` line is run, and the lines below it must appear in its output, in order;
 //!   `...` stands for any text, and `# exits with N` states an exit status;
-//! - a block marked `file=NAME` is saved, and one marked `into=NAME` goes in before that file's `def main`.
+//! - a block marked `file=NAME` is saved, and one marked `into=NAME` goes in before that file's `def main`;
+//! - any other block must have a mark from [`ONLY_SHOWN`], so that a misspelt mark cannot switch a test off.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::desk::{Desk, ROOT, has, has_sandbox, needs};
 use crate::examples::TOOLS;
+
+/// The marks of blocks that are not run.
+const ONLY_SHOWN: [&str; 6] = ["", "sh untested", "json", "rust", "text", "toml"];
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
@@ -24,6 +29,7 @@ fn matches(line: &str, pattern: &str) -> bool {
 }
 
 fn run_console(desk: &Desk, block: &str) {
+    assert!(block.starts_with("$ "), "a console block must start with a command:\n{block}");
     for step in format!("\n{block}").split("\n$ ").skip(1) {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let status = command.split_once("# exits with ").map_or(0, |(_, status)| status.parse().unwrap());
@@ -39,21 +45,30 @@ fn follow(name: &str, tools: &[&str]) {
     if !["sh"].iter().chain(tools).all(|tool| has(tool)) {
         return;
     }
-    let (desk, text) = (Desk::new(), page(name));
+    let desk = Desk::new();
+    let text = page(name);
     desk.import("bots");
     desk.import("docs/scripts");
+    let mut blocks_run = 0;
     for block in text.split("\n```").skip(1).step_by(2) {
-        let (info, body) = block.split_once('\n').unwrap();
-        match (info, info.split_once(" file="), info.split_once(" into=")) {
-            ("sh", ..) => drop(desk.sh(body).exits(0)),
-            ("console", ..) => run_console(&desk, body),
-            (_, Some((_, file)), _) => desk.write(file, format!("{body}\n")),
-            (.., Some((_, file))) => {
-                desk.write(file, desk.read(file).replace("def main", &format!("{body}\n\n\ndef main")))
-            }
-            _ => {}
+        let (mark, body) = block.split_once('\n').unwrap();
+        if mark == "sh" {
+            desk.sh(body).exits(0);
+            blocks_run += 1;
+        } else if mark == "console" {
+            run_console(&desk, body);
+            blocks_run += 1;
+        } else if let Some((_, file)) = mark.split_once(" file=") {
+            desk.write(file, format!("{body}\n"));
+        } else if let Some((_, file)) = mark.split_once(" into=") {
+            let source = desk.read(file);
+            assert!(source.contains("def main"), "{name}: {file} has no `def main` to put a block before");
+            desk.write(file, source.replace("def main", &format!("{body}\n\n\ndef main")));
+        } else {
+            assert!(ONLY_SHOWN.contains(&mark), "{name}: a block has the unknown mark {mark:?}");
         }
     }
+    assert!(blocks_run > 0, "{name} has nothing to run");
 }
 
 #[test]
@@ -91,29 +106,34 @@ fn regression_tests() {
 
 #[test]
 fn reference_pages() {
-    for name in ["docs/commands.md", "docs/record.md", "docs/limits.md"] {
-        follow(name, &[]);
+    follow("docs/commands.md", &[]);
+    follow("docs/record.md", &[]);
+    // This page need not have examples, but any that it has must work.
+    if page("docs/limits.md").contains("\n```") {
+        follow("docs/limits.md", &[]);
     }
 }
 
+/// The help text of every command.
 fn helps(desk: &Desk) -> Vec<String> {
     let overview = desk.keeper("--help").out;
     let commands =
         overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let names =
         commands.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-    names
-        .filter(|name| *name != "help")
-        .map(|name| desk.keeper(&format!("{name} --help")).exits(0).out)
-        .collect()
+    let names: Vec<&str> = names.filter(|name| *name != "help").collect();
+    assert!(names.contains(&"run"), "the commands were not found in\n{overview}");
+    names.iter().map(|name| desk.keeper(&format!("{name} --help")).exits(0).out).collect()
 }
 
 #[test]
 fn the_examples_in_help_work() {
     needs!("sh", "python3", "mkfifo");
     for help in helps(&Desk::new()) {
-        let (desk, examples) =
-            (Desk::new(), help.split_once("\nExample").unwrap().1.split_once('\n').unwrap().1);
+        let desk = Desk::new();
+        let (_, section) = help.split_once("\nExample").unwrap();
+        let (_, examples) = section.split_once('\n').unwrap();
+        assert!(examples.contains("keeper "), "no example runs the keeper in\n{help}");
         if !examples.contains("keeper new") {
             desk.write("mybot/bot.toml", "run = ['keeper', 'bot', 'first']");
         }
@@ -121,27 +141,54 @@ fn the_examples_in_help_work() {
     }
 }
 
+/// The long options in a text, each as a whole word: `--seed-file` is not also `--seed`.
+fn options_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| word.starts_with("--"))
+}
+
 #[test]
 fn the_reference_has_every_option() {
     let reference = page("docs/commands.md");
-    for help in helps(&Desk::new()) {
-        let options = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
-        options.for_each(|option| assert!(reference.contains(&format!("--{option}")), "--{option}"));
-    }
+    let documented: BTreeSet<&str> = options_in(&reference).collect();
+    let helps = helps(&Desk::new());
+    let lines = helps.iter().flat_map(|help| help.lines());
+    let option_lines = lines.filter(|line| line.starts_with("      --") || line.starts_with("  -"));
+    let mut offered: BTreeSet<&str> = option_lines.filter_map(|line| options_in(line).next()).collect();
+    assert!(
+        offered.contains("--seed") && offered.remove("--help"),
+        "the options were not found: {offered:?}"
+    );
+    let missing: Vec<_> = offered.difference(&documented).collect();
+    assert!(missing.is_empty(), "docs/commands.md lacks {missing:?}");
+}
+
+/// Whether a page has a heading that `#anchor` leads to.
+fn has_anchor(text: &str, anchor: &str) -> bool {
+    text.lines().filter(|line| line.starts_with('#')).any(|heading| {
+        let mut title = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        title.retain(|c| c.is_alphanumeric() || c == '-' || c == '_');
+        title == anchor
+    })
 }
 
 #[test]
 fn links_lead_somewhere() {
     let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.chain(["README.md", "protocol.md"].map(|name| Path::new(ROOT).join(name)));
+    let mut links_checked = 0;
     for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let text = std::fs::read_to_string(&path).unwrap();
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(
-                link.starts_with("https:") || path.with_file_name(link).exists(),
-                "{}: {link}",
-                path.display()
-            );
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{}: {link} leads to no file", path.display());
+            if !anchor.is_empty() {
+                let target = std::fs::read_to_string(target).unwrap();
+                assert!(has_anchor(&target, anchor), "{}: {link} leads to no heading", path.display());
+            }
+            links_checked += 1;
         }
     }
+    assert!(links_checked > 0, "no links were found");
 }

@@ -50,7 +50,8 @@ fn a_record_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn every_reader_names_the_line_of_damage() {
-    let (desk, sample) = (Desk::new(), SAMPLES[0].0);
+    let desk = Desk::new();
+    let sample = SAMPLES[0].0;
     let line = |number: usize| sample.split_inclusive('\n').nth(number - 1).unwrap();
     for (text, problem) in [
         (String::new(), "line 1: the record is unfinished"),
@@ -162,7 +163,8 @@ proptest! {
 
     #[test]
     fn changed_values_panic_no_command(sample in 0..2usize, line in 0..8usize, path: usize, new in odd_value()) {
-        let (desk, mut values) = (Desk::new(), lines(SAMPLES[sample].0));
+        let desk = Desk::new();
+        let mut values = lines(SAMPLES[sample].0);
         graft(&mut values[line.saturating_sub(2)], path, new);
         desk.write("r", values.iter().map(|line| format!("{line}\n")).collect::<String>());
         desk.write("whole", SAMPLES[sample].0);

@@ -43,7 +43,8 @@ sys.exit("worked: " + json.dumps(worked).replace(", ", ","))
 /// What the probe could do, as the bot or as its build.
 fn probe(manifest: Option<&str>, options: &str) -> Value {
     let desk = Desk::new();
-    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     let _unix = UnixListener::bind(desk.path("socket")).unwrap();
     let ports = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
     desk.write(

@@ -86,3 +86,18 @@ fn a_run_that_is_killed_again_and_again_resumes_to_the_same_bytes() {
     let whole = desk.record("whole", &format!("{run} --seed 42 --move-time 0"));
     assert!(desk.record("r", &format!("{run} --resume")) == whole);
 }
+
+#[test]
+fn a_record_that_nobody_reads_does_not_put_off_a_signal() {
+    needs!("python3", "mkfifo");
+    let desk = Desk::with_unruly();
+    desk.sh("mkfifo unread").exits(0);
+    let arguments = "run 'python3 unruly.py pid stubborn' --games 1000000 --window 64 --out unread";
+    let mut keeper = desk.command(arguments).stderr(Stdio::null()).spawn().unwrap();
+    let fifo = std::fs::File::open(desk.path("unread")).unwrap();
+    wait_until("the pipe is full", || rustix::io::ioctl_fionread(&fifo).unwrap() > 50_000);
+    kill_process(Pid::from_child(&keeper), Signal::TERM).unwrap();
+    wait_until("the keeper exits", || keeper.try_wait().unwrap().is_some());
+    assert_eq!(keeper.wait().unwrap().code(), Some(130));
+    wait_until("the bot is gone", || survivors(&desk) == 0);
+}

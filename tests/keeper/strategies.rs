@@ -90,7 +90,8 @@ fn solve_is_right_at_other_sizes() {
 
 #[test]
 fn a_strategy_file_of_format_1_plays_however_it_was_saved() {
-    let (desk, sample) = (Desk::new(), include_str!("../samples/strategy-1.json"));
+    let desk = Desk::new();
+    let sample = include_str!("../samples/strategy-1.json");
     for bytes in resaved(sample) {
         desk.write("s.json", bytes);
         assert_plays(&desk, "s.json --pegs 3 --colors 4", 206, 4);

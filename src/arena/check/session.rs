@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use crate::player::launch::Launch;
-use crate::player::pipe::{Handle, Link, Origin, Silence};
-use crate::player::{Answer, Notice, Observer, Player};
+use crate::games::Playable;
+use crate::player::pipe::{Awaited, Link, Origin, Silence};
+use crate::player::{Answer, BotContext, Notice, Observer, Player, Topic};
 use crate::protocol::Turn;
 use crate::protocol::reply::{self, Question};
-use crate::protocol::wire::{self, Ending, Wire};
+use crate::protocol::wire::{self, Ending};
+use crate::submission::Program;
 use crate::util::error::Result;
 use crate::util::{lock, text};
 
@@ -47,7 +48,7 @@ impl Observer for Wiretap {
                 .filter(|line| line.starts_with(b"{"))
                 .for_each(|line| self.note("keeper:", line)),
             Notice::Received(line) => self.note("bot:   ", line),
-            Notice::Warning { topic: "chatter", lines } => *lock(&self.chatter) = lines,
+            Notice::Warning { topic: Topic::Chatter, lines } => *lock(&self.chatter) = lines,
             _ => {}
         }
     }
@@ -57,25 +58,26 @@ impl Observer for Wiretap {
     }
 }
 
-/// What is needed to start a session.
+/// The bot under examination: all that is needed to start a session with it.
 #[derive(Clone, Copy)]
-pub struct Bench<'a> {
-    pub launch: &'a Launch,
-    pub handle: &'a Handle,
+pub struct Subject<'a> {
+    pub program: &'a Program,
+    pub context: &'a BotContext,
     pub wiretap: &'a Wiretap,
 }
 
 /// A turn that was answered.
-pub struct Answered<G: Wire> {
+pub struct Answered<G: Playable> {
     pub turn: Turn<G::View>,
     pub choice: G::Move,
     /// The `end` line that followed it, if one did.
     pub end: Vec<u8>,
 }
 
-pub struct Session<'a, G: Wire> {
+/// The conversation with one process, with a note of every turn.
+pub struct Session<'a, G: Playable> {
     game: G,
-    bench: Bench<'a>,
+    subject: Subject<'a>,
     pub link: Link<'a>,
     is_futuristic: bool,
     /// An `end` that goes out with the next line.
@@ -86,16 +88,16 @@ pub struct Session<'a, G: Wire> {
     pub early_exit: Option<Vec<String>>,
 }
 
-impl<'a, G: Wire> Session<'a, G> {
+impl<'a, G: Playable> Session<'a, G> {
     /// If it `is_futuristic`, the keeper's lines have keys and types that this version does not.
-    pub fn open(game: &G, bench: Bench<'a>, is_futuristic: bool) -> Result<Answer<Self>> {
-        lock(&bench.wiretap.lines).clear();
+    pub fn open(game: &G, subject: Subject<'a>, is_futuristic: bool) -> Result<Answer<Self>> {
+        lock(&subject.wiretap.lines).clear();
         let mut hello = Vec::new();
         wire::write_hello(game, &mut hello);
         add_unknown_key(&mut hello, is_futuristic);
-        Ok(Link::open(Origin::Launch(bench.launch), bench.handle, &hello)?.map(|link| Self {
+        Ok(Link::open(Origin::Program(subject.program), subject.context, &hello)?.map(|link| Self {
             game: game.clone(),
-            bench,
+            subject,
             link,
             is_futuristic,
             unsent: Vec::new(),
@@ -115,16 +117,16 @@ impl<'a, G: Wire> Session<'a, G> {
         wire::write_turn::<G>(&turn.with_view(&turn.view), &mut lines);
         add_unknown_key(&mut lines, self.is_futuristic);
         match self.link.await_reply(&self.game, due, &mut &lines[..])? {
-            Ok((answer, _)) => Ok(answer),
-            Err(Silence::Ended) if follows_end => {
+            Awaited::Answer(answer, _) => Ok(answer),
+            Awaited::Silence(Silence::Ended) if follows_end => {
                 self.early_exit = Some(self.link.explain_exit_between_games());
-                match Self::open(&self.game, self.bench, self.is_futuristic)? {
+                match Self::open(&self.game, self.subject, self.is_futuristic)? {
                     Ok(next) => self.link = next.link,
                     Err(failure) => return Ok(Err(failure)),
                 }
                 self.ask(turn)
             }
-            Err(silence) => {
+            Awaited::Silence(silence) => {
                 let mut failure = self.link.explain(silence, due.turn);
                 if silence == Silence::Late
                     && self.link.about_output().is_none()
@@ -144,7 +146,7 @@ fn add_unknown_key(line: &mut Vec<u8>, is_wanted: bool) {
     }
 }
 
-impl<G: Wire> Player<G> for Session<'_, G> {
+impl<G: Playable> Player<G> for Session<'_, G> {
     fn send(&mut self, turn: &Turn<&G::View>) {
         self.open = Some(turn.with_view(turn.view.clone()));
     }

@@ -2,18 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use super::session::{Answered, Bench, Session, Wiretap};
-use super::{Probes, Status};
+use super::finding::{Finding, Status};
+use super::session::{Answered, Session, Subject, Wiretap};
 use crate::arena::Referee;
-use crate::plan::Selection;
+use crate::games::Playable;
+use crate::player::advice::Advice;
 use crate::player::builtin::BuiltinPlayer;
-use crate::player::language::Advice;
-use crate::player::launch::Launch;
-use crate::player::os::Exit;
-use crate::player::pipe::Handle;
-use crate::player::{Answer, Failure, Playable, Player};
+use crate::player::{Answer, BotContext, Failure, Player};
+use crate::process::os::Exit;
 use crate::protocol::{FaultKind, Turn};
+use crate::record::Selection;
 use crate::seed::Seed;
+use crate::submission::Program;
 use crate::util::error::Result;
 use crate::util::{lock, text};
 
@@ -29,64 +29,30 @@ const TIME_FOR_GAMES: Duration = Duration::from_secs(2);
 /// The turns of this many games are asked again.
 const GAMES_REPEATED: u32 = 3;
 
-pub struct Finding {
-    pub status: Status,
-    pub details: Vec<String>,
-    pub exchange: Vec<String>,
-}
-
-impl Finding {
-    pub const PASS: Self = Self { status: Status::Pass, details: Vec::new(), exchange: Vec::new() };
-    pub const SKIP: Self = Self { status: Status::Skip, details: Vec::new(), exchange: Vec::new() };
-
-    pub fn failure(failure: &Failure) -> Self {
-        let verdict = format!("{}: {}", failure.fault.kind, failure.fault.message);
-        Self {
-            status: Status::Fail,
-            details: [vec![verdict], failure.evidence.clone()].concat(),
-            exchange: Vec::new(),
-        }
-    }
-
-    /// A pass if there are no details.
-    fn warning(details: Vec<String>) -> Self {
-        if details.is_empty() {
-            Self::PASS
-        } else {
-            Self { status: Status::Warn, details, exchange: Vec::new() }
-        }
-    }
-
-    fn between(mut self, context: String, advice: &str) -> Self {
-        if self.status != Status::Pass {
-            self.details.insert(0, context);
-            self.details.push(advice.into());
-        }
-        self
-    }
-
-    fn softened(self) -> Self {
-        if self.status == Status::Fail { Self { status: Status::Warn, ..self } } else { self }
-    }
-}
-
+/// Carries out the steps, and keeps what later ones need from earlier ones.
 pub struct Examiner<'a, G: Playable> {
     game: &'a G,
-    bench: Bench<'a>,
+    subject: Subject<'a>,
     /// The first process, which most steps are about.
     main: Option<Session<'a, G>>,
     first_game: Answer<()>,
     exit: Option<Exit>,
 }
 
-impl<'a, G: Playable + Probes> Examiner<'a, G> {
-    pub fn new(game: &'a G, launch: &'a Launch, handle: &'a Handle, wiretap: &'a Wiretap) -> Self {
-        Self { game, bench: Bench { launch, handle, wiretap }, main: None, first_game: Ok(()), exit: None }
+impl<'a, G: Playable> Examiner<'a, G> {
+    pub fn new(game: &'a G, program: &'a Program, context: &'a BotContext, wiretap: &'a Wiretap) -> Self {
+        Self {
+            game,
+            subject: Subject { program, context, wiretap },
+            main: None,
+            first_game: Ok(()),
+            exit: None,
+        }
     }
 
     pub fn start(&mut self) -> Result<Finding> {
         let started = Instant::now();
-        match Session::open(self.game, self.bench, false)? {
+        match Session::open(self.game, self.subject, false)? {
             Ok(session) => self.main = Some(session),
             Err(failure) => return Ok(self.judge(Err(failure))),
         }
@@ -99,8 +65,9 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
 
     /// Plays the first game, and looks at its first turn.
     pub fn reply(&mut self) -> Result<Finding> {
-        let (game, bench) = (self.game, self.bench);
-        self.first_game = play(game, bench, self.main(), 1)?;
+        let game = self.game;
+        let subject = self.subject;
+        self.first_game = play(game, subject, self.main(), 1)?;
         let has_replied = !self.main().answered.is_empty()
             || self.first_game.as_ref().is_err_and(|failure| failure.fault.kind == FaultKind::Illegal);
         Ok(if has_replied { Finding::PASS } else { self.judge(self.first_game.clone()) })
@@ -111,9 +78,11 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
     }
 
     pub fn more_games(&mut self) -> Result<Finding> {
-        let (game, bench, started) = (self.game, self.bench, Instant::now());
+        let game = self.game;
+        let subject = self.subject;
+        let started = Instant::now();
         for id in (2..=GAMES[1]).take_while(|&id| id <= GAMES[0] || started.elapsed() < TIME_FOR_GAMES) {
-            if let Err(mut failure) = play(game, bench, self.main(), id)? {
+            if let Err(mut failure) = play(game, subject, self.main(), id)? {
                 failure.fault.message = format!("in game {id}, {}", failure.fault.message);
                 return Ok(self.judge(Err(failure)));
             }
@@ -122,13 +91,13 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
     }
 
     pub fn quiet(&mut self) -> Result<Finding> {
-        Ok(Finding::warning(lock(&self.bench.wiretap.chatter).clone()))
+        Ok(Finding::warning(lock(&self.subject.wiretap.chatter).clone()))
     }
 
     pub fn exit(&mut self) -> Result<Finding> {
         let Session { link, unsent, .. } = self.main();
         let exit = link.close(unsent, EXIT_TIME)?;
-        let fix = link.advice(Advice::ExitAtEnd);
+        let fix = link.fix(Advice::ExitAtEnd);
         let Some(ended) = exit else {
             let problem = format!(
                 "it was still running {} after its stdin was closed, and had to be killed",
@@ -165,7 +134,7 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
             .link
             .process
             .as_ref()
-            .map(|process| process.stderr_size())
+            .map(|process| process.stderr.size())
             .filter(|&size| size > MUCH_STDERR)
         {
             details.push(format!(
@@ -178,7 +147,7 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
 
     pub fn unknown(&mut self) -> Result<Finding> {
         let answer =
-            self.in_new_process(self.game, true, |session| play(self.game, self.bench, session, 1))?;
+            self.in_new_process(self.game, true, |session| play(self.game, self.subject, session, 1))?;
         let fix = "fix: answer only the types hello and turn, and pass over all other types and keys";
         Ok(self.judge(answer).between("with keys and a type that a later keeper might add:".into(), fix))
     }
@@ -186,7 +155,7 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
     pub fn other_rules(&mut self) -> Result<Finding> {
         for game in G::other_rules() {
             if let Err(failure) =
-                self.in_new_process(&game, false, |session| play(&game, self.bench, session, 1))?
+                self.in_new_process(&game, false, |session| play(&game, self.subject, session, 1))?
             {
                 let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays \
                     only some rules";
@@ -275,24 +244,26 @@ impl<'a, G: Playable + Probes> Examiner<'a, G> {
         is_futuristic: bool,
         test: impl FnOnce(&mut Session<'a, G>) -> Result<Answer<()>>,
     ) -> Result<Answer<()>> {
-        Session::open(game, self.bench, is_futuristic)?
-            .map_or_else(|failure| Ok(Err(failure)), |mut session| test(&mut session))
+        match Session::open(game, self.subject, is_futuristic)? {
+            Ok(mut session) => test(&mut session),
+            Err(failure) => Ok(Err(failure)),
+        }
     }
 
     fn judge(&self, answer: Answer<()>) -> Finding {
         answer.map_or_else(
-            |failure| Finding { exchange: self.bench.wiretap.exchange(), ..Finding::failure(&failure) },
+            |failure| Finding { exchange: self.subject.wiretap.exchange(), ..Finding::failure(&failure) },
             |()| Finding::PASS,
         )
     }
 }
 
 /// One game, against the random built-in if the game needs an opponent.
-fn play<G: Playable>(game: &G, bench: Bench, session: &mut Session<G>, id: u32) -> Result<Answer<()>> {
-    let referee =
-        Referee::new(game, &Seed::new("check"), &Selection { opening: Some(2), ..Selection::default() });
-    let (strategy, unheard) =
-        ((G::SEATS > 1).then(|| game.builtin("random")).transpose()?, bench.handle.untraced());
+fn play<G: Playable>(game: &G, subject: Subject, session: &mut Session<G>, id: u32) -> Result<Answer<()>> {
+    let games = game.select(&Default::default(), Selection::default())?;
+    let referee = Referee::new(game, &Seed::new("check"), &games);
+    let strategy = if G::PROFILE.is_duel() { Some(game.builtin("random")?) } else { None };
+    let unheard = subject.context.untraced();
     let mut opponent = strategy.as_deref().map(|strategy| BuiltinPlayer::new(game, strategy, &unheard));
     let mut players: Vec<&mut dyn Player<G>> = vec![session];
     players.extend(opponent.iter_mut().map(|opponent| opponent as &mut dyn Player<G>));

@@ -1,22 +1,20 @@
 //! The seed, and which games to play.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use super::refuse_foreign;
-use crate::game::Rules;
-use crate::game::mastermind::{self, Code};
-use crate::plan::{MAX_GAMES, MAX_SECRETS, Selection, Shard};
+use super::per_game::{ForDeal, PerGame};
+use crate::game::deal::Deal;
+use crate::games::{Playable, Rules, with_game};
+use crate::plan::MAX_GAMES;
+use crate::record::{Selection, Shard};
 use crate::seed::Seed;
-use crate::util::error::{Error, Result, invalid};
+use crate::util::error::{Result, invalid};
 use crate::util::files::read_text;
-use crate::util::text::{excerpt, thousands};
 
 const DEFAULT_GAMES: u32 = 100;
-pub const DEFAULT_OPENING: usize = 2;
 const MAX_SEED_FILE: u64 = 64 << 10;
-const MAX_SECRETS_FILE: u64 = 64 << 20;
 
+/// The two ways to give a seed.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which games")]
 pub struct SeedOptions {
@@ -54,24 +52,15 @@ impl SeedOptions {
     }
 }
 
+/// The options that say which games are played.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which games")]
 pub struct GameChoice {
     /// Games for each bot or pairing [default: 100]
     #[arg(long, value_name = "N")]
     games: Option<u32>,
-    /// Mastermind: play every code once, which makes the mean exact
-    #[arg(long, group = "which")]
-    all: bool,
-    /// Mastermind: play this secret; may be repeated
-    #[arg(long, value_name = "CODE", group = "which")]
-    secret: Vec<String>,
-    /// Mastermind: play the secrets in a file, one on each line
-    #[arg(long, value_name = "FILE", group = "which")]
-    pub secrets: Option<PathBuf>,
-    /// Tic-tac-toe: random moves that start each game [default: 2]
-    #[arg(long, value_name = "N")]
-    opening: Option<usize>,
+    #[command(flatten)]
+    per_game: PerGame<ForDeal>,
     /// Play only the game with this id
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
     only: Option<u32>,
@@ -87,31 +76,12 @@ impl GameChoice {
             let up_to_only = self.only.unwrap_or(0).min(MAX_GAMES).next_multiple_of(2);
             Selection { count: DEFAULT_GAMES.max(up_to_only), ..Selection::default() }
         });
-        (games.only, games.shard) = (self.only.or(games.only), self.shard.or(games.shard));
+        games.only = self.only.or(games.only);
+        games.shard = self.shard.or(games.shard);
         if let Some(count) = self.games {
             games = Selection { count, all: false, secrets: None, ..games };
         }
-        match rules {
-            Rules::Mastermind(mastermind) => {
-                refuse_foreign(rules, &[("--opening", self.opening.is_some())])?;
-                if self.all {
-                    let count = mastermind.code_count().try_into().unwrap_or(u32::MAX);
-                    games = Selection { count, all: true, secrets: None, ..games };
-                } else if let Some(secrets) = self.chosen_secrets(mastermind)? {
-                    games = Selection {
-                        count: secrets.len() as u32,
-                        all: false,
-                        secrets: Some(secrets),
-                        ..games
-                    };
-                }
-            }
-            Rules::TicTacToe(_) => {
-                let (one, file) = (!self.secret.is_empty(), self.secrets.is_some());
-                refuse_foreign(rules, &[("--all", self.all), ("--secret", one), ("--secrets", file)])?;
-                games.opening = self.opening.or(games.opening).or(Some(DEFAULT_OPENING));
-            }
-        }
+        let games = with_game!(rules, game => game.select(&self.per_game.of(game)?, games))?;
         if let Some(count) = self.games.filter(|&count| count != games.count) {
             invalid!(
                 "--games {count} cannot be used with --all or chosen secrets, which set the number; drop one"
@@ -120,39 +90,12 @@ impl GameChoice {
         Ok(games)
     }
 
-    fn chosen_secrets(&self, rules: &mastermind::Rules) -> Result<Option<Arc<[Code]>>> {
-        match &self.secrets {
-            Some(path) => read_secrets(rules, path).map(Some),
-            None if self.secret.is_empty() => Ok(None),
-            None => self.secret.iter().map(|text| typed_secret(rules, text)).collect::<Result<_>>().map(Some),
-        }
+    /// The file that the games are read from, if any.
+    pub fn file(&self, rules: &Rules) -> Result<Option<PathBuf>> {
+        with_game!(rules, game => self.file_of(game))
     }
-}
 
-pub fn typed_secret(rules: &mastermind::Rules, text: &str) -> Result<Code> {
-    let refuse = |rule| Error::Invalid(format!("the secret \"{}\" is not allowed: {rule}", excerpt(text)));
-    rules.typed_code(text).map_err(refuse)
-}
-
-fn read_secrets(rules: &mastermind::Rules, path: &Path) -> Result<Arc<[Code]>> {
-    let (text, mut secrets) = (read_text(path, MAX_SECRETS_FILE)?, Vec::new());
-    // Old Macs, and some spreadsheets still, end lines with a lone carriage return.
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    for (line, number) in text.split(line_end).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
-        let place = || format!("{}, line {number}", path.display());
-        if secrets.len() == MAX_SECRETS {
-            invalid!(
-                "{}: a run takes at most {} secrets; split the file",
-                place(),
-                thousands(MAX_SECRETS as u64)
-            );
-        }
-        secrets.push(
-            typed_secret(rules, line).map_err(|error| Error::Invalid(format!("{}: {error}", place())))?,
-        );
+    fn file_of<G: Playable>(&self, game: &G) -> Result<Option<PathBuf>> {
+        Ok(G::deal_file(&self.per_game.of(game)?).map(PathBuf::from))
     }
-    if secrets.is_empty() {
-        invalid!("{} has no secrets; write one on each line, such as {}", path.display(), rules.nth_code(0));
-    }
-    Ok(secrets.into())
 }

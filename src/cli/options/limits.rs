@@ -1,17 +1,13 @@
-//! What bots are held to, and how much is played at once.
+//! What bots are held to.
 
 use std::time::Duration;
 
-use super::{only_for, values};
-use crate::arena::Pace;
-use crate::cli::{Verdict, console};
-use crate::game::Rules;
-use crate::player::{Limits, os};
-use crate::stats::Standing;
-use crate::util::cores;
+use super::values;
+use crate::player::Limits;
+use crate::process::os;
 use crate::util::error::{Error, Result, invalid};
-use crate::util::text::count;
 
+/// The options for how long a bot may take.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub struct Clocks {
@@ -44,9 +40,10 @@ impl Clocks {
     }
 }
 
+/// The options for what a bot's processes may use and touch.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
-pub struct Confinement {
+pub struct Restrictions {
     /// Memory for each of a bot's processes, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = values::size)]
     memory: Option<u64>,
@@ -55,7 +52,7 @@ pub struct Confinement {
     sandbox: bool,
 }
 
-impl Confinement {
+impl Restrictions {
     /// For a command whose own player is no process of the keeper's, and so cannot be confined.
     pub fn only_for_opponent(&self, has_opponent: bool) -> Result<()> {
         if !has_opponent && (self.sandbox || self.memory.is_some()) {
@@ -81,84 +78,5 @@ impl Confinement {
             os::check_sandbox().map_err(|why| refuse("--sandbox", why))?;
         }
         Ok(Limits { memory, sandbox, ..base })
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Speed")]
-pub struct PaceOptions {
-    /// Games to play side by side, each job with its own processes; or auto
-    #[arg(long, value_name = "N", value_parser = values::jobs, default_value = "1")]
-    jobs: usize,
-    #[command(flatten)]
-    window: Window,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Speed")]
-pub struct Window {
-    /// Send a bot the turns of up to N games at once; for bots that keep no state
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096), default_value = "1")]
-    window: u16,
-}
-
-impl Window {
-    pub fn pace(&self, jobs: usize) -> Pace {
-        Pace { jobs, window: self.window.into() }
-    }
-}
-
-impl PaceOptions {
-    pub fn pace(&self) -> Pace {
-        self.window.pace(self.jobs)
-    }
-
-    pub fn warn_of_crowding(&self, limits: &Limits) {
-        if self.jobs > cores() && (limits.move_time().is_some() || limits.start_time().is_some()) {
-            console::warn(format!(
-                "--jobs {} is more than the {} here, so bots wait for each other and may miss deadlines; \
-                 use --jobs auto",
-                self.jobs,
-                count(cores() as u64, "core")
-            ));
-        }
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Exit status")]
-pub struct Gates {
-    /// Exit with 0 even if a bot faults
-    #[arg(long)]
-    allow_faults: bool,
-    /// Mastermind: exit with 1 if a bot's mean is above X
-    #[arg(long, value_name = "X", value_parser = values::mean)]
-    max_mean: Option<f64>,
-    /// Tic-tac-toe: exit with 1 if the mean of a bot that you named is below X
-    #[arg(long, value_name = "X", value_parser = values::mean)]
-    min_mean: Option<f64>,
-}
-
-impl Gates {
-    pub fn check(&self, rules: &Rules) -> Result<()> {
-        only_for("mastermind", rules, &[("--max-mean", self.max_mean.is_some())])?;
-        only_for("tictactoe", rules, &[("--min-mean", self.min_mean.is_some())])
-    }
-
-    /// Only the first `gated` bots are held to a mean. The others are opponents that the keeper supplied.
-    pub(in crate::cli) fn judge(&self, bots: &[Standing], gated: usize) -> Verdict {
-        let mut is_well = self.allow_faults || bots.iter().all(|bot| bot.faults.is_empty());
-        for bot in bots.iter().filter(|bot| bot.entry < gated) {
-            let Some(mean) = bot.mean.map(|mean| mean.value) else { continue };
-            let above =
-                self.max_mean.filter(|&most| mean > most).map(|most| format!("above --max-mean {most}"));
-            let below =
-                self.min_mean.filter(|&least| mean < least).map(|least| format!("below --min-mean {least}"));
-            if let Some(miss) = above.or(below) {
-                console::fail(format!("the mean of {} is {mean}, {miss}", bot.name));
-                is_well = false;
-            }
-        }
-        Verdict::passed_if(is_well)
     }
 }

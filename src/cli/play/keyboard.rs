@@ -1,6 +1,5 @@
 //! Asks a person for a move.
 
-use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use crate::cli::console;
@@ -11,7 +10,11 @@ const MAX_LINE: u64 = 64 << 10;
 
 /// Asks until `read` accepts a line. Where stdin is no terminal, stdout shows one prompt and the move that was
 /// accepted, as if it had been typed right at once.
-pub fn ask<T: Display>(prompt: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+pub fn ask<T: Copy>(
+    prompt: &str,
+    read: impl Fn(&str) -> Result<T, String>,
+    echo: impl Fn(T) -> String,
+) -> Result<T> {
     let is_typed = io::stdin().is_terminal();
     console::print(|out| write!(out, "{prompt}"))?;
     loop {
@@ -21,7 +24,7 @@ pub fn ask<T: Display>(prompt: &str, read: impl Fn(&str) -> Result<T, String>) -
         };
         match read(line.trim()) {
             Ok(choice) if is_typed => return Ok(choice),
-            Ok(choice) => return console::print(|out| writeln!(out, "{choice}")).map(|()| choice),
+            Ok(choice) => return console::print(|out| writeln!(out, "{}", echo(choice))).map(|()| choice),
             Err(problem) => console::say(format!("  {}. Try again.", printable(&problem))),
         }
         if is_typed {

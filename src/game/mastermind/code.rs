@@ -5,8 +5,9 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::MAX_PEGS;
 use crate::game::{RuleError, broken};
+
+pub const MAX_PEGS: usize = 16;
 
 /// A secret or a guess: 1 to 16 ASCII letters or digits.
 ///
@@ -65,7 +66,8 @@ impl Code {
         for &symbol in self.as_bytes() {
             unmatched[usize::from(symbol & 127)] += 1;
         }
-        let (mut exact, mut matched) = (0, 0);
+        let mut exact = 0;
+        let mut matched = 0;
         for (&symbol, &hidden) in guess.as_bytes().iter().zip(&self.pegs) {
             let left = &mut unmatched[usize::from(symbol & 127)];
             exact += u8::from(symbol == hidden);
@@ -109,9 +111,9 @@ impl FromStr for Feedback {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        match text.split_once(',').map(|(exact, misplaced)| (exact.trim().parse(), misplaced.trim().parse()))
-        {
-            Some((Ok(exact), Ok(misplaced))) => Ok(Self { exact, misplaced }),
+        let (exact, misplaced) = text.split_once(',').unwrap_or_default();
+        match (exact.trim().parse(), misplaced.trim().parse()) {
+            (Ok(exact), Ok(misplaced)) => Ok(Self { exact, misplaced }),
             _ => broken!("feedback is two numbers, exact and misplaced, such as 1,2"),
         }
     }

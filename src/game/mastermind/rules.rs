@@ -1,12 +1,16 @@
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Code, MAX_COLORS, MAX_PEGS, MAX_TURNS, PALETTE};
+use super::{Code, MAX_PEGS};
 use crate::game::{RuleError, broken};
 use crate::seed::{Seed, Stream};
 use crate::util::text::{count, excerpt};
+
+pub const MAX_COLORS: usize = 16;
+pub const MAX_TURNS: u32 = 1000;
+
+/// `--colors N` takes the first N of these.
+pub const PALETTE: &str = "roygbivwkpcmtsal";
 
 /// The options of a Mastermind game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -139,7 +143,8 @@ impl Rules {
         let mut digits = [0; MAX_PEGS];
         for peg in (0..self.pegs).rev() {
             let base = self.choices(peg) as u32;
-            (index, digits[peg]) = (index / base, index % base);
+            digits[peg] = index % base;
+            index /= base;
         }
         self.choose(|peg| digits[peg] as usize)
     }
@@ -184,12 +189,4 @@ impl Rules {
 
 fn first_repeat(symbols: &[u8]) -> Option<char> {
     (1..symbols.len()).find(|&at| symbols[..at].contains(&symbols[at])).map(|at| symbols[at].into())
-}
-
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (pegs, turns) = (count(self.pegs as u64, "peg"), count(self.max_turns.into(), "turn"));
-        let repeats = if self.repeats { "" } else { ", no repeats" };
-        write!(f, "Mastermind: {pegs}, {} colors ({}){repeats}, {turns}", self.colors.len(), self.colors)
-    }
 }

@@ -1,12 +1,14 @@
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::SIZES;
 use crate::game::{RuleError, broken};
 use crate::util::text::{count, excerpt};
+
+pub const SIZES: RangeInclusive<usize> = 3..=15;
 
 const EMPTY: u8 = b'*';
 
@@ -134,7 +136,8 @@ impl Board {
     }
 
     pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
-        let (row, col) = (usize::from(cell.row), usize::from(cell.col));
+        let row = usize::from(cell.row);
+        let col = usize::from(cell.col);
         (row < self.size && col < self.size).then_some(row * self.size + col)
     }
 }

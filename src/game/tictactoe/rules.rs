@@ -1,9 +1,8 @@
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Cell, Mark, SIZES};
+use super::board::SIZES;
+use super::{Board, Cell, Mark};
 use crate::game::{RuleError, broken};
 use crate::seed::Stream;
 
@@ -77,7 +76,8 @@ impl Rules {
         if board.size() != self.size {
             broken!("the board is {0}x{0}, but the rules say {1}x{1}", board.size(), self.size);
         }
-        let (xs, os) = (board.pieces(Mark::X), board.pieces(Mark::O));
+        let xs = board.pieces(Mark::X);
+        let os = board.pieces(Mark::O);
         if xs != os && xs != os + 1 {
             broken!(
                 "X moves first, so it has as many pieces as O or one more, but here X has {xs} and O has {os}"
@@ -90,7 +90,8 @@ impl Rules {
                 .filter(|path| path.iter().all(|&at| board.mark_at(at) == Some(mark)))
                 .collect::<Vec<_>>()
         };
-        let (next, last) = (board.to_move(), board.to_move().other());
+        let next = board.to_move();
+        let last = board.to_move().other();
         match (&lines(next)[..], &lines(last)[..]) {
             ([], []) => Ok(()),
             ([], won @ [first, ..]) if first.iter().any(|at| won.iter().all(|path| path.contains(at))) => {
@@ -138,10 +139,4 @@ fn ray(board: &Board, from: Cell, (down, across): (isize, isize)) -> impl Iterat
         let col = u8::try_from(isize::from(from.col) + steps * across).ok()?;
         board.index(Cell { row, col })
     })
-}
-
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Tic-tac-toe: {0}x{0}, {1} in a row", self.size, self.line)
-    }
 }

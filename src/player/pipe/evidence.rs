@@ -2,71 +2,23 @@
 
 use std::time::Duration;
 
-use super::{Handle, Link, Silence};
-use crate::player::language::{Advice, Language};
-use crate::player::{Failure, Notice};
-use crate::protocol::FaultKind;
-use crate::protocol::reply::{self, Chatter};
+use super::{Link, Silence};
+use crate::player::Failure;
+use crate::player::advice::Advice;
+use crate::protocol::{FaultKind, reply};
 use crate::util::error::Result;
 use crate::util::text::{self, excerpt};
 
 /// A process that closes stdout usually exits within this time, and then its status can be shown.
 const EXIT_FOLLOWS: Duration = Duration::from_millis(200);
 
-/// What a process has printed besides its answers.
-pub struct Heard {
-    language: Option<Language>,
-    has_warned: bool,
-    /// Why the last line since the current question was no answer, and what an answer looks like.
-    last: Option<(Chatter, String)>,
-    last_line: Vec<u8>,
-    line_count: u64,
-}
-
-impl Heard {
-    pub fn new(language: Option<Language>) -> Self {
-        Self { language, has_warned: false, last: None, last_line: Vec::new(), line_count: 0 }
-    }
-
-    #[inline]
-    pub fn forget_last(&mut self) {
-        if self.line_count > 0 {
-            (self.last, self.line_count) = (None, 0);
-        }
-    }
-
-    #[cold]
-    pub fn chatter(&mut self, line: &[u8], why: Chatter, form: &dyn Fn() -> String, handle: &Handle) {
-        let form = self.last.take().map_or_else(form, |(_, form)| form);
-        self.last_line.clear();
-        self.last_line.extend(line.iter().take(1024));
-        (self.last, self.line_count) = (Some((why, form)), self.line_count + 1);
-        if !std::mem::replace(&mut self.has_warned, true) {
-            handle.notice(Notice::Warning {
-                topic: "chatter",
-                lines: self.describe("a line on stdout was ignored"),
-            });
-        }
-    }
-
-    fn describe(&self, lead: &str) -> Vec<String> {
-        let Some((why, form)) = &self.last else { return Vec::new() };
-        let fix = match why.is_attempt() {
-            true if form.is_empty() => "answer each hello and each turn once, and nothing else".into(),
-            true => format!("the reply that is due looks like {form}"),
-            false => Advice::LogToStderr.text(self.language),
-        };
-        vec![
-            format!("{lead}, because {why}:"),
-            format!("  | {}", excerpt(&self.last_line)),
-            format!("fix: {fix}"),
-        ]
-    }
-}
-
 impl Link<'_> {
-    pub fn advice(&self, advice: Advice) -> String {
-        format!("fix: {}", advice.text(self.heard.language))
+    fn advice(&self, advice: Advice) -> String {
+        advice.text(self.heard.language)
+    }
+
+    pub fn fix(&self, advice: Advice) -> String {
+        format!("fix: {}", self.advice(advice))
     }
 
     pub fn explain(&mut self, silence: Silence, turn: u32) -> Box<Failure> {
@@ -77,11 +29,11 @@ impl Link<'_> {
                 self.about_exit(),
             ),
             Silence::Late => {
-                let limit = text::limit(self.handle.limits.move_time().unwrap_or_default());
+                let limit = text::limit(self.context.run.limits.move_time().unwrap_or_default());
                 let mut evidence = self.about_output().unwrap_or_else(|| {
                     vec![
                         "fix: look for an endless loop, or allow more --move-time".into(),
-                        self.advice(Advice::Flush).replace("fix:", "or:"),
+                        format!("or: {}", self.advice(Advice::Flush)),
                     ]
                 });
                 evidence.extend(self.about_stderr());
@@ -104,11 +56,11 @@ impl Link<'_> {
             None if self.answers_at_exit(reply::read_ready)? => self.about_buffering(),
             None => vec![
                 r#"fix: answer hello with {"ready":true}, or allow more --start-time"#.into(),
-                self.advice(Advice::Flush).replace("fix:", "and:"),
+                format!("and: {}", self.advice(Advice::Flush)),
             ],
         };
         evidence.extend(stderr);
-        let limit = text::limit(self.handle.limits.start_time().unwrap_or_default());
+        let limit = text::limit(self.context.run.limits.start_time().unwrap_or_default());
         Ok(Failure::new(FaultKind::NoStart, format!("no \"ready\" within {limit} of hello"), evidence))
     }
 
@@ -122,11 +74,7 @@ impl Link<'_> {
     pub fn about_buffering(&self) -> Vec<String> {
         let finding =
             "its answer came only after its stdin was closed: it does not flush, or it reads all input first";
-        vec![
-            finding.into(),
-            self.advice(Advice::Flush),
-            self.advice(Advice::ReadByLine).replace("fix:", "and:"),
-        ]
+        vec![finding.into(), self.fix(Advice::Flush), format!("and: {}", self.advice(Advice::ReadByLine))]
     }
 
     /// What it printed or left unread while the keeper waited, if that points to a cause.
@@ -146,14 +94,14 @@ impl Link<'_> {
             } else {
                 format!("  | {}", excerpt(pending))
             });
-            evidence.push(self.advice(Advice::EndLine));
+            evidence.push(self.fix(Advice::EndLine));
         }
         if evidence.is_empty() && self.pipes.has_unread_input() {
             evidence.push(
                 "it has not read the keeper's line from stdin: it never reads, or is still busy".into(),
             );
-            evidence.push(self.advice(Advice::ReadByLine));
-            evidence.push(self.advice(Advice::Flush).replace("fix:", "and:"));
+            evidence.push(self.fix(Advice::ReadByLine));
+            evidence.push(format!("and: {}", self.advice(Advice::Flush)));
         }
         (!evidence.is_empty()).then_some(evidence)
     }
@@ -161,24 +109,24 @@ impl Link<'_> {
     fn about_exit(&mut self) -> Vec<String> {
         // A debug print is seldom why it ended, so only an attempt at a reply gets advice.
         let mut evidence = self.heard.describe("its last line was no reply");
-        evidence.pop_if(|_| self.heard.last.as_ref().is_some_and(|(why, _)| !why.is_attempt()));
+        evidence.pop_if(|_| self.heard.was_last_an_attempt() == Some(false));
         let Some(process) = &mut self.process else { return evidence };
         evidence.push(match process.wait(EXIT_FOLLOWS) {
             Some(exit) => format!("it ended with {exit}"),
             None => "it closed its stdout and kept running".into(),
         });
         evidence.extend(self.about_stderr());
-        if let Some(bytes) = self.handle.limits.memory {
+        if let Some(bytes) = self.context.run.limits.memory {
             evidence.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
         }
-        if self.handle.limits.sandbox {
+        if self.context.run.limits.sandbox {
             evidence.push("under --sandbox it has no network, and can write only in $TMPDIR".into());
         }
         evidence
     }
 
     pub fn about_stderr(&self) -> Vec<String> {
-        let mut lines = self.process.as_ref().map(|process| process.stderr_end()).unwrap_or_default();
+        let mut lines = self.process.as_ref().map(|process| process.stderr.last_lines()).unwrap_or_default();
         if !lines.is_empty() {
             lines.insert(0, "the end of its stderr:".into());
         }

@@ -2,17 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::evidence::Heard;
-use super::{Handle, Origin};
-use crate::player::language::Language;
-use crate::player::os::{Exit, Pipes};
-use crate::player::process::{self, Process};
-use crate::player::{Answer, Failure, Notice};
+use super::chatter::Heard;
+use crate::game::wire::Wire;
+use crate::player::{Answer, BotContext, Failure, Notice};
+use crate::process::Process;
+use crate::process::os::{Exit, Pipes};
 use crate::protocol::lines::{Line, Lines};
 use crate::protocol::reply::{self, Chatter, Question};
-use crate::protocol::wire::Wire;
+use crate::submission::language::Language;
+use crate::util::cancel::TICK;
 use crate::util::error::Result;
-use crate::util::interrupt::{self, TICK};
 
 /// Why no answer came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,14 +41,19 @@ impl Outgoing for &[u8] {
     }
 }
 
-/// An answer and how long it took, or the lack of one.
-pub type Awaited<T> = Result<(T, Duration), Silence>;
+/// What came of waiting for a line.
+pub enum Awaited<T> {
+    /// With the time that it took.
+    Answer(T, Duration),
+    Silence(Silence),
+}
 
+/// The keeper's end of one bot's stdin and stdout.
 pub struct Link<'a> {
     pub process: Option<Process>,
     pub(super) pipes: Box<dyn Pipes>,
     pub(super) lines: Lines,
-    pub(super) handle: &'a Handle,
+    pub(super) context: &'a BotContext,
     pub(super) heard: Heard,
     has_exited: bool,
 }
@@ -59,32 +63,16 @@ impl<'a> Link<'a> {
         process: Option<Process>,
         pipes: Box<dyn Pipes>,
         language: Option<Language>,
-        handle: &'a Handle,
+        context: &'a BotContext,
     ) -> Self {
         Self {
             process,
             pipes,
             lines: Lines::default(),
-            handle,
+            context,
             heard: Heard::new(language),
             has_exited: false,
         }
-    }
-
-    /// Starts the bot, sends `hello` and waits for `ready`.
-    pub fn open(origin: Origin, handle: &'a Handle, mut hello: &[u8]) -> Result<Answer<Self>> {
-        let mut link = match origin {
-            Origin::Own(pipes) => Self::new(None, Box::new(pipes.clone()), None, handle),
-            Origin::Launch(launch) => match launch.spawn(handle)? {
-                Ok(link) => link,
-                Err(failure) => return Ok(Err(failure)),
-            },
-        };
-        let form = || r#"{"ready":true}"#.to_owned();
-        Ok(match link.converse(&mut hello, handle.limits.start_time(), reply::read_ready, form)? {
-            Ok(_) => Ok(link),
-            Err(silence) => Err(link.explain_no_start(silence)?),
-        })
     }
 
     #[inline]
@@ -94,13 +82,15 @@ impl<'a> Link<'a> {
         due: Question,
         outgoing: &mut impl Outgoing,
     ) -> Result<Awaited<Answer<G::Move>>> {
-        if let Some(process) = self.process.as_ref().filter(|_| self.handle.log.is_some()) {
-            process.mark_game(due.id);
+        if let Some(process) = self.process.as_ref().filter(|_| self.context.log.is_some()) {
+            process.stderr.mark_game(due.id);
         }
         let judge = |line: &Line| reply::read_reply(game, due, line);
         let form = || serde_json::to_string(&due.reply(game.example_move())).unwrap_or_default();
-        let awaited = self.converse(outgoing, self.handle.limits.move_time(), judge, form)?;
-        Ok(awaited.map(|(choice, time)| (choice.map_err(Failure::illegal), time)))
+        Ok(match self.converse(outgoing, self.context.run.limits.move_time(), judge, form)? {
+            Awaited::Answer(choice, time) => Awaited::Answer(choice.map_err(Failure::illegal), time),
+            Awaited::Silence(silence) => Awaited::Silence(silence),
+        })
     }
 
     /// Returns the first line that `judge` accepts. `form` shows a beginner what that would look like.
@@ -118,20 +108,21 @@ impl<'a> Link<'a> {
             && let Some(answer) = answer.take()
         {
             // It came with the reply before it, so no clock is needed.
-            return Ok(Ok((answer, Duration::ZERO)));
+            return Ok(Awaited::Answer(answer, Duration::ZERO));
         }
-        let (started, mut waited) = (Instant::now(), Duration::ZERO);
+        let started = Instant::now();
+        let mut waited = Duration::ZERO;
         loop {
-            interrupt::check()?;
+            self.context.run.cancel.check()?;
             self.write(outgoing);
             // The keeper's own stdout may still have a reader after its stdin has ended.
             let is_delivered =
                 outgoing.is_question_written() || self.lines.is_closed() && self.process.is_some();
             if is_delivered && let Some(answer) = answer.take() {
-                return Ok(Ok((answer, waited)));
+                return Ok(Awaited::Answer(answer, waited));
             }
             if is_delivered && self.lines.is_closed() {
-                return Ok(Err(Silence::Ended));
+                return Ok(Awaited::Silence(Silence::Ended));
             }
             // Past the deadline the pipe is read once more: it may be the keeper that was held up.
             let left = limit.map_or(TICK, |limit| limit.saturating_sub(waited));
@@ -139,35 +130,20 @@ impl<'a> Link<'a> {
             answer = answer.or_else(|| self.scan(&mut judge, &form));
             waited = started.elapsed();
             if left.is_zero() && !(answer.is_some() && outgoing.is_question_written()) {
-                return Ok(Err(if self.lines.is_closed() { Silence::Ended } else { Silence::Late }));
+                return Ok(Awaited::Silence(if self.lines.is_closed() {
+                    Silence::Ended
+                } else {
+                    Silence::Late
+                }));
             }
         }
     }
 
     /// Sends the last lines, closes stdin, and returns how the process ended if it does so in time.
-    pub fn close(&mut self, last_lines: &[u8], patience: Duration) -> Result<Option<Exit>> {
-        self.wind_down(last_lines, patience, |line| Err(reply::why_unasked(line)))
-    }
-
-    /// For a program that speaks no protocol: how it ended, if in time, and the first lines of its stdout.
-    pub fn run_to_end(&mut self, patience: Duration) -> Result<(Option<Exit>, Vec<String>)> {
-        let mut output = Vec::new();
-        let exit = self.wind_down(b"", patience, |(Line::Whole(line) | Line::TooLong(line))| {
-            output.extend(process::quoted(line).take(process::SHOWN_LINES - output.len()));
-            Ok(())
-        })?;
-        Ok((exit, output))
-    }
-
-    fn wind_down(
-        &mut self,
-        mut last_lines: &[u8],
-        patience: Duration,
-        mut judge: impl FnMut(&Line) -> Result<(), Chatter>,
-    ) -> Result<Option<Exit>> {
+    pub fn close(&mut self, mut last_lines: &[u8], patience: Duration) -> Result<Option<Exit>> {
         let started = Instant::now();
         while let Some(left) = patience.checked_sub(started.elapsed()).map(|left| left.min(TICK)) {
-            interrupt::check()?;
+            self.context.run.cancel.check()?;
             self.write(&mut last_lines);
             let Some(process) = &mut self.process else {
                 // The keeper's own pipes stay open for the summary.
@@ -182,7 +158,7 @@ impl<'a> Link<'a> {
             }
             if !self.lines.is_closed() {
                 self.read(!last_lines.is_empty(), left);
-                while self.scan(&mut judge, &String::new).is_some() {}
+                self.scan::<()>(&mut |line| Err(reply::why_unasked(line)), &String::new);
             } else if let Some(exit) = process.wait(left) {
                 return Ok(Some(exit));
             }
@@ -196,7 +172,8 @@ impl<'a> Link<'a> {
             return Ok(false);
         }
         self.pipes.close_input();
-        Ok(self.converse(&mut &b""[..], Some(Duration::from_millis(200)), judge, String::new)?.is_ok())
+        let awaited = self.converse(&mut &b""[..], Some(Duration::from_millis(200)), judge, String::new)?;
+        Ok(matches!(awaited, Awaited::Answer(..)))
     }
 
     #[inline]
@@ -204,8 +181,8 @@ impl<'a> Link<'a> {
         let bytes = outgoing.unwritten();
         if !bytes.is_empty() {
             let count = self.pipes.write(bytes);
-            if self.handle.is_tracing {
-                self.handle.notice(Notice::Sent(&bytes[..count]));
+            if self.context.is_tracing {
+                self.context.notice(Notice::Sent(&bytes[..count]));
             }
             outgoing.advance(count);
         }
@@ -235,12 +212,12 @@ impl<'a> Link<'a> {
     ) -> Option<T> {
         while let Some(line) = self.lines.next() {
             let (Line::Whole(bytes) | Line::TooLong(bytes)) = line;
-            if self.handle.is_tracing {
-                self.handle.notice(Notice::Received(bytes));
+            if self.context.is_tracing {
+                self.context.notice(Notice::Received(bytes));
             }
             match judge(&line) {
                 Ok(answer) => return Some(answer),
-                Err(why) => self.heard.chatter(bytes, why, form, self.handle),
+                Err(why) => self.heard.chatter(bytes, why, form, self.context),
             }
         }
         None

@@ -15,6 +15,7 @@ struct OpenTurn {
     follows_end: bool,
 }
 
+/// The bytes for one bot's stdin, and where in them each unanswered turn is.
 #[derive(Default)]
 pub struct Outbox {
     bytes: Vec<u8>,
@@ -103,5 +104,108 @@ impl Outgoing for Outbox {
     #[inline]
     fn is_question_written(&self) -> bool {
         self.written >= self.turns[0].line.end
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn push_turn(outbox: &mut Outbox, id: u32) {
+        outbox.push_turn(Question { id, turn: 1 }, |line| line.extend(format!("turn {id};").bytes()));
+    }
+
+    fn push_end(outbox: &mut Outbox) {
+        outbox.push_end(|line| line.extend(b"end;"));
+    }
+
+    fn with_turns(ids: std::ops::RangeInclusive<u32>) -> Outbox {
+        let mut outbox = Outbox::default();
+        ids.for_each(|id| push_turn(&mut outbox, id));
+        outbox
+    }
+
+    /// What a bot that reads everything gets now.
+    fn write_all(outbox: &mut Outbox) -> String {
+        let text = String::from_utf8(outbox.unwritten().to_vec()).unwrap();
+        outbox.advance(text.len());
+        text
+    }
+
+    #[test]
+    fn a_question_counts_as_written_with_its_last_byte() {
+        let mut outbox = with_turns(1..=2);
+        outbox.advance("turn 1".len());
+        assert!(!outbox.is_question_written());
+        outbox.advance(1);
+        assert!(outbox.is_question_written() && outbox.is_oldest_alone());
+        outbox.advance(1);
+        assert!(!outbox.is_oldest_alone());
+        outbox.pop_oldest();
+        assert_eq!(outbox.oldest().id, 2);
+        assert!(!outbox.is_question_written());
+    }
+
+    #[test]
+    fn only_the_turn_just_after_an_end_follows_it() {
+        let mut outbox = with_turns(1..=1);
+        push_end(&mut outbox);
+        push_turn(&mut outbox, 2);
+        push_turn(&mut outbox, 3);
+        assert_eq!(write_all(&mut outbox), "turn 1;end;turn 2;turn 3;");
+        for follows_end in [false, true, false] {
+            assert_eq!(outbox.oldest_follows_end(), follows_end);
+            outbox.pop_oldest();
+        }
+    }
+
+    #[test]
+    fn a_new_process_gets_the_open_turns_and_no_end() {
+        let mut outbox = with_turns(1..=1);
+        push_end(&mut outbox);
+        push_turn(&mut outbox, 2);
+        push_end(&mut outbox);
+        push_turn(&mut outbox, 3);
+        write_all(&mut outbox);
+        outbox.pop_oldest();
+        outbox.rewind();
+        assert!(!outbox.oldest_follows_end());
+        assert_eq!(write_all(&mut outbox), "turn 2;turn 3;");
+    }
+
+    #[test]
+    fn suspects_go_out_one_by_one_and_later_turns_together() {
+        let mut outbox = with_turns(1..=2);
+        write_all(&mut outbox);
+        outbox.ask_singly();
+        outbox.rewind();
+        push_turn(&mut outbox, 3);
+        push_turn(&mut outbox, 4);
+        for expected in ["turn 1;", "turn 2;", "turn 3;turn 4;"] {
+            assert_eq!(write_all(&mut outbox), expected);
+            assert_eq!(write_all(&mut outbox), "");
+            outbox.pop_oldest();
+        }
+    }
+
+    #[test]
+    fn a_skipped_turn_is_not_written() {
+        let mut outbox = with_turns(1..=2);
+        outbox.skip_oldest();
+        outbox.pop_oldest();
+        assert_eq!(write_all(&mut outbox), "turn 2;");
+    }
+
+    #[test]
+    fn spent_bytes_are_dropped_and_open_turns_stay_whole() {
+        let mut outbox = with_turns(1..=3);
+        for id in 4..50_000 {
+            write_all(&mut outbox);
+            outbox.pop_oldest();
+            push_turn(&mut outbox, id);
+            assert!(outbox.bytes.len() < 2 * COMPACT_AT);
+        }
+        outbox.rewind();
+        assert_eq!(write_all(&mut outbox), "turn 49997;turn 49998;turn 49999;");
     }
 }

@@ -1,8 +1,8 @@
 //! The page's drawings, as percentages for its style sheet.
 
-use super::shown_name;
 use crate::report::sections;
 use crate::stats::{Estimate, Meeting, Standing, Standings};
+use crate::util::text::printable;
 
 /// Each bot's mean and interval, on one scale.
 pub struct ErrorBars {
@@ -22,7 +22,8 @@ impl ErrorBars {
         let marks: Vec<f64> = contenders.flat_map(ends).chain(optimum).collect();
         let [least, most] =
             [f64::min, f64::max].map(|pick| marks.iter().copied().reduce(pick).unwrap_or(0.0));
-        let (left, right) = ((least * 10.0).floor() / 10.0, (most * 10.0).floor() / 10.0 + 0.1);
+        let left = (least * 10.0).floor() / 10.0;
+        let right = (most * 10.0).floor() / 10.0 + 0.1;
         let percent =
             |value: f64| format!("{:.1}%", (100.0 * (value - left) / (right - left)).clamp(0.0, 100.0));
         let place = |mean: Estimate| {
@@ -37,11 +38,20 @@ impl ErrorBars {
     }
 }
 
+/// How often one bot got each score.
 pub struct Histogram {
     pub name: String,
     pub worst: String,
-    /// The label, the number of games, and the height in percent.
-    pub bars: Vec<(String, u64, u64)>,
+    pub bars: Vec<Bar>,
+}
+
+/// One bar of a histogram.
+pub struct Bar {
+    pub label: String,
+    pub is_lost: bool,
+    pub games: u64,
+    /// In percent of the highest.
+    pub height: u64,
 }
 
 impl Histogram {
@@ -50,14 +60,23 @@ impl Histogram {
         let of = |bot: &Standing| {
             let counts: Vec<u64> = bins.iter().map(|bin| bin.games(&bot.histogram)).collect();
             let most = counts.iter().copied().max().unwrap_or(0).max(1);
-            let bars =
-                bins.iter().zip(counts).map(|(bin, games)| (bin.label.clone(), games, 100 * games / most));
-            Self { name: shown_name(&bot.name), worst: sections::worst(bot), bars: bars.collect() }
+            let bars = bins.iter().zip(counts).map(|(bin, games)| Bar {
+                label: bin.label.clone(),
+                is_lost: bin.is_lost,
+                games,
+                height: 100 * games / most,
+            });
+            Self {
+                name: printable(&bot.name).into_owned(),
+                worst: sections::worst(bot),
+                bars: bars.collect(),
+            }
         };
         bots.iter().map(of).collect()
     }
 }
 
+/// One bot's row of the head-to-head grid.
 pub struct MeetingRow {
     pub name: String,
     /// Wins, draws and losses, and a class for the colour. Both are empty where a bot would meet itself.
@@ -78,7 +97,7 @@ impl MeetingRow {
             (format!("{}–{}–{}", met.wins, met.draws, met.losses), class)
         };
         let row = |bot: &Standing| Self {
-            name: shown_name(&bot.name),
+            name: printable(&bot.name).into_owned(),
             cells: bot.against[..bots.len()].iter().map(cell).collect(),
         };
         bots.iter().map(row).collect()

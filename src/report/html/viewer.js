@@ -1,14 +1,12 @@
 // Steps through the games that the page holds. Text from the record only ever becomes text nodes.
+/* exported element, recordedRules, startViewer */
 "use strict";
 
 /**
  * @typedef {[seat: number, kind: string, message: string | null]} Fault
- * @typedef {[guess: string | null, exact: number, misplaced: number]} Clue
- * @typedef {[row: number, col: number]} Cell
  * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], secret: string | null,
  *   faults: Fault[]}} Game
- * @typedef {{pegs: number, colors: string, max_turns: number, size: number}} Rules
- * @typedef {object} Painter What differs from game to game.
+ * @typedef {object} Painter Draws one kind of game.
  * @property {(game: Game, seat: number) => string} result
  * @property {(game: Game, seat: number) => number} badness
  * @property {(game: Game, step: number) => string} describeMove
@@ -27,8 +25,8 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** @type {{game: string, rules: Rules}} */
-const { game: gameName, rules } = JSON.parse(byId("rules").textContent ?? "");
+/** The game's options, as in `hello`. */
+const recordedRules = () => JSON.parse(byId("rules").textContent ?? "").rules;
 /** @type {[number, number[], number[], unknown[], string | null, Fault[]][]} */
 const rows = JSON.parse(byId("games").textContent ?? "");
 /** @type {Game[]} */
@@ -41,66 +39,8 @@ const names = new Map(
   ]),
 );
 
-// Red, orange, yellow, green, blue, indigo, violet, white, black, pink, cyan, magenta, teal, silver, amber, lime.
-const PEG_COLORS = "c92a2a ff922b ffe066 237a36 1868c9 3b2a9e d0a2f7 ffffff 111111 ffb3d1 66e0f0 b5179e 0b7070 c4c9d0 f0b429 b5e853".split(" ");
-const DARK_PEGS = [0, 3, 4, 5, 8, 11, 12];
-
-/** @type {(code: string | null) => HTMLElement[]} */
-function pegs(code) {
-  return Array.from(code ?? "?".repeat(rules.pegs), (symbol) => {
-    const [peg, color] = [element("span", "peg", symbol), rules.colors.indexOf(symbol)];
-    if (color >= 0) {
-      peg.style.background = `#${PEG_COLORS[color]}`;
-      peg.style.color = DARK_PEGS.includes(color) ? "#fff" : "#111";
-    }
-    return peg;
-  });
-}
-
 /** @type {Painter} */
-const mastermind = {
-  result: ({ scores: [score] }) => (score > rules.max_turns ? "lost" : `won in ${score}`),
-  badness: (game) => game.scores[0],
-  describeMove(game, step) {
-    const [guess, exact, misplaced] = /** @type {Clue} */ (game.moves[step - 1]);
-    return `${guess ?? "The guess"} gets ${exact} exact and ${misplaced} misplaced.`;
-  },
-  draw(game, step) {
-    const turns = /** @type {Clue[]} */ (game.moves).map(([guess, exact, misplaced], index) =>
-      element(
-        "div",
-        index < step ? "guess" : "guess ahead-of-time",
-        element("span", "turn", `${index + 1}`),
-        ...pegs(guess),
-        element("span", "feedback", `${exact} exact, ${misplaced} misplaced`),
-      ),
-    );
-    return [element("div", "guess secret", element("span", "turn", "Secret"), ...pegs(game.secret)), ...turns];
-  },
-};
-
-/** @type {Painter} */
-const tictactoe = {
-  result: (game, seat) =>
-    `${["lost", "drew", "won"][2 * game.scores[seat]]} as ${"XO"[seat]} against ${names.get(game.bots[1 - seat])}`,
-  badness: (game, seat) => -game.scores[seat],
-  describeMove(game, step) {
-    const [row, col] = /** @type {Cell} */ (game.moves[step - 1]);
-    return `${"OX"[step % 2]} takes row ${row}, column ${col}.`;
-  },
-  draw(game, step) {
-    const lines = Array.from({ length: rules.size }, () => Array.from({ length: rules.size }, () => element("td", "")));
-    /** @type {Cell[]} */ (game.moves).slice(0, step).forEach(([row, col], index) => {
-      const mark = "XO"[index % 2];
-      if (lines[row]?.[col]) lines[row][col] = element("td", index === step - 1 ? `${mark} latest` : mark, mark);
-    });
-    const board = element("table", "board", ...lines.map((cells) => element("tr", "", ...cells)));
-    board.style.setProperty("--size", `${rules.size}`);
-    return [board];
-  },
-};
-
-const painter = gameName === "mastermind" ? mastermind : tictactoe;
+let painter;
 let step = 0;
 
 const chosenGame = () => games[Number(menu("game").value)];
@@ -164,4 +104,11 @@ function setUp() {
   listGames();
 }
 
-if (games.length > 0) setUp();
+/**
+ * The game's `painter.js`, which follows this script on the page, calls this.
+ * @type {(gamesPainter: Painter) => void}
+ */
+function startViewer(gamesPainter) {
+  painter = gamesPainter;
+  if (games.length > 0) setUp();
+}

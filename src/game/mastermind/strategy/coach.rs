@@ -8,17 +8,17 @@ use super::space::{self, Space};
 use super::{fitting, greedy, optimal};
 use crate::game::mastermind::{Clue, Code, Rules};
 
-/// The exact search that one review may use.
+/// The work that the exact search may do in one review.
 const WORK: u64 = 3 * solver::WORK_PER_SECOND;
-/// No larger position is solved within that.
+/// A position with more candidates is not solved within that work.
 const MAX_EXACT: usize = 2500;
 /// Pairs of a guess and a candidate that the heuristic scores in about a second.
 const MAX_HEURISTIC_PAIRS: usize = 1 << 34;
 const MAX_EXAMPLES: usize = 12;
 
-/// The best play in a position.
+/// The guess that the coach recommends in a position.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Advice {
+pub struct BestGuess {
     pub guess: Code,
     /// Whether the guess is proven best. If not, it leaves the fewest codes on average.
     pub is_exact: bool,
@@ -28,6 +28,7 @@ pub struct Advice {
     pub expected_left: f64,
 }
 
+/// What the coach says about one turn.
 #[derive(Debug, Serialize)]
 pub struct Remark {
     #[serde(flatten)]
@@ -37,13 +38,15 @@ pub struct Remark {
     pub after: Option<usize>,
     /// The earlier turns, from 1, whose feedback had ruled this guess out.
     pub contradicts: Vec<usize>,
-    pub best: Option<Advice>,
+    /// The guess to play instead, or this one if none is better.
+    pub best: Option<BestGuess>,
     /// The guesses that this one cost on average, against optimal play.
     pub given_away: Option<f64>,
     /// The codes that this guess leaves on average.
     pub expected_left: Option<f64>,
 }
 
+/// What the coach says about a game so far: a remark for each turn, and what is left.
 #[derive(Debug, Serialize)]
 pub struct Review {
     pub turns: Vec<Remark>,
@@ -51,11 +54,11 @@ pub struct Review {
     pub possible: Option<usize>,
     pub examples: Vec<Code>,
     /// What to play next, if that was asked.
-    pub best: Option<Advice>,
+    pub best: Option<BestGuess>,
 }
 
-/// Turns, from 1, that no secret fits together, and of which none can be left out. Empty if a secret fits all,
-/// or if the rules are too large to tell.
+/// Finds turns, counted from 1, whose feedback no secret fits. Each of them is needed for the contradiction.
+/// The list is empty if some secret fits the whole history, or if the rules are too large to tell.
 pub fn clash(rules: &Rules, history: &[Clue]) -> Vec<usize> {
     let is_impossible = |turns: &[usize]| {
         fitting::first(rules, &turns.iter().map(|turn| history[turn - 1]).collect::<Vec<_>>()).is_none()
@@ -73,7 +76,8 @@ pub fn clash(rules: &Rules, history: &[Clue]) -> Vec<usize> {
     turns
 }
 
-/// The history must be legal, and some secret must fit it.
+/// Reviews each turn, and with `advise_next` recommends the next guess too. The history must be legal, and
+/// some secret must fit it.
 pub fn review(rules: &Rules, history: &[Clue], advise_next: bool) -> Review {
     let can_count = rules.code_count() <= fitting::MAX_LISTED.into();
     let counts: Vec<_> = (0..=history.len())
@@ -103,96 +107,111 @@ pub fn review(rules: &Rules, history: &[Clue], advise_next: bool) -> Review {
     review
 }
 
-/// Works from the last position back, so that the exact search goes to those that it can finish.
+/// Adds the best guesses and what was given away to a review. It goes from the last position back: those are
+/// the smallest, so the limited work is spent where the search can finish.
 fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Review) {
     let mut positions = vec![space.all()];
     for (turn, clue) in history.iter().enumerate() {
         positions.push(space.narrow(&positions[turn], clue));
     }
-    let solver = (space.codes.len() as u64 <= solver::MAX_CODES)
-        .then(|| Solver::new(space, Options { work: WORK, ..Options::default() }));
-    let mut coach = Coach { space, analyst: solver.as_ref().map(Solver::analyst) };
+    let can_solve = space.codes.len() as u64 <= solver::MAX_CODES;
+    let solver = can_solve.then(|| Solver::new(space, Options { work: WORK, ..Options::default() }));
+    let mut coach = Coach { space, analyst: solver.as_ref().map(Analyst::new) };
     if advise_next {
-        review.best = coach.advice(&positions[history.len()], history).map(|(advice, _)| advice);
+        review.best = coach.best_guess(&positions[history.len()], history).map(|(best, _)| best);
     }
     for (turn, remark) in review.turns.iter_mut().enumerate().rev() {
-        let (candidates, before, guess) =
-            (&positions[turn], &history[..turn], space.number(&remark.clue.guess));
-        remark.expected_left = Some(expected_left(space, candidates, guess));
-        let Some((advice, least)) = coach.advice(candidates, before) else { continue };
-        let cost = if advice.guess == remark.clue.guess {
-            least
+        let candidates = &positions[turn];
+        let before = &history[..turn];
+        let guess = space.number(&remark.clue.guess);
+        let left_by_guess = expected_left(space, candidates, guess);
+        remark.expected_left = Some(left_by_guess);
+        let Some((best, least_cost)) = coach.best_guess(candidates, before) else { continue };
+        remark.best = Some(best);
+
+        let Some(least_cost) = least_cost else { continue };
+        let cost = if best.guess == remark.clue.guess {
+            Some(least_cost)
         } else {
-            least.and_then(|_| coach.cost_of(candidates, before, guess))
+            coach.cost_of(candidates, before, guess)
         };
-        remark.given_away =
-            cost.zip(least).map(|(cost, least)| f64::from(cost - least) / candidates.len() as f64);
-        // A guess that is as good as any is its own advice.
-        let as_played = Advice {
-            guess: remark.clue.guess,
-            expected_left: expected_left(space, candidates, guess),
-            ..advice
-        };
-        remark.best = Some(if remark.given_away == Some(0.0) { as_played } else { advice });
+        let Some(cost) = cost else { continue };
+        remark.given_away = Some(f64::from(cost - least_cost) / candidates.len() as f64);
+        if cost == least_cost {
+            // The guess that was played is as good as any, so no other is recommended.
+            remark.best = Some(BestGuess { guess: remark.clue.guess, expected_left: left_by_guess, ..best });
+        }
     }
 }
 
+/// Judges positions exactly where it can, and by a heuristic elsewhere. A *cost* is the solver's: the sum of the
+/// guesses over all candidates.
 struct Coach<'a> {
     space: &'a Space,
+    /// `None` if the rules are too large for the solver.
     analyst: Option<Analyst<'a>>,
 }
 
 impl<'a> Coach<'a> {
-    /// With the exact cost, if that is known.
-    fn advice(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(Advice, Option<u32>)> {
-        let (space, size) = (self.space, candidates.len());
-        let stored =
-            || optimal::stored(&space.rules).map(|file| (space.number(&file.tree.guess), file.total as u32));
-        let exact = match size {
-            1 | 2 => Some((candidates[0], 2 * size as u32 - 1)),
-            _ => history
-                .is_empty()
-                .then(stored)
-                .flatten()
-                .or_else(|| self.analyst(size)?.best(candidates, history)),
+    /// The guess to recommend, with its cost if it is proven best.
+    fn best_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(BestGuess, Option<u32>)> {
+        let (guess, cost) = match self.proven_guess(candidates, history) {
+            Some((guess, cost)) => (guess, Some(cost)),
+            None => (self.heuristic_guess(candidates, history)?, None),
         };
-        // Symmetry leaves few guesses to score in the first two turns.
-        let is_affordable = history.len() < 2 || size * space.codes.len() <= MAX_HEURISTIC_PAIRS;
-        let rough = || {
-            is_affordable
-                .then(|| greedy::best_guess(space, &Cost::new(Measure::Expected, size), candidates, history))
+        let best = BestGuess {
+            guess: self.space.spell(guess),
+            is_exact: cost.is_some(),
+            expected_guesses: cost.map(|cost| f64::from(cost) / candidates.len() as f64),
+            expected_left: expected_left(self.space, candidates, guess),
         };
-        let (guess, cost) = (exact.map(|(guess, _)| guess).or_else(rough)?, exact.map(|(_, cost)| cost));
-        let expected_guesses = cost.map(|cost| f64::from(cost) / size as f64);
-        Some((
-            Advice {
-                guess: space.spell(guess),
-                is_exact: cost.is_some(),
-                expected_guesses,
-                expected_left: expected_left(space, candidates, guess),
-            },
-            cost,
-        ))
+        Some((best, cost))
     }
 
+    /// An optimal guess and its cost, if they are stored or can be worked out.
+    fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
+        let size = candidates.len();
+        if matches!(size, 1 | 2) {
+            return Some((candidates[0], 2 * size as u32 - 1));
+        }
+        if history.is_empty()
+            && let Some(file) = optimal::stored(&self.space.rules)
+        {
+            return Some((self.space.number(&file.tree.guess), file.total as u32));
+        }
+        self.analyst(size)?.best(candidates, history)
+    }
+
+    /// The guess that leaves the fewest codes on average, unless finding it would take too long.
+    fn heuristic_guess(&self, candidates: &[u32], history: &[Clue]) -> Option<u32> {
+        // Symmetry leaves few guesses to score in the first two turns.
+        let is_affordable =
+            history.len() < 2 || candidates.len() * self.space.codes.len() <= MAX_HEURISTIC_PAIRS;
+        if !is_affordable {
+            return None;
+        }
+        let cost = Cost::new(Measure::Expected, candidates.len());
+        Some(greedy::best_guess(self.space, &cost, candidates, history))
+    }
+
+    /// The cost of a guess with optimal play after it, if that can be worked out.
     fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
-        let parts = self.space.split(candidates, guess);
-        if parts.iter().all(|(_, part)| part.len() <= 2) {
-            let rest = parts
-                .iter()
-                .filter(|(class, _)| *class != self.space.win)
-                .map(|(_, part)| 2 * part.len() - 1);
-            return Some((candidates.len() + rest.sum::<usize>()) as u32);
+        let sizes: Vec<usize> = self.space.parts_left(candidates, guess).map(|part| part.len()).collect();
+        if sizes.iter().all(|&size| size <= 2) {
+            let later_guesses: usize = sizes.iter().map(|size| 2 * size - 1).sum();
+            return Some((candidates.len() + later_guesses) as u32);
         }
         self.analyst(candidates.len())?.cost_of(candidates, history, guess)
     }
 
+    /// The analyst, unless a position with this many candidates is beyond it.
     fn analyst(&mut self, candidates: usize) -> Option<&mut Analyst<'a>> {
         self.analyst.as_mut().filter(|_| candidates <= MAX_EXACT)
     }
 }
 
+/// How many codes are still possible after a guess, on average. A win leaves none.
 fn expected_left(space: &Space, candidates: &[u32], guess: u32) -> f64 {
-    let parts = space.split(candidates, guess).into_iter().filter(|(class, _)| *class != space.win);
-    parts.map(|(_, part)| (part.len() as f64).powi(2)).sum::<f64>() / candidates.len() as f64
+    let squares = space.parts_left(candidates, guess).map(|part| (part.len() as f64).powi(2));
+    squares.sum::<f64>() / candidates.len() as f64
 }

@@ -9,25 +9,27 @@ pub const MAX_SEARCHED: u64 = 1 << 32;
 /// The most codes among which all that fit are counted in good time.
 pub const MAX_LISTED: u64 = 1 << 24;
 
+/// The lowest code that fits the history.
 pub fn first(rules: &Rules, history: &[Clue]) -> Option<Code> {
     nth(rules, history, 0)
 }
 
-/// Counting from 0, in word order.
+/// The code at `place` among those that fit the history, counting from 0 in word order.
 pub fn nth(rules: &Rules, history: &[Clue], mut place: usize) -> Option<Code> {
     if history.is_empty() {
         return Some(rules.nth_code(place as u32));
     }
-    let mut pass = |digits: &[u8]| match place.checked_sub(1) {
+    let mut stop_at_place = |digits: &[u8]| match place.checked_sub(1) {
         Some(left) => {
             place = left;
             ControlFlow::Continue(())
         }
         None => ControlFlow::Break(rules.spell(digits)),
     };
-    Search::new(rules, history).extend(0, &mut pass).break_value()
+    Search::new(rules, history).extend(0, &mut stop_at_place).break_value()
 }
 
+/// How many codes fit the history.
 pub fn count(rules: &Rules, history: &[Clue]) -> usize {
     if history.is_empty() {
         return rules.code_count() as usize;
@@ -43,9 +45,11 @@ pub fn count(rules: &Rules, history: &[Clue]) -> usize {
 /// What a clue still asks of the pegs that are not chosen yet.
 struct Demand {
     guess: [u8; MAX_PEGS],
-    /// By colour, the pegs of the guess less those of the code so far.
+    /// By colour, how many pegs the guess has, less how many the code has so far.
     unmatched: [i8; MAX_COLORS],
+    /// The exact matches that are still needed.
     exact: i16,
+    /// The matches of either kind that are still needed.
     matched: i16,
 }
 
@@ -55,6 +59,7 @@ impl Demand {
         ((usize::from(self.guess[peg]) == color).into(), (self.unmatched[color] > 0).into())
     }
 
+    /// Whether the pegs after this one could still meet the demand, if this one gets this colour.
     fn allows(&self, peg: usize, color: usize, pegs_after: i16) -> bool {
         let (exact, matched) = self.gain(peg, color);
         [self.exact - exact, self.matched - matched].iter().all(|left| (0..=pegs_after).contains(left))
@@ -62,17 +67,21 @@ impl Demand {
 
     fn place(&mut self, peg: usize, color: usize) {
         let (exact, matched) = self.gain(peg, color);
-        (self.exact, self.matched) = (self.exact - exact, self.matched - matched);
+        self.exact -= exact;
+        self.matched -= matched;
         self.unmatched[color] -= 1;
     }
 
+    /// Undoes [`Demand::place`].
     fn lift(&mut self, peg: usize, color: usize) {
         self.unmatched[color] += 1;
         let (exact, matched) = self.gain(peg, color);
-        (self.exact, self.matched) = (self.exact + exact, self.matched + matched);
+        self.exact += exact;
+        self.matched += matched;
     }
 }
 
+/// Builds codes from the left, and goes back as soon as some clue cannot be met.
 struct Search<'a> {
     rules: &'a Rules,
     demands: Vec<Demand>,
@@ -82,7 +91,8 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(rules: &'a Rules, history: &[Clue]) -> Self {
         let demand = |clue: &Clue| {
-            let (guess, mut unmatched) = (rules.digits(&clue.guess), [0; MAX_COLORS]);
+            let guess = rules.digits(&clue.guess);
+            let mut unmatched = [0; MAX_COLORS];
             guess[..rules.pegs()].iter().for_each(|&color| unmatched[usize::from(color)] += 1);
             Demand {
                 guess,
@@ -94,6 +104,7 @@ impl<'a> Search<'a> {
         Self { rules, demands: history.iter().map(demand).collect(), digits: [0; MAX_PEGS] }
     }
 
+    /// Tries every way to fill the pegs from `peg` on, and visits each code that fits until `visit` breaks.
     fn extend(
         &mut self,
         peg: usize,

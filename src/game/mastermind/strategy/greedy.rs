@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::encoding::{Class, Pegs, class_of};
 use super::lanes::{self, Block, CLASSES_AT_ONCE, Columns, LANES};
 use super::measure::{Cost, Measure};
-use super::space::{Class, Pegs, Space, class_of};
+use super::space::Space;
 use super::symmetry::{Symmetry, absent_colors};
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
@@ -15,7 +16,8 @@ use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
 /// With fewer candidates, trying a guess is quicker than finding out that it is a mirror image.
 const WORTH_FILTERING: usize = 256;
 
-/// Decides once for all secrets that share a history, and only when a game gets there.
+/// A bot that plays the cheapest guess by one [`Measure`]. It works out a position's guess when a game first
+/// gets there, and keeps it for all later games with the same history.
 pub struct Greedy {
     space: Space,
     cost: Cost,
@@ -23,11 +25,13 @@ pub struct Greedy {
     root: Position,
 }
 
+/// The codes that are possible after some history, and the guess for them once it is needed.
 struct Position {
     candidates: Box<[u32]>,
     decision: OnceLock<Box<Decision>>,
 }
 
+/// A guess, and the position after each feedback but the win.
 struct Decision {
     guess: Code,
     outcomes: Vec<(Class, Position)>,
@@ -45,7 +49,12 @@ impl Greedy {
         Self { cost: Cost::new(measure, space.codes.len()), opening, root: Position::new(space.all()), space }
     }
 
+    /// The kept decision for a position, which is made now if need be. After the first turn, positions of one
+    /// or two codes are not worth keeping, and have none.
     fn decision<'a>(&self, position: &'a Position, history: &[Clue]) -> Option<&'a Decision> {
+        if !history.is_empty() && position.candidates.len() <= 2 {
+            return None;
+        }
         let decide = || {
             let guess = match self.opening {
                 Some(opening) if history.is_empty() => self.space.number(&opening),
@@ -57,76 +66,88 @@ impl Greedy {
                 .map(|(class, part)| (class, Position::new(part)));
             Box::new(Decision { guess: self.space.spell(guess), outcomes: outcomes.collect() })
         };
-        (history.is_empty() || position.candidates.len() > 2)
-            .then(|| &**position.decision.get_or_init(decide))
+        Some(position.decision.get_or_init(decide))
     }
 }
 
 impl Strategy<Rules> for Greedy {
     fn choose(&self, View { history }: &View, _seed: u32) -> Option<Guess> {
-        let (mut position, mut turn) = (&self.root, 0);
+        let mut position = &self.root;
+        let mut turn = 0;
         while let Some(decision) = self.decision(position, &history[..turn]) {
             let Some(clue) = history.get(turn) else { return Some(Guess { guess: decision.guess }) };
             if clue.guess != decision.guess {
                 break;
             }
-            position = &decision.outcomes.iter().find(|(class, _)| *class == class_of(clue.feedback()))?.1;
+            let feedback = class_of(clue.feedback());
+            let (_, next) = decision.outcomes.iter().find(|(class, _)| *class == feedback)?;
+            position = next;
             turn += 1;
         }
         // Too few are left to be worth storing, or the history is not of this strategy's making.
         let mut candidates = position.candidates.to_vec();
         candidates.retain(|&code| history[turn..].iter().all(|clue| clue.admits(&self.space.spell(code))));
-        (!candidates.is_empty()).then(|| Guess {
-            guess: self.space.spell(best_guess(&self.space, &self.cost, &candidates, history)),
-        })
+        if candidates.is_empty() {
+            return None;
+        }
+        let guess = best_guess(&self.space, &self.cost, &candidates, history);
+        Some(Guess { guess: self.space.spell(guess) })
     }
 }
 
-/// Among the guesses that cost least, the lowest candidate, or else the lowest. `history` leaves `candidates`.
+/// The guess that costs least. A tie goes to a guess that could be the secret, and then to the lowest.
+/// `candidates` must be the codes that fit `history`.
 pub fn best_guess(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue]) -> u32 {
     if candidates.len() <= 2 {
         return candidates[0];
     }
     let floor = cost.floor(candidates.len(), space.classes.len());
-    let mut contest = Contest {
+    let mut search = GuessSearch {
         classes: &space.classes,
         cost,
         candidates: space.gather(candidates),
         floor,
         best: u64::MAX,
     };
-    let mut challenge = |columns: &Columns| dispatch!(space.level, simd => contest.challenge(simd, columns));
-    let mut challenge_by = |guesses: &[u32]| {
-        challenge(&Columns::new(&space.rules, &space.gather(guesses))).map(|place| guesses[place])
+    let mut try_columns = |columns: &Columns| dispatch!(space.level, simd => search.improve(simd, columns));
+    let mut try_listed = |guesses: &[u32]| {
+        try_columns(&Columns::new(&space.rules, &space.gather(guesses))).map(|place| guesses[place])
     };
 
     if candidates.len() >= WORTH_FILTERING {
-        let (symmetry, absent) = (Symmetry::of(space, history), absent_colors(space, candidates));
+        let symmetry = Symmetry::of(space, history);
+        let absent = absent_colors(space, candidates);
         if symmetry.excludes_any(absent) {
             let mut guesses = space.all();
             guesses.retain(|&guess| symmetry.is_lowest(space.pegs(guess), absent));
+            // Candidates go first, so that they win ties.
             guesses.sort_by_cached_key(|guess| candidates.binary_search(guess).is_err());
-            return challenge_by(&guesses).unwrap_or(candidates[0]);
+            return try_listed(&guesses).unwrap_or(candidates[0]);
         }
     }
-    let candidate = challenge_by(candidates).unwrap_or(candidates[0]);
-    challenge(&space.columns).map_or(candidate, |outsider| outsider as u32)
+    // Any other code has to be strictly cheaper than the best candidate.
+    let candidate = try_listed(candidates).unwrap_or(candidates[0]);
+    try_columns(&space.columns).map_or(candidate, |outsider| outsider as u32)
 }
 
 /// The search for a position's cheapest guess.
-struct Contest<'a> {
+struct GuessSearch<'a> {
     classes: &'a [Class],
     cost: &'a Cost,
     candidates: Vec<Pegs>,
+    /// No guess can cost less than this.
     floor: u64,
+    /// The cost of the cheapest guess so far.
     best: u64,
 }
 
-impl Contest<'_> {
-    /// The place of the first of the cheapest guesses, if it beats all that were tried before.
+impl GuessSearch<'_> {
+    /// Tries more guesses. If any is cheaper than the best so far, returns the place of the first of the
+    /// cheapest.
     #[simd]
-    fn challenge<S: Simd>(&mut self, simd: S, guesses: &Columns) -> Option<usize> {
-        let (mut scored, mut winner) = (vec![Block::default(); self.candidates.len()], None);
+    fn improve<S: Simd>(&mut self, simd: S, guesses: &Columns) -> Option<usize> {
+        let mut scored = vec![Block::default(); self.candidates.len()];
+        let mut winner = None;
         'blocks: for block in 0..guesses.blocks() {
             if self.best == self.floor {
                 break;
@@ -134,7 +155,8 @@ impl Contest<'_> {
             for (classes, candidate) in scored.iter_mut().zip(&self.candidates) {
                 *classes = guesses.score(simd, block, candidate);
             }
-            let (mut costs, mut cheapest) = ([0; LANES], 0);
+            let mut costs = [0; LANES];
+            let mut cheapest = 0;
             for classes in self.classes.chunks(CLASSES_AT_ONCE) {
                 for sizes in &lanes::part_sizes(simd, &scored, classes)[..classes.len()] {
                     self.cost.add(&mut costs, sizes);

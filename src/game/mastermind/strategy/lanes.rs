@@ -4,15 +4,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 use fearless_simd_macros::simd;
 
-use super::space::{Class, Pegs};
+use super::encoding::{Class, Pegs};
 use crate::game::mastermind::Rules;
 
+/// How many codes are worked on at once. Each has one lane, a byte, of a vector.
 pub const LANES: usize = 64;
 
 /// How many classes one pass over the candidates counts.
 pub const CLASSES_AT_ONCE: usize = 4;
 
-/// The first class of each number of matches.
+/// By the number of matching pegs, the lowest class with that many.
 const TRIANGULAR: [u8; 16] = [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120];
 
 /// One byte for each of 64 codes.
@@ -39,20 +40,23 @@ pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> u8x64<S> {
     u8x64::block_splat(u8x16::load_array(simd, entries))
 }
 
-/// Codes turned on their side: for each 64, a block for every peg, then a block for every colour's count.
-/// Spare lanes repeat the last code.
+/// A list of codes, laid out for vector instructions. Each group of 64 codes has a block for every peg, with
+/// that peg's colours, and then a block for every colour, with its counts. Spare lanes repeat the last code.
 pub struct Columns {
     pegs: usize,
+    /// The blocks that one group of codes takes.
     width: usize,
     data: Vec<Block>,
 }
 
 impl Columns {
     pub fn new(rules: &Rules, codes: &[Pegs]) -> Self {
-        let (pegs, width) = (rules.pegs(), rules.pegs() + rules.colors().len());
+        let pegs = rules.pegs();
+        let width = rules.pegs() + rules.colors().len();
         let mut data = vec![Block::default(); codes.len().div_ceil(LANES) * width];
         for (codes, blocks) in codes.chunks(LANES).zip(data.chunks_mut(width)) {
-            for (lane, code) in (0..LANES).map(|lane| (lane, &codes[lane.min(codes.len() - 1)])) {
+            for lane in 0..LANES {
+                let code = &codes[lane.min(codes.len() - 1)];
                 let (digits, counts) = blocks.split_at_mut(pegs);
                 digits.iter_mut().zip(code.digits).for_each(|(block, digit)| block.0[lane] = digit);
                 counts.iter_mut().zip(code.counts).for_each(|(block, count)| block.0[lane] = count);
@@ -61,6 +65,7 @@ impl Columns {
         Self { pegs, width, data }
     }
 
+    /// How many groups of 64 codes there are, and so how many blocks a row of feedback takes.
     pub fn blocks(&self) -> usize {
         self.data.len() / self.width
     }
@@ -69,7 +74,8 @@ impl Columns {
     #[inline(always)]
     pub fn score<S: Simd>(&self, simd: S, block: usize, code: &Pegs) -> Block {
         let (digits, counts) = self.data[block * self.width..][..self.width].split_at(self.pegs);
-        let (mut exact, mut matched) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
+        let mut exact = u8x64::splat(simd, 0);
+        let mut matched = u8x64::splat(simd, 0);
         for (column, &digit) in digits.iter().zip(&code.digits) {
             exact = column.load(simd).simd_eq(digit).select(exact + 1, exact);
         }
@@ -81,6 +87,7 @@ impl Columns {
         Block((first + exact).to_array())
     }
 
+    /// Fills `row` with the class of the feedback between `code` and every code.
     #[simd]
     pub fn score_all<S: Simd>(&self, simd: S, code: &Pegs, row: &mut [Block]) {
         for (block, classes) in row.iter_mut().enumerate() {
@@ -97,6 +104,7 @@ pub fn part_sizes<S: Simd>(simd: S, blocks: &[Block], classes: &[Class]) -> [[u3
         *wanted = u8x64::splat(simd, class);
     }
     let mut sizes = [[0; LANES]; CLASSES_AT_ONCE];
+    // A byte counts only to 255, so the counts are moved to `sizes` that often.
     for chunk in blocks.chunks(u8::MAX.into()) {
         let mut counts = [u8x64::splat(simd, 0); CLASSES_AT_ONCE];
         for block in chunk {

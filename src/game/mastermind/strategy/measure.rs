@@ -5,23 +5,28 @@ use super::lanes::LANES;
 /// Logarithms have this many binary places. A sum for 2^20 codes still fits in 64 bits.
 const PLACES: u32 = 38;
 
+/// What a one-step heuristic looks for in a guess. Each is a built-in bot of the same name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
+    /// The largest part is as small as possible.
     Knuth,
+    /// The fewest codes are left on average.
     Expected,
+    /// The feedback gives the most information.
     Entropy,
+    /// There are as many parts as possible.
     Parts,
 }
 
 impl Measure {
     pub fn named(name: &str) -> Option<Self> {
-        let all = [
-            ("knuth", Self::Knuth),
-            ("expected", Self::Expected),
-            ("entropy", Self::Entropy),
-            ("parts", Self::Parts),
-        ];
-        all.into_iter().find(|(known, _)| *known == name).map(|(_, measure)| measure)
+        match name {
+            "knuth" => Some(Self::Knuth),
+            "expected" => Some(Self::Expected),
+            "entropy" => Some(Self::Entropy),
+            "parts" => Some(Self::Parts),
+            _ => None,
+        }
     }
 }
 
@@ -60,30 +65,34 @@ impl Cost {
     }
 }
 
-/// Each logarithm is the sum of those of its prime factors. So splits whose entropies are equal get equal
-/// costs, and as all is done in integers, on every platform.
+/// `size * log2(size)` for each size up to `codes`. A number's logarithm is taken as the sum of those of its
+/// prime factors, in integers. So splits of equal entropy get exactly equal costs, on every platform.
 fn entropy_weights(codes: usize) -> Vec<u64> {
     let mut logs = vec![0; codes + 1];
     for number in 2..=codes {
-        if logs[number] == 0 {
-            let log = log2(number as u64);
-            for power in std::iter::successors(Some(number), |power| {
-                power.checked_mul(number).filter(|&next| next <= codes)
-            }) {
-                logs[power..].iter_mut().step_by(power).for_each(|multiple| *multiple += log);
-            }
+        let is_prime = logs[number] == 0;
+        if !is_prime {
+            continue;
+        }
+        let log = log2(number as u64);
+        let next_power = |power: &usize| power.checked_mul(number).filter(|&next| next <= codes);
+        for power in std::iter::successors(Some(number), next_power) {
+            logs[power..].iter_mut().step_by(power).for_each(|multiple| *multiple += log);
         }
     }
     logs.iter().zip(0..).map(|(log, size)| log * size).collect()
 }
 
-/// Squaring a number from 1 to 2 doubles its logarithm, which brings the next binary place before the point.
+/// The logarithm to [`PLACES`] binary places, found one place at a time: squaring a number from 1 to 2
+/// doubles its logarithm, which moves the next place before the point.
 fn log2(number: u64) -> u64 {
-    let (mut log, mut mantissa) = (u64::from(number.ilog2()), u128::from(number << (62 - number.ilog2())));
+    let mut log = u64::from(number.ilog2());
+    let mut mantissa = u128::from(number << (62 - number.ilog2()));
     for _ in 0..PLACES {
         mantissa = (mantissa * mantissa) >> 62;
         let bit = mantissa >> 63;
-        (log, mantissa) = (2 * log + bit as u64, mantissa >> bit);
+        log = 2 * log + bit as u64;
+        mantissa >>= bit;
     }
     log
 }

@@ -1,6 +1,6 @@
 //! `builtin:optimal`, and the optimum that a run is compared with.
 
-use super::solver::{self, Options, Stop};
+use super::solver::{self, Options, Unsolved};
 use super::tree::StrategyFile;
 use crate::game::mastermind::{Code, Rules};
 use crate::util::error::{Result, invalid};
@@ -8,40 +8,65 @@ use crate::util::error::{Result, invalid};
 /// For 4 pegs with 6 and 7 colours, as `keeper solve --out` wrote them. The tests solve both again.
 const STORED: [(usize, &str); 2] = [(6, include_str!("trees/4x6.json")), (7, include_str!("trees/4x7.json"))];
 
-/// Optima for 4 pegs that take too long to work out after a run: colours, repeats, the turns that are enough,
-/// and the total. The tests prove each.
-const PROVEN: [(usize, bool, u32, u64); 3] = [(6, true, 5, 5626), (8, true, 7, 20471), (10, false, 7, 26274)];
+/// An optimum for 4 pegs that takes too long to work out after a run.
+struct Proven {
+    colors: usize,
+    repeats: bool,
+    /// The total holds for this many turns or more.
+    turns: u32,
+    total: u64,
+}
 
+/// The tests prove each.
+const PROVEN: [Proven; 3] = [
+    Proven { colors: 6, repeats: true, turns: 5, total: 5626 },
+    Proven { colors: 8, repeats: true, turns: 7, total: 20471 },
+    Proven { colors: 10, repeats: false, turns: 7, total: 26274 },
+];
+
+/// Larger rules are solved only by `keeper solve`.
 const MAX_CODES_ON_DEMAND: u128 = 2500;
 
-/// About two seconds of the solver's work, and about a twentieth of one.
+/// The work that `builtin:optimal` may do before it plays.
 const WORK_ON_DEMAND: u64 = 2 * solver::WORK_PER_SECOND;
+/// The work that may go into finding the optimum that a run is compared with.
 const WORK_FOR_COMPARISON: u64 = solver::WORK_PER_SECOND / 20;
 
+fn has_four_pegs_with(rules: &Rules, colors: usize, repeats: bool) -> bool {
+    rules.pegs() == 4 && rules.colors().len() == colors && rules.repeats() == repeats
+}
+
+/// The optimal strategy that comes with the keeper, if there is one for these rules.
 pub(super) fn stored(rules: &Rules) -> Option<StrategyFile> {
-    let (_, json) = STORED
-        .iter()
-        .find(|(colors, _)| (4, *colors, true) == (rules.pegs(), rules.colors().len(), rules.repeats()))?;
-    let file = StrategyFile::parse(json).ok().filter(|file| file.worst <= rules.max_turns())?;
+    let (_, json) = STORED.iter().find(|(colors, _)| has_four_pegs_with(rules, *colors, true))?;
+    let file = StrategyFile::parse(json).ok()?;
+    if file.worst > rules.max_turns() {
+        return None;
+    }
     StrategyFile::new(rules, file.tree.respelled(file.rules(), rules)).ok()
 }
 
-fn solve_small(rules: &Rules, opening: Option<Code>, work: u64) -> Result<StrategyFile, Stop> {
+fn solve_small(rules: &Rules, opening: Option<Code>, work: u64) -> Result<StrategyFile, Unsolved> {
     if rules.code_count() > MAX_CODES_ON_DEMAND {
-        return Err(Stop::OutOfWork);
+        return Err(Unsolved::OutOfWork);
     }
     solver::solve(rules, &Options { opening, work, ..Options::default() })
 }
 
+/// What `builtin:optimal` plays: a stored strategy, or else one that is solved now.
 pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyFile> {
-    let ready = stored(rules).filter(|file| opening.is_none_or(|opening| opening == file.tree.guess));
-    match ready.map_or_else(|| solve_small(rules, opening, WORK_ON_DEMAND), Ok) {
+    if let Some(file) = stored(rules)
+        && opening.is_none_or(|opening| opening == file.tree.guess)
+    {
+        return Ok(file);
+    }
+    match solve_small(rules, opening, WORK_ON_DEMAND) {
         Ok(file) => Ok(file),
-        Err(Stop::NoStrategy) => invalid!(
+        Err(Unsolved::NoStrategy) => invalid!(
             "builtin:optimal: no strategy always wins within {} turns; allow more --max-turns",
             rules.max_turns()
         ),
-        Err(Stop::OutOfWork) => invalid!(
+        Err(Unsolved::OutOfWork) => invalid!(
             "builtin:optimal cannot solve these rules on demand; run `keeper solve --out best.json` \
              with the same options, and name best.json as the bot"
         ),
@@ -51,12 +76,16 @@ pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyF
 /// The least total over all secrets of any strategy that always wins in time, if that is known or quickly
 /// found.
 pub fn known_total(rules: &Rules) -> Option<u64> {
-    let proven = PROVEN.iter().find(|&&(colors, repeats, turns, _)| {
-        (4, colors, repeats) == (rules.pegs(), rules.colors().len(), rules.repeats())
-            && turns <= rules.max_turns()
-    });
-    let solved = || solve_small(rules, None, WORK_FOR_COMPARISON).ok().map(|file| file.total);
-    stored(rules).map(|file| file.total).or(proven.map(|&(.., total)| total)).or_else(solved)
+    if let Some(file) = stored(rules) {
+        return Some(file.total);
+    }
+    for proven in PROVEN {
+        if has_four_pegs_with(rules, proven.colors, proven.repeats) && proven.turns <= rules.max_turns() {
+            return Some(proven.total);
+        }
+    }
+    let solved = solve_small(rules, None, WORK_FOR_COMPARISON).ok()?;
+    Some(solved.total)
 }
 
 #[cfg(test)]
@@ -78,7 +107,7 @@ mod tests {
     #[test]
     #[ignore = "slow: run with --release"]
     fn the_listed_optima_are_proven() {
-        for (colors, repeats, turns, total) in PROVEN {
+        for Proven { colors, repeats, turns, total } in PROVEN {
             let solve = |turns| {
                 solver::solve(
                     &Rules::new(4, &PALETTE[..colors], repeats, turns).unwrap(),
@@ -86,7 +115,7 @@ mod tests {
                 )
             };
             assert_eq!(solve(turns).unwrap().total, total);
-            // More turns change nothing, but where a stored tree takes over.
+            // More turns must not lower the total, unless a stored tree answers for those rules.
             assert!(
                 STORED.iter().any(|(stored, _)| *stored == colors) || solve(1000).unwrap().total == total
             );

@@ -2,46 +2,23 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::encoding::{Class, Pegs, class_of};
 use super::lanes::{Block, Columns, LANES};
-use crate::game::mastermind::{Clue, Code, Feedback, MAX_COLORS, MAX_PEGS, Rules};
+use crate::game::mastermind::{Clue, Code, Feedback, Rules};
 
+/// The most codes that a [`Space`] lists.
 pub const MAX_CODES: u64 = 1 << 20;
 
-/// A feedback as one small number. The win is the highest.
-pub type Class = u8;
-
-pub fn class_of(Feedback { exact, misplaced }: Feedback) -> Class {
-    let matched = usize::from(exact) + usize::from(misplaced);
-    (matched * (matched + 1) / 2 + usize::from(exact)).min(Class::MAX.into()) as Class
-}
-
-/// A code as colour numbers.
-#[derive(Clone, Copy)]
-pub struct Pegs {
-    pub digits: [u8; MAX_PEGS],
-    /// By colour, how many pegs have it.
-    pub counts: [u8; MAX_COLORS],
-    /// A bit for each colour that it has.
-    pub colors: u16,
-}
-
-impl Pegs {
-    fn new(rules: &Rules, code: &Code) -> Self {
-        let mut pegs = Self { digits: rules.digits(code), counts: [0; MAX_COLORS], colors: 0 };
-        for &color in &pegs.digits[..rules.pegs()] {
-            pegs.counts[usize::from(color)] += 1;
-            pegs.colors |= 1 << color;
-        }
-        pegs
-    }
-}
-
+/// Every code that the rules allow. The strategies refer to a code by its number, which is its place in
+/// `codes`.
 pub struct Space {
     pub rules: Rules,
     pub codes: Vec<Pegs>,
+    /// The same codes, laid out for vector instructions.
     pub columns: Columns,
     /// Every feedback that can occur, the most common first.
     pub classes: Vec<Class>,
+    /// The class of the feedback in which every peg is exact.
     pub win: Class,
     /// The vector instructions to use.
     pub level: Level,
@@ -56,19 +33,24 @@ impl Space {
         let feedbacks = (0..=pegs)
             .flat_map(|exact| (0..=pegs - exact).map(move |misplaced| Feedback { exact, misplaced }));
         // With all other pegs right, the last cannot be misplaced.
-        let mut classes: Vec<Class> =
-            feedbacks.filter(|f| (f.exact + 1, f.misplaced) != (pegs, 1)).map(class_of).collect();
-        let mut seen = [0u32; 256];
+        let mut classes: Vec<Class> = feedbacks
+            .filter(|feedback| !(feedback.exact + 1 == pegs && feedback.misplaced == 1))
+            .map(class_of)
+            .collect();
+        // A fixed sample of pairs of codes shows which classes are common.
+        let mut times_seen = [0u32; 256];
         for sample in 0..1000u32 {
-            let [a, b] =
+            let [secret, guess] =
                 [0x9e37_79b1, 0x85eb_ca6b].map(|stride| rules.nth_code(sample.wrapping_mul(stride) % count));
-            seen[usize::from(class_of(a.feedback(&b)))] += 1;
+            times_seen[usize::from(class_of(secret.feedback(&guess)))] += 1;
         }
-        classes.sort_by_key(|&class| std::cmp::Reverse(seen[usize::from(class)]));
-        let (columns, win) = (Columns::new(rules, &codes), class_of(Feedback { exact: pegs, misplaced: 0 }));
+        classes.sort_by_key(|&class| std::cmp::Reverse(times_seen[usize::from(class)]));
+        let columns = Columns::new(rules, &codes);
+        let win = class_of(Feedback { exact: pegs, misplaced: 0 });
         Self { rules: rules.clone(), codes, columns, classes, win, level: Level::new() }
     }
 
+    /// The numbers of all codes.
     pub fn all(&self) -> Vec<u32> {
         (0..self.codes.len() as u32).collect()
     }
@@ -77,6 +59,7 @@ impl Space {
         &self.codes[code as usize]
     }
 
+    /// The code with this number, in the rules' own symbols.
     pub fn spell(&self, code: u32) -> Code {
         self.rules.spell(&self.pegs(code).digits)
     }
@@ -87,6 +70,7 @@ impl Space {
         self.codes.partition_point(|pegs| pegs.digits < digits) as u32
     }
 
+    /// The pegs of each of these codes.
     pub fn gather(&self, codes: &[u32]) -> Vec<Pegs> {
         codes.iter().map(|&code| *self.pegs(code)).collect()
     }
@@ -109,6 +93,13 @@ impl Space {
         parts
     }
 
+    /// The parts that still have to be played after a guess: those of [`Space::split`] without the win.
+    pub fn parts_left(&self, candidates: &[u32], guess: u32) -> impl Iterator<Item = Vec<u32>> {
+        let parts = self.split(candidates, guess).into_iter();
+        parts.filter(|(class, _)| *class != self.win).map(|(_, part)| part)
+    }
+
+    /// The candidates that are still possible after a clue.
     pub fn narrow(&self, candidates: &[u32], clue: &Clue) -> Vec<u32> {
         let part = self
             .split(candidates, self.number(&clue.guess))

@@ -1,36 +1,44 @@
 //! Guesses that differ only by a renaming of colours and a reordering of pegs that the history cannot tell
 //! apart are equally good, so only the lowest of them needs trying.
 
-use super::space::{Pegs, Space};
+use super::encoding::Pegs;
+use super::space::Space;
 use crate::game::mastermind::{Clue, MAX_COLORS, MAX_PEGS, Rules};
 
 /// With more pegs only swaps of two are considered, since the orders are too many.
 const MAX_PEGS_IN_ALL_ORDERS: usize = 6;
 
+/// In a mapping, a colour that has not been given a new name yet.
 const UNSET: u8 = u8::MAX;
 
-/// Peg `p` of the image has colour `colors[code[pegs[p]]]`. Colours that no guess has had are unset.
+/// A reordering of pegs with a renaming of colours. It turns a code into its *image*, whose peg `p` has
+/// colour `colors[code[pegs[p]]]`. Colours that no guess has had are [`UNSET`].
 #[derive(Clone, Copy)]
 struct Mapping {
     pegs: [u8; MAX_PEGS],
     colors: [u8; MAX_COLORS],
 }
 
-/// Mappings that leave every guess so far as it is.
+/// The ways to reorder pegs and rename colours that leave every guess so far as it is. Two guesses that one
+/// of them turns into each other are equally good.
 #[derive(Clone)]
 pub struct Symmetry {
     pegs: usize,
     repeats: bool,
     mappings: Vec<Mapping>,
+    /// A bit for each colour that no guess has had.
     unguessed: u16,
 }
 
 impl Symmetry {
+    /// The symmetry before the first guess.
     pub fn new(rules: &Rules) -> Self {
         let mut orders = vec![std::array::from_fn(|peg| peg as u8)];
         for last in 1..rules.pegs() {
-            let extended = if rules.pegs() <= MAX_PEGS_IN_ALL_ORDERS { orders.len() } else { 1 };
-            for (order, other) in (0..extended).flat_map(|order| (0..last).map(move |other| (order, other))) {
+            let orders_to_extend = if rules.pegs() <= MAX_PEGS_IN_ALL_ORDERS { orders.len() } else { 1 };
+            for (order, other) in
+                (0..orders_to_extend).flat_map(|order| (0..last).map(move |other| (order, other)))
+            {
                 let mut swapped: [u8; MAX_PEGS] = orders[order];
                 swapped.swap(other, last);
                 orders.push(swapped);
@@ -40,19 +48,23 @@ impl Symmetry {
         Self { pegs: rules.pegs(), repeats: rules.repeats(), mappings, unguessed: all_colors(rules) }
     }
 
+    /// The symmetry that is left after a history.
     pub fn of(space: &Space, history: &[Clue]) -> Self {
         history
             .iter()
             .fold(Self::new(&space.rules), |before, clue| before.after(space.pegs(space.number(&clue.guess))))
     }
 
+    /// The symmetry that is left after one more guess.
     pub fn after(&self, guess: &Pegs) -> Self {
         let extend = |mapping: &Mapping| {
-            let (mut mapping, mut free) = (*mapping, self.unguessed);
+            let mut mapping = *mapping;
+            let mut free = self.unguessed;
             for (&from, &color) in mapping.pegs.iter().zip(&guess.digits[..self.pegs]) {
                 let image = &mut mapping.colors[usize::from(guess.digits[usize::from(from)])];
                 if *image == UNSET && free & 1 << color != 0 {
-                    (*image, free) = (color, free & !(1 << color));
+                    *image = color;
+                    free &= !(1 << color);
                 }
                 if *image != color {
                     return None;
@@ -86,13 +98,16 @@ impl Symmetry {
         !self.mappings.iter().any(|mapping| self.lowers(mapping, digits))
     }
 
-    /// Each unguessed colour goes to the lowest one that is left.
+    /// Whether the guess's image is lower than the guess. Each unguessed colour is renamed to the lowest one
+    /// that is still free.
     fn lowers(&self, mapping: &Mapping, digits: &[u8]) -> bool {
-        let (mut colors, mut free) = (mapping.colors, self.unguessed);
+        let mut colors = mapping.colors;
+        let mut free = self.unguessed;
         for (&from, &color) in mapping.pegs.iter().zip(digits) {
             let image = &mut colors[usize::from(digits[usize::from(from)])];
             if *image == UNSET {
-                (*image, free) = (free.trailing_zeros() as u8, free & (free - 1));
+                *image = free.trailing_zeros() as u8;
+                free &= free - 1;
             }
             if *image != color {
                 return *image < color;
@@ -106,7 +121,7 @@ fn all_colors(rules: &Rules) -> u16 {
     u16::MAX >> (MAX_COLORS - rules.colors().len())
 }
 
-/// The colours that none of the candidates has.
+/// A bit for each colour that none of the candidates has.
 pub fn absent_colors(space: &Space, candidates: &[u32]) -> u16 {
     candidates.iter().fold(all_colors(&space.rules), |absent, &code| absent & !space.pegs(code).colors)
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::size::check_size;
 use super::{fitting, space};
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
@@ -25,20 +26,27 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// The subtree for a clue, if the clue is about this guess and its feedback is planned for.
     fn after(&self, clue: &Clue) -> Option<&Self> {
         self.next.get(&clue.feedback().to_string()).filter(|_| clue.guess == self.guess)
     }
 
+    /// How many guesses it takes to find a secret, if it ever does.
     fn guesses_for(&self, secret: &Code) -> Option<u32> {
         let clue = Clue::new(self.guess, secret.feedback(&self.guess));
-        if clue.is_win() { Some(1) } else { Some(1 + self.after(&clue)?.guesses_for(secret)?) }
+        if clue.is_win() {
+            return Some(1);
+        }
+        let later_guesses = self.after(&clue)?.guesses_for(secret)?;
+        Some(1 + later_guesses)
     }
 
+    /// What is wrong with the first guess in the tree that the rules forbid.
     fn illegal_guess(&self, rules: &Rules) -> Option<String> {
-        rules
-            .legal_guess(self.guess.as_str())
-            .err()
-            .or_else(|| self.next.values().find_map(|next| next.illegal_guess(rules)))
+        if let Err(problem) = rules.legal_guess(self.guess.as_str()) {
+            return Some(problem);
+        }
+        self.next.values().find_map(|next| next.illegal_guess(rules))
     }
 
     /// The same strategy in the symbols of other rules of the same size.
@@ -91,7 +99,8 @@ impl StrategyFile {
         };
         for guesses in file.guess_counts() {
             let guesses = guesses.map_err(|secret| format!("it never finds the secret {secret}"))?;
-            (file.total, file.worst) = (file.total + u64::from(guesses), file.worst.max(guesses));
+            file.total += u64::from(guesses);
+            file.worst = file.worst.max(guesses);
         }
         Ok(file)
     }
@@ -114,8 +123,11 @@ impl StrategyFile {
         }
         let Self { rules, tree, .. } = serde_json::from_str(json)
             .map_err(|error| format!("{error}; `keeper solve --out FILE` writes one"))?;
-        super::check_size(&rules, "a strategy file", space::MAX_CODES).map_err(|error| error.to_string())?;
-        tree.illegal_guess(&rules).map_or_else(|| Self::new(&rules, tree), Err)
+        check_size(&rules, "a strategy file", space::MAX_CODES).map_err(|error| error.to_string())?;
+        if let Some(problem) = tree.illegal_guess(&rules) {
+            return Err(problem);
+        }
+        Self::new(&rules, tree)
     }
 
     pub fn rules(&self) -> &Rules {
@@ -132,7 +144,10 @@ impl StrategyFile {
 impl Strategy<Rules> for StrategyFile {
     /// After guesses that are not its own, it plays a code that fits.
     fn choose(&self, View { history }: &View, _seed: u32) -> Option<Guess> {
-        let planned = history.iter().try_fold(&self.tree, Tree::after).map(|tree| tree.guess);
-        Some(Guess { guess: planned.or_else(|| fitting::first(&self.rules, history))? })
+        let guess = match history.iter().try_fold(&self.tree, Tree::after) {
+            Some(planned) => planned.guess,
+            None => fitting::first(&self.rules, history)?,
+        };
+        Some(Guess { guess })
     }
 }

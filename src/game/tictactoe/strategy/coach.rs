@@ -7,6 +7,7 @@ use super::perfect::Perfect;
 use crate::game::Outcome;
 use crate::game::tictactoe::{Board, Cell, Mark, Rules};
 
+/// What the coach says about one move.
 #[derive(Serialize)]
 pub struct Remark {
     pub mark: Mark,
@@ -20,40 +21,59 @@ pub struct Remark {
     pub better: Option<Cell>,
 }
 
-/// Stops at a move that is not legal. On a board too large to solve, only a missed win or block is marked.
+/// A remark for each move, up to the first that is not legal. On a board too large to solve, only a missed
+/// win or block is marked.
 pub fn review(rules: &Rules, moves: impl Iterator<Item = Cell>) -> Vec<Remark> {
-    let (perfect, heuristic, mut board) = (Perfect::new(rules), Heuristic::new(rules), rules.empty_board());
-    let remark = |cell| {
-        let after = board.after(cell).ok().filter(|_| rules.winner(&board).is_none())?;
-        let before = std::mem::replace(&mut board, after);
-        let mut remark = Remark { mark: before.to_move(), cell, value: None, gave_away: None, better: None };
-        match &perfect {
-            Some(perfect) => {
-                let (had, has) = (perfect.value(&before), value_for_last_mover(rules, perfect, &board));
-                (remark.value, remark.gave_away) = (Some(has), Some(had).filter(|&had| had != has));
-                remark.better = remark.gave_away.and_then(|_| perfect.best_move(&before));
-            }
-            None => (remark.gave_away, remark.better) = oversight(&heuristic, &before, cell).unzip(),
+    let perfect = Perfect::new(rules);
+    let heuristic = Heuristic::new(rules);
+    let mut board = rules.empty_board();
+    let mut remarks = Vec::new();
+    for cell in moves {
+        if rules.winner(&board).is_some() {
+            break;
         }
-        Some(remark)
-    };
-    moves.map_while(remark).collect()
+        let Ok(after) = board.after(cell) else { break };
+        let mut remark = Remark { mark: board.to_move(), cell, value: None, gave_away: None, better: None };
+        if let Some(perfect) = &perfect {
+            let value_before = perfect.value(&board);
+            let value_after = value_for_last_mover(rules, perfect, &after);
+            remark.value = Some(value_after);
+            if value_after != value_before {
+                remark.gave_away = Some(value_before);
+                remark.better = perfect.best_move(&board);
+            }
+        } else if let Some((missed, better)) = oversight(&heuristic, &board, cell) {
+            remark.gave_away = Some(missed);
+            remark.better = Some(better);
+        }
+        remarks.push(remark);
+        board = after;
+    }
+    remarks
 }
 
+/// The result under perfect play for the side that has just moved.
 fn value_for_last_mover(rules: &Rules, perfect: &Perfect, board: &Board) -> Outcome {
-    match rules.winner(board).map_or_else(|| perfect.value(board), |_| Outcome::Loss) {
+    if rules.winner(board).is_some() {
+        return Outcome::Win;
+    }
+    match perfect.value(board) {
         Outcome::Win => Outcome::Loss,
         Outcome::Loss => Outcome::Win,
         Outcome::Draw => Outcome::Draw,
     }
 }
 
+/// If a move missed an immediate win or block: the result that it let go, and the cell to play instead.
 fn oversight(heuristic: &Heuristic, board: &Board, played: Cell) -> Option<(Outcome, Cell)> {
     let arrays = heuristic.arrays(board);
     let best = arrays.best_move(board)?;
-    let (best_at, played_at) = (board.index(best)?, board.index(played)?);
+    let best_at = board.index(best)?;
+    let played_at = board.index(played)?;
     if arrays.wins_at(best_at) {
-        return (!arrays.wins_at(played_at)).then_some((Outcome::Win, best));
+        let missed_win = !arrays.wins_at(played_at);
+        return missed_win.then_some((Outcome::Win, best));
     }
-    (arrays.blocks_at(best_at) && !arrays.blocks_at(played_at)).then_some((Outcome::Draw, best))
+    let missed_block = arrays.blocks_at(best_at) && !arrays.blocks_at(played_at);
+    missed_block.then_some((Outcome::Draw, best))
 }

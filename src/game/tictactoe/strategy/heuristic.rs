@@ -7,13 +7,16 @@ use crate::game::tictactoe::{Board, Cell, Rules, View};
 const CRITICAL: u32 = 10_000;
 const WINNING: u32 = 1_000_000;
 
-/// The value of each cell, in row-major order.
+/// What each cell is worth to the side to move, in row-major order: for blocking the opponent's lines, and
+/// for building its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrays {
     pub defensive: Vec<u32>,
     pub offensive: Vec<u32>,
 }
 
+/// A bot that looks no moves ahead. It values each empty cell by the pieces on the paths through it, where a
+/// path is a run of cells that would make a winning line.
 pub struct Heuristic {
     line: usize,
     paths: Vec<Vec<usize>>,
@@ -24,6 +27,7 @@ impl Heuristic {
         Self { line: rules.line(), paths: rules.paths() }
     }
 
+    /// What a path with these pieces on it adds to the defensive value of its empty cells.
     fn defensive_value(&self, own: usize, opposing: usize) -> u32 {
         match (own, opposing) {
             (1.., _) => 0,
@@ -32,6 +36,7 @@ impl Heuristic {
         }
     }
 
+    /// The same for their offensive value.
     fn offensive_value(&self, own: usize, opposing: usize) -> u32 {
         match (own, opposing) {
             (_, 1..) => 0,
@@ -42,7 +47,8 @@ impl Heuristic {
 
     /// Both arrays for the side to move.
     pub fn arrays(&self, board: &Board) -> Arrays {
-        let (cells, me) = (board.symbols(), board.to_move());
+        let cells = board.symbols();
+        let me = board.to_move();
         let mut arrays = Arrays { defensive: vec![0; cells.len()], offensive: vec![0; cells.len()] };
         for path in &self.paths {
             let [own, opposing] = [me, me.other()]
@@ -71,15 +77,17 @@ impl Arrays {
         best.map(|(index, _)| board.cell(index))
     }
 
-    /// A bot must move even when no move is best.
+    /// The best move, or else the first empty cell: a bot must move even when no move is best.
     pub fn move_to_play(&self, board: &Board) -> Option<Cell> {
         self.best_move(board).or_else(|| board.empty_cells().next())
     }
 
+    /// Whether this cell completes a line.
     pub fn wins_at(&self, index: usize) -> bool {
         self.offensive[index] >= WINNING
     }
 
+    /// Whether the opponent threatens to complete a line in this cell.
     pub fn blocks_at(&self, index: usize) -> bool {
         self.defensive[index] >= CRITICAL
     }

@@ -9,7 +9,7 @@ use crate::game::builtins::{MemoryUse, Strategy};
 use crate::game::tictactoe::{Cell, Rules, View};
 use crate::util::lock;
 
-/// The memory holds as many boards as have this many cells together: 32,768 of 4x4.
+/// The most cells that all remembered boards may have together. That is 32,768 boards of 4x4.
 const MAX_CELLS: usize = 1 << 19;
 
 struct Entry {
@@ -23,6 +23,7 @@ struct Memory {
     usage: MemoryUse,
 }
 
+/// `builtin:heuristic`: plays just as [`Heuristic`] does, but looks up the arrays of boards that it has met.
 pub struct Remembering {
     heuristic: Heuristic,
     capacity: usize,
@@ -34,6 +35,7 @@ impl Remembering {
         Self::holding(rules, MAX_CELLS / rules.size().pow(2))
     }
 
+    /// With room for `capacity` boards.
     pub(super) fn holding(rules: &Rules, capacity: usize) -> Self {
         Self { heuristic: Heuristic::new(rules), capacity, memory: Mutex::default() }
     }
@@ -42,10 +44,10 @@ impl Remembering {
 impl Memory {
     /// Forgets the boards that were met least often, until half the room is free.
     fn make_room(&mut self, capacity: usize) {
-        let mut rarely = 1;
+        let mut too_few_meetings = 1;
         while self.boards.len() > capacity / 2 {
-            self.boards.retain(|_, entry| entry.times_met > rarely);
-            rarely *= 2;
+            self.boards.retain(|_, entry| entry.times_met > too_few_meetings);
+            too_few_meetings *= 2;
         }
     }
 }
@@ -54,7 +56,8 @@ impl Strategy<Rules> for Remembering {
     fn choose(&self, View { board, .. }: &View, _seed: u32) -> Option<Cell> {
         let memory = &mut *lock(&self.memory);
         if let Some(entry) = memory.boards.get_mut(board.symbols()) {
-            (entry.times_met, memory.usage.hits) = (entry.times_met + 1, memory.usage.hits + 1);
+            entry.times_met += 1;
+            memory.usage.hits += 1;
             return entry.arrays.move_to_play(board);
         }
         memory.usage.misses += 1;

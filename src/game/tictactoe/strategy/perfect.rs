@@ -7,47 +7,62 @@ use crate::game::Outcome;
 use crate::game::builtins::Strategy;
 use crate::game::tictactoe::{Board, Cell, Mark, Rules, View};
 
+/// The most rows of a board that can be solved.
 pub const MAX_SIZE: usize = 5;
 const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;
 
 /// As a number of moves: more than any side can make.
 const UNLIMITED: u32 = 14;
 
-/// Positions with more pieces seldom meet their mirror images.
+/// A position with up to this many pieces shares its table entry with its mirror images. With more, the
+/// search seldom meets those.
 const MIRRORED_UP_TO: u32 = 8;
+
+/// The side that tries to force a line, and the other, as places in [`Survey::wins`].
+const ATTACKER: usize = 0;
+const DEFENDER: usize = 1;
 
 /// A bit for each cell, in row-major order.
 type Cells = u32;
 
+/// A bot that searches the game to its end, and so never gives away a win or a draw.
 pub struct Perfect {
     line: u32,
+    /// Every run of cells that would make a winning line.
     paths: Vec<Cells>,
     /// Where each rotation and reflection takes each cell.
     mirrors: Vec<Vec<usize>>,
-    /// Each entry has a position, the moves that are known to win it, and those known not to.
+    /// What is known about positions. An entry is a position's key, then four bits for a number of moves that
+    /// is enough to win it, then four for a number that is too few.
     table: Vec<AtomicU64>,
 }
 
 /// What the paths that are still open say about a position.
 #[derive(Default)]
 struct Survey {
-    /// Cells that complete a line at once, for the attacker and for the defender.
+    /// Cells that complete a line at once: at [`ATTACKER`] for one side, at [`DEFENDER`] for the other.
     wins: [Cells; 2],
     /// The sum of 2^pieces over the paths that the attacker can still complete in time.
     potential: u32,
     /// All cells of paths that either side can still complete.
     open: Cells,
-    /// By cell, how much those paths want it.
+    /// By cell, how much it matters to those paths. The search tries urgent cells first.
     urgency: [u16; MAX_CELLS],
 }
 
 impl Perfect {
+    /// `None` if the board is larger than [`MAX_SIZE`].
     pub fn new(rules: &Rules) -> Option<Self> {
-        let size = Some(rules.size()).filter(|&size| size <= MAX_SIZE)?;
+        let size = rules.size();
+        if size > MAX_SIZE {
+            return None;
+        }
         let paths = rules.paths().iter().map(|path| path.iter().map(|cell| 1 << cell).sum()).collect();
+        // The three bits of `kind` flip the rows, flip the columns, and swap rows with columns.
         let mirror = |kind: usize, cell: usize| {
             let flip = |at: usize, bit: usize| if kind & bit == 0 { at } else { size - 1 - at };
-            let (row, col) = (flip(cell / size, 1), flip(cell % size, 2));
+            let row = flip(cell / size, 1);
+            let col = flip(cell % size, 2);
             if kind & 4 == 0 { row * size + col } else { col * size + row }
         };
         let mirrors = (1..8).map(|kind| (0..size * size).map(|cell| mirror(kind, cell)).collect()).collect();
@@ -73,10 +88,7 @@ impl Perfect {
         let empty = !(mine | theirs) & ((1 << board.symbols().len()) - 1);
         let loses_within = |cell: Cells, moves| self.wins_moving(theirs, mine | cell, moves);
         let best = match self.value(board) {
-            Outcome::Win => each(self.survey(mine, theirs, 1).wins[0]).next().or_else(|| {
-                (1..UNLIMITED)
-                    .find_map(|moves| each(empty).find(|cell| self.wins_waiting(mine | cell, theirs, moves)))
-            }),
+            Outcome::Win => self.quickest_win(mine, theirs, empty),
             Outcome::Draw => self.trickiest_draw(mine, theirs, empty),
             Outcome::Loss => each(empty)
                 .min_by_key(|&cell| Reverse((1..UNLIMITED).find(|&moves| loses_within(cell, moves)))),
@@ -84,11 +96,21 @@ impl Perfect {
         best.map(|cell| board.cell(cell.trailing_zeros() as usize))
     }
 
+    fn quickest_win(&self, mine: Cells, theirs: Cells, empty: Cells) -> Option<Cells> {
+        let immediate_wins = self.survey(mine, theirs, 1).wins[ATTACKER];
+        if immediate_wins != 0 {
+            return each(immediate_wins).next();
+        }
+        (1..UNLIMITED)
+            .find_map(|moves| each(empty).find(|cell| self.wins_waiting(mine | cell, theirs, moves)))
+    }
+
     /// The first of the drawing moves that leave the opponent the fewest safe replies. Proving a reply safe
     /// is the slow part, so likely moves go first, and counting stops as soon as a move cannot be the best.
     fn trickiest_draw(&self, mine: Cells, theirs: Cells, empty: Cells) -> Option<Cells> {
         let by_urgency = |mine, cells: Cells| {
-            let (survey, mut cells) = (self.survey(mine, theirs, UNLIMITED), Vec::from_iter(each(cells)));
+            let survey = self.survey(mine, theirs, UNLIMITED);
+            let mut cells = Vec::from_iter(each(cells));
             cells.sort_by_key(|cell| Reverse(survey.urgency[cell.trailing_zeros() as usize]));
             cells.into_iter()
         };
@@ -107,7 +129,7 @@ impl Perfect {
     /// Whether the attacker, who is to move, can force a line within `moves` moves of its own.
     fn wins_moving(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
         let survey = self.survey(attacker, defender, moves);
-        if survey.wins[0] != 0 {
+        if survey.wins[ATTACKER] != 0 {
             return true;
         }
         // Erdős and Selfridge: below this potential the defender can block every path.
@@ -118,16 +140,24 @@ impl Perfect {
         let slot = &self.table
             [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.table.len().ilog2())) as usize];
         let entry = slot.load(Relaxed);
-        let (enough, too_few) =
-            if entry >> 8 == key { (entry as u32 >> 4 & 15, entry as u32 & 15) } else { (15, 0) };
-        if moves >= enough || moves <= too_few {
-            return moves >= enough;
+        let is_known = entry >> 8 == key;
+        let mut enough = if is_known { entry as u32 >> 4 & 15 } else { 15 };
+        let mut too_few = if is_known { entry as u32 & 15 } else { 0 };
+        if moves >= enough {
+            return true;
+        }
+        if moves <= too_few {
+            return false;
         }
         let left = if moves == UNLIMITED { moves } else { moves - 1 };
         let wins = survey
-            .moves(survey.wins[1], attacker | defender)
+            .moves(survey.wins[DEFENDER], attacker | defender)
             .any(|cell| self.wins_waiting(attacker | cell, defender, left));
-        let (enough, too_few) = if wins { (moves, too_few) } else { (enough, moves) };
+        if wins {
+            enough = moves;
+        } else {
+            too_few = moves;
+        }
         slot.store(key << 8 | u64::from(enough << 4 | too_few), Relaxed);
         wins
     }
@@ -135,44 +165,43 @@ impl Perfect {
     /// The same, with the defender to move.
     fn wins_waiting(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
         let survey = self.survey(attacker, defender, moves);
-        survey.wins[1] == 0
+        survey.wins[DEFENDER] == 0
             && survey.potential >= 1 << self.line
             && survey
-                .moves(survey.wins[0], attacker | defender)
+                .moves(survey.wins[ATTACKER], attacker | defender)
                 .all(|cell| self.wins_moving(attacker, defender | cell, moves))
     }
 
     fn survey(&self, attacker: Cells, defender: Cells, moves: u32) -> Survey {
         let mut survey = Survey::default();
         for &path in self.paths.iter().filter(|&path| path & attacker == 0 || path & defender == 0) {
-            let (empty, is_attackers) = (path & !(attacker | defender), path & defender == 0);
+            let empty = path & !(attacker | defender);
+            let is_attackers = path & defender == 0;
             let missing = empty.count_ones();
             survey.open |= path;
             if missing == 1 {
-                survey.wins[usize::from(!is_attackers)] |= empty;
+                survey.wins[if is_attackers { ATTACKER } else { DEFENDER }] |= empty;
             }
             let weight = 1 << (self.line - missing);
-            let counts = is_attackers && missing <= moves;
-            survey.potential += if counts { weight } else { 0 };
+            let is_in_reach = is_attackers && missing <= moves;
+            survey.potential += if is_in_reach { weight } else { 0 };
             for cell in each(empty) {
                 survey.urgency[cell.trailing_zeros() as usize] +=
-                    if counts { 4 * weight } else { weight } as u16;
+                    if is_in_reach { 4 * weight } else { weight } as u16;
             }
         }
         survey
     }
 
-    /// Cells that are in no open path cannot matter, and count as taken by both.
+    /// The position's key in the table. Cells that are in no open path cannot matter, and count as taken by
+    /// both sides.
     fn key(&self, attacker: Cells, defender: Cells, open: Cells) -> u64 {
         let closed = !open & ((1 << self.mirrors[0].len()) - 1);
         let pack = |[attacker, defender]: [Cells; 2]| u64::from(attacker) << MAX_CELLS | u64::from(defender);
         let position = [attacker | closed, defender | closed];
-        let mirrors = self.mirrors.iter().take(if (attacker | defender).count_ones() <= MIRRORED_UP_TO {
-            usize::MAX
-        } else {
-            0
-        });
-        let images = mirrors.map(|mirror| {
+        let has_few_pieces = (attacker | defender).count_ones() <= MIRRORED_UP_TO;
+        let mirrors = if has_few_pieces { &self.mirrors[..] } else { &[] };
+        let images = mirrors.iter().map(|mirror| {
             position.map(|cells| each(cells).map(|cell| 1 << mirror[cell.trailing_zeros() as usize]).sum())
         });
         // The extra bit keeps the empty board from matching an unused entry.
@@ -192,6 +221,7 @@ impl Survey {
     }
 }
 
+/// Each of the cells as a single bit, the lowest first.
 fn each(cells: Cells) -> impl Iterator<Item = Cells> {
     std::iter::successors(Some(cells), |left| Some(left & left.wrapping_sub(1)))
         .take_while(|&left| left != 0)

@@ -2,8 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::*;
-use crate::game::tictactoe::{Board, Mark, State};
+use super::builtins::Random;
+use super::heuristic::Heuristic;
+use super::memory::Remembering;
+use super::perfect::Perfect;
+use crate::game::builtins::Strategy;
+use crate::game::tictactoe::{Board, Cell, Mark, Rules, State};
 use crate::game::{Game, Outcome};
 use crate::seed::Seed;
 
@@ -34,6 +38,7 @@ fn games(rules: &Rules, state: &State, seat: usize, strategy: Option<&dyn Strate
     counts.fold([0; 3], |sum, counts| std::array::from_fn(|at| sum[at] + counts[at]))
 }
 
+/// Adds every position that can follow `state` to `seen`, and returns how many it then holds.
 fn positions(rules: &Rules, state: &State, seen: &mut HashSet<u64>) -> usize {
     let key = board(state)
         .symbols()
@@ -68,7 +73,8 @@ fn four_by_four() {
 
 #[test]
 fn five_by_five_is_a_draw_but_x_wins_half_its_openings() {
-    let (rules, perfect) = (rules(5, 4), Perfect::new(&rules(5, 4)).unwrap());
+    let rules = rules(5, 4);
+    let perfect = Perfect::new(&rules).unwrap();
     let empty = rules.empty_board();
     assert_eq!(perfect.value(&empty), Outcome::Draw);
     let replies =
@@ -106,7 +112,8 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
     for (rules, pieces) in
         [(rules(3, 3), 0..8), (rules(4, 3), 6..12), (rules(4, 4), 7..14), (rules(5, 4), 16..22)]
     {
-        let (perfect, mut known) = (Perfect::new(&rules).unwrap(), HashMap::new());
+        let perfect = Perfect::new(&rules).unwrap();
+        let mut known = HashMap::new();
         for pieces in pieces.cycle().take(200) {
             let mut state = rules.start(vec![]);
             for _ in 0..pieces {
@@ -141,7 +148,8 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
 #[test]
 fn memory_is_bounded_and_never_changes_a_move() {
     let rules = rules(4, 4);
-    let (plain, remembering) = (Heuristic::new(&rules), Remembering::holding(&rules, 100));
+    let plain = Heuristic::new(&rules);
+    let remembering = Remembering::holding(&rules, 100);
     for game in 0..500 {
         let mut state = rules.start(vec![]);
         while let Some(due) = rules.due(&state) {

@@ -6,19 +6,22 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 use fearless_simd_macros::simd;
 
-use super::IMPOSSIBLE;
+use super::node::IMPOSSIBLE;
+use crate::game::mastermind::strategy::encoding::Class;
 use crate::game::mastermind::strategy::lanes::{self, Block, CLASSES_AT_ONCE, LANES};
-use crate::game::mastermind::strategy::space::{Class, Space};
+use crate::game::mastermind::strategy::space::Space;
 
 /// A table lookup tells this many classes apart, with one entry left for all others.
 const GROUP: usize = 15;
 
+/// Tables that give lower bounds on the cost of a set of codes, for one set of rules.
 pub struct Bounds<'a> {
     space: &'a Space,
     /// Each code's feedback with every code, computed when it is first needed.
     rows: Vec<OnceLock<Vec<Block>>>,
     /// By a number of turns, the most codes that any strategy finds within it.
     capacities: Vec<u32>,
+    /// By a set's size, the least that it can cost.
     floors: Vec<u32>,
     /// For each group of classes, the low and the high byte of a bit for each class. The win has two bits.
     class_bits: Vec<[[u8; 16]; 2]>,
@@ -26,12 +29,17 @@ pub struct Bounds<'a> {
     counted_up_to: usize,
 }
 
-/// A bound for each guess, or only the least of them.
-pub type Wanted<'a> = Option<(&'a mut Vec<(u32, u32)>, u32)>;
+/// Asks [`Bounds::one_step`] to list the guesses whose bound is under a limit.
+pub struct Shortlist<'a> {
+    /// Gets a `(bound, guess)` pair for each of them.
+    pub guesses: &'a mut Vec<(u32, u32)>,
+    pub limit: u32,
+}
 
 impl<'a> Bounds<'a> {
     pub fn new(space: &'a Space) -> Self {
-        let (codes, branching) = (space.codes.len() as u32, space.classes.len() as u32 - 1);
+        let codes = space.codes.len() as u32;
+        let branching = space.classes.len() as u32 - 1;
         let capacities: Vec<u32> =
             std::iter::successors(Some(0), |&before| (before < codes).then(|| 1 + branching * before))
                 .collect();
@@ -50,14 +58,15 @@ impl<'a> Bounds<'a> {
         Self { space, rows, capacities, floors, class_bits, counted_up_to: 4 * branching as usize }
     }
 
-    /// What a set of this size costs if every guess could be the secret and makes as many parts as there are
-    /// classes.
+    /// The least that a set of this size can cost within `turns`. That is its cost if every guess could be
+    /// the secret, and made as many parts as there are classes.
     #[inline]
     pub fn floor(&self, size: usize, turns: u32) -> u32 {
         let fits = self.capacities.get(turns as usize).is_none_or(|&capacity| size as u32 <= capacity);
         if fits { self.floors[size] } else { IMPOSSIBLE }
     }
 
+    /// A code's feedback with every code.
     #[inline]
     pub fn row(&self, code: u32) -> &[Block] {
         self.rows[code as usize].get_or_init(|| self.space.row(code, &self.space.columns))
@@ -67,13 +76,13 @@ impl<'a> Bounds<'a> {
         codes.iter().map(|&code| self.row(code)).collect()
     }
 
-    /// The least bound of any guess. If `wanted` has a list and a limit, guesses under the limit are listed
-    /// after their bounds.
-    pub fn one_step(&self, rows: &[&[Block]], wanted: Wanted) -> u32 {
+    /// Bounds the cost of every guess by the parts that it makes, and returns the least bound. `rows` has the
+    /// row of each candidate.
+    pub fn one_step(&self, rows: &[&[Block]], shortlist: Option<Shortlist>) -> u32 {
         if rows.len() <= self.counted_up_to {
-            dispatch!(self.space.level, simd => self.by_counting_parts(simd, rows, wanted))
+            dispatch!(self.space.level, simd => self.by_counting_parts(simd, rows, shortlist))
         } else {
-            dispatch!(self.space.level, simd => self.by_measuring_parts(simd, rows, wanted))
+            dispatch!(self.space.level, simd => self.by_measuring_parts(simd, rows, shortlist))
         }
     }
 
@@ -85,13 +94,21 @@ impl<'a> Bounds<'a> {
     /// A part of `m` costs at least `2m - 1`, and the win nothing. So a guess costs at least three for each
     /// candidate, less one for each part, and less one more if it can win.
     #[simd]
-    fn by_counting_parts<S: Simd>(&self, simd: S, rows: &[&[Block]], mut wanted: Wanted) -> u32 {
-        let (ceiling, zero) = (3 * rows.len() as u32, u8x64::splat(simd, 0));
-        let mut most = zero;
+    fn by_counting_parts<S: Simd>(
+        &self,
+        simd: S,
+        rows: &[&[Block]],
+        mut shortlist: Option<Shortlist>,
+    ) -> u32 {
+        let ceiling = 3 * rows.len() as u32;
+        let zero = u8x64::splat(simd, 0);
+        let mut most_saved = zero;
         for block in 0..self.space.columns.blocks() {
             let mut saved = zero;
             for (group, &[low, high]) in self.class_bits.iter().enumerate() {
-                let (low, high, mut seen) = (lanes::table(simd, low), lanes::table(simd, high), [zero; 2]);
+                let low = lanes::table(simd, low);
+                let high = lanes::table(simd, high);
+                let mut seen = [zero; 2];
                 for row in rows {
                     let class = (row[block].load(simd) - (group * GROUP) as u8).min(GROUP as u8);
                     seen = [
@@ -101,27 +118,34 @@ impl<'a> Bounds<'a> {
                 }
                 saved += seen[0].count_ones() + seen[1].count_ones();
             }
-            most = most.max(saved);
-            if let Some((list, limit)) = &mut wanted {
-                let mut under =
+            most_saved = most_saved.max(saved);
+            if let Some(Shortlist { guesses, limit }) = &mut shortlist {
+                let mut lanes_under_limit =
                     saved.simd_ge((ceiling + 1).saturating_sub(*limit).min(255) as u8).to_bitmask();
                 let saved = saved.to_array();
-                while under != 0 {
-                    let lane = under.trailing_zeros() as usize;
-                    list.push((ceiling - u32::from(saved[lane]), (block * LANES + lane) as u32));
-                    under &= under - 1;
+                while lanes_under_limit != 0 {
+                    let lane = lanes_under_limit.trailing_zeros() as usize;
+                    guesses.push((ceiling - u32::from(saved[lane]), (block * LANES + lane) as u32));
+                    lanes_under_limit &= lanes_under_limit - 1;
                 }
             }
         }
-        ceiling - u32::from(most.reduce_max())
+        ceiling - u32::from(most_saved.reduce_max())
     }
 
-    /// Sums the floors of the parts, as the number of codes that each further turn must leave unfound.
+    /// A guess costs at least one for each candidate, plus the floors of its parts. A part's floor is the
+    /// sum, over the further turns, of the codes that cannot have been found yet.
     #[simd]
-    fn by_measuring_parts<S: Simd>(&self, simd: S, rows: &[&[Block]], mut wanted: Wanted) -> u32 {
+    fn by_measuring_parts<S: Simd>(
+        &self,
+        simd: S,
+        rows: &[&[Block]],
+        mut shortlist: Option<Shortlist>,
+    ) -> u32 {
         let size = rows.len() as u32;
         let capacities = &self.capacities[1..self.capacities.partition_point(|&found| found < size)];
-        let (mut scored, mut least) = (vec![Block::default(); rows.len()], IMPOSSIBLE);
+        let mut scored = vec![Block::default(); rows.len()];
+        let mut least = IMPOSSIBLE;
         for block in 0..self.space.columns.blocks() {
             for (classes, row) in scored.iter_mut().zip(rows) {
                 *classes = row[block];
@@ -133,8 +157,8 @@ impl<'a> Bounds<'a> {
                 }
             }
             least = bounds.iter().fold(least, |least, &bound| least.min(bound));
-            if let Some((list, limit)) = &mut wanted {
-                list.extend(
+            if let Some(Shortlist { guesses, limit }) = &mut shortlist {
+                guesses.extend(
                     bounds.into_iter().zip((block * LANES) as u32..).filter(|(bound, _)| bound < limit),
                 );
             }
@@ -143,16 +167,20 @@ impl<'a> Bounds<'a> {
     }
 }
 
+/// Adds one part's floor to each lane's bound. The bounds start at two for each candidate, which is one too
+/// many for the win.
 #[inline(always)]
 fn add_floors(bounds: &mut [u32; LANES], sizes: &[u32; LANES], is_win: bool, capacities: &[u32]) {
     if is_win {
-        return bounds.iter_mut().zip(sizes).for_each(|(bound, size)| *bound -= size);
+        bounds.iter_mut().zip(sizes).for_each(|(bound, size)| *bound -= size);
+        return;
     }
     for &found in capacities {
         bounds.iter_mut().zip(sizes).for_each(|(bound, size)| *bound += size.saturating_sub(found));
     }
 }
 
+/// The feedback that a row holds for one code.
 #[inline]
 pub fn class_at(row: &[Block], code: u32) -> Class {
     row[code as usize / LANES].0[code as usize % LANES]
@@ -160,7 +188,7 @@ pub fn class_at(row: &[Block], code: u32) -> Class {
 
 #[cfg(test)]
 mod tests {
-    use super::super::UNLIMITED;
+    use super::super::node::UNLIMITED;
     use super::*;
     use crate::game::mastermind::Rules;
 
@@ -170,9 +198,13 @@ mod tests {
             let mut space = Space::new(&Rules::new(pegs, colors, true, 10).unwrap());
             for level in lanes::levels() {
                 space.level = level;
-                let (bounds, mut listed) = (Bounds::new(&space), Vec::new());
+                let bounds = Bounds::new(&space);
+                let mut listed = Vec::new();
                 let set: Vec<u32> = space.all().into_iter().step_by(stride).collect();
-                let least = bounds.one_step(&bounds.rows(&set), Some((&mut listed, IMPOSSIBLE)));
+                let least = bounds.one_step(
+                    &bounds.rows(&set),
+                    Some(Shortlist { guesses: &mut listed, limit: IMPOSSIBLE }),
+                );
                 let floor = |size: usize| {
                     if set.len() <= bounds.counted_up_to {
                         2 * size as u32 - 1

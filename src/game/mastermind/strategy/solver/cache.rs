@@ -7,15 +7,18 @@ use crate::seed::Seed;
 /// A set is known by the sum of a random 128-bit number for each of its codes.
 pub type Key = u128;
 
-/// The low bits of an entry hold what is known, in place of bits of the key that choose the bucket.
+/// An entry keeps its value in this many low bits. The key's own low bits need not be kept, since they choose
+/// the bucket.
 const VALUE_BITS: u32 = 24;
 const VALUE_MASK: u64 = (1 << VALUE_BITS) - 1;
 const MAX_BUCKETS: u64 = 1 << 22;
 
+/// What the search has found out about a set's cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Known {
     /// The set costs at least this.
     pub cost: u32,
+    /// Whether it costs just that.
     pub is_exact: bool,
 }
 
@@ -25,6 +28,7 @@ pub struct Known {
 #[repr(align(64))]
 struct Bucket([[AtomicU64; 2]; 4]);
 
+/// A hash table of fixed size, from the key of a position to what is known about its cost.
 pub struct Cache {
     code_keys: Vec<Key>,
     buckets: Vec<Bucket>,
@@ -45,6 +49,12 @@ impl Cache {
         self.code_keys[code as usize]
     }
 
+    /// The key of a set of codes.
+    #[inline]
+    pub fn set_key(&self, codes: &[u32]) -> Key {
+        codes.iter().fold(0, |sum: Key, &code| sum.wrapping_add(self.code_key(code)))
+    }
+
     #[inline]
     pub fn get(&self, key: Key) -> Option<Known> {
         let value = self.bucket(key).iter().find_map(|entry| read(entry, key))?;
@@ -53,7 +63,8 @@ impl Cache {
 
     /// A full bucket forgets its cheapest set, which is the quickest to work out again.
     pub fn put(&self, key: Key, known: Known) {
-        let (bucket, value) = (self.bucket(key), u64::from(known.cost) << 1 | u64::from(known.is_exact));
+        let bucket = self.bucket(key);
+        let value = u64::from(known.cost) << 1 | u64::from(known.is_exact);
         let entry = match bucket.iter().find_map(|entry| Some((entry, read(entry, key)?))) {
             Some((_, old)) if old >= value => return,
             Some((entry, _)) => entry,
@@ -72,8 +83,11 @@ impl Cache {
     }
 }
 
+/// The entry's value, if it is the entry for this key.
 #[inline]
 fn read(entry: &[AtomicU64; 2], key: Key) -> Option<u64> {
-    let (first, second) = (entry[0].load(Relaxed), entry[1].load(Relaxed));
-    ((first ^ key as u64) <= VALUE_MASK && first ^ second == (key >> 64) as u64).then_some(first & VALUE_MASK)
+    let first = entry[0].load(Relaxed);
+    let second = entry[1].load(Relaxed);
+    let has_key = (first ^ key as u64) <= VALUE_MASK && first ^ second == (key >> 64) as u64;
+    has_key.then_some(first & VALUE_MASK)
 }

@@ -1,0 +1,79 @@
+//! The steps, in order.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::finding::{Finding, Status, Step};
+use super::session::Wiretap;
+use super::steps::Examiner;
+use crate::games::Playable;
+use crate::player::{BotContext, Limits, RunSettings};
+use crate::submission::spec::Bot;
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+
+type Test<G> = for<'a> fn(&mut Examiner<'a, G>) -> Result<Finding>;
+
+/// What a failure of a step means for those after it.
+#[derive(PartialEq)]
+enum Then {
+    Stop,
+    GoOn,
+}
+
+fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 11] {
+    [
+        ("start", "starts and answers hello", |examiner| examiner.start(), Then::Stop),
+        ("reply", "flushes a reply that echoes id and turn", |examiner| examiner.reply(), Then::Stop),
+        ("legal", "plays a game with legal moves", |examiner| examiner.first_game(), Then::Stop),
+        ("more_games", "plays a second game, and more", |examiner| examiner.more_games(), Then::Stop),
+        ("quiet", "prints only replies on stdout", |examiner| examiner.quiet(), Then::GoOn),
+        ("exit", "exits at the end of input", |examiner| examiner.exit(), Then::GoOn),
+        ("resources", "uses little memory and stderr", |examiner| examiner.resources(), Then::GoOn),
+        ("unknown", "ignores unknown keys and types", |examiner| examiner.unknown(), Then::GoOn),
+        ("rules", "follows other rules", |examiner| examiner.other_rules(), Then::GoOn),
+        ("history", "copes with the longest history", |examiner| examiner.longest(), Then::GoOn),
+        ("repeatable", "answers the same line the same way", |examiner| examiner.repeatable(), Then::GoOn),
+    ]
+}
+
+/// Hands over each step as soon as it is done.
+pub fn check<G: Playable>(
+    game: &G,
+    bot: &Bot,
+    limits: Limits,
+    build_time: Option<Duration>,
+    cancel: Cancel,
+    mut report: impl FnMut(Step) -> Result<()>,
+) -> Result<()> {
+    let wiretap = Arc::new(Wiretap::default());
+    let settings = RunSettings {
+        limits,
+        fresh: false,
+        build_time,
+        may_spin: false,
+        confidential: Arc::default(),
+        observer: wiretap.clone(),
+        cancel,
+    };
+    let context = BotContext::new(&bot.name, &settings);
+    let program = context.prepare(&bot.spec, &[])?;
+    let mut step = |name, title, Finding { status, details, exchange }| {
+        report(Step { name, title, status, details, exchange })
+    };
+    step(
+        "build",
+        "has an entry point and builds",
+        program.as_ref().map_or_else(|failure| Finding::failure(failure), |_| Finding::PASS),
+    )?;
+
+    let mut examiner = program.as_ref().ok().map(|program| Examiner::new(game, program, &context, &wiretap));
+    for (name, title, test, then) in checklist::<G>() {
+        let finding = examiner.as_mut().map_or(Ok(Finding::SKIP), test)?;
+        if finding.status == Status::Fail && then == Then::Stop {
+            examiner = None;
+        }
+        step(name, title, finding)?;
+    }
+    Ok(())
+}

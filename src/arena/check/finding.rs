@@ -1,0 +1,72 @@
+//! What a step of the check finds.
+
+use serde::Serialize;
+
+use crate::player::Failure;
+
+/// How a step came out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Warn,
+    Fail,
+    /// An earlier failure makes the step pointless.
+    Skip,
+}
+
+/// A step and its finding, as `--json` shows them.
+#[derive(Serialize)]
+pub struct Step {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub status: Status,
+    /// What is wrong and how to mend it, in lines that are safe to print.
+    pub details: Vec<String>,
+    /// The last lines that were exchanged.
+    pub exchange: Vec<String>,
+}
+
+/// What a step found, without the step's name.
+pub struct Finding {
+    pub status: Status,
+    pub details: Vec<String>,
+    pub exchange: Vec<String>,
+}
+
+impl Finding {
+    pub const PASS: Self = Self { status: Status::Pass, details: Vec::new(), exchange: Vec::new() };
+    pub const SKIP: Self = Self { status: Status::Skip, details: Vec::new(), exchange: Vec::new() };
+
+    pub fn failure(failure: &Failure) -> Self {
+        let verdict = format!("{}: {}", failure.fault.kind, failure.fault.message);
+        Self {
+            status: Status::Fail,
+            details: [vec![verdict], failure.evidence.clone()].concat(),
+            exchange: Vec::new(),
+        }
+    }
+
+    /// A pass if there are no details.
+    pub fn warning(details: Vec<String>) -> Self {
+        if details.is_empty() {
+            Self::PASS
+        } else {
+            Self { status: Status::Warn, details, exchange: Vec::new() }
+        }
+    }
+
+    /// Puts a line before the details and one after them, unless it is a pass.
+    pub fn between(mut self, context: String, advice: &str) -> Self {
+        if self.status != Status::Pass {
+            self.details.insert(0, context);
+            self.details.push(advice.into());
+        }
+        self
+    }
+
+    /// A warning in place of a failure.
+    pub fn softened(self) -> Self {
+        if self.status == Status::Fail { Self { status: Status::Warn, ..self } } else { self }
+    }
+}

@@ -1,0 +1,54 @@
+//! One game between a run's bots and a guest, such as a person.
+
+use std::sync::Arc;
+
+use super::referee::Fixture;
+use super::{Played, Referee, Run};
+use crate::games::Playable;
+use crate::player::{Entrant, Observer, Player};
+use crate::util::error::Result;
+
+/// A run's bots, built and waiting for their guest.
+pub struct Exhibition<'a, G: Playable> {
+    game: &'a G,
+    run: &'a Run,
+    opponents: Vec<Entrant<G>>,
+}
+
+impl<'a, G: Playable> Exhibition<'a, G> {
+    pub fn build(game: &'a G, run: &'a Run, observer: Arc<dyn Observer>) -> Result<Self> {
+        let mut opponents = run.enter(game, &run.settings(observer))?;
+        run.build(&mut opponents)?;
+        Ok(Self { game, run, opponents })
+    }
+
+    /// Plays game 1. The guest is started only if its opponents do start.
+    pub fn play(&self, guest: &mut dyn Player<G>, name: &str, seat: usize) -> Result<Played> {
+        let header = &self.run.header;
+        let referee = Referee::new(self.game, &header.seed, &header.games);
+        let mut names = header.bots.clone();
+        names.insert(seat, name.into());
+
+        let mut opponents = Vec::new();
+        let other_seats = (0..G::SEATS).filter(|&other| other != seat);
+        for (entrant, other_seat) in self.opponents.iter().zip(other_seats) {
+            match entrant.player(self.game)? {
+                Ok(player) => opponents.push(player),
+                Err(failure) => {
+                    return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(other_seat, *failure)]));
+                }
+            }
+        }
+        if let Err(failure) = guest.start()? {
+            return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(seat, *failure)]));
+        }
+        let mut players: Vec<&mut dyn Player<G>> =
+            opponents.iter_mut().map(|player| &mut **player as _).collect();
+        players.insert(seat, &mut *guest);
+        let played = referee.play_one(&mut players, 1, names.into());
+        for opponent in &mut opponents {
+            opponent.finish()?;
+        }
+        played
+    }
+}

@@ -1,0 +1,187 @@
+//! A run, from a plain description to its results.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use super::outputs;
+use super::recorder::{Listener, Recorder};
+use super::resume::UnfinishedRecord;
+use super::sequencer::Finished;
+use super::workers::{Field, Pace};
+use crate::game::builtins::MemoryUse;
+use crate::games::{Playable, with_game};
+use crate::player::logs::{self, Log};
+use crate::player::{Entrant, MoveTimes, Observer, RunSettings};
+use crate::process::os::OwnPipes;
+use crate::record::{Header, Writer};
+use crate::submission::spec::Bot;
+use crate::util::cancel::Cancel;
+use crate::util::error::{Error, Result};
+use crate::util::{cores, files, lock};
+
+/// All that says how a run is to be played. Making one changes nothing, and a process can play any number.
+pub struct Run {
+    /// The games, the limits and the bots' names.
+    pub header: Header,
+    /// In the order of the header's names.
+    pub bots: Vec<Bot>,
+    /// If present, the header's first bot is at the other end of these, and is not among `bots`.
+    pub served: Option<OwnPipes>,
+    pub pace: Pace,
+    pub build_time: Option<Duration>,
+    /// Files that went into the header. They are hidden from sandboxed bots, and no output may replace them.
+    pub inputs: Vec<PathBuf>,
+    /// Where the record goes.
+    pub out: Option<PathBuf>,
+    /// Whether the games that `out` already holds are kept.
+    pub resume: bool,
+    /// The folder for each bot's stderr.
+    pub logs: Option<PathBuf>,
+    pub cancel: Cancel,
+}
+
+/// What a run measured of one bot that its record does not hold.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub times: MoveTimes,
+    pub memory: Option<MemoryUse>,
+}
+
+impl Run {
+    /// One game at a time, with no files and no limit on builds.
+    pub fn new(header: Header, bots: Vec<Bot>) -> Self {
+        Self {
+            header,
+            bots,
+            served: None,
+            pace: Pace { jobs: 1, window: 1 },
+            build_time: None,
+            inputs: Vec::new(),
+            out: None,
+            resume: false,
+            logs: None,
+            cancel: Cancel::default(),
+        }
+    }
+
+    /// Refuses what it can before it touches a file. The results are in the order of the header's bots.
+    pub fn play(&self, observer: Arc<dyn Observer>, listener: &mut dyn Listener) -> Result<Vec<Usage>> {
+        with_game!(&self.header.rules, game => self.play_game(game, observer, listener))
+    }
+
+    fn play_game<G: Playable>(
+        &self,
+        game: &G,
+        observer: Arc<dyn Observer>,
+        listener: &mut dyn Listener,
+    ) -> Result<Vec<Usage>> {
+        let unfinished = self.unfinished_record()?;
+        self.header.check().map_err(Error::Invalid)?;
+        let settings = self.settings(observer);
+        let mut entrants = self.enter(game, &settings)?;
+        let logs = self.open_logs()?;
+
+        let (record, kept) = match (unfinished, &self.out) {
+            (Some(unfinished), _) => {
+                let (record, kept) = unfinished.take_over(listener, &self.cancel)?;
+                (Some(record), Some(kept))
+            }
+            (None, Some(path)) => (Some(Writer::create(path, &self.header)?), None),
+            (None, None) => (None, None),
+        };
+        listener.started(kept.as_ref().map(Finished::count));
+        let mut finished = kept.unwrap_or_default();
+        for (entrant, log) in entrants.iter_mut().zip(logs) {
+            if finished.count() == 0 {
+                log.clear()?;
+            }
+            entrant.log_to(log);
+        }
+
+        let mut recorder = Recorder { record, listener };
+        let built = self.build(&mut entrants);
+        if let Err(error) = built {
+            let count = finished.count();
+            recorder.keep(&finished.take_early())?;
+            if let Error::Interrupted = error {
+                recorder.listener.interrupted(count);
+            }
+            return Err(error);
+        }
+        let field = Field {
+            game,
+            header: &self.header,
+            entrants: &entrants,
+            pace: self.pace,
+            cancel: &settings.cancel,
+        };
+        let played = field.play(finished, &mut recorder);
+        // Whatever went wrong, the finished games belong on the disk.
+        let flushed = recorder.flush();
+        let times = played?;
+        flushed?;
+        recorder.record.map(Writer::finish).transpose()?;
+
+        let usage = |(times, entrant): (_, &Entrant<G>)| Usage { times, memory: entrant.memory_use() };
+        Ok(times.into_iter().zip(&entrants).map(usage).collect())
+    }
+
+    fn unfinished_record(&self) -> Result<Option<UnfinishedRecord<'_>>> {
+        let Some(path) = self.out.as_deref().filter(|_| self.resume) else { return Ok(None) };
+        let Some(unfinished) = UnfinishedRecord::open(path)? else { return Ok(None) };
+        unfinished.refuse_contradiction(&self.header)?;
+        Ok(Some(unfinished))
+    }
+
+    pub(super) fn settings(&self, observer: Arc<dyn Observer>) -> RunSettings {
+        let confidential = self.inputs.iter().chain(&self.out).chain(&self.logs);
+        RunSettings {
+            limits: self.header.limits,
+            fresh: self.header.fresh,
+            build_time: self.build_time,
+            may_spin: 2 * self.pace.jobs <= cores(),
+            confidential: confidential.map(|path| files::resolve(path)).collect(),
+            observer,
+            cancel: self.cancel.child(),
+        }
+    }
+
+    pub(super) fn enter<G: Playable>(&self, game: &G, settings: &RunSettings) -> Result<Vec<Entrant<G>>> {
+        let served = self
+            .served
+            .iter()
+            .map(|pipes| Ok(Entrant::served(&self.header.bots[0], pipes.clone(), settings)));
+        served.chain(self.bots.iter().map(|bot| Entrant::new(game, bot, settings))).collect()
+    }
+
+    /// Refuses an output that would replace an input, and leaves what the logs hold.
+    fn open_logs(&self) -> Result<Vec<Arc<Log>>> {
+        let paths =
+            self.logs.as_ref().map(|folder| logs::paths(folder, &self.header.bots)).unwrap_or_default();
+        outputs::refuse_clashes(self.out.as_deref(), &paths, &self.inputs, &self.bots)?;
+        paths.into_iter().map(|path| Log::open(path).map(Arc::new)).collect()
+    }
+
+    /// Builds the bots that need it, several at a time.
+    pub(super) fn build<G: Playable>(&self, entrants: &mut [Entrant<G>]) -> Result<()> {
+        let builders = cores().min(entrants.len());
+        let queue = Mutex::new(entrants.iter_mut());
+        let next = || lock(&queue).next();
+        let build = || std::iter::from_fn(next).try_for_each(|entrant| entrant.build(&self.bots));
+        thread::scope(|scope| {
+            let helpers: Vec<_> = (1..builders)
+                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, build).ok())
+                .collect();
+            let mut result = build();
+            for helper in helpers {
+                result = result.and(helper.join().unwrap_or(Err(Error::Bug)));
+            }
+            result
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

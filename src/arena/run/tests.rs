@@ -1,0 +1,96 @@
+use std::ops::ControlFlow;
+
+use super::*;
+use crate::arena::Played;
+use crate::game::builtins::Strategy;
+use crate::game::mastermind::{Guess, Rules, View};
+use crate::player::Notice;
+use crate::record::Selection;
+use crate::seed::Seed;
+use crate::submission::spec;
+
+struct Deaf;
+
+impl Observer for Deaf {
+    fn notice(&self, _bot: &str, _notice: Notice) {}
+
+    fn is_tracing(&self) -> bool {
+        false
+    }
+}
+
+/// Counts games, and may cancel the run at the first.
+#[derive(Default)]
+struct Counter {
+    games: u64,
+    cancel: Option<Cancel>,
+    interrupted_after: Option<u64>,
+}
+
+impl Listener for Counter {
+    fn game(&mut self, _played: &Played) -> Result<ControlFlow<()>> {
+        self.games += 1;
+        self.cancel.iter().for_each(Cancel::cancel);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn interrupted(&mut self, finished: u64) {
+        self.interrupted_after = Some(finished);
+    }
+}
+
+fn run_of(count: u32) -> Run {
+    let games = Selection { count, ..Selection::default() };
+    let header = Header::new(Seed::new("1"), Rules::default().rules(), games, vec!["first".into()]);
+    let bots = spec::parse_all(&["builtin:first".into()]).unwrap();
+    Run { pace: Pace { jobs: 2, window: 1 }, ..Run::new(header, bots) }
+}
+
+#[test]
+fn cancelling_one_run_leaves_another_alone() {
+    let endless = run_of(2_000_000_000);
+    let mut cancelling = Counter { cancel: Some(endless.cancel.clone()), ..Counter::default() };
+    let mut counting = Counter::default();
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            assert!(matches!(endless.play(Arc::new(Deaf), &mut cancelling), Err(Error::Interrupted)))
+        });
+        run_of(5000).play(Arc::new(Deaf), &mut counting).unwrap();
+    });
+    assert!(cancelling.interrupted_after.unwrap() >= cancelling.games);
+    assert_eq!(counting.games, 5000);
+    assert_eq!(counting.interrupted_after, None);
+}
+
+#[test]
+fn a_run_can_be_played_twice() {
+    let run = run_of(10);
+    let mut counter = Counter::default();
+    for _ in 0..2 {
+        run.play(Arc::new(Deaf), &mut counter).unwrap();
+    }
+    assert_eq!(counter.games, 20);
+}
+
+/// Panics in the first turn of game 1, and plays all other games.
+struct Panicking(u32);
+
+impl Strategy<Rules> for Panicking {
+    fn choose(&self, _view: &View, seed: u32) -> Option<Guess> {
+        assert_ne!(seed, self.0, "this panic is the test's own");
+        Some(Guess { guess: "rrrr".parse().unwrap() })
+    }
+}
+
+#[test]
+fn a_workers_panic_ends_the_run() {
+    let run = run_of(2_000_000_000);
+    let settings = run.settings(Arc::new(Deaf));
+    let fatal_seed = run.header.seed.stream("bot", 1).word() >> 1;
+    let entrants = [Entrant::of_strategy(Box::new(Panicking(fatal_seed)), &settings)];
+    let game = &Rules::default();
+    let field =
+        Field { game, header: &run.header, entrants: &entrants, pace: run.pace, cancel: &settings.cancel };
+    let mut recorder = Recorder { record: None, listener: &mut Counter::default() };
+    assert!(matches!(field.play(Finished::default(), &mut recorder), Err(Error::Bug)));
+}

@@ -1,0 +1,112 @@
+//! Reads the command line, and turns a command's result into an exit status.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::{
+    Verdict, bot, check, console, diff, explain, manual, merge, new, play, replay, report, run, schema,
+    serve, solve, verify,
+};
+use crate::util::error::{Attempt, Error, Result};
+use crate::util::interrupt;
+use crate::util::text::printable;
+
+const BAD_INPUT: u8 = 2;
+
+/// A bot arena: seeded Mastermind and tic-tac-toe for programs in any language
+#[derive(Parser)]
+#[command(name = "keeper", bin_name = "keeper", version, max_term_width = 100, args_override_self = true)]
+#[command(after_help = "\
+Examples:
+  keeper new python mybot
+  keeper check mybot
+  keeper run mybot builtin:knuth
+
+Exit status: 0 all well; 1 a bot faulted, or a gate, check or comparison failed; 2 bad usage or input; \
+130 interrupted.")]
+enum Command {
+    Run(run::Args),
+    Serve(serve::Args),
+    Play(play::Args),
+    New(new::Args),
+    Check(check::Args),
+    Verify(verify::Args),
+    Diff(diff::Args),
+    Merge(merge::Args),
+    Report(report::Args),
+    Replay(replay::Args),
+    Explain(explain::Args),
+    Solve(solve::Args),
+    Bot(bot::Args),
+    Schema(schema::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    fn run(self) -> Result<Verdict> {
+        interrupt::install().attempt(|| "listen for Ctrl-C".into())?;
+        match self {
+            Self::Run(args) => args.run(),
+            Self::Serve(args) => args.run(),
+            Self::Play(args) => args.run(),
+            Self::New(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Verify(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Replay(args) => args.run(),
+            Self::Explain(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Bot(args) => args.run(),
+            Self::Schema(args) => args.run(),
+            Self::Completions(args) => args.run(Self::command()),
+            Self::Man(args) => args.run(Self::command()),
+        }
+    }
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let result = match Command::try_parse() {
+        Ok(command) => command.run(),
+        Err(mistake) if mistake.use_stderr() => return refuse(&mistake),
+        Err(help) => console::print(|out| write!(out, "{}", help.render().ansi())).map(|()| Verdict::Passed),
+    };
+    console::end_progress();
+    ExitCode::from(match result {
+        Ok(verdict) => verdict as u8,
+        Err(Error::Interrupted) => interrupt::EXIT_STATUS,
+        Err(error) => {
+            console::error(error);
+            BAD_INPUT
+        }
+    })
+}
+
+/// Clap quotes the argument that it refuses, and that may be the name of a student's file.
+fn refuse(mistake: &clap::Error) -> ExitCode {
+    let is_plain = |word: &str| printable(word) == word;
+    if std::env::args_os().all(|argument| is_plain(&argument.to_string_lossy())) {
+        console::say(mistake.render().ansi().to_string().trim_end());
+    } else {
+        mistake.to_string().lines().for_each(|line| console::say(printable(line)));
+    }
+    ExitCode::from(BAD_INPUT)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_command_is_consistent_and_has_an_example() {
+        super::Command::command().debug_assert();
+        for command in super::Command::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("keeper {}", command.get_name())), "{}", command.get_name());
+        }
+    }
+}

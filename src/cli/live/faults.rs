@@ -1,0 +1,67 @@
+//! Explains faults on stderr: each bot's first of a kind at once and in full, and the others in a sum at the
+//! end.
+
+use std::collections::BTreeMap;
+
+use super::ReplayCommand;
+use crate::arena::Played;
+use crate::cli::console;
+use crate::protocol::FaultKind;
+use crate::record::BotFault;
+use crate::util::text::{count, join};
+
+const LISTED_GAMES: usize = 10;
+
+/// The faults so far, by bot and kind.
+#[derive(Default)]
+pub struct FaultLog(BTreeMap<(String, FaultKind), Series>);
+
+#[derive(Default)]
+struct Series {
+    games: u64,
+    first_ids: Vec<u32>,
+}
+
+pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[String]) {
+    let headline = match fault.kind {
+        FaultKind::NoStart => format!("{bot}: {}: {}", fault.kind, fault.message),
+        _ => format!("{bot}, game {id}: {}: {}", fault.kind, fault.message),
+    };
+    console::tell(console::BAD, "fault", headline, details);
+}
+
+impl FaultLog {
+    pub fn add(&mut self, Played { game, evidence, .. }: &Played, replay: &ReplayCommand) {
+        for (index, entry) in game.faults.iter().enumerate() {
+            let series = self.0.entry((entry.bot.clone(), entry.fault.kind)).or_default();
+            series.games += 1;
+            if series.first_ids.len() < LISTED_GAMES {
+                series.first_ids.push(game.id);
+            }
+            if series.games == 1 {
+                let mut details = evidence.get(index).cloned().unwrap_or_default();
+                if entry.fault.kind != FaultKind::GivenUp {
+                    details.push(format!("replay: {}", replay.for_game(game.id, &game.bots)));
+                }
+                explain_fault(game.id, entry, &details);
+            }
+        }
+    }
+
+    pub fn sum_up(&self) {
+        for ((bot, kind), Series { games, first_ids }) in self.0.iter().filter(|(_, series)| series.games > 1)
+        {
+            let more = if *games > first_ids.len() as u64 { ", ..." } else { "" };
+            let ids = match kind {
+                FaultKind::NoStart => String::new(),
+                _ => format!(" ({}{more})", join(first_ids, ", ")),
+            };
+            console::tell(
+                console::BAD,
+                "faults",
+                format!("{bot}: {kind} in {}{ids}", count(*games, "game")),
+                &[],
+            );
+        }
+    }
+}

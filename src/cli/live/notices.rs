@@ -1,0 +1,62 @@
+//! Shows warnings about bots as they come, and `--trace`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use crate::cli::console;
+use crate::player::{Notice, Observer, Topic};
+use crate::util::lock;
+use crate::util::text::printable;
+
+/// The options for seeing what bots say.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Diagnostics {
+    /// Keep each bot's stderr in DIR/NAME.log, marked by game
+    #[arg(long, value_name = "DIR")]
+    pub logs: Option<PathBuf>,
+    /// Show on stderr every line to and from the bots
+    #[arg(long)]
+    pub trace: bool,
+}
+
+/// Prints the notices about bots on stderr.
+pub struct NoticePrinter {
+    is_tracing: bool,
+    /// Each bot gets one warning on a topic, however many processes it has.
+    warned: Mutex<HashSet<(String, Topic)>>,
+}
+
+impl NoticePrinter {
+    pub fn shared(is_tracing: bool) -> Arc<Self> {
+        Arc::new(Self { is_tracing, warned: Mutex::default() })
+    }
+}
+
+impl Observer for NoticePrinter {
+    fn notice(&self, bot: &str, notice: Notice) {
+        let trace = |direction: &str, bytes: &[u8]| {
+            for line in String::from_utf8_lossy(bytes).lines() {
+                console::say(printable(&format!("{bot} {direction} {line}")));
+            }
+        };
+        match notice {
+            Notice::Building => console::say(format!("Building {}", printable(bot))),
+            Notice::Warning { topic, lines } => {
+                if let Some((headline, details)) = lines.split_first()
+                    && lock(&self.warned).insert((bot.into(), topic))
+                {
+                    console::tell(console::DOUBTFUL, "warning", format!("{bot}: {headline}"), details);
+                }
+            }
+            Notice::Sent(bytes) => trace("<-", bytes),
+            Notice::Received(bytes) => trace("->", bytes),
+            Notice::Logged(bytes) => trace("stderr:", bytes),
+        }
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.is_tracing
+    }
+}

@@ -1,0 +1,57 @@
+//! What is said when a run starts, and its progress bar.
+
+use std::ops::ControlFlow;
+
+use indicatif::ProgressBar;
+
+use crate::arena::{Listener, Played};
+use crate::cli::console;
+use crate::record::Header;
+use crate::util::error::Result;
+use crate::util::text::{count, thousands};
+
+/// Shows how far a run has come. It looks at no result.
+pub struct Progress {
+    games: u64,
+    /// Held back until it is known that the run is not refused.
+    warnings: Vec<String>,
+    wants_bar: bool,
+    bar: ProgressBar,
+}
+
+impl Progress {
+    pub fn new(header: &Header, wants_bar: bool, warnings: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            games: header.schedule().len(),
+            warnings: Vec::from_iter(warnings),
+            wants_bar,
+            bar: ProgressBar::hidden(),
+        }
+    }
+
+    /// Such as `5 of 12 games`.
+    pub fn share(&self, finished: u64) -> String {
+        format!("{} of {}", thousands(finished), count(self.games, "game"))
+    }
+}
+
+impl Listener for Progress {
+    fn game(&mut self, _played: &Played) -> Result<ControlFlow<()>> {
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn started(&mut self, kept: Option<u64>) {
+        if let Some(kept) = kept {
+            console::say(format!("Resuming after {}.", self.share(kept)));
+        }
+        self.warnings.drain(..).for_each(console::warn);
+        if self.wants_bar {
+            self.bar =
+                console::start_progress(self.games, "{bar:30} {human_pos}/{human_len} games, {eta} left");
+        }
+    }
+
+    fn progress(&mut self, finished: u64) {
+        self.bar.set_position(finished);
+    }
+}

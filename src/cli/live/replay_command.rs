@@ -1,0 +1,72 @@
+//! The command that plays one of a run's games again.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::arena::Run;
+use crate::cli::options::RuleOptions;
+use crate::games::{Playable, with_game};
+use crate::player::Limits;
+use crate::util::text::{self, shell_option, shell_word};
+
+/// The commands that play a whole run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subcommand {
+    Run,
+    Serve,
+}
+
+/// Writes the command that plays one of a run's games again.
+pub struct ReplayCommand<'a> {
+    pub run: &'a Run,
+    pub subcommand: Subcommand,
+    pub seed_file: Option<&'a Path>,
+    /// The file that the games were read from.
+    pub deal_file: Option<&'a Path>,
+}
+
+impl ReplayCommand<'_> {
+    pub fn seed_option(&self) -> String {
+        match self.seed_file {
+            Some(path) => shell_option("--seed-file", &path.to_string_lossy()),
+            None => shell_option("--seed", self.run.header.seed.as_str()),
+        }
+    }
+
+    /// `names` are those of the game's bots, in any order.
+    pub fn for_game(&self, id: u32, names: &[String]) -> String {
+        let (command, before_bot) = match self.subcommand {
+            Subcommand::Run => ("keeper run", ""),
+            Subcommand::Serve => ("keeper serve", "--against "),
+        };
+        let rules = &self.run.header.rules;
+        let bots = self.run.bots.iter().filter(|bot| names.contains(&bot.name));
+        let mut words = vec![command.to_owned()];
+        words.extend(bots.map(|bot| format!("{before_bot}{}", shell_word(&bot.argument))));
+        words.extend(RuleOptions::spell(rules));
+        words.extend(self.limits());
+        words.push(self.seed_option());
+        words.extend(with_game!(rules, game => self.deal(game, id)));
+        words.push("--trace".into());
+        words.join(" ")
+    }
+
+    fn deal<G: Playable>(&self, _game: &G, id: u32) -> Vec<String> {
+        G::options_to_deal_again(&self.run.header.games, id, self.deal_file)
+    }
+
+    fn limits(&self) -> impl Iterator<Item = String> {
+        let limits = self.run.header.limits;
+        let usual = Limits::default();
+        let time = |name, own, usual| {
+            (own != usual).then(|| shell_option(name, &text::limit(Duration::from_millis(own))))
+        };
+        let options = [
+            time("--move-time", limits.move_time_ms, usual.move_time_ms),
+            time("--start-time", limits.start_time_ms, usual.start_time_ms),
+            limits.memory.map(|bytes| shell_option("--memory", &text::size(bytes))),
+            limits.sandbox.then(|| "--sandbox".into()),
+        ];
+        options.into_iter().flatten()
+    }
+}

@@ -1,0 +1,115 @@
+//! Follows a run: counts its games, explains its faults, and prints its results.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use super::faults::FaultLog;
+use super::{NoticePrinter, Progress, ReplayCommand, Subcommand};
+use crate::arena::{Listener, Played, Usage};
+use crate::cli::{console, ctrl_c};
+use crate::report::{sections, table};
+use crate::stats::{Standings, Tally};
+use crate::util::error::Result;
+use crate::util::grid::Grid;
+use crate::util::text::{count, elapsed, or_dash, printable, shell_word};
+
+/// The listener of `keeper run` and `keeper serve`.
+pub struct Scoreboard<'a> {
+    replay: ReplayCommand<'a>,
+    progress: Progress,
+    tally: Tally,
+    faults: FaultLog,
+}
+
+/// All that is printed about a finished run.
+pub struct FinalScores {
+    pub standings: Standings,
+    /// In the order that the bots were named.
+    usage: Vec<Usage>,
+    seed_line: String,
+}
+
+impl<'a> Scoreboard<'a> {
+    pub fn new(replay: ReplayCommand<'a>, progress: Progress) -> Self {
+        Self { tally: Tally::new(&replay.run.header), faults: FaultLog::default(), replay, progress }
+    }
+
+    /// Plays the run.
+    pub fn follow(mut self, is_tracing: bool) -> Result<FinalScores> {
+        let run = self.replay.run;
+        let tidying = ctrl_c::allow_tidying()?;
+        let usage = run.play(NoticePrinter::shared(is_tracing), &mut self)?;
+        drop(tidying);
+        console::end_progress();
+        self.faults.sum_up();
+        let seed_line = self.seed_line();
+        let standings = self.tally.standings(run.header.rules.optimum());
+        sections::cautions(&standings).iter().for_each(console::warn);
+        Ok(FinalScores { standings, usage, seed_line })
+    }
+
+    fn seed_line(&self) -> String {
+        match self.replay.seed_file {
+            Some(path) => format!("The seed is in {}.", shell_word(&path.to_string_lossy())),
+            None => format!("Seed: to repeat this run, use {}", self.replay.seed_option()),
+        }
+    }
+}
+
+impl Listener for Scoreboard<'_> {
+    fn game(&mut self, played: &Played) -> Result<ControlFlow<()>> {
+        self.tally.add(played.slot, &played.game);
+        self.faults.add(played, &self.replay);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn started(&mut self, kept: Option<u64>) {
+        self.progress.started(kept);
+    }
+
+    fn progress(&mut self, finished: u64) {
+        self.progress.progress(finished);
+    }
+
+    fn interrupted(&mut self, finished: u64) {
+        console::end_progress();
+        console::say(format!("Interrupted after {}.", self.progress.share(finished)));
+        console::say(match (self.replay.subcommand, &self.replay.run.out) {
+            (Subcommand::Run, Some(out)) => {
+                format!("They are in {}; add --resume to go on.", printable(&out.to_string_lossy()))
+            }
+            _ => self.seed_line(),
+        });
+    }
+}
+
+impl FinalScores {
+    pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
+        table::write(&self.standings, out)?;
+        writeln!(out, "{}\n", self.move_times())?;
+        for line in self.memory_lines().chain(sections::notes(&self.standings)) {
+            writeln!(out, "{line}")?;
+        }
+        writeln!(out, "{}", self.seed_line)
+    }
+
+    fn move_times(&self) -> Grid {
+        let mut grid = Grid::default();
+        let times = || self.standings.bots.iter().map(|bot| self.usage[bot.entry].times);
+        grid.words("Move time", self.standings.bots.iter().map(|bot| &bot.name))
+            .numbers("Mean", times().map(|times| or_dash(times.mean().map(elapsed))))
+            .numbers("Slowest", times().map(|times| or_dash(times.mean().map(|_| elapsed(times.slowest)))));
+        grid
+    }
+
+    pub fn memory_lines(&self) -> impl Iterator<Item = String> {
+        self.standings.bots.iter().filter_map(|bot| {
+            let memory = self.usage[bot.entry].memory?;
+            let hits = count(memory.hits, "hit");
+            let misses = count(memory.misses, "miss");
+            let name = printable(&bot.name);
+            let held = count(memory.boards, "board");
+            Some(format!("Memory of {name}: {hits}, {misses}, {held} held."))
+        })
+    }
+}

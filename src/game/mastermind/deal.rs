@@ -1,0 +1,139 @@
+//! Which secrets a run plays.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Code, Rules};
+use crate::game::deal::{Deal, Dealer};
+use crate::game::selection::Selection;
+use crate::seed::Seed;
+use crate::util::error::{Error, Result, invalid};
+use crate::util::files::read_text;
+use crate::util::text::{excerpt, shell_option, thousands};
+
+const MAX_ALL: u128 = 1 << 24;
+const MAX_SECRETS: usize = 1_000_000;
+const MAX_SECRETS_FILE: u64 = 64 << 20;
+
+/// With more chosen secrets than this, a command names only the one that matters.
+const MAX_SPELLED_SECRETS: usize = 20;
+
+/// The options that choose secrets other than the seed's.
+#[derive(Default, clap::Args)]
+#[group(skip)]
+pub struct DealOptions {
+    /// Mastermind: play every code once, which makes the mean exact
+    #[arg(long, group = "which")]
+    all: bool,
+    /// Mastermind: play this secret; may be repeated
+    #[arg(long, value_name = "CODE", group = "which")]
+    secret: Vec<String>,
+    /// Mastermind: play the secrets in a file, one on each line
+    #[arg(long, value_name = "FILE", group = "which")]
+    secrets: Option<PathBuf>,
+}
+
+impl Deal for Rules {
+    type DealOptions = DealOptions;
+
+    fn select(&self, options: &DealOptions, games: Selection) -> Result<Selection> {
+        if options.all {
+            let count = self.code_count().try_into().unwrap_or(u32::MAX);
+            return Ok(Selection { count, all: true, secrets: None, ..games });
+        }
+        let secrets = match &options.secrets {
+            Some(path) => read_secrets(self, path)?,
+            None if options.secret.is_empty() => return Ok(games),
+            None => options.secret.iter().map(|text| typed_secret(self, text)).collect::<Result<_>>()?,
+        };
+        Ok(Selection { count: secrets.len() as u32, all: false, secrets: Some(secrets), ..games })
+    }
+
+    fn deal_file(options: &DealOptions) -> Option<&Path> {
+        options.secrets.as_deref()
+    }
+
+    fn options_to_deal_again(games: &Selection, id: u32, file: Option<&Path>) -> Vec<String> {
+        let mut options = match (&games.secrets, file) {
+            (Some(_), Some(path)) => vec![shell_option("--secrets", &path.to_string_lossy())],
+            (Some(secrets), None) if secrets.len() > MAX_SPELLED_SECRETS => {
+                return vec![format!("--secret {}", secrets[id as usize - 1])];
+            }
+            (Some(secrets), None) => secrets.iter().map(|secret| format!("--secret {secret}")).collect(),
+            (None, _) if games.all => vec!["--all".into()],
+            (None, _) => Vec::new(),
+        };
+        options.push(format!("--only {id}"));
+        options
+    }
+
+    fn check_selection(&self, games: &Selection) -> Result<(), String> {
+        if games.all && self.code_count() > MAX_ALL {
+            let limit = thousands(MAX_ALL as u64);
+            let codes = self.code_count();
+            return Err(format!(
+                "--all plays at most {limit} codes, and these rules have {codes}; use --games N"
+            ));
+        }
+        let is_consistent = match &games.secrets {
+            Some(secrets) => {
+                !games.all
+                    && secrets.len() == games.count as usize
+                    && secrets.iter().all(|secret| self.allows(secret))
+            }
+            None => !games.all || self.code_count() == games.count.into(),
+        };
+        if is_consistent {
+            Ok(())
+        } else {
+            Err("the secrets do not fit the rules or the number of games".into())
+        }
+    }
+
+    fn dealer(&self, seed: &Seed, games: &Selection) -> Dealer<Self> {
+        let rules = self.clone();
+        if let Some(secrets) = games.secrets.clone() {
+            return Box::new(move |id| secrets[id as usize - 1]);
+        }
+        if games.all {
+            let mut order: Vec<u32> = (0..games.count).collect();
+            let mut stream = seed.stream("order", 0);
+            for last in (1..order.len()).rev() {
+                order.swap(last, stream.index(last + 1));
+            }
+            return Box::new(move |id| rules.nth_code(order[id as usize - 1]));
+        }
+        let streams = seed.streams("secret");
+        Box::new(move |id| rules.draw(&mut streams.nth(id.into())))
+    }
+}
+
+/// A secret as a person types it.
+pub fn typed_secret(rules: &Rules, text: &str) -> Result<Code> {
+    let refuse = |rule| Error::Invalid(format!("the secret \"{}\" is not allowed: {rule}", excerpt(text)));
+    rules.typed_code(text).map_err(refuse)
+}
+
+fn read_secrets(rules: &Rules, path: &Path) -> Result<Arc<[Code]>> {
+    let text = read_text(path, MAX_SECRETS_FILE)?;
+    let mut secrets = Vec::new();
+    // Old Macs, and some spreadsheets still, end lines with a lone carriage return.
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    for (line, number) in text.split(line_end).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
+        let place = || format!("{}, line {number}", path.display());
+        if secrets.len() == MAX_SECRETS {
+            invalid!(
+                "{}: a run takes at most {} secrets; split the file",
+                place(),
+                thousands(MAX_SECRETS as u64)
+            );
+        }
+        secrets.push(
+            typed_secret(rules, line).map_err(|error| Error::Invalid(format!("{}: {error}", place())))?,
+        );
+    }
+    if secrets.is_empty() {
+        invalid!("{} has no secrets; write one on each line, such as {}", path.display(), rules.nth_code(0));
+    }
+    Ok(secrets.into())
+}

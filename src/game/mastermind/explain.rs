@@ -1,0 +1,98 @@
+//! Puts typed positions and recorded games before the coach.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::options::RuleOptions;
+use super::strategy::coach::{Review, clash, review};
+use super::strategy::optimal;
+use super::{Clue, Feedback, MAX_TURNS, Rules, Transcript, commentary};
+use crate::game::RuleError;
+use crate::game::coach::{Coach, Commentary, Optimum};
+use crate::game::options::Configure;
+use crate::util::error::{Error, Result, invalid};
+use crate::util::text::{excerpt, few};
+
+impl Coach for Rules {
+    fn explain(options: RuleOptions, position: &[String]) -> Result<impl fmt::Display + Serialize> {
+        let rules = Self::default().with_options(&options)?;
+        let history = read_history(&rules, position)?;
+        let clashing = clash(&rules, &history);
+        if !clashing.is_empty() {
+            let clues = clashing.iter().map(|turn| history[turn - 1]);
+            invalid!(
+                "no secret fits {} ({}); check the feedback, which is exact first and then misplaced",
+                commentary::turn_list(&clashing),
+                few(clues.map(|clue| format!("{}={}", clue.guess, clue.feedback())))
+            );
+        }
+        let is_open = !history.iter().any(Clue::is_win);
+        Ok(Analysis { review: review(&rules, &history, is_open), rules })
+    }
+
+    fn comment(&self, transcript: &Transcript, _names: &[String]) -> Commentary {
+        let review = review(self, &transcript.history, false);
+        Commentary {
+            text: format!("The secret is {}.\n\n{}", transcript.secret, commentary::turns(&review)),
+            json: json!(review.turns),
+        }
+    }
+
+    fn optimum(&self) -> Option<Optimum> {
+        let total = optimal::known_total(self)?;
+        Some(Optimum { total, mean: total as f64 / self.code_count() as f64 })
+    }
+}
+
+#[derive(Serialize)]
+struct Analysis {
+    #[serde(skip)]
+    rules: Rules,
+    #[serde(flatten)]
+    review: Review,
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.rules)?;
+        if !self.review.turns.is_empty() {
+            writeln!(f, "{}", commentary::turns(&self.review))?;
+        }
+        f.write_str(&commentary::position(&self.review))
+    }
+}
+
+fn read_history(rules: &Rules, position: &[String]) -> Result<Vec<Clue>> {
+    // Several turns may come in one pair of quotes.
+    let turns = position.iter().flat_map(|text| match text.matches('=').count() {
+        0 | 1 => vec![&**text],
+        _ => text.split_whitespace().collect(),
+    });
+    let history =
+        turns.zip(1..).map(|(text, turn)| read_clue(rules, text, turn)).collect::<Result<Vec<_>>>()?;
+    if history.len() > MAX_TURNS as usize {
+        invalid!("a game has at most {MAX_TURNS} turns, not {}; leave some out", history.len());
+    }
+    Ok(history)
+}
+
+fn read_clue(rules: &Rules, text: &str, turn: usize) -> Result<Clue> {
+    let refuse = |problem: String| Error::Invalid(format!("turn {turn}, \"{}\": {problem}", excerpt(text)));
+    let Some((guess, feedback)) = text.split_once('=') else {
+        let example = rules.nth_code(1);
+        return Err(refuse(format!(
+            "write GUESS=EXACT,MISPLACED, such as {example}=1,0; for a board, add --game tictactoe"
+        )));
+    };
+    let guess = rules.typed_code(guess).map_err(|rule| refuse(rule.to_string()))?;
+    let feedback: Feedback = feedback.parse().map_err(|rule: RuleError| refuse(rule.to_string()))?;
+    if usize::from(feedback.exact) + usize::from(feedback.misplaced) > rules.pegs() {
+        return Err(refuse(format!(
+            "no secret fits it, as the two numbers add up to at most {}",
+            rules.pegs()
+        )));
+    }
+    Ok(Clue::new(guess, feedback))
+}

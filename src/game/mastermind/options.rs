@@ -1,0 +1,63 @@
+use super::{MAX_COLORS, PALETTE, Rules};
+use crate::game::options::Configure;
+use crate::util::error::{Error, Result, invalid};
+
+/// The options that change Mastermind's rules.
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleOptions {
+    /// Mastermind: pegs in a code, 1 to 16 [default: 4]
+    #[arg(long, value_name = "N")]
+    pegs: Option<usize>,
+    /// Mastermind: the first N colors of roygbivwkpcmtsal, 2 to 16 [default: 7]
+    #[arg(long, value_name = "N", alias = "colours", conflicts_with = "symbols")]
+    colors: Option<usize>,
+    /// Mastermind: 2 to 16 letters or digits to use as the colors
+    #[arg(long, value_name = "TEXT")]
+    symbols: Option<String>,
+    /// Mastermind: no code repeats a color (Bulls and Cows)
+    #[arg(long)]
+    no_repeats: bool,
+    /// Mastermind: guesses allowed, 1 to 1000 [default: 10]
+    #[arg(long, value_name = "N")]
+    max_turns: Option<u32>,
+}
+
+impl Configure for Rules {
+    type RuleOptions = RuleOptions;
+
+    fn with_options(&self, options: &RuleOptions) -> Result<Self> {
+        let colors = match options.colors {
+            Some(count @ 2..=MAX_COLORS) => &PALETTE[..count],
+            Some(count) => invalid!("--colors must be 2 to {MAX_COLORS}, not {count}"),
+            None => options.symbols.as_deref().unwrap_or(self.colors()),
+        };
+        let pegs = options.pegs.unwrap_or(self.pegs());
+        let repeats = self.repeats() && !options.no_repeats;
+        let turns = options.max_turns.unwrap_or(self.max_turns());
+        Self::new(pegs, colors, repeats, turns).map_err(|rule| {
+            Error::Invalid(format!("{rule} (see --pegs, --colors, --symbols and --max-turns)"))
+        })
+    }
+
+    fn as_options(&self) -> Vec<String> {
+        let usual = Self::default();
+        let mut options = Vec::new();
+        if self.pegs() != usual.pegs() {
+            options.push(format!("--pegs {}", self.pegs()));
+        }
+        if !PALETTE.starts_with(self.colors()) {
+            options.push(format!("--symbols {}", self.colors()));
+        } else if self.colors() != usual.colors() {
+            options.push(format!("--colors {}", self.colors().len()));
+        }
+        if !self.repeats() {
+            options.push("--no-repeats".into());
+        }
+        if self.max_turns() != usual.max_turns() {
+            options.push(format!("--max-turns {}", self.max_turns()));
+        }
+        options
+    }
+}

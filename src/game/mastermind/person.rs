@@ -1,0 +1,138 @@
+//! Mastermind at the keyboard.
+
+use super::deal::typed_secret;
+use super::strategy::coach::review;
+use super::{Clue, Code, Guess, MAX_COLORS, MAX_PEGS, PALETTE, Rules, View, commentary};
+use crate::game::Outcome;
+use crate::game::person::{Converse, Dialogue};
+use crate::game::selection::Selection;
+use crate::seed::Seed;
+use crate::util::error::Result;
+use crate::util::text::{count, excerpt, join};
+
+const NUMBERS: [&str; MAX_PEGS] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen",
+];
+
+const COLOR_NAMES: [&str; MAX_COLORS] = [
+    "red", "orange", "yellow", "green", "blue", "indigo", "violet", "white", "black", "pink", "cyan",
+    "magenta", "teal", "silver", "amber", "lime",
+];
+
+/// The options of `keeper play` that are Mastermind's own.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct PlayOptions {
+    /// Mastermind: fix the secret
+    #[arg(long, value_name = "CODE")]
+    secret: Option<String>,
+}
+
+impl Converse for Rules {
+    type PlayOptions = PlayOptions;
+
+    fn dialogue(&self, options: &PlayOptions, seed: &Seed) -> Result<impl Dialogue<Self>> {
+        let secret = match &options.secret {
+            Some(text) => typed_secret(self, text)?,
+            None => self.secret(seed, 1),
+        };
+        Ok(Guessing { rules: self, secret, history: Vec::new() })
+    }
+}
+
+struct Guessing<'a> {
+    rules: &'a Rules,
+    secret: Code,
+    history: Vec<Clue>,
+}
+
+impl Guessing<'_> {
+    fn last_feedback(&self) -> String {
+        let Some(Clue { exact, misplaced, .. }) = self.history.last() else { return String::new() };
+        format!("  Exact matches:     {exact}\n  Misplaced matches: {misplaced}\n")
+    }
+}
+
+impl Dialogue<Rules> for Guessing<'_> {
+    fn seat(&self) -> usize {
+        0
+    }
+
+    fn games(&self) -> Selection {
+        Selection { count: 1, secrets: Some([self.secret].into()), ..Selection::default() }
+    }
+
+    fn help(&self) -> String {
+        let symbols = self.rules.colors().chars();
+        let colors = if PALETTE.starts_with(self.rules.colors()) {
+            join(symbols.zip(COLOR_NAMES).map(|(symbol, name)| format!("{symbol} {name}")), ", ")
+        } else {
+            join(symbols, " ")
+        };
+        let example = self.rules.secret(&Seed::new("example"), 1);
+        let may = if self.rules.repeats() { "may" } else { "may not" };
+        let turns = count(self.rules.max_turns().into(), "turn");
+        format!(
+            "Colors: {colors}.\n\
+             Type a guess such as {example}; colors {may} repeat. You have {turns}, and Ctrl-D gives up.\n\
+             An exact match is the right color in the right place, and a misplaced one is in the wrong place.\n"
+        )
+    }
+
+    fn welcome(&self, _opponents: &[String]) -> String {
+        let length = count(self.rules.pegs() as u64, "color");
+        format!("Welcome to Mastermind!\nI have chosen a secret sequence of {length}. Try to guess it.\n")
+    }
+
+    fn see(&mut self, view: &View) {
+        self.history.clone_from(&view.history);
+    }
+
+    fn position(&self) -> String {
+        format!("{}\nTurn #{}:\n", self.last_feedback(), self.history.len() + 1)
+    }
+
+    fn prompt(&self) -> String {
+        let pegs = self.rules.pegs();
+        format!("Enter {} color{}: ", NUMBERS[pegs - 1], if pegs == 1 { "" } else { "s" })
+    }
+
+    fn read_move(&self, text: &str) -> Result<Guess, String> {
+        match self.rules.typed_code(text) {
+            Ok(guess) => Ok(Guess { guess }),
+            Err(rule) => Err(format!("\"{}\" is not a guess: {rule}", excerpt(text))),
+        }
+    }
+
+    fn echo(&self, Guess { guess }: Guess) -> String {
+        guess.to_string()
+    }
+
+    fn aside(&self, Guess { guess }: Guess) -> Option<String> {
+        let before = self.history.iter().filter(|clue| clue.guess == guess).count() as u64;
+        if before == 0 {
+            return None;
+        }
+        Some(format!("  You have now tried {guess} {} times ({} before).", before + 1, count(before, "time")))
+    }
+
+    fn ending(&self, outcome: Outcome) -> String {
+        let feedback = self.last_feedback();
+        match outcome {
+            Outcome::Win => format!("{feedback}  You win!\n"),
+            _ => format!("{feedback}  You lost: no turns are left. The secret was {}.\n", self.secret),
+        }
+    }
+
+    fn farewell(&self) -> String {
+        format!("Goodbye! The secret was {}.\n", self.secret)
+    }
+
+    fn review(&self) -> Option<String> {
+        if self.history.is_empty() {
+            return None;
+        }
+        Some(commentary::turns(&review(self.rules, &self.history, false)))
+    }
+}

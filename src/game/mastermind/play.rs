@@ -1,0 +1,168 @@
+//! One game, from the first guess to the score.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Code, Feedback, Rules};
+use crate::game::{Due, Game, Outcome, Profile, Score, Scoring, Seating};
+use crate::util::text::{count, excerpt};
+
+/// A guess and its feedback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Clue {
+    /// The code that was tried.
+    pub guess: Code,
+    /// Pegs of the right colour in the right place.
+    pub exact: u8,
+    /// Pegs of the right colour in the wrong place.
+    pub misplaced: u8,
+}
+
+impl Clue {
+    pub(crate) fn new(guess: Code, Feedback { exact, misplaced }: Feedback) -> Self {
+        Self { guess, exact, misplaced }
+    }
+
+    /// The two numbers together.
+    pub fn feedback(&self) -> Feedback {
+        Feedback { exact: self.exact, misplaced: self.misplaced }
+    }
+
+    /// Whether `code` could still be the secret after this clue.
+    pub fn admits(&self, code: &Code) -> bool {
+        code.feedback(&self.guess) == self.feedback()
+    }
+
+    pub(crate) fn is_win(&self) -> bool {
+        usize::from(self.exact) == self.guess.as_bytes().len()
+    }
+}
+
+/// What the guesser sees on a turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "MastermindView")]
+#[non_exhaustive]
+pub struct View {
+    /// The guesses so far, oldest first.
+    pub history: Vec<Clue>,
+}
+
+/// The move in a reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Guess {
+    /// The code to try.
+    pub guess: Code,
+}
+
+/// A game as a record holds it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "MastermindTranscript")]
+#[non_exhaustive]
+pub struct Transcript {
+    /// The code that had to be found.
+    pub secret: Code,
+    /// The legal guesses, oldest first.
+    pub history: Vec<Clue>,
+}
+
+/// A game in progress.
+pub struct State {
+    pub secret: Code,
+    view: View,
+}
+
+impl State {
+    fn is_won(&self) -> bool {
+        self.view.history.last().is_some_and(Clue::is_win)
+    }
+}
+
+impl Rules {
+    /// A bot's guess, or the message that quotes it and names the rule that it breaks.
+    pub(crate) fn legal_guess(&self, text: &str) -> Result<Guess, String> {
+        match self.code(text) {
+            Ok(guess) => Ok(Guess { guess }),
+            Err(rule) => Err(format!("the guess \"{}\" is not allowed: {rule}", excerpt(text))),
+        }
+    }
+}
+
+impl Game for Rules {
+    type Setup = Code;
+    type State = State;
+    type View = View;
+    type Move = Guess;
+    type Transcript = Transcript;
+
+    const PROFILE: Profile = Profile {
+        name: "mastermind",
+        aliases: &[],
+        title: "Mastermind",
+        in_sentence: "Mastermind",
+        seating: Seating::Solo,
+        scoring: Scoring::Tries { title: "Guesses" },
+    };
+
+    fn describe(&self) -> String {
+        let pegs = count(self.pegs() as u64, "peg");
+        let colors = self.colors();
+        let repeats = if self.repeats() { "" } else { ", no repeats" };
+        let turns = count(self.max_turns().into(), "turn");
+        format!("{pegs}, {} colors ({colors}){repeats}, {turns}", colors.len())
+    }
+
+    fn start(&self, secret: Code) -> State {
+        State { secret, view: View { history: Vec::with_capacity(10) } }
+    }
+
+    fn due(&self, state: &State) -> Option<Due> {
+        let turn = state.view.history.len() as u32 + 1;
+        (turn <= self.max_turns() && !state.is_won()).then_some(Due { seat: 0, turn })
+    }
+
+    fn view(state: &State) -> &View {
+        &state.view
+    }
+
+    fn check_view(&self, view: &View) -> Result<(), String> {
+        view.history.iter().try_for_each(|clue| self.legal_guess(clue.guess.as_str()).map(drop))
+    }
+
+    fn play(&self, state: &mut State, Guess { guess }: Guess) -> Result<(), String> {
+        if !self.allows(&guess) {
+            self.legal_guess(guess.as_str())?;
+        }
+        state.view.history.push(Clue::new(guess, state.secret.feedback(&guess)));
+        Ok(())
+    }
+
+    fn score(&self, state: &State, _seat: usize, faulted: &[usize]) -> Score {
+        let won = state.is_won() && faulted.is_empty();
+        if won { Score::whole(state.view.history.len() as u64) } else { *self.score_range().end() }
+    }
+
+    fn outcome(&self, score: Score) -> Outcome {
+        if score < *self.score_range().end() { Outcome::Win } else { Outcome::Loss }
+    }
+
+    fn score_range(&self) -> RangeInclusive<Score> {
+        Score::whole(1)..=Score::whole(u64::from(self.max_turns()) + 1)
+    }
+
+    fn transcript(state: State) -> Transcript {
+        Transcript { secret: state.secret, history: state.view.history }
+    }
+
+    fn recorded_move(transcript: &Transcript, turn: u32) -> Option<Guess> {
+        transcript.history.get(turn as usize - 1).map(|clue| Guess { guess: clue.guess })
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", Self::PROFILE.title, self.describe())
+    }
+}

@@ -1,0 +1,15 @@
+use super::Rules;
+use crate::game::starters::{Example, StarterLanguage, Starters, example};
+
+impl Starters for Rules {
+    fn starter(language: StarterLanguage) -> Option<Example> {
+        Some(match language {
+            StarterLanguage::Python => example!("mastermind", "first_fit.py"),
+            StarterLanguage::Java => example!("mastermind", "Eliminator.java"),
+            StarterLanguage::Javascript => example!("mastermind", "random_fit.js"),
+            StarterLanguage::C => example!("mastermind", "minimax.c"),
+            StarterLanguage::Rust => example!("mastermind", "most_parts.rs"),
+            StarterLanguage::Sh => example!("mastermind", "next_fit.sh"),
+        })
+    }
+}

@@ -1,0 +1,34 @@
+//! Codes and feedback as small numbers, which are quicker to compare than text.
+
+use crate::game::mastermind::{Code, Feedback, MAX_COLORS, MAX_PEGS, Rules};
+
+/// A feedback as one small number. The win is the highest.
+pub type Class = u8;
+
+/// Classes are numbered by the pegs that match in either way, and then by the exact ones.
+pub fn class_of(Feedback { exact, misplaced }: Feedback) -> Class {
+    let matched = usize::from(exact) + usize::from(misplaced);
+    (matched * (matched + 1) / 2 + usize::from(exact)).min(Class::MAX.into()) as Class
+}
+
+/// A code as colour numbers.
+#[derive(Clone, Copy)]
+pub struct Pegs {
+    /// By peg, the number of its colour.
+    pub digits: [u8; MAX_PEGS],
+    /// By colour, how many pegs have it.
+    pub counts: [u8; MAX_COLORS],
+    /// A bit for each colour that it has.
+    pub colors: u16,
+}
+
+impl Pegs {
+    pub fn new(rules: &Rules, code: &Code) -> Self {
+        let mut pegs = Self { digits: rules.digits(code), counts: [0; MAX_COLORS], colors: 0 };
+        for &color in &pegs.digits[..rules.pegs()] {
+            pegs.counts[usize::from(color)] += 1;
+            pegs.colors |= 1 << color;
+        }
+        pegs
+    }
+}

@@ -1,0 +1,38 @@
+//! A position of the search.
+
+use super::cache::Key;
+
+/// The cost of a set that cannot be finished in the turns that are left.
+pub const IMPOSSIBLE: u32 = (1 << 22) - 1;
+
+/// As a number of turns that are left: no limit.
+pub const UNLIMITED: u32 = u32::MAX;
+
+/// A position: the codes that could still be the secret, and the turns that are left to find it.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    /// The numbers of the codes, in rising order.
+    pub candidates: &'a [u32],
+    /// The guesses that are left, or `UNLIMITED`.
+    pub turns: u32,
+    /// The guesses that were made.
+    pub depth: usize,
+}
+
+impl Node<'_> {
+    /// The position one guess later, when these candidates are left.
+    #[inline]
+    pub fn child(self, candidates: &[u32]) -> Node<'_> {
+        // Best play never needs more turns than there are candidates, so a limit that high is no limit.
+        let turns = if self.turns as usize > candidates.len() { UNLIMITED } else { self.turns - 1 };
+        Node { candidates, turns, depth: self.depth + 1 }
+    }
+
+    /// This position's key in the cache, given the key of its set of candidates.
+    #[inline]
+    pub fn key(self, set: Key) -> Key {
+        set.wrapping_add(
+            Key::from(self.turns.wrapping_add(1)).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835),
+        )
+    }
+}

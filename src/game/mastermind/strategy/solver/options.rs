@@ -1,0 +1,49 @@
+//! What a caller tells the solver, and what it hears back.
+
+use crate::game::mastermind::Code;
+
+/// Work is counted, not timed, so that a limit gives the same answer on every machine. This is a second's
+/// worth, roughly.
+pub const WORK_PER_SECOND: u64 = 600_000_000;
+
+/// Why the solver has no strategy to give.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unsolved {
+    /// No strategy always wins within the turn limit.
+    NoStrategy,
+    /// The search would take more work than it was allowed.
+    OutOfWork,
+}
+
+/// How far the search has got through the possible first guesses.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    /// The first guess that is being tried.
+    pub guess: Code,
+    pub guesses_done: usize,
+    /// How many first guesses are worth trying in all.
+    pub guesses: usize,
+    /// The share of the secrets for which this guess is settled.
+    pub settled: f64,
+    /// The lowest total found so far.
+    pub best: Option<u32>,
+}
+
+/// How to run a search.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// If given, only strategies with this first guess are considered.
+    pub opening: Option<Code>,
+    /// The threads to search with.
+    pub jobs: usize,
+    /// The work after which it gives up; see [`WORK_PER_SECOND`].
+    pub work: u64,
+    /// Called as the search goes on.
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { opening: None, jobs: 1, work: u64::MAX, progress: &|_| {} }
+    }
+}

@@ -1,0 +1,48 @@
+use serde_json::{Map, Value};
+
+use super::{Code, Guess, Rules, State, View};
+use crate::game::wire::{Wire, write_number};
+use crate::util::text::excerpt;
+
+impl Wire for Rules {
+    const MOVE_KEYS: &[&str] = &["guess"];
+
+    fn write_view(view: &View, line: &mut Vec<u8>) {
+        line.extend_from_slice(br#","history":["#);
+        for clue in &view.history {
+            line.extend_from_slice(br#"{"guess":""#);
+            clue.guess.append_to(line);
+            write_number(br#"","exact":"#, clue.exact.into(), line);
+            write_number(br#","misplaced":"#, clue.misplaced.into(), line);
+            line.extend_from_slice(b"},");
+        }
+        line.pop_if(|last| *last == b',');
+        line.push(b']');
+    }
+
+    fn write_final(state: &State, line: &mut Vec<u8>) {
+        line.extend_from_slice(br#","secret":""#);
+        state.secret.append_to(line);
+        line.push(b'"');
+    }
+
+    fn read_move(&self, reply: &Map<String, Value>) -> Result<Guess, String> {
+        match &reply["guess"] {
+            Value::String(text) => self.legal_guess(text),
+            other => Err(format!(
+                "the guess {} must be a string, such as \"{}\"",
+                excerpt(other.to_string()),
+                self.example_move().guess
+            )),
+        }
+    }
+
+    fn read_compact_move(keys: &[u8]) -> Option<Guess> {
+        let symbols = keys.strip_prefix(br#","guess":""#)?.strip_suffix(b"\"}")?;
+        Some(Guess { guess: Code::from_bytes(symbols)? })
+    }
+
+    fn example_move(&self) -> Guess {
+        Guess { guess: self.nth_code(0) }
+    }
+}

@@ -1,0 +1,46 @@
+//! Boards and the coach's findings, as text.
+
+use std::fmt::Display;
+
+use super::strategy::coach::Remark;
+use super::{Board, Rules};
+use crate::game::Outcome;
+use crate::util::grid::Grid;
+use crate::util::text::or_dash;
+
+/// Values in row-major order, with the numbers of their rows and columns.
+pub fn square(size: usize, values: &[impl Display]) -> Grid {
+    let mut grid = Grid::default();
+    grid.numbers("", (0..size).map(|row| format!("{row} |")));
+    for column in 0..size {
+        grid.numbers(column, values.iter().skip(column).step_by(size));
+    }
+    grid
+}
+
+pub fn board(board: &Board) -> Grid {
+    square(board.size(), &board.symbols().iter().map(|&symbol| char::from(symbol)).collect::<Vec<_>>())
+}
+
+/// A table of the moves with what each one gave away, and the final position.
+pub fn game(rules: &Rules, remarks: &[Remark]) -> String {
+    let note = |remark: &Remark| match (remark.gave_away, remark.better) {
+        (Some(Outcome::Draw), Some(cell)) if remark.value.is_none() => format!("missed the block at {cell}"),
+        (Some(lost), Some(cell)) => format!("gave away a {}; {cell} keeps it", lost.as_str()),
+        _ => String::new(),
+    };
+    let mut grid = Grid::default();
+    grid.numbers("Turn", 1..=remarks.len())
+        .words("Side", remarks.iter().map(|remark| remark.mark))
+        .words("Move", remarks.iter().map(|remark| remark.cell))
+        .words("Value", remarks.iter().map(|remark| or_dash(remark.value.map(Outcome::as_str))))
+        .words("", remarks.iter().map(note));
+    let legend = if remarks.iter().all(|remark| remark.value.is_some()) {
+        "Value: the mover's result after that move, if both sides play perfectly from there."
+    } else {
+        "This board is too large to solve, so a heuristic marks only missed wins and blocks."
+    };
+    let last =
+        remarks.iter().fold(rules.empty_board(), |board, remark| board.after(remark.cell).unwrap_or(board));
+    format!("{grid}\n\n{}\n\n{legend}\n", board(&last))
+}

@@ -1,0 +1,132 @@
+//! Tic-tac-toe at the keyboard.
+
+use super::strategy::coach::review;
+use super::{Board, Cell, Mark, Rules, View, commentary};
+use crate::game::Outcome;
+use crate::game::person::{Converse, Dialogue};
+use crate::game::selection::Selection;
+use crate::seed::Seed;
+use crate::util::error::Result;
+use crate::util::text::{excerpt, printable};
+
+/// The options of `keeper play` that are tic-tac-toe's own.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct PlayOptions {
+    /// Tic-tac-toe: your side, X or O; X moves first [default: X]
+    #[arg(long = "as", alias = "side", value_name = "SIDE", value_parser = side)]
+    side: Option<Mark>,
+}
+
+fn side(text: &str) -> Result<Mark, &'static str> {
+    match text {
+        "X" | "x" => Ok(Mark::X),
+        "O" | "o" => Ok(Mark::O),
+        _ => Err("write the letter X or O"),
+    }
+}
+
+impl Converse for Rules {
+    type PlayOptions = PlayOptions;
+
+    fn dialogue(&self, options: &PlayOptions, _seed: &Seed) -> Result<impl Dialogue<Self>> {
+        let side = options.side.unwrap_or(Mark::X);
+        Ok(Marking { rules: self, side, board: self.empty_board(), moves: Vec::new() })
+    }
+}
+
+struct Marking<'a> {
+    rules: &'a Rules,
+    side: Mark,
+    board: Board,
+    /// Both sides' moves, as far as the person has seen them.
+    moves: Vec<Cell>,
+}
+
+impl Dialogue<Rules> for Marking<'_> {
+    fn seat(&self) -> usize {
+        self.side.seat()
+    }
+
+    /// With no opening.
+    fn games(&self) -> Selection {
+        Selection::default()
+    }
+
+    fn help(&self) -> String {
+        "Type a row and a column, such as 0 2. They count from 0, and Ctrl-D gives up.\n".into()
+    }
+
+    fn welcome(&self, opponents: &[String]) -> String {
+        format!("{}. You are {}, against {}.\n", self.rules, self.side, printable(&opponents[0]))
+    }
+
+    fn see(&mut self, View { board, .. }: &View) {
+        let taken = self.board.empty_cells().filter(|&cell| board.get(cell).is_some());
+        let mut new: Vec<Cell> = taken.collect();
+        new.sort_by_key(|&cell| board.get(cell) != Some(self.board.to_move()));
+        self.moves.extend(new);
+        self.board.clone_from(board);
+    }
+
+    fn position(&self) -> String {
+        let board = commentary::board(&self.board);
+        match self.moves.last() {
+            Some(&cell) if self.board.get(cell) != Some(self.side) => {
+                format!("{} plays {cell}.\n\n{board}\n\n", self.side.other())
+            }
+            _ => format!("\n{board}\n\n"),
+        }
+    }
+
+    fn prompt(&self) -> String {
+        format!("Your move, {} (row column): ", self.side)
+    }
+
+    fn read_move(&self, text: &str) -> Result<Cell, String> {
+        let mut numbers: Vec<&str> =
+            text.split(|c: char| c.is_whitespace() || ",;()\u{feff}".contains(c)).collect();
+        numbers.retain(|number| !number.is_empty());
+        // On a small board, two digits need no space between them.
+        if let [both] = numbers[..]
+            && both.len() == 2
+            && self.board.size() <= 10
+            && let Some((row, col)) = both.split_at_checked(1)
+        {
+            numbers = vec![row, col];
+        }
+        let [Ok(row), Ok(col)] = numbers.iter().map(|number| number.parse()).collect::<Vec<_>>()[..] else {
+            return Err(format!("\"{}\" is not a move: type a row and a column, such as 0 2", excerpt(text)));
+        };
+        let cell = Cell { row, col };
+        self.board.after(cell).map(|_| cell).map_err(|rule| format!("You cannot play {cell}: {rule}"))
+    }
+
+    fn echo(&self, cell: Cell) -> String {
+        cell.to_string()
+    }
+
+    fn aside(&self, _cell: Cell) -> Option<String> {
+        None
+    }
+
+    fn ending(&self, outcome: Outcome) -> String {
+        let verdict = match outcome {
+            Outcome::Win => "You win!",
+            Outcome::Draw => "It is a draw.",
+            Outcome::Loss => "You lost.",
+        };
+        format!("{}{verdict}\n", self.position())
+    }
+
+    fn farewell(&self) -> String {
+        "Goodbye!\n".into()
+    }
+
+    fn review(&self) -> Option<String> {
+        if self.moves.is_empty() {
+            return None;
+        }
+        Some(commentary::game(self.rules, &review(self.rules, self.moves.iter().copied())))
+    }
+}

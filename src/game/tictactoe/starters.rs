@@ -1,0 +1,15 @@
+use super::Rules;
+use crate::game::starters::{Example, StarterLanguage, Starters, example};
+
+impl Starters for Rules {
+    fn starter(language: StarterLanguage) -> Option<Example> {
+        Some(match language {
+            StarterLanguage::Python => example!("tictactoe", "win_or_block.py"),
+            StarterLanguage::Java => example!("tictactoe", "Neighbor.java"),
+            StarterLanguage::Javascript => example!("tictactoe", "search.js"),
+            StarterLanguage::C => example!("tictactoe", "center.c"),
+            StarterLanguage::Rust => example!("tictactoe", "longest_run.rs"),
+            StarterLanguage::Sh => example!("tictactoe", "any_cell.sh"),
+        })
+    }
+}

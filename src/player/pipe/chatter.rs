@@ -1,0 +1,65 @@
+//! Remembers the lines that were no answer, to explain them.
+
+use crate::player::advice::Advice;
+use crate::player::{BotContext, Topic};
+use crate::protocol::reply::Chatter;
+use crate::submission::language::Language;
+use crate::util::text::excerpt;
+
+/// What a process has printed besides its answers.
+pub struct Heard {
+    pub language: Option<Language>,
+    has_warned: bool,
+    /// Why the last line since the current question was no answer, and what an answer looks like.
+    last: Option<(Chatter, String)>,
+    last_line: Vec<u8>,
+    pub line_count: u64,
+}
+
+impl Heard {
+    pub fn new(language: Option<Language>) -> Self {
+        Self { language, has_warned: false, last: None, last_line: Vec::new(), line_count: 0 }
+    }
+
+    #[inline]
+    pub fn forget_last(&mut self) {
+        if self.line_count > 0 {
+            self.last = None;
+            self.line_count = 0;
+        }
+    }
+
+    #[cold]
+    pub fn chatter(&mut self, line: &[u8], why: Chatter, form: &dyn Fn() -> String, context: &BotContext) {
+        let form = self.last.take().map_or_else(form, |(_, form)| form);
+        self.last_line.clear();
+        self.last_line.extend(line.iter().take(1024));
+        self.last = Some((why, form));
+        self.line_count = self.line_count + 1;
+        if !std::mem::replace(&mut self.has_warned, true) {
+            context.warn(Topic::Chatter, self.describe("a line on stdout was ignored"));
+        }
+    }
+
+    /// Whether the last line that was no answer was probably meant as one.
+    pub fn was_last_an_attempt(&self) -> Option<bool> {
+        self.last.as_ref().map(|(why, _)| why.is_attempt())
+    }
+
+    /// The last line that was no answer, with the reason and the fix. Empty if there was none.
+    pub fn describe(&self, lead: &str) -> Vec<String> {
+        let Some((why, form)) = &self.last else { return Vec::new() };
+        let fix = if !why.is_attempt() {
+            Advice::LogToStderr.text(self.language)
+        } else if form.is_empty() {
+            "answer each hello and each turn once, and nothing else".into()
+        } else {
+            format!("the reply that is due looks like {form}")
+        };
+        vec![
+            format!("{lead}, because {why}:"),
+            format!("  | {}", excerpt(&self.last_line)),
+            format!("fix: {fix}"),
+        ]
+    }
+}

@@ -1,0 +1,36 @@
+//! Starts a bot, and greets it.
+
+use super::{Awaited, Link};
+use crate::player::{Answer, BotContext, Failure};
+use crate::process::os::OwnPipes;
+use crate::protocol::reply;
+use crate::submission::Program;
+use crate::util::error::Result;
+
+/// Where a bot's pipes come from.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    Program(&'a Program),
+    /// The keeper's own, which cannot be restarted.
+    Own(&'a OwnPipes),
+}
+
+impl<'a> Link<'a> {
+    /// Starts the bot, sends `hello` and waits for `ready`.
+    pub fn open(origin: Origin, context: &'a BotContext, mut hello: &[u8]) -> Result<Answer<Self>> {
+        let mut link = match origin {
+            Origin::Own(pipes) => Self::new(None, Box::new(pipes.clone()), None, context),
+            Origin::Program(program) => {
+                match program.launch.start(context.stderr_sink(), context.run.may_spin) {
+                    Ok((process, pipes)) => Self::new(Some(process), pipes, program.language, context),
+                    Err(error) => return Ok(Err(Failure::of_build(error.into())?)),
+                }
+            }
+        };
+        let form = || r#"{"ready":true}"#.to_owned();
+        match link.converse(&mut hello, context.run.limits.start_time(), reply::read_ready, form)? {
+            Awaited::Answer(..) => Ok(Ok(link)),
+            Awaited::Silence(silence) => Ok(Err(link.explain_no_start(silence)?)),
+        }
+    }
+}

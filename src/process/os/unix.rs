@@ -1,0 +1,153 @@
+//! Pipes and files on Linux, macOS and the BSDs.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{ChildStderr, ChildStdin, ChildStdout};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+
+use super::Pipes;
+
+pub const BACKSLASH_IS_SEPARATOR: bool = false;
+pub const PYTHONS: &[&str] = &["python3", "python"];
+
+/// A reply that comes within this time is waited for without sleeping: waking an idle core takes longer.
+const SPIN: Duration = Duration::from_micros(150);
+/// On a busy machine, giving up the core can mean a whole time slice for some other program. A sleeper is woken
+/// at once, so after such a wait the keeper goes back to sleeping for a good while.
+const HELD_UP: Duration = Duration::from_millis(1);
+const NAPS_AFTER_HOLD_UP: u32 = 500;
+
+struct PolledPipes {
+    stdin: Option<ChildStdin>,
+    stdout: ChildStdout,
+    may_spin: bool,
+    /// The quick replies that are still to be slept for, before staying awake is tried again.
+    naps_left: u32,
+}
+
+pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, may_spin: bool) -> io::Result<Box<dyn Pipes>> {
+    ioctl_fionbio(&stdin, true)?;
+    ioctl_fionbio(&stdout, true)?;
+    Ok(Box::new(PolledPipes { stdin: Some(stdin), stdout, may_spin, naps_left: 1 }))
+}
+
+impl PolledPipes {
+    /// Without a spare core it yields just once, which lets a bot on this core answer and saves setting a
+    /// timer.
+    fn read_awake(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
+        let mut count = read_now(self.stdout.as_fd(), buffer);
+        while count.is_none() && started.elapsed() < SPIN {
+            std::thread::yield_now();
+            count = read_now(self.stdout.as_fd(), buffer);
+            if !self.may_spin {
+                break;
+            }
+        }
+        count
+    }
+
+    fn sleep_then_read(&self, buffer: &mut [u8], until_writable: bool, timeout: Duration) -> Option<usize> {
+        let output = || PollFd::new(&self.stdout, PollFlags::IN);
+        match self.stdin.as_ref().filter(|_| until_writable).map(|stdin| PollFd::new(stdin, PollFlags::OUT)) {
+            Some(input) if buffer.is_empty() => wait_for(&mut [input], timeout),
+            Some(input) => wait_for(&mut [output(), input], timeout),
+            None => wait_for(&mut [output()], timeout),
+        };
+        read_now(self.stdout.as_fd(), buffer)
+    }
+}
+
+impl Pipes for PolledPipes {
+    fn write(&mut self, bytes: &[u8]) -> usize {
+        match self.stdin.as_ref().map(|stdin| rustix::io::write(stdin, bytes)) {
+            Some(Ok(count)) => count,
+            Some(Err(Errno::AGAIN | Errno::INTR)) => 0,
+            Some(Err(_)) | None => bytes.len(),
+        }
+    }
+
+    fn read(&mut self, buffer: &mut [u8], until_writable: bool, timeout: Duration) -> Option<usize> {
+        let started = Instant::now();
+        let is_eager = self.naps_left == 0 && !until_writable;
+        let count = if is_eager { self.read_awake(buffer, started) } else { None };
+        let count = count.or_else(|| self.sleep_then_read(buffer, until_writable, timeout));
+        self.naps_left = match started.elapsed() {
+            waited if waited < SPIN => self.naps_left.saturating_sub(1),
+            waited if waited > HELD_UP && is_eager => NAPS_AFTER_HOLD_UP,
+            _ => self.naps_left.max(1),
+        };
+        count
+    }
+
+    fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
+    fn has_unread_input(&self) -> bool {
+        self.stdin.as_ref().is_some_and(|stdin| ioctl_fionread(stdin).is_ok_and(|unread| unread > 0))
+    }
+}
+
+/// Whether any became ready. A signal ends the wait early, and every caller looks again.
+pub(super) fn wait_for(events: &mut [PollFd], timeout: Duration) -> bool {
+    poll(events, Timespec::try_from(timeout).ok().as_ref()).is_ok_and(|ready| ready > 0)
+}
+
+fn read_now(pipe: BorrowedFd, buffer: &mut [u8]) -> Option<usize> {
+    if buffer.is_empty() {
+        return None;
+    }
+    match rustix::io::read(pipe, buffer) {
+        Err(Errno::AGAIN | Errno::INTR) => None,
+        result => Some(result.unwrap_or(0)),
+    }
+}
+
+/// A process's stderr, which one thread can wait on while another reads it.
+pub struct ErrorPipe(ChildStderr);
+
+impl ErrorPipe {
+    pub fn new(stderr: ChildStderr) -> io::Result<Self> {
+        ioctl_fionbio(&stderr, true)?;
+        Ok(Self(stderr))
+    }
+
+    pub fn wait(&self, timeout: Duration) {
+        wait_for(&mut [PollFd::new(&self.0, PollFlags::IN)], timeout);
+    }
+
+    /// `Some(0)` is the end of the output.
+    pub fn read_now(&self, buffer: &mut [u8]) -> Option<usize> {
+        read_now(self.0.as_fd(), buffer)
+    }
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Gives the owner every right to everything in a folder, whatever modes its maker chose.
+pub fn unlock_folder(folder: &Path) {
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(path) = waiting.pop() {
+        if path.symlink_metadata().is_ok_and(|entry| !entry.is_symlink()) {
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            waiting.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+    }
+}
+
+pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(fs::read_link(from)?, to)
+}
+
+/// Whether the machine ran out of processes or descriptors, which is no bot's fault.
+pub fn is_exhaustion(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::AGAIN | Errno::MFILE | Errno::NFILE))
+}

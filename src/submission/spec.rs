@@ -1,0 +1,231 @@
+//! Reads BOT arguments: `[NAME=]SPEC`.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::language::Language;
+use crate::game::Profile;
+use crate::plan::{MAX_BOTS, MAX_NAME};
+use crate::process::os;
+use crate::util::error::{Result, invalid};
+use crate::util::files;
+
+/// What a BOT argument stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Spec {
+    /// What follows `builtin:`.
+    Builtin(String),
+    /// A JSON file, such as `keeper solve` writes.
+    Strategy(PathBuf),
+    File(PathBuf),
+    Folder(PathBuf),
+    Command(Vec<String>),
+}
+
+/// A BOT argument that has been read and given a name.
+#[derive(Clone, Debug)]
+pub struct Bot {
+    /// As it was typed.
+    pub argument: String,
+    pub name: String,
+    pub is_named: bool,
+    pub spec: Spec,
+}
+
+/// Reads all of a command's BOT arguments, and gives each a name of its own.
+pub fn parse_all(arguments: &[OsString]) -> Result<Vec<Bot>> {
+    if arguments.len() > MAX_BOTS {
+        invalid!("a run takes at most {MAX_BOTS} bots, not {}; split them into groups", arguments.len());
+    }
+    let mut bots = arguments.iter().map(parse).collect::<Result<Vec<_>>>()?;
+    make_names_distinct(&mut bots)?;
+    Ok(bots)
+}
+
+pub fn parse(argument: &OsString) -> Result<Bot> {
+    let text = argument.to_string_lossy();
+    let (name, spec) = match (Spec::of_path(Path::new(argument)), text.split_once('=')) {
+        (Some(spec), _) => (None, spec),
+        (None, Some((name, rest))) if is_name(name) => (Some(name.to_owned()), Spec::parse(rest)?),
+        (None, _) => (None, Spec::parse(&text)?),
+    };
+    let is_named = name.is_some();
+    let name = name.unwrap_or_else(|| spec.names().swap_remove(0));
+    if name.chars().count() > MAX_NAME {
+        invalid!("a bot's name has at most {MAX_NAME} characters; give a shorter one with NAME=BOT");
+    }
+    Ok(Bot { argument: text.into(), name, is_named, spec })
+}
+
+/// Whom a lone player meets: nobody in a game for one, and else the `chosen` bot or the game's default. It gets
+/// another name than the player has `taken`.
+pub fn opponents(game: &Profile, chosen: Option<&OsString>, taken: &str) -> Result<Vec<Bot>> {
+    let Some(builtin) = game.default_opponent() else { return Ok(Vec::new()) };
+    let mut bot = parse(chosen.unwrap_or(&format!("builtin:{builtin}").into()))?;
+    if bot.name == taken {
+        bot.name = format!("{}-2", taken.chars().take(100).collect::<String>());
+    }
+    Ok(vec![bot])
+}
+
+/// Whether the text can be the NAME of `NAME=BOT`.
+pub fn is_name(text: &str) -> bool {
+    (1..=MAX_NAME).contains(&text.chars().count())
+        && text.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c))
+}
+
+impl Spec {
+    fn of_path(path: &Path) -> Option<Self> {
+        // A dangling link is a broken submission, not a typing mistake.
+        path.symlink_metadata().ok()?;
+        Some(match path.extension() {
+            _ if path.is_dir() => Self::Folder(path.into()),
+            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Strategy(path.into()),
+            _ => Self::File(path.into()),
+        })
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        if let Some(spec) = Self::of_path(Path::new(text)) {
+            return Ok(spec);
+        }
+        if let Some(name) = text.strip_prefix("builtin:") {
+            return Ok(Self::Builtin(name.into()));
+        }
+        let Some(words) = split_command(text, os::BACKSLASH_IS_SEPARATOR) else {
+            invalid!("the bot `{text}` is not a path that exists, and as a command it has an unclosed quote");
+        };
+        let Some(program) = words.first() else {
+            invalid!("a bot is empty; give a file, a folder, a command or builtin:NAME")
+        };
+        if which::which(program).is_err() {
+            match words.len() {
+                1 if program.contains(['*', '?']) => {
+                    invalid!("no file matches the bot `{text}`; check the folder and the pattern")
+                }
+                1 => invalid!(
+                    "the bot `{text}` is no file, folder or program; check the path, or write \
+                     builtin:NAME for a built-in bot"
+                ),
+                _ => invalid!(
+                    "the bot `{text}` is not a path that exists, and there is no program `{program}` to \
+                     run; check the path, or install the program"
+                ),
+            }
+        }
+        let script = words[1..].iter().find(|word| *word != "-u").map(Path::new);
+        if let Some(script) = script.filter(|script| {
+            Language::of_tool(program).is_some() && Language::of_file(script).is_some() && !script.exists()
+        }) {
+            invalid!("the bot `{text}` runs {}, which does not exist; check the path", script.display());
+        }
+        Ok(Self::Command(words))
+    }
+
+    /// The files and folders that the argument names.
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Builtin(_) => Vec::new(),
+            Self::Strategy(path) | Self::File(path) | Self::Folder(path) => vec![path],
+            Self::Command(words) => words.iter().map(Path::new).filter(|path| path.exists()).collect(),
+        }
+    }
+
+    /// Default names, from the shortest to the most telling.
+    fn names(&self) -> Vec<String> {
+        match self {
+            Self::Builtin(name) => vec![name.split(':').next().unwrap_or(name).into(), name.clone()],
+            Self::Strategy(path) | Self::File(path) | Self::Folder(path) => path_names(path),
+            Self::Command(words) => match words[1..].iter().map(Path::new).find(|path| path.is_file()) {
+                Some(script) => path_names(script),
+                None => path_names(Path::new(&words[0])),
+            },
+        }
+    }
+}
+
+/// For `a/b/c.py`: `c`, `c.py`, `b/c`, `b/c.py`, `a/b/c`, `a/b/c.py`.
+fn path_names(path: &Path) -> Vec<String> {
+    let path = if path.file_name().is_some() { path.into() } else { files::resolve(path) };
+    let last = path.file_name().map_or("bot".into(), |name| name.to_string_lossy());
+    let stem =
+        path.file_stem().filter(|_| !path.is_dir()).map_or(last.clone(), |stem| stem.to_string_lossy());
+    let mut names = vec![stem.to_string(), last.to_string()];
+    let mut parents = String::new();
+    for parent in path.ancestors().skip(1).filter_map(Path::file_name) {
+        parents = format!("{}/{parents}", parent.to_string_lossy());
+        names.extend([format!("{parents}{stem}"), format!("{parents}{last}")]);
+    }
+    // Room is left for a number, should the name need one.
+    names.iter().map(|name| name.chars().take(MAX_NAME - 5).collect()).collect()
+}
+
+fn make_names_distinct(bots: &mut [Bot]) -> Result<()> {
+    let mut taken = HashSet::new();
+    if let Some(bot) = bots.iter().filter(|bot| bot.is_named).find(|bot| !taken.insert(bot.name.clone())) {
+        invalid!("two bots are named {}; give each its own NAME=", bot.name);
+    }
+    let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, bot) in bots.iter().enumerate().filter(|(_, bot)| !bot.is_named) {
+        namesakes.entry(bot.name.clone()).or_default().push(index);
+    }
+    for group in namesakes.values() {
+        let choices: Vec<Vec<String>> = group.iter().map(|&index| bots[index].spec.names()).collect();
+        let at_level = |level: usize| choices.iter().map(move |names| &names[level.min(names.len() - 1)]);
+        let free_names =
+            |level| at_level(level).filter(|name| !taken.contains(*name)).collect::<HashSet<_>>().len();
+        let levels = 0..choices.iter().map(Vec::len).max().unwrap_or(1);
+        let level = levels.min_by_key(|&level| std::cmp::Reverse(free_names(level))).unwrap_or(0);
+        for (&index, name) in group.iter().zip(at_level(level)) {
+            bots[index].name.clone_from(name);
+        }
+    }
+    for bot in bots.iter_mut().filter(|bot| !bot.is_named) {
+        let plain = bot.name.clone();
+        for number in 2.. {
+            if taken.insert(bot.name.clone()) {
+                break;
+            }
+            bot.name = format!("{plain}-{number}");
+        }
+    }
+    Ok(())
+}
+
+fn split_command(text: &str, keep_backslashes: bool) -> Option<Vec<String>> {
+    if !keep_backslashes {
+        return shell_words::split(text).ok();
+    }
+    // No argument can hold a NUL, so that can stand in for the backslash while the words are split.
+    let words = shell_words::split(&text.replace('\\', "\0")).ok()?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(paths: &[&str]) -> Vec<String> {
+        let bot = |path: &&str| {
+            let spec = Spec::File(path.into());
+            Bot { argument: String::new(), name: spec.names().swap_remove(0), is_named: false, spec }
+        };
+        let mut bots: Vec<Bot> = paths.iter().map(bot).collect();
+        make_names_distinct(&mut bots).unwrap();
+        bots.into_iter().map(|bot| bot.name).collect()
+    }
+
+    #[test]
+    fn names_grow_only_as_far_as_they_must() {
+        assert_eq!(names(&["x/a.py", "x/a.js", "x/b.c"]), ["a.py", "a.js", "b"]);
+        assert_eq!(names(&["s/one/bot.py", "s/two/bot.py"]), ["one/bot", "two/bot"]);
+        assert_eq!(names(&["a.py", "a.py"]), ["a", "a-2"]);
+    }
+
+    #[test]
+    fn windows_paths_keep_their_backslashes() {
+        let words = split_command(r#"py "C:\My Bots\a.py" ..\b 'c\'"#, true).unwrap();
+        assert_eq!(words, ["py", r"C:\My Bots\a.py", r"..\b", r"c\"]);
+    }
+}
