@@ -110,7 +110,7 @@ impl<'a, G: Playable> Referee<'a, G> {
         let id = fixture.slot.id;
         Box::new(OpenGame {
             fixture,
-            state: self.game.start((self.dealer)(id)),
+            state: self.game.start((self.dealer)(id.div_ceil(G::SEATS as u32))),
             seeds: TurnSeeds::new(&self.turn_seeds, id),
             seat: 0,
         })

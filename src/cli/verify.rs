@@ -125,15 +125,15 @@ impl Args {
 }
 
 fn side_by_side<G: Playable>(_: &G, Mismatch { recorded, found, .. }: &Mismatch, other: &str) -> Grid {
-    let secret = |game: &GameRecord| G::secret(G::own(&game.transcript));
+    let setup = |game: &GameRecord| G::setup(G::own(&game.transcript));
     let moves = |game: &GameRecord| G::moves_in_words(G::own(&game.transcript));
     let turns = moves(recorded).len().max(moves(found).len());
 
-    let mut labels = Vec::from_iter(secret(recorded).map(|_| "Secret".to_owned()));
+    let mut labels = Vec::from_iter(setup(recorded).map(|setup| setup.title.to_owned()));
     labels.extend((1..=turns).map(|turn| format!("Turn {turn}")));
     labels.extend(["Fault".into(), "Score".into()]);
     let column = |game: &GameRecord| {
-        let mut cells = Vec::from_iter(secret(game));
+        let mut cells = Vec::from_iter(setup(game).map(|setup| setup.text));
         cells.extend(moves(game).into_iter().chain(std::iter::repeat(String::new())).take(turns));
         cells.extend([faults(game), join(&game.scores, " to ")]);
         cells

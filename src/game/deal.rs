@@ -7,7 +7,8 @@ use super::selection::Selection;
 use crate::seed::Seed;
 use crate::util::error::Result;
 
-/// Gives the setup of the game with an id.
+/// Gives the setup of a round, counted from 1. A round is one game for each seat, so in a duel both bots play
+/// each setup from both sides.
 pub type Dealer<G> = Box<dyn Fn(u32) -> <G as Game>::Setup + Sync>;
 
 /// How a game chooses what differs from one of a run's games to the next.

@@ -212,9 +212,10 @@ pub fn cautions(standings: &Standings) -> Vec<String> {
         ));
     }
     if standings.repeated_games > 0 {
+        let fix =
+            if standings.header.games.opening.is_some() { "; a longer --opening varies them" } else { "" };
         cautions.push(format!(
-            "{} of {} repeated an earlier game move for move, so the run says less than its count suggests; \
-             a longer --opening varies them.",
+            "{} of {} repeated an earlier game move for move, so the run says less than its count suggests{fix}.",
             text::thousands(standings.repeated_games),
             count(standings.header.schedule().len(), "game")
         ));

@@ -40,6 +40,6 @@ startViewer({
         element("span", "feedback", `${exact} exact, ${misplaced} misplaced`),
       ),
     );
-    return [element("div", "guess secret", element("span", "turn", "Secret"), ...pegs(game.secret)), ...turns];
+    return [element("div", "guess secret", element("span", "turn", "Secret"), ...pegs(game.setup)), ...turns];
   },
 });

@@ -2,15 +2,15 @@ use serde_json::{Value, json};
 
 use super::{Clue, Rules, Transcript};
 use crate::game::Score;
-use crate::game::show::Show;
+use crate::game::show::{Show, ShownSetup};
 
 impl Show for Rules {
     const PAINTER: &str = include_str!("painter.js");
     const STYLE: &str = include_str!("painter.css");
     const PUBLIC_NOTE: &str = "Guesses are hidden, since they would give the secrets away.";
 
-    fn secret(transcript: &Transcript) -> Option<String> {
-        Some(transcript.secret.to_string())
+    fn setup(transcript: &Transcript) -> Option<ShownSetup> {
+        Some(ShownSetup { title: "Secret", text: transcript.secret.to_string(), is_secret: true })
     }
 
     fn moves_in_words(transcript: &Transcript) -> Vec<String> {

@@ -57,6 +57,6 @@ impl Deal for Rules {
         let rules = self.clone();
         let streams = seed.streams("opening");
         let moves = games.opening.unwrap_or(0);
-        Box::new(move |id| rules.draw_opening(&mut streams.nth(id.div_ceil(2).into()), moves))
+        Box::new(move |round| rules.draw_opening(&mut streams.nth(round.into()), moves))
     }
 }

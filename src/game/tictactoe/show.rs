@@ -2,14 +2,14 @@ use serde_json::{Value, json};
 
 use super::{Mark, Rules, Transcript};
 use crate::game::Score;
-use crate::game::show::Show;
+use crate::game::show::{Show, ShownSetup};
 
 impl Show for Rules {
     const PAINTER: &str = include_str!("painter.js");
     const STYLE: &str = include_str!("painter.css");
     const PUBLIC_NOTE: &str = "";
 
-    fn secret(_transcript: &Transcript) -> Option<String> {
+    fn setup(_transcript: &Transcript) -> Option<ShownSetup> {
         None
     }
 

@@ -38,11 +38,12 @@ fn badness<G: Playable>(_: &G, game: &GameRecord) -> i64 {
     G::badness(G::own(&game.transcript), &game.scores)
 }
 
-/// The moves and the secret, as the game's painter reads them.
+/// The moves and the setup, as the game's painter reads them.
 fn painted<G: Playable>(_: &G, game: &GameRecord, readers: Readers) -> (Vec<Value>, Option<String>) {
     let transcript = G::own(&game.transcript);
     let is_public = readers == Readers::Public;
-    (G::painted_moves(transcript, is_public), G::secret(transcript).filter(|_| !is_public))
+    let setup = G::setup(transcript).filter(|setup| !(setup.is_secret && is_public));
+    (G::painted_moves(transcript, is_public), setup.map(|setup| setup.text))
 }
 
 impl GameSample {
@@ -112,8 +113,8 @@ impl GameSample {
             |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, private(&fault.message)]));
         let faults: Vec<Value> = (0..game.bots.len()).filter_map(fault).collect();
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
-        let (moves, secret) = with_game!(&self.rules, rules => painted(rules, game, self.readers));
-        json!([game.id, bots, game.scores, moves, secret, faults])
+        let (moves, setup) = with_game!(&self.rules, rules => painted(rules, game, self.readers));
+        json!([game.id, bots, game.scores, moves, setup, faults])
     }
 
     /// The games that fit in `room` bytes, as JSON, in the order of the record.

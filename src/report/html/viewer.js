@@ -4,13 +4,13 @@
 
 /**
  * @typedef {[seat: number, kind: string, message: string | null]} Fault
- * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], secret: string | null,
- *   faults: Fault[]}} Game
+ * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], setup: string | null,
+ *   faults: Fault[]}} Game `moves` and `setup` are what the game's `Show` gave.
  * @typedef {object} Painter Draws one kind of game.
- * @property {(game: Game, seat: number) => string} result
- * @property {(game: Game, seat: number) => number} badness
- * @property {(game: Game, step: number) => string} describeMove
- * @property {(game: Game, step: number) => HTMLElement[]} draw
+ * @property {(game: Game, seat: number) => string} result How it went for a seat, such as "won in 4".
+ * @property {(game: Game, seat: number) => number} badness Higher is worse; it sorts the menu of games.
+ * @property {(game: Game, step: number) => string} describeMove A sentence on move number `step`, from 1.
+ * @property {(game: Game, step: number) => HTMLElement[]} draw The position after `step` moves.
  */
 
 /** @type {(id: string) => HTMLElement} */
@@ -30,7 +30,7 @@ const recordedRules = () => JSON.parse(byId("rules").textContent ?? "").rules;
 /** @type {[number, number[], number[], unknown[], string | null, Fault[]][]} */
 const rows = JSON.parse(byId("games").textContent ?? "");
 /** @type {Game[]} */
-const games = rows.map(([id, bots, scores, moves, secret, faults]) => ({ id, bots, scores, moves, secret, faults }));
+const games = rows.map(([id, bots, scores, moves, setup, faults]) => ({ id, bots, scores, moves, setup, faults }));
 /** The bots by the number that games know them by, in the order of the leaderboard. */
 const names = new Map(
   Array.from(byId("leaderboard").querySelectorAll("tbody tr"), (row) => [
