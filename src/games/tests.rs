@@ -1,6 +1,6 @@
 //! What every game on the list must satisfy.
 
-use super::{GameName, Playable, Rules, with_game};
+use super::{GameName, Playable, Rules};
 use crate::game::selection::Selection;
 use crate::seed::Seed;
 

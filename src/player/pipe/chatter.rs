@@ -35,7 +35,7 @@ impl Heard {
         self.last_line.clear();
         self.last_line.extend(line.iter().take(1024));
         self.last = Some((why, form));
-        self.line_count = self.line_count + 1;
+        self.line_count += 1;
         if !std::mem::replace(&mut self.has_warned, true) {
             context.warn(Topic::Chatter, self.describe("a line on stdout was ignored"));
         }

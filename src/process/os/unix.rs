@@ -41,13 +41,14 @@ impl PolledPipes {
     /// Without a spare core it yields just once, which lets a bot on this core answer and saves setting a
     /// timer.
     fn read_awake(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
+        if !self.may_spin {
+            std::thread::yield_now();
+            return read_now(self.stdout.as_fd(), buffer);
+        }
         let mut count = read_now(self.stdout.as_fd(), buffer);
         while count.is_none() && started.elapsed() < SPIN {
             std::thread::yield_now();
             count = read_now(self.stdout.as_fd(), buffer);
-            if !self.may_spin {
-                break;
-            }
         }
         count
     }
