@@ -1,6 +1,9 @@
 #!/bin/sh
 # A Mastermind bot: it counts on from its last guess, in long strides, to the next code that fits all the feedback.
 
+# In some locales, such as Turkish, [a-z] does not mean the 26 letters.
+export LC_ALL=C
+
 # IMPROVE THIS: any code that fits will win in the end, but some tell you more than others.
 # The argument is the history, as words: guess exact misplaced guess exact misplaced ...
 choose_guess() {

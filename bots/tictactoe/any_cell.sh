@@ -1,6 +1,9 @@
 #!/bin/sh
 # A tic-tac-toe bot: it plays any empty cell.
 
+# In some locales, such as Turkish, [a-z] does not mean the 26 letters.
+export LC_ALL=C
+
 # IMPROVE THIS: it does not yet see that it could win, or that it must block.
 # The argument is the board's rows, as words such as X** *O* ***. It prints a row and a column.
 choose_move() {

@@ -18,7 +18,7 @@ pub struct Exhibition<'a, G: Playable> {
 impl<'a, G: Playable> Exhibition<'a, G> {
     pub fn build(game: &'a G, run: &'a Run, observer: Arc<dyn Observer>) -> Result<Self> {
         let mut opponents = run.enter(game, &run.settings(observer))?;
-        run.build(&mut opponents)?;
+        run.build(game, &mut opponents)?;
         Ok(Self { game, run, opponents })
     }
 

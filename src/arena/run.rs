@@ -16,10 +16,11 @@ use crate::player::logs::{self, Log};
 use crate::player::{Entrant, MoveTimes, Observer, RunSettings};
 use crate::process::os::OwnPipes;
 use crate::record::{Header, Writer};
-use crate::submission::spec::Bot;
+use crate::submission::spec::{Bot, Spec};
+use crate::submission::{Surroundings, cache};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
-use crate::util::{cores, files, lock};
+use crate::util::{cores, lock};
 
 /// All that says how a run is to be played. Making one changes nothing, and a process can play any number.
 pub struct Run {
@@ -101,7 +102,7 @@ impl Run {
         }
 
         let mut recorder = Recorder { record, listener };
-        let built = self.build(&mut entrants);
+        let built = self.build(game, &mut entrants);
         if let Err(error) = built {
             let count = finished.count();
             recorder.keep(&finished.take_early())?;
@@ -136,13 +137,13 @@ impl Run {
     }
 
     pub(super) fn settings(&self, observer: Arc<dyn Observer>) -> RunSettings {
-        let confidential = self.inputs.iter().chain(&self.out).chain(&self.logs);
+        let confidential = self.inputs.iter().chain(&self.out).chain(&self.logs).cloned().collect();
         RunSettings {
             limits: self.header.limits,
             fresh: self.header.fresh,
             build_time: self.build_time,
             may_spin: 2 * self.pace.jobs <= cores(),
-            confidential: confidential.map(|path| files::resolve(path)).collect(),
+            surroundings: Arc::new(Surroundings::new(&self.bots, confidential, self.header.limits.sandbox)),
             observer,
             cancel: self.cancel.child(),
         }
@@ -165,11 +166,11 @@ impl Run {
     }
 
     /// Builds the bots that need it, several at a time.
-    pub(super) fn build<G: Playable>(&self, entrants: &mut [Entrant<G>]) -> Result<()> {
+    pub(super) fn build<G: Playable>(&self, game: &G, entrants: &mut [Entrant<G>]) -> Result<()> {
         let builders = cores().min(entrants.len());
         let queue = Mutex::new(entrants.iter_mut());
         let next = || lock(&queue).next();
-        let build = || std::iter::from_fn(next).try_for_each(|entrant| entrant.build(&self.bots));
+        let build = || std::iter::from_fn(next).try_for_each(|entrant| entrant.build(game));
         thread::scope(|scope| {
             let helpers: Vec<_> = (1..builders)
                 .filter_map(|_| thread::Builder::new().spawn_scoped(scope, build).ok())
@@ -179,7 +180,12 @@ impl Run {
                 result = result.and(helper.join().unwrap_or(Err(Error::Bug)));
             }
             result
-        })
+        })?;
+        // Only now has each build that is still in use been marked as such.
+        if self.bots.iter().any(|bot| matches!(bot.spec, Spec::File(_) | Spec::Folder(_))) {
+            cache::drop_stale_builds();
+        }
+        Ok(())
     }
 }
 

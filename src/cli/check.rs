@@ -22,7 +22,7 @@ It exits with 1 if a step fails. What merely limits a bot is a warning.
 Example:
   keeper check mybot")]
 pub struct Args {
-    /// A source file, a folder, a program or a quoted command line
+    /// A source file, a folder, an archive, a program or a quoted command line
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     bot: OsString,
     /// Print the steps as one JSON object

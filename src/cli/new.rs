@@ -6,7 +6,7 @@ use super::options::RuleOptions;
 use super::{Verdict, console};
 use crate::game::starters::{Example, StarterLanguage, Starters};
 use crate::games::{GameName, with_game};
-use crate::submission::language::Language;
+use crate::submission::toolchain;
 use crate::util::error::{Attempt, Result, invalid};
 use crate::util::text::printable;
 
@@ -51,7 +51,7 @@ impl Args {
         let mut file = File::create_new(&path).at("create", &path)?;
         file.write_all(source.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path))).at("write", &path)?;
 
-        let tools = Language::of_file(&path).map(Language::tools).unwrap_or_default();
+        let tools = toolchain::of_file(&path).map(|language| language.tools).unwrap_or_default();
         if !tools.iter().any(|tool| which::which(tool).is_ok()) {
             console::warn(format!(
                 "this bot needs {}, which is not installed or not on PATH",

@@ -16,8 +16,8 @@ use crate::util::interrupt;
 /// Score bots on the same games: one bot is a test, several are a tournament
 #[derive(clap::Args)]
 #[command(after_help = "\
-A BOT is a source file, a folder, a program, a quoted command line, a strategy file, or builtin:NAME. \
-NAME=BOT gives it a name.
+A BOT is a source file, a folder, an archive, a program, a quoted command line, a strategy file, or builtin:NAME. \
+NAME=BOT gives it a name, and 'mybot --depth 2' arguments.
 Built in for Mastermind: first, random, knuth, expected, entropy, parts, optimal.
 Built in for tic-tac-toe: random, heuristic, perfect.
 

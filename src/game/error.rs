@@ -10,3 +10,18 @@ macro_rules! broken {
     };
 }
 pub(super) use broken;
+
+/// A move that the rules forbid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Illegal {
+    /// Quotes the move and names the rule. It goes into the record.
+    pub message: String,
+    /// What the bot's author probably meant, if the move shows it.
+    pub fix: Option<String>,
+}
+
+impl From<String> for Illegal {
+    fn from(message: String) -> Self {
+        Self { message, fix: None }
+    }
+}

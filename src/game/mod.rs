@@ -20,6 +20,7 @@ pub(crate) mod show;
 pub(crate) mod starters;
 pub(crate) mod wire;
 
+pub(crate) use error::Illegal;
 pub use error::RuleError;
 use error::broken;
 pub(crate) use profile::{MAX_SEATS, Profile, Scoring, Seating};

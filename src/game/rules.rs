@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Outcome, Profile, Score};
+use super::{Illegal, Outcome, Profile, Score};
 
 /// The rules of a game, with no I/O. It is implemented by the type that holds the game's options.
 pub trait Game: Clone + Default + Display + Send + Sync + 'static {
@@ -42,7 +42,7 @@ pub trait Game: Clone + Default + Display + Send + Sync + 'static {
     fn check_view(&self, view: &Self::View) -> Result<(), String>;
 
     /// Makes the move, or says which rule it breaks.
-    fn play(&self, state: &mut Self::State, choice: Self::Move) -> Result<(), String>;
+    fn play(&self, state: &mut Self::State, choice: Self::Move) -> Result<(), Illegal>;
 
     /// A seat's score in a game that is over, or in which the `faulted` seats forfeited.
     fn score(&self, state: &Self::State, seat: usize, faulted: &[usize]) -> Score;

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value};
 
-use super::Game;
+use super::{Game, Illegal};
 
 /// Writes a game's positions for bots, and reads their moves.
 pub trait Wire: Game {
@@ -17,7 +17,7 @@ pub trait Wire: Game {
     /// Appends the keys of an `end` that follow `score`.
     fn write_final(state: &Self::State, line: &mut Vec<u8>);
     /// Reads the move from an object that has all of `MOVE_KEYS`, or says why it is illegal.
-    fn read_move(&self, reply: &Map<String, Value>) -> Result<Self::Move, String>;
+    fn read_move(&self, reply: &Map<String, Value>) -> Result<Self::Move, Illegal>;
     /// A shortcut for the keys of a reply in their usual, compact form, up to the closing brace.
     fn read_compact_move(keys: &[u8]) -> Option<Self::Move>;
     /// A move to show in an example of a reply.

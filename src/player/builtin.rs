@@ -41,7 +41,7 @@ impl<G: Wire> Player<G> for BuiltinPlayer<'_, G> {
         if let Some(choice) = choice {
             self.trace(|line| Notice::Received(line), |line| wire::write_json(&turn.reply(choice), line));
         }
-        let stuck = || Failure::illegal("the strategy has no move for this position".into());
+        let stuck = || Failure::illegal("the strategy has no move for this position".to_owned());
         self.answers.push_back(choice.ok_or_else(stuck));
     }
 

@@ -1,16 +1,13 @@
 //! The surroundings in which a bot is built and plays.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::logs::Log;
-use super::{Answer, Failure, Limits, Notice, Observer, Topic};
+use super::{Deaf, Failure, Limits, Notice, Observer, Topic};
 use crate::process::StderrSink;
-use crate::submission::spec::{Bot, Spec};
-use crate::submission::{self, Builder, Program};
+use crate::submission::Surroundings;
 use crate::util::cancel::Cancel;
-use crate::util::error::Result;
 use crate::util::text;
 
 /// What all the bots of a run have in common.
@@ -22,8 +19,7 @@ pub struct RunSettings {
     pub build_time: Option<Duration>,
     /// Whether a core is free for waiting on a quick bot without sleeping.
     pub may_spin: bool,
-    /// Files that a sandboxed bot must not read, wherever they are, as absolute paths without links.
-    pub confidential: Arc<[PathBuf]>,
+    pub surroundings: Arc<Surroundings>,
     pub observer: Arc<dyn Observer>,
     pub cancel: Cancel,
 }
@@ -54,22 +50,24 @@ impl BotContext {
         self.notice(Notice::Warning { topic, lines });
     }
 
-    /// Builds the bot if it needs that. `rivals` are hidden from it in a sandbox.
-    pub fn prepare(&self, spec: &Spec, rivals: &[Bot]) -> Result<Answer<Program>> {
-        let RunSettings { limits, build_time, confidential, cancel, .. } = &self.run;
-        let builder = Builder {
-            build_time: *build_time,
-            sandbox: limits.sandbox.then(|| submission::sandbox_for(spec, rivals, confidential)),
-            confidential,
-            cancel,
-            on_build: &|| self.notice(Notice::Building),
-        };
-        match builder.prepare(spec) {
-            Ok(mut program) => {
-                program.launch.memory = limits.memory;
-                Ok(Ok(program))
-            }
-            Err(error) => Ok(Err(Failure::of_build(error)?)),
+    /// The same bot for a trial, of which nothing is shown or kept.
+    pub(super) fn unheard(&self) -> Self {
+        let run = RunSettings { observer: Arc::new(Deaf), ..self.run.clone() };
+        Self::new(&self.name, &run)
+    }
+
+    /// Puts in the bot's log why it does not play.
+    pub(super) fn log_no_start(&self, Failure { fault, evidence }: &Failure) {
+        let details: String = evidence.iter().map(|line| format!("    {line}\n")).collect();
+        self.write_log(0, format!("keeper: {}: {}\n{details}", fault.kind, fault.message).as_bytes());
+    }
+
+    fn write_log(&self, game: u32, bytes: &[u8]) {
+        if let Some(log) = &self.log
+            && let Err(error) = log.append(game, bytes)
+        {
+            let problem = format!("its log is incomplete: cannot write {}: {error}", log.path.display());
+            self.warn(Topic::Log, vec![text::printable(&problem).into()]);
         }
     }
 
@@ -80,12 +78,7 @@ impl BotContext {
             if context.is_tracing {
                 context.notice(Notice::Logged(bytes));
             }
-            if let Some(log) = &context.log
-                && let Err(error) = log.append(game, bytes)
-            {
-                let problem = format!("its log is incomplete: cannot write {}: {error}", log.path.display());
-                context.warn(Topic::Log, vec![text::printable(&problem).into()]);
-            }
+            context.write_log(game, bytes);
         })
     }
 }

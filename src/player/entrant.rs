@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::builtin::BuiltinPlayer;
 use super::logs::Log;
 use super::pipe::{Origin, PipePlayer};
-use super::{Answer, BotContext, Failure, Player, RunSettings};
+use super::{Answer, BotContext, Failure, Player, RunSettings, build};
 use crate::game::builtins::{MemoryUse, Strategy};
 use crate::games::Playable;
 use crate::process::os::OwnPipes;
@@ -17,7 +17,7 @@ use crate::util::{lock, text};
 
 enum Source<G: Playable> {
     Builtin(Box<dyn Strategy<G>>),
-    Unbuilt(Spec),
+    Unbuilt(Bot),
     Program(Program),
     Broken(Box<Failure>),
     Own(OwnPipes),
@@ -44,7 +44,7 @@ impl<G: Playable> Entrant<G> {
                     vec![text::excerpt(damage)],
                 )),
             },
-            program => Source::Unbuilt(program.clone()),
+            _ => Source::Unbuilt(bot.clone()),
         };
         Ok(Self::with(source, &bot.name, run))
     }
@@ -67,13 +67,16 @@ impl<G: Playable> Entrant<G> {
         self.context.log = Some(log);
     }
 
-    /// Compiles the bot if it needs that. `rivals` are hidden from it in a sandbox.
-    pub fn build(&mut self, rivals: &[Bot]) -> Result<()> {
-        if let Source::Unbuilt(spec) = &self.source {
-            self.source = match self.context.prepare(spec, rivals)? {
+    /// Compiles the bot if it needs that.
+    pub fn build(&mut self, game: &G) -> Result<()> {
+        if let Source::Unbuilt(bot) = &self.source {
+            self.source = match build(game, bot, &self.context)? {
                 Ok(program) => Source::Program(program),
                 Err(failure) => Source::Broken(failure),
             };
+        }
+        if let Source::Broken(failure) = &self.source {
+            self.context.log_no_start(failure);
         }
         Ok(())
     }
@@ -94,7 +97,8 @@ impl<G: Playable> Entrant<G> {
         };
         // A later start that fails is tried again at the first turn, and then costs only that game.
         let started = player.start()?;
-        Ok(lock(&self.first_start).get_or_insert(started).clone().map(|()| player))
+        let decide = || started.inspect_err(|failure| self.context.log_no_start(failure));
+        Ok(lock(&self.first_start).get_or_insert_with(decide).clone().map(|()| player))
     }
 
     pub fn is_builtin(&self) -> bool {

@@ -1,3 +1,4 @@
+use crate::game::Illegal;
 use crate::protocol::{Fault, FaultKind};
 use crate::submission::BuildError;
 use crate::util::error::Result;
@@ -18,9 +19,9 @@ impl Failure {
         Box::new(Self { fault: Fault::new(kind, message), evidence })
     }
 
-    /// `message` quotes the move and names the rule.
-    pub fn illegal(message: String) -> Box<Self> {
-        Self::new(FaultKind::Illegal, message, Vec::new())
+    pub fn illegal(illegal: impl Into<Illegal>) -> Box<Self> {
+        let Illegal { message, fix } = illegal.into();
+        Self::new(FaultKind::Illegal, message, Vec::from_iter(fix))
     }
 
     /// The `no_start` of a broken submission. The keeper's own failure stays an error.

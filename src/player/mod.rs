@@ -1,6 +1,7 @@
 //! A bot while it plays: its pipes, its clocks and its restarts.
 
 pub mod advice;
+mod build;
 pub mod builtin;
 mod context;
 mod entrant;
@@ -12,10 +13,11 @@ pub mod pipe;
 mod times;
 mod turns;
 
+pub use build::build;
 pub use context::{BotContext, RunSettings};
 pub use entrant::Entrant;
 pub use failure::{Answer, Failure};
 pub use limits::Limits;
-pub use notice::{Notice, Observer, Topic};
+pub use notice::{Deaf, Notice, Observer, Topic};
 pub use times::MoveTimes;
 pub use turns::Player;

@@ -20,6 +20,8 @@ pub enum Topic {
     EarlyExit,
     /// Its log cannot be written.
     Log,
+    /// A part of the submission was passed over.
+    Build,
 }
 
 /// Whoever gets the notices about a run's bots, from any thread.
@@ -28,4 +30,15 @@ pub trait Observer: Send + Sync {
 
     /// Whether it wants `Sent`, `Received` and `Logged`.
     fn is_tracing(&self) -> bool;
+}
+
+/// An observer that wants to know nothing.
+pub struct Deaf;
+
+impl Observer for Deaf {
+    fn notice(&self, _bot: &str, _notice: Notice) {}
+
+    fn is_tracing(&self) -> bool {
+        false
+    }
 }

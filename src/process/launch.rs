@@ -1,5 +1,6 @@
 //! A command that can be started again and again.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,11 +12,14 @@ use crate::util::error::{Attempt, Error};
 use crate::util::text;
 
 /// A command that is ready to run, with what it is held to.
+#[derive(Clone)]
 pub struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
     /// Where it runs.
     pub folder: PathBuf,
+    /// Set on top of the keeper's environment, or the sandbox's.
+    pub environment: BTreeMap<&'static str, OsString>,
     /// `--memory`, in bytes.
     pub memory: Option<u64>,
     pub sandbox: Option<Sandbox>,
@@ -36,6 +40,16 @@ impl From<Error> for StartError {
 }
 
 impl Launch {
+    /// With no limits.
+    pub fn new(program: PathBuf, arguments: Vec<OsString>, folder: PathBuf) -> Self {
+        Self { program, arguments, folder, environment: BTreeMap::new(), memory: None, sandbox: None }
+    }
+
+    pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.environment.insert(name, value.into());
+        self
+    }
+
     /// Returns its stdin and stdout too. With `may_spin` they wait for quick replies without sleeping.
     pub fn start(&self, sink: StderrSink, may_spin: bool) -> Result<(Process, Box<dyn Pipes>), StartError> {
         let mut command = Command::new(&self.program);
@@ -50,7 +64,7 @@ impl Launch {
         if self.program.file_stem().is_some_and(|stem| stem == "java") {
             command.args(self.java_options(scratch.as_ref().map(|folder| folder.path())));
         }
-        command.args(&self.arguments).current_dir(&self.folder);
+        command.args(&self.arguments).envs(&self.environment).current_dir(&self.folder);
         Process::spawn(command, restraints, scratch, sink, may_spin).map_err(|error| self.explain(error))
     }
 
@@ -67,7 +81,7 @@ impl Launch {
         }
         let mut evidence = vec![text::printable(&format!("{}: {cause}", self.program.display())).into()];
         if cause.kind() == io::ErrorKind::NotFound {
-            let fix = "fix: its #! line must name an installed program, and must not end in a carriage return (CRLF)";
+            let fix = "fix: its #! line must name a program that is installed here";
             evidence.push(fix.into());
         }
         StartError::Unrunnable(evidence)

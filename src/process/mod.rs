@@ -9,7 +9,7 @@ mod stderr;
 mod task;
 
 pub use launch::{Launch, StartError};
-pub use running::Process;
+pub use running::{Process, hold_starts};
 pub use sandbox::Sandbox;
 pub use stderr::StderrSink;
-pub use task::Finished;
+pub use task::{Finished, ask};

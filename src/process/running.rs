@@ -2,11 +2,21 @@
 
 use std::io;
 use std::process::{Command, Stdio};
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
 use super::os::{self, Exit, Pipes, ProcessTree, Restraints};
 use super::sandbox::Scratch;
 use super::stderr::{Stderr, StderrSink};
+
+/// Shared by the threads that are starting a process.
+static STARTS: RwLock<()> = RwLock::new(());
+
+/// No process starts while the result lives. One that did would hold the keeper's open files for a moment, and a
+/// program that anybody has open for writing cannot be run: "Text file busy".
+pub fn hold_starts() -> RwLockWriteGuard<'static, ()> {
+    STARTS.write().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A program and all that it starts. Dropping it ends them.
 pub struct Process {
@@ -34,7 +44,9 @@ impl Process {
         may_spin: bool,
     ) -> io::Result<(Self, Box<dyn Pipes>)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let starting = STARTS.read().unwrap_or_else(PoisonError::into_inner);
         let mut tree = KilledOnDrop(ProcessTree::spawn(command, restraints)?);
+        drop(starting);
         let child = &mut tree.0.child;
         let stdin = child.stdin.take().expect("stdin is piped");
         let stdout = child.stdout.take().expect("stdout is piped");

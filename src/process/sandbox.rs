@@ -1,8 +1,10 @@
 //! What a confined process may touch. `os` enforces it.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::{fs, io};
 
 use tempfile::TempDir;
@@ -13,8 +15,19 @@ use super::os::{self, Access};
 #[derive(Clone)]
 pub struct Sandbox {
     access: Access,
-    hidden: Vec<PathBuf>,
+    hidden: Arc<Hidden>,
+    /// The paths that this process's bot was entered by.
+    own: Vec<PathBuf>,
     environment: Vec<(&'static str, OsString)>,
+}
+
+/// What the sandboxes of one run keep from their processes.
+struct Hidden {
+    secrets: HashSet<PathBuf>,
+    /// Each is hidden from all but the bots that it holds.
+    rivals: HashSet<PathBuf>,
+    /// The folders that hold any of those.
+    holders: HashSet<PathBuf>,
 }
 
 /// A process's own `$TMPDIR`. Dropping it removes the folder.
@@ -33,9 +46,25 @@ impl Drop for Scratch {
 }
 
 impl Sandbox {
-    /// It can read nothing yet, and never will read what is `hidden`.
-    pub fn new(hidden: Vec<PathBuf>, environment: Vec<(&'static str, OsString)>) -> Self {
-        Self { access: Access { write: vec!["/dev/null".into()], ..Access::default() }, hidden, environment }
+    /// It can read nothing yet. All paths are absolute and have no links.
+    pub fn new(
+        secrets: HashSet<PathBuf>,
+        rivals: HashSet<PathBuf>,
+        environment: Vec<(&'static str, OsString)>,
+    ) -> Self {
+        let holders = secrets
+            .iter()
+            .chain(&rivals)
+            .flat_map(|path| path.ancestors().skip(1))
+            .map(PathBuf::from)
+            .collect();
+        let access = Access { write: vec!["/dev/null".into()], ..Access::default() };
+        Self { access, hidden: Arc::new(Hidden { secrets, rivals, holders }), own: Vec::new(), environment }
+    }
+
+    /// The same sandbox, for the bot that was entered by these paths.
+    pub fn for_owner_of(&self, own: Vec<PathBuf>) -> Self {
+        Self { own, ..self.clone() }
     }
 
     /// Lets it see the names in a folder.
@@ -43,19 +72,24 @@ impl Sandbox {
         self.access.list.push(folder);
     }
 
-    pub fn hides(&self, path: &Path) -> bool {
-        self.hidden.iter().any(|hidden| hidden == path)
+    pub fn allow_reading(&mut self, path: PathBuf) {
+        self.access.read.insert(path);
     }
 
-    pub fn reading(mut self, folder: PathBuf) -> Self {
-        self.access.read.push(folder);
-        self
-    }
-
-    pub fn building_in(mut self, folder: PathBuf) -> Self {
+    pub fn allow_building_in(&mut self, folder: PathBuf) {
         self.access.write.push(folder);
         self.access.is_build = true;
-        self
+    }
+
+    /// The path must be absolute and have no links.
+    pub fn can_read(&self, path: &Path) -> bool {
+        path.ancestors().any(|granted| self.access.read.contains(granted))
+    }
+
+    fn hides(&self, path: &Path) -> bool {
+        let is_rivals =
+            self.hidden.rivals.contains(path) && !self.own.iter().any(|own| own.starts_with(path));
+        is_rivals || self.hidden.secrets.contains(path)
     }
 
     /// Gives a command its environment and a new scratch folder.
@@ -72,13 +106,15 @@ impl Sandbox {
     /// Rights can only be granted, and hold for all below a folder. So a folder with something hidden in it is
     /// granted entry by entry. Links are left out, because a grant would go to what they lead to.
     pub fn allow_around_hidden(&mut self, path: PathBuf) {
-        if !self.hidden.iter().any(|hidden| hidden.starts_with(&path)) {
-            self.access.read.push(path);
-        } else if !self.hides(&path) {
-            for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
-                if entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir()) {
-                    self.allow_around_hidden(entry.path());
-                }
+        if self.hides(&path) {
+            return;
+        }
+        if !self.hidden.holders.contains(&path) {
+            return self.allow_reading(path);
+        }
+        for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
+            if entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir()) {
+                self.allow_around_hidden(entry.path());
             }
         }
     }

@@ -68,6 +68,12 @@ impl Stderr {
         quoted(&lock(&self.shared.kept).start).take(SHOWN_LINES).collect()
     }
 
+    /// The end, as it was written. It is not safe to print.
+    pub fn last_text(&self) -> String {
+        self.shared.drain();
+        String::from_utf8_lossy(&lock(&self.shared.kept).end).into()
+    }
+
     /// The last lines, where a crash says what matters.
     pub fn last_lines(&self) -> Vec<String> {
         self.shared.drain();

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 
 use super::Reply;
 use super::lines::{Line, MAX_LINE};
-use crate::game::Game;
 use crate::game::wire::{Wire, read_number};
+use crate::game::{Game, Illegal};
 
 /// The `id` and `turn` that a reply must echo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,8 +83,8 @@ pub fn why_unasked(line: &Line) -> Chatter {
     read_object(line).err().unwrap_or(Chatter::OtherTurn)
 }
 
-/// A reply's move, or the message that says why it is illegal.
-pub type Choice<G> = Result<<G as Game>::Move, String>;
+/// A reply's move, or why it is illegal.
+pub type Choice<G> = Result<<G as Game>::Move, Illegal>;
 
 /// What the reply chose, or why the line is no reply at all.
 #[inline]
@@ -140,7 +140,7 @@ mod tests {
     const DUE: Question = Question { id: 12, turn: 3 };
     const REPLY: &[u8] = br#"{"id":12,"turn":3,"guess":"rgby"}"#;
 
-    type Verdict = Result<Result<mastermind::Guess, String>, Chatter>;
+    type Verdict = Result<Result<mastermind::Guess, Illegal>, Chatter>;
 
     fn judge(line: &Line) -> Verdict {
         read_reply(&mastermind::Rules::default(), DUE, line)
@@ -205,7 +205,7 @@ mod tests {
             let line = Line::Whole(line.as_bytes());
             if let Some(quick) = read_compact::<mastermind::Rules>(DUE, &line) {
                 let rules = mastermind::Rules::default();
-                prop_assert_eq!(read_any(&rules, DUE, &line), Ok(rules.legal_guess(quick.guess.as_str())));
+                prop_assert_eq!(read_any(&rules, DUE, &line), Ok(rules.legal_guess(quick.guess.as_str()).map_err(Illegal::from)));
             }
             if let Some(quick) = read_compact::<tictactoe::Rules>(DUE, &line) {
                 prop_assert_eq!(read_any(&tictactoe::Rules::default(), DUE, &line), Ok(Ok(quick)));

@@ -1,13 +1,16 @@
 //! Decides what a bot may touch under `--sandbox`.
 
+use std::collections::HashSet;
 use std::env;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::archive::is_archive;
 use super::cache;
-use super::language::Language;
 use super::spec::{Bot, Spec};
+use super::toolchain::{self, python_installation};
 use crate::process::Sandbox;
 use crate::util::files::{folder_of, resolve};
 
@@ -48,28 +51,63 @@ const RUNTIME_PARTS: &[&str] =
 
 const KEPT_VARIABLES: &[&str] = &["PATH", "JAVA_HOME", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"];
 
-/// The sandbox of one of a run's `bots`, for its build and its play.
-pub fn sandbox_for(spec: &Spec, bots: &[Bot], confidential: &[PathBuf]) -> Sandbox {
-    let own_files: Vec<PathBuf> = spec.paths().into_iter().map(resolve).collect();
-    let own_folders: Vec<PathBuf> = own_files.iter().map(|path| home_of(path)).collect();
-    // A rival's folder is hidden whole, unless this bot lives in it too.
-    let rivals =
-        bots.iter().flat_map(|bot| bot.spec.paths()).map(resolve).flat_map(|path| [home_of(&path), path]);
-    let rivals =
-        rivals.filter(|path| !own_files.iter().any(|own| own.starts_with(path)) && !is_runtime(path));
-    let hidden = rivals.chain(confidential.iter().cloned()).chain([cache::root()]).collect();
+/// What else is in a run, which its bots are to be kept from. It is worked out once for all of them.
+pub struct Surroundings {
+    entrants: HashSet<PathBuf>,
+    confidential: Vec<PathBuf>,
+    /// What every bot's sandbox starts from, if the run has one.
+    common: Option<Sandbox>,
+}
 
-    let variables = KEPT_VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?)));
-    let environment = variables.chain(rustup_home().map(|home| ("RUSTUP_HOME", home.into()))).collect();
-    let mut sandbox = Sandbox::new(hidden, environment);
-    for path in runtimes() {
-        sandbox.allow_around_hidden(resolve(&path));
+impl Surroundings {
+    /// `confidential` are the files that no bot is to read, wherever they are.
+    pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, is_sandboxed: bool) -> Self {
+        let entrants: HashSet<PathBuf> = bots.iter().flat_map(|bot| bot.spec.paths()).map(resolve).collect();
+        let confidential: Vec<PathBuf> = confidential.iter().map(|path| resolve(path)).collect();
+        let common = is_sandboxed.then(|| {
+            // A rival's folder is hidden whole, except from the bots that live in it too.
+            let rivals = entrants
+                .iter()
+                .filter(|path| !is_runtime(path))
+                .flat_map(|path| [home_of(path), path.clone()]);
+            let secrets = confidential.iter().cloned().chain([cache::root()]);
+            let mut sandbox = Sandbox::new(secrets.collect(), rivals.collect(), environment());
+            runtimes().iter().for_each(|path| sandbox.allow_around_hidden(resolve(path)));
+            sandbox
+        });
+        Self { entrants, confidential, common }
     }
-    for folder in own_folders {
-        sandbox.allow_around_hidden(folder.clone());
-        sandbox.allow_listing(folder);
+
+    /// Whether the path is one that a bot of the run was entered by.
+    pub fn is_entrant(&self, path: &Path) -> bool {
+        self.entrants.contains(path)
     }
-    sandbox
+
+    pub fn is_confidential(&self, path: &Path) -> bool {
+        self.confidential.iter().any(|secret| path.starts_with(secret))
+    }
+
+    /// The sandbox of one of the run's bots, for its build and its play.
+    pub fn sandbox_for(&self, spec: &Spec) -> Option<Sandbox> {
+        let own_files: Vec<PathBuf> = spec.paths().into_iter().map(resolve).collect();
+        let mut sandbox = self.common.as_ref()?.for_owner_of(own_files.clone());
+        // All that an archive has is in it.
+        for folder in
+            own_files.iter().filter(|path| path.is_dir() || !is_archive(path)).map(|path| home_of(path))
+        {
+            sandbox.allow_around_hidden(folder.clone());
+            sandbox.allow_listing(folder);
+        }
+        Some(sandbox)
+    }
+}
+
+fn environment() -> Vec<(&'static str, OsString)> {
+    let mut variables: Vec<_> =
+        KEPT_VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))).collect();
+    variables.extend(rustup_home().map(|home| ("RUSTUP_HOME", home.into())));
+    variables.extend(python_installation().user_base.as_ref().map(|base| ("PYTHONUSERBASE", base.into())));
+    variables
 }
 
 fn home_of(path: &Path) -> PathBuf {
@@ -78,7 +116,6 @@ fn home_of(path: &Path) -> PathBuf {
 
 /// Whether this is a folder on PATH or a tool in one, as when a rival's command starts with /usr/bin/python3.
 fn is_runtime(path: &Path) -> bool {
-    // This is asked for every pair of bots.
     static FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let folders = env::var_os("PATH").unwrap_or_default();
         env::split_paths(&folders)
@@ -108,7 +145,7 @@ fn runtimes() -> Vec<PathBuf> {
             })
             .map(|entry| entry.path()),
     );
-    for tool in Language::all_tools()
+    for tool in toolchain::all_tools()
         .filter_map(|name| which::which(name).ok())
         .flat_map(|tool| [resolve(&tool), tool])
     {
@@ -120,6 +157,10 @@ fn runtimes() -> Vec<PathBuf> {
             _ => paths.push(tool),
         }
     }
+    let python = python_installation();
+    paths
+        .extend(python.prefixes.iter().flat_map(|prefix| RUNTIME_PARTS.iter().map(|part| prefix.join(part))));
+    paths.extend(python.user_site.clone());
     paths.retain(|path| path.exists());
     paths.sort();
     paths.dedup();

@@ -1,72 +1,148 @@
-//! What every step of preparing one bot needs.
+//! Runs the tools that build one bot: confined, timed and cached.
 
+use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::error::{BuildError, broken};
-use super::language::Language;
-use crate::process::{Launch, Sandbox, os};
+use super::access::Surroundings;
+use super::cache::{Built, Findings, Key};
+use super::error::{BuildResult, broken};
+use crate::process::{Finished, Launch, Sandbox, os};
 use crate::util::cancel::Cancel;
+use crate::util::{files, text};
 
-/// A command that plays a bot.
-pub struct Program {
-    pub launch: Launch,
-    /// For advice in the bot's own language.
-    pub language: Option<Language>,
+/// Something about a build that the bot's author may want to know.
+pub enum BuildEvent {
+    /// The cache does not have it.
+    Started,
+    /// A part of the submission was passed over. The lines are safe to print.
+    PassedOver(Vec<String>),
 }
 
-/// Prepares one bot.
+/// What every step of preparing one bot needs.
 pub struct Builder<'a> {
-    pub build_time: Option<Duration>,
-    pub sandbox: Option<Sandbox>,
-    /// Files that no copy of the bot's folder may hold.
-    pub confidential: &'a [PathBuf],
+    pub surroundings: &'a Surroundings,
     pub cancel: &'a Cancel,
-    /// Called when the cache does not have the build.
-    pub on_build: &'a dyn Fn(),
+    sandbox: RefCell<Option<Sandbox>>,
+    /// For all of its tools together.
+    build_time: Option<Duration>,
+    time_spent: Cell<Duration>,
+    on_event: &'a dyn Fn(BuildEvent),
 }
 
-impl Builder<'_> {
-    pub(super) fn launch(
+impl<'a> Builder<'a> {
+    pub fn new(
+        surroundings: &'a Surroundings,
+        sandbox: Option<Sandbox>,
+        build_time: Option<Duration>,
+        cancel: &'a Cancel,
+        on_event: &'a dyn Fn(BuildEvent),
+    ) -> Self {
+        Self {
+            surroundings,
+            cancel,
+            sandbox: RefCell::new(sandbox),
+            build_time,
+            time_spent: Cell::default(),
+            on_event,
+        }
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.sandbox.borrow().is_some()
+    }
+
+    /// Whether the keeper may read a file for the bot. It must not hand over what the bot could not read itself.
+    pub fn may_read(&self, path: &Path) -> bool {
+        let path = files::resolve(path);
+        let is_allowed = self.sandbox.borrow().as_ref().is_none_or(|sandbox| sandbox.can_read(&path));
+        is_allowed && !self.surroundings.is_confidential(&path)
+    }
+
+    /// Lets the commands that are made from now on read a path.
+    pub fn allow_reading(&self, path: &Path) {
+        if let Some(sandbox) = &mut *self.sandbox.borrow_mut() {
+            sandbox.allow_reading(path.into());
+        }
+    }
+
+    pub fn warn(&self, lines: impl IntoIterator<Item = String>) {
+        let lines = lines.into_iter().map(|line| text::printable(&line).into());
+        (self.on_event)(BuildEvent::PassedOver(lines.collect()));
+    }
+
+    /// A command, in the bot's sandbox if it has one.
+    pub fn launch(
         &self,
-        program: PathBuf,
-        arguments: Vec<OsString>,
+        program: &Path,
+        arguments: impl IntoIterator<Item: Into<OsString>>,
         folder: &Path,
-        language: Option<Language>,
-    ) -> Program {
-        let launch =
-            Launch { program, arguments, folder: folder.into(), memory: None, sandbox: self.sandbox.clone() };
-        Program { launch, language }
+    ) -> Launch {
+        let arguments = arguments.into_iter().map(Into::into).collect();
+        Launch {
+            sandbox: self.sandbox.borrow().clone(),
+            ..Launch::new(program.into(), arguments, folder.into())
+        }
     }
 
-    pub(super) fn command(&self, words: &[String], folder: &Path) -> Result<Program, BuildError> {
-        let name = &words[0];
-        let beside = folder.join(&words[0]);
-        let program = which::which_in(name, std::env::var_os("PATH"), folder)
-            .ok()
-            .or_else(|| os::is_executable(&beside).then_some(beside));
-        let Some(program) = program else {
-            return Err(broken(
-                "its program was not found",
-                [format!("`{name}` is not on PATH, nor an executable file in {}", folder.display())],
-            ));
+    /// The same with no arguments.
+    pub fn launch_bare(&self, program: &Path, folder: &Path) -> Launch {
+        self.launch(program, Vec::<OsString>::new(), folder)
+    }
+
+    /// A build that ran with more rights than a sandbox gives is never used in one.
+    pub fn key(&self, purpose: &str) -> Key {
+        let mut key = Key::default();
+        key.add((env!("CARGO_PKG_VERSION"), self.is_sandboxed(), purpose));
+        key
+    }
+
+    /// The key's build, which the bot may read from then on.
+    pub fn cached(&self, key: Key, build: impl FnOnce(&Path) -> BuildResult<Findings>) -> BuildResult<Built> {
+        let built = key.built(self.cancel, build)?;
+        self.allow_reading(&built.folder);
+        Ok(built)
+    }
+
+    /// Runs a tool that may write in the `outputs`, and returns its stdout if it succeeds.
+    pub fn run_tool(&self, mut tool: Launch, outputs: &[&Path]) -> BuildResult<String> {
+        if self.time_spent.get().is_zero() {
+            (self.on_event)(BuildEvent::Started);
+        }
+        if let Some(sandbox) = &mut tool.sandbox {
+            outputs.iter().for_each(|folder| sandbox.allow_building_in(folder.into()));
+        }
+        let started = Instant::now();
+        let time_left = self.build_time.map(|limit| limit.saturating_sub(self.time_spent.get()));
+        let Finished { exit, stdout, first_lines } = tool.run_to_end(time_left, self.cancel)?;
+        self.time_spent.set(self.time_spent.get() + started.elapsed());
+
+        let Some(exit) = exit else {
+            let limit = text::limit(self.build_time.unwrap_or_default());
+            let error = broken(format!("its build took more than {limit}"), first_lines);
+            return Err(error.with_evidence(["fix: allow more --build-time".into()]));
         };
-        Ok(self.launch(
-            program,
-            words[1..].iter().map(OsString::from).collect(),
-            folder,
-            Language::of_command(words),
-        ))
+        if !exit.status.success() {
+            let ending = format!("{} ended with {exit}", tool.program.display());
+            return Err(broken(BUILD_FAILED, [ending]).with_evidence(first_lines));
+        }
+        // In a sandbox the linker may not have been able to mark its output as executable.
+        if self.is_sandboxed() {
+            outputs.iter().for_each(|folder| os::unlock_folder(folder));
+        }
+        Ok(String::from_utf8_lossy(&stdout).into())
     }
 }
 
-pub fn find_tool(names: &[&str]) -> Result<PathBuf, BuildError> {
+/// The message of a fault for which a compiler gave the reason.
+pub const BUILD_FAILED: &str = "its build failed";
+
+/// The first of these programs that is on PATH.
+pub fn find_tool(names: &[&str]) -> BuildResult<PathBuf> {
     let found = names.iter().find_map(|name| which::which(name).ok());
     found.ok_or_else(|| {
-        broken(
-            format!("it needs `{}`, which is not installed", names[0]),
-            [format!("fix: install {}, and put it on PATH", names.join(" or "))],
-        )
+        let fix = format!("fix: install {}, and put it on PATH", names.join(" or "));
+        broken(format!("it needs `{}`, which is not installed", names[0]), [fix])
     })
 }

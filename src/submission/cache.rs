@@ -1,16 +1,26 @@
 //! Keeps builds outside the bots' folders, each under a digest of all that went into it.
+//!
+//! An entry is a folder with `build/`, a `lock`, and a file `done` whose date is that of the last use. A
+//! finished build never changes, so any number of keepers can play it.
 
+use std::ffi::OsString;
+use std::fmt::Debug;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::error::BuildError;
+use super::error::BuildResult;
 use crate::process::os;
 use crate::util::cancel::{Cancel, TICK};
-use crate::util::error::Attempt;
+use crate::util::error::{Attempt, Result};
 use crate::util::files;
+
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+const NAME_LENGTH: usize = 32;
 
 pub fn root() -> PathBuf {
     let chosen = std::env::var_os("KEEPER_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
@@ -19,22 +29,55 @@ pub fn root() -> PathBuf {
     )
 }
 
-/// A digest of all that goes into a build, which names its folder in the cache.
-#[derive(Default)]
+/// A digest of all that is known to go into a build before it runs.
+#[derive(Clone, Default)]
 pub struct Key(Sha256);
 
+/// What a build found out.
+#[derive(Default)]
+pub struct Findings {
+    /// The files that it read, as its toolchain lists them. A change to one makes a new build.
+    pub inputs: Vec<PathBuf>,
+    /// What it made that can be run.
+    pub products: Vec<String>,
+}
+
+/// A build in the cache.
+pub struct Built {
+    pub folder: PathBuf,
+    pub products: Vec<String>,
+}
+
+/// What `done` holds.
+#[derive(Serialize, Deserialize)]
+struct Receipt {
+    /// Each with its digest.
+    inputs: Vec<(OsString, String)>,
+    products: Vec<String>,
+}
+
+/// A folder that a toolchain keeps from build to build. No other keeper uses it while this lives.
+pub struct Workspace {
+    pub folder: PathBuf,
+    _lock: File,
+}
+
 impl Key {
-    pub fn add(&mut self, part: impl std::fmt::Debug) {
+    pub fn add(&mut self, part: impl Debug) {
         self.0.update(format!("{part:?}\0"));
     }
 
     /// A file by its name and contents.
     pub fn add_file(&mut self, path: &Path) {
         self.add((path, os::is_executable(path)));
-        let mut file = File::open(path);
-        let mut chunk = [0; 1 << 14];
-        while let Ok(Ok(count @ 1..)) = file.as_mut().map(|file| file.read(&mut chunk)) {
-            self.0.update(&chunk[..count]);
+        // Opening anything else could block.
+        if path.is_file()
+            && let Ok(mut file) = File::open(path)
+        {
+            let mut chunk = [0; 1 << 14];
+            while let Ok(count @ 1..) = file.read(&mut chunk) {
+                self.0.update(&chunk[..count]);
+            }
         }
     }
 
@@ -43,40 +86,152 @@ impl Key {
         self.add((path, path.metadata().ok().map(|tool| (tool.len(), tool.modified().ok()))));
     }
 
-    /// The folder with this key's build, made by `build` unless it is there already.
-    pub fn folder(
+    pub fn name(&self) -> String {
+        self.0.clone().finalize()[..NAME_LENGTH / 2].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// This key's build, made by `build` unless it is there already.
+    pub fn built(
+        mut self,
+        cancel: &Cancel,
+        build: impl FnOnce(&Path) -> BuildResult<Findings>,
+    ) -> BuildResult<Built> {
+        loop {
+            let entry = Entry(root().join(self.name()));
+            let Some(Receipt { inputs, products }) = entry.receipt() else {
+                // Builds may hold their own path, so they are made in place, by one keeper at a time.
+                let _lock = entry.lock(cancel)?;
+                if entry.receipt().is_some() {
+                    continue;
+                }
+                return entry.fill(build);
+            };
+            entry.mark_as_used();
+            let digests: Vec<String> = inputs.iter().map(|(path, _)| digest(path.as_ref())).collect();
+            if inputs.iter().map(|(_, digest)| digest).eq(&digests) {
+                return Ok(Built { folder: entry.build(), products });
+            }
+            // That build is of other contents. The one of today's contents has a key that includes them.
+            self.add(digests);
+        }
+    }
+
+    /// This key's workspace. `set_up` is called if it is new.
+    pub fn workspace(
         self,
         cancel: &Cancel,
-        build: impl FnOnce(&Path) -> Result<(), BuildError>,
-    ) -> Result<PathBuf, BuildError> {
-        let name: String = self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        let home = root().join(name);
-        let folder = home.join("build");
-        let done = home.join("done");
-        if done.exists() && folder.is_dir() {
-            return Ok(folder);
+        set_up: impl FnOnce(&Path) -> BuildResult<()>,
+    ) -> BuildResult<Workspace> {
+        let entry = Entry(root().join(self.name()));
+        let lock = entry.lock(cancel)?;
+        if entry.receipt().is_none() {
+            entry.fill(|folder| set_up(folder).map(|()| Findings::default()))?;
         }
-        let failed = || format!("use the build cache {} (KEEPER_CACHE_DIR moves it)", home.display());
-        // Builds may hold their own path, so they are made in place, by one keeper at a time.
-        let turn =
-            fs::create_dir_all(&home).and_then(|()| File::create(home.join("lock"))).attempt(failed)?;
-        while let Err(fs::TryLockError::WouldBlock) = turn.try_lock() {
-            cancel.check()?;
-            std::thread::sleep(TICK);
-        }
-        if !(done.exists() && folder.is_dir()) {
-            make_empty(&folder).attempt(failed)?;
-            build(&folder)?;
-            File::create(&done).attempt(failed)?;
-        }
-        Ok(folder)
+        entry.mark_as_used();
+        Ok(Workspace { folder: entry.build(), _lock: lock })
     }
 }
 
-fn make_empty(folder: &Path) -> io::Result<()> {
-    if folder.exists() {
-        os::unlock_folder(folder);
-        fs::remove_dir_all(folder)?;
+fn digest(file: &Path) -> String {
+    let mut key = Key::default();
+    key.add_file(file);
+    key.name()
+}
+
+struct Entry(PathBuf);
+
+impl Entry {
+    fn build(&self) -> PathBuf {
+        self.0.join("build")
     }
-    fs::create_dir(folder)
+
+    fn done(&self) -> PathBuf {
+        self.0.join("done")
+    }
+
+    fn action(&self) -> String {
+        format!("use the build cache {} (KEEPER_CACHE_DIR moves it)", self.0.display())
+    }
+
+    fn receipt(&self) -> Option<Receipt> {
+        serde_json::from_slice(&fs::read(self.done()).ok()?).ok().filter(|_| self.build().is_dir())
+    }
+
+    fn mark_as_used(&self) {
+        let _ = File::options()
+            .write(true)
+            .open(self.done())
+            .and_then(|done| done.set_modified(SystemTime::now()));
+    }
+
+    fn lock(&self, cancel: &Cancel) -> Result<File> {
+        let lock = fs::create_dir_all(&self.0)
+            .and_then(|()| File::create(self.0.join("lock")))
+            .attempt(|| self.action())?;
+        while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            cancel.check()?;
+            std::thread::sleep(TICK);
+        }
+        Ok(lock)
+    }
+
+    fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<Findings>) -> BuildResult<Built> {
+        let folder = self.build();
+        self.empty().and_then(|()| fs::create_dir(&folder)).attempt(|| self.action())?;
+        let started = SystemTime::now();
+        let Findings { inputs, products } = build(&folder).inspect_err(|_| drop(self.empty()))?;
+
+        let during_build = started..SystemTime::now();
+        let with_digest = |path: PathBuf| {
+            // If it was saved meanwhile, nobody knows which contents were read, and none is to match.
+            let was_saved =
+                path.metadata().and_then(|file| file.modified()).is_ok_and(|at| during_build.contains(&at));
+            let digest = if was_saved { String::new() } else { digest(&path) };
+            (path.into_os_string(), digest)
+        };
+        let inputs = inputs.into_iter().filter(|path| !path.starts_with(&folder)).map(with_digest).collect();
+        let receipt = Receipt { inputs, products };
+        serde_json::to_vec(&receipt)
+            .map_err(io::Error::from)
+            .and_then(|json| fs::write(self.done(), json))
+            .attempt(|| self.action())?;
+        Ok(Built { folder, products: receipt.products })
+    }
+
+    fn empty(&self) -> io::Result<()> {
+        if self.done().exists() {
+            fs::remove_file(self.done())?;
+        }
+        if self.build().exists() {
+            os::unlock_folder(&self.build());
+            fs::remove_dir_all(self.build())?;
+        }
+        Ok(())
+    }
+
+    fn is_stale(&self) -> bool {
+        let last_use = self.done().metadata().or_else(|_| self.0.metadata()).and_then(|file| file.modified());
+        last_use.is_ok_and(|at| at.elapsed().is_ok_and(|age| age > KEPT_FOR))
+    }
+
+    /// Only a folder with an entry's `lock` is removed: the cache may be a folder of the user's.
+    fn remove(&self) -> io::Result<()> {
+        let lock = File::options().write(true).open(self.0.join("lock"))?;
+        lock.try_lock()?;
+        self.empty()?;
+        drop(lock);
+        fs::remove_dir_all(&self.0)
+    }
+}
+
+/// Removes the builds that have not been used for a month. What cannot be removed does no harm.
+pub fn drop_stale_builds() {
+    for found in fs::read_dir(root()).into_iter().flatten().flatten() {
+        let name = found.file_name();
+        let entry = Entry(found.path());
+        let is_entry = name.len() == NAME_LENGTH && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
+        if is_entry && entry.is_stale() {
+            let _ = entry.remove();
+        }
+    }
 }

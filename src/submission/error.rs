@@ -30,7 +30,35 @@ impl From<StartError> for BuildError {
     }
 }
 
+/// The result of a step in preparing a bot.
+pub type BuildResult<T> = Result<T, BuildError>;
+
+/// Tries another way after a failure of the submission's. If that fails too, the first failure stands.
+pub fn or_else_try<T>(first: BuildResult<T>, other: impl FnOnce() -> BuildResult<T>) -> BuildResult<T> {
+    match first {
+        Err(failure @ BuildError::Broken { .. }) => match other() {
+            Err(BuildError::Broken { .. }) => Err(failure),
+            second => second,
+        },
+        first => first,
+    }
+}
+
+impl BuildError {
+    /// Adds lines to a broken submission's evidence.
+    pub fn with_evidence(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        if let Self::Broken { evidence, .. } = &mut self {
+            evidence.extend(lines.into_iter().map(|line| text::printable(&line).into()));
+        }
+        self
+    }
+
+    /// Whether a line of the evidence has this text.
+    pub fn mentions(&self, text: &str) -> bool {
+        matches!(self, Self::Broken { evidence, .. } if evidence.iter().any(|line| line.contains(text)))
+    }
+}
+
 pub fn broken(message: impl Into<String>, evidence: impl IntoIterator<Item = String>) -> BuildError {
-    let evidence = evidence.into_iter().map(|line| text::printable(&line).into()).collect();
-    BuildError::Broken { message: message.into(), evidence }
+    BuildError::Broken { message: message.into(), evidence: Vec::new() }.with_evidence(evidence)
 }

@@ -1,15 +1,25 @@
 //! From a BOT argument, and the files that it names, to a command that plays.
 
 mod access;
+mod archive;
 mod builder;
-mod cache;
-mod compile;
-mod entry;
+pub mod cache;
+mod candidates;
+mod choose;
+mod copy;
 mod error;
-pub mod language;
+mod foreign;
+mod listing;
+mod manifest;
+mod mend;
+mod notebook;
 mod prepare;
+mod source;
 pub mod spec;
+pub mod toolchain;
 
-pub use access::sandbox_for;
-pub use builder::{Builder, Program};
+pub use access::Surroundings;
+pub use builder::{BuildEvent, Builder};
+pub use choose::Program;
 pub use error::BuildError;
+pub use prepare::Preparation;

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::language::Language;
+use super::archive::is_archive;
+use super::{mend, toolchain};
 use crate::game::Profile;
 use crate::plan::{MAX_BOTS, MAX_NAME};
 use crate::process::os;
@@ -31,6 +32,8 @@ pub struct Bot {
     pub name: String,
     pub is_named: bool,
     pub spec: Spec,
+    /// The words after a file or a folder, which the bot gets as its arguments.
+    pub arguments: Vec<String>,
 }
 
 /// Reads all of a command's BOT arguments, and gives each a name of its own.
@@ -45,8 +48,8 @@ pub fn parse_all(arguments: &[OsString]) -> Result<Vec<Bot>> {
 
 pub fn parse(argument: &OsString) -> Result<Bot> {
     let text = argument.to_string_lossy();
-    let (name, spec) = match (Spec::of_path(Path::new(argument)), text.split_once('=')) {
-        (Some(spec), _) => (None, spec),
+    let (name, (spec, arguments)) = match (Spec::of_path(Path::new(argument)), text.split_once('=')) {
+        (Some(spec), _) => (None, (spec, Vec::new())),
         (None, Some((name, rest))) if is_name(name) => (Some(name.to_owned()), Spec::parse(rest)?),
         (None, _) => (None, Spec::parse(&text)?),
     };
@@ -55,7 +58,7 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
     if name.chars().count() > MAX_NAME {
         invalid!("a bot's name has at most {MAX_NAME} characters; give a shorter one with NAME=BOT");
     }
-    Ok(Bot { argument: text.into(), name, is_named, spec })
+    Ok(Bot { argument: text.into(), name, is_named, spec, arguments })
 }
 
 /// Whom a lone player meets: nobody in a game for one, and else the `chosen` bot or the game's default. It gets
@@ -86,12 +89,13 @@ impl Spec {
         })
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    /// With the arguments for a file or a folder.
+    fn parse(text: &str) -> Result<(Self, Vec<String>)> {
         if let Some(spec) = Self::of_path(Path::new(text)) {
-            return Ok(spec);
+            return Ok((spec, Vec::new()));
         }
         if let Some(name) = text.strip_prefix("builtin:") {
-            return Ok(Self::Builtin(name.into()));
+            return Ok((Self::Builtin(name.into()), Vec::new()));
         }
         let Some(words) = split_command(text, os::BACKSLASH_IS_SEPARATOR) else {
             invalid!("the bot `{text}` is not a path that exists, and as a command it has an unclosed quote");
@@ -100,6 +104,9 @@ impl Spec {
             invalid!("a bot is empty; give a file, a folder, a command or builtin:NAME")
         };
         if which::which(program).is_err() {
+            if let Some(spec @ (Self::File(_) | Self::Folder(_))) = Self::of_path(Path::new(program)) {
+                return Ok((spec, words[1..].to_vec()));
+            }
             match words.len() {
                 1 if program.contains(['*', '?']) => {
                     invalid!("no file matches the bot `{text}`; check the folder and the pattern")
@@ -116,11 +123,11 @@ impl Spec {
         }
         let script = words[1..].iter().find(|word| *word != "-u").map(Path::new);
         if let Some(script) = script.filter(|script| {
-            Language::of_tool(program).is_some() && Language::of_file(script).is_some() && !script.exists()
+            toolchain::of_tool(program).is_some() && toolchain::of_file(script).is_some() && !script.exists()
         }) {
             invalid!("the bot `{text}` runs {}, which does not exist; check the path", script.display());
         }
-        Ok(Self::Command(words))
+        Ok((Self::Command(words), Vec::new()))
     }
 
     /// The files and folders that the argument names.
@@ -149,9 +156,8 @@ impl Spec {
 fn path_names(path: &Path) -> Vec<String> {
     let path = if path.file_name().is_some() { path.into() } else { files::resolve(path) };
     let last = path.file_name().map_or("bot".into(), |name| name.to_string_lossy());
-    let stem =
-        path.file_stem().filter(|_| !path.is_dir()).map_or(last.clone(), |stem| stem.to_string_lossy());
-    let mut names = vec![stem.to_string(), last.to_string()];
+    let stem = if path.is_dir() { last.to_string() } else { stem_without_packing(&path) };
+    let mut names = vec![stem.clone(), last.to_string()];
     let mut parents = String::new();
     for parent in path.ancestors().skip(1).filter_map(Path::file_name) {
         parents = format!("{}/{parents}", parent.to_string_lossy());
@@ -159,6 +165,14 @@ fn path_names(path: &Path) -> Vec<String> {
     }
     // Room is left for a number, should the name need one.
     names.iter().map(|name| name.chars().take(MAX_NAME - 5).collect()).collect()
+}
+
+/// `bot` for `bot.py`, and also for `bot.py.txt` and `bot.tar.gz`.
+fn stem_without_packing(file: &Path) -> String {
+    let inner = file.with_extension("");
+    let is_packed_twice = is_archive(file) && is_archive(&inner);
+    let named = if is_packed_twice { inner } else { mend::proper_name(file) };
+    named.file_stem().map_or("bot".into(), |stem| stem.to_string_lossy().into())
 }
 
 fn make_names_distinct(bots: &mut [Bot]) -> Result<()> {
@@ -209,7 +223,13 @@ mod tests {
     fn names(paths: &[&str]) -> Vec<String> {
         let bot = |path: &&str| {
             let spec = Spec::File(path.into());
-            Bot { argument: String::new(), name: spec.names().swap_remove(0), is_named: false, spec }
+            Bot {
+                argument: String::new(),
+                name: spec.names().swap_remove(0),
+                is_named: false,
+                spec,
+                arguments: Vec::new(),
+            }
         };
         let mut bots: Vec<Bot> = paths.iter().map(bot).collect();
         make_names_distinct(&mut bots).unwrap();

@@ -7,7 +7,8 @@ use super::finding::{Finding, Status, Step};
 use super::session::Wiretap;
 use super::steps::Examiner;
 use crate::games::Playable;
-use crate::player::{BotContext, Limits, RunSettings};
+use crate::player::{BotContext, Limits, RunSettings, build};
+use crate::submission::Surroundings;
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -52,12 +53,12 @@ pub fn check<G: Playable>(
         fresh: false,
         build_time,
         may_spin: false,
-        confidential: Arc::default(),
+        surroundings: Arc::new(Surroundings::new(std::slice::from_ref(bot), Vec::new(), limits.sandbox)),
         observer: wiretap.clone(),
         cancel,
     };
     let context = BotContext::new(&bot.name, &settings);
-    let program = context.prepare(&bot.spec, &[])?;
+    let program = build(game, bot, &context)?;
     let mut step = |name, title, Finding { status, details, exchange }| {
         report(Step { name, title, status, details, exchange })
     };

@@ -4,20 +4,10 @@ use super::*;
 use crate::arena::Played;
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Guess, Rules, View};
-use crate::player::Notice;
+use crate::player::Deaf;
 use crate::record::Selection;
 use crate::seed::Seed;
 use crate::submission::spec;
-
-struct Deaf;
-
-impl Observer for Deaf {
-    fn notice(&self, _bot: &str, _notice: Notice) {}
-
-    fn is_tracing(&self) -> bool {
-        false
-    }
-}
 
 /// Counts games, and may cancel the run at the first.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Code, Feedback, Rules};
-use crate::game::{Due, Game, Outcome, Profile, Score, Scoring, Seating};
+use crate::game::{Due, Game, Illegal, Outcome, Profile, Score, Scoring, Seating};
 use crate::util::text::{count, excerpt};
 
 /// A guess and its feedback.
@@ -88,6 +88,19 @@ impl Rules {
             Err(rule) => Err(format!("the guess \"{}\" is not allowed: {rule}", excerpt(text))),
         }
     }
+
+    /// A guess of digits where the colours are letters comes from a bot that was written for other symbols.
+    pub(super) fn illegal(&self, message: String, guess: &str) -> Illegal {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_numeric = guess.contains(is_digit) && !guess.contains(char::is_alphabetic);
+        let fix = (is_numeric && !self.colors().contains(is_digit)).then(|| {
+            let digits =
+                if guess.contains('0') || self.colors().len() > 9 { "0123456789" } else { "123456789" };
+            let symbols = &digits[..self.colors().len().min(digits.len())];
+            format!("fix: take the colors from \"rules\" in hello, or play with digits: --symbols {symbols}")
+        });
+        Illegal { message, fix }
+    }
 }
 
 impl Game for Rules {
@@ -131,9 +144,9 @@ impl Game for Rules {
         view.history.iter().try_for_each(|clue| self.legal_guess(clue.guess.as_str()).map(drop))
     }
 
-    fn play(&self, state: &mut State, Guess { guess }: Guess) -> Result<(), String> {
+    fn play(&self, state: &mut State, Guess { guess }: Guess) -> Result<(), Illegal> {
         if !self.allows(&guess) {
-            self.legal_guess(guess.as_str())?;
+            self.legal_guess(guess.as_str()).map_err(|message| self.illegal(message, guess.as_str()))?;
         }
         state.view.history.push(Clue::new(guess, state.secret.feedback(&guess)));
         Ok(())

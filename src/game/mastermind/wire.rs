@@ -1,6 +1,7 @@
 use serde_json::{Map, Value};
 
 use super::{Code, Guess, Rules, State, View};
+use crate::game::Illegal;
 use crate::game::wire::{Wire, write_number};
 use crate::util::text::excerpt;
 
@@ -26,15 +27,14 @@ impl Wire for Rules {
         line.push(b'"');
     }
 
-    fn read_move(&self, reply: &Map<String, Value>) -> Result<Guess, String> {
-        match &reply["guess"] {
-            Value::String(text) => self.legal_guess(text),
-            other => Err(format!(
-                "the guess {} must be a string, such as \"{}\"",
-                excerpt(other.to_string()),
-                self.example_move().guess
-            )),
-        }
+    fn read_move(&self, reply: &Map<String, Value>) -> Result<Guess, Illegal> {
+        let Value::String(text) = &reply["guess"] else {
+            let json = reply["guess"].to_string();
+            let example = self.example_move().guess;
+            let message = format!("the guess {} must be a string, such as \"{example}\"", excerpt(&json));
+            return Err(self.illegal(message, &json));
+        };
+        self.legal_guess(text).map_err(|message| self.illegal(message, text))
     }
 
     fn read_compact_move(keys: &[u8]) -> Option<Guess> {

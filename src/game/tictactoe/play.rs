@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Cell, Mark, Rules};
-use crate::game::{Due, Game, Outcome, Profile, Score, Scoring, Seating};
+use crate::game::{Due, Game, Illegal, Outcome, Profile, Score, Scoring, Seating};
 
 /// What the player to move sees.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -90,7 +90,7 @@ impl Game for Rules {
         if *you == board.to_move() { Ok(()) } else { Err(format!("it is not {you}'s turn on this board")) }
     }
 
-    fn play(&self, state: &mut State, cell: Cell) -> Result<(), String> {
+    fn play(&self, state: &mut State, cell: Cell) -> Result<(), Illegal> {
         let View { you, board } = &mut state.view;
         board.place(cell, *you).map_err(|rule| format!("the move to {cell} is not allowed: {rule}"))?;
         state.winner = self.is_in_line(board, cell).then_some(*you);

@@ -1,8 +1,8 @@
 use serde_json::{Map, Value};
 
 use super::{Board, Cell, Rules, State, View};
-use crate::game::Game;
 use crate::game::wire::{Wire, read_number};
+use crate::game::{Game, Illegal};
 use crate::util::text::excerpt;
 
 impl Wire for Rules {
@@ -18,7 +18,7 @@ impl Wire for Rules {
         write_board(&Self::view(state).board, line);
     }
 
-    fn read_move(&self, reply: &Map<String, Value>) -> Result<Cell, String> {
+    fn read_move(&self, reply: &Map<String, Value>) -> Result<Cell, Illegal> {
         let row = &reply["row"];
         let col = &reply["col"];
         let coordinate =
@@ -31,7 +31,8 @@ impl Wire for Rules {
                 excerpt(row.to_string()),
                 excerpt(col.to_string()),
                 self.size() - 1
-            )),
+            )
+            .into()),
         }
     }
 

@@ -3,12 +3,12 @@
 use crate::player::advice::Advice;
 use crate::player::{BotContext, Topic};
 use crate::protocol::reply::Chatter;
-use crate::submission::language::Language;
+use crate::submission::toolchain::Toolchain;
 use crate::util::text::excerpt;
 
 /// What a process has printed besides its answers.
 pub struct Heard {
-    pub language: Option<Language>,
+    pub language: Option<&'static Toolchain>,
     has_warned: bool,
     /// Why the last line since the current question was no answer, and what an answer looks like.
     last: Option<(Chatter, String)>,
@@ -17,7 +17,7 @@ pub struct Heard {
 }
 
 impl Heard {
-    pub fn new(language: Option<Language>) -> Self {
+    pub fn new(language: Option<&'static Toolchain>) -> Self {
         Self { language, has_warned: false, last: None, last_line: Vec::new(), line_count: 0 }
     }
 

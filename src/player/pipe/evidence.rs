@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Link, Silence};
+use super::{Link, Silence, causes};
 use crate::player::Failure;
 use crate::player::advice::Advice;
 use crate::protocol::{FaultKind, reply};
@@ -111,17 +111,14 @@ impl Link<'_> {
         let mut evidence = self.heard.describe("its last line was no reply");
         evidence.pop_if(|_| self.heard.was_last_an_attempt() == Some(false));
         let Some(process) = &mut self.process else { return evidence };
-        evidence.push(match process.wait(EXIT_FOLLOWS) {
+        let exit = process.wait(EXIT_FOLLOWS);
+        evidence.push(match exit {
             Some(exit) => format!("it ended with {exit}"),
             None => "it closed its stdout and kept running".into(),
         });
+        let stderr = process.stderr.last_text();
         evidence.extend(self.about_stderr());
-        if let Some(bytes) = self.context.run.limits.memory {
-            evidence.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
-        }
-        if self.context.run.limits.sandbox {
-            evidence.push("under --sandbox it has no network, and can write only in $TMPDIR".into());
-        }
+        evidence.extend(causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits));
         evidence
     }
 

@@ -9,7 +9,7 @@ use crate::process::Process;
 use crate::process::os::{Exit, Pipes};
 use crate::protocol::lines::{Line, Lines};
 use crate::protocol::reply::{self, Chatter, Question};
-use crate::submission::language::Language;
+use crate::submission::toolchain::Toolchain;
 use crate::util::cancel::TICK;
 use crate::util::error::Result;
 
@@ -62,7 +62,7 @@ impl<'a> Link<'a> {
     pub fn new(
         process: Option<Process>,
         pipes: Box<dyn Pipes>,
-        language: Option<Language>,
+        language: Option<&'static Toolchain>,
         context: &'a BotContext,
     ) -> Self {
         Self {

@@ -1,5 +1,6 @@
 //! The player at the other end of a pair of pipes.
 
+mod causes;
 mod chatter;
 mod evidence;
 mod link;
@@ -8,5 +9,5 @@ mod player;
 mod start;
 
 pub use link::{Awaited, Link, Silence};
-pub use player::PipePlayer;
+pub use player::{EXIT_TIME, PipePlayer};
 pub use start::Origin;

@@ -14,7 +14,7 @@ use crate::util::error::Result;
 
 /// How long a bot gets to exit after its stdin closes. One that has overstayed gets the shorter time from
 /// then on.
-const EXIT_TIME: Duration = Duration::from_secs(1);
+pub const EXIT_TIME: Duration = Duration::from_secs(1);
 const SHORT_EXIT_TIME: Duration = Duration::from_millis(50);
 
 /// A bot that speaks the protocol, through one process after another if need be.

@@ -1,5 +1,6 @@
 //! The types that every system's code shares.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -32,7 +33,7 @@ pub struct Restraints {
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     /// Files and folders to read and run.
-    pub read: Vec<PathBuf>,
+    pub read: BTreeSet<PathBuf>,
     /// Folders whose names may be listed.
     pub list: Vec<PathBuf>,
     pub write: Vec<PathBuf>,

@@ -144,8 +144,13 @@ pub fn unlock_folder(folder: &Path) {
     }
 }
 
-pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(fs::read_link(from)?, to)
+/// Makes `link` lead to `target`, which may be a path from the link's own folder.
+pub fn link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+pub fn make_executable(file: &fs::File) -> io::Result<()> {
+    file.set_permissions(Permissions::from_mode(0o755))
 }
 
 /// Whether the machine ran out of processes or descriptors, which is no bot's fault.

@@ -165,9 +165,15 @@ pub fn is_executable(path: &Path) -> bool {
 /// Nothing to do: only a sandbox needs this.
 pub fn unlock_folder(_folder: &Path) {}
 
-/// Making a link takes a privilege here, so the file is copied.
-pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
-    fs::copy(from, to).map(drop)
+/// Making a link takes a privilege here, so a file is copied, and a folder is left out.
+pub fn link(target: &Path, link: &Path) -> io::Result<()> {
+    let target = link.parent().unwrap_or(link).join(target);
+    if target.is_file() { fs::copy(target, link).map(drop) } else { Ok(()) }
+}
+
+/// Nothing to do: a file's name says whether it can be run.
+pub fn make_executable(_file: &fs::File) -> io::Result<()> {
+    Ok(())
 }
 
 /// Whether the machine ran out of memory, which is no bot's fault.

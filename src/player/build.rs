@@ -1,0 +1,40 @@
+//! Has a bot built, and tries its programs where the submission leaves a choice.
+
+use super::pipe::{EXIT_TIME, Link, Origin};
+use super::{Answer, BotContext, Failure, Notice, RunSettings, Topic};
+use crate::games::Playable;
+use crate::protocol::wire;
+use crate::submission::spec::Bot;
+use crate::submission::{BuildError, BuildEvent, Builder, Preparation, Program};
+use crate::util::error::Result;
+
+/// The command that plays a bot, or its `no_start`.
+pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
+    let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;
+    let on_event = |event| match event {
+        BuildEvent::Started => context.notice(Notice::Building),
+        BuildEvent::PassedOver(lines) => context.warn(Topic::Build, lines),
+    };
+    let complete = |mut program: Program| {
+        program.launch.arguments.extend(bot.arguments.iter().map(Into::into));
+        program.launch.memory = limits.memory;
+        program
+    };
+    let greet = |program: &Program| {
+        let mut hello = Vec::new();
+        wire::write_hello(game, &mut hello);
+        match Link::open(Origin::Program(&complete(program.clone())), &context.unheard(), &hello)? {
+            // It may hold a lock file, which only a proper exit removes.
+            Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
+            Err(failure) => {
+                Err(BuildError::Broken { message: failure.fault.message, evidence: failure.evidence })
+            }
+        }
+    };
+    let builder =
+        Builder::new(surroundings, surroundings.sandbox_for(&bot.spec), *build_time, cancel, &on_event);
+    match Preparation::new(&builder, &greet).program(&bot.spec) {
+        Ok(program) => Ok(Ok(complete(program))),
+        Err(error) => Ok(Err(Failure::of_build(error)?)),
+    }
+}

@@ -1,0 +1,55 @@
+//! Guesses why a process ended. Advice that is not true is worse than none, so each guess needs a sign.
+
+use crate::player::Limits;
+use crate::process::os::Exit;
+use crate::submission::toolchain::Toolchain;
+use crate::util::text;
+
+/// What runtimes say when they are refused memory, in lower case.
+const OUT_OF_MEMORY: &[&str] = &[
+    "memoryerror",
+    "out of memory",
+    "bad_alloc",
+    "allocation",
+    "allocate",
+    "failed to map",
+    "can't start new thread",
+    "insufficient memory",
+    "could not reserve",
+    "pthread_create",
+];
+
+/// What they say when the sandbox refuses them something.
+const DENIED: &[&str] =
+    &["permission denied", "not permitted", "read-only file system", "accessdenied", "eacces", "eperm"];
+
+/// Lines of evidence, which are safe to print.
+pub fn likely(
+    exit: Option<Exit>,
+    stderr: &str,
+    language: Option<&Toolchain>,
+    limits: &Limits,
+) -> Vec<String> {
+    let lower_case = stderr.to_lowercase();
+    let says_any = |signs: &[&str]| signs.iter().any(|sign| lower_case.contains(sign));
+    let mut causes = Vec::new();
+    if let Some(command) =
+        language.and_then(|language| stderr.lines().rev().find_map(language.install_command))
+    {
+        causes.push(format!(
+            "fix: hand in that file if it is the bot's own, or else install it here: {command}"
+        ));
+    }
+    // A program in C that is refused memory just follows a null pointer.
+    let died_without_a_word =
+        exit.is_some_and(|exit| exit.status.code().is_none()) && stderr.trim().is_empty();
+    if let Some(bytes) = limits.memory
+        && (says_any(OUT_OF_MEMORY) || died_without_a_word)
+    {
+        causes.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
+    }
+    if limits.sandbox && says_any(DENIED) {
+        causes.push("under --sandbox it has no network, and can write only in $TMPDIR".into());
+    }
+    causes
+}

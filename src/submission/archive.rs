@@ -1,0 +1,235 @@
+//! Unpacks a zip or a tar, made on any system, without letting it write outside its folder or fill the disk.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use flate2::bufread::GzDecoder;
+
+use super::copy::{MAX_BYTES, MAX_FILES, write_file};
+use super::error::{BuildError, BuildResult, broken};
+use super::{listing, source};
+use crate::process::os;
+use crate::util::cancel::Cancel;
+use crate::util::error::Error;
+use crate::util::text::{self, excerpt};
+
+/// How many archives may be inside one another.
+pub const MAX_NESTING: usize = 3;
+const MAX_DEPTH: usize = 64;
+/// Room for a tar's headers and padding.
+const TAR_OVERHEAD: u64 = 2048 * MAX_FILES as u64;
+
+pub fn is_archive(path: &Path) -> bool {
+    let name = listing::name_of(path).to_lowercase();
+    [".zip", ".tar.gz", ".tgz", ".tar"].iter().any(|ending| name.ends_with(ending))
+}
+
+pub fn too_deeply_nested() -> BuildError {
+    let fix =
+        format!("fix: pack the bot's folder once; the limit is {MAX_NESTING} archives inside one another");
+    broken("its archives are nested too deeply", [fix])
+}
+
+pub fn refuse_oversized(archive: &Path) -> BuildResult<()> {
+    if archive.metadata().is_ok_and(|file| file.len() > MAX_BYTES) { Err(too_large()) } else { Ok(()) }
+}
+
+fn too_large() -> BuildError {
+    let limit = text::size(MAX_BYTES);
+    let fix = format!(
+        "fix: leave out environments and build output; the limit is {limit} in {MAX_FILES} files, unpacked"
+    );
+    broken("its archive is too large", [fix])
+}
+
+fn damaged(problem: impl ToString) -> BuildError {
+    let fix = "fix: pack the bot's folder again as a .zip or a .tar.gz, with no password";
+    broken("its archive is damaged", [excerpt(problem.to_string()), fix.into()])
+}
+
+enum Kind {
+    Folder,
+    File {
+        is_program: bool,
+    },
+    /// To a path from the link's own folder.
+    Link(PathBuf),
+    /// Another name for an earlier member.
+    HardLink(String),
+}
+
+struct Member {
+    name: String,
+    kind: Kind,
+    /// As its header claims.
+    size: u64,
+    date: Option<SystemTime>,
+}
+
+/// Unpacks archives, which share one allowance.
+pub struct Unpacker<'a> {
+    cancel: &'a Cancel,
+    bytes_left: u64,
+    files_left: usize,
+    /// Links are made last, so that nothing is written through one.
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+impl<'a> Unpacker<'a> {
+    pub fn new(cancel: &'a Cancel) -> Self {
+        Self { cancel, bytes_left: MAX_BYTES, files_left: MAX_FILES, links: Vec::new() }
+    }
+
+    /// The contents decide what kind of archive it is: browsers and students rename them.
+    pub fn unpack(&mut self, archive: &Path, folder: &Path) -> BuildResult<()> {
+        let start = source::start_of(archive, 262);
+        let file = BufReader::new(File::open(archive).map_err(damaged)?);
+        if start.starts_with(b"\x1f\x8b") {
+            self.unpack_tar(GzDecoder::new(file), folder)?;
+        } else if start.ends_with(b"ustar") {
+            self.unpack_tar(file, folder)?;
+        } else {
+            self.unpack_zip(file, folder)?;
+        }
+        // A link that leads outside, as those of a virtual environment do, is left out.
+        for (link, target) in self.links.drain(..) {
+            let leads_to = link.parent().and_then(|parent| dunce::canonicalize(parent.join(&target)).ok());
+            if leads_to.is_some_and(|path| path.starts_with(folder)) {
+                let _ = os::link(&target, &link);
+            }
+        }
+        Ok(())
+    }
+
+    fn unpack_zip(&mut self, file: BufReader<File>, folder: &Path) -> BuildResult<()> {
+        let mut zip = zip::ZipArchive::new(file).map_err(damaged)?;
+        if zip.len() > self.files_left
+            || zip.decompressed_size().is_some_and(|size| size > self.bytes_left.into())
+        {
+            return Err(too_large());
+        }
+        for index in 0..zip.len() {
+            let mut entry = zip.by_index(index).map_err(damaged)?;
+            // macOS writes names in UTF-8 without saying so.
+            let name = match str::from_utf8(entry.name_raw()) {
+                Ok(name) => name.to_owned(),
+                Err(_) => entry.name().map_err(damaged)?.into_owned(),
+            };
+            let kind = if name.ends_with(['/', '\\']) {
+                Kind::Folder
+            } else if entry.is_symlink() {
+                Kind::Link(io::read_to_string(entry.by_ref().take(4096)).map_err(damaged)?.into())
+            } else {
+                Kind::File { is_program: entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0) }
+            };
+            let date =
+                entry.last_modified().and_then(|date| humantime::parse_rfc3339_weak(&date.to_string()).ok());
+            self.place(Member { name, kind, size: entry.size(), date }, &mut entry, folder)?;
+        }
+        Ok(())
+    }
+
+    fn unpack_tar(&mut self, bytes: impl Read, folder: &Path) -> BuildResult<()> {
+        let mut tar = tar::Archive::new(bytes.take(self.bytes_left + TAR_OVERHEAD));
+        for entry in tar.entries().map_err(damaged)? {
+            let mut entry = entry.map_err(damaged)?;
+            let header = entry.header();
+            let target = String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()).into_owned();
+            let kind = match header.entry_type() {
+                tar::EntryType::Directory => Kind::Folder,
+                tar::EntryType::Symlink => Kind::Link(target.into()),
+                tar::EntryType::Link => Kind::HardLink(target),
+                tar::EntryType::Regular | tar::EntryType::GNUSparse => {
+                    Kind::File { is_program: header.mode().is_ok_and(|mode| mode & 0o100 != 0) }
+                }
+                // Devices and pipes are no part of a bot.
+                _ => continue,
+            };
+            let date = header
+                .mtime()
+                .ok()
+                .and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            self.place(Member { name, kind, size: entry.size(), date }, &mut entry, folder)?;
+        }
+        // The checksum comes at the very end.
+        io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop).map_err(damaged)
+    }
+
+    fn place(&mut self, member: Member, content: &mut dyn Read, folder: &Path) -> BuildResult<()> {
+        self.cancel.check()?;
+        self.files_left = self.files_left.checked_sub(1).ok_or_else(too_large)?;
+        if member.size > self.bytes_left {
+            return Err(too_large());
+        }
+        let inner = inner_path(&member.name)?;
+        let is_litter = inner.starts_with("__MACOSX") || listing::name_of(&inner).starts_with("._");
+        let Some(parent) = inner.parent().filter(|_| !is_litter) else { return Ok(()) };
+        let path = folder.join(&inner);
+        let refuse = |cause| unwritable(&member.name, &path, cause);
+        make_folders(folder, parent).map_err(refuse)?;
+        let (bytes, is_program) = match &member.kind {
+            Kind::Folder => return make_folders(folder, &inner).map_err(refuse),
+            Kind::Link(target) => {
+                self.links.push((path, target.clone()));
+                return Ok(());
+            }
+            Kind::File { is_program } => (self.read(content)?, *is_program),
+            Kind::HardLink(earlier) => {
+                let earlier = dunce::canonicalize(folder.join(inner_path(earlier)?));
+                let Some(earlier) = earlier.ok().filter(|earlier| earlier.starts_with(folder)) else {
+                    return Ok(());
+                };
+                (self.read(&mut File::open(&earlier).map_err(damaged)?)?, os::is_executable(&earlier))
+            }
+        };
+        write_file(&path, &bytes[..], is_program, member.date).map_err(refuse)
+    }
+
+    /// Counts what really comes out, since a header can lie.
+    fn read(&mut self, content: &mut dyn Read) -> BuildResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        content.take(self.bytes_left + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        self.bytes_left = self.bytes_left.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        Ok(bytes)
+    }
+}
+
+/// A member's name as a path that stays inside the folder. PowerShell separates its parts with backslashes.
+fn inner_path(name: &str) -> BuildResult<PathBuf> {
+    let with_slashes = name.replace('\\', "/");
+    // Some tools put the archive's own root in it.
+    let whole = Path::new(if with_slashes == "/" { "" } else { &with_slashes });
+    let path: PathBuf = whole.components().filter(|part| *part != Component::CurDir).collect();
+    if !path.components().all(|part| matches!(part, Component::Normal(_))) {
+        let fix = "fix: pack the bot's folder again, from the folder that holds it";
+        return Err(broken("its archive has a path that leads outside it", [excerpt(name), fix.into()]));
+    }
+    if path.components().count() > MAX_DEPTH {
+        return Err(damaged(format!("a path in it has more than {MAX_DEPTH} parts")));
+    }
+    Ok(path)
+}
+
+/// Makes real folders, and fails where a link or a file is in the way.
+fn make_folders(root: &Path, inner: &Path) -> io::Result<()> {
+    let mut folder = root.to_owned();
+    for part in inner {
+        folder.push(part);
+        if !folder.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            fs::create_dir(&folder)?;
+        }
+    }
+    Ok(())
+}
+
+/// A name that the system refuses is the archive's fault, and all else the machine's.
+fn unwritable(name: &str, path: &Path, cause: io::Error) -> BuildError {
+    use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
+    if matches!(cause.kind(), AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory) {
+        return damaged(format!("{cause}: {name}"));
+    }
+    Error::Io { action: format!("write {}", path.display()), cause }.into()
+}

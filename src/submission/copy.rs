@@ -1,0 +1,135 @@
+//! Copies a submission, so that whatever is done to it leaves the student's files as they are.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::builder::Builder;
+use super::cache::{self, Key};
+use super::error::{BuildResult, broken};
+use super::{listing, source};
+use crate::process::{self, os};
+use crate::util::error::{Attempt, Result};
+use crate::util::text;
+
+pub const MAX_BYTES: u64 = 256 << 20;
+pub const MAX_FILES: usize = 20_000;
+
+/// The contents of a folder that is small enough to copy.
+pub struct Contents {
+    folder: PathBuf,
+    entries: Vec<DirEntry>,
+}
+
+/// What becomes of the files' dates in a copy.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dates {
+    Kept,
+    New,
+}
+
+impl Builder<'_> {
+    /// All that the bot may read in a folder, except what is `left_out`.
+    pub fn contents(&self, folder: &Path, left_out: impl Fn(&Path) -> bool) -> BuildResult<Contents> {
+        let cache = cache::root();
+        let is_wanted = |entry: &DirEntry| {
+            let path = entry.path();
+            // A link is copied as a link, so it gives nothing away.
+            let is_allowed = !entry.file_type().is_file() || self.may_read(path);
+            is_allowed && entry.file_name() != ".git" && path != cache && !left_out(path)
+        };
+        let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted);
+        let entries: Vec<DirEntry> = walk.flatten().take(MAX_FILES + 1).collect();
+        let bytes: u64 =
+            entries.iter().filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum();
+        if entries.len() > MAX_FILES || bytes > MAX_BYTES {
+            let fix = format!(
+                "fix: remove old build output; the limit is {} in {MAX_FILES} files",
+                text::size(MAX_BYTES)
+            );
+            return Err(broken("its folder is too large to build", [fix]));
+        }
+        Ok(Contents { folder: folder.into(), entries })
+    }
+
+    /// Fills a folder with links to the neighbours of a lone file, so that a changed copy of it finds them.
+    pub fn link_neighbours(&self, neighbours: &[PathBuf], out: &Path) -> Result<()> {
+        for neighbour in neighbours {
+            let link = out.join(neighbour.file_name().unwrap_or_default());
+            os::link(neighbour, &link).at("write", &link)?;
+        }
+        Ok(())
+    }
+}
+
+/// What else is in the folder that holds a file, without litter.
+pub fn neighbours_of(file: &Path) -> Vec<PathBuf> {
+    let entries = file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).take(MAX_FILES).collect();
+    paths.retain(|path| path != file && !listing::is_litter(path));
+    paths.sort();
+    paths
+}
+
+impl Contents {
+    pub fn add_to(&self, key: &mut Key, dates: Dates) {
+        key.add(&self.folder);
+        for entry in &self.entries {
+            if entry.file_type().is_file() {
+                key.add_file(entry.path());
+                key.add(date_for(entry, dates));
+            } else {
+                key.add((entry.path(), fs::read_link(entry.path()).ok()));
+            }
+        }
+    }
+
+    /// Scripts and programs in the copy can be run, even if they had lost that right.
+    pub fn copy_to(&self, out: &Path, dates: Dates) -> Result<()> {
+        for entry in &self.entries {
+            let from = entry.path();
+            let to = out.join(listing::relative(from, &self.folder));
+            let kind = entry.file_type();
+            if kind.is_dir() {
+                fs::create_dir(&to).at("write", &to)?;
+            } else if kind.is_symlink() {
+                fs::read_link(from).and_then(|target| os::link(&target, &to)).at("write", &to)?;
+            } else if kind.is_file()
+                && let Ok(file) = File::open(from)
+            {
+                let is_program = os::is_executable(from) || source::is_runnable(from);
+                write_file(&to, file, is_program, date_for(entry, dates)).at("write", &to)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn date_for(entry: &DirEntry, dates: Dates) -> Option<SystemTime> {
+    match dates {
+        Dates::Kept => entry.metadata().ok()?.modified().ok(),
+        Dates::New => None,
+    }
+}
+
+/// Replaces whatever has that name, and never writes through a link.
+pub fn write_file(
+    path: &Path,
+    mut content: impl Read,
+    is_program: bool,
+    date: Option<SystemTime>,
+) -> io::Result<()> {
+    if path.symlink_metadata().is_ok() {
+        fs::remove_file(path)?;
+    }
+    let _no_process_starts = is_program.then(process::hold_starts);
+    let mut file = File::create_new(path)?;
+    io::copy(&mut content, &mut file)?;
+    if is_program {
+        os::make_executable(&file)?;
+    }
+    date.map_or(Ok(()), |date| file.set_modified(date))
+}

@@ -1,0 +1,95 @@
+//! Tells a submission's own files from what was packed along with them.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::builder::Builder;
+
+const MAX_DEPTH: usize = 16;
+const MAX_ENTRIES: usize = 20_000;
+
+/// What systems and editors leave in a folder, besides hidden files.
+const LITTER: &[&str] = &["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
+/// Folders that tools fill, and that hold no student's source.
+const GENERATED: &[&str] = &["node_modules", "target", "venv", "CMakeFiles", "site-packages"];
+/// Folders of tests, of old build output, and of other people's code.
+const SIDE_FOLDERS: &[&str] =
+    &["test", "tests", "__tests__", "spec", "build", "dist", "out", "obj", "vendor"];
+/// What is written for the teacher to read.
+const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "rtf", "md"];
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// In lower case.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+pub fn is_litter(path: &Path) -> bool {
+    let name = name_of(path);
+    name.starts_with('.') || LITTER.contains(&&*name)
+}
+
+pub fn is_document(path: &Path) -> bool {
+    let is_readme = ["readme", "license"].contains(&&*stem_of(path).to_lowercase());
+    path.is_file()
+        && (DOCUMENTS.contains(&&*extension_of(path))
+            || is_readme && ["", "txt"].contains(&&*extension_of(path)))
+}
+
+/// Whether a folder holds installed packages, under whatever name.
+pub fn is_environment(folder: &Path) -> bool {
+    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
+}
+
+/// Whether a file is a test or old build output. The path is relative to the submission.
+pub fn is_side_file(path: &Path) -> bool {
+    let is_side_folder = |folder: &Path| {
+        let name = name_of(folder).to_lowercase();
+        SIDE_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-")
+    };
+    let stem = stem_of(path);
+    let is_test_word = |word: &str| ["test", "tests", "spec", "conftest"].contains(&&*word.to_lowercase());
+    let is_camel_case_test = stem.ends_with("Test")
+        || stem.ends_with("Tests")
+        || stem.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    path.ancestors().skip(1).any(is_side_folder)
+        || stem.split(['_', '-', '.']).any(is_test_word)
+        || is_camel_case_test
+}
+
+pub fn relative<'a>(path: &'a Path, folder: &Path) -> &'a Path {
+    path.strip_prefix(folder).unwrap_or(path)
+}
+
+impl Builder<'_> {
+    /// The files in a folder that the bot may read, in a fixed order, without litter and what tools made.
+    pub fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let is_own = |entry: &DirEntry| {
+            let path = entry.path();
+            let is_generated =
+                entry.file_type().is_dir() && (GENERATED.contains(&&*name_of(path)) || is_environment(path));
+            entry.depth() == 0 || !(is_litter(path) || is_generated)
+        };
+        let entries =
+            WalkDir::new(folder).max_depth(MAX_DEPTH).sort_by_file_name().into_iter().filter_entry(is_own);
+        let paths = entries.take(MAX_ENTRIES).flatten().map(DirEntry::into_path);
+        paths.filter(|path| path.is_file() && self.may_read(path)).collect()
+    }
+
+    /// Those with exactly one of these extensions.
+    pub fn files_with(&self, extensions: &[&str], folder: &Path) -> Vec<PathBuf> {
+        let mut files = self.files_in(folder);
+        files.retain(|file| {
+            file.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
+        });
+        files
+    }
+}

@@ -1,0 +1,137 @@
+//! Undoes, in a copy, what saving and handing in did to a submission's files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::builder::Builder;
+use super::cache::Findings;
+use super::copy::{Dates, neighbours_of, write_file};
+use super::error::BuildResult;
+use super::listing::{self, extension_of, name_of};
+use super::toolchain::{self, Toolchain};
+use super::{notebook, source};
+use crate::process::os;
+use crate::util::error::Attempt;
+
+/// Files that go with source, and are read by tools that want UTF-8.
+const COMPANIONS: &[&str] = &["h", "hpp", "hh", "inc", "toml"];
+
+/// The name that a file's tools know it by: without an added `.txt`, and with its extension in lower case.
+pub fn proper_name(file: &Path) -> PathBuf {
+    let bare = if extension_of(file) == "txt" { file.with_extension("") } else { file.into() };
+    let extension = extension_of(&bare);
+    if extension == "ipynb" {
+        return bare.with_extension("py");
+    }
+    if toolchain::of_file(&bare).is_none() && !COMPANIONS.contains(&&*extension) {
+        return file.into();
+    }
+    // To a compiler, a capital C is another language, and `#include` names a header as it is.
+    let keeps_case = bare.extension().is_some_and(|own| own == "C") || COMPANIONS.contains(&&*extension);
+    if keeps_case { bare } else { bare.with_extension(extension) }
+}
+
+/// The language of a file, whatever was done to its name.
+pub fn language_of(file: &Path) -> Option<&'static Toolchain> {
+    toolchain::of_file(&proper_name(file))
+}
+
+pub fn is_notebook(file: &Path) -> bool {
+    name_of(file).to_lowercase().trim_end_matches(".txt").ends_with(".ipynb")
+}
+
+/// Whether the file only lacks its proper name, and no other file has that.
+pub fn is_misnamed(file: &Path) -> bool {
+    let proper = proper_name(file);
+    proper != file && (!proper.exists() || same_file::is_same_file(&proper, file).unwrap_or(false))
+}
+
+/// Whether the program that reads the file would stumble over how it was saved.
+fn is_badly_saved(file: &Path) -> bool {
+    let accepts = match language_of(file) {
+        _ if is_notebook(file) => return false,
+        Some(language) => language.accepts,
+        None if COMPANIONS.contains(&&*extension_of(&proper_name(file))) => source::is_not_utf16,
+        None if toolchain::is_makefile(file) || source::is_script(file) => toolchain::has_unix_lines,
+        None => return false,
+    };
+    !accepts(&source::bytes_of(file))
+}
+
+/// A notebook is left alone unless it is the bot: beside a script, it is most often the rough work.
+pub fn needs_mending(file: &Path) -> bool {
+    is_misnamed(file) && !is_notebook(file) || is_badly_saved(file)
+}
+
+/// Whether the system would refuse to start a file that is meant to be run.
+pub fn cannot_start(program: &Path) -> bool {
+    let has_bad_first_line =
+        source::is_script(program) && !toolchain::has_unix_lines(first_line(&source::bytes_of(program)));
+    source::is_runnable(program) && (!os::is_executable(program) || has_bad_first_line)
+}
+
+fn first_line(bytes: &[u8]) -> &[u8] {
+    bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default()
+}
+
+/// Writes a file as its tools want it.
+fn write_mended(from: &Path, to: &Path) -> BuildResult<()> {
+    let bytes = if is_notebook(from) {
+        notebook::script_of(from)?.into()
+    } else {
+        let bytes = fs::read(from).at("read", from)?;
+        if is_badly_saved(from) || cannot_start(from) && source::is_script(from) {
+            source::decode(&bytes).replace("\r\n", "\n").into()
+        } else {
+            bytes
+        }
+    };
+    let is_program = os::is_executable(from) || source::is_runnable(from);
+    let date = from.metadata().and_then(|file| file.modified()).ok();
+    Ok(write_file(to, &bytes[..], is_program, date).at("write", to)?)
+}
+
+impl Builder<'_> {
+    /// A copy of a folder in which every file is mended, and the `entry` too if it is a notebook.
+    pub fn mended_folder(&self, folder: &Path, entry: Option<&Path>) -> BuildResult<PathBuf> {
+        let is_bulk = |path: &Path| path == folder.join("target") || listing::is_environment(path);
+        let contents = self.contents(folder, is_bulk)?;
+        let notebook = entry.filter(|entry| is_notebook(entry));
+        let mut key = self.key("mended folder");
+        key.add(notebook);
+        contents.add_to(&mut key, Dates::Kept);
+        // The name matters to a Python package.
+        let name = folder.file_name().unwrap_or("bot".as_ref());
+        let built = self.cached(key, |out| {
+            let copy = out.join(name);
+            fs::create_dir(&copy).at("write", &copy)?;
+            contents.copy_to(&copy, Dates::Kept)?;
+            for file in self.files_in(folder) {
+                let in_copy = copy.join(listing::relative(&file, folder));
+                if is_misnamed(&file) && (!is_notebook(&file) || notebook == Some(&file)) {
+                    write_mended(&file, &proper_name(&in_copy))?;
+                } else if is_badly_saved(&file) || cannot_start(&file) {
+                    write_mended(&file, &in_copy)?;
+                }
+            }
+            Ok(Findings::default())
+        })?;
+        Ok(built.folder.join(name))
+    }
+
+    /// A mended copy of a lone file, among links to those of its neighbours that are not rivals.
+    pub fn mended_file(&self, file: &Path) -> BuildResult<PathBuf> {
+        let name = proper_name(file).file_name().unwrap_or_default().to_owned();
+        let mut neighbours = neighbours_of(file);
+        neighbours.retain(|path| !self.surroundings.is_entrant(path) && path.file_name() != Some(&name));
+        let mut key = self.key("mended file");
+        key.add_file(file);
+        key.add(&neighbours);
+        let built = self.cached(key, |out| {
+            self.link_neighbours(&neighbours, out)?;
+            write_mended(file, &out.join(&name))?;
+            Ok(Findings::default())
+        })?;
+        Ok(built.folder.join(name))
+    }
+}

@@ -1,0 +1,124 @@
+//! Builds a folder that has a `Cargo.toml`.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::definition::{Made, made, program_path};
+use super::depfile;
+use crate::process::os;
+use crate::submission::builder::{Builder, find_tool};
+use crate::submission::cache::Findings;
+use crate::submission::copy::{Dates, write_file};
+use crate::submission::error::BuildResult;
+use crate::submission::listing::relative;
+use crate::submission::source;
+use crate::util::error::{Attempt, Result};
+use crate::util::files;
+use crate::util::text::shell_word;
+
+/// The parts of Cargo's home that hold what it has fetched. Its credentials are not among them.
+const FETCHED: [&str; 3] = ["registry/index", "registry/cache", "git/db"];
+
+/// A line of `--message-format json`.
+#[derive(Deserialize)]
+struct Artifact {
+    executable: PathBuf,
+    target: Target,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    src_path: PathBuf,
+}
+
+pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made> {
+    let cargo = find_tool(&["cargo"])?;
+    let contents = builder.contents(root, |path| path == root.join("target"))?;
+    let mut key = builder.key("cargo");
+    key.add_tool(&cargo);
+    contents.add_to(&mut key, Dates::New);
+
+    let built = builder.cached(key, |out| {
+        // Cargo writes its lock file beside the manifest, so it gets a copy, with new dates so that all of the
+        // bot's own code is compiled. But a copy would not find a dependency that lies outside the folder.
+        let stays_in_place = source::text_of(&root.join("Cargo.toml")).contains("\"../");
+        let copy = out.join("source");
+        let project = if stays_in_place { root } else { &copy };
+        fs::create_dir(&copy).at("write", &copy)?;
+        if !stays_in_place {
+            contents.copy_to(&copy, Dates::New)?;
+        }
+        // Dependencies are compiled once for a folder, and not after each edit.
+        let mut place = builder.key("cargo workspace");
+        place.add((folder, stays_in_place, sources()));
+        let workspace =
+            place.workspace(builder.cancel, |workspace| Ok(set_up_home(&workspace.join("home"))?))?;
+        let target = workspace.folder.join("target");
+
+        let mut arguments = vec!["build", "--release", "--quiet", "--message-format=json-render-diagnostics"];
+        arguments.extend(stays_in_place.then_some("--locked"));
+        let mut tool = builder.launch(&cargo, arguments, project).with_variable("CARGO_TARGET_DIR", &target);
+        if let Some(sandbox) = &mut tool.sandbox {
+            FETCHED.iter().for_each(|part| sandbox.allow_reading(files::resolve(&home().join(part))));
+            tool = tool
+                .with_variable("CARGO_HOME", workspace.folder.join("home"))
+                .with_variable("CARGO_NET_OFFLINE", "true");
+        }
+        let messages = builder.run_tool(tool, &[&copy, &workspace.folder]).map_err(|error| {
+            let is_unfetched = builder.is_sandboxed() && error.mentions("offline");
+            let manifest = shell_word(&folder.join("Cargo.toml").to_string_lossy());
+            let fix = format!(
+                "fix: the sandbox has no network, so first run: cargo fetch --manifest-path {manifest}"
+            );
+            error.with_evidence(is_unfetched.then_some(fix))
+        })?;
+        Ok(collect_programs(&messages, project, &target, out)?)
+    })?;
+    Ok(made(builder, &built, folder))
+}
+
+/// Takes the programs out of the shared target folder. Each is known by the path of its source.
+fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<Findings> {
+    let mut findings = Findings::default();
+    for artifact in messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok()) {
+        // A build script could have put a link there, to something that it may not read.
+        let executable = files::resolve(&artifact.executable);
+        if executable.starts_with(target) && executable.is_file() {
+            let copy = program_path(out, findings.products.len());
+            File::open(&executable)
+                .and_then(|file| write_file(&copy, file, true, None))
+                .at("write", &copy)?;
+            findings.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
+            findings.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
+        }
+    }
+    findings.inputs.retain(|input| !input.starts_with(target));
+    Ok(findings)
+}
+
+fn home() -> PathBuf {
+    env::var_os("CARGO_HOME")
+        .map_or_else(|| dirs::home_dir().unwrap_or_default().join(".cargo"), PathBuf::from)
+}
+
+/// The part of the user's settings that says where crates come from, and so under what name they are kept.
+fn sources() -> String {
+    let mut settings: toml::Table =
+        toml::from_str(&source::text_of(&home().join("config.toml"))).unwrap_or_default();
+    settings.retain(|key, _| key == "source");
+    settings.to_string()
+}
+
+/// A home for a confined Cargo: it can read what was fetched, and unpacks that for itself.
+fn set_up_home(own_home: &Path) -> Result<()> {
+    for part in FETCHED {
+        let link = own_home.join(part);
+        fs::create_dir_all(link.parent().unwrap_or(own_home))
+            .and_then(|()| os::link(&home().join(part), &link))
+            .at("write", &link)?;
+    }
+    fs::write(own_home.join("config.toml"), sources()).at("write", own_home)
+}

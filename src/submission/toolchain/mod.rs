@@ -1,0 +1,24 @@
+//! The languages that the keeper builds and runs. Each has a file, and a line in `list`.
+
+mod c;
+mod cargo;
+mod definition;
+mod depfile;
+mod go;
+mod java;
+mod javascript;
+mod list;
+mod make;
+mod perl;
+mod python;
+mod ruby;
+mod rust;
+mod shell;
+mod symbols;
+
+pub use definition::{EntryPoint, Idioms, Toolchain};
+pub use java::run_jar;
+pub use list::{all_tools, extensions, is_project_file, of_command, of_file, of_tool, project_in};
+pub use make::is_makefile;
+pub use python::installation as python_installation;
+pub use shell::has_unix_lines;

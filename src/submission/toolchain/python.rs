@@ -1,0 +1,177 @@
+use std::collections::HashSet;
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use walkdir::WalkDir;
+
+use super::definition::{EntryPoint, Idioms, Toolchain, package_after};
+use crate::process::{self, Launch, os};
+use crate::submission::builder::{Builder, find_tool};
+use crate::submission::cache::Findings;
+use crate::submission::copy::{neighbours_of, write_file};
+use crate::submission::error::BuildResult;
+use crate::submission::listing::{self, extension_of, name_of, relative, stem_of};
+use crate::submission::source;
+use crate::util::error::Attempt;
+use crate::util::text;
+
+pub const PYTHON: Toolchain = Toolchain {
+    extensions: &["py"],
+    tools: os::PYTHONS,
+    other_tools: &["python", "pypy"],
+    is_compiled: false,
+    is_classic: true,
+    runs_among_its_sources: false,
+    accepts,
+    may_start_here: |_| true,
+    signs: &["__name__==", "sys.stdin", "input()"],
+    build,
+    project: None,
+    install_command,
+    idioms: Idioms {
+        reply: "print(json.dumps(reply), flush=True)",
+        log: "print(..., file=sys.stderr)",
+        read: "for line in sys.stdin:",
+    },
+};
+
+/// What the Python on PATH says about itself.
+#[derive(Default, Deserialize)]
+pub struct Installation {
+    /// The names that `import` finds without the bot's folder.
+    modules: HashSet<String>,
+    /// Those of its environment and of the Python that this was made from.
+    pub prefixes: Vec<PathBuf>,
+    /// Where `pip install --user` puts things, and the packages there.
+    pub user_base: Option<PathBuf>,
+    pub user_site: Option<PathBuf>,
+}
+
+const QUESTION: &str = r#"
+import sys
+sys.path = [folder for folder in sys.path if folder]
+import json, pkgutil, site
+print(json.dumps({
+    "modules": [module[1] for module in pkgutil.iter_modules()],
+    "prefixes": [sys.prefix, sys.base_prefix],
+    "user_base": site.getuserbase(),
+    "user_site": site.getusersitepackages(),
+}))"#;
+
+pub fn installation() -> &'static Installation {
+    static ANSWER: LazyLock<Installation> = LazyLock::new(|| {
+        let answer =
+            find_tool(os::PYTHONS).ok().and_then(|python| process::ask(&python, &["-E", "-c", QUESTION]));
+        answer.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    });
+    &ANSWER
+}
+
+/// A file may name an encoding of its own in its first two lines.
+fn accepts(bytes: &[u8]) -> bool {
+    let names_encoding =
+        |line: &str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
+    source::is_utf8(bytes)
+        || source::is_not_utf16(bytes) && source::decode(bytes).lines().take(2).any(names_encoding)
+}
+
+fn install_command(line: &str) -> Option<String> {
+    let package = package_after("No module named ", line)?.split('.').next()?;
+    Some(format!("{} -m pip install {package}", os::PYTHONS[0]))
+}
+
+fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
+    let python = find_tool(os::PYTHONS)?;
+    if entry.is_lone {
+        return Ok(vec![builder.launch(&python, [unshadowed(builder, entry.file)?], entry.folder)]);
+    }
+    let mut ways = vec![builder.launch(&python, [entry.file], entry.folder)];
+    let has_relative_import =
+        source::text_of(entry.file).lines().any(|line| line.trim_start().starts_with("from ."));
+    for (module, search_path) in module_names(builder, entry)? {
+        let way = importing_from(builder.launch(&python, ["-m", &module], entry.folder), &search_path);
+        // Such a file cannot run as a script, and the first way is the one whose failure is shown.
+        ways.insert(if has_relative_import { ways.len() - 1 } else { ways.len() }, way);
+    }
+    // An environment from another machine has no Python that works here, but its plain modules do.
+    if let Some(packages) = bundled_packages(entry.folder) {
+        ways.extend(ways.clone().into_iter().map(|way| importing_from(way, &packages)));
+    }
+    Ok(ways)
+}
+
+fn importing_from(mut launch: Launch, folder: &Path) -> Launch {
+    let inherited = if launch.sandbox.is_some() { None } else { env::var_os("PYTHONPATH") };
+    let before = launch.environment.remove("PYTHONPATH").or(inherited).unwrap_or_default();
+    let others = env::split_paths(&before).filter(|path| !path.as_os_str().is_empty());
+    let search_path = env::join_paths([folder.into()].into_iter().chain(others)).unwrap_or_default();
+    launch.with_variable("PYTHONPATH", search_path)
+}
+
+/// The names under which a file in a package could be run with `-m`, each with the folder that it is found from.
+fn module_names(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<(String, PathBuf)>> {
+    let module = entry.file.with_extension("");
+    let dotted = |from: &Path| text::join(relative(&module, from).iter().map(|part| part.display()), ".");
+    let inner_folders = entry.file.ancestors().skip(2).take_while(|folder| folder.starts_with(entry.root));
+    let mut names: Vec<_> = inner_folders.map(|from| (dotted(from), from.to_owned())).collect();
+
+    let root_name = name_of(entry.root);
+    let source = source::text_of(entry.file);
+    let imports = ["from .".to_owned(), format!("from {root_name}"), format!("import {root_name}")];
+    let is_root_a_package =
+        imports.iter().any(|import| source.contains(import)) || entry.root.join("__init__.py").is_file();
+    if is_root_a_package && let Some(outside) = entry.root.parent() {
+        // What holds the submission is not the bot's to see, so it gets a folder with nothing else in it.
+        let name = if root_name.contains('.') { "bot" } else { &root_name };
+        let mut key = builder.key("python package");
+        key.add(entry.root);
+        let holder = builder.cached(key, |out| {
+            os::link(entry.root, &out.join(name)).at("write", out)?;
+            Ok(Findings::default())
+        })?;
+        let from = if holder.folder.join(name).exists() { holder.folder } else { outside.into() };
+        names.push((format!("{name}.{}", dotted(entry.root)), from));
+    }
+    Ok(names)
+}
+
+fn bundled_packages(folder: &Path) -> Option<PathBuf> {
+    let mut inside = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let environment = inside.find(|path| !path.is_symlink() && listing::is_environment(path))?;
+    let mut folders = WalkDir::new(environment).max_depth(3).sort_by_file_name().into_iter().flatten();
+    Some(folders.find(|entry| entry.file_name() == "site-packages")?.into_path())
+}
+
+/// Python looks beside a script first, so a bot called `random.py` would replace that module for its neighbours
+/// and itself. Where there is such a bot, the script is run from a folder that has all but that one.
+fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
+    let is_module_name = |path: &Path| installation().modules.contains(&stem_of(path));
+    let is_bot = |path: &Path| {
+        builder.surroundings.is_entrant(path) || path.is_file() && speaks_the_protocol(&source::text_of(path))
+    };
+    let shadows = |path: &PathBuf| {
+        is_module_name(path) && (path.is_dir() || extension_of(path) == "py") && is_bot(path)
+    };
+    let (shadowing, harmless): (Vec<_>, Vec<_>) = neighbours_of(script).into_iter().partition(shadows);
+    if shadowing.is_empty() && !is_module_name(script) {
+        return Ok(script.into());
+    }
+    // No `import` can reach a name with a dash.
+    let name = if is_module_name(script) { format!("{}-bot.py", stem_of(script)) } else { name_of(script) };
+    let mut key = builder.key("python script");
+    key.add_file(script);
+    key.add(&harmless);
+    let copy = builder.cached(key, |out| {
+        builder.link_neighbours(&harmless, out)?;
+        write_file(&out.join(&name), File::open(script).at("read", script)?, false, None).at("write", out)?;
+        Ok(Findings::default())
+    })?;
+    Ok(copy.folder.join(name))
+}
+
+fn speaks_the_protocol(source: &str) -> bool {
+    PYTHON.looks_like_program(source) && source.contains("hello") && source.contains("ready")
+}

@@ -1,0 +1,77 @@
+//! Works out which object files a program needs, from what `nm` says that each defines and uses.
+
+use std::collections::HashSet;
+
+/// The global symbols of one object file.
+#[derive(Default)]
+pub struct Symbols {
+    defined: HashSet<String>,
+    /// Inline functions and templates, which many objects may define.
+    shared: HashSet<String>,
+    used: Vec<String>,
+}
+
+impl Symbols {
+    /// Reads the output of `nm -gP`.
+    pub fn parse(listing: &str) -> Self {
+        let mut symbols = Self::default();
+        for line in listing.lines() {
+            let mut words = line.split_whitespace();
+            let Some((name, kind)) = words.next().zip(words.next()) else { continue };
+            match kind {
+                "U" => symbols.used.push(name.into()),
+                "w" | "v" => {}
+                "W" | "V" | "u" => drop(symbols.shared.insert(name.into())),
+                _ => drop(symbols.defined.insert(name.into())),
+            }
+        }
+        symbols
+    }
+
+    fn provides(&self, name: &str) -> bool {
+        self.defined.contains(name) || self.shared.contains(name)
+    }
+}
+
+/// The places of the objects that the first one needs, itself included.
+///
+/// Where several define a symbol, those with the highest `merit` are taken. If that is more than one, the
+/// linker says so.
+pub fn needed<M: Ord>(objects: &[Symbols], merit: impl Fn(usize) -> M) -> Vec<usize> {
+    let mut taken = vec![0];
+    let mut looked_at = 0;
+    while let Some(&user) = taken.get(looked_at) {
+        for name in &objects[user].used {
+            if taken.iter().any(|&object| objects[object].provides(name)) {
+                continue;
+            }
+            let providers: Vec<usize> =
+                (0..objects.len()).filter(|&object| objects[object].provides(name)).collect();
+            let best = providers.iter().map(|&object| merit(object)).max();
+            let mut best_providers = providers.into_iter().filter(|&object| Some(merit(object)) == best);
+            taken.extend(best_providers.next());
+            taken.extend(best_providers.filter(|&object| objects[object].defined.contains(name)));
+        }
+        looked_at += 1;
+    }
+    taken
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_used_is_taken_and_a_tie_is_left_to_the_linker() {
+        let listings = [
+            "main T 0 1\npick U\nputs U",
+            "unused T 0 1\nlost U",
+            "pick T 0 1\ntable U",
+            "table D 0 4",
+            "pick T 0 1",
+        ];
+        let objects = listings.map(Symbols::parse);
+        assert_eq!(needed(&objects, |object| object == 2), [0, 2, 3]);
+        assert_eq!(needed(&objects, |_| 0), [0, 2, 4, 3]);
+    }
+}
