@@ -49,18 +49,20 @@ pub fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
 }
 
+/// Whether a folder is, or is in, one of tests or old build output. The path is relative to the submission.
+pub fn is_in_side_folder(folder: &Path) -> bool {
+    let mut names = folder.iter().map(|name| name.to_string_lossy().to_lowercase());
+    names.any(|name| SIDE_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-"))
+}
+
 /// Whether a file is a test or old build output. The path is relative to the submission.
 pub fn is_side_file(path: &Path) -> bool {
-    let is_side_folder = |folder: &Path| {
-        let name = name_of(folder).to_lowercase();
-        SIDE_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-")
-    };
     let stem = stem_of(path);
     let is_test_word = |word: &str| ["test", "tests", "spec", "conftest"].contains(&&*word.to_lowercase());
     let is_camel_case_test = stem.ends_with("Test")
         || stem.ends_with("Tests")
         || stem.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    path.ancestors().skip(1).any(is_side_folder)
+    path.parent().is_some_and(is_in_side_folder)
         || stem.split(['_', '-', '.']).any(is_test_word)
         || is_camel_case_test
 }

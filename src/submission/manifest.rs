@@ -28,6 +28,12 @@ pub fn is_manifest(file: &Path) -> bool {
     ["bot.toml", "bot.toml.txt"].contains(&&*name_of(file).to_lowercase())
 }
 
+/// The one at the top of a folder that has these `files`. A plain `bot.toml` beats one with `.txt` added.
+pub fn manifest_in<'a>(folder: &Path, files: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let manifests = files.iter().filter(|file| file.parent() == Some(folder) && is_manifest(file));
+    manifests.max_by_key(|file| name_of(file) == "bot.toml")
+}
+
 fn read(path: &Path) -> Result<Manifest, String> {
     let toml = files::read_text(path, MAX_FILE).map_err(|error| error.to_string())?;
     let manifest: Manifest = toml::from_str(&toml).map_err(|error| error.to_string())?;

@@ -17,6 +17,7 @@ mod prepare;
 mod source;
 pub mod spec;
 pub mod toolchain;
+mod unpacked;
 
 pub use access::Surroundings;
 pub use builder::{BuildEvent, Builder};

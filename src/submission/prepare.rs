@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, MAX_NESTING, Unpacker, is_archive};
+use super::archive::{self, MAX_NESTING, is_archive};
 use super::builder::Builder;
-use super::cache::Findings;
 use super::candidates::{Candidate, Kind, RUN_SCRIPTS, candidates_in, wrapped_folder};
 use super::choose::{Contender, Greeter, Judge, Program, Rank};
-use super::copy::Dates;
-use super::error::{BuildError, BuildResult, broken};
+use super::error::{BuildError, BuildResult, broken, or_else_try};
 use super::listing::{extension_of, is_side_file, name_of, relative};
-use super::manifest::is_manifest;
+use super::manifest::manifest_in;
 use super::spec::Spec;
-use super::toolchain::{self, EntryPoint, Toolchain};
+use super::toolchain::{self, EntryPoint, Project, Toolchain};
 use super::{foreign, mend, source};
 use crate::process::os;
 use crate::util::error::Attempt;
@@ -37,9 +35,10 @@ impl<'a> Preparation<'a> {
     /// Finds the bot's entry point, and builds it unless the cache has it.
     pub fn program(self, spec: &Spec) -> BuildResult<Program> {
         match spec {
-            Spec::Command(words) => self
-                .builder
-                .command(words, &std::env::current_dir().attempt(|| "find the current folder".into())?),
+            Spec::Command(words) => {
+                let here = std::env::current_dir().attempt(|| "find the current folder".into())?;
+                self.builder.command(words, &here)
+            }
             Spec::Folder(folder) => self.of_folder(&files::resolve(folder)),
             Spec::File(file) => self.of_file(&files::resolve(file)),
             Spec::Builtin(_) | Spec::Strategy(_) => unreachable!("these run inside the keeper"),
@@ -63,15 +62,7 @@ impl<'a> Preparation<'a> {
             return self.of_jar(file, &folder);
         }
         if let Some(language) = mend::language_of(file) {
-            let is_spoiled = mend::proper_name(file) != file || mend::needs_mending(file);
-            let source = if is_spoiled { self.builder.mended_file(file)? } else { file.into() };
-            let entry =
-                EntryPoint { root: &folder_of(&source), file: &source, folder: &folder, is_lone: true };
-            let build = Box::new(|| self.ways_to_run(language, &entry));
-            let chosen =
-                self.choose(vec![Contender { label: file.into(), rank: Rank::by_name(file), build }])?;
-            return chosen
-                .ok_or_else(|| broken("it has no entry point", [format!("{} has no main", file.display())]));
+            return self.of_lone_source(file, language);
         }
         let advice = foreign::advice(file, &folder);
         if source::is_runnable(file) || os::is_executable(file) && advice.is_none() {
@@ -79,13 +70,23 @@ impl<'a> Preparation<'a> {
                 if mend::cannot_start(file) { self.builder.mended_file(file)? } else { file.into() };
             return Ok(Program { launch: self.builder.launch_bare(&program, &folder), language: None });
         }
-        let usual = || {
-            vec![format!("fix: hand in source ({}), a notebook, a .jar or a .zip", toolchain::extensions())]
-        };
+        let usual =
+            format!("fix: hand in source ({}), a notebook, a .jar or a .zip", toolchain::extensions());
         Err(broken(
             "it is neither source in a known language nor an executable",
-            advice.unwrap_or_else(usual),
+            advice.unwrap_or(vec![usual]),
         ))
+    }
+
+    fn of_lone_source(self, file: &Path, language: &'static Toolchain) -> BuildResult<Program> {
+        let is_spoiled = mend::proper_name(file) != file || mend::needs_mending(file);
+        let source = if is_spoiled { self.builder.mended_file(file)? } else { file.into() };
+        let entry =
+            EntryPoint { root: &folder_of(&source), file: &source, folder: &folder_of(file), is_lone: true };
+        let build = Box::new(|| self.ways_to_run(language, &entry));
+        let contender = Contender { label: file.into(), rank: Rank::by_name(file), build };
+        let chosen = self.choose(vec![contender])?;
+        chosen.ok_or_else(|| broken("it has no entry point", [format!("{} has no main", file.display())]))
     }
 
     fn of_jar(self, jar: &Path, folder: &Path) -> BuildResult<Program> {
@@ -101,37 +102,18 @@ impl<'a> Preparation<'a> {
     }
 
     fn of_archive(self, archive: &Path) -> BuildResult<Program> {
-        archive::refuse_oversized(archive)?;
-        let mut key = self.builder.key("archive");
-        key.add_file(archive);
-        let unpacked = self.builder.cached(key, |out| {
-            Unpacker::new(self.builder.cancel).unpack(archive, out)?;
-            Ok(Findings::default())
-        })?;
-        Self { nesting: self.nesting + 1, ..self }.of_folder(&unpacked.folder)
+        self.of_unpacked(&self.builder.unpacked(archive)?)
     }
 
-    /// Unpacks each of a folder's archives where it lies, in a copy.
     fn of_archives_in(self, folder: &Path, archives: &[PathBuf]) -> BuildResult<Program> {
         if self.nesting == MAX_NESTING {
             return Err(archive::too_deeply_nested());
         }
-        archives.iter().try_for_each(|archive| archive::refuse_oversized(archive))?;
-        let contents =
-            self.builder.contents(folder, |path| archives.iter().any(|archive| archive == path))?;
-        let mut key = self.builder.key("folder with archives");
-        contents.add_to(&mut key, Dates::Kept);
-        archives.iter().for_each(|archive| key.add_file(archive));
-        let unpacked = self.builder.cached(key, |out| {
-            contents.copy_to(out, Dates::Kept)?;
-            let mut unpacker = Unpacker::new(self.builder.cancel);
-            for archive in archives {
-                let place = out.join(relative(archive, folder));
-                unpacker.unpack(archive, place.parent().unwrap_or(out))?;
-            }
-            Ok(Findings::default())
-        })?;
-        Self { nesting: self.nesting + 1, ..self }.of_folder(&unpacked.folder)
+        self.of_unpacked(&self.builder.with_archives_unpacked(folder, archives)?)
+    }
+
+    fn of_unpacked(self, folder: &Path) -> BuildResult<Program> {
+        Self { nesting: self.nesting + 1, ..self }.of_folder(folder)
     }
 
     fn of_folder(self, folder: &Path) -> BuildResult<Program> {
@@ -139,31 +121,27 @@ impl<'a> Preparation<'a> {
         if let Some(inner) = wrapped_folder(folder, &files) {
             return self.of_folder(&inner);
         }
-        let at_top = || files.iter().filter(|file| file.parent() == Some(folder));
-        if let Some(manifest) =
-            at_top().filter(|file| is_manifest(file)).max_by_key(|file| name_of(file) == "bot.toml")
-        {
+        if let Some(manifest) = manifest_in(folder, &files) {
             return self.builder.by_manifest(manifest, folder, &files);
         }
-        if let Some(run) = RUN_SCRIPTS.iter().map(|name| folder.join(name)).find(|run| os::is_executable(run))
-        {
+        let mut run_scripts = RUN_SCRIPTS.iter().map(|name| folder.join(name));
+        if let Some(run) = run_scripts.find(|run| os::is_executable(run)) {
             return self.of_run_script(&run, folder);
         }
-        let mut failed_project = None;
-        match self.of_project(folder, &files) {
-            Ok(Some(program)) => return Ok(program),
-            Ok(None) => {}
-            Err(ProjectError::Final(error)) => return Err(error),
-            Err(ProjectError::WorthAnotherTry(error)) => failed_project = Some(error),
-        }
-        match (self.of_sources(folder, &files), failed_project) {
-            (Ok(program), Some(BuildError::Broken { message, evidence })) => {
+        let Some((language, project)) = toolchain::project_in(folder, &files) else {
+            return self.of_sources(folder, &files);
+        };
+        match self.of_project(language, project, folder, &files) {
+            Ok(Some(program)) => Ok(program),
+            Ok(None) => self.of_sources(folder, &files),
+            Err(BuildError::Broken { message, evidence }) if project.is_optional => {
                 let lead = format!("its sources are compiled without its Makefile, since {message}");
+                let failure = BuildError::Broken { message, evidence: evidence.clone() };
+                let program = or_else_try(Err(failure), || self.of_sources(folder, &files))?;
                 self.builder.warn([lead].into_iter().chain(evidence));
                 Ok(program)
             }
-            (Err(BuildError::Broken { .. }), Some(error)) => Err(error),
-            (result, _) => result,
+            Err(error) => Err(error),
         }
     }
 
@@ -173,26 +151,25 @@ impl<'a> Preparation<'a> {
         Ok(Program { launch: self.builder.launch_bare(&folder.join(name_of(run)), &folder), language: None })
     }
 
-    /// `None` if the folder is no project, or one that makes no program.
-    fn of_project(self, folder: &Path, files: &[PathBuf]) -> Result<Option<Program>, ProjectError> {
-        let Some((language, project)) = toolchain::project_in(folder, files) else { return Ok(None) };
-        let build = || {
-            let is_spoiled = files.iter().any(|file| mend::needs_mending(file));
-            let root = if is_spoiled { self.builder.mended_folder(folder, None)? } else { folder.into() };
-            let mut made = (project.build)(self.builder, &root, folder)?;
-            if made.iter().any(|(label, _)| !is_side_file(label)) {
-                made.retain(|(label, _)| !is_side_file(label));
-            }
-            let contenders = made.into_iter().map(|(label, launch)| {
-                let program = Program { launch, language: Some(language) };
-                Contender { rank: Rank::by_name(&label), label, build: Box::new(move || Ok(vec![program])) }
-            });
-            self.choose(contenders.collect())
-        };
-        build().map_err(|error| match error {
-            BuildError::Broken { .. } if project.is_optional => ProjectError::WorthAnotherTry(error),
-            error => ProjectError::Final(error),
-        })
+    /// `None` if the project makes no program.
+    fn of_project(
+        self,
+        language: &'static Toolchain,
+        project: &Project,
+        folder: &Path,
+        files: &[PathBuf],
+    ) -> BuildResult<Option<Program>> {
+        let is_spoiled = files.iter().any(|file| mend::needs_mending(file));
+        let root = if is_spoiled { self.builder.mended_folder(folder, None)? } else { folder.into() };
+        let mut made = (project.build)(self.builder, &root, folder)?;
+        if made.iter().any(|(label, _)| !is_side_file(label)) {
+            made.retain(|(label, _)| !is_side_file(label));
+        }
+        let contenders = made.into_iter().map(|(label, launch)| {
+            let program = Program { launch, language: Some(language) };
+            Contender { rank: Rank::by_name(&label), label, build: Box::new(move || Ok(vec![program])) }
+        });
+        self.choose(contenders.collect())
     }
 
     fn of_sources(self, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
@@ -270,12 +247,6 @@ impl<'a> Preparation<'a> {
         };
         files.iter().filter(|file| !is_side_file(relative(file, folder))).filter_map(contender).collect()
     }
-}
-
-enum ProjectError {
-    Final(BuildError),
-    /// The sources may still build without the project's own file.
-    WorthAnotherTry(BuildError),
 }
 
 fn what_is_there(folder: &Path, files: &[PathBuf]) -> Vec<String> {

@@ -2,10 +2,13 @@
 
 mod c;
 mod cargo;
+mod cc;
 mod definition;
 mod depfile;
 mod go;
 mod java;
+mod java_unit;
+mod javac;
 mod javascript;
 mod list;
 mod make;
@@ -16,7 +19,7 @@ mod rust;
 mod shell;
 mod symbols;
 
-pub use definition::{EntryPoint, Idioms, Toolchain};
+pub use definition::{EntryPoint, Idioms, Project, Toolchain};
 pub use java::run_jar;
 pub use list::{all_tools, extensions, is_project_file, of_command, of_file, of_tool, project_in};
 pub use make::is_makefile;

@@ -1,0 +1,169 @@
+//! Compiles Java, and asks the JDK which classes have a main.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::java_unit::Unit;
+use crate::submission::builder::{Builder, find_tool};
+use crate::submission::cache::{Findings, Key};
+use crate::submission::error::{BuildResult, or_else_try};
+use crate::submission::listing::{extension_of, name_of};
+use crate::util::error::{Attempt, Result};
+use crate::util::files;
+
+const OPTIONS: [&str; 9] =
+    ["-g", "-encoding", "UTF-8", "-proc:none", "-Xprefer:source", "-sourcepath", ".", "-d", "../classes"];
+
+/// The ways in which `javap` shows a main.
+const MAINS: [&str; 3] =
+    [" void main()", " void main(java.lang.String[])", " void main(java.lang.String...)"];
+
+/// The source files of a build, by their places.
+type Units<'a> = BTreeMap<&'a Path, &'a Unit>;
+
+/// What a build made.
+pub struct Classes {
+    pub folder: PathBuf,
+    /// Those of the entry point's classes that have a main, the likeliest first.
+    pub mains: Vec<String>,
+}
+
+/// The build of one entry point.
+pub struct Job<'a> {
+    pub builder: &'a Builder<'a>,
+    pub javac: &'a Path,
+    pub main: &'a Unit,
+    pub libraries: &'a [PathBuf],
+    pub is_lone: bool,
+}
+
+impl Job<'_> {
+    /// Compiles the entry point, with those of the `others` that it may use.
+    pub fn compile(&self, others: &[Unit]) -> BuildResult<Classes> {
+        let units = self.one_for_each_place(others);
+        let built = self.builder.cached(self.key(&units), |out| {
+            write_sources(&units, &out.join("source"))?;
+            self.compile_with_helpers(&units, out)?;
+            Ok(Findings { products: self.main_classes(out)?, ..Findings::default() })
+        })?;
+        Ok(Classes { folder: built.folder.join("classes"), mains: built.products })
+    }
+
+    /// Of two files for one class, the one that is more plainly the bot's own comes last, and stays.
+    fn one_for_each_place<'u>(&'u self, others: &'u [Unit]) -> Units<'u> {
+        let mut units: Vec<&Unit> = others.iter().collect();
+        units.sort_by_cached_key(|unit| {
+            let nearness =
+                unit.file.iter().zip(&self.main.file).take_while(|(own, main)| own == main).count();
+            let depth = unit.file.components().count();
+            (!unit.is_test, nearness, Reverse(depth), unit.is_in_its_place())
+        });
+        units.push(self.main);
+        units.into_iter().map(|unit| (&*unit.place, unit)).collect()
+    }
+
+    fn key(&self, units: &Units) -> Key {
+        let mut key = self.builder.key("javac");
+        key.add_tool(self.javac);
+        key.add(&self.main.file);
+        for unit in units.values() {
+            key.add((&unit.place, &unit.text, unit.is_test));
+        }
+        for library in self.libraries {
+            if library.is_dir() {
+                self.builder.files_with(&["class"], library).iter().for_each(|class| key.add_file(class));
+            } else {
+                key.add_file(library);
+            }
+        }
+        key
+    }
+
+    /// Classes that are loaded by name, or that share a file, are found only if javac is given them.
+    fn compile_with_helpers(&self, units: &Units, out: &Path) -> BuildResult<()> {
+        let mut helpers: Vec<&Unit> = units.values().copied().collect();
+        helpers.retain(|unit| !unit.has_main && !unit.is_test && unit.place != self.main.place);
+        if self.is_lone || helpers.is_empty() {
+            return self.run_javac(&[], out);
+        }
+        or_else_try(self.run_javac(&helpers, out), || self.run_javac(&[], out))
+    }
+
+    fn run_javac(&self, helpers: &[&Unit], out: &Path) -> BuildResult<()> {
+        let classes = out.join("classes");
+        fs::create_dir_all(&classes).at("write", &classes)?;
+        let mut folders = vec![classes];
+        folders.extend_from_slice(self.libraries);
+
+        let mut arguments: Vec<OsString> = OPTIONS.map(Into::into).into();
+        arguments.extend(["-cp".into(), class_path(&folders), self.main.place.clone().into()]);
+        arguments.extend(helpers.iter().map(|helper| helper.place.clone().into()));
+        self.run(self.javac, arguments, &out.join("source"), out).map(drop)
+    }
+
+    /// Asks `javap` which of the entry point's classes have a main. The one named like the file comes first.
+    fn main_classes(&self, out: &Path) -> BuildResult<Vec<String>> {
+        let package = out.join("classes").join(self.main.package());
+        let class_files = class_files_in(&package);
+        if class_files.is_empty() {
+            return Ok(Vec::new());
+        }
+        let listing = self.run(&tool_beside(self.javac, "javap")?, class_files, &package, out)?;
+
+        let named_like_file = self.main.place.with_extension("").to_string_lossy().replace(['/', '\\'], ".");
+        let from_entry = format!("\"{}\"", name_of(&self.main.place));
+        let mut mains = Vec::new();
+        for class in listing.split("Compiled from ").filter(|class| class.starts_with(&from_entry)) {
+            let name = name_in(class);
+            // A lone file may inherit its main from a neighbour.
+            let may_inherit = self.is_lone && !self.main.has_main && name == named_like_file;
+            if may_inherit || MAINS.iter().any(|main| class.contains(main)) {
+                mains.push(name.to_owned());
+            }
+        }
+        mains.sort_by_key(|name| *name != named_like_file);
+        Ok(mains)
+    }
+
+    fn run(&self, tool: &Path, arguments: Vec<OsString>, folder: &Path, out: &Path) -> BuildResult<String> {
+        let launch = self.builder.launch(tool, arguments, folder).with_variable("LC_ALL", "C.UTF-8");
+        self.builder.run_tool(launch, &[out])
+    }
+}
+
+fn write_sources(units: &Units, folder: &Path) -> Result<()> {
+    for unit in units.values() {
+        let copy = folder.join(&unit.place);
+        fs::create_dir_all(folder.join(unit.package())).at("write", &copy)?;
+        fs::write(&copy, &unit.text).at("write", &copy)?;
+    }
+    Ok(())
+}
+
+fn class_files_in(folder: &Path) -> Vec<OsString> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<OsString> = entries.map(|entry| entry.file_name()).collect();
+    names.retain(|name| extension_of(name.as_ref()) == "class");
+    names.sort();
+    names
+}
+
+/// `javap` starts a class with the name of its file, and then a line such as `public class hw.Bot<T> {`.
+fn name_in(class: &str) -> &str {
+    let words = class.lines().nth(1).unwrap_or_default().split([' ', '<']);
+    words.skip_while(|word| !["class", "interface"].contains(word)).nth(1).unwrap_or_default()
+}
+
+/// A path with the separator in it cannot be on a class path, and is left out.
+pub fn class_path(folders: &[PathBuf]) -> OsString {
+    env::join_paths(folders.iter().filter(|folder| env::join_paths([folder]).is_ok())).unwrap_or_default()
+}
+
+/// A tool of the same JDK as `javac`. The one on PATH may be of an older one, which cannot load its classes.
+pub fn tool_beside(javac: &Path, name: &str) -> BuildResult<PathBuf> {
+    which::which(files::resolve(javac).with_file_name(name)).or_else(|_| find_tool(&[name]))
+}
