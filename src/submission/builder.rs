@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::access::Surroundings;
 use super::cache::{Built, Findings, Key};
 use super::error::{BuildResult, broken};
 use crate::process::{Finished, Launch, Sandbox, os};
@@ -20,9 +19,17 @@ pub enum BuildEvent {
     PassedOver(Vec<String>),
 }
 
+/// What a build needs to know about the rest of its run.
+pub trait Company {
+    /// Whether the path is one that a bot of the run was entered by.
+    fn is_entrant(&self, path: &Path) -> bool;
+    /// Whether no bot is to read the path.
+    fn is_confidential(&self, path: &Path) -> bool;
+}
+
 /// What every step of preparing one bot needs.
 pub struct Builder<'a> {
-    pub surroundings: &'a Surroundings,
+    pub surroundings: &'a dyn Company,
     pub cancel: &'a Cancel,
     sandbox: RefCell<Option<Sandbox>>,
     /// For all of its tools together.
@@ -33,7 +40,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(
-        surroundings: &'a Surroundings,
+        surroundings: &'a dyn Company,
         sandbox: Option<Sandbox>,
         build_time: Option<Duration>,
         cancel: &'a Cancel,

@@ -6,6 +6,7 @@ mod builder;
 pub mod cache;
 mod candidates;
 mod choose;
+mod company;
 mod copy;
 mod error;
 mod foreign;
