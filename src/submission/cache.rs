@@ -3,6 +3,7 @@
 //! An entry is a folder with `build/`, a `lock`, and a file `done` whose date is that of the last use. A
 //! finished build never changes, so any number of keepers can play it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fmt::Debug;
 use std::fs::{self, File};
@@ -36,7 +37,7 @@ pub struct Key(Sha256);
 /// What a build found out.
 #[derive(Default)]
 pub struct Findings {
-    /// The files that it read, as its toolchain lists them. A change to one makes a new build.
+    /// The files that it read, and the folders that it searched. A change to one makes a new build.
     pub inputs: Vec<PathBuf>,
     /// What it made that can be run.
     pub products: Vec<String>,
@@ -132,9 +133,13 @@ impl Key {
     }
 }
 
-fn digest(file: &Path) -> String {
+/// Of a file's contents, or of the names in a folder.
+fn digest(path: &Path) -> String {
     let mut key = Key::default();
-    key.add_file(file);
+    key.add_file(path);
+    if let Ok(entries) = fs::read_dir(path) {
+        key.add(entries.flatten().map(|entry| entry.file_name()).collect::<BTreeSet<_>>());
+    }
     key.name()
 }
 

@@ -1,4 +1,6 @@
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -8,9 +10,10 @@ use super::definition::{EntryPoint, Idioms, Made, Project, Toolchain, made, prog
 use crate::process::{self, Launch};
 use crate::submission::builder::{Builder, find_tool};
 use crate::submission::cache::Findings;
-use crate::submission::error::{BuildResult, or_else_try};
-use crate::submission::listing::{relative, stem_of};
+use crate::submission::error::{BuildError, BuildResult, or_else_try};
+use crate::submission::listing::{name_of, relative, stem_of};
 use crate::submission::source;
+use crate::util::error::Attempt;
 use crate::util::files;
 use crate::util::text::shell_word;
 
@@ -51,6 +54,34 @@ struct Package {
     go_files: Vec<PathBuf>,
     cgo_files: Vec<PathBuf>,
     embed_files: Vec<PathBuf>,
+    c_files: Vec<PathBuf>,
+    #[serde(rename = "CXXFiles")]
+    cxx_files: Vec<PathBuf>,
+    h_files: Vec<PathBuf>,
+    s_files: Vec<PathBuf>,
+}
+
+impl Package {
+    /// Its files, and the folders in which a new file could match one of its `go:embed` patterns.
+    fn inputs(&self) -> BTreeSet<PathBuf> {
+        let lists =
+            [&self.go_files, &self.cgo_files, &self.c_files, &self.cxx_files, &self.h_files, &self.s_files];
+        let sources = lists.into_iter().flatten().map(PathBuf::as_path);
+        let embedded = self.embed_files.iter().flat_map(|file| file.ancestors());
+        sources.chain(embedded).map(|path| self.dir.join(path)).collect()
+    }
+}
+
+/// What one `go build` is to make.
+struct Order<'a> {
+    /// The files of one program, or none for every program of a module.
+    files: &'a [PathBuf],
+    /// Where Go runs.
+    root: &'a Path,
+    /// Where the bot is to run.
+    folder: &'a Path,
+    /// A mended copy, which Go is to read in place of the first file.
+    stand_in: Option<&'a Path>,
 }
 
 /// Where Go is installed, and where it keeps the modules that it has fetched.
@@ -71,79 +102,118 @@ fn has_main(source: &str) -> bool {
     source::tokens(source).windows(3).any(|words| words == ["func", "main", "("])
 }
 
-/// With no module, a program is its entry point and the files beside it that have no main of their own.
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
-    let mut sources = vec![entry.file.to_owned()];
-    let alone = sources.clone();
-    let directory = entry.file.parent().unwrap_or(entry.root);
-    if !entry.is_lone {
-        let is_helper = |file: &PathBuf| {
-            file.parent() == Some(directory)
-                && !stem_of(file).ends_with("_test")
-                && !has_main(&source::text_of(file))
-        };
-        sources.extend(builder.files_with(&["go"], directory).into_iter().filter(is_helper));
+    let made = if entry.is_lone { build_lone(builder, entry)? } else { build_with_helpers(builder, entry)? };
+    Ok(made.into_iter().map(|(_, launch)| launch).collect())
+}
+
+/// Go embeds nothing through a link, so even a mended file is built among its real neighbours.
+fn build_lone(builder: &Builder, entry: &EntryPoint) -> BuildResult<Made> {
+    let files = [entry.folder.join(name_of(entry.file))];
+    let stand_in = (entry.file != files[0]).then_some(entry.file);
+    compile(builder, &Order { files: &files, root: entry.folder, folder: entry.folder, stand_in })
+}
+
+/// With no module, a program is its entry point and the files beside it that have no main of their own.
+fn build_with_helpers(builder: &Builder, entry: &EntryPoint) -> BuildResult<Made> {
+    let root = entry.file.parent().unwrap_or(entry.root);
+    let is_helper = |file: &PathBuf| {
+        file.parent() == Some(root) && !stem_of(file).ends_with("_test") && !has_main(&source::text_of(file))
+    };
+    let mut files = vec![entry.file.to_owned()];
+    files.extend(builder.files_with(&["go"], root).into_iter().filter(is_helper));
+    let of_files = |files| compile(builder, &Order { files, root, folder: entry.folder, stand_in: None });
+    if files.len() == 1 {
+        return of_files(&files);
     }
-    let compile = |sources: &[PathBuf]| compile(builder, sources, directory, entry.folder);
-    let made =
-        if sources == alone { compile(&alone) } else { or_else_try(compile(&sources), || compile(&alone)) };
-    Ok(made?.into_iter().map(|(_, launch)| launch).collect())
+    or_else_try(of_files(&files), || of_files(&files[..1]))
 }
 
 fn build_module(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made> {
-    compile(builder, &["./...".into()], root, folder)
+    compile(builder, &Order { files: &[], root, folder, stand_in: None })
 }
 
-/// Builds each program among `wanted`, which is what `go build` takes: some files, or a pattern of packages.
-fn compile(builder: &Builder, wanted: &[PathBuf], root: &Path, folder: &Path) -> BuildResult<Made> {
+fn compile(builder: &Builder, order: &Order) -> BuildResult<Made> {
     let go = find_tool(TOOLS)?;
     let mut key = builder.key("go");
     key.add_tool(&go);
-    key.add((wanted, root));
-    if wanted[0].is_relative() {
-        builder.files_in(root).iter().for_each(|file| key.add(file));
+    key.add((order.files, order.root, order.stand_in));
+    if order.files.is_empty() {
+        key.add(builder.files_in(order.root));
     }
     let built = builder.cached(key, |out| {
         // Go's own cache of compiled packages is shared, so a confined build gets one for itself.
         let mut place = builder.key("go cache");
-        place.add(if wanted[0].is_relative() { folder } else { &wanted[0] });
+        place.add(order.files.first().map_or(order.folder, PathBuf::as_path));
         let workspace = place.workspace(builder.cancel, |_| Ok(()))?;
-        let run = |options: &[&str], subjects: Vec<OsString>| {
-            let arguments = options.iter().map(OsString::from).chain(subjects);
-            let tool = confined(builder.launch(&go, arguments, root), &workspace.folder);
-            builder.run_tool(tool, &[out, &workspace.folder]).map_err(|error| {
-                let place = shell_word(&folder.to_string_lossy());
-                let fix =
-                    format!("fix: the sandbox has no network, so first run: cd {place} && go mod download");
-                let is_unfetched = error.mentions("GOPROXY=off")
-                    || builder.is_sandboxed() && error.mentions("go: downloading");
-                error.with_evidence(is_unfetched.then_some(fix))
-            })
-        };
-        let subjects = || wanted.iter().map(OsString::from).collect::<Vec<_>>();
-        let listing = run(&["list", "-buildvcs=false", "-deps", "-json"], subjects())?;
-        let packages =
-            serde_json::Deserializer::from_str(&listing).into_iter::<Package>().map_while(Result::ok);
+        Job { builder, go: &go, order, out, cache: &workspace.folder }.build_programs()
+    })?;
+    Ok(made(builder, &built, order.folder))
+}
 
+/// The carrying out of an order.
+struct Job<'a> {
+    builder: &'a Builder<'a>,
+    go: &'a Path,
+    order: &'a Order<'a>,
+    out: &'a Path,
+    cache: &'a Path,
+}
+
+impl Job<'_> {
+    fn build_programs(&self) -> BuildResult<Findings> {
+        let root = self.order.root;
         let mut findings = Findings { inputs: vec![root.join("go.mod")], ..Findings::default() };
-        for package in packages.filter(|package| !package.standard) {
-            let sources = package.go_files.iter().chain(&package.cgo_files).chain(&package.embed_files);
-            findings.inputs.extend(sources.map(|file| package.dir.join(file)));
+        for package in self.packages()?.into_iter().filter(|package| !package.standard) {
+            findings.inputs.extend(package.inputs());
             if package.name == "main" {
-                let mut arguments = vec![program_path(out, findings.products.len()).into()];
-                arguments.extend(if wanted[0].is_relative() {
-                    vec![package.import_path.into()]
-                } else {
-                    subjects()
-                });
-                run(&["build", "-buildvcs=false", "-o"], arguments)?;
+                let program = program_path(self.out, findings.products.len());
+                self.run("build", vec!["-o".into(), program.into()], &package.import_path)?;
                 let inner = relative(&package.dir, root).to_string_lossy();
                 findings.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
             }
         }
         Ok(findings)
-    })?;
-    Ok(made(builder, &built, folder))
+    }
+
+    fn packages(&self) -> BuildResult<Vec<Package>> {
+        let list = |format: &str| self.run("list", vec!["-deps".into(), format.into()], "./...");
+        // A failure is shown from a run that prints nothing else.
+        let listing = list("-json").or_else(|error| list(r#"-f={{""}}"#).and(Err(error)))?;
+        Ok(serde_json::Deserializer::from_str(&listing).into_iter().map_while(Result::ok).collect())
+    }
+
+    /// Runs a command on the order's files, or on the `packages` if it has none.
+    fn run(&self, command: &str, options: Vec<OsString>, packages: &str) -> BuildResult<String> {
+        let mut arguments: Vec<OsString> = vec![command.into(), "-buildvcs=false".into()];
+        arguments.extend(options);
+        if let Some(stand_in) = self.order.stand_in {
+            let overlay = self.out.join("overlay.json");
+            let replaced = self.order.files[0].to_string_lossy();
+            let json = serde_json::json!({ "Replace": { replaced: stand_in.to_string_lossy() } });
+            fs::write(&overlay, json.to_string()).at("write", &overlay)?;
+            arguments.extend(["-overlay".into(), overlay.into()]);
+        }
+        if self.order.files.is_empty() {
+            arguments.push(packages.into());
+        }
+        arguments.extend(self.order.files.iter().map(OsString::from));
+        let tool = confined(self.builder.launch(self.go, arguments, self.order.root), self.cache);
+        self.builder.run_tool(tool, &[self.out, self.cache]).map_err(|error| self.with_fix(error))
+    }
+
+    fn with_fix(&self, error: BuildError) -> BuildError {
+        let place = shell_word(&self.order.folder.to_string_lossy());
+        let tried_to_fetch = self.builder.is_sandboxed() && error.mentions("go: downloading");
+        let fix = if error.mentions("missing go.sum entry") {
+            format!("fix: hand in go.sum too; to make it, run: cd {place} && go mod tidy")
+        } else if tried_to_fetch || error.mentions("GOPROXY=off") {
+            format!("fix: the sandbox has no network, so first run: cd {place} && go mod download")
+        } else {
+            return error;
+        };
+        error.with_evidence([fix])
+    }
 }
 
 fn confined(mut tool: Launch, cache: &Path) -> Launch {
@@ -151,9 +221,12 @@ fn confined(mut tool: Launch, cache: &Path) -> Launch {
     for folder in [&FOLDERS.goroot, &FOLDERS.gomodcache].into_iter().filter(|folder| folder.is_absolute()) {
         sandbox.allow_around_hidden(files::resolve(folder));
     }
+    // Until a module has been fetched there is no such folder, and Go would fail to make it.
+    let modules =
+        if FOLDERS.gomodcache.is_dir() { FOLDERS.gomodcache.clone() } else { cache.join("modules") };
     tool.with_variable("GOCACHE", cache)
         .with_variable("GOROOT", &FOLDERS.goroot)
-        .with_variable("GOMODCACHE", &FOLDERS.gomodcache)
+        .with_variable("GOMODCACHE", modules)
         .with_variable("GOPROXY", "off")
         .with_variable("GOTOOLCHAIN", "local")
 }
