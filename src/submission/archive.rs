@@ -18,6 +18,7 @@ use crate::util::text::{self, excerpt};
 /// How many archives may be inside one another.
 pub const MAX_NESTING: usize = 3;
 const MAX_DEPTH: usize = 64;
+const MAX_LINKS_IN_A_ROW: usize = 4;
 /// Room for a tar's headers and padding.
 const TAR_OVERHEAD: u64 = 2048 * MAX_FILES as u64;
 
@@ -93,14 +94,23 @@ impl<'a> Unpacker<'a> {
         } else {
             self.unpack_zip(file, folder)?;
         }
-        // A link that leads outside, as those of a virtual environment do, is left out.
-        for (link, target) in self.links.drain(..) {
-            let leads_to = link.parent().and_then(|parent| dunce::canonicalize(parent.join(&target)).ok());
-            if leads_to.is_some_and(|path| path.starts_with(folder)) {
-                let _ = os::link(&target, &link);
-            }
-        }
+        self.make_links(folder);
         Ok(())
+    }
+
+    /// A link that leads outside, as those of a virtual environment do, is left out.
+    fn make_links(&mut self, folder: &Path) {
+        // Where a link leads is known only once the links on its way are there.
+        for _ in 0..MAX_LINKS_IN_A_ROW {
+            self.links.retain(|(link, target)| {
+                let Ok(leads_to) = dunce::canonicalize(link.with_file_name(target)) else { return true };
+                if leads_to.starts_with(folder) {
+                    let _ = os::link(target, link);
+                }
+                false
+            });
+        }
+        self.links.clear();
     }
 
     fn unpack_zip(&mut self, file: BufReader<File>, folder: &Path) -> BuildResult<()> {

@@ -17,11 +17,15 @@ use crate::util::text;
 
 pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_FILES: usize = 20_000;
+/// A link may lead to any amount of data, so a larger file behind one is known by its size and date.
+const MAX_LINKED_READ: u64 = 256 << 10;
 
 /// The contents of a folder that is small enough to copy.
 pub struct Contents {
     folder: PathBuf,
     entries: Vec<DirEntry>,
+    /// The files that its links lead to, which a build may read as well.
+    linked: Vec<PathBuf>,
 }
 
 /// What becomes of the files' dates in a copy.
@@ -52,7 +56,10 @@ impl Builder<'_> {
             );
             return Err(broken("its folder is too large to build", [fix]));
         }
-        Ok(Contents { folder: folder.into(), entries })
+        let links = entries.iter().filter(|entry| entry.path_is_symlink());
+        let targets = links.filter_map(|link| outside_target(link.path(), folder));
+        let linked = targets.flat_map(|target| self.files_in(&target)).take(MAX_FILES).collect();
+        Ok(Contents { folder: folder.into(), entries, linked })
     }
 
     /// Fills a folder with links to the neighbours of a lone file, so that a changed copy of it finds them.
@@ -85,6 +92,13 @@ impl Contents {
                 key.add((entry.path(), fs::read_link(entry.path()).ok()));
             }
         }
+        for file in &self.linked {
+            if file.metadata().is_ok_and(|found| found.len() <= MAX_LINKED_READ) {
+                key.add_file(file);
+            } else {
+                key.add_tool(file);
+            }
+        }
     }
 
     /// Scripts and programs in the copy can be run, even if they had lost that right.
@@ -96,7 +110,9 @@ impl Contents {
             if kind.is_dir() {
                 fs::create_dir(&to).at("write", &to)?;
             } else if kind.is_symlink() {
-                fs::read_link(from).and_then(|target| os::link(&target, &to)).at("write", &to)?;
+                // From the copy, a path such as `../common` would lead elsewhere.
+                let target = outside_target(from, &self.folder).map_or_else(|| fs::read_link(from), Ok);
+                target.and_then(|target| os::link(&target, &to)).at("write", &to)?;
             } else if kind.is_file()
                 && let Ok(file) = File::open(from)
             {
@@ -106,6 +122,11 @@ impl Contents {
         }
         Ok(())
     }
+}
+
+/// Where a link leads, if that exists and is outside the folder.
+fn outside_target(link: &Path, folder: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(link).ok().filter(|target| !target.starts_with(folder))
 }
 
 fn date_for(entry: &DirEntry, dates: Dates) -> Option<SystemTime> {
