@@ -119,11 +119,16 @@ impl Builder<'_> {
         Ok(built.folder.join(name))
     }
 
-    /// A mended copy of a lone file, among links to those of its neighbours that are not rivals.
+    /// A mended copy of a lone file, among links to the neighbours that it could use.
     pub fn mended_file(&self, file: &Path) -> BuildResult<PathBuf> {
         let name = proper_name(file).file_name().unwrap_or_default().to_owned();
         let mut neighbours = neighbours_of(file);
-        neighbours.retain(|path| !self.surroundings.is_entrant(path) && path.file_name() != Some(&name));
+        // Of its rivals, it can import only source in its own language.
+        let language = language_of(file);
+        let is_of_use = |path: &Path| {
+            !self.surroundings.is_entrant(path) || language.is_some() && toolchain::of_file(path) == language
+        };
+        neighbours.retain(|path| is_of_use(path) && path.file_name() != Some(&name));
         let mut key = self.key("mended file");
         key.add_file(file);
         key.add(&neighbours);

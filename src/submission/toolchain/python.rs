@@ -16,7 +16,7 @@ use crate::submission::error::BuildResult;
 use crate::submission::listing::{self, extension_of, name_of, relative, stem_of};
 use crate::submission::source;
 use crate::util::error::Attempt;
-use crate::util::text;
+use crate::util::{files, text};
 
 pub const PYTHON: Toolchain = Toolchain {
     extensions: &["py"],
@@ -150,7 +150,8 @@ fn bundled_packages(folder: &Path) -> Option<PathBuf> {
 fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     let is_module_name = |path: &Path| installation().modules.contains(&stem_of(path));
     let is_bot = |path: &Path| {
-        builder.surroundings.is_entrant(path) || path.is_file() && speaks_the_protocol(&source::text_of(path))
+        builder.surroundings.is_entrant(&files::resolve(path))
+            || path.is_file() && speaks_the_protocol(&source::text_of(path))
     };
     let shadows = |path: &PathBuf| {
         is_module_name(path) && (path.is_dir() || extension_of(path) == "py") && is_bot(path)
