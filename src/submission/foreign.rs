@@ -1,8 +1,9 @@
 //! What to say about files that the keeper cannot make a bot of.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::listing::{extension_of, name_of, relative};
+use super::choose::Rank;
+use super::listing::{extension_of, is_side_file, name_of, relative};
 
 /// A language that the keeper cannot build by itself.
 struct Foreign {
@@ -56,6 +57,16 @@ const LANGUAGES: &[Foreign] = &[
 ];
 
 const OTHER_ARCHIVES: &[&str] = &["rar", "7z", "gz", "bz2", "xz", "zst"];
+
+/// The [`advice`] for the one of a folder's files that is likeliest to be its entry point.
+pub fn advice_for_folder(folder: &Path, files: &[PathBuf]) -> Option<Vec<String>> {
+    let mut files: Vec<&PathBuf> = files.iter().collect();
+    files.sort_by_cached_key(|file| {
+        let inner = relative(file, folder);
+        (is_side_file(inner), std::cmp::Reverse(Rank::by_name(inner)))
+    });
+    files.into_iter().find_map(|file| advice(file, folder))
+}
 
 /// Why a file in a folder does not play, and the fix. `None` if it is not a kind that the keeper knows of.
 pub fn advice(file: &Path, folder: &Path) -> Option<Vec<String>> {

@@ -182,7 +182,7 @@ impl<'a> Preparation<'a> {
             }
             contenders = self.built_programs_in(folder, files);
         }
-        let advice = files.iter().find_map(|file| foreign::advice(file, folder));
+        let advice = foreign::advice_for_folder(folder, files);
         match self.choose(contenders) {
             Ok(Some(program)) => Ok(program),
             Err(error) => Err(error.with_evidence(advice.unwrap_or_default())),
