@@ -11,6 +11,8 @@ use super::{mend, notebook, source};
 use crate::process::os;
 
 pub const RUN_SCRIPTS: [&str; 4] = ["run", "run.exe", "run.cmd", "run.bat"];
+/// The extensions of what a student or a course's site may add beside the bot's folder.
+const NOTES: [&str; 5] = ["txt", "html", "png", "jpg", "jpeg"];
 
 /// A file or a folder that might be the bot.
 pub struct Candidate {
@@ -31,19 +33,44 @@ pub enum Kind {
 
 /// The folder that this one only wraps. `files` are all the files below it.
 pub fn wrapped_folder(folder: &Path, files: &[PathBuf]) -> Option<PathBuf> {
-    let entries = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
-    let mut entries = entries.filter(|path| !listing::is_litter(path) && !listing::is_document(path));
-    let inner = entries.next().filter(|path| path.is_dir() && !path.is_symlink())?;
-    if entries.next().is_some() || listing::is_environment(&inner) {
+    let entries = own_entries(folder);
+    let (notes, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| may_be_a_note(path));
+    let [inner] = &others[..] else { return None };
+    if !inner.is_dir() || inner.is_symlink() || listing::is_environment(inner) {
         return None;
     }
-    // Source that opens "src/words.txt" was written to run one level up.
-    let starts_of_paths = ['"', '\''].map(|quote| format!("{quote}{}/", name_of(&inner)));
-    let names_it = |file: &PathBuf| {
-        mend::language_of(file).is_some()
-            && starts_of_paths.iter().any(|start| source::text_of(file).contains(start))
+    if notes.is_empty() && is_project(inner, files) {
+        return Some(inner.clone());
+    }
+    let sources = files.iter().filter(|file| mend::language_of(file).is_some());
+    let texts: Vec<String> = sources.map(|file| source::text_of(file)).collect();
+    let is_quoted = |start: String| {
+        let starts = ['"', '\''].map(|quote| format!("{quote}{start}"));
+        texts.iter().any(|text| starts.iter().any(|start| text.contains(start)))
     };
-    (is_project(&inner, files) || !files.iter().any(names_it)).then_some(inner)
+    // Source that opens "src/words.txt" was written to run one level up.
+    if is_quoted(format!("{}/", name_of(inner))) {
+        return None;
+    }
+    // What looks like a note may be the bot's data, unless the source says that its data is further in.
+    let is_unused = |note: &PathBuf| !texts.iter().any(|text| text.contains(&name_of(note)));
+    let is_opened = |path: &PathBuf| is_quoted(name_of(path));
+    let only_wraps =
+        notes.is_empty() || notes.iter().all(is_unused) && own_entries(inner).iter().any(is_opened);
+    only_wraps.then(|| inner.clone())
+}
+
+/// What is at the top of a folder, without litter and documents.
+fn own_entries(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| !listing::is_litter(path) && !listing::is_document(path)).collect()
+}
+
+fn may_be_a_note(path: &Path) -> bool {
+    path.is_file()
+        && NOTES.contains(&&*listing::extension_of(path))
+        && mend::proper_name(path) == path
+        && !is_manifest(path)
 }
 
 fn is_project(folder: &Path, files: &[PathBuf]) -> bool {
