@@ -19,6 +19,7 @@ mod serve;
 mod signals;
 mod starters;
 mod strategies;
+mod submissions;
 mod tictactoe;
 mod tournaments;
 mod unruly;

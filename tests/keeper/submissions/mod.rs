@@ -1,0 +1,15 @@
+//! Bots as students hand them in. The right code guesses `rrrr` at once, and any other guesses `oooo`.
+#![cfg(unix)]
+
+mod advice;
+mod bad_archives;
+mod bots;
+mod class;
+mod confinement;
+mod dependencies;
+mod pack;
+mod packing;
+mod projects;
+mod saving;
+mod toolchains;
+mod wrong_code;
