@@ -68,9 +68,12 @@ fn an_edit_to_what_rust_includes_is_built() {
 }
 
 #[test]
-fn an_edit_to_what_go_embeds_or_assembles_is_built() {
+fn an_edit_to_what_go_embeds_or_links_is_built() {
     needs!("go", "cc");
-    let class = Class::new();
+    let mut class = Class::new();
+    // Some builds of Go have cgo off, or name a compiler that is not there.
+    class.set("CGO_ENABLED", "1");
+    class.set("CC", "cc");
     class.add("lone.go", go("import _ \"embed\"\n//go:embed book.txt\nvar first string", "first"));
     class.add("book.txt", "oooo");
     class.add("cgo/go.mod", GO_MOD);
