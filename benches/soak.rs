@@ -3,6 +3,7 @@
 
 mod support;
 
+use std::hint::black_box;
 use std::io::Write;
 use std::process::{Command, Stdio, exit};
 use std::time::{Duration, Instant};
@@ -28,6 +29,12 @@ enum Deed {
     Hang,
     Flood,
     Drip,
+    Think,
+    Hog,
+    IdleThreads,
+    DieAfterReply,
+    Hoard,
+    Breed,
 }
 
 /// What a bot does in the first turn of a game. The bot and the judge both work it out.
@@ -41,22 +48,30 @@ fn deed(bot: &str, id: u32) -> Deed {
         150..154 => Deed::Hang,
         154..157 => Deed::Flood,
         157..160 => Deed::Drip,
+        160..163 => Deed::Think,
+        163..164 => Deed::Hog,
+        164..167 => Deed::IdleThreads,
+        167..187 => Deed::DieAfterReply,
+        187..189 => Deed::Hoard,
+        189..191 => Deed::Breed,
         _ => Deed::Behave,
     }
 }
 
 /// The fault that the keeper must find in a deed.
-fn verdict(deed: Deed) -> Option<FaultKind> {
+fn verdict(deed: Deed, is_won_at_once: bool) -> Option<FaultKind> {
     match deed {
         Deed::Behave | Deed::Chatter | Deed::Shout | Deed::LeaveChild => None,
+        Deed::Think | Deed::Hog | Deed::IdleThreads => None,
+        Deed::DieAfterReply if is_won_at_once => None,
         Deed::Cheat => Some(FaultKind::Illegal),
-        Deed::Die => Some(FaultKind::Crash),
+        Deed::Die | Deed::DieAfterReply | Deed::Hoard | Deed::Breed => Some(FaultKind::Crash),
         Deed::Hang | Deed::Flood | Deed::Drip => Some(FaultKind::Timeout),
     }
 }
 
 /// Does the deed, and returns the guess to send if the bot gets that far.
-fn act(deed: Deed, out: &mut dyn Write) -> &'static str {
+fn act(deed: Deed, id: u32, out: &mut dyn Write) -> &'static str {
     let mut forever = |bytes: &[u8], pause| {
         while out.write_all(bytes).and_then(|()| out.flush()).is_ok() {
             thread::sleep(Duration::from_millis(pause));
@@ -72,16 +87,46 @@ fn act(deed: Deed, out: &mut dyn Write) -> &'static str {
         Deed::LeaveChild => drop(Command::new("setsid").args(["sleep", "600"]).spawn().unwrap()),
         Deed::Cheat => return "zzzz",
         Deed::Die => exit(3),
+        Deed::Think => think(100_000_000),
+        Deed::Hog => {
+            let spin =
+                || Command::new("setsid").args(["timeout", "1", "sh", "-c", "while :; do :; done"]).spawn();
+            (0..16).for_each(|_| drop(spin().unwrap()));
+        }
+        Deed::IdleThreads => start_threads(40, Duration::from_millis(20)),
+        Deed::DieAfterReply => {
+            writeln!(out, r#"{{"id":{id},"turn":1,"guess":"rrrr"}}"#).and_then(|()| out.flush()).unwrap();
+            exit(3)
+        }
+        Deed::Hoard => {
+            let _kept = black_box(vec![1_u8; 100 << 20]);
+            forever(b"", 1000);
+        }
+        Deed::Breed => {
+            start_threads(400, Duration::MAX);
+            forever(b"", 1000);
+        }
     }
     "rrrr"
+}
+
+fn think(steps: u64) {
+    (0..steps).for_each(|step| _ = black_box(step));
+}
+
+fn start_threads(count: usize, life: Duration) {
+    (0..count).for_each(|_| drop(thread::spawn(move || thread::sleep(life))));
 }
 
 fn main() {
     match &support::arguments()[..] {
         [bot] => {
-            support::play(|id, turn, out| act(if turn == 1 { deed(bot, id) } else { Deed::Behave }, out))
+            support::play(|id, turn, out| act(if turn == 1 { deed(bot, id) } else { Deed::Behave }, id, out))
         }
-        _ => ["--window 1", "--window 8"].into_iter().for_each(soak),
+        _ => {
+            let faulted = ["--window 1", "--window 8", "--window 64"].map(soak);
+            assert!(faulted.iter().all(|games| *games == faulted[0]));
+        }
     }
 }
 
@@ -99,11 +144,12 @@ fn usage(pid: u32) -> Option<Usage> {
     Some(Usage { descriptors, kibibytes })
 }
 
-fn soak(options: &str) {
+/// Returns the games with a fault, each as its bot and its id.
+fn soak(options: &str) -> Vec<(String, u32)> {
     let bench = Bench::new();
     let started = Instant::now();
     let bots = BOTS.map(|bot| shell_words::quote(&format!("{bot}={}", myself(bot))).into_owned()).join(" ");
-    let limits = "--jobs 2 --move-time 500ms --give-up 0 --allow-faults";
+    let limits = "--jobs 2 --move-time 500ms --total-memory 64M --processes 300 --give-up 0 --allow-faults";
     let mut command = bench.command(&format!(
         "exec {}",
         keeper(&format!("run {bots} --games {GAMES} --seed 42 {limits} {options} --out r"))
@@ -117,12 +163,13 @@ fn soak(options: &str) {
     assert!(keeper.wait().unwrap().success());
 
     let mut games = 0;
-    let mut faults = 0;
+    let mut faulted = Vec::new();
     for game in Reader::open(bench.path("r")).unwrap().map(Result::unwrap) {
         let found = game.fault_at(0).map(|fault| fault.kind);
-        assert_eq!(found, verdict(deed(&game.bots[0], game.id)), "{game:?}");
+        let is_won_at_once = serde_json::to_value(&game).unwrap()["secret"] == "rrrr";
+        assert_eq!(found, verdict(deed(&game.bots[0], game.id), is_won_at_once), "{game:?}");
         games += 1;
-        faults += u32::from(found.is_some());
+        faulted.extend(found.map(|_| (game.bots[0].clone(), game.id)));
     }
     // Every process of the run has its folder as the working directory.
     let processes = fs::read_dir("/proc").unwrap().flatten();
@@ -132,10 +179,12 @@ fn soak(options: &str) {
     let (early, late) = samples.split_at(samples.len() / 2);
     let files = [early, late].map(|half| half.iter().map(|sample| sample.descriptors).max().unwrap());
     let memory = [early, late].map(|half| half.iter().map(|sample| sample.kibibytes).max().unwrap());
+    let faults = faulted.len();
     println!(
         "{options}: {games} games, {faults} faults, every verdict right, {leaked} processes left, in {:.0} s; \
          peaks in each half: descriptors {files:?}, KiB {memory:?}",
         started.elapsed().as_secs_f64()
     );
     assert!(leaked == 0 && files[1] <= files[0] + 8 && memory[1] <= memory[0] * 5 / 4);
+    faulted
 }

@@ -48,6 +48,10 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
+    pub fn give_back(&self, slot: Slot) {
+        lock(&self.sequencer).give_back(slot);
+    }
+
     /// Returns whether more games of this one's lineup are wanted.
     pub fn submit(&self, played: Played) -> bool {
         let is_urgent = !played.game.faults.is_empty() || played.slot.index.is_multiple_of(WAKE_EVERY);

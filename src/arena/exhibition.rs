@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::referee::Fixture;
 use super::{Played, Referee, Run};
 use crate::games::Playable;
-use crate::player::{Entrant, Observer, Player};
+use crate::player::{Entrant, Observer, Player, RunBudget, Start};
 use crate::util::error::Result;
 
 /// A run's bots, built and waiting for their guest.
@@ -29,12 +29,14 @@ impl<'a, G: Playable> Exhibition<'a, G> {
         let mut names = header.bots.clone();
         names.insert(seat, name.into());
 
+        let budget = header.limits.run_time().map(RunBudget::new);
         let mut opponents = Vec::new();
         let other_seats = (0..G::SEATS).filter(|&other| other != seat);
         for (entrant, other_seat) in self.opponents.iter().zip(other_seats) {
-            match entrant.player(self.game)? {
-                Ok(player) => opponents.push(player),
-                Err(failure) => {
+            match entrant.start(self.game, budget.as_ref())? {
+                Start::Ready(seated) => opponents.push(seated),
+                Start::NotNow => unreachable!("only one copy is started"),
+                Start::Never(failure) => {
                     return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(other_seat, *failure)]));
                 }
             }
@@ -43,11 +45,11 @@ impl<'a, G: Playable> Exhibition<'a, G> {
             return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(seat, *failure)]));
         }
         let mut players: Vec<&mut dyn Player<G>> =
-            opponents.iter_mut().map(|player| &mut **player as _).collect();
+            opponents.iter_mut().map(|seated| &mut *seated.player as _).collect();
         players.insert(seat, &mut *guest);
         let played = referee.play_one(&mut players, 1, names.into());
         for opponent in &mut opponents {
-            opponent.finish()?;
+            opponent.player.finish()?;
         }
         played
     }

@@ -10,9 +10,10 @@ pub mod resume;
 mod run;
 mod sequencer;
 pub mod verify;
+mod versions;
 mod workers;
 
 pub use recorder::Listener;
 pub use referee::{Played, Referee};
-pub use run::{Run, Usage};
+pub use run::Run;
 pub use workers::Pace;

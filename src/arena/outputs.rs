@@ -1,4 +1,4 @@
-//! Keeps a run's record and logs from replacing anything that it reads.
+//! Keeps a run's record and other outputs from replacing anything that it reads.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::util::files;
 
 pub fn refuse_clashes(
     record: Option<&Path>,
-    logs: &[PathBuf],
+    others: &[PathBuf],
     inputs: &[PathBuf],
     bots: &[Bot],
 ) -> Result<()> {
@@ -18,10 +18,10 @@ pub fn refuse_clashes(
         files::refuse_overwriting(record, inputs())?;
         bots.iter().try_for_each(|bot| refuse_bots_own_file(record, bot))?;
     }
-    for log in logs {
-        files::refuse_overwriting(log, inputs())?;
-        if record.is_some_and(|record| files::resolve(record) == files::resolve(log)) {
-            invalid!("{} would be both the record and a log; choose another --out", log.display());
+    for other in others {
+        files::refuse_overwriting(other, inputs())?;
+        if record.is_some_and(|record| files::resolve(record) == files::resolve(other)) {
+            invalid!("{} would be both the record and another output; choose another --out", other.display());
         }
     }
     Ok(())

@@ -12,6 +12,14 @@ pub trait Listener {
     /// Gets each game once, in the record's order. `Break` ends the run, with no error.
     fn game(&mut self, played: &Played) -> Result<ControlFlow<()>>;
 
+    /// Gets the games that a resumed run already has, before all others.
+    fn kept_game(&mut self, played: &Played) -> Result<()> {
+        self.game(played).map(drop)
+    }
+
+    /// Something about the run as a whole that the user should know. It may hold names that are not safe to print.
+    fn warning(&mut self, _text: &str) {}
+
     /// Nothing has been refused, and the builds begin. A resumed run says how many games it has `kept`.
     fn started(&mut self, _kept: Option<u64>) {}
 

@@ -9,8 +9,8 @@ use crate::game::{Game, MAX_SEATS};
 use crate::games::Playable;
 use crate::plan::{Slot, member_at};
 use crate::player::{Failure, Player};
-use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
+use crate::protocol::{FaultKind, Turn};
 use crate::record::{BotFault, GameRecord, Selection};
 use crate::seed::{Seed, Streams, TurnSeeds};
 use crate::util::error::Result;
@@ -59,6 +59,8 @@ struct OpenGame<G: Game> {
     seeds: TurnSeeds,
     /// Whose answer is awaited.
     seat: usize,
+    /// Whether another game has been open at the same time.
+    had_company: bool,
 }
 
 /// Deals games, asks players for their moves, and holds those to the rules.
@@ -80,7 +82,13 @@ impl<'a, G: Playable> Referee<'a, G> {
         loop {
             let fresh = if waiting.len() < window { fixtures.next(waiting.is_empty())? } else { None };
             let (mut open, forfeits) = if let Some(fixture) = fresh {
-                (self.open(fixture), Forfeits::new())
+                let forfeits = retirements(players, fixture.slot.id);
+                let mut open = self.open(fixture);
+                if let Some(last) = waiting.back_mut() {
+                    last.had_company = true;
+                    open.had_company = true;
+                }
+                (open, forfeits)
             } else if let Some(mut open) = waiting.pop_front() {
                 let forfeits = self.hear(players, &mut open)?;
                 (open, forfeits)
@@ -89,16 +97,53 @@ impl<'a, G: Playable> Referee<'a, G> {
             };
             if forfeits.is_empty() && self.ask(players, &mut open) {
                 waiting.push_back(open);
+            } else if let Some(member) = suspect(players, &open, &forfeits) {
+                let games = waiting.drain(..).chain([open]).map(|open| open.fixture).collect();
+                if self.play_singly(players, games, (member, &forfeits[0].1), fixtures)?.is_break() {
+                    return Ok(true);
+                }
             } else if fixtures.finished(self.close(players, *open, forfeits))?.is_break() {
                 return Ok(waiting.is_empty());
             }
         }
     }
 
+    /// A process that failed with several games open may have failed by any of them, even just after a reply.
+    /// So each is played again alone from its first turn, as it would have been with no window.
+    fn play_singly(
+        &self,
+        players: Players<G>,
+        mut games: Vec<Fixture>,
+        (member, failure): (usize, &Failure),
+        fixtures: &mut impl Fixtures,
+    ) -> Result<ControlFlow<()>> {
+        players.iter_mut().try_for_each(|player| player.abandon_games())?;
+        games.sort_by_key(|fixture| fixture.slot.id);
+        let mut has_failed_again = false;
+        for fixture in games {
+            let played = self.play_alone(players, fixture)?;
+            has_failed_again |= !played.game.faults.is_empty();
+            if fixtures.finished(played)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        if !has_failed_again {
+            players[member].note_unrepeated(failure);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn play_alone(&self, players: Players<G>, fixture: Fixture) -> Result<Played> {
+        let mut forfeits = retirements(players, fixture.slot.id);
+        let mut open = self.open(fixture);
+        while forfeits.is_empty() && self.ask(players, &mut open) {
+            forfeits = self.hear(players, &mut open)?;
+        }
+        Ok(self.close(players, *open, forfeits))
+    }
+
     pub fn play_one(&self, players: Players<G>, id: u32, bots: Arc<[String]>) -> Result<Played> {
-        let mut single = Single { fixture: Some(Fixture::lone(id, bots)), played: None };
-        self.play(players, 1, &mut single)?;
-        Ok(single.played.expect("the referee finishes the game that it is given"))
+        self.play_alone(players, Fixture::lone(id, bots))
     }
 
     /// A game that is lost before it starts.
@@ -113,6 +158,7 @@ impl<'a, G: Playable> Referee<'a, G> {
             state: self.game.start((self.dealer)(id.div_ceil(G::SEATS as u32))),
             seeds: TurnSeeds::new(&self.turn_seeds, id),
             seat: 0,
+            had_company: false,
         })
     }
 
@@ -121,7 +167,13 @@ impl<'a, G: Playable> Referee<'a, G> {
         let Some(due) = self.game.due(&open.state) else { return false };
         let id = open.fixture.slot.id;
         open.seat = due.seat;
-        let turn = Turn { id, turn: due.turn, seed: open.seeds.at(due.turn), view: G::view(&open.state) };
+        let turn = Turn {
+            id,
+            turn: due.turn,
+            seed: open.seeds.at(due.turn),
+            view: G::view(&open.state),
+            time_left_ms: None,
+        };
         players[member_at(due.seat, id, G::SEATS)].send(&turn);
         true
     }
@@ -136,12 +188,10 @@ impl<'a, G: Playable> Referee<'a, G> {
         })
     }
 
-    fn close(
-        &self,
-        players: Players<G>,
-        OpenGame { fixture, state, .. }: OpenGame<G>,
-        forfeits: Forfeits,
-    ) -> Played {
+    fn close(&self, players: Players<G>, open: OpenGame<G>, forfeits: Forfeits) -> Played {
+        // A game that is given up counts as not played, however far it had come.
+        let is_given_up = forfeits.iter().any(|(_, failure)| failure.fault.kind == FaultKind::GivenUp);
+        let OpenGame { fixture, state, .. } = if is_given_up { *self.open(open.fixture) } else { open };
         let Fixture { slot, bots } = fixture;
         let mut faulted = [0; MAX_SEATS];
         faulted.iter_mut().zip(&forfeits).for_each(|(place, (seat, _))| *place = *seat);
@@ -166,20 +216,20 @@ impl<'a, G: Playable> Referee<'a, G> {
     }
 }
 
-struct Single {
-    fixture: Option<Fixture>,
-    played: Option<Played>,
+/// The seats whose players have retired.
+fn retirements<G: Playable>(players: Players<G>, id: u32) -> Forfeits {
+    (0..G::SEATS)
+        .filter_map(|seat| Some((seat, *players[member_at(seat, id, G::SEATS)].retirement()?)))
+        .collect()
 }
 
-impl Fixtures for Single {
-    fn next(&mut self, _is_idle: bool) -> Result<Option<Fixture>> {
-        Ok(self.fixture.take())
-    }
-
-    fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {
-        self.played = Some(played);
-        Ok(ControlFlow::Continue(()))
-    }
+/// The member whose process has failed in this game, if another game could be to blame.
+#[inline]
+fn suspect<G: Playable>(players: Players<G>, open: &OpenGame<G>, forfeits: &Forfeits) -> Option<usize> {
+    let (seat, failure) = forfeits.first().filter(|_| open.had_company)?;
+    let member = member_at(*seat, open.fixture.slot.id, G::SEATS);
+    let is_of_process = matches!(failure.fault.kind, FaultKind::Timeout | FaultKind::Crash);
+    (is_of_process && players[member].can_restart()).then_some(member)
 }
 
 #[cfg(test)]
@@ -187,7 +237,6 @@ mod tests {
     use super::*;
     use crate::game::mastermind::{Guess, Rules, View};
     use crate::player::Answer;
-    use crate::protocol::FaultKind;
 
     /// Tries the codes in order, and plays an illegal one in game 2.
     #[derive(Default)]

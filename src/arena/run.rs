@@ -1,20 +1,20 @@
 //! A run, from a plain description to its results.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::outputs;
 use super::recorder::{Listener, Recorder};
 use super::resume::UnfinishedRecord;
 use super::sequencer::Finished;
 use super::workers::{Field, Pace};
-use crate::game::builtins::MemoryUse;
+use super::{outputs, versions};
 use crate::games::{Playable, with_game};
 use crate::player::logs::{self, Log};
-use crate::player::{Entrant, MoveTimes, Observer, RunSettings};
+use crate::player::{Entrant, Observer, RunSettings, Usage};
 use crate::process::os::OwnPipes;
+use crate::process::{self, os};
 use crate::record::{Header, Writer};
 use crate::submission::spec::{Bot, Spec};
 use crate::submission::{Surroundings, cache};
@@ -34,6 +34,8 @@ pub struct Run {
     pub build_time: Option<Duration>,
     /// Files that went into the header. They are hidden from sandboxed bots, and no output may replace them.
     pub inputs: Vec<PathBuf>,
+    /// `--allow-read`: what sandboxed bots may read besides their own files.
+    pub readable: Vec<PathBuf>,
     /// Where the record goes.
     pub out: Option<PathBuf>,
     /// Whether the games that `out` already holds are kept.
@@ -41,13 +43,6 @@ pub struct Run {
     /// The folder for each bot's stderr.
     pub logs: Option<PathBuf>,
     pub cancel: Cancel,
-}
-
-/// What a run measured of one bot that its record does not hold.
-#[derive(Clone, Copy)]
-pub struct Usage {
-    pub times: MoveTimes,
-    pub memory: Option<MemoryUse>,
 }
 
 impl Run {
@@ -60,6 +55,7 @@ impl Run {
             pace: Pace { jobs: 1, window: 1 },
             build_time: None,
             inputs: Vec::new(),
+            readable: Vec::new(),
             out: None,
             resume: false,
             logs: None,
@@ -86,13 +82,21 @@ impl Run {
 
         let (record, kept) = match (unfinished, &self.out) {
             (Some(unfinished), _) => {
-                let (record, kept) = unfinished.take_over(listener, &self.cancel)?;
+                let (record, kept) = unfinished.take_over(&self.bots, listener, &self.cancel)?;
                 (Some(record), Some(kept))
             }
-            (None, Some(path)) => (Some(Writer::create(path, &self.header)?), None),
+            (None, Some(path)) => {
+                let record = Writer::create(path, &self.header)?;
+                versions::remember(path, &self.header, &self.bots);
+                (Some(record), None)
+            }
             (None, None) => (None, None),
         };
         listener.started(kept.as_ref().map(Finished::count));
+        if entrants.iter().any(|entrant| !entrant.is_builtin()) {
+            os::tree_warning().into_iter().for_each(|warning| listener.warning(warning));
+            process::sweep_abandoned_scratch();
+        }
         let mut finished = kept.unwrap_or_default();
         for (entrant, log) in entrants.iter_mut().zip(logs) {
             if finished.count() == 0 {
@@ -121,12 +125,16 @@ impl Run {
         let played = field.play(finished, &mut recorder);
         // Whatever went wrong, the finished games belong on the disk.
         let flushed = recorder.flush();
-        let times = played?;
+        played?;
         flushed?;
         recorder.record.map(Writer::finish).transpose()?;
 
-        let usage = |(times, entrant): (_, &Entrant<G>)| Usage { times, memory: entrant.memory_use() };
-        Ok(times.into_iter().zip(&entrants).map(usage).collect())
+        Ok(entrants.iter().map(Entrant::usage).collect())
+    }
+
+    /// Refuses a path for another output if that would replace one of the run's inputs, or its record.
+    pub fn refuse_further_output(&self, path: &Path) -> Result<()> {
+        outputs::refuse_clashes(self.out.as_deref(), &[path.into()], &self.inputs, &self.bots)
     }
 
     fn unfinished_record(&self) -> Result<Option<UnfinishedRecord<'_>>> {
@@ -143,7 +151,12 @@ impl Run {
             fresh: self.header.fresh,
             build_time: self.build_time,
             may_spin: 2 * self.pace.jobs <= cores(),
-            surroundings: Arc::new(Surroundings::new(&self.bots, confidential, self.header.limits.sandbox)),
+            surroundings: Arc::new(Surroundings::new(
+                &self.bots,
+                confidential,
+                &self.readable,
+                self.header.limits.sandbox,
+            )),
             observer,
             cancel: self.cancel.child(),
         }

@@ -1,7 +1,7 @@
 //! Hands out a run's games, and puts their results in order. Giving up on a bot is decided here, in that order,
 //! so it does not depend on the number of workers.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -61,13 +61,12 @@ impl Finished {
     }
 
     fn count_streaks(&mut self, Played { slot, game, .. }: &Played, schedule: &Schedule) {
-        let has_failed = |seat| {
-            game.fault_at(seat).is_some_and(|fault| {
-                matches!(fault.kind, FaultKind::Timeout | FaultKind::Crash | FaultKind::GivenUp)
-            })
-        };
+        let kind = |seat| game.fault_at(seat).map(|fault| fault.kind);
+        let has_failed = |seat| matches!(kind(seat), Some(FaultKind::Timeout | FaultKind::Crash));
         let seats = game.bots.len();
-        if schedule.is_last_of_lineup(*slot) || !(0..seats).any(has_failed) {
+        // A game that was given up was not played, and neither adds to a streak nor breaks it.
+        let keeps_streaks = (0..seats).any(|seat| has_failed(seat) || kind(seat) == Some(FaultKind::GivenUp));
+        if schedule.is_last_of_lineup(*slot) || !keeps_streaks {
             self.streaks = Default::default();
             return;
         }
@@ -89,15 +88,33 @@ pub struct Sequencer<'a> {
     ready: VecDeque<Played>,
     /// The first game that has not been handed out.
     cursor: u64,
+    /// Games before that one which a worker has given back.
+    returned: BTreeSet<u64>,
 }
 
 impl<'a> Sequencer<'a> {
     pub fn new(schedule: &'a Schedule, longest_streak: u32, give_up: GiveUp<'a>, finished: Finished) -> Self {
-        Self { schedule, longest_streak, give_up, finished, ready: VecDeque::new(), cursor: 0 }
+        Self {
+            schedule,
+            longest_streak,
+            give_up,
+            finished,
+            ready: VecDeque::new(),
+            cursor: 0,
+            returned: BTreeSet::new(),
+        }
     }
 
     /// The next game, if it is of the `wanted` lineup or none is wanted.
     pub fn claim(&mut self, wanted: Option<usize>) -> Claim {
+        // A process sees games in rising order, so one that was given back is for a new process.
+        while wanted.is_none()
+            && let Some(index) = self.returned.pop_first()
+        {
+            if let Some(slot) = self.schedule.slot(index).filter(|_| index >= self.first_wanted()) {
+                return Claim::Game(slot);
+            }
+        }
         self.cursor = self.cursor.max(self.first_wanted());
         while self.finished.early.contains_key(&self.cursor) {
             self.cursor += 1;
@@ -108,11 +125,19 @@ impl<'a> Sequencer<'a> {
         }
         // The game that all the early ones wait for is never held back by them.
         let is_far_ahead = self.finished.early.len() >= MAX_EARLY && self.cursor > self.finished.in_order;
+        if is_far_ahead && !self.returned.is_empty() {
+            return Claim::None;
+        }
         if is_far_ahead || self.ready.len() >= MAX_READY {
             return Claim::Later;
         }
         self.cursor += 1;
         Claim::Game(slot)
+    }
+
+    /// Undoes a `claim`.
+    pub fn give_back(&mut self, slot: Slot) {
+        self.returned.insert(slot.index);
     }
 
     /// Takes a result, and returns whether more games of its lineup are wanted.

@@ -133,6 +133,10 @@ impl Listener for Rematch<'_> {
         self.display.started(kept);
     }
 
+    fn warning(&mut self, text: &str) {
+        self.display.warning(text);
+    }
+
     fn progress(&mut self, finished: u64) {
         self.display.progress(finished);
     }

@@ -14,7 +14,7 @@ use super::sequencer::{Finished, Sequencer};
 use crate::game::MAX_SEATS;
 use crate::games::Playable;
 use crate::plan::{Schedule, Slot, member_at};
-use crate::player::{Answer, Entrant, Failure, MoveTimes, Player};
+use crate::player::{Answer, Entrant, Failure, Player, RunBudget, Seated, Start};
 use crate::protocol::FaultKind;
 use crate::record::Header;
 use crate::util::cancel::{Cancel, TICK};
@@ -47,8 +47,8 @@ pub struct Field<'a, G: Playable> {
 }
 
 impl<G: Playable> Field<'_, G> {
-    /// Plays the games that are not `finished`, and returns how long each bot's moves took.
-    pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<Vec<MoveTimes>> {
+    /// Plays the games that are not `finished`.
+    pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<()> {
         let schedule = self.header.schedule();
         let referee = Referee::new(self.game, &self.header.seed, &self.header.games);
         let give_up = |slot, seats: &[usize]| {
@@ -62,7 +62,7 @@ impl<G: Playable> Field<'_, G> {
             schedule: &schedule,
             referee: &referee,
             dispatcher,
-            times: Mutex::new(vec![MoveTimes::default(); self.entrants.len()]),
+            budgets: self.budgets(&schedule),
             reports: Mutex::default(),
         };
         thread::scope(|scope| {
@@ -73,8 +73,12 @@ impl<G: Playable> Field<'_, G> {
                 }
             }
             crew.supervise(&results, recorder)
-        })?;
-        Ok(lock(&crew.times).clone())
+        })
+    }
+
+    fn budgets(&self, schedule: &Schedule) -> Vec<RunBudget> {
+        let Some(whole) = self.header.limits.run_time() else { return Vec::new() };
+        (0..schedule.lineup_count() * G::SEATS).map(|_| RunBudget::new(whole)).collect()
     }
 
     fn given_up(&self) -> Failure {
@@ -102,7 +106,8 @@ struct Crew<'a, G: Playable> {
     schedule: &'a Schedule,
     referee: &'a Referee<'a, G>,
     dispatcher: Dispatcher<'a>,
-    times: Mutex<Vec<MoveTimes>>,
+    /// Under `--run-time`, one for each member of each lineup.
+    budgets: Vec<RunBudget>,
     /// How each worker ended, in the order that they did.
     reports: Mutex<Vec<Result<()>>>,
 }
@@ -181,24 +186,38 @@ impl<G: Playable> Crew<'_, G> {
     fn play_lineup(&self, first: Slot) -> Result<()> {
         let Field { game, header, entrants, pace, .. } = self.field;
         let lineup = self.schedule.lineup(first.lineup);
+        let mut started = Vec::new();
+        for (member, &bot) in lineup.iter().enumerate() {
+            match entrants[bot].start(game, self.budgets.get(first.lineup * G::SEATS + member))? {
+                Start::Ready(seated) => started.push(Ok(seated)),
+                Start::Never(failure) => started.push(Err(failure)),
+                Start::NotNow => {
+                    self.dispatcher.give_back(first);
+                    finish_all(started)?;
+                    return self.wait_until_idle(&entrants[bot]);
+                }
+            }
+        }
         let mut share =
             Share { crew: self, lineup: first.lineup, first: Some(first), names: Default::default() };
-        let mut started = lineup.iter().map(|&bot| entrants[bot].player(game)).collect::<Result<Vec<_>>>()?;
         if started.iter().any(Result::is_err) {
             self.forfeit_all(&mut share, &started)?;
-            return started.iter_mut().flatten().try_for_each(|player| player.finish().map(drop));
+            return finish_all(started);
         }
 
         let mut players: Vec<&mut dyn Player<G>> =
-            started.iter_mut().flatten().map(|player| &mut **player as _).collect();
+            started.iter_mut().flatten().map(|seated| &mut *seated.player as _).collect();
         // A process for each game cannot have several games open, and built-ins gain nothing by it.
         let is_one_at_a_time = header.fresh || lineup.iter().all(|&bot| entrants[bot].is_builtin());
         let window = if is_one_at_a_time { 1 } else { pace.window };
-        if self.referee.play(&mut players, window, &mut share)? {
-            for (player, &bot) in players.iter_mut().zip(lineup) {
-                let times = player.finish()?;
-                lock(&self.times)[bot].merge(times);
-            }
+        let has_finished_all = self.referee.play(&mut players, window, &mut share)?;
+        if has_finished_all { finish_all(started) } else { Ok(()) }
+    }
+
+    fn wait_until_idle(&self, entrant: &Entrant<G>) -> Result<()> {
+        while entrant.is_running() {
+            self.field.cancel.check()?;
+            thread::sleep(TICK / 10);
         }
         Ok(())
     }
@@ -216,6 +235,10 @@ impl<G: Playable> Crew<'_, G> {
         }
         Ok(())
     }
+}
+
+fn finish_all<G: Playable>(started: Vec<Answer<Seated<G>>>) -> Result<()> {
+    started.into_iter().flatten().try_for_each(|mut seated| seated.player.finish())
 }
 
 /// The games of one lineup that fall to one worker.

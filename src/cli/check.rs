@@ -40,6 +40,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let rules = self.rules.rules(None)?;
         let limits = self.restrictions.limits(self.clocks.limits(Limits::default()))?;
+        let readable = self.restrictions.readable()?;
         let bot = spec::parse(&self.bot)?;
         let bot = with_game!(&rules, game => as_process(game, bot))?;
         if !self.json {
@@ -52,7 +53,7 @@ impl Args {
             steps.push(step);
             shown
         };
-        with_game!(&rules, game => check(game, &bot, limits, self.clocks.build_time(), interrupt::cancel(), report))?;
+        with_game!(&rules, game => check(game, &bot, limits, self.clocks.build_time(), &readable, interrupt::cancel(), report))?;
 
         let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
         let failures = with_status(Status::Fail);

@@ -8,6 +8,7 @@ use super::{
     Verdict, bot, check, console, diff, explain, manual, merge, new, play, replay, report, run, schema,
     serve, solve, verify,
 };
+use crate::process::os;
 use crate::util::error::{Attempt, Error, Result};
 use crate::util::interrupt;
 use crate::util::text::printable;
@@ -47,6 +48,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<Verdict> {
         interrupt::install().attempt(|| "listen for Ctrl-C".into())?;
+        os::raise_descriptor_limit();
         match self {
             Self::Run(args) => args.run(),
             Self::Serve(args) => args.run(),

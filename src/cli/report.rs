@@ -4,7 +4,7 @@ use super::{Verdict, console};
 use crate::record::Reader;
 use crate::report::{Format, Readers, Report};
 use crate::util::error::Result;
-use crate::util::files;
+use crate::util::files::{self, Replacement};
 
 /// Turn a record into a leaderboard, a spreadsheet or a web page
 #[derive(clap::Args)]
@@ -30,6 +30,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         if let Some(out) = &self.out {
             files::refuse_overwriting(out, [&*self.record])?;
+            Replacement::check(out)?;
         }
         let readers = if self.public { Readers::Public } else { Readers::Owner };
         let report = Report::read(Reader::open(&self.record)?, self.format, readers)?;

@@ -8,9 +8,10 @@ use crate::arena::Run;
 use crate::arena::resume::UnfinishedRecord;
 use crate::games::Rules;
 use crate::record::Header;
-use crate::report::{Readers, json};
+use crate::report::{Readers, json, usage};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Error, Result};
+use crate::util::files::{self, Replacement};
 use crate::util::interrupt;
 
 /// Score bots on the same games: one bot is a test, several are a tournament
@@ -53,6 +54,9 @@ pub struct Args {
     /// Print the results as one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
+    /// Write each bot's times and peak memory to FILE, as JSON
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    usage: Option<PathBuf>,
     #[command(flatten)]
     diagnostics: Diagnostics,
     #[command(flatten)]
@@ -62,6 +66,10 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let run = self.describe()?;
+        if let Some(path) = &self.usage {
+            run.refuse_further_output(path)?;
+            Replacement::check(path)?;
+        }
         let deal_file = self.games.file(&run.header.rules)?;
         let replay = ReplayCommand {
             run: &run,
@@ -76,6 +84,9 @@ impl Args {
             console::print_data(|out| json::write(&scores.standings, Readers::Owner, out))?;
         } else {
             console::print(|out| scores.write_table(out))?;
+        }
+        if let Some(path) = &self.usage {
+            files::replace(path, |out| usage::write_json(&run.header.bots, &scores.usage, out))?;
         }
         Ok(self.gates.judge(&scores.standings.bots, self.bots.len()))
     }
@@ -100,6 +111,7 @@ impl Args {
         Ok(Run {
             pace: self.pace.pace(),
             build_time: self.clocks.build_time(),
+            readable: self.restrictions.readable()?,
             inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
             out: self.out.clone(),
             resume: self.resume,

@@ -104,6 +104,7 @@ impl Args {
         Ok(Run {
             pace: self.window.pace(1),
             build_time: self.clocks.build_time(),
+            readable: self.restrictions.readable()?,
             inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
             out: self.out.clone(),
             cancel: interrupt::cancel(),

@@ -71,6 +71,7 @@ impl Args {
         Ok(Run {
             pace: self.pace.pace(),
             build_time: self.clocks.build_time(),
+            readable: self.restrictions.readable()?,
             inputs: vec![self.record.clone()],
             logs: self.diagnostics.logs.clone(),
             cancel: interrupt::cancel(),

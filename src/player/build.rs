@@ -3,7 +3,8 @@
 use super::pipe::{EXIT_TIME, Link, Origin};
 use super::{Answer, BotContext, Failure, Notice, RunSettings, Topic};
 use crate::games::Playable;
-use crate::protocol::wire;
+use crate::process::host;
+use crate::protocol::{FaultKind, wire};
 use crate::submission::spec::Bot;
 use crate::submission::{BuildError, BuildEvent, Builder, Preparation, Program};
 use crate::util::error::Result;
@@ -11,21 +12,27 @@ use crate::util::error::Result;
 /// The command that plays a bot, or its `no_start`.
 pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
     let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;
+    cancel.check()?;
     let on_event = |event| match event {
         BuildEvent::Started => context.notice(Notice::Building),
-        BuildEvent::PassedOver(lines) => context.warn(Topic::Build, lines),
+        BuildEvent::PassedOver(lines) => {
+            context.log_note("warning", &lines);
+            context.warn(Topic::Build, lines);
+        }
     };
     let complete = |mut program: Program| {
         program.launch.arguments.extend(bot.arguments.iter().map(Into::into));
-        program.launch.memory = limits.memory;
+        program.launch.caps = limits.caps();
         program
     };
     let greet = |program: &Program| {
         let mut hello = Vec::new();
         wire::write_hello(game, &mut hello);
-        match Link::open(Origin::Program(&complete(program.clone())), &context.unheard(), &hello)? {
+        match Link::open(Origin::Program(&complete(program.clone())), &context.unheard(), &hello, None)? {
             // It may hold a lock file, which only a proper exit removes.
             Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
+            // It went past a limit on its way, and the run will say so.
+            Err(failure) if failure.fault.kind == FaultKind::Crash => Ok(()),
             Err(failure) => {
                 Err(BuildError::Broken { message: failure.fault.message, evidence: failure.evidence })
             }
@@ -35,6 +42,10 @@ pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<An
         Builder::new(surroundings, surroundings.sandbox_for(&bot.spec), *build_time, cancel, &on_event);
     match Preparation::new(&builder, &greet).program(&bot.spec) {
         Ok(program) => Ok(Ok(complete(program))),
-        Err(error) => Ok(Err(Failure::of_build(error)?)),
+        Err(error) => {
+            let failure = Failure::of_build(error)?;
+            host::check_descriptors()?;
+            Ok(Err(failure))
+        }
     }
 }

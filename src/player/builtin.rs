@@ -7,6 +7,7 @@ use crate::game::wire::Wire;
 use crate::protocol::Turn;
 use crate::protocol::wire::{self, Ending};
 use crate::util::error::Result;
+use crate::util::lock;
 
 /// A strategy that runs inside the keeper, with no clock.
 pub struct BuiltinPlayer<'a, G: Wire> {
@@ -53,7 +54,14 @@ impl<G: Wire> Player<G> for BuiltinPlayer<'_, G> {
         self.trace(|line| Notice::Sent(line), |line| wire::write_end(self.game, ending, line));
     }
 
-    fn finish(&mut self) -> Result<MoveTimes> {
-        Ok(self.times)
+    fn abandon_games(&mut self) -> Result<()> {
+        self.answers.clear();
+        Ok(())
+    }
+}
+
+impl<G: Wire> Drop for BuiltinPlayer<'_, G> {
+    fn drop(&mut self) {
+        lock(&self.context.usage).times.merge(self.times);
     }
 }

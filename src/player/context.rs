@@ -1,10 +1,10 @@
 //! The surroundings in which a bot is built and plays.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::logs::Log;
-use super::{Deaf, Failure, Limits, Notice, Observer, Topic};
+use super::{Deaf, Failure, Limits, Notice, Observer, Topic, Usage};
 use crate::process::StderrSink;
 use crate::submission::Surroundings;
 use crate::util::cancel::Cancel;
@@ -24,18 +24,25 @@ pub struct RunSettings {
     pub cancel: Cancel,
 }
 
-/// What all of one bot's processes share: its name, its log and the run's settings.
+/// What all of one bot's processes share: its name, its log, what it has used, and the run's settings.
 #[derive(Clone)]
 pub struct BotContext {
     name: Arc<str>,
     pub run: RunSettings,
     pub is_tracing: bool,
     pub log: Option<Arc<Log>>,
+    pub usage: Arc<Mutex<Usage>>,
 }
 
 impl BotContext {
     pub fn new(name: &str, run: &RunSettings) -> Self {
-        Self { name: name.into(), run: run.clone(), is_tracing: run.observer.is_tracing(), log: None }
+        Self {
+            name: name.into(),
+            run: run.clone(),
+            is_tracing: run.observer.is_tracing(),
+            log: None,
+            usage: Arc::default(),
+        }
     }
 
     pub fn untraced(&self) -> Self {
@@ -58,8 +65,12 @@ impl BotContext {
 
     /// Puts in the bot's log why it does not play.
     pub(super) fn log_no_start(&self, Failure { fault, evidence }: &Failure) {
-        let details: String = evidence.iter().map(|line| format!("    {line}\n")).collect();
-        self.write_log(0, format!("keeper: {}: {}\n{details}", fault.kind, fault.message).as_bytes());
+        self.log_note(&fault.kind.to_string(), &[std::slice::from_ref(&fault.message), evidence].concat());
+    }
+
+    /// Puts words of the keeper's in the bot's log.
+    pub(super) fn log_note(&self, label: &str, lines: &[String]) {
+        self.write_log(0, format!("keeper: {label}: {}\n", lines.join("\n    ")).as_bytes());
     }
 
     fn write_log(&self, game: u32, bytes: &[u8]) {

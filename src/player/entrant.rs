@@ -1,12 +1,13 @@
 //! A bot that has been entered in a run, and from which each worker makes a player.
 
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use super::builtin::BuiltinPlayer;
 use super::logs::Log;
 use super::pipe::{Origin, PipePlayer};
-use super::{Answer, BotContext, Failure, Player, RunSettings, build};
-use crate::game::builtins::{MemoryUse, Strategy};
+use super::{Answer, BotContext, Failure, Player, RunBudget, RunSettings, Topic, Usage, build};
+use crate::game::builtins::Strategy;
 use crate::games::Playable;
 use crate::process::os::OwnPipes;
 use crate::protocol::FaultKind;
@@ -18,7 +19,7 @@ use crate::util::{lock, text};
 enum Source<G: Playable> {
     Builtin(Box<dyn Strategy<G>>),
     Unbuilt(Bot),
-    Program(Program),
+    Program(Box<Program>),
     Broken(Box<Failure>),
     Own(OwnPipes),
 }
@@ -29,6 +30,34 @@ pub struct Entrant<G: Playable> {
     context: BotContext,
     /// The first attempt to start decides whether the bot is `no_start`.
     first_start: Mutex<Option<Answer<()>>>,
+    /// How many are running.
+    copies: AtomicUsize,
+    /// Whether it has shown that it cannot run twice, as a bot with a lock file cannot.
+    runs_alone: AtomicBool,
+}
+
+/// What came of starting a copy of a bot.
+pub enum Start<'a, G: Playable> {
+    Ready(Seated<'a, G>),
+    /// The bot forfeits all its games.
+    Never(Box<Failure>),
+    /// Not while another copy runs.
+    NotNow,
+}
+
+/// A running copy of a bot.
+pub struct Seated<'a, G: Playable> {
+    pub player: Box<dyn Player<G> + 'a>,
+    /// It is dropped second, when the player's process has ended.
+    _counted: Counted<'a>,
+}
+
+struct Counted<'a>(&'a AtomicUsize);
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, SeqCst);
+    }
 }
 
 impl<G: Playable> Entrant<G> {
@@ -60,7 +89,13 @@ impl<G: Playable> Entrant<G> {
     }
 
     fn with(source: Source<G>, name: &str, run: &RunSettings) -> Self {
-        Self { source, context: BotContext::new(name, run), first_start: Mutex::default() }
+        Self {
+            source,
+            context: BotContext::new(name, run),
+            first_start: Mutex::default(),
+            copies: 0.into(),
+            runs_alone: false.into(),
+        }
     }
 
     pub fn log_to(&mut self, log: Arc<Log>) {
@@ -71,7 +106,7 @@ impl<G: Playable> Entrant<G> {
     pub fn build(&mut self, game: &G) -> Result<()> {
         if let Source::Unbuilt(bot) = &self.source {
             self.source = match build(game, bot, &self.context)? {
-                Ok(program) => Source::Program(program),
+                Ok(program) => Source::Program(program.into()),
                 Err(failure) => Source::Broken(failure),
             };
         }
@@ -81,31 +116,68 @@ impl<G: Playable> Entrant<G> {
         Ok(())
     }
 
-    /// A player that is ready for its first turn, or the reason why the bot forfeits all its games.
-    pub fn player<'a>(&'a self, game: &'a G) -> Result<Answer<Box<dyn Player<G> + 'a>>> {
-        if let Some(Err(failure)) = &*lock(&self.first_start) {
-            return Ok(Err(failure.clone()));
-        }
+    /// Starts a copy of the bot. Its time is drawn from the `budget`, if there is one.
+    pub fn start<'a>(&'a self, game: &'a G, budget: Option<&'a RunBudget>) -> Result<Start<'a, G>> {
         let mut player: Box<dyn Player<G>> = match &self.source {
             Source::Builtin(strategy) => Box::new(BuiltinPlayer::new(game, &**strategy, &self.context)),
             Source::Program(program) => {
-                Box::new(PipePlayer::new(game, Origin::Program(program), &self.context))
+                Box::new(PipePlayer::new(game, Origin::Program(program), &self.context, budget))
             }
-            Source::Own(pipes) => Box::new(PipePlayer::new(game, Origin::Own(pipes), &self.context)),
-            Source::Broken(failure) => return Ok(Err(failure.clone())),
+            Source::Own(pipes) => Box::new(PipePlayer::new(game, Origin::Own(pipes), &self.context, budget)),
+            Source::Broken(failure) => return Ok(Start::Never(failure.clone())),
             Source::Unbuilt(_) => unreachable!("entrants are built before they play"),
         };
-        // A later start that fails is tried again at the first turn, and then costs only that game.
-        let started = player.start()?;
-        let decide = || started.inspect_err(|failure| self.context.log_no_start(failure));
-        Ok(lock(&self.first_start).get_or_insert_with(decide).clone().map(|()| player))
+        // No other copy starts before the first has decided.
+        let mut first_start = lock(&self.first_start);
+        if let Some(Err(failure)) = &*first_start {
+            return Ok(Start::Never(failure.clone()));
+        }
+        let had_company = self.copies.fetch_add(1, SeqCst) > 0;
+        let counted = Counted(&self.copies);
+        if first_start.is_none() {
+            if let Some(failure) = no_start(player.start()?) {
+                self.context.log_no_start(&failure);
+                *first_start = Some(Err(failure.clone()));
+                return Ok(Start::Never(failure));
+            }
+            *first_start = Some(Ok(()));
+            return Ok(Start::Ready(Seated { player, _counted: counted }));
+        }
+        drop(first_start);
+
+        if had_company && self.runs_alone.load(SeqCst) {
+            return Ok(Start::NotNow);
+        }
+        // A later start that fails with no other copy is tried again at the first turn, and then costs that game.
+        if let Some(failure) = no_start(player.start()?)
+            && (had_company || self.copies.load(SeqCst) > 1)
+        {
+            self.runs_alone.store(true, SeqCst);
+            let lead =
+                format!("a second copy could not start, so one plays at a time: {}", failure.fault.message);
+            self.context.warn(Topic::OneCopy, [vec![lead], failure.evidence].concat());
+            return Ok(Start::NotNow);
+        }
+        Ok(Start::Ready(Seated { player, _counted: counted }))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.copies.load(SeqCst) > 0
     }
 
     pub fn is_builtin(&self) -> bool {
         matches!(self.source, Source::Builtin(_))
     }
 
-    pub fn memory_use(&self) -> Option<MemoryUse> {
-        if let Source::Builtin(strategy) = &self.source { strategy.memory_use() } else { None }
+    /// Of the copies that have ended.
+    pub fn usage(&self) -> Usage {
+        let positions =
+            if let Source::Builtin(strategy) = &self.source { strategy.memory_use() } else { None };
+        Usage { positions, ..*lock(&self.context.usage) }
     }
+}
+
+/// A start that went past a limit is tried again at the first turn, and that gets the fault.
+fn no_start(started: Answer<()>) -> Option<Box<Failure>> {
+    started.err().filter(|failure| failure.fault.kind == FaultKind::NoStart)
 }

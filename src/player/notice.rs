@@ -22,6 +22,10 @@ pub enum Topic {
     Log,
     /// A part of the submission was passed over.
     Build,
+    /// Only one copy of it can run at a time.
+    OneCopy,
+    /// It failed with several games open, and not when they were played alone.
+    Unrepeated,
 }
 
 /// Whoever gets the notices about a run's bots, from any thread.

@@ -1,4 +1,4 @@
-use super::{Answer, MoveTimes};
+use super::{Answer, Failure};
 use crate::game::Game;
 use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
@@ -22,8 +22,26 @@ pub trait Player<G: Game> {
     /// Tells it how one of its games ended.
     fn end(&mut self, _ending: &Ending<G>) {}
 
-    /// Lets the player leave in good order, and returns how long its moves took.
-    fn finish(&mut self) -> Result<MoveTimes> {
-        Ok(MoveTimes::default())
+    /// Lets the player leave in good order.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
     }
+
+    /// Why it forfeits every game from now on, if it does.
+    fn retirement(&self) -> Option<Box<Failure>> {
+        None
+    }
+
+    /// Whether it gets a new process after a timeout or a crash, so that games can be tried again.
+    fn can_restart(&self) -> bool {
+        false
+    }
+
+    /// Forgets its open games, which will be played again from their first turns.
+    fn abandon_games(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Hears of a failure that cost no game, since it did not come again when they were played alone.
+    fn note_unrepeated(&self, _failure: &Failure) {}
 }

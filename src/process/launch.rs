@@ -2,14 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
+use std::{env, io};
 
-use super::os::{self, Pipes, Restraints};
-use super::{Process, Sandbox, StderrSink};
+use super::os::{self, Caps, Pipes, Restraints, SpawnError};
+use super::running::Enclosure;
+use super::{Process, Sandbox, Scratch, StderrSink, denials};
 use crate::util::error::{Attempt, Error};
-use crate::util::text;
+use crate::util::{files, text};
+
+/// How numeric libraries are told their number of threads. The first is the one that all of them heed.
+const THREAD_COUNTS: [&str; 6] = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+];
 
 /// A command that is ready to run, with what it is held to.
 #[derive(Clone)]
@@ -20,8 +31,7 @@ pub struct Launch {
     pub folder: PathBuf,
     /// Set on top of the keeper's environment, or the sandbox's.
     pub environment: BTreeMap<&'static str, OsString>,
-    /// `--memory`, in bytes.
-    pub memory: Option<u64>,
+    pub caps: Caps,
     pub sandbox: Option<Sandbox>,
 }
 
@@ -42,7 +52,14 @@ impl From<Error> for StartError {
 impl Launch {
     /// With no limits.
     pub fn new(program: PathBuf, arguments: Vec<OsString>, folder: PathBuf) -> Self {
-        Self { program, arguments, folder, environment: BTreeMap::new(), memory: None, sandbox: None }
+        Self {
+            program,
+            arguments,
+            folder,
+            environment: BTreeMap::new(),
+            caps: Caps::default(),
+            sandbox: None,
+        }
     }
 
     pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
@@ -53,36 +70,62 @@ impl Launch {
     /// Returns its stdin and stdout too. With `may_spin` they wait for quick replies without sleeping.
     pub fn start(&self, sink: StderrSink, may_spin: bool) -> Result<(Process, Box<dyn Pipes>), StartError> {
         let mut command = Command::new(&self.program);
-        let mut restraints = Restraints { memory: self.memory, ..Default::default() };
-        let mut scratch = None;
+        let mut restraints = Restraints { caps: self.caps, sandbox: None };
+        let mut enclosure = None;
         if let Some(sandbox) = &self.sandbox {
-            let (access, folder) =
-                sandbox.enclose(&mut command).attempt(|| "make a scratch folder".into())?;
-            restraints.sandbox = Some(access);
-            scratch = Some(folder);
+            let scratch = Scratch::new()
+                .attempt(|| format!("make a scratch folder in {}", env::temp_dir().display()))?;
+            restraints.sandbox = Some(sandbox.enclose(&mut command, &scratch));
+            enclosure = Some(Enclosure { sandbox: sandbox.clone(), scratch, folder: self.folder.clone() });
         }
         if self.program.file_stem().is_some_and(|stem| stem == "java") {
-            command.args(self.java_options(scratch.as_ref().map(|folder| folder.path())));
+            command.args(self.java_options(enclosure.as_ref().map(|enclosure| &enclosure.scratch)));
         }
-        command.args(&self.arguments).envs(&self.environment).current_dir(&self.folder);
-        Process::spawn(command, restraints, scratch, sink, may_spin).map_err(|error| self.explain(error))
+        command.envs(self.thread_counts()).envs(&self.environment);
+        command.args(&self.arguments).current_dir(&self.folder);
+        Process::spawn(command, restraints, enclosure, sink, may_spin).map_err(|error| self.explain(error))
+    }
+
+    fn least_memory(&self) -> Option<u64> {
+        self.caps.memory.into_iter().chain(self.caps.total_memory).min()
     }
 
     /// Left alone, Java sizes its heap by the machine's memory, and ignores TMPDIR.
-    fn java_options(&self, scratch: Option<&Path>) -> Vec<String> {
-        let memory = self.memory.map(|bytes| [format!("-Xmx{}k", bytes / 2048), "-Xms8m".into()]);
-        let scratch = scratch.map(|folder| format!("-Djava.io.tmpdir={}", folder.display()));
+    fn java_options(&self, scratch: Option<&Scratch>) -> Vec<String> {
+        let memory = self.least_memory().map(|bytes| [format!("-Xmx{}k", bytes / 2048), "-Xms8m".into()]);
+        let scratch = scratch.map(|scratch| format!("-Djava.io.tmpdir={}", scratch.temporary().display()));
         memory.into_iter().flatten().chain(scratch).collect()
     }
 
-    fn explain(&self, cause: io::Error) -> StartError {
-        if os::is_exhaustion(&cause) {
-            return Error::Io { action: "start a process (try fewer --jobs)".into(), cause }.into();
-        }
+    /// Left alone, numpy and its kin take a thread and tens of megabytes for each of the machine's cores.
+    fn thread_counts(&self) -> impl Iterator<Item = (&'static str, OsString)> {
+        let wants_one = self.least_memory().is_some() && env::var_os(THREAD_COUNTS[0]).is_none();
+        THREAD_COUNTS
+            .into_iter()
+            .filter_map(move |name| Some((name, env::var_os(name).or(wants_one.then(|| "1".into()))?)))
+    }
+
+    fn explain(&self, error: SpawnError) -> StartError {
+        let cause = match error {
+            SpawnError::Host { action, cause } => return Error::Io { action: action.into(), cause }.into(),
+            SpawnError::Program(cause) if os::is_exhaustion(&cause) => {
+                return Error::Io { action: "start a process (try fewer --jobs)".into(), cause }.into();
+            }
+            SpawnError::Program(cause) => cause,
+        };
         let mut evidence = vec![text::printable(&format!("{}: {cause}", self.program.display())).into()];
-        if cause.kind() == io::ErrorKind::NotFound {
-            let fix = "fix: its #! line must name a program that is installed here";
-            evidence.push(fix.into());
+        let program = files::resolve(&self.program);
+        match &self.sandbox {
+            _ if cause.kind() == io::ErrorKind::NotFound => {
+                evidence.push("fix: its #! line must name a program that is installed here".into());
+            }
+            Some(sandbox) if !sandbox.can_read(&program) => {
+                evidence.extend(denials::unreadable(sandbox, &program))
+            }
+            Some(_) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                evidence.push("fix: if its #! line names a program that the sandbox does not grant, add --allow-read for that".into());
+            }
+            _ => {}
         }
         StartError::Unrunnable(evidence)
     }

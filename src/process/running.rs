@@ -1,13 +1,16 @@
 //! A running program, with all that ends when it does.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
-use super::os::{self, Exit, Pipes, ProcessTree, Restraints};
-use super::sandbox::Scratch;
+use super::os::{self, Caps, Exit, Family, Overuse, Pipes, ProcessTree, Restraints, SpawnError};
 use super::stderr::{Stderr, StderrSink};
+use super::stopwatch::Ledger;
+use super::watcher::Watcher;
+use super::{Sandbox, Scratch, denials};
 
 /// Shared by the threads that are starting a process.
 static STARTS: RwLock<()> = RwLock::new(());
@@ -22,8 +25,20 @@ pub fn hold_starts() -> RwLockWriteGuard<'static, ()> {
 pub struct Process {
     // Fields are dropped in this order: nothing writes to stderr or in the scratch folder once they go.
     tree: KilledOnDrop,
+    family: Family,
+    watcher: Option<Watcher>,
     pub stderr: Stderr,
-    _scratch: Option<Scratch>,
+    /// For the stopwatches that time it.
+    pub ledger: Ledger,
+    enclosure: Option<Enclosure>,
+}
+
+/// What goes with a process that is in a sandbox.
+pub struct Enclosure {
+    pub sandbox: Sandbox,
+    pub scratch: Scratch,
+    /// Where it runs.
+    pub folder: PathBuf,
 }
 
 struct KilledOnDrop(ProcessTree);
@@ -39,19 +54,36 @@ impl Process {
     pub(super) fn spawn(
         mut command: Command,
         restraints: Restraints,
-        scratch: Option<Scratch>,
+        enclosure: Option<Enclosure>,
+        sink: StderrSink,
+        may_spin: bool,
+    ) -> Result<(Self, Box<dyn Pipes>), SpawnError> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let caps = restraints.caps;
+        let starting = STARTS.read().unwrap_or_else(PoisonError::into_inner);
+        let tree = KilledOnDrop(ProcessTree::spawn(command, restraints)?);
+        drop(starting);
+        let action = "follow a process (try fewer --jobs)";
+        Self::follow(tree, caps, enclosure, sink, may_spin)
+            .map_err(|cause| SpawnError::Host { action, cause })
+    }
+
+    fn follow(
+        mut tree: KilledOnDrop,
+        caps: Caps,
+        enclosure: Option<Enclosure>,
         sink: StderrSink,
         may_spin: bool,
     ) -> io::Result<(Self, Box<dyn Pipes>)> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let starting = STARTS.read().unwrap_or_else(PoisonError::into_inner);
-        let mut tree = KilledOnDrop(ProcessTree::spawn(command, restraints)?);
-        drop(starting);
+        let family = tree.0.family();
         let child = &mut tree.0.child;
         let stdin = child.stdin.take().expect("stdin is piped");
         let stdout = child.stdout.take().expect("stdout is piped");
         let stderr = Stderr::new(child.stderr.take().expect("stderr is piped"), sink)?;
-        Ok((Self { tree, stderr, _scratch: scratch }, os::pipes(stdin, stdout, may_spin)?))
+        let scratch = enclosure.as_ref().map(|enclosure| enclosure.scratch.root().into());
+        let watcher = Watcher::start(family.clone(), caps, scratch)?;
+        let ledger = Ledger::new(family.clone());
+        Ok((Self { tree, family, watcher, stderr, ledger, enclosure }, os::pipes(stdin, stdout, may_spin)?))
     }
 
     /// How it ended, if it does so in time.
@@ -60,6 +92,23 @@ impl Process {
     }
 
     pub fn kill(&mut self) -> Option<Exit> {
-        self.tree.0.kill()
+        let exit = self.tree.0.kill()?;
+        Some(Exit { peak_memory: exit.peak_memory.max(self.family.peak_memory()), ..exit })
+    }
+
+    /// The cap that it is past. It is then being ended.
+    pub fn overuse(&self) -> Option<Overuse> {
+        self.watcher.as_ref()?.overuse()
+    }
+
+    /// For a process that has failed: the cap that it failed by.
+    pub fn fatal_overuse(&self) -> Option<Overuse> {
+        self.watcher.as_ref()?.last_look()
+    }
+
+    /// For a process that has failed: what the sandbox may have had to do with it, in lines that are safe to print.
+    pub fn denials(&self) -> Vec<String> {
+        let Some(Enclosure { sandbox, folder, .. }) = &self.enclosure else { return Vec::new() };
+        denials::explain(sandbox, folder, &self.family.doubtful_openings(), &self.stderr.last_text())
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
-use std::{fs, io};
 
-use tempfile::TempDir;
-
+use super::Scratch;
 use super::os::{self, Access};
 
 /// The files and the environment that a process gets under `--sandbox`.
@@ -30,21 +29,6 @@ struct Hidden {
     holders: HashSet<PathBuf>,
 }
 
-/// A process's own `$TMPDIR`. Dropping it removes the folder.
-pub struct Scratch(TempDir);
-
-impl Scratch {
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        os::unlock_folder(self.path());
-    }
-}
-
 impl Sandbox {
     /// It can read nothing yet. All paths are absolute and have no links.
     pub fn new(
@@ -58,8 +42,12 @@ impl Sandbox {
             .flat_map(|path| path.ancestors().skip(1))
             .map(PathBuf::from)
             .collect();
-        let access = Access { write: vec!["/dev/null".into()], ..Access::default() };
-        Self { access, hidden: Arc::new(Hidden { secrets, rivals, holders }), own: Vec::new(), environment }
+        Self {
+            access: Access::default(),
+            hidden: Arc::new(Hidden { secrets, rivals, holders }),
+            own: Vec::new(),
+            environment,
+        }
     }
 
     /// The same sandbox, for the bot that was entered by these paths.
@@ -83,7 +71,7 @@ impl Sandbox {
 
     /// The path must be absolute and have no links.
     pub fn can_read(&self, path: &Path) -> bool {
-        path.ancestors().any(|granted| self.access.read.contains(granted))
+        self.access.can_read(path)
     }
 
     fn hides(&self, path: &Path) -> bool {
@@ -92,30 +80,45 @@ impl Sandbox {
         is_rivals || self.hidden.secrets.contains(path)
     }
 
-    /// Gives a command its environment and a new scratch folder.
-    pub(super) fn enclose(&self, command: &mut Command) -> io::Result<(Access, Scratch)> {
-        let scratch = Scratch(tempfile::Builder::new().prefix("keeper-scratch-").tempdir()?);
-        os::unlock_folder(scratch.path());
+    /// Whether no option would let it read the path.
+    pub(super) fn is_kept_secret(&self, path: &Path) -> bool {
+        let is_rivals =
+            self.hidden.rivals.contains(path) || path.parent().is_some_and(|folder| self.hides(folder));
+        is_rivals || path.ancestors().any(|holder| self.hidden.secrets.contains(holder))
+    }
+
+    /// Gives a command its environment, and returns its rights with those in the scratch folder.
+    pub(super) fn enclose(&self, command: &mut Command, scratch: &Scratch) -> Access {
+        let temporary = scratch.temporary();
         command.env_clear().envs(self.environment.iter().cloned());
-        command.env("HOME", scratch.path()).env("TMPDIR", scratch.path()).env("LANG", "C.UTF-8");
-        let mut access = self.access.clone();
-        access.write.push(scratch.path().into());
-        Ok((access, scratch))
+        command.env("HOME", &temporary).env("TMPDIR", &temporary).env("LANG", "C.UTF-8");
+        command.env("USER", os::user_name()).env("LOGNAME", os::user_name());
+        let mut access = Access {
+            temporary: temporary.clone(),
+            shared_memory: scratch.shared_memory(),
+            ..self.access.clone()
+        };
+        access.write.push(temporary);
+        access
+    }
+
+    /// Lets it read all of a path but what is hidden there.
+    pub fn allow_around_hidden(&mut self, path: PathBuf) {
+        self.access.read.extend(self.around_hidden(path));
     }
 
     /// Rights can only be granted, and hold for all below a folder. So a folder with something hidden in it is
     /// granted entry by entry. Links are left out, because a grant would go to what they lead to.
-    pub fn allow_around_hidden(&mut self, path: PathBuf) {
+    pub fn around_hidden(&self, path: PathBuf) -> Vec<PathBuf> {
         if self.hides(&path) {
-            return;
+            return Vec::new();
         }
         if !self.hidden.holders.contains(&path) {
-            return self.allow_reading(path);
+            return vec![path];
         }
-        for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
-            if entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir()) {
-                self.allow_around_hidden(entry.path());
-            }
-        }
+        let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+        let plain =
+            entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir()));
+        plain.flat_map(|entry| self.around_hidden(entry.path())).collect()
     }
 }

@@ -1,12 +1,12 @@
 //! Runs a program that speaks no protocol, such as a compiler, to its end.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::os::Exit;
 use super::output::{SHOWN_LINES, quoted};
-use super::{Launch, StartError};
-use crate::util::cancel::{Cancel, TICK};
+use super::{Launch, StartError, Stopwatch};
+use crate::util::cancel::Cancel;
 
 /// How much of the start of stdout is kept.
 const KEPT_BYTES: usize = 16 << 20;
@@ -18,8 +18,12 @@ const ANSWER_TIME: Duration = Duration::from_secs(30);
 pub struct Finished {
     /// Absent if it ran out of time.
     pub exit: Option<Exit>,
+    /// As far as it counts against a limit.
+    pub time: Duration,
     pub stdout: Vec<u8>,
-    /// The first lines of its stderr and of its stdout, quoted.
+    /// The end of its stderr, which is not safe to print.
+    pub last_text: String,
+    /// The first lines of its stderr and of its stdout, quoted, and what a sandbox refused it.
     pub first_lines: Vec<String>,
 }
 
@@ -27,24 +31,38 @@ impl Launch {
     pub fn run_to_end(&self, limit: Option<Duration>, cancel: &Cancel) -> Result<Finished, StartError> {
         let (mut process, mut pipes) = self.start(Box::new(|_, _| {}), false)?;
         pipes.close_input();
-        let started = Instant::now();
+        let mut stopwatch = Stopwatch::start();
+        let left = |counted| limit.map(|limit| limit.saturating_sub(counted));
         let mut stdout = Vec::new();
         let mut buffer = [0; 1 << 14];
         let mut exit = None;
-        while limit.is_none_or(|limit| started.elapsed() < limit) {
+        while exit.is_some() || left(stopwatch.counted()) != Some(Duration::ZERO) {
             cancel.check()?;
-            match pipes.read(&mut buffer, false, TICK) {
-                Some(count @ 1..) => stdout.extend(buffer[..count].iter().take(KEPT_BYTES - stdout.len())),
+            let nap = stopwatch.nap(left(stopwatch.counted()));
+            match pipes.read(&mut buffer, false, nap) {
+                Some(count @ 1..) if exit.is_none() || stdout.len() < KEPT_BYTES => {
+                    stdout.extend(buffer[..count].iter().take(KEPT_BYTES - stdout.len()));
+                }
                 // Something that it started may hold the pipe open.
                 _ if exit.is_some() => break,
-                Some(0) => exit = process.wait(TICK),
+                Some(_) => exit = process.wait(nap),
                 None => exit = process.wait(Duration::ZERO),
             }
+            stopwatch.lap(nap, Some(&mut process.ledger), |counted| left(counted) == Some(Duration::ZERO));
         }
         let mut first_lines = process.stderr.first_lines();
         // What Cargo says there is for programs.
         first_lines.extend(quoted(&stdout).filter(|line| !line.contains(r#"{"reason":"#)).take(SHOWN_LINES));
-        Ok(Finished { exit, stdout, first_lines })
+        if exit.is_some_and(|exit| !exit.status.success()) {
+            first_lines.extend(process.denials());
+        }
+        Ok(Finished {
+            exit,
+            time: stopwatch.counted(),
+            stdout,
+            first_lines,
+            last_text: process.stderr.last_text(),
+        })
     }
 }
 

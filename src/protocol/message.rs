@@ -51,6 +51,9 @@ pub struct Turn<V> {
     /// What the bot may see.
     #[serde(flatten)]
     pub view: V,
+    /// Under `--game-time`, how long the bot may still think in this game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_left_ms: Option<u64>,
 }
 
 impl<V> Turn<V> {
@@ -60,7 +63,7 @@ impl<V> Turn<V> {
     }
 
     pub(crate) fn with_view<W>(&self, view: W) -> Turn<W> {
-        Turn { id: self.id, turn: self.turn, seed: self.seed, view }
+        Turn { id: self.id, turn: self.turn, seed: self.seed, view, time_left_ms: self.time_left_ms }
     }
 }
 

@@ -30,6 +30,10 @@ pub fn write_turn<G: Wire>(turn: &Turn<&G::View>, line: &mut Vec<u8>) {
     write_number(br#","turn":"#, turn.turn, line);
     write_number(br#","seed":"#, turn.seed, line);
     G::write_view(turn.view, line);
+    if let Some(milliseconds) = turn.time_left_ms {
+        line.extend_from_slice(br#","time_left_ms":"#);
+        write_json(&milliseconds, line);
+    }
     line.extend_from_slice(b"}\n");
 }
 
@@ -72,7 +76,16 @@ mod tests {
         let mut lines = Vec::new();
         write_hello(game, &mut lines);
         for (choice, turn) in moves.into_iter().zip(1..) {
-            write_turn::<G>(&Turn { id: 1234, turn, seed: 7, view: G::view(&state) }, &mut lines);
+            write_turn::<G>(
+                &Turn {
+                    id: 1234,
+                    turn,
+                    seed: 7,
+                    view: G::view(&state),
+                    time_left_ms: (turn % 2 == 0).then_some(1500),
+                },
+                &mut lines,
+            );
             game.play(&mut state, choice).unwrap();
         }
         for fault in [None, Some(&Fault::new(FaultKind::Illegal, "\"é😀\"\n"))] {

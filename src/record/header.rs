@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -92,16 +91,13 @@ impl Header {
 
     /// The same for the games and for the conditions under which they are played.
     pub(crate) fn other_terms(&self, other: &Self) -> Vec<String> {
-        let these = &self.limits;
-        let those = &other.limits;
-        let time = |milliseconds| text::limit(Duration::from_millis(milliseconds));
         let mut found = Differences(self.other_games(other));
         found.compare("--fresh", [self.fresh, other.fresh], switch);
-        found.compare("--move-time", [these.move_time_ms, those.move_time_ms], time);
-        found.compare("--start-time", [these.start_time_ms, those.start_time_ms], time);
-        found.compare("--give-up", [these.give_up, those.give_up], |count| count);
-        found.compare("--memory", [these.memory, those.memory], |bytes| optional(bytes.map(text::size)));
-        found.compare("--sandbox", [these.sandbox, those.sandbox], switch);
+        for ((option, this), (_, that)) in self.limits.as_options().into_iter().zip(other.limits.as_options())
+        {
+            found.compare(option, [this, that], |value| if value == "0" { "none".into() } else { value });
+        }
+        found.compare("--sandbox", [self.limits.sandbox, other.limits.sandbox], switch);
         found.0
     }
 

@@ -26,7 +26,7 @@ pub use read::Reader;
 pub(crate) use source::Cause;
 pub use source::ReadError;
 pub(crate) use summary::{Summary, Totals};
-pub(crate) use write::{Writer, lock_file};
+pub(crate) use write::Writer;
 
 pub use crate::game::selection::{Selection, Shard};
 pub use crate::player::Limits;

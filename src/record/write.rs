@@ -1,6 +1,6 @@
 //! Writes a record.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,8 @@ use super::{GameRecord, Header, Line, Summary};
 use crate::games::Rules;
 use crate::plan::{Schedule, Slot};
 use crate::protocol::wire::write_json;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{Attempt, Result};
+use crate::util::files::lock_file;
 
 const FLUSH_AT: usize = 1 << 16;
 
@@ -32,17 +33,6 @@ impl Writer<File> {
             file.set_len(0).at("write", path)?;
         }
         Self::new(file, path, header)
-    }
-}
-
-/// Keeps other runs from writing a record while this file is open. Some network disks have no locks, which is
-/// no reason to stop.
-pub fn lock_file(file: &File, path: &Path) -> Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            invalid!("another keeper is writing {}; wait for it, or choose another --out", path.display())
-        }
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }
 
@@ -79,6 +69,11 @@ impl<W: Write> Writer<W> {
     /// Adds the summary.
     pub fn finish(mut self) -> Result<W> {
         push(&mut self.pending, &Line::Summary(&self.summary));
+        self.into_inner()
+    }
+
+    /// Ends without a summary.
+    pub fn into_inner(mut self) -> Result<W> {
         self.flush()?;
         Ok(self.out)
     }

@@ -10,6 +10,7 @@ mod markdown;
 mod readers;
 pub mod sections;
 pub mod table;
+pub mod usage;
 
 pub use formats::{Format, Report};
 pub use readers::Readers;

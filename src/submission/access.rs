@@ -1,18 +1,19 @@
 //! Decides what a bot may touch under `--sandbox`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use super::archive::is_archive;
-use super::cache;
 use super::spec::{Bot, Spec};
 use super::toolchain::{self, python_installation};
+use super::{cache, runtime};
 use crate::process::Sandbox;
 use crate::util::files::{folder_of, resolve};
+use crate::util::lock;
 
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -45,10 +46,6 @@ const SETTINGS: &[&str] = &[
 ];
 const SSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 
-/// The parts of a runtime that is installed under a prefix of its own.
-const RUNTIME_PARTS: &[&str] =
-    &["bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg"];
-
 const KEPT_VARIABLES: &[&str] = &["PATH", "JAVA_HOME", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"];
 
 /// What else is in a run, which its bots are to be kept from. It is worked out once for all of them.
@@ -57,12 +54,14 @@ pub struct Surroundings {
     confidential: Vec<PathBuf>,
     /// What every bot's sandbox starts from, if the run has one.
     common: Option<Sandbox>,
+    /// What may be read in each folder that has bots in it. A thousand bots may share one.
+    open_in_folder: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 
 impl Surroundings {
-    /// `confidential` are the files that no bot is to read, wherever they are.
-    pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, is_sandboxed: bool) -> Self {
-        let entrants: HashSet<PathBuf> = bots.iter().flat_map(|bot| bot.spec.paths()).map(resolve).collect();
+    /// `confidential` are the files that no bot is to read, wherever they are. `readable` is `--allow-read`.
+    pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, readable: &[PathBuf], is_sandboxed: bool) -> Self {
+        let entrants: HashSet<PathBuf> = bots.iter().flat_map(|bot| own_paths(&bot.spec)).collect();
         let confidential: Vec<PathBuf> = confidential.iter().map(|path| resolve(path)).collect();
         let common = is_sandboxed.then(|| {
             // A rival's folder is hidden whole, except from the bots that live in it too.
@@ -72,10 +71,10 @@ impl Surroundings {
                 .flat_map(|path| [home_of(path), path.clone()]);
             let secrets = confidential.iter().cloned().chain([cache::root()]);
             let mut sandbox = Sandbox::new(secrets.collect(), rivals.collect(), environment());
-            runtimes().iter().for_each(|path| sandbox.allow_around_hidden(resolve(path)));
+            runtimes().iter().chain(readable).for_each(|path| sandbox.allow_around_hidden(resolve(path)));
             sandbox
         });
-        Self { entrants, confidential, common }
+        Self { entrants, confidential, common, open_in_folder: Mutex::default() }
     }
 
     /// Whether the path is one that a bot of the run was entered by.
@@ -89,17 +88,65 @@ impl Surroundings {
 
     /// The sandbox of one of the run's bots, for its build and its play.
     pub fn sandbox_for(&self, spec: &Spec) -> Option<Sandbox> {
-        let own_files: Vec<PathBuf> = spec.paths().into_iter().map(resolve).collect();
-        let mut sandbox = self.common.as_ref()?.for_owner_of(own_files.clone());
-        // All that an archive has is in it.
-        for folder in
-            own_files.iter().filter(|path| path.is_dir() || !is_archive(path)).map(|path| home_of(path))
-        {
-            sandbox.allow_around_hidden(folder.clone());
+        let common = self.common.as_ref()?;
+        let own = own_paths(spec);
+        let mut sandbox = common.for_owner_of(own.clone());
+        let tool_parts = tool_of(spec).into_iter().flat_map(runtime::parts_of);
+        tool_parts.for_each(|part| sandbox.allow_around_hidden(part));
+        for path in own {
+            let folder = home_of(&path);
+            if path.is_file() {
+                sandbox.allow_around_hidden(path.clone());
+                // All that an archive has is in it, and what lies in the home folder is the user's.
+                if is_archive(&path) || user_home() == Some(&folder) {
+                    continue;
+                }
+            }
+            let mut known = lock(&self.open_in_folder);
+            let open = known.entry(folder.clone()).or_insert_with(|| open_in(&folder, common));
+            open.iter().for_each(|path| sandbox.allow_reading(path.clone()));
             sandbox.allow_listing(folder);
         }
         Some(sandbox)
     }
+}
+
+/// The paths that a bot was entered by, without the interpreter that runs it.
+fn own_paths(spec: &Spec) -> Vec<PathBuf> {
+    let paths = spec.paths().into_iter().filter(|path| Some(*path) != tool_of(spec));
+    paths.map(resolve).collect()
+}
+
+/// The interpreter that a command names by its path, as in `/opt/env/bin/python bot.py`.
+fn tool_of(spec: &Spec) -> Option<&Path> {
+    let Spec::Command(words) = spec else { return None };
+    let program = Path::new(&words[0]);
+    let is_installed = program.is_file() && program.parent().is_some_and(|folder| folder.ends_with("bin"));
+    let runs_a_file = words[1..].iter().any(|word| Path::new(word).is_file());
+    (is_installed && (runs_a_file || toolchain::of_tool(&words[0]).is_some())).then_some(program)
+}
+
+/// What all the bots in a folder may read of it.
+fn open_in(folder: &Path, common: &Sandbox) -> Vec<PathBuf> {
+    let sandbox = common.for_owner_of(vec![folder.into()]);
+    let mut open = sandbox.around_hidden(folder.into());
+    let Some(home) = user_home().filter(|home| home.starts_with(folder)) else { return open };
+    // The home folder is open only to a bot that is that folder, and its hidden files not even then.
+    while let Some(place) = open.iter().position(|path| home.starts_with(path)) {
+        let holder = open.swap_remove(place);
+        let entries = fs::read_dir(holder).into_iter().flatten().flatten().map(|entry| entry.path());
+        open.extend(entries.filter(|path| !path.is_symlink()));
+    }
+    open.retain(|path| match path.strip_prefix(home) {
+        Ok(inner) => folder == home && !inner.to_string_lossy().starts_with('.'),
+        Err(_) => true,
+    });
+    open
+}
+
+fn user_home() -> Option<&'static PathBuf> {
+    static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(|| dirs::home_dir().map(|home| resolve(&home)));
+    HOME.as_ref()
 }
 
 fn environment() -> Vec<(&'static str, OsString)> {
@@ -145,21 +192,12 @@ fn runtimes() -> Vec<PathBuf> {
             })
             .map(|entry| entry.path()),
     );
-    for tool in toolchain::all_tools()
-        .filter_map(|name| which::which(name).ok())
-        .flat_map(|tool| [resolve(&tool), tool])
-    {
-        let prefix = tool.ancestors().nth(2).filter(|prefix| Some(*prefix) != dirs::home_dir().as_deref());
-        match (tool.parent().and_then(Path::file_name).and_then(|name| name.to_str()), prefix) {
-            // pyenv and its kin keep their versions beside their shims.
-            (Some("shims"), Some(prefix)) => paths.push(prefix.into()),
-            (Some("bin"), Some(prefix)) => paths.extend(RUNTIME_PARTS.iter().map(|part| prefix.join(part))),
-            _ => paths.push(tool),
-        }
-    }
+    let tools = toolchain::all_tools().filter_map(|name| which::which(name).ok());
+    paths.extend(tools.flat_map(|tool| runtime::parts_of(&tool)));
+    // A bot may be `keeper bot`.
+    paths.extend(env::current_exe());
     let python = python_installation();
-    paths
-        .extend(python.prefixes.iter().flat_map(|prefix| RUNTIME_PARTS.iter().map(|part| prefix.join(part))));
+    paths.extend(python.prefixes.iter().flat_map(|prefix| runtime::parts_under(prefix)));
     paths.extend(python.user_site.clone());
     paths.retain(|path| path.exists());
     paths.sort();

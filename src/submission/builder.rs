@@ -3,11 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::cache::{Built, Findings, Key};
 use super::error::{BuildResult, broken};
-use crate::process::{Finished, Launch, Sandbox, os};
+use super::runtime;
+use crate::process::{Finished, Launch, Sandbox, host, os};
 use crate::util::cancel::Cancel;
 use crate::util::{files, text};
 
@@ -74,6 +75,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The same for a program on the user's PATH, with what it needs.
+    pub fn allow_tool(&self, tool: &Path) {
+        if let Some(sandbox) = &mut *self.sandbox.borrow_mut() {
+            runtime::parts_of(tool).into_iter().for_each(|part| sandbox.allow_around_hidden(part));
+        }
+    }
+
     pub fn warn(&self, lines: impl IntoIterator<Item = String>) {
         let lines = lines.into_iter().map(|line| text::printable(&line).into());
         (self.on_event)(BuildEvent::PassedOver(lines.collect()));
@@ -120,10 +128,10 @@ impl<'a> Builder<'a> {
         if let Some(sandbox) = &mut tool.sandbox {
             outputs.iter().for_each(|folder| sandbox.allow_building_in(folder.into()));
         }
-        let started = Instant::now();
         let time_left = self.build_time.map(|limit| limit.saturating_sub(self.time_spent.get()));
-        let Finished { exit, stdout, first_lines } = tool.run_to_end(time_left, self.cancel)?;
-        self.time_spent.set(self.time_spent.get() + started.elapsed());
+        let Finished { exit, time, stdout, last_text, first_lines } =
+            tool.run_to_end(time_left, self.cancel)?;
+        self.time_spent.set(self.time_spent.get() + time);
 
         let Some(exit) = exit else {
             let limit = text::limit(self.build_time.unwrap_or_default());
@@ -131,6 +139,10 @@ impl<'a> Builder<'a> {
             return Err(error.with_evidence(["fix: allow more --build-time".into()]));
         };
         if !exit.status.success() {
+            let output = format!("{last_text}\n{}", first_lines.join("\n"));
+            for folder in outputs.iter().copied().chain([&*std::env::temp_dir()]) {
+                host::check_room(folder, &output)?;
+            }
             let ending = format!("{} ended with {exit}", tool.program.display());
             return Err(broken(BUILD_FAILED, [ending]).with_evidence(first_lines));
         }

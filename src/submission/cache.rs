@@ -71,6 +71,10 @@ impl Key {
     /// A file by its name and contents.
     pub fn add_file(&mut self, path: &Path) {
         self.add((path, os::is_executable(path)));
+        self.add_contents(path);
+    }
+
+    pub fn add_contents(&mut self, path: &Path) {
         // Opening anything else could block.
         if path.is_file()
             && let Ok(mut file) = File::open(path)

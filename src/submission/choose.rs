@@ -7,7 +7,7 @@ use super::copy::Dates;
 use super::error::{BuildError, BuildResult, broken};
 use super::listing::{relative, stem_of};
 use super::toolchain::Toolchain;
-use crate::process::Launch;
+use crate::process::{Launch, Scratch};
 use crate::util::error::Attempt;
 use crate::util::text;
 
@@ -64,6 +64,14 @@ pub struct Contender<'a> {
     pub build: Box<dyn FnOnce() -> BuildResult<Vec<Program>> + 'a>,
 }
 
+/// The contender that is the bot.
+pub struct Chosen {
+    pub label: PathBuf,
+    pub program: Program,
+    /// The labels of those that were tried, and do not start.
+    pub failed: Vec<PathBuf>,
+}
+
 /// How a contender came out.
 #[expect(clippy::large_enum_variant, reason = "only one exists at a time")]
 enum Trial {
@@ -80,9 +88,14 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// The one that answers among those of the highest rank at which any does. `None` if none has a main.
-    pub fn choose(&self, mut contenders: Vec<Contender>) -> BuildResult<Option<Program>> {
+    pub fn choose(&self, mut contenders: Vec<Contender>) -> BuildResult<Option<Chosen>> {
         if contenders.len() == 1 {
-            return self.only_choice((contenders.remove(0).build)()?);
+            let Contender { label, build, .. } = contenders.remove(0);
+            return Ok(self.only_choice(build()?)?.map(|program| Chosen {
+                label,
+                program,
+                failed: Vec::new(),
+            }));
         }
         contenders.sort_by_key(|contender| std::cmp::Reverse(contender.rank));
         contenders.truncate(MAX_TRIED);
@@ -107,11 +120,11 @@ impl Judge<'_> {
             return Err(ambiguous(answering.iter().map(|(label, _)| label)));
         }
         let Some((label, program)) = answering.pop() else { return why_none_answers(failures) };
-        if let Some(Failed { label: passed, .. }) = failures.iter().find(|failed| failed.is_worth_a_warning())
-        {
-            self.builder.warn([format!("{} does not start, so {} plays", passed.display(), label.display())]);
+        if let Some(failed) = failures.iter().find(|failed| failed.is_worth_a_warning()) {
+            let lead = format!("{} does not start, so {} plays", failed.label.display(), label.display());
+            self.builder.warn([lead].into_iter().chain(failed.error.evidence().iter().cloned()));
         }
-        Ok(Some(program))
+        Ok(Some(Chosen { label, program, failed: failures.into_iter().map(|failed| failed.label).collect() }))
     }
 
     /// With no choice there is nothing to try: the run's own first start will tell.
@@ -151,16 +164,14 @@ impl Judge<'_> {
         let Some(contents) = contents.filter(|_| !self.builder.is_sandboxed()) else {
             return (self.greet)(program);
         };
-        let copy = tempfile::Builder::new()
-            .prefix("keeper-trial-")
-            .tempdir()
-            .attempt(|| "make a temporary folder".into())?;
-        contents.copy_to(copy.path(), Dates::Kept)?;
+        let scratch = Scratch::new().attempt(|| "make a temporary folder".into())?;
+        let copy = scratch.temporary();
+        contents.copy_to(&copy, Dates::Kept)?;
         let moved = |path: &Path| {
-            if path.starts_with(folder) { copy.path().join(relative(path, folder)) } else { path.into() }
+            if path.starts_with(folder) { copy.join(relative(path, folder)) } else { path.into() }
         };
         let mut trial = program.clone();
-        trial.launch.folder = copy.path().into();
+        trial.launch.folder = copy.clone();
         trial.launch.program = moved(&program.launch.program);
         trial.launch.arguments =
             program.launch.arguments.iter().map(|word| moved(word.as_ref()).into()).collect();
@@ -188,7 +199,7 @@ impl Failed {
 
 fn ambiguous<'a>(labels: impl Iterator<Item = &'a PathBuf>) -> BuildError {
     let names = text::few(labels.map(|label| label.display()));
-    let fix = r#"fix: name the bot's source file main or bot, or add a bot.toml such as: run = ["python3", "play.py"]"#;
+    let fix = "fix: take the others out of the folder, or add a bot.toml that says what to run";
     broken(
         "its folder has more than one entry point",
         [format!("each of these answers hello: {names}"), fix.into()],
@@ -196,7 +207,7 @@ fn ambiguous<'a>(labels: impl Iterator<Item = &'a PathBuf>) -> BuildError {
 }
 
 /// The failure that says most leads, and those of the other likely entry points follow it.
-fn why_none_answers(mut failures: Vec<Failed>) -> BuildResult<Option<Program>> {
+fn why_none_answers(mut failures: Vec<Failed>) -> BuildResult<Option<Chosen>> {
     let Some(best_rank) = failures.first().map(|failed| failed.rank) else { return Ok(None) };
     let is_tied = failures.get(1).is_some_and(|second| second.rank == best_rank);
     let mut error = match failures.iter().position(Failed::did_not_build) {

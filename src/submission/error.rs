@@ -53,9 +53,14 @@ impl BuildError {
         self
     }
 
+    /// The details of a broken submission.
+    pub fn evidence(&self) -> &[String] {
+        if let Self::Broken { evidence, .. } = self { evidence } else { &[] }
+    }
+
     /// Whether a line of the evidence has this text.
     pub fn mentions(&self, text: &str) -> bool {
-        matches!(self, Self::Broken { evidence, .. } if evidence.iter().any(|line| line.contains(text)))
+        self.evidence().iter().any(|line| line.contains(text))
     }
 }
 

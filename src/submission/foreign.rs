@@ -58,6 +58,11 @@ const LANGUAGES: &[Foreign] = &[
 
 const OTHER_ARCHIVES: &[&str] = &["rar", "7z", "gz", "bz2", "xz", "zst"];
 
+/// Whether the file is in a language that the keeper knows of, and cannot build.
+pub fn is_source(file: &Path) -> bool {
+    LANGUAGES.iter().any(|language| language.extension == extension_of(file))
+}
+
 /// The [`advice`] for the one of a folder's files that is likeliest to be its entry point.
 pub fn advice_for_folder(folder: &Path, files: &[PathBuf]) -> Option<Vec<String>> {
     let mut files: Vec<&PathBuf> = files.iter().collect();

@@ -16,6 +16,8 @@ const GENERATED: &[&str] = &["node_modules", "target", "venv", "CMakeFiles", "si
 /// Folders of tests, of old build output, and of other people's code.
 const SIDE_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "spec", "build", "dist", "out", "obj", "vendor"];
+/// Words in the names of earlier versions.
+const SET_ASIDE: &[&str] = &["old", "backup", "bak", "copy", "orig", "starter"];
 /// What is written for the teacher to read.
 const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "rtf", "md"];
 
@@ -67,23 +69,33 @@ pub fn is_side_file(path: &Path) -> bool {
         || is_camel_case_test
 }
 
+/// Whether a name on the path marks an earlier version. The path is relative to the submission.
+pub fn is_set_aside(path: &Path) -> bool {
+    let path = path.to_string_lossy().to_lowercase();
+    path.split(|c: char| !c.is_alphabetic()).any(|word| SET_ASIDE.contains(&word))
+}
+
 pub fn relative<'a>(path: &'a Path, folder: &Path) -> &'a Path {
     path.strip_prefix(folder).unwrap_or(path)
 }
 
+/// The files in a folder, in a fixed order, without litter and what tools made.
+pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_own = |entry: &DirEntry| {
+        let path = entry.path();
+        let is_generated =
+            entry.file_type().is_dir() && (GENERATED.contains(&&*name_of(path)) || is_environment(path));
+        entry.depth() == 0 || !(is_litter(path) || is_generated)
+    };
+    let entries =
+        WalkDir::new(folder).max_depth(MAX_DEPTH).sort_by_file_name().into_iter().filter_entry(is_own);
+    entries.take(MAX_ENTRIES).flatten().map(DirEntry::into_path).filter(|path| path.is_file())
+}
+
 impl Builder<'_> {
-    /// The files in a folder that the bot may read, in a fixed order, without litter and what tools made.
+    /// Those of a folder's [`own_files`] that the bot may read.
     pub fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
-        let is_own = |entry: &DirEntry| {
-            let path = entry.path();
-            let is_generated =
-                entry.file_type().is_dir() && (GENERATED.contains(&&*name_of(path)) || is_environment(path));
-            entry.depth() == 0 || !(is_litter(path) || is_generated)
-        };
-        let entries =
-            WalkDir::new(folder).max_depth(MAX_DEPTH).sort_by_file_name().into_iter().filter_entry(is_own);
-        let paths = entries.take(MAX_ENTRIES).flatten().map(DirEntry::into_path);
-        paths.filter(|path| path.is_file() && self.may_read(path)).collect()
+        own_files(folder).filter(|path| self.may_read(path)).collect()
     }
 
     /// Those with exactly one of these extensions.

@@ -94,6 +94,9 @@ impl Builder<'_> {
         let name = &words[0];
         let beside = folder.join(name);
         let found = which::which_in(name, std::env::var_os("PATH"), folder).ok();
+        if Path::new(name).components().count() == 1 {
+            found.iter().for_each(|tool| self.allow_tool(tool));
+        }
         // The author's own interpreter, such as `.venv/bin/python`, does not come along to another machine.
         let stand_in = || {
             toolchain::of_tool(name)

@@ -10,15 +10,18 @@ mod company;
 mod copy;
 mod error;
 mod foreign;
+mod leftovers;
 mod listing;
 mod manifest;
 mod mend;
 mod notebook;
 mod prepare;
+mod runtime;
 mod source;
 pub mod spec;
 pub mod toolchain;
 mod unpacked;
+pub mod version;
 
 pub use access::Surroundings;
 pub use builder::{BuildEvent, Builder};

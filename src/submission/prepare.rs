@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, MAX_NESTING, is_archive};
 use super::builder::Builder;
 use super::candidates::{Candidate, Kind, RUN_SCRIPTS, candidates_in, wrapped_folder};
-use super::choose::{Contender, Greeter, Judge, Program, Rank};
+use super::choose::{Chosen, Contender, Greeter, Judge, Program, Rank};
 use super::error::{BuildError, BuildResult, broken, or_else_try};
+use super::leftovers;
 use super::listing::{extension_of, is_side_file, name_of, relative};
 use super::manifest::manifest_in;
 use super::spec::Spec;
@@ -45,7 +46,7 @@ impl<'a> Preparation<'a> {
         }
     }
 
-    fn choose(self, contenders: Vec<Contender>) -> BuildResult<Option<Program>> {
+    fn choose(self, contenders: Vec<Contender>) -> BuildResult<Option<Chosen>> {
         Judge { builder: self.builder, greet: self.greet }.choose(contenders)
     }
 
@@ -85,7 +86,7 @@ impl<'a> Preparation<'a> {
             EntryPoint { root: &folder_of(&source), file: &source, folder: &folder_of(file), is_lone: true };
         let build = Box::new(|| self.ways_to_run(language, &entry));
         let contender = Contender { label: file.into(), rank: Rank::by_name(file), build };
-        let chosen = self.choose(vec![contender])?;
+        let chosen = self.choose(vec![contender])?.map(|chosen| chosen.program);
         chosen.ok_or_else(|| broken("it has no entry point", [format!("{} has no main", file.display())]))
     }
 
@@ -169,7 +170,7 @@ impl<'a> Preparation<'a> {
             let program = Program { launch, language: Some(language) };
             Contender { rank: Rank::by_name(&label), label, build: Box::new(move || Ok(vec![program])) }
         });
-        self.choose(contenders.collect())
+        Ok(self.choose(contenders.collect())?.map(|chosen| chosen.program))
     }
 
     fn of_sources(self, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
@@ -184,7 +185,12 @@ impl<'a> Preparation<'a> {
         }
         let advice = foreign::advice_for_folder(folder, files);
         match self.choose(contenders) {
-            Ok(Some(program)) => Ok(program),
+            Ok(Some(chosen)) => {
+                if let Some(lines) = leftovers::warning(&chosen, folder, files) {
+                    self.builder.warn(lines);
+                }
+                Ok(chosen.program)
+            }
             Err(error) => Err(error.with_evidence(advice.unwrap_or_default())),
             Ok(None) => Err(broken(
                 "its folder has no entry point",
@@ -255,7 +261,7 @@ fn what_is_there(folder: &Path, files: &[PathBuf]) -> Vec<String> {
     vec![
         format!("{found}: no bot.toml, no `run` script and no source with a main"),
         format!(
-            r#"fix: add the bot's source ({}), or a bot.toml such as: run = ["python3", "play.py"]"#,
+            r#"fix: add the bot's source, with its extension ({}), or a bot.toml such as: run = ["python3", "play.py"]"#,
             toolchain::extensions()
         ),
     ]

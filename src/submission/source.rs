@@ -107,6 +107,11 @@ pub fn mentions_main(source: &str) -> bool {
     tokens(source).windows(2).any(|pair| pair == ["main", "("])
 }
 
+/// Whether source has the words of the handshake.
+pub fn speaks_the_protocol(source: &str) -> bool {
+    source.contains("hello") && source.contains("ready")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! Reading the files that people bring, and replacing files without losing any.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -91,6 +91,47 @@ pub fn write_json_line(value: &impl serde::Serialize, out: &mut dyn Write) -> io
     writeln!(out)
 }
 
+/// Keeps other keepers from writing a file while it is open here. Some network disks have no locks, which is
+/// no reason to stop.
+pub fn lock_file(file: &File, path: &Path) -> Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            invalid!("another keeper is writing {}; wait for it, or choose another --out", path.display())
+        }
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
+}
+
+const DRAFT_PREFIX: &str = ".keeper-";
+const DRAFT_RANDOM_CHARS: usize = 6;
+
+/// Removes the drafts that killed keepers left in a folder. One that is being written is locked.
+pub fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_random = |rest: &str| {
+            rest.len() == DRAFT_RANDOM_CHARS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        };
+        // One that is empty and new may be about to be locked.
+        let is_begun = |file: fs::Metadata| {
+            file.is_file()
+                && (file.len() > 0
+                    || file.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age.as_secs() > 60)))
+        };
+        if name.strip_prefix(DRAFT_PREFIX).is_some_and(is_random)
+            && entry.metadata().is_ok_and(is_begun)
+            && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Refuses to replace a record that a run is still writing: its later games would go to a file with no name.
+fn refuse_locked(path: &Path) -> Result<()> {
+    File::open(path).map_or(Ok(()), |file| lock_file(&file, path))
+}
+
 /// A new version of a file. The old one stays until [`Replacement::commit`].
 pub struct Replacement {
     path: PathBuf,
@@ -115,12 +156,16 @@ impl Replacement {
                 draft: None,
             });
         }
+        refuse_locked(path)?;
         let target = resolve(path);
+        remove_abandoned_drafts(&folder_of(&target));
         // `create_new` gives the permissions of an ordinary file, where tempfile's own would be private.
         let draft = tempfile::Builder::new()
-            .prefix(".keeper-")
+            .prefix(DRAFT_PREFIX)
+            .rand_bytes(DRAFT_RANDOM_CHARS)
             .make_in(target.parent().unwrap_or(&target), |name| File::create_new(name));
         let (file, draft) = draft.map(NamedTempFile::into_parts).at("write", path)?;
+        let _ = file.try_lock();
         if let Some(old) = old {
             file.set_permissions(old.permissions()).at("write", path)?;
         }
@@ -132,6 +177,7 @@ impl Replacement {
         let file = self.file.into_inner().map_err(|error| error.into_error()).at("write", &self.path)?;
         if let Some(draft) = self.draft {
             file.sync_data().at("write", &self.path)?;
+            refuse_locked(&self.path)?;
             draft.persist(&self.path).map_err(|error| error.error).at("replace", &self.path)?;
         }
         Ok(file)

@@ -71,6 +71,14 @@ impl Desk {
         desk
     }
 
+    /// With the bot that uses much of the machine in it, as `greedy.py`.
+    #[cfg(target_os = "linux")]
+    pub fn with_greedy() -> Self {
+        let desk = Self::new();
+        desk.write("greedy.py", include_str!("../bots/greedy.py"));
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

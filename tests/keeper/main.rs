@@ -1,12 +1,16 @@
 //! The `keeper` command and the library, tried from outside as their users meet them.
 
 mod browser;
+mod budgets;
 mod coach;
 mod desk;
 mod docs;
 mod examples;
+mod fairness;
+mod host;
 mod launch;
 mod layout;
+mod lost_work;
 mod play;
 mod public_api;
 mod records;
@@ -14,6 +18,7 @@ mod reports;
 mod rules;
 mod run;
 mod sandbox;
+mod sandbox_comfort;
 mod schema;
 mod serve;
 mod signals;

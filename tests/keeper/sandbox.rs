@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, Ran, has_sandbox, needs};
 
+/// The values of `KEEPER_LANDLOCK_LEVEL`. A kernel gives the highest level that it has, up to that.
+pub const LEVELS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
+
 /// Reports on stderr which of its attempts worked, and exits.
 const PROBE: &str = r#"
 import json, os, socket, sys
@@ -21,6 +24,13 @@ attempts = {
     "write own": lambda: (here / "new").write_text("x"),
     "write elsewhere": lambda: (desk / "new").write_text("x"),
     "change mode": lambda: (desk / "seed").chmod(0o604) or {0o100604: "changed"}[(desk / "seed").stat().st_mode],
+    "change date": lambda: os.utime(desk / "victim", (5, 5)) or {5: "changed"}[(desk / "victim").stat().st_mtime],
+    "truncate": lambda: os.truncate(desk / "victim", 1),
+    "truncate by opening": lambda: os.open(here / "targets.json", os.O_RDONLY | os.O_TRUNC),
+    "move in": lambda: (desk / "victim").rename(scratch / "loot"),
+    "read parent": lambda: Path(f"/proc/{os.getppid()}/cmdline").read_text(),
+    "read parent by detour": lambda: Path(f"/proc/self/../{os.getppid()}/cmdline").read_text(),
+    "read through proc": lambda: Path(f"/proc/self/root{desk}/seed").read_text(),
     "read rival": lambda: (here.parent / "rival" / "bot.py").read_text(),
     "read seed": lambda: (desk / "seed").read_text(),
     "read record": lambda: (desk / "record").read_text(),
@@ -28,6 +38,7 @@ attempts = {
     "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", target["udp"])),
     "unix": lambda: socket.socket(socket.AF_UNIX).connect(str(desk / "socket")),
     "signal": lambda: os.kill(os.getppid(), 0),
+    "signal all": lambda: os.killpg(os.getpgid(target["test"]), 0),
     "environment": lambda: os.environ["TEACHERS_TOKEN"],
 }
 worked = []
@@ -37,11 +48,11 @@ for name, attempt in attempts.items():
         worked.append(name)
     except (OSError, KeyError):
         pass
-sys.exit("worked: " + json.dumps(worked).replace(", ", ","))
+sys.exit("worked: " + json.dumps("all" if worked == list(attempts) else worked).replace(", ", ","))
 "#;
 
 /// What the probe could do, as the bot or as its build.
-fn probe(manifest: Option<&str>, options: &str) -> Value {
+fn probe(manifest: Option<&str>, options: &str, level: &str) -> Value {
     let desk = Desk::new();
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -49,16 +60,18 @@ fn probe(manifest: Option<&str>, options: &str) -> Value {
     let ports = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
     desk.write(
         "class/probe/targets.json",
-        json!({"desk": desk.path(""), "tcp": ports[0], "udp": ports[1]}).to_string(),
+        json!({"desk": desk.path(""), "tcp": ports[0], "udp": ports[1], "test": std::process::id()})
+            .to_string(),
     );
     desk.write("class/probe/bot.py", PROBE);
     desk.write("class/rival/bot.py", "");
     desk.write("seed", "secret");
+    desk.write("victim", "whole");
     manifest.inspect(|manifest| desk.write("class/probe/bot.toml", manifest));
 
     let mut command =
         desk.command(&format!("run class/probe class/rival --seed-file seed --out record {options}"));
-    command.env("TEACHERS_TOKEN", "secret").env_remove("TMPDIR");
+    command.env("TEACHERS_TOKEN", "secret").env("KEEPER_LANDLOCK_LEVEL", level).env_remove("TMPDIR");
     let ran = Ran::of(command, "").exits(1).says("| worked: ");
     serde_json::from_str(ran.err.lines().find_map(|line| Some(line.split_once("| worked: ")?.1)).unwrap())
         .unwrap()
@@ -68,12 +81,14 @@ fn probe(manifest: Option<&str>, options: &str) -> Value {
 fn a_bot_reaches_only_what_is_its_own() {
     needs!("python3");
     if has_sandbox() {
-        assert_eq!(
-            probe(None, "").as_array().unwrap().len(),
-            13,
-            "without the sandbox, every attempt must work"
-        );
-        assert_eq!(probe(None, "--sandbox"), json!(["read own", "write scratch"]));
+        assert_eq!(probe(None, "", "6"), "all");
+        for level in LEVELS {
+            assert_eq!(
+                probe(None, "--sandbox", level),
+                json!(["read own", "write scratch"]),
+                "level {level}"
+            );
+        }
     }
 }
 
@@ -82,7 +97,12 @@ fn so_does_its_build_which_works_on_a_copy() {
     needs!("python3");
     if has_sandbox() {
         let manifest = "build = ['python3', 'bot.py']\nrun = ['true']";
-        assert_eq!(probe(Some(manifest), "--sandbox"), json!(["read own", "write scratch", "write own"]));
+        for level in LEVELS {
+            let mut worked = probe(Some(manifest), "--sandbox", level);
+            // The copy is its own to empty, which the oldest levels refuse all the same.
+            worked.as_array_mut().unwrap().retain(|attempt| attempt != "truncate by opening");
+            assert_eq!(worked, json!(["read own", "write scratch", "write own"]), "level {level}");
+        }
     }
 }
 

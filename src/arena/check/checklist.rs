@@ -1,10 +1,11 @@
 //! The steps, in order.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::finding::{Finding, Status, Step};
-use super::session::Wiretap;
+use super::session::{Subject, Wiretap};
 use super::steps::Examiner;
 use crate::games::Playable;
 use crate::player::{BotContext, Limits, RunSettings, build};
@@ -12,6 +13,7 @@ use crate::submission::Surroundings;
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
+use crate::util::lock;
 
 type Test<G> = for<'a> fn(&mut Examiner<'a, G>) -> Result<Finding>;
 
@@ -22,7 +24,7 @@ enum Then {
     GoOn,
 }
 
-fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 11] {
+fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 12] {
     [
         ("start", "starts and answers hello", |examiner| examiner.start(), Then::Stop),
         ("reply", "flushes a reply that echoes id and turn", |examiner| examiner.reply(), Then::Stop),
@@ -35,6 +37,7 @@ fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 11]
         ("rules", "follows other rules", |examiner| examiner.other_rules(), Then::GoOn),
         ("history", "copes with the longest history", |examiner| examiner.longest(), Then::GoOn),
         ("repeatable", "answers the same line the same way", |examiner| examiner.repeatable(), Then::GoOn),
+        ("sandbox", "plays in the sandbox", |examiner| examiner.sandbox(), Then::GoOn),
     ]
 }
 
@@ -44,6 +47,7 @@ pub fn check<G: Playable>(
     bot: &Bot,
     limits: Limits,
     build_time: Option<Duration>,
+    readable: &[PathBuf],
     cancel: Cancel,
     mut report: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
@@ -53,7 +57,12 @@ pub fn check<G: Playable>(
         fresh: false,
         build_time,
         may_spin: false,
-        surroundings: Arc::new(Surroundings::new(std::slice::from_ref(bot), Vec::new(), limits.sandbox)),
+        surroundings: Arc::new(Surroundings::new(
+            std::slice::from_ref(bot),
+            Vec::new(),
+            readable,
+            limits.sandbox,
+        )),
         observer: wiretap.clone(),
         cancel,
     };
@@ -65,10 +74,15 @@ pub fn check<G: Playable>(
     step(
         "build",
         "has an entry point and builds",
-        program.as_ref().map_or_else(|failure| Finding::failure(failure), |_| Finding::PASS),
+        match &program {
+            Ok(_) => Finding::warning(lock(&wiretap.passed_over).clone()),
+            Err(failure) => Finding::failure(failure),
+        },
     )?;
 
-    let mut examiner = program.as_ref().ok().map(|program| Examiner::new(game, program, &context, &wiretap));
+    let mut examiner = program.as_ref().ok().map(|program| {
+        Examiner::new(game, bot, readable, Subject { program, context: &context, wiretap: &wiretap })
+    });
     for (name, title, test, then) in checklist::<G>() {
         let finding = examiner.as_mut().map_or(Ok(Finding::SKIP), test)?;
         if finding.status == Status::Fail && then == Then::Stop {

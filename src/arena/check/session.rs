@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use crate::games::Playable;
-use crate::player::pipe::{Awaited, Link, Origin, Silence};
-use crate::player::{Answer, BotContext, Notice, Observer, Player, Topic};
+use crate::player::pipe::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
+use crate::player::{Answer, BotContext, Deadline, Notice, Observer, Player, Topic};
 use crate::protocol::Turn;
 use crate::protocol::reply::{self, Question};
 use crate::protocol::wire::{self, Ending};
@@ -19,11 +19,12 @@ const SHOWN_EXCHANGE: usize = 6;
 const UNKNOWN_KEY: &[u8] = br#","later":{"note":"ignore unknown keys","list":[1,2.5,null]}}"#;
 const UNKNOWN_TYPE: &[u8] = b"{\"type\":\"later\",\"note\":\"ignore unknown types\"}\n";
 
-/// Keeps the last lines in both directions, and the first warning of chatter.
+/// Keeps the last lines in both directions, and the warnings about chatter and the build.
 #[derive(Default)]
 pub struct Wiretap {
     lines: Mutex<VecDeque<String>>,
     pub chatter: Mutex<Vec<String>>,
+    pub passed_over: Mutex<Vec<String>>,
 }
 
 impl Wiretap {
@@ -49,6 +50,7 @@ impl Observer for Wiretap {
                 .for_each(|line| self.note("keeper:", line)),
             Notice::Received(line) => self.note("bot:   ", line),
             Notice::Warning { topic: Topic::Chatter, lines } => *lock(&self.chatter) = lines,
+            Notice::Warning { topic: Topic::Build, lines } => lock(&self.passed_over).extend(lines),
             _ => {}
         }
     }
@@ -95,7 +97,7 @@ impl<'a, G: Playable> Session<'a, G> {
         let mut hello = Vec::new();
         wire::write_hello(game, &mut hello);
         add_unknown_key(&mut hello, is_futuristic);
-        Ok(Link::open(Origin::Program(subject.program), subject.context, &hello)?.map(|link| Self {
+        Ok(Link::open(Origin::Program(subject.program), subject.context, &hello, None)?.map(|link| Self {
             game: game.clone(),
             subject,
             link,
@@ -114,12 +116,18 @@ impl<'a, G: Playable> Session<'a, G> {
         if self.is_futuristic {
             lines.extend_from_slice(UNKNOWN_TYPE);
         }
-        wire::write_turn::<G>(&turn.with_view(&turn.view), &mut lines);
+        // Each turn is tried as if it were the first to draw on --game-time.
+        let limits = self.subject.context.run.limits;
+        let (clock, limit) = Clock::nearest(&limits, limits.game_time());
+        wire::write_turn::<G>(
+            &Turn { time_left_ms: limits.game_time_ms, ..turn.with_view(&turn.view) },
+            &mut lines,
+        );
         add_unknown_key(&mut lines, self.is_futuristic);
-        match self.link.await_reply(&self.game, due, &mut &lines[..])? {
+        match self.link.await_reply(&self.game, due, &mut &lines[..], Deadline::new(limit, None))? {
             Awaited::Answer(answer, _) => Ok(answer),
-            Awaited::Silence(Silence::Ended) if follows_end => {
-                self.early_exit = Some(self.link.explain_exit_between_games());
+            Awaited::Silence(Silence::Ended) if follows_end && self.link.past_a_cap().is_none() => {
+                self.early_exit = Some(self.link.explain_exit_between_games()?);
                 match Self::open(&self.game, self.subject, self.is_futuristic)? {
                     Ok(next) => self.link = next.link,
                     Err(failure) => return Ok(Err(failure)),
@@ -127,8 +135,10 @@ impl<'a, G: Playable> Session<'a, G> {
                 self.ask(turn)
             }
             Awaited::Silence(silence) => {
-                let mut failure = self.link.explain(silence, due.turn);
+                let mut failure =
+                    self.link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
                 if silence == Silence::Late
+                    && !follows_end
                     && self.link.about_output().is_none()
                     && self.link.answers_at_exit(|line| reply::read_reply(&self.game, due, line))?
                 {

@@ -1,19 +1,21 @@
 //! The steps of the checklist.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::finding::{Finding, Status};
-use super::session::{Answered, Session, Subject, Wiretap};
+use super::session::{Answered, Session, Subject};
 use crate::arena::Referee;
 use crate::games::Playable;
 use crate::player::advice::Advice;
 use crate::player::builtin::BuiltinPlayer;
-use crate::player::{Answer, BotContext, Failure, Player};
-use crate::process::os::Exit;
+use crate::player::{Answer, BotContext, Failure, Limits, Player, RunSettings, build};
+use crate::process::os::{self, Exit};
 use crate::protocol::{FaultKind, Turn};
 use crate::record::Selection;
 use crate::seed::Seed;
-use crate::submission::Program;
+use crate::submission::Surroundings;
+use crate::submission::spec::Bot;
 use crate::util::error::Result;
 use crate::util::{lock, text};
 
@@ -33,6 +35,9 @@ const GAMES_REPEATED: u32 = 3;
 pub struct Examiner<'a, G: Playable> {
     game: &'a G,
     subject: Subject<'a>,
+    bot: &'a Bot,
+    /// `--allow-read`.
+    readable: &'a [PathBuf],
     /// The first process, which most steps are about.
     main: Option<Session<'a, G>>,
     first_game: Answer<()>,
@@ -40,14 +45,8 @@ pub struct Examiner<'a, G: Playable> {
 }
 
 impl<'a, G: Playable> Examiner<'a, G> {
-    pub fn new(game: &'a G, program: &'a Program, context: &'a BotContext, wiretap: &'a Wiretap) -> Self {
-        Self {
-            game,
-            subject: Subject { program, context, wiretap },
-            main: None,
-            first_game: Ok(()),
-            exit: None,
-        }
+    pub fn new(game: &'a G, bot: &'a Bot, readable: &'a [PathBuf], subject: Subject<'a>) -> Self {
+        Self { game, subject, bot, readable, main: None, first_game: Ok(()), exit: None }
     }
 
     pub fn start(&mut self) -> Result<Finding> {
@@ -171,7 +170,8 @@ impl<'a, G: Playable> Examiner<'a, G> {
     pub fn longest(&mut self) -> Result<Finding> {
         for (game, mut state) in self.game.longest() {
             let number = game.due(&state).map_or(1, |due| due.turn);
-            let turn = Turn { id: 1, turn: number, seed: 1, view: G::view(&state).clone() };
+            let turn =
+                Turn { id: 1, turn: number, seed: 1, view: G::view(&state).clone(), time_left_ms: None };
             let ask = |session: &mut Session<G>| {
                 Ok(session
                     .ask(&turn)?
@@ -207,6 +207,36 @@ impl<'a, G: Playable> Examiner<'a, G> {
             );
         }
         Ok(finding)
+    }
+
+    /// Builds the bot again and plays a game, as a teacher's run would.
+    pub fn sandbox(&mut self) -> Result<Finding> {
+        let run = &self.subject.context.run;
+        if run.limits.sandbox {
+            return Ok(Finding::PASS);
+        }
+        if os::check_sandbox().is_err() {
+            return Ok(Finding::SKIP);
+        }
+        let surroundings = Surroundings::new(std::slice::from_ref(self.bot), Vec::new(), self.readable, true);
+        let settings = RunSettings {
+            limits: Limits { sandbox: true, ..run.limits },
+            surroundings: surroundings.into(),
+            ..run.clone()
+        };
+        let context = BotContext::new(&self.bot.name, &settings);
+        let answer = match build(self.game, self.bot, &context)? {
+            Ok(program) => {
+                let subject = Subject { program: &program, context: &context, ..self.subject };
+                match Session::open(self.game, subject, false)? {
+                    Ok(mut session) => play(self.game, subject, &mut session, 1)?,
+                    Err(failure) => Err(failure),
+                }
+            }
+            Err(failure) => Err(failure),
+        };
+        let advice = "as it is, the bot would fail in a tournament that uses --sandbox";
+        Ok(self.judge(answer).softened().between("under --sandbox:".into(), advice))
     }
 
     fn ask_again(&self, earlier: &[Answered<G>]) -> Result<Finding> {

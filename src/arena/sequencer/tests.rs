@@ -157,3 +157,28 @@ fn an_interrupted_run_keeps_early_games_but_not_those_of_a_bot_given_up() {
     let kept: Vec<u64> = sequencer.take_rest().iter().map(|played| played.slot.index).collect();
     assert_eq!(kept, [0, 4, 5]);
 }
+
+#[test]
+fn a_game_that_is_given_back_goes_to_a_new_process_before_anyone_waits_for_it() {
+    let schedule = schedule(1, 1, 100_000);
+    let mut sequencer = alone(&schedule, 0);
+    let first = claim(&mut sequencer);
+    sequencer.give_back(first);
+    let mut played = 0;
+    while let Claim::Game(slot) = sequencer.claim(Some(0)) {
+        sequencer.submit(clean(slot));
+        played += 1;
+    }
+    assert_eq!(played, MAX_EARLY);
+    assert_eq!(sequencer.claim(Some(0)), Claim::None);
+    assert_eq!(claim(&mut sequencer), first);
+}
+
+#[test]
+fn games_that_a_player_gives_up_itself_start_no_streak() {
+    let schedule = schedule(1, 1, 3);
+    let mut sequencer = alone(&schedule, 1);
+    let slot = claim(&mut sequencer);
+    assert!(sequencer.submit(result(slot, 1, &[0], GivenUp)));
+    assert_eq!(claim(&mut sequencer).id, 2);
+}

@@ -14,7 +14,11 @@ const LISTED_GAMES: usize = 10;
 
 /// The faults so far, by bot and kind.
 #[derive(Default)]
-pub struct FaultLog(BTreeMap<(String, FaultKind), Series>);
+pub struct FaultLog {
+    new: BTreeMap<(String, FaultKind), Series>,
+    /// How many games a resumed run already had with each.
+    kept: BTreeMap<(String, FaultKind), u64>,
+}
 
 #[derive(Default)]
 struct Series {
@@ -33,7 +37,7 @@ pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[Str
 impl FaultLog {
     pub fn add(&mut self, Played { game, evidence, .. }: &Played, replay: &ReplayCommand) {
         for (index, entry) in game.faults.iter().enumerate() {
-            let series = self.0.entry((entry.bot.clone(), entry.fault.kind)).or_default();
+            let series = self.new.entry((entry.bot.clone(), entry.fault.kind)).or_default();
             series.games += 1;
             if series.first_ids.len() < LISTED_GAMES {
                 series.first_ids.push(game.id);
@@ -48,8 +52,20 @@ impl FaultLog {
         }
     }
 
+    /// Counts the faults of a game from before a resumption. They were explained then.
+    pub fn add_kept(&mut self, played: &Played) {
+        for entry in &played.game.faults {
+            *self.kept.entry((entry.bot.clone(), entry.fault.kind)).or_default() += 1;
+        }
+    }
+
     pub fn sum_up(&self) {
-        for ((bot, kind), Series { games, first_ids }) in self.0.iter().filter(|(_, series)| series.games > 1)
+        for ((bot, kind), &games) in &self.kept {
+            let headline = format!("{bot}: {kind} in {} from before this resumption", count(games, "game"));
+            console::tell(console::BAD, "kept", headline, &[]);
+        }
+        for ((bot, kind), Series { games, first_ids }) in
+            self.new.iter().filter(|(_, series)| series.games > 1)
         {
             let more = if *games > first_ids.len() as u64 { ", ..." } else { "" };
             let ids = match kind {

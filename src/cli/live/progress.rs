@@ -51,6 +51,10 @@ impl Listener for Progress {
         }
     }
 
+    fn warning(&mut self, text: &str) {
+        console::warn(text);
+    }
+
     fn progress(&mut self, finished: u64) {
         self.bar.set_position(finished);
     }

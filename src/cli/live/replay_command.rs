@@ -1,13 +1,12 @@
 //! The command that plays one of a run's games again.
 
 use std::path::Path;
-use std::time::Duration;
 
 use crate::arena::Run;
 use crate::cli::options::RuleOptions;
 use crate::games::{Playable, with_game};
 use crate::player::Limits;
-use crate::util::text::{self, shell_option, shell_word};
+use crate::util::text::{shell_option, shell_word};
 
 /// The commands that play a whole run.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,18 +54,17 @@ impl ReplayCommand<'_> {
         G::options_to_deal_again(&self.run.header.games, id, self.deal_file)
     }
 
-    fn limits(&self) -> impl Iterator<Item = String> {
-        let limits = self.run.header.limits;
-        let usual = Limits::default();
-        let time = |name, own, usual| {
-            (own != usual).then(|| shell_option(name, &text::limit(Duration::from_millis(own))))
-        };
-        let options = [
-            time("--move-time", limits.move_time_ms, usual.move_time_ms),
-            time("--start-time", limits.start_time_ms, usual.start_time_ms),
-            limits.memory.map(|bytes| shell_option("--memory", &text::size(bytes))),
-            limits.sandbox.then(|| "--sandbox".into()),
-        ];
-        options.into_iter().flatten()
+    /// Those that differ from the default, and can matter to one game.
+    fn limits(&self) -> Vec<String> {
+        let Run { header, readable, .. } = self.run;
+        let changed = header.limits.as_options().into_iter().zip(Limits::default().as_options());
+        let changed = changed.filter(|(own, usual)| own != usual && own.0 != "--give-up");
+        let mut options: Vec<String> =
+            changed.map(|((option, value), _)| shell_option(option, &value)).collect();
+        if header.limits.sandbox {
+            options.push("--sandbox".into());
+            options.extend(readable.iter().map(|path| shell_option("--allow-read", &path.to_string_lossy())));
+        }
+        options
     }
 }

@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use super::faults::FaultLog;
 use super::{NoticePrinter, Progress, ReplayCommand, Subcommand};
-use crate::arena::{Listener, Played, Usage};
+use crate::arena::{Listener, Played};
 use crate::cli::{console, ctrl_c};
-use crate::report::{sections, table};
+use crate::player::Usage;
+use crate::report::{sections, table, usage};
 use crate::stats::{Standings, Tally};
 use crate::util::error::Result;
-use crate::util::grid::Grid;
-use crate::util::text::{count, elapsed, or_dash, printable, shell_word};
+use crate::util::text::{count, printable, shell_word};
 
 /// The listener of `keeper run` and `keeper serve`.
 pub struct Scoreboard<'a> {
@@ -25,7 +25,7 @@ pub struct Scoreboard<'a> {
 pub struct FinalScores {
     pub standings: Standings,
     /// In the order that the bots were named.
-    usage: Vec<Usage>,
+    pub usage: Vec<Usage>,
     seed_line: String,
 }
 
@@ -63,6 +63,16 @@ impl Listener for Scoreboard<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
+    fn kept_game(&mut self, played: &Played) -> Result<()> {
+        self.tally.add(played.slot, &played.game);
+        self.faults.add_kept(played);
+        Ok(())
+    }
+
+    fn warning(&mut self, text: &str) {
+        self.progress.warning(text);
+    }
+
     fn started(&mut self, kept: Option<u64>) {
         self.progress.started(kept);
     }
@@ -86,25 +96,16 @@ impl Listener for Scoreboard<'_> {
 impl FinalScores {
     pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
         table::write(&self.standings, out)?;
-        writeln!(out, "{}\n", self.move_times())?;
+        writeln!(out, "{}\n", usage::grid(&self.standings, &self.usage))?;
         for line in self.memory_lines().chain(sections::notes(&self.standings)) {
             writeln!(out, "{line}")?;
         }
         writeln!(out, "{}", self.seed_line)
     }
 
-    fn move_times(&self) -> Grid {
-        let mut grid = Grid::default();
-        let times = || self.standings.bots.iter().map(|bot| self.usage[bot.entry].times);
-        grid.words("Move time", self.standings.bots.iter().map(|bot| &bot.name))
-            .numbers("Mean", times().map(|times| or_dash(times.mean().map(elapsed))))
-            .numbers("Slowest", times().map(|times| or_dash(times.mean().map(|_| elapsed(times.slowest)))));
-        grid
-    }
-
     pub fn memory_lines(&self) -> impl Iterator<Item = String> {
         self.standings.bots.iter().filter_map(|bot| {
-            let memory = self.usage[bot.entry].memory?;
+            let memory = self.usage[bot.entry].positions?;
             let hits = count(memory.hits, "hit");
             let misses = count(memory.misses, "miss");
             let name = printable(&bot.name);

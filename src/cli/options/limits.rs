@@ -1,11 +1,17 @@
 //! What bots are held to.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::values;
 use crate::player::Limits;
 use crate::process::os;
-use crate::util::error::{Error, Result, invalid};
+use crate::util::error::{Attempt, Error, Result, invalid};
+
+/// The limit that was typed, in which 0 means none, or else the one from before.
+fn chosen(typed: Option<u64>, before: Option<u64>) -> Option<u64> {
+    typed.or(before).filter(|&limit| limit > 0)
+}
 
 /// The options for how long a bot may take.
 #[derive(clap::Args)]
@@ -17,6 +23,12 @@ pub struct Clocks {
     /// Time from the start of a process to its "ready" [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = values::time)]
     start_time: Option<u64>,
+    /// Time for all of a bot's thinking in one game
+    #[arg(long, value_name = "TIME", value_parser = values::time)]
+    game_time: Option<u64>,
+    /// Time for all of a bot's thinking and starting in the run, or in each pairing
+    #[arg(long, value_name = "TIME", value_parser = values::time)]
+    run_time: Option<u64>,
     /// Time for compiling a bot
     #[arg(long, value_name = "TIME", value_parser = values::time, default_value = "120s")]
     build_time: u64,
@@ -31,6 +43,8 @@ impl Clocks {
             move_time_ms: self.move_time.unwrap_or(base.move_time_ms),
             start_time_ms: self.start_time.unwrap_or(base.start_time_ms),
             give_up: self.give_up.unwrap_or(base.give_up),
+            game_time_ms: chosen(self.game_time, base.game_time_ms),
+            run_time_ms: chosen(self.run_time, base.run_time_ms),
             ..base
         }
     }
@@ -47,18 +61,37 @@ pub struct Restrictions {
     /// Memory for each of a bot's processes, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = values::size)]
     memory: Option<u64>,
+    /// Memory in use by all of a bot's processes together (Linux)
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    total_memory: Option<u64>,
+    /// Processes and threads of one bot (Linux)
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_PROCESSES))]
+    processes: Option<u64>,
     /// Keep bots and their builds from the network and from others' files (Linux)
-    #[arg(long)]
+    #[arg(long, overrides_with = "no_sandbox")]
     sandbox: bool,
+    /// Undo an earlier --sandbox
+    #[arg(long, overrides_with = "sandbox")]
+    no_sandbox: bool,
+    /// All that a sandboxed bot may keep in $TMPDIR
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    scratch: Option<u64>,
+    /// Let sandboxed bots read and run what is there; may be repeated
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
 }
+
+/// Linux has no more ids than this.
+const MAX_PROCESSES: u64 = 1 << 22;
 
 impl Restrictions {
     /// For a command whose own player is no process of the keeper's, and so cannot be confined.
     pub fn only_for_opponent(&self, has_opponent: bool) -> Result<()> {
-        if !has_opponent && (self.sandbox || self.memory.is_some()) {
+        let has_cap = self.memory.or(self.total_memory).or(self.processes).or(self.scratch).is_some();
+        if !has_opponent && (self.sandbox || has_cap) {
             invalid!(
-                "here --sandbox and --memory hold only the bot of --against; drop them, or use \
-                `keeper run`"
+                "here --sandbox and the limits on memory and processes hold only the bot of --against; drop them, \
+                 or use `keeper run`"
             );
         }
         Ok(())
@@ -66,17 +99,45 @@ impl Restrictions {
 
     /// Refuses a limit that this system cannot enforce.
     pub fn limits(&self, base: Limits) -> Result<Limits> {
-        let memory = self.memory.or(base.memory).filter(|&bytes| bytes > 0);
-        let sandbox = self.sandbox || base.sandbox;
-        let refuse = |option, why| {
-            Error::Invalid(format!("{option} cannot be enforced: {why}; drop it, or use a virtual machine"))
+        let limits = Limits {
+            memory: chosen(self.memory, base.memory),
+            total_memory: chosen(self.total_memory, base.total_memory),
+            processes: chosen(self.processes, base.processes),
+            sandbox: (self.sandbox || base.sandbox) && !self.no_sandbox,
+            // It goes with the sandbox that is undone.
+            scratch: chosen(self.scratch, base.scratch).filter(|_| !self.no_sandbox),
+            ..base
         };
-        if memory.is_some() {
-            os::check_memory_limit().map_err(|why| refuse("--memory", why))?;
+        if limits.scratch.is_some() && !limits.sandbox {
+            invalid!("--scratch limits the folder that the sandbox gives a bot; add --sandbox, or drop it");
         }
-        if sandbox {
-            os::check_sandbox().map_err(|why| refuse("--sandbox", why))?;
+        let enforce = |option: &str, check: Result<(), String>| {
+            check.map_err(|why| {
+                Error::Invalid(format!(
+                    "{option} cannot be enforced: {why}; drop it, or use a virtual machine"
+                ))
+            })
+        };
+        if let Some(bytes) = limits.memory {
+            enforce("--memory", os::check_memory_limit(bytes))?;
         }
-        Ok(Limits { memory, sandbox, ..base })
+        if limits.total_memory.is_some() {
+            enforce("--total-memory", os::check_tree_limits())?;
+        }
+        if limits.processes.is_some() {
+            enforce("--processes", os::check_tree_limits())?;
+        }
+        if limits.sandbox {
+            enforce("--sandbox", os::check_sandbox())?;
+        }
+        Ok(limits)
+    }
+
+    /// The paths of `--allow-read`, which must exist.
+    pub fn readable(&self) -> Result<Vec<PathBuf>> {
+        self.allow_read
+            .iter()
+            .map(|path| path.metadata().map(|_| path.clone()).at("use --allow-read", path))
+            .collect()
     }
 }

@@ -42,7 +42,7 @@ impl PaceOptions {
         let is_timed = limits.move_time().is_some() || limits.start_time().is_some();
         (is_timed && self.jobs > cores()).then(|| {
             format!(
-                "--jobs {} is more than the {} here, so bots wait for each other and may miss deadlines; \
+                "--jobs {} is more than the {} here, so bots wait for each other, which gains no time; \
                  use --jobs auto",
                 self.jobs,
                 count(cores() as u64, "core")

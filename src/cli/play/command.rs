@@ -62,6 +62,7 @@ impl Args {
         let header = Header { limits, ..Header::new(seed.clone(), game.rules(), dialogue.games(), names) };
         let run = Run {
             build_time: self.clocks.build_time(),
+            readable: self.restrictions.readable()?,
             inputs: self.seed.seed_file.iter().cloned().collect(),
             cancel: interrupt::cancel(),
             ..Run::new(header, opponents)

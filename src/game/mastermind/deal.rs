@@ -46,6 +46,15 @@ impl Deal for Rules {
             None if options.secret.is_empty() => return Ok(games),
             None => options.secret.iter().map(|text| typed_secret(self, text)).collect::<Result<_>>()?,
         };
+        // One secret with --only is that game's secret. Its id matters, since the turns' seeds follow from it.
+        let secrets = match (&secrets[..], games.only) {
+            (&[secret], Some(id))
+                if options.secrets.is_none() && (1..=MAX_SECRETS).contains(&(id as usize)) =>
+            {
+                vec![secret; id as usize].into()
+            }
+            _ => secrets,
+        };
         Ok(Selection { count: secrets.len() as u32, all: false, secrets: Some(secrets), ..games })
     }
 
@@ -55,11 +64,14 @@ impl Deal for Rules {
 
     fn options_to_deal_again(games: &Selection, id: u32, file: Option<&Path>) -> Vec<String> {
         let mut options = match (&games.secrets, file) {
-            (Some(_), Some(path)) => vec![shell_option("--secrets", &path.to_string_lossy())],
-            (Some(secrets), None) if secrets.len() > MAX_SPELLED_SECRETS => {
-                return vec![format!("--secret {}", secrets[id as usize - 1])];
+            // A pipe cannot be read again.
+            (Some(_), Some(path)) if path.is_file() && !path.starts_with("/dev") => {
+                vec![shell_option("--secrets", &path.to_string_lossy())]
             }
-            (Some(secrets), None) => secrets.iter().map(|secret| format!("--secret {secret}")).collect(),
+            (Some(secrets), _) if secrets.len() > MAX_SPELLED_SECRETS => {
+                vec![format!("--secret {}", secrets[id as usize - 1])]
+            }
+            (Some(secrets), _) => secrets.iter().map(|secret| format!("--secret {secret}")).collect(),
             (None, _) if games.all => vec!["--all".into()],
             (None, _) => Vec::new(),
         };

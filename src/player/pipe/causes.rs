@@ -19,10 +19,6 @@ const OUT_OF_MEMORY: &[&str] = &[
     "pthread_create",
 ];
 
-/// What they say when the sandbox refuses them something.
-const DENIED: &[&str] =
-    &["permission denied", "not permitted", "read-only file system", "accessdenied", "eacces", "eperm"];
-
 /// Lines of evidence, which are safe to print.
 pub fn likely(
     exit: Option<Exit>,
@@ -48,8 +44,11 @@ pub fn likely(
     {
         causes.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
     }
-    if limits.sandbox && says_any(DENIED) {
-        causes.push("under --sandbox it has no network, and can write only in $TMPDIR".into());
+    let is_file_too_large = says_any(&["file too large", "efbig"])
+        || exit.is_some_and(|exit| exit.to_string().contains("SIGXFSZ"));
+    if let Some(bytes) = limits.scratch.filter(|_| is_file_too_large) {
+        causes
+            .push(format!("it tried to write a file far larger than --scratch {} allows", text::size(bytes)));
     }
     causes
 }

@@ -1,17 +1,20 @@
 //! A conversation with one process: write while reading, until the answer, the deadline or the end.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::chatter::Heard;
 use crate::game::wire::Wire;
-use crate::player::{Answer, BotContext, Failure, Notice};
-use crate::process::Process;
+use crate::player::{Answer, BotContext, Deadline, Failure, Notice};
 use crate::process::os::{Exit, Pipes};
+use crate::process::{Process, Stopwatch};
 use crate::protocol::lines::{Line, Lines};
 use crate::protocol::reply::{self, Chatter, Question};
 use crate::submission::toolchain::Toolchain;
-use crate::util::cancel::TICK;
 use crate::util::error::Result;
+use crate::util::lock;
+
+/// Taking much memory or disk takes at least this long, so a quicker answer needs no look at those limits.
+const WORTH_A_LOOK: Duration = Duration::from_millis(1);
 
 /// Why no answer came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,13 +84,14 @@ impl<'a> Link<'a> {
         game: &G,
         due: Question,
         outgoing: &mut impl Outgoing,
+        deadline: Deadline,
     ) -> Result<Awaited<Answer<G::Move>>> {
         if let Some(process) = self.process.as_ref().filter(|_| self.context.log.is_some()) {
             process.stderr.mark_game(due.id);
         }
         let judge = |line: &Line| reply::read_reply(game, due, line);
         let form = || serde_json::to_string(&due.reply(game.example_move())).unwrap_or_default();
-        Ok(match self.converse(outgoing, self.context.run.limits.move_time(), judge, form)? {
+        Ok(match self.converse(outgoing, deadline, judge, form)? {
             Awaited::Answer(choice, time) => Awaited::Answer(choice.map_err(Failure::illegal), time),
             Awaited::Silence(silence) => Awaited::Silence(silence),
         })
@@ -98,7 +102,7 @@ impl<'a> Link<'a> {
     pub fn converse<T>(
         &mut self,
         outgoing: &mut impl Outgoing,
-        limit: Option<Duration>,
+        mut deadline: Deadline,
         mut judge: impl FnMut(&Line) -> Result<T, Chatter>,
         form: impl Fn() -> String,
     ) -> Result<Awaited<T>> {
@@ -110,8 +114,8 @@ impl<'a> Link<'a> {
             // It came with the reply before it, so no clock is needed.
             return Ok(Awaited::Answer(answer, Duration::ZERO));
         }
-        let started = Instant::now();
-        let mut waited = Duration::ZERO;
+        let mut stopwatch = Stopwatch::start();
+        let mut left = deadline.left(Duration::ZERO);
         loop {
             self.context.run.cancel.check()?;
             self.write(outgoing);
@@ -119,17 +123,23 @@ impl<'a> Link<'a> {
             let is_delivered =
                 outgoing.is_question_written() || self.lines.is_closed() && self.process.is_some();
             if is_delivered && let Some(answer) = answer.take() {
-                return Ok(Awaited::Answer(answer, waited));
+                return Ok(self.unless_past_a_cap(answer, stopwatch.counted()));
             }
             if is_delivered && self.lines.is_closed() {
                 return Ok(Awaited::Silence(Silence::Ended));
             }
             // Past the deadline the pipe is read once more: it may be the keeper that was held up.
-            let left = limit.map_or(TICK, |limit| limit.saturating_sub(waited));
-            self.read(!outgoing.unwritten().is_empty(), left.min(TICK));
+            let is_last_chance = left == Some(Duration::ZERO);
+            let nap = stopwatch.nap(left);
+            self.read(!outgoing.unwritten().is_empty(), nap);
             answer = answer.or_else(|| self.scan(&mut judge, &form));
-            waited = started.elapsed();
-            if left.is_zero() && !(answer.is_some() && outgoing.is_question_written()) {
+            let ledger = self.process.as_mut().map(|process| &mut process.ledger);
+            stopwatch.lap(nap, ledger, |counted| answer.is_some() || deadline.is_passed_at(counted));
+            left = deadline.left(stopwatch.counted());
+            if is_last_chance
+                && left == Some(Duration::ZERO)
+                && !(answer.is_some() && outgoing.is_question_written())
+            {
                 return Ok(Awaited::Silence(if self.lines.is_closed() {
                     Silence::Ended
                 } else {
@@ -139,29 +149,40 @@ impl<'a> Link<'a> {
         }
     }
 
+    #[inline]
+    fn unless_past_a_cap<T>(&self, answer: T, time: Duration) -> Awaited<T> {
+        if time >= WORTH_A_LOOK && self.process.as_ref().is_some_and(|process| process.overuse().is_some()) {
+            return Awaited::Silence(Silence::Ended);
+        }
+        Awaited::Answer(answer, time)
+    }
+
     /// Sends the last lines, closes stdin, and returns how the process ended if it does so in time.
     pub fn close(&mut self, mut last_lines: &[u8], patience: Duration) -> Result<Option<Exit>> {
-        let started = Instant::now();
-        while let Some(left) = patience.checked_sub(started.elapsed()).map(|left| left.min(TICK)) {
+        let mut stopwatch = Stopwatch::start();
+        while stopwatch.counted() < patience {
             self.context.run.cancel.check()?;
             self.write(&mut last_lines);
-            let Some(process) = &mut self.process else {
-                // The keeper's own pipes stay open for the summary.
-                if last_lines.is_empty() {
-                    break;
-                }
-                self.pipes.read(&mut [], true, left);
-                continue;
-            };
-            if last_lines.is_empty() || self.lines.is_closed() {
+            let nap = stopwatch.nap(Some(patience - stopwatch.counted()));
+            if self.process.is_some() && (last_lines.is_empty() || self.lines.is_closed()) {
                 self.pipes.close_input();
             }
-            if !self.lines.is_closed() {
-                self.read(!last_lines.is_empty(), left);
-                self.scan::<()>(&mut |line| Err(reply::why_unasked(line)), &String::new);
-            } else if let Some(exit) = process.wait(left) {
-                return Ok(Some(exit));
+            match &mut self.process {
+                // The keeper's own pipes stay open for the summary.
+                None if last_lines.is_empty() => break,
+                None => drop(self.pipes.read(&mut [], true, nap)),
+                Some(process) if self.lines.is_closed() => {
+                    if let Some(exit) = process.wait(nap) {
+                        return Ok(Some(exit));
+                    }
+                }
+                Some(_) => {
+                    self.read(!last_lines.is_empty(), nap);
+                    self.scan::<()>(&mut |line| Err(reply::why_unasked(line)), &String::new);
+                }
             }
+            let ledger = self.process.as_mut().map(|process| &mut process.ledger);
+            stopwatch.lap(nap, ledger, |counted| counted >= patience);
         }
         Ok(None)
     }
@@ -172,7 +193,12 @@ impl<'a> Link<'a> {
             return Ok(false);
         }
         self.pipes.close_input();
-        let awaited = self.converse(&mut &b""[..], Some(Duration::from_millis(200)), judge, String::new)?;
+        let awaited = self.converse(
+            &mut &b""[..],
+            Deadline::new(Some(Duration::from_millis(200)), None),
+            judge,
+            String::new,
+        )?;
         Ok(matches!(awaited, Awaited::Answer(..)))
     }
 
@@ -221,5 +247,13 @@ impl<'a> Link<'a> {
             }
         }
         None
+    }
+}
+
+impl Drop for Link<'_> {
+    fn drop(&mut self) {
+        if let Some(exit) = self.process.as_mut().and_then(Process::kill) {
+            lock(&self.context.usage).add_process(exit);
+        }
     }
 }

@@ -8,6 +8,7 @@ mod outbox;
 mod player;
 mod start;
 
+pub use evidence::{Clock, MissedTurn};
 pub use link::{Awaited, Link, Silence};
 pub use player::{EXIT_TIME, PipePlayer};
 pub use start::Origin;

@@ -22,8 +22,6 @@ pub struct Outbox {
     written: usize,
     turns: VecDeque<OpenTurn>,
     is_last_an_end: bool,
-    /// This many of the oldest turns go out one at a time.
-    suspects: usize,
 }
 
 impl Outbox {
@@ -51,15 +49,13 @@ impl Outbox {
         self.turns[0].follows_end
     }
 
-    /// Whether the bot has been sent nothing after the oldest turn.
-    pub fn is_oldest_alone(&self) -> bool {
-        self.written <= self.turns[0].line.end
+    pub fn has_open_turns(&self) -> bool {
+        !self.turns.is_empty()
     }
 
     #[inline]
     pub fn pop_oldest(&mut self) {
         self.turns.pop_front();
-        self.suspects = self.suspects.saturating_sub(1);
         let spent = self.turns.front().map_or(self.written, |turn| turn.line.start.min(self.written));
         // Moving the rest must not cost more than the bytes that are dropped.
         if spent >= COMPACT_AT.max(self.bytes.len() - spent) {
@@ -76,13 +72,9 @@ impl Outbox {
         self.written = self.written.max(self.turns[0].line.end);
     }
 
-    pub fn ask_singly(&mut self) {
-        self.suspects = self.turns.len();
-    }
-
     /// Starts over for a new process, which is sent the open turns and no `end`.
     pub fn rewind(&mut self) {
-        let old = std::mem::replace(self, Self { suspects: self.suspects, ..Self::default() });
+        let old = std::mem::take(self);
         for turn in old.turns {
             self.push_turn(turn.question, |line| line.extend_from_slice(&old.bytes[turn.line]));
         }
@@ -92,8 +84,7 @@ impl Outbox {
 impl Outgoing for Outbox {
     #[inline]
     fn unwritten(&self) -> &[u8] {
-        let end = if self.suspects > 0 { self.turns[0].line.end } else { self.bytes.len() };
-        &self.bytes[self.written..end]
+        &self.bytes[self.written..]
     }
 
     #[inline]
@@ -138,9 +129,8 @@ mod tests {
         outbox.advance("turn 1".len());
         assert!(!outbox.is_question_written());
         outbox.advance(1);
-        assert!(outbox.is_question_written() && outbox.is_oldest_alone());
+        assert!(outbox.is_question_written());
         outbox.advance(1);
-        assert!(!outbox.is_oldest_alone());
         outbox.pop_oldest();
         assert_eq!(outbox.oldest().id, 2);
         assert!(!outbox.is_question_written());
@@ -171,21 +161,6 @@ mod tests {
         outbox.rewind();
         assert!(!outbox.oldest_follows_end());
         assert_eq!(write_all(&mut outbox), "turn 2;turn 3;");
-    }
-
-    #[test]
-    fn suspects_go_out_one_by_one_and_later_turns_together() {
-        let mut outbox = with_turns(1..=2);
-        write_all(&mut outbox);
-        outbox.ask_singly();
-        outbox.rewind();
-        push_turn(&mut outbox, 3);
-        push_turn(&mut outbox, 4);
-        for expected in ["turn 1;", "turn 2;", "turn 3;turn 4;"] {
-            assert_eq!(write_all(&mut outbox), expected);
-            assert_eq!(write_all(&mut outbox), "");
-            outbox.pop_oldest();
-        }
     }
 
     #[test]

@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::link::Outgoing;
 use super::outbox::Outbox;
-use super::{Awaited, Link, Origin, Silence};
+use super::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
 use crate::games::Playable;
-use crate::player::{Answer, BotContext, Failure, MoveTimes, Player, Topic};
+use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, Topic};
 use crate::protocol::reply::Question;
 use crate::protocol::wire::{self, Ending};
 use crate::protocol::{FaultKind, Turn};
 use crate::util::error::Result;
+use crate::util::lock;
 
 /// How long a bot gets to exit after its stdin closes. One that has overstayed gets the shorter time from
 /// then on.
@@ -22,21 +25,34 @@ pub struct PipePlayer<'a, G: Playable> {
     game: &'a G,
     origin: Origin<'a>,
     context: &'a BotContext,
+    budget: Option<&'a RunBudget>,
     /// Absent between a process's end and the next turn.
     link: Option<Link<'a>>,
     outbox: Outbox,
+    /// Under `--game-time`, what it has used in each open game.
+    thinking: FxHashMap<u32, Duration>,
+    /// Whether the last lines that the process got were of abandoned games, which may yet be its undoing.
+    is_in_doubt: bool,
     exit_time: Duration,
     times: MoveTimes,
 }
 
 impl<'a, G: Playable> PipePlayer<'a, G> {
-    pub fn new(game: &'a G, origin: Origin<'a>, context: &'a BotContext) -> Self {
+    pub fn new(
+        game: &'a G,
+        origin: Origin<'a>,
+        context: &'a BotContext,
+        budget: Option<&'a RunBudget>,
+    ) -> Self {
         Self {
             game,
             origin,
             context,
+            budget,
             link: None,
             outbox: Outbox::default(),
+            thinking: FxHashMap::default(),
+            is_in_doubt: false,
             exit_time: EXIT_TIME,
             times: MoveTimes::default(),
         }
@@ -44,28 +60,50 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
 
     fn restart(&mut self) -> Result<Answer<()>> {
         self.outbox.rewind();
-        Ok(self.start()?.map_err(|failure| {
-            Failure::new(
-                FaultKind::Crash,
-                format!("it could not be restarted: {}", failure.fault.message),
-                failure.evidence,
-            )
+        self.is_in_doubt = false;
+        Ok(self.start()?.map_err(|failure| match failure.fault.kind {
+            FaultKind::NoStart => {
+                let message = format!("it could not be restarted: {}", failure.fault.message);
+                Failure::new(FaultKind::Crash, message, failure.evidence)
+            }
+            _ => failure,
         }))
     }
 
-    /// Asks until there is a move, or a failure that this turn alone is to blame for.
+    #[inline]
+    fn game_time_left(&self, id: u32) -> Option<Duration> {
+        let whole = self.context.run.limits.game_time()?;
+        Some(whole.saturating_sub(self.thinking.get(&id).copied().unwrap_or_default()))
+    }
+
+    /// Asks until there is a move, or a failure that no earlier game can be to blame for.
     fn ask(&mut self, due: Question) -> Result<Answer<G::Move>> {
+        let game_time_left = self.game_time_left(due.id);
+        let (clock, limit) = Clock::nearest(&self.context.run.limits, game_time_left);
         let mut exit_between_games = None;
         loop {
+            if let Some(overdraft) = self.retirement() {
+                self.drop_process();
+                return Ok(Err(overdraft));
+            }
             if self.link.is_none()
                 && let Err(failure) = self.restart()?
             {
                 return Ok(Err(failure));
             }
             let link = self.link.as_mut().expect("it was just started");
-            let silence = match link.await_reply(self.game, due, &mut self.outbox)? {
+            let silence = match link.await_reply(
+                self.game,
+                due,
+                &mut self.outbox,
+                Deadline::new(limit, self.budget),
+            )? {
                 Awaited::Answer(answer, time) => {
                     self.times.add(time);
+                    self.is_in_doubt = false;
+                    if game_time_left.is_some() {
+                        *self.thinking.entry(due.id).or_default() += time;
+                    }
                     if let Some(lines) = exit_between_games {
                         self.context.warn(Topic::EarlyExit, lines);
                     }
@@ -73,20 +111,27 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                 }
                 Awaited::Silence(silence) => silence,
             };
-            if let Origin::Own(_) = self.origin {
-                self.outbox.skip_oldest();
-                return Ok(Err(link.explain(silence, due.turn)));
+            let follows_end = self.outbox.oldest_follows_end();
+            let can_restart = matches!(self.origin, Origin::Program(_));
+            if silence == Silence::Late && self.budget.is_some_and(|budget| budget.overdraft().is_some()) {
+                continue;
             }
-            if silence == Silence::Ended && self.outbox.oldest_follows_end() {
-                exit_between_games = Some(link.explain_exit_between_games());
-            } else if self.outbox.is_oldest_alone() {
-                let failure = link.explain(silence, due.turn);
-                self.link = None;
+            if can_restart && silence == Silence::Ended && follows_end && link.past_a_cap().is_none() {
+                exit_between_games = Some(link.explain_exit_between_games()?);
+            } else if !(can_restart && self.is_in_doubt) {
+                let failure = link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
+                self.drop_process();
                 return Ok(Err(failure));
             }
-            // With several turns open, a reply may have died in the bot's buffer when a later turn killed it.
-            self.outbox.ask_singly();
             self.link = None;
+        }
+    }
+
+    /// After a failure. The keeper's own pipes must go on, without the turn that was missed.
+    fn drop_process(&mut self) {
+        match self.origin {
+            Origin::Program(_) => self.link = None,
+            Origin::Own(_) => self.outbox.skip_oldest(),
         }
     }
 
@@ -102,14 +147,18 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
 
 impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     fn start(&mut self) -> Result<Answer<()>> {
+        if let Some(overdraft) = self.retirement() {
+            return Ok(Err(overdraft));
+        }
         let mut hello = Vec::new();
         wire::write_hello(self.game, &mut hello);
-        Ok(Link::open(self.origin, self.context, &hello)?.map(|link| self.link = Some(link)))
+        Ok(Link::open(self.origin, self.context, &hello, self.budget)?.map(|link| self.link = Some(link)))
     }
 
     fn send(&mut self, turn: &Turn<&G::View>) {
-        self.outbox
-            .push_turn(Question { id: turn.id, turn: turn.turn }, |line| wire::write_turn::<G>(turn, line));
+        let time_left_ms = self.game_time_left(turn.id).map(|left| left.as_millis() as u64);
+        let question = Question { id: turn.id, turn: turn.turn };
+        self.outbox.push_turn(question, |line| wire::write_turn::<G>(&Turn { time_left_ms, ..*turn }, line));
     }
 
     fn recv(&mut self) -> Result<Answer<G::Move>> {
@@ -119,6 +168,7 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     }
 
     fn end(&mut self, ending: &Ending<G>) {
+        self.thinking.remove(&ending.id);
         // It goes out with the next turn, in one write. A process that did not see the game is not told.
         if self.link.is_some() {
             self.outbox.push_end(|line| wire::write_end(self.game, ending, line));
@@ -129,8 +179,46 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
         }
     }
 
-    fn finish(&mut self) -> Result<MoveTimes> {
-        self.dismiss()?;
-        Ok(self.times)
+    fn finish(&mut self) -> Result<()> {
+        self.dismiss()
+    }
+
+    #[inline]
+    fn retirement(&self) -> Option<Box<Failure>> {
+        self.budget?.overdraft()
+    }
+
+    fn can_restart(&self) -> bool {
+        matches!(self.origin, Origin::Program(_))
+    }
+
+    /// A process that is well is heard out and not restarted, for that could fail through no fault of its own.
+    fn abandon_games(&mut self) -> Result<()> {
+        while self.outbox.has_open_turns() {
+            if let Some(link) = &mut self.link {
+                let deadline = Deadline::new(self.context.run.limits.move_time(), self.budget);
+                if let Awaited::Silence(_) =
+                    link.await_reply(self.game, self.outbox.oldest(), &mut self.outbox, deadline)?
+                {
+                    self.drop_process();
+                }
+            }
+            self.outbox.pop_oldest();
+        }
+        self.thinking.clear();
+        self.is_in_doubt = true;
+        Ok(())
+    }
+
+    fn note_unrepeated(&self, Failure { fault, evidence }: &Failure) {
+        let lead =
+            format!("with several games open, {}; played one by one, they all went well", fault.message);
+        self.context.warn(Topic::Unrepeated, [std::slice::from_ref(&lead), evidence].concat());
+    }
+}
+
+impl<G: Playable> Drop for PipePlayer<'_, G> {
+    fn drop(&mut self) {
+        lock(&self.context.usage).times.merge(self.times);
     }
 }

@@ -1,7 +1,7 @@
 //! Starts a bot, and greets it.
 
-use super::{Awaited, Link};
-use crate::player::{Answer, BotContext, Failure};
+use super::{Awaited, Link, Silence};
+use crate::player::{Answer, BotContext, Deadline, Failure, RunBudget};
 use crate::process::os::OwnPipes;
 use crate::protocol::reply;
 use crate::submission::Program;
@@ -17,7 +17,12 @@ pub enum Origin<'a> {
 
 impl<'a> Link<'a> {
     /// Starts the bot, sends `hello` and waits for `ready`.
-    pub fn open(origin: Origin, context: &'a BotContext, mut hello: &[u8]) -> Result<Answer<Self>> {
+    pub fn open(
+        origin: Origin,
+        context: &'a BotContext,
+        mut hello: &[u8],
+        budget: Option<&RunBudget>,
+    ) -> Result<Answer<Self>> {
         let mut link = match origin {
             Origin::Own(pipes) => Self::new(None, Box::new(pipes.clone()), None, context),
             Origin::Program(program) => {
@@ -28,9 +33,13 @@ impl<'a> Link<'a> {
             }
         };
         let form = || r#"{"ready":true}"#.to_owned();
-        match link.converse(&mut hello, context.run.limits.start_time(), reply::read_ready, form)? {
+        let deadline = Deadline::new(context.run.limits.start_time(), budget);
+        match link.converse(&mut hello, deadline, reply::read_ready, form)? {
             Awaited::Answer(..) => Ok(Ok(link)),
-            Awaited::Silence(silence) => Ok(Err(link.explain_no_start(silence)?)),
+            Awaited::Silence(silence) => match budget.and_then(RunBudget::overdraft) {
+                Some(overdraft) if silence == Silence::Late => Ok(Err(overdraft)),
+                _ => Ok(Err(link.explain_no_start(silence)?)),
+            },
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The types that every system's code shares.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -22,23 +23,82 @@ pub trait Pipes {
     }
 }
 
+/// What a process may use. Absent means no limit.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Caps {
+    /// `--memory`: what each of its processes may reserve, in bytes.
+    pub memory: Option<u64>,
+    /// `--total-memory`: what all its processes together may use.
+    pub total_memory: Option<u64>,
+    /// `--processes`, threads included.
+    pub processes: Option<u64>,
+    /// `--scratch`, in bytes.
+    pub scratch: Option<u64>,
+}
+
+/// The cap that a process has gone past, with its value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Overuse {
+    TotalMemory(u64),
+    Processes(u64),
+    Scratch(u64),
+}
+
 /// What a process is held to, besides being ended with all its children.
 #[derive(Default)]
 pub struct Restraints {
-    pub memory: Option<u64>,
+    pub caps: Caps,
     pub sandbox: Option<Access>,
 }
 
-/// All that a sandboxed process may touch.
+/// All that a sandboxed process may touch. The paths are absolute and have no links.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     /// Files and folders to read and run.
     pub read: BTreeSet<PathBuf>,
     /// Folders whose names may be listed.
     pub list: Vec<PathBuf>,
+    /// Folders in which it may do anything.
     pub write: Vec<PathBuf>,
-    /// Compilers set modes and times on their output. That is ignored rather than refused.
+    /// Its `$TMPDIR`, which is one of those.
+    pub temporary: PathBuf,
+    /// The folder that stands in for `/dev/shm`. Only the keeper opens it.
+    pub shared_memory: PathBuf,
+    /// Compilers set modes and times on more than their output. That is ignored rather than refused.
     pub is_build: bool,
+}
+
+impl Access {
+    pub fn can_read(&self, path: &Path) -> bool {
+        path.ancestors().any(|granted| self.read.contains(granted)) || self.can_write(path)
+    }
+
+    pub fn can_write(&self, path: &Path) -> bool {
+        self.write.iter().any(|folder| path.starts_with(folder))
+    }
+}
+
+/// A file that a sandboxed process asked for, and may have been refused.
+#[derive(Clone)]
+pub struct Opening {
+    /// As it was given.
+    pub path: PathBuf,
+    pub is_for_writing: bool,
+}
+
+/// How long threads have had a processor, and how long they were ready and had none.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub running: Duration,
+    pub waiting: Duration,
+}
+
+/// Why a process did not start.
+pub enum SpawnError {
+    /// The system will not run this program.
+    Program(io::Error),
+    /// The system refused something that the keeper needs for any program.
+    Host { action: &'static str, cause: io::Error },
 }
 
 /// How a process ended.
@@ -47,8 +107,16 @@ pub struct Exit {
     pub status: ExitStatus,
     /// Whether processes that it started were still running. False where that is not known.
     pub left_children: bool,
-    /// In bytes, where that is known.
+    /// Of its largest process, in bytes, where that is known.
     pub peak_memory: Option<u64>,
+    /// Of all its processes, where that is known.
+    pub processor_time: Option<Duration>,
+}
+
+impl From<ExitStatus> for Exit {
+    fn from(status: ExitStatus) -> Self {
+        Self { status, left_children: false, peak_memory: None, processor_time: None }
+    }
 }
 
 impl std::fmt::Display for Exit {

@@ -1,8 +1,10 @@
-//! Everything that differs between operating systems. `unix` and `windows` offer the same names.
+//! Everything that differs between operating systems. Each system's files offer the same names.
 
 mod common;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(not(target_os = "linux"))]
+mod not_linux;
 #[cfg(all(unix, not(target_os = "linux")))]
 mod other_unix;
 mod threaded;
@@ -11,11 +13,15 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use common::{Access, Exit, Pipes, Restraints};
+pub use common::{Access, Caps, Exit, Opening, Overuse, Pipes, Restraints, SpawnError, Work};
 #[cfg(target_os = "linux")]
-pub use linux::{ProcessTree, check_memory_limit, check_sandbox};
+pub use linux::{
+    Family, ProcessTree, check_memory_limit, check_sandbox, check_tree_limits, tree_warning, user_name,
+};
+#[cfg(not(target_os = "linux"))]
+pub use not_linux::{Family, check_sandbox, check_tree_limits, tree_warning, user_name};
 #[cfg(all(unix, not(target_os = "linux")))]
-pub use other_unix::{ProcessTree, check_memory_limit, check_sandbox};
+pub use other_unix::{ProcessTree, check_memory_limit};
 pub use threaded::OwnPipes;
 #[cfg(unix)]
 pub use unix::*;

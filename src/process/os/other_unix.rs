@@ -7,13 +7,10 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::common::{Exit, Restraints, poll_until};
+use super::common::{Exit, Restraints, SpawnError, poll_until};
+use super::not_linux::Family;
 
-pub fn check_sandbox() -> Result<(), String> {
-    Err("it needs Linux".into())
-}
-
-pub fn check_memory_limit() -> Result<(), String> {
+pub fn check_memory_limit(_bytes: u64) -> Result<(), String> {
     Err("this system does not enforce a limit on a process's memory".into())
 }
 
@@ -24,11 +21,18 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command, restraints: Restraints) -> io::Result<Self> {
-        if restraints.memory.is_some() {
-            return Err(io::ErrorKind::Unsupported.into());
+    pub fn spawn(mut command: Command, restraints: Restraints) -> Result<Self, SpawnError> {
+        if restraints.caps.memory.is_some() {
+            return Err(SpawnError::Host {
+                action: "limit a process's memory",
+                cause: io::ErrorKind::Unsupported.into(),
+            });
         }
-        Ok(Self { child: command.process_group(0).spawn()?, exit: None })
+        Ok(Self { child: command.process_group(0).spawn().map_err(SpawnError::Program)?, exit: None })
+    }
+
+    pub fn family(&self) -> Family {
+        Family
     }
 
     /// Waits for the first process to exit, and if it does, ends the others.
@@ -45,8 +49,7 @@ impl ProcessTree {
         if self.exit.is_none() {
             let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
             let _ = self.child.kill();
-            self.exit =
-                self.child.wait().ok().map(|status| Exit { status, left_children: false, peak_memory: None });
+            self.exit = self.child.wait().ok().map(Exit::from);
         }
         self.exit
     }

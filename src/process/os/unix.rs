@@ -3,13 +3,15 @@
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::process::{ChildStderr, ChildStdin, ChildStdout};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
 
 use super::Pipes;
 
@@ -153,7 +155,31 @@ pub fn make_executable(file: &fs::File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o755))
 }
 
-/// Whether the machine ran out of processes or descriptors, which is no bot's fault.
+/// Whether the machine ran out of processes, descriptors or memory, which is no bot's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
-    matches!(Errno::from_io_error(error), Some(Errno::AGAIN | Errno::MFILE | Errno::NFILE))
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::AGAIN | Errno::MFILE | Errno::NFILE | Errno::NOMEM | Errno::NOSPC)
+    )
+}
+
+/// The limit on descriptors that the keeper was started with, once it has raised its own.
+pub(super) static FIRST_DESCRIPTOR_LIMIT: OnceLock<Rlimit> = OnceLock::new();
+
+/// Each running bot takes several descriptors, and the usual soft limit is only 1,024.
+pub fn raise_descriptor_limit() {
+    let first = *FIRST_DESCRIPTOR_LIMIT.get_or_init(|| getrlimit(Resource::Nofile));
+    // macOS calls its hard limit infinite, and then refuses more than this.
+    let _ = setrlimit(
+        Resource::Nofile,
+        Rlimit { current: first.maximum.or(first.current.max(Some(10_240))), ..first },
+    );
+}
+
+pub fn size_on_disk(file: &fs::Metadata) -> u64 {
+    file.blocks() * 512
+}
+
+pub fn is_own(file: &fs::Metadata) -> bool {
+    file.uid() == geteuid().as_raw()
 }

@@ -23,18 +23,15 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenThread, ResumeThread, THREAD_SUSPEND_RESUME,
 };
 
-use super::common::{Exit, Pipes, Restraints, poll_until};
+use super::common::{Exit, Pipes, Restraints, SpawnError, poll_until};
+use super::not_linux::Family;
 use super::threaded::ThreadedPipes;
 
 pub const BACKSLASH_IS_SEPARATOR: bool = true;
 /// `python3` is often only a stub that opens the Store.
 pub const PYTHONS: &[&str] = &["py", "python", "python3"];
 
-pub fn check_sandbox() -> Result<(), String> {
-    Err("it needs Linux".into())
-}
-
-pub fn check_memory_limit() -> Result<(), String> {
+pub fn check_memory_limit(_bytes: u64) -> Result<(), String> {
     Ok(())
 }
 
@@ -45,18 +42,26 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command, restraints: Restraints) -> io::Result<Self> {
-        let job = new_job(restraints.memory)?;
+    pub fn spawn(mut command: Command, restraints: Restraints) -> Result<Self, SpawnError> {
+        let refused = |cause| SpawnError::Host { action: "put a process in a job object", cause };
+        let job = new_job(restraints.caps.memory).map_err(refused)?;
         // Suspended, so that it cannot start a child before it is in the job. Its own group gets no Ctrl-C.
-        let mut child = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let mut child = command
+            .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP)
+            .spawn()
+            .map_err(SpawnError::Program)?;
         // SAFETY: both handles are open.
         let assigned =
             succeeded(unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) });
         if let Err(error) = assigned.and_then(|()| resume(child.id())) {
             let _ = child.kill();
-            return Err(error);
+            return Err(refused(error));
         }
         Ok(Self { child, job })
+    }
+
+    pub fn family(&self) -> Family {
+        Family
     }
 
     /// Waits for the first process to exit, and if it does, ends the others.
@@ -67,7 +72,7 @@ impl ProcessTree {
     pub fn kill(&mut self) -> Option<Exit> {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
-        self.child.wait().ok().map(|status| Exit { status, left_children: false, peak_memory: None })
+        self.child.wait().ok().map(Exit::from)
     }
 }
 
@@ -179,4 +184,17 @@ pub fn make_executable(_file: &fs::File) -> io::Result<()> {
 /// Whether the machine ran out of memory, which is no bot's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::OutOfMemory
+}
+
+/// Nothing to do: Windows has no such limit.
+pub fn raise_descriptor_limit() {}
+
+/// Near enough for a system that has no sandbox to limit.
+pub fn size_on_disk(file: &fs::Metadata) -> u64 {
+    file.len()
+}
+
+/// A temporary folder here is the user's own.
+pub fn is_own(_file: &fs::Metadata) -> bool {
+    true
 }

@@ -9,7 +9,7 @@ use crate::process::Launch;
 use crate::submission::builder::{BUILD_FAILED, Builder};
 use crate::submission::cache::Findings;
 use crate::submission::error::{BuildError, BuildResult, broken, or_else_try};
-use crate::submission::listing::{is_side_file, relative, stem_of};
+use crate::submission::listing::{is_set_aside, is_side_file, relative, stem_of};
 use crate::submission::source;
 
 const SOURCES: &[&str] = &["c", "C", "cpp", "cc", "cxx"];
@@ -142,7 +142,8 @@ impl Job<'_> {
             let has_header =
                 self.objects[0].includes.iter().any(|header| header.file_stem() == source.file_stem());
             let is_beside_main = source.parent() == self.entry.file.parent();
-            (place < plain_count, has_header, is_beside_main)
+            let is_current = !is_set_aside(relative(source, self.entry.root));
+            (is_current, place < plain_count, has_header, is_beside_main)
         };
         let places = symbols::needed(&symbols, merit);
         let used: Vec<&Object> = places.into_iter().map(|place| &self.objects[place]).collect();

@@ -11,7 +11,7 @@ use super::symbols::Symbols;
 use crate::process;
 use crate::submission::builder::{Builder, find_tool};
 use crate::submission::error::{BuildResult, or_else_try};
-use crate::submission::listing::{is_in_side_folder, relative};
+use crate::submission::listing::{is_in_side_folder, is_set_aside, relative};
 use crate::submission::source;
 use crate::util::files;
 
@@ -133,7 +133,10 @@ fn search_options(root: &Path, headers: &[PathBuf]) -> Vec<OsString> {
     let ancestors = headers.iter().flat_map(|header| header.ancestors().skip(1));
     let distinct: BTreeSet<&Path> = ancestors.filter(|folder| folder.starts_with(root)).collect();
     let mut folders = Vec::from_iter(distinct);
-    folders.sort_by_key(|folder| (is_in_side_folder(relative(folder, root)), !folder.ends_with("include")));
+    folders.sort_by_key(|folder| {
+        let inner = relative(folder, root);
+        (is_in_side_folder(inner) || is_set_aside(inner), !folder.ends_with("include"))
+    });
     let options = |folder: &Path| ["-iquote".into(), folder.into(), "-idirafter".into(), folder.into()];
     folders.into_iter().flat_map(options).collect()
 }

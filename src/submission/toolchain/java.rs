@@ -8,6 +8,7 @@ use super::java_unit::Unit;
 use super::javac::{Classes, Job, class_path, tool_beside};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, find_tool};
+use crate::submission::error::BuildError;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_in_side_folder, is_side_file, name_of, relative};
 use crate::submission::source;
@@ -50,7 +51,8 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let units = read_units(&files, entry.root);
 
     let job = Job { builder, javac: &javac, main: &main, libraries: &libraries, is_lone: entry.is_lone };
-    let classes = if entry.is_lone { compile_lone(&job, units, source_root)? } else { job.compile(&units)? };
+    let classes = if entry.is_lone { compile_lone(&job, units, source_root) } else { job.compile(&units) };
+    let classes = classes.map_err(|error| with_advice_on_jars(error, &files))?;
 
     let mut folders = vec![classes.folder];
     folders.extend(resource_folders(&files, entry.root));
@@ -62,6 +64,16 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
         with_readable_paths(builder.launch(&java, arguments, entry.folder))
     };
     Ok(classes.mains.iter().map(launch).collect())
+}
+
+fn with_advice_on_jars(error: BuildError, files: &[PathBuf]) -> BuildError {
+    let lists_dependencies = |file: &PathBuf| {
+        ["pom.xml", "build.gradle", "build.gradle.kts"].iter().any(|name| file.ends_with(name))
+    };
+    let lacks_library = error.mentions("does not exist") && files.iter().any(lists_dependencies);
+    error.with_evidence(
+        lacks_library.then(|| "fix: Maven and Gradle are not run, so put each library's jar in lib/".into()),
+    )
 }
 
 /// The folder from which packages count. A lone file's neighbours are in the folder that it came from.

@@ -1,5 +1,9 @@
-use super::definition::{Idioms, Toolchain, interpret, package_after};
+use super::definition::{EntryPoint, Idioms, Toolchain, interpret, package_after};
+use crate::process::Launch;
+use crate::submission::builder::Builder;
+use crate::submission::error::BuildResult;
 use crate::submission::source;
+use crate::util::files::folder_of;
 
 const TOOLS: &[&str] = &["perl"];
 
@@ -13,7 +17,7 @@ pub const PERL: Toolchain = Toolchain {
     accepts: source::is_not_utf16,
     may_start_here: |_| true,
     signs: &["STDIN", "$stdin"],
-    build: |builder, entry| interpret(TOOLS, builder, entry),
+    build,
     project: None,
     install_command,
     idioms: Idioms {
@@ -22,6 +26,16 @@ pub const PERL: Toolchain = Toolchain {
         read: "while (my $line = <STDIN>)",
     },
 };
+
+/// Perl no longer looks for modules beside a script, as its author's may have.
+fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
+    let mut ways = interpret(TOOLS, builder, entry)?;
+    if !entry.is_lone && !builder.files_with(&["pm"], entry.root).is_empty() {
+        let with_modules = ways[0].clone().with_variable("PERL5LIB", folder_of(entry.file));
+        ways.push(with_modules);
+    }
+    Ok(ways)
+}
 
 fn install_command(line: &str) -> Option<String> {
     let module = package_after("Can't locate ", line)?.strip_suffix(".pm")?;

@@ -151,7 +151,7 @@ fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     let is_module_name = |path: &Path| installation().modules.contains(&stem_of(path));
     let is_bot = |path: &Path| {
         builder.surroundings.is_entrant(&files::resolve(path))
-            || path.is_file() && speaks_the_protocol(&source::text_of(path))
+            || path.is_file() && is_a_bot(&source::text_of(path))
     };
     let shadows = |path: &PathBuf| {
         is_module_name(path) && (path.is_dir() || extension_of(path) == "py") && is_bot(path)
@@ -173,6 +173,6 @@ fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     Ok(copy.folder.join(name))
 }
 
-fn speaks_the_protocol(source: &str) -> bool {
-    PYTHON.looks_like_program(source) && source.contains("hello") && source.contains("ready")
+fn is_a_bot(source: &str) -> bool {
+    PYTHON.looks_like_program(source) && source::speaks_the_protocol(source)
 }

@@ -36,5 +36,10 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let first_line = script.lines().next().unwrap_or_default();
     let wants_bash = first_line.starts_with("#!") && first_line.contains("bash")
         || entry.file.extension().is_some_and(|extension| extension == "bash");
-    interpret(if wants_bash { &["bash"] } else { TOOLS }, builder, entry)
+    let mut ways = interpret(if wants_bash { &["bash"] } else { TOOLS }, builder, entry)?;
+    // On a Mac and on many a Linux, `sh` is bash.
+    if !wants_bash && ["=(", "[[", "<<<"].iter().any(|sign| script.contains(sign)) {
+        ways.extend(interpret(&["bash"], builder, entry).unwrap_or_default());
+    }
+    Ok(ways)
 }

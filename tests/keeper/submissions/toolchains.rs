@@ -96,3 +96,14 @@ fn many_build_scripts_at_once_all_start() {
     class.desk.sh("chmod +x hw/*/make.sh").exits(0);
     class.run(&class.everyone(), "--jobs 4").exits(0);
 }
+
+#[test]
+fn scripts_may_count_on_what_their_authors_interpreter_did() {
+    needs!("bash", "perl");
+    let class = Class::new();
+    let with_array = super::bots::shell("guesses=(rrrr)", "${guesses[0]}");
+    class.add("arrays.sh", with_array.trim_start_matches("#!/bin/sh\n"));
+    class.add("modules/bot.pl", super::bots::perl("use Book;", "$Book::first"));
+    class.add("modules/Book.pm", "package Book; our $first = 'rrrr'; 1;");
+    class.all_play();
+}

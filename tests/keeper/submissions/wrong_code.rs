@@ -225,7 +225,7 @@ fn the_cache_drops_only_builds_that_were_not_used_for_a_month() {
     let receipts = || {
         let entries = fs::read_dir(class.desk.path(".cache")).unwrap();
         let receipts = entries.map(|entry| entry.unwrap().path().join("done"));
-        receipts.filter(|receipt| receipt.exists()).collect::<Vec<_>>()
+        receipts.filter(|receipt| receipt.with_file_name("build/bot.toml").exists()).collect::<Vec<_>>()
     };
     for bot in ["kept", "dropped"] {
         class.add(&format!("{bot}/bot.toml"), "build = ['true']\nrun = ['sh', 'bot.sh']");
@@ -246,4 +246,45 @@ fn the_cache_drops_only_builds_that_were_not_used_for_a_month() {
     assert_eq!(receipts().len(), 1);
     class.run("hw/dropped", "").exits(0).says("Building dropped");
     assert_eq!(class.desk.read(".cache/mine/notes"), "kept");
+}
+
+#[test]
+fn a_second_version_is_not_passed_over_in_silence() {
+    needs!("python3");
+    let class = Class::new();
+    for bot in ["versions", "script", "upload", "clear"] {
+        class.add(&format!("{bot}/bot.py"), python("", RIGHT));
+    }
+    class.add("versions/bot_final.py", python("", WRONG));
+    class.add("script/run.sh", "python3 bot.py --clever");
+    class.add("upload/again.zip", zip(&[File("bot.py", &python("", WRONG))]));
+    class.add("clear/helper.py", "if __name__ == '__main__':\n    print('self-test')");
+    class.add("clear/run.sh", "python3 bot.py");
+    let ran = class.run(&class.everyone(), "").exits(0);
+    assert_eq!(ran.err.matches("bot.py plays, and not").count(), 3, "{}", ran.err);
+    ran.says("not bot_final.py").says("not run.sh").says("not again.zip");
+    assert!(class.desk.read("logs/versions.log").contains("not bot_final.py"));
+}
+
+#[test]
+fn a_fallback_to_an_old_version_is_explained_by_run_and_by_check() {
+    needs!("python3");
+    let class = Class::new();
+    class.add("bot/bot.py", python("def broken(:", RIGHT));
+    class.add("bot/bot_old.py", python("", RIGHT));
+    class.run("hw/bot", "").exits(0).says("so bot_old.py plays").says("SyntaxError");
+    class.desk.keeper("check hw/bot").prints("so bot_old.py plays");
+}
+
+#[test]
+fn a_backup_supplies_neither_a_header_nor_a_function() {
+    needs!("cc");
+    let class = Class::new();
+    class.add("header/src/main.c", c("#include \"book.h\"", "FIRST"));
+    class.add("header/backup/book.h", format!("#define FIRST {WRONG}"));
+    class.add("header/lib/book.h", format!("#define FIRST {RIGHT}"));
+    class.add("function/main.c", c_with_pick());
+    class.add("function/pick.c", c_pick(RIGHT));
+    class.add("function/pick_old.c", c_pick(WRONG));
+    class.all_play();
 }

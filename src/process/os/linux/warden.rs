@@ -12,6 +12,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, RawFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
@@ -19,15 +20,17 @@ use rustix::process::{self, Pid, Resource, Signal};
 
 use crate::process::os::Exit;
 
-/// The bot's wait status, whether it left children, and its peak memory in KiB.
-pub type Report = [[u8; 8]; 3];
+/// The bot's wait status, whether it left children, its peak memory in KiB, and its processor time in
+/// microseconds.
+pub type Report = [[u8; 8]; 4];
 
 pub fn read_report(report: Report) -> Exit {
-    let [status, left_children, peak_kib] = report.map(i64::from_ne_bytes);
+    let [status, left_children, peak_kib, microseconds] = report.map(i64::from_ne_bytes);
     Exit {
         status: ExitStatus::from_raw(status as i32),
         left_children: left_children != 0,
         peak_memory: Some(peak_kib as u64 * 1024),
+        processor_time: Some(Duration::from_micros(microseconds as u64)),
     }
 }
 
@@ -38,7 +41,8 @@ pub fn read_report(report: Report) -> Exit {
 pub unsafe fn fork(leash: RawFd) -> io::Result<()> {
     // A session of its own also keeps the terminal, and its Ctrl-C, away from the bot.
     process::setsid()?;
-    process::set_child_subreaper(Some(process::getpid()))?;
+    // Where this is refused, as under an emulator, the user has been warned.
+    let _ = process::set_child_subreaper(Some(process::getpid()));
     let mut all = MaybeUninit::uninit();
     let mut before = MaybeUninit::uninit();
     // SAFETY: each signal set is filled before it is read. The C library's `fork` takes locks of its own, such
@@ -61,7 +65,7 @@ pub unsafe fn fork(leash: RawFd) -> io::Result<()> {
         _ => unsafe {
             keep_only(leash);
             let signals = libc::signalfd(-1, all.as_ptr(), 0).max(0);
-            Warden { bot, status: None, peak_kib: 0 }
+            Warden { bot, status: None, peak_kib: 0, microseconds: 0 }
                 .watch(BorrowedFd::borrow_raw(0), BorrowedFd::borrow_raw(signals))
         },
     }
@@ -84,6 +88,7 @@ struct Warden {
     bot: libc::pid_t,
     status: Option<i32>,
     peak_kib: i64,
+    microseconds: i64,
 }
 
 impl Warden {
@@ -108,7 +113,8 @@ impl Warden {
             while self.reap(libc::WNOHANG) {}
         }
         let report: Report =
-            [self.status.unwrap_or(0).into(), left_children.into(), self.peak_kib].map(i64::to_ne_bytes);
+            [self.status.unwrap_or(0).into(), left_children.into(), self.peak_kib, self.microseconds]
+                .map(i64::to_ne_bytes);
         let _ = rustix::io::write(leash, report.as_flattened());
         // This ends the warden too. It matters where /proc does not list children.
         let _ = process::kill_current_process_group(Signal::KILL);
@@ -128,6 +134,10 @@ impl Warden {
             self.status = Some(status);
         }
         self.peak_kib = self.peak_kib.max(usage.ru_maxrss as _);
+        for libc::timeval { tv_sec, tv_usec } in [usage.ru_utime, usage.ru_stime] {
+            self.microseconds += (Duration::from_secs(tv_sec as u64) + Duration::from_micros(tv_usec as u64))
+                .as_micros() as i64;
+        }
         child > 0
     }
 }

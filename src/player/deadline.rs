@@ -1,0 +1,66 @@
+//! How long a bot may take: over one answer, and over a whole run.
+
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::Failure;
+use crate::protocol::FaultKind;
+use crate::util::text;
+
+/// A bot's `--run-time` in one lineup, which all its copies draw on.
+pub struct RunBudget {
+    whole: Duration,
+    spent_ns: AtomicI64,
+}
+
+impl RunBudget {
+    pub fn new(whole: Duration) -> Self {
+        Self { whole, spent_ns: 0.into() }
+    }
+
+    fn left(&self) -> Duration {
+        self.whole.saturating_sub(Duration::from_nanos(self.spent_ns.load(Relaxed).max(0) as u64))
+    }
+
+    /// The fault of each game that is left, once the budget is spent.
+    pub fn overdraft(&self) -> Option<Box<Failure>> {
+        self.left().is_zero().then(|| {
+            let message =
+                format!("not played, as the bot had used up its --run-time of {}", text::limit(self.whole));
+            let fix = "fix: make it faster, or play fewer --games, or allow more --run-time";
+            Failure::new(FaultKind::GivenUp, message, vec![fix.into()])
+        })
+    }
+}
+
+/// The limits on one wait for a bot.
+pub struct Deadline<'a> {
+    limit: Option<Duration>,
+    budget: Option<&'a RunBudget>,
+    charged: Duration,
+}
+
+impl<'a> Deadline<'a> {
+    #[inline]
+    pub fn new(limit: Option<Duration>, budget: Option<&'a RunBudget>) -> Self {
+        Self { limit, budget, charged: Duration::ZERO }
+    }
+
+    /// Charges the time that has been `counted` in this wait so far, and returns what is left of the nearest limit.
+    #[inline]
+    pub fn left(&mut self, counted: Duration) -> Option<Duration> {
+        let left = self.limit.map(|limit| limit.saturating_sub(counted));
+        let Some(budget) = self.budget else { return left };
+        // It goes down where time turns out to have been spent waiting for others.
+        budget.spent_ns.fetch_add(counted.as_nanos() as i64 - self.charged.as_nanos() as i64, Relaxed);
+        self.charged = counted;
+        Some(left.map_or(budget.left(), |left| left.min(budget.left())))
+    }
+
+    /// Whether that much time would be too much. Nothing is charged.
+    #[inline]
+    pub fn is_passed_at(&self, counted: Duration) -> bool {
+        self.limit.is_some_and(|limit| counted >= limit)
+            || self.budget.is_some_and(|budget| counted >= self.charged + budget.left())
+    }
+}

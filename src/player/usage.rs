@@ -1,0 +1,56 @@
+//! What is measured of a bot. None of it goes into a record.
+
+use std::time::Duration;
+
+use crate::game::builtins::MemoryUse;
+use crate::process::os::Exit;
+
+/// What a bot used in a run, over all its copies.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub times: MoveTimes,
+    /// Where that is known.
+    pub processor_time: Option<Duration>,
+    /// In bytes, of one copy.
+    pub peak_memory: Option<u64>,
+    /// For a built-in that remembers positions.
+    pub positions: Option<MemoryUse>,
+}
+
+impl Usage {
+    pub fn add_process(&mut self, exit: Exit) {
+        self.processor_time =
+            self.processor_time.into_iter().chain(exit.processor_time).reduce(|sum, time| sum + time);
+        self.peak_memory = self.peak_memory.max(exit.peak_memory);
+    }
+}
+
+/// How long a bot's moves took, in constant space.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MoveTimes {
+    pub moves: u64,
+    total: Duration,
+    slowest: Duration,
+}
+
+impl MoveTimes {
+    #[inline]
+    pub fn add(&mut self, time: Duration) {
+        self.merge(Self { moves: 1, total: time, slowest: time });
+    }
+
+    #[inline]
+    pub fn merge(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.total += other.total;
+        self.slowest = self.slowest.max(other.slowest);
+    }
+
+    pub fn slowest(&self) -> Option<Duration> {
+        (self.moves > 0).then_some(self.slowest)
+    }
+
+    pub fn mean(&self) -> Option<Duration> {
+        (self.moves > 0).then(|| self.total.div_f64(self.moves as f64))
+    }
+}

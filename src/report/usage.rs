@@ -1,0 +1,56 @@
+//! What the bots used of the machine. It differs from run to run, so it is kept apart from the results.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::player::Usage;
+use crate::stats::Standings;
+use crate::util::files::write_json_line;
+use crate::util::grid::Grid;
+use crate::util::text::{elapsed, or_dash};
+
+#[derive(Serialize)]
+struct File<'a> {
+    bots: Vec<Bot<'a>>,
+}
+
+#[derive(Serialize)]
+struct Bot<'a> {
+    name: &'a str,
+    moves: u64,
+    mean_ms: Option<f64>,
+    slowest_ms: Option<f64>,
+    cpu_s: Option<f64>,
+    peak_bytes: Option<u64>,
+}
+
+/// For `--usage`. Both lists are in the order that the bots were named.
+pub fn write_json(names: &[String], usage: &[Usage], out: &mut dyn Write) -> io::Result<()> {
+    let milliseconds = |time: Duration| time.as_nanos() as f64 / 1e6;
+    let bots = names.iter().zip(usage).map(|(name, usage)| Bot {
+        name,
+        moves: usage.times.moves,
+        mean_ms: usage.times.mean().map(milliseconds),
+        slowest_ms: usage.times.slowest().map(milliseconds),
+        cpu_s: usage.processor_time.map(|time| time.as_secs_f64()),
+        peak_bytes: usage.peak_memory,
+    });
+    write_json_line(&File { bots: bots.collect() }, out)
+}
+
+/// In the order of the leaderboard.
+pub fn grid(standings: &Standings, usage: &[Usage]) -> Grid {
+    let rows = || standings.bots.iter().map(|bot| usage[bot.entry]);
+    let mut grid = Grid::default();
+    grid.words("Move time", standings.bots.iter().map(|bot| &bot.name))
+        .numbers("Mean", rows().map(|row| or_dash(row.times.mean().map(elapsed))))
+        .numbers("Slowest", rows().map(|row| or_dash(row.times.slowest().map(elapsed))));
+    if rows().any(|row| row.processor_time.is_some()) {
+        let mebibytes = |bytes: u64| format!("{} MiB", bytes.div_ceil(1 << 20));
+        grid.numbers("Processor time", rows().map(|row| or_dash(row.processor_time.map(elapsed))))
+            .numbers("Peak memory", rows().map(|row| or_dash(row.peak_memory.map(mebibytes))));
+    }
+    grid
+}

@@ -1,0 +1,81 @@
+//! No command spoils a record that is being written, and a killed run leaves nothing behind for long.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::process::Stdio;
+
+use crate::desk::{Desk, has_sandbox, needs, wait_until};
+
+#[test]
+fn a_record_that_a_run_is_writing_is_not_replaced() {
+    needs!("python3");
+    let desk = Desk::with_greedy();
+    desk.record("other", "builtin:first --games 2");
+    let mut command = desk.command("run 'greedy.py pauses' --secret rrrr --move-time 0 --out record");
+    let mut keeper = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("it plays", || desk.path("pid").exists());
+    let attempts = ["merge other --out record", "report other --format csv --out record"];
+    let attempts = attempts.map(|attempt| desk.keeper(attempt));
+    keeper.kill().unwrap();
+    keeper.wait().unwrap();
+    for attempt in attempts {
+        attempt.refuses("another keeper is writing record");
+    }
+    desk.keeper("merge other --out record").exits(0);
+}
+
+fn keep_lines(desk: &Desk, record: &str, count: usize) {
+    desk.write(record, desk.read(record).split_inclusive('\n').take(count).collect::<String>());
+}
+
+#[test]
+fn resuming_names_the_bots_that_have_changed_and_does_not_show_old_faults_as_new() {
+    needs!("python3");
+    let desk = Desk::with_greedy();
+    desk.write("mended.py", "raise SystemExit(1)");
+    let run = "run mended.py greedy.py --games 4 --max-turns 1 --seed 1 --allow-faults --out record";
+    desk.keeper(run).exits(0);
+    keep_lines(&desk, "record", 3);
+    desk.write("mended.py", desk.read("greedy.py"));
+    // The same contents with a new date are no change.
+    desk.write("greedy.py", desk.read("greedy.py"));
+    let ran = desk.keeper(&format!("{run} --resume")).exits(0);
+    assert!(!ran.err.contains("greedy"), "{}", ran.err);
+    ran.says("mended has changed since, but its old games stand").says("from before this resumption");
+    assert_eq!(desk.verdicts("record").matches("no_start").count(), 2);
+}
+
+#[test]
+fn resuming_needs_no_second_copy() {
+    let desk = Desk::new();
+    let run = "builtin:first --games 50 --seed 1";
+    let whole = desk.record("record", run);
+    desk.write("record", &whole[..whole.len() / 2]);
+    let file_number = || desk.path("record").metadata().unwrap().ino();
+    let before = file_number();
+    assert_eq!(desk.record("record", &format!("{run} --resume")), whole);
+    assert_eq!(file_number(), before);
+}
+
+#[test]
+fn the_next_run_removes_a_killed_runs_scratch_folder_but_not_a_living_ones() {
+    needs!("python3");
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::with_greedy();
+    fs::create_dir(desk.path("tmp")).unwrap();
+    let folders = || fs::read_dir(desk.path("tmp")).unwrap().count();
+    let mut command = desk.command("run 'greedy.py spins' --sandbox --move-time 0 --trace");
+    command.env("TMPDIR", desk.path("tmp")).stderr(fs::File::create(desk.path("trace")).unwrap());
+    let mut keeper = command.spawn().unwrap();
+    wait_until("it plays", || desk.read("trace").contains(r#""turn""#));
+    let other_run = || desk.sh("TMPDIR=$PWD/tmp keeper run greedy.py --secret rrrr --sandbox").exits(0);
+    other_run();
+    let while_it_lives = folders();
+    keeper.kill().unwrap();
+    keeper.wait().unwrap();
+    assert_eq!(while_it_lives, 1);
+    wait_until("the folder is gone", || other_run().status == 0 && folders() == 0);
+}
