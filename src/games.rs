@@ -9,9 +9,11 @@ use serde::{Deserialize, Serialize};
 use crate::game::builtins::Builtins;
 use crate::game::coach::{Coach, Optimum};
 use crate::game::deal::Deal;
+use crate::game::luck::{Decision, LuckMeter};
 use crate::game::options::Configure;
 use crate::game::person::Converse;
 use crate::game::probes::Probes;
+use crate::game::selection::Selection;
 use crate::game::show::Show;
 use crate::game::starters::Starters;
 use crate::game::wire::Wire;
@@ -163,6 +165,21 @@ impl Rules {
 
     pub(crate) fn optimum(&self) -> Option<Optimum> {
         with_game!(self, game => game.optimum())
+    }
+
+    pub(crate) fn luck_meter(&self, games: &Selection) -> Option<LuckMeter<Transcript>> {
+        fn meter_of<G: Playable>(game: &G, games: &Selection) -> Option<LuckMeter<Transcript>> {
+            let mut meter = game.luck_meter(games)?;
+            Some(Box::new(move |transcript| meter(G::own(transcript))))
+        }
+        with_game!(self, game => meter_of(game, games))
+    }
+
+    pub(crate) fn decisions(&self, transcript: &Transcript) -> Vec<Decision> {
+        fn decisions_in<G: Playable>(_: &G, transcript: &Transcript) -> Vec<Decision> {
+            G::decisions(G::own(transcript))
+        }
+        with_game!(self, game => decisions_in(game, transcript))
     }
 
     pub(crate) fn score_range(&self) -> RangeInclusive<Score> {

@@ -3,10 +3,12 @@
 pub mod check;
 mod dispatcher;
 pub mod exhibition;
+pub mod input;
 mod outputs;
 mod recorder;
 mod referee;
 pub mod resume;
+pub mod review;
 mod run;
 mod sequencer;
 pub mod verify;

@@ -179,11 +179,15 @@ impl<'a, G: Playable> Referee<'a, G> {
     }
 
     fn hear(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
-        let answer = players[member_at(open.seat, open.fixture.slot.id, G::SEATS)].recv()?;
-        let played =
-            answer.and_then(|choice| self.game.play(&mut open.state, choice).map_err(Failure::illegal));
+        let player = &mut players[member_at(open.seat, open.fixture.slot.id, G::SEATS)];
+        let played = player
+            .recv()?
+            .and_then(|choice| self.game.play(&mut open.state, choice).map_err(Failure::illegal));
         Ok(match played {
-            Ok(()) => Forfeits::new(),
+            Ok(()) => {
+                player.move_was_legal();
+                Forfeits::new()
+            }
             Err(failure) => vec![(open.seat, *failure)],
         })
     }

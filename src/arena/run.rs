@@ -12,7 +12,7 @@ use super::workers::{Field, Pace};
 use super::{outputs, versions};
 use crate::games::{Playable, with_game};
 use crate::player::logs::{self, Log};
-use crate::player::{Entrant, Observer, RunSettings, Usage};
+use crate::player::{AskOnce, Entrant, Observer, RunSettings, Usage};
 use crate::process::os::OwnPipes;
 use crate::process::{self, os};
 use crate::record::{Header, Writer};
@@ -149,6 +149,7 @@ impl Run {
         RunSettings {
             limits: self.header.limits,
             fresh: self.header.fresh,
+            ask_once: self.header.ask_once.then(|| AskOnce::new(&self.header.seed, self.header.bots.len())),
             build_time: self.build_time,
             may_spin: 2 * self.pace.jobs <= cores(),
             surroundings: Arc::new(Surroundings::new(

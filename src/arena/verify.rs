@@ -10,7 +10,7 @@ use crate::player::{Answer, Failure, Player};
 use crate::protocol::{FaultKind, Turn};
 use crate::record::{GameRecord, Header, ReadError, Reader};
 use crate::submission::spec::{self, Bot};
-use crate::util::error::{Result, invalid};
+use crate::util::error::{Error, Result, invalid};
 
 /// A game that came out otherwise than its record says.
 pub struct Mismatch {
@@ -20,6 +20,15 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
+    /// The error of a command that needs a sound record.
+    pub fn refusal(&self, record: &str) -> Error {
+        let game = self.recorded.title();
+        Error::Invalid(format!(
+            "{record}, line {}: {game} does not follow the rules; `keeper verify` shows where",
+            self.line
+        ))
+    }
+
     fn between(line: u64, recorded: GameRecord, found: &GameRecord) -> Option<Self> {
         let is_same = recorded.essence() == found.essence();
         (!is_same).then(|| Self { line, recorded, found: found.clone() })
@@ -27,10 +36,16 @@ impl Mismatch {
 }
 
 /// One seat of a recorded game: it makes the recorded moves, and after them commits the recorded fault.
-struct Recorded<'a> {
+pub(super) struct Recorded<'a> {
     game: &'a GameRecord,
     seat: usize,
     turn: u32,
+}
+
+impl<'a> Recorded<'a> {
+    pub fn new(game: &'a GameRecord, seat: usize) -> Self {
+        Self { game, seat, turn: 0 }
+    }
 }
 
 impl<G: Playable> Player<G> for Recorded<'_> {
@@ -48,7 +63,11 @@ impl<G: Playable> Player<G> for Recorded<'_> {
 }
 
 /// Deals the game anew and referees its recorded moves.
-fn referee_game<G: Playable>(referee: &Referee<G>, game: GameRecord, line: u64) -> Option<Mismatch> {
+pub(super) fn referee_game<G: Playable>(
+    referee: &Referee<G>,
+    game: GameRecord,
+    line: u64,
+) -> Option<Mismatch> {
     let unplayed = |seat| {
         let fault = game
             .fault_at(seat)
@@ -57,8 +76,7 @@ fn referee_game<G: Playable>(referee: &Referee<G>, game: GameRecord, line: u64) 
     };
     let forfeits: Vec<_> = (0..G::SEATS).filter_map(unplayed).collect();
     let played = if forfeits.is_empty() {
-        let mut seats: Vec<Recorded> =
-            (0..G::SEATS).map(|seat| Recorded { game: &game, seat, turn: 0 }).collect();
+        let mut seats: Vec<Recorded> = (0..G::SEATS).map(|seat| Recorded::new(&game, seat)).collect();
         seats.sort_by_key(|player| member_at(player.seat, game.id, G::SEATS));
         let mut players: Vec<&mut dyn Player<G>> = seats.iter_mut().map(|player| player as _).collect();
         referee

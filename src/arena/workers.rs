@@ -207,8 +207,10 @@ impl<G: Playable> Crew<'_, G> {
 
         let mut players: Vec<&mut dyn Player<G>> =
             started.iter_mut().flatten().map(|seated| &mut *seated.player as _).collect();
-        // A process for each game cannot have several games open, and built-ins gain nothing by it.
-        let is_one_at_a_time = header.fresh || lineup.iter().all(|&bot| entrants[bot].is_builtin());
+        // A process for each game cannot have several games open, nor can a bot that is asked once. Built-ins gain
+        // nothing by it.
+        let is_one_at_a_time =
+            header.fresh || header.ask_once || lineup.iter().all(|&bot| entrants[bot].is_builtin());
         let window = if is_one_at_a_time { 1 } else { pace.window };
         let has_finished_all = self.referee.play(&mut players, window, &mut share)?;
         if has_finished_all { finish_all(started) } else { Ok(()) }

@@ -7,6 +7,7 @@ use crate::game::Seating;
 use crate::games::Rules;
 use crate::record::Reader;
 use crate::report::sections::signed;
+use crate::stats::By;
 use crate::stats::diff::{Change, Diff, diff};
 use crate::util::error::{Result, invalid};
 use crate::util::grid::Grid;
@@ -32,6 +33,9 @@ pub struct Args {
     /// The bot that --no-worse judges [default: all in Mastermind, the first named in tic-tac-toe]
     #[arg(long, value_name = "NAME", requires = "no_worse")]
     bot: Option<String>,
+    /// What the verdict and --no-worse go by: the mean score, or skill, which has the luck taken out
+    #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
+    by: By,
     /// Print the comparison as one JSON object
     #[arg(long)]
     json: bool,
@@ -42,16 +46,20 @@ impl Args {
         let old = Reader::open(&self.old)?;
         let new = Reader::open(&self.new)?;
         let rules = old.header().rules.clone();
+        self.by.check(old.header())?;
         let diff = diff(old, new)?;
-        let worse: Vec<_> = self.judged(&diff, &rules)?.iter().filter(|bot| bot.is_worse(&rules)).collect();
+        let worse: Vec<_> =
+            self.judged(&diff, &rules)?.iter().filter(|bot| bot.is_worse(&rules, self.by)).collect();
         if self.json {
             console::print_json(&diff)?;
         } else {
             console::print(|out| self.write(&diff, &rules, out))?;
         }
-        for Change { name, old_total, new_total, .. } in worse.iter().filter(|_| self.no_worse) {
-            let change = format!("the total of {name} got worse, from {old_total} to {new_total}");
-            console::fail(change);
+        for Change { name, old_total, new_total, skill, .. } in worse.iter().filter(|_| self.no_worse) {
+            console::fail(match skill.filter(|_| self.by == By::Skill) {
+                Some(skill) => format!("the skill of {name} got worse, by {:.6}", skill.difference),
+                None => format!("the total of {name} got worse, from {old_total} to {new_total}"),
+            });
         }
         Ok(Verdict::passed_if(if self.no_worse { worse.is_empty() } else { diff.is_empty() }))
     }
@@ -80,7 +88,7 @@ impl Args {
             return writeln!(out, "No game differs, of {} compared.", thousands(diff.games));
         };
         writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
-        writeln!(out, "{}\n", changes(&diff.bots, rules))?;
+        writeln!(out, "{}\n", changes(&diff.bots, rules, self.by))?;
         let setbacks =
             || diff.bots.iter().flat_map(|bot| bot.worst.iter().map(move |setback| (bot, setback)));
         let mut grid = Grid::default();
@@ -99,7 +107,7 @@ impl Args {
     }
 }
 
-fn changes(bots: &[Change], rules: &Rules) -> Grid {
+fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
     let name = |bot: &Change| {
         if bot.name == bot.old_name {
             bot.name.clone()
@@ -108,12 +116,21 @@ fn changes(bots: &[Change], rules: &Rules) -> Grid {
         }
     };
     let interval = |bot: &Change| match bot.paired?.interval? {
-        [low, high] if low == high => Some("exact".into()),
+        _ if bot.is_exact => Some("exact".into()),
         [low, high] => Some(format!("{} to {}", signed(low, 3), signed(high, 3))),
     };
-    let verdict = |bot: &Change| match bot.paired {
-        _ if bot.old_total == bot.new_total => "same total",
-        Some(paired) if paired.significant && bot.is_worse(rules) => "worse",
+    let skill = |bot: &Change| {
+        let skill = bot.skill?;
+        let margin = skill
+            .interval
+            .filter(|_| !bot.is_exact)
+            .map(|[_, high]| format!(" ± {:.3}", high - skill.difference));
+        Some(signed(skill.difference, 3) + &margin.unwrap_or_default())
+    };
+    let verdict = |bot: &Change| match if by == By::Skill { bot.skill } else { bot.paired } {
+        _ if by == By::Mean && bot.old_total == bot.new_total => "same total",
+        Some(paired) if paired.difference == 0.0 => "same skill",
+        Some(paired) if paired.significant && bot.is_worse(rules, by) => "worse",
         Some(paired) if paired.significant => "better",
         _ => "too close",
     };
@@ -127,7 +144,10 @@ fn changes(bots: &[Change], rules: &Rules) -> Grid {
             "Mean",
             bots.iter().map(|bot| or_dash(bot.paired.map(|paired| signed(paired.difference, 3)))),
         )
-        .numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))))
-        .words("Verdict", bots.iter().map(verdict));
+        .numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))));
+    if bots.iter().any(|bot| bot.skill.is_some()) {
+        grid.numbers("Skill", bots.iter().map(|bot| or_dash(skill(bot))));
+    }
+    grid.words("Verdict", bots.iter().map(verdict));
     grid
 }

@@ -1,33 +1,63 @@
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{Verdict, console};
+use crate::arena::input::lines_sent;
+use crate::arena::review::{BotReview, review};
 use crate::arena::verify::check_game;
 use crate::game::coach::Commentary;
 use crate::games::{Playable, with_game};
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
-use crate::util::text::{excerpt, join, printable, shell_option, shell_word};
+use crate::util::text::{count, excerpt, join, printable, shell_option, shell_word};
 
-/// Show one game of a record, with the coach's remarks
+/// Review a record's bots, or show one game with the coach's remarks
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
   keeper run builtin:first --seed 42 --out first.jsonl
-  keeper replay first.jsonl --id 3")]
+  keeper replay first.jsonl
+  keeper replay first.jsonl --id worst
+  keeper replay first.jsonl --id 3 --input > game3.txt")]
 pub struct Args {
     /// A file that `keeper run --out` wrote
     record: PathBuf,
-    /// The game's id
-    #[arg(long, value_name = "N")]
-    id: u32,
+    /// The game's id, or `worst` [default: review all games]
+    #[arg(long, value_name = "N", value_parser = which_game)]
+    id: Option<Which>,
+    /// Print the lines that the bot was sent in that game, to feed to it in a debugger
+    #[arg(long, requires = "id", conflicts_with = "json")]
+    input: bool,
     /// Whose game, if the record has several bots; give it twice for a pairing
     #[arg(long, value_name = "NAME")]
     bot: Vec<String>,
-    /// Print the game and the remarks as one JSON object
+    /// Print a line of JSON for each game or bot
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Which {
+    Id(u32),
+    Worst,
+}
+
+fn which_game(text: &str) -> Result<Which, &'static str> {
+    if text.eq_ignore_ascii_case("worst") {
+        return Ok(Which::Worst);
+    }
+    text.parse().map(Which::Id).map_err(|_| "write a game's id, such as 3, or the word worst")
+}
+
+/// A line of `--json` without `--id`.
+#[derive(Serialize)]
+struct ReviewLine<'a> {
+    name: &'a str,
+    games: u64,
+    #[serde(flatten)]
+    findings: &'a Value,
 }
 
 pub fn replay_command(record: &Path, id: u32, bots: &[String]) -> String {
@@ -39,27 +69,38 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let mut record = Reader::open(&self.record)?.passing_gaps();
         let header = record.header().clone();
+        if let Some(stranger) = self.bot.iter().find(|name| !header.bots.contains(name)) {
+            invalid!("the record has no bot named {}; it has {}", excerpt(stranger), header.roster());
+        }
+        let Some(which) = self.id else { return self.review(record).map(|()| Verdict::Passed) };
         self.refuse_unclear(&header)?;
-        for (line, game) in self.find(&mut record)? {
+        let games = match which {
+            Which::Id(id) => self.find(&mut record, id)?,
+            Which::Worst => vec![self.find_worst(&mut record)?],
+        };
+        if self.input && games.len() > 1 {
+            invalid!(
+                "that bot played this game against several others; name its opponent with a second --bot"
+            );
+        }
+        for (line, game) in games {
             // The coach takes for granted that the game keeps to the rules.
-            if check_game(&header, game.clone(), line).is_some() {
-                invalid!(
-                    "{}, line {line}: {} does not follow the rules; `keeper verify` shows where",
-                    record.name(),
-                    game.title()
-                );
+            if let Some(mismatch) = check_game(&header, game.clone(), line) {
+                return Err(mismatch.refusal(record.name()));
             }
-            with_game!(&header.rules, rules => self.show(rules, &game))?;
+            if self.input {
+                let lines = with_game!(&header.rules, rules => lines_sent(rules, &header, &game, self.seat(&header, &game)))?;
+                console::print_data(|out| out.write_all(&lines))?;
+            } else {
+                with_game!(&header.rules, rules => self.show(rules, &game))?;
+            }
         }
         Ok(Verdict::Passed)
     }
 
     fn refuse_unclear(&self, header: &Header) -> Result<()> {
-        if let Some(stranger) = self.bot.iter().find(|name| !header.bots.contains(name)) {
-            invalid!("the record has no bot named {}; it has {}", excerpt(stranger), header.roster());
-        }
         if self.bot.is_empty() && header.bots.len() > header.rules.seats() {
-            invalid!("several bots played game {}; choose with --bot NAME from {}", self.id, header.roster());
+            invalid!("several bots played that game; choose with --bot NAME from {}", header.roster());
         }
         if self.bot.len() > header.rules.seats() {
             invalid!("no game has {} bots; give --bot less often", self.bot.len());
@@ -68,11 +109,11 @@ impl Args {
     }
 
     /// The games with their line numbers. There are several if one bot of a round robin is named.
-    fn find(&self, record: &mut Reader) -> Result<Vec<(u64, GameRecord)>> {
+    fn find(&self, record: &mut Reader, id: u32) -> Result<Vec<(u64, GameRecord)>> {
         let mut found = Vec::new();
         while let Some(entry) = record.next() {
             match entry {
-                Ok(game) if game.id == self.id && self.bot.iter().all(|name| game.bots.contains(name)) => {
+                Ok(game) if game.id == id && self.bot.iter().all(|name| game.bots.contains(name)) => {
                     found.push((record.line(), game));
                 }
                 Ok(_) => {}
@@ -84,13 +125,58 @@ impl Args {
             let schedule = record.header().schedule();
             let ids = [0, schedule.per_lineup().saturating_sub(1)].map(|index| schedule.slot(index));
             let [first, last] = ids.map(|slot| slot.map_or(0, |slot| slot.id));
-            invalid!(
-                "{} has no game {}; its first id is {first}, and its last {last}",
-                record.name(),
-                self.id
-            );
+            invalid!("{} has no game {id}; its first id is {first}, and its last {last}", record.name());
         }
         Ok(found)
+    }
+
+    /// The first game with the worst score, for the bot that is named first.
+    fn find_worst(&self, record: &mut Reader) -> Result<(u64, GameRecord)> {
+        let header = record.header().clone();
+        let mut worst: Option<(i64, u64, GameRecord)> = None;
+        while let Some((_, game)) = record.next_game()? {
+            if self.bot.iter().all(|name| game.bots.contains(name)) {
+                let badness = header.rules.badness(game.scores[self.seat(&header, &game)]);
+                if worst.as_ref().is_none_or(|(so_far, ..)| badness > *so_far) {
+                    worst = Some((badness, record.line(), game));
+                }
+            }
+        }
+        let Some((_, line, game)) = worst else { invalid!("{} has no games", record.name()) };
+        Ok((line, game))
+    }
+
+    /// That of the bot named first, here or else in the record.
+    fn seat(&self, header: &Header, game: &GameRecord) -> usize {
+        let name = self.bot.first().unwrap_or(&header.bots[0]);
+        game.bots.iter().position(|bot| bot == name).unwrap_or(0)
+    }
+
+    fn review(&self, mut record: Reader) -> Result<()> {
+        let header = record.header().clone();
+        let reviews = with_game!(&header.rules, rules => review(rules, &mut record, &self.bot))?;
+        if self.json {
+            let line = |bot: &BotReview| {
+                console::print_json(&ReviewLine {
+                    name: &bot.name,
+                    games: bot.games,
+                    findings: &bot.commentary.json,
+                })
+            };
+            return reviews.iter().try_for_each(line);
+        }
+        console::print(|out| {
+            writeln!(out, "{}", header.rules)?;
+            for BotReview { name, games, commentary } in &reviews {
+                write!(out, "\n{}, in {}\n\n{}", printable(name), count(*games, "game"), commentary.text)?;
+            }
+            let bot = if header.bots.len() > 1 { " --bot NAME" } else { "" };
+            writeln!(
+                out,
+                "\nTo see a game: keeper replay {} --id N{bot}",
+                shell_word(&self.record.to_string_lossy())
+            )
+        })
     }
 
     fn show<G: Playable>(&self, rules: &G, game: &GameRecord) -> Result<()> {

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::{Verdict, console};
 use crate::record::Reader;
 use crate::report::{Format, Readers, Report};
+use crate::stats::By;
 use crate::util::error::Result;
 use crate::util::files::{self, Replacement};
 
@@ -24,6 +25,9 @@ pub struct Args {
     /// Leave out the seed, the secrets and the text of faults
     #[arg(long)]
     public: bool,
+    /// What ranks and leads go by: the mean score, or skill, which has the luck taken out
+    #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
+    by: By,
 }
 
 impl Args {
@@ -33,7 +37,7 @@ impl Args {
             Replacement::check(out)?;
         }
         let readers = if self.public { Readers::Public } else { Readers::Owner };
-        let report = Report::read(Reader::open(&self.record)?, self.format, readers)?;
+        let report = Report::read(Reader::open(&self.record)?, self.format, readers, self.by)?;
         match &self.out {
             Some(path) => files::replace(path, |out| report.write(out))?,
             None => console::print_data(|out| report.write(out))?,

@@ -45,6 +45,9 @@ pub struct Args {
     /// Start a new process for each game, so that a bot remembers nothing
     #[arg(long, help_heading = "Limits")]
     fresh: bool,
+    /// Ask a bot about each position once, and play that answer whenever the position comes again
+    #[arg(long, help_heading = "Speed")]
+    ask_once: bool,
     /// Write the record of every game to FILE, replacing it
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -78,13 +81,14 @@ impl Args {
             deal_file: deal_file.as_deref(),
         };
         let progress = Progress::new(&run.header, !self.diagnostics.trace, self.warnings(&run.header));
-        let scores = Scoreboard::new(replay, progress).follow(self.diagnostics.trace)?;
+        let scores = Scoreboard::new(replay, progress, self.gates.by)?.follow(self.diagnostics.trace)?;
         if self.json {
             scores.memory_lines().for_each(console::say);
             console::print_data(|out| json::write(&scores.standings, Readers::Owner, out))?;
         } else {
             console::print(|out| scores.write_table(out))?;
         }
+        scores.hints(&run, self.diagnostics.trace).for_each(console::say);
         if let Some(path) = &self.usage {
             files::replace(path, |out| usage::write_json(&run.header.bots, &scores.usage, out))?;
         }
@@ -128,6 +132,7 @@ impl Args {
         let names = bots.iter().map(|bot| bot.name.clone()).collect();
         Ok(Header {
             fresh: self.fresh || recorded.is_some_and(|header| header.fresh),
+            ask_once: self.ask_once || recorded.is_some_and(|header| header.ask_once),
             limits: self.restrictions.limits(limits)?,
             ..Header::new(seed, rules, games, names)
         })

@@ -72,7 +72,8 @@ impl Args {
         if io::stdin().is_terminal() {
             console::say(GREETING);
         }
-        let scores = Scoreboard::new(replay, Progress::new(&run.header, false, None)).follow(self.trace)?;
+        let scores = Scoreboard::new(replay, Progress::new(&run.header, false, None), self.gates.by)?
+            .follow(self.trace)?;
 
         let mut line = Vec::new();
         write_ascii_json(&Line::Summary(&scores.standings.summary()), &mut line);

@@ -5,14 +5,16 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::luck::{Decision, LuckMeter};
 use super::options::Configure;
+use super::selection::Selection;
 use crate::util::error::Result;
 
-/// The coach's remarks on one game.
+/// The coach's remarks on one game, or on all of a bot's.
 pub struct Commentary {
     /// For people. It ends with a newline.
     pub text: String,
-    /// For programs: an item for each move.
+    /// For programs: an item for each move of a game, or an object for a bot.
     pub json: Value,
 }
 
@@ -21,6 +23,15 @@ pub struct Commentary {
 pub struct Optimum {
     pub total: u64,
     pub mean: f64,
+}
+
+/// Finds what one bot should change, from all its games.
+pub trait Reviewer<T> {
+    /// The game must keep to the rules.
+    fn add(&mut self, id: u32, transcript: &T, seat: usize);
+
+    /// `bots` are being reviewed, and share a few seconds' work.
+    fn finish(self: Box<Self>, bots: usize) -> Commentary;
 }
 
 /// Analyses positions and games.
@@ -33,4 +44,19 @@ pub trait Coach: Configure {
 
     /// The optimum for these rules, if it is known or quickly found.
     fn optimum(&self) -> Option<Optimum>;
+
+    /// For a game that can review a whole run.
+    fn reviewer(&self, _games: &Selection) -> Option<Box<dyn Reviewer<Self::Transcript>>> {
+        None
+    }
+
+    /// For a game for one player whose luck can be measured. It depends on the rules and the count of games alone.
+    fn luck_meter(&self, _games: &Selection) -> Option<LuckMeter<Self::Transcript>> {
+        None
+    }
+
+    /// For a game that can deal all its setups: what the player did in each position.
+    fn decisions(_transcript: &Self::Transcript) -> Vec<Decision> {
+        Vec::new()
+    }
 }

@@ -9,6 +9,7 @@ pub(crate) mod builtins;
 pub(crate) mod coach;
 pub(crate) mod deal;
 mod error;
+pub(crate) mod luck;
 pub(crate) mod options;
 pub(crate) mod person;
 pub(crate) mod probes;

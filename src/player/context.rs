@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::logs::Log;
-use super::{Deaf, Failure, Limits, Notice, Observer, Topic, Usage};
+use super::repeats::Repeats;
+use super::{AskOnce, Deaf, Failure, Limits, Notice, Observer, Topic, Usage};
 use crate::process::StderrSink;
 use crate::submission::Surroundings;
 use crate::util::cancel::Cancel;
-use crate::util::text;
+use crate::util::{lock, text};
 
 /// What all the bots of a run have in common.
 #[derive(Clone)]
@@ -16,6 +17,7 @@ pub struct RunSettings {
     pub limits: Limits,
     /// Whether each game gets new processes.
     pub fresh: bool,
+    pub ask_once: Option<AskOnce>,
     pub build_time: Option<Duration>,
     /// Whether a core is free for waiting on a quick bot without sleeping.
     pub may_spin: bool,
@@ -32,6 +34,7 @@ pub struct BotContext {
     pub is_tracing: bool,
     pub log: Option<Arc<Log>>,
     pub usage: Arc<Mutex<Usage>>,
+    pub(super) repeats: Arc<Mutex<Repeats>>,
 }
 
 impl BotContext {
@@ -42,6 +45,7 @@ impl BotContext {
             is_tracing: run.observer.is_tracing(),
             log: None,
             usage: Arc::default(),
+            repeats: Arc::default(),
         }
     }
 
@@ -89,6 +93,7 @@ impl BotContext {
             if context.is_tracing {
                 context.notice(Notice::Logged(bytes));
             }
+            lock(&context.usage).wrote_stderr = true;
             context.write_log(game, bytes);
         })
     }

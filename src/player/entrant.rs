@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
+use super::ask_once::{Answers, Remembering};
 use super::builtin::BuiltinPlayer;
 use super::logs::Log;
 use super::pipe::{Origin, PipePlayer};
@@ -28,6 +29,7 @@ enum Source<G: Playable> {
 pub struct Entrant<G: Playable> {
     source: Source<G>,
     context: BotContext,
+    answers: Answers<G::Move>,
     /// The first attempt to start decides whether the bot is `no_start`.
     first_start: Mutex<Option<Answer<()>>>,
     /// How many are running.
@@ -92,6 +94,7 @@ impl<G: Playable> Entrant<G> {
         Self {
             source,
             context: BotContext::new(name, run),
+            answers: Answers::default(),
             first_start: Mutex::default(),
             copies: 0.into(),
             runs_alone: false.into(),
@@ -127,6 +130,9 @@ impl<G: Playable> Entrant<G> {
             Source::Broken(failure) => return Ok(Start::Never(failure.clone())),
             Source::Unbuilt(_) => unreachable!("entrants are built before they play"),
         };
+        if let RunSettings { ask_once: Some(terms), cancel, .. } = &self.context.run {
+            player = Box::new(Remembering::new(player, terms, &self.answers, cancel));
+        }
         // No other copy starts before the first has decided.
         let mut first_start = lock(&self.first_start);
         if let Some(Err(failure)) = &*first_start {
@@ -173,7 +179,11 @@ impl<G: Playable> Entrant<G> {
     pub fn usage(&self) -> Usage {
         let positions =
             if let Source::Builtin(strategy) = &self.source { strategy.memory_use() } else { None };
-        Usage { positions, ..*lock(&self.context.usage) }
+        Usage {
+            positions,
+            time_on_repeats: lock(&self.context.repeats).time_wasted(),
+            ..*lock(&self.context.usage)
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A bot while it plays: its pipes, its clocks and its restarts.
 
 pub mod advice;
+mod ask_once;
 mod build;
 pub mod builtin;
 mod context;
@@ -11,9 +12,11 @@ mod limits;
 pub mod logs;
 mod notice;
 pub mod pipe;
+mod repeats;
 mod turns;
 mod usage;
 
+pub use ask_once::AskOnce;
 pub use build::build;
 pub use context::{BotContext, RunSettings};
 pub use deadline::{Deadline, RunBudget};

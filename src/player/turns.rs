@@ -19,6 +19,9 @@ pub trait Player<G: Game> {
     /// Waits for the answer to the oldest turn that has none yet.
     fn recv(&mut self) -> Result<Answer<G::Move>>;
 
+    /// Hears that its last answer was played.
+    fn move_was_legal(&mut self) {}
+
     /// Tells it how one of its games ended.
     fn end(&mut self, _ending: &Ending<G>) {}
 

@@ -8,6 +8,10 @@ use crate::process::os::Exit;
 /// What a bot used in a run, over all its copies.
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
+    /// The time that `--ask-once` would have saved, if that is worth knowing.
+    pub time_on_repeats: Option<Duration>,
+    pub wrote_stderr: bool,
+    pub was_stderr_shown: bool,
     pub times: MoveTimes,
     /// Where that is known.
     pub processor_time: Option<Duration>,

@@ -35,11 +35,23 @@ pub struct Header {
     pub limits: Limits,
     /// The bots' names, in the order given.
     pub bots: Vec<String>,
+    /// Whether a bot was asked about each position only once.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ask_once: bool,
 }
 
 impl Header {
     pub(crate) fn new(seed: Seed, rules: Rules, games: Selection, bots: Vec<String>) -> Self {
-        Self { format: FORMAT, seed, rules, games, fresh: false, limits: Limits::default(), bots }
+        Self {
+            format: FORMAT,
+            seed,
+            rules,
+            games,
+            fresh: false,
+            limits: Limits::default(),
+            bots,
+            ask_once: false,
+        }
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
@@ -93,6 +105,7 @@ impl Header {
     pub(crate) fn other_terms(&self, other: &Self) -> Vec<String> {
         let mut found = Differences(self.other_games(other));
         found.compare("--fresh", [self.fresh, other.fresh], switch);
+        found.compare("--ask-once", [self.ask_once, other.ask_once], switch);
         for ((option, this), (_, that)) in self.limits.as_options().into_iter().zip(other.limits.as_options())
         {
             found.compare(option, [this, that], |value| if value == "0" { "none".into() } else { value });

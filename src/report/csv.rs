@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::game::Score;
-use crate::stats::{Standing, Standings};
+use crate::stats::{By, Standing, Standings};
 use crate::util::text::printable;
 
 #[derive(Serialize)]
@@ -26,12 +26,17 @@ struct Row {
     elo: Option<f64>,
     elo_low: Option<f64>,
     elo_high: Option<f64>,
+    skill: Option<f64>,
+    skill_low: Option<f64>,
+    skill_high: Option<f64>,
 }
 
 impl Row {
     fn of(bot: &Standing) -> Self {
-        let [mean, elo] = [bot.mean, bot.elo].map(|estimate| estimate.map(|estimate| estimate.rounded()));
-        let [mean_ends, elo_ends] = [mean, elo].map(|estimate| estimate?.interval);
+        let skill = bot.result(By::Skill);
+        let [mean, elo, rounded_skill] =
+            [bot.mean, bot.elo, skill].map(|estimate| estimate.map(|estimate| estimate.rounded()));
+        let [mean_ends, elo_ends, skill_ends] = [mean, elo, rounded_skill].map(|estimate| estimate?.interval);
         Self {
             rank: bot.rank,
             name: as_text(&bot.name),
@@ -49,6 +54,9 @@ impl Row {
             elo: elo.map(|elo| elo.value),
             elo_low: elo_ends.map(|[low, _]| low),
             elo_high: elo_ends.map(|[_, high]| high),
+            skill: skill.map(|skill| skill.value),
+            skill_low: skill_ends.map(|[low, _]| low),
+            skill_high: skill_ends.map(|[_, high]| high),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::faults::FaultList;
 use super::{Readers, csv, html, json, junit, markdown, table};
 use crate::record::Reader;
-use crate::stats::{Standings, Tally};
+use crate::stats::{By, Standings, Tally};
 use crate::util::error::Result;
 
 /// The value of `--format`.
@@ -38,9 +38,10 @@ enum Body {
 }
 
 impl Report {
-    pub fn read(mut record: Reader, format: Format, readers: Readers) -> Result<Self> {
+    pub fn read(mut record: Reader, format: Format, readers: Readers, by: By) -> Result<Self> {
         let mut faults = FaultList::default();
         let header = record.header();
+        by.check(header)?;
         let mut body = match format {
             Format::Table => Body::Table,
             Format::Json => Body::Json,
@@ -49,7 +50,7 @@ impl Report {
             Format::Junit => Body::Junit(junit::Cases::new(header, readers)?),
             Format::Html => Body::Html(html::GameSample::new(header, readers)),
         };
-        let mut tally = Tally::new(header);
+        let mut tally = Tally::new(header, by);
         while let Some((slot, game)) = record.next_game()? {
             tally.add(slot, &game);
             faults.add(&game);

@@ -44,6 +44,15 @@ struct Bot<'a> {
     fault_kinds: &'a BTreeMap<FaultKind, u64>,
     #[serde(flatten)]
     rivalry: Option<Rivalry<'a>>,
+    skill: Option<Skill>,
+    exact: bool,
+}
+
+#[derive(Serialize)]
+struct Skill {
+    mean: f64,
+    interval: Option<[f64; 2]>,
+    luck_z: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -71,9 +80,7 @@ impl<'a> Bot<'a> {
             results: bot.results,
             faults: bot.fault_count(),
             mean: bot.mean.map(|mean| mean.value),
-            interval: bot
-                .mean
-                .and_then(|mean| if standings.is_exact() { mean } else { mean.rounded() }.interval),
+            interval: bot.mean.and_then(|mean| if bot.is_exact { mean } else { mean.rounded() }.interval),
             worst: bot.worst,
             lead: bot.lead,
             histogram: &bot.histogram,
@@ -83,6 +90,12 @@ impl<'a> Bot<'a> {
                 elo_interval: elo.and_then(|elo| elo.interval),
                 against: opponents.map(|(other, &results)| Opponent { name: &other.name, results }).collect(),
             }),
+            skill: bot.skill.map(|skill| Skill {
+                mean: skill.mean.value,
+                interval: skill.mean.interval,
+                luck_z: skill.luck_z,
+            }),
+            exact: bot.is_exact,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::game::{Score, Scoring};
 use crate::record::Header;
-use crate::stats::{Estimate, Standing, Standings};
+use crate::stats::{By, Estimate, Standing, Standings};
 use crate::util::grid::{Grid, Role};
 use crate::util::text::{self, count, or_dash, printable};
 
@@ -42,7 +42,17 @@ fn mean(bot: &Standing) -> String {
     or_dash(bot.mean.map(|mean| format!("{:.3}", mean.value)))
 }
 
+fn skill(bot: &Standing) -> String {
+    or_dash(bot.result(By::Skill).map(|Estimate { value, interval }| match interval {
+        Some([_, high]) if !bot.is_exact => format!("{value:.3} ± {:.3}", high - value),
+        _ => format!("{value:.3}"),
+    }))
+}
+
 fn interval(bot: &Standing) -> String {
+    if bot.is_exact {
+        return "exact".into();
+    }
     or_dash(bot.mean.and_then(|mean| mean.interval).map(|[low, high]| format!("{low:.2} to {high:.2}")))
 }
 
@@ -63,7 +73,15 @@ pub fn lead(bot: &Standing) -> &'static str {
 }
 
 fn above_optimum(standings: &Standings, bot: &Standing) -> String {
-    or_dash(standings.optimum.zip(bot.mean).map(|(optimum, mean)| signed(mean.value - optimum.mean, 3)))
+    or_dash(standings.optimum.zip(best_estimate(bot)).map(|(optimum, own)| signed(own - optimum.mean, 3)))
+}
+
+fn best_estimate(bot: &Standing) -> Option<f64> {
+    Some(bot.result(By::Skill).or(bot.mean)?.value)
+}
+
+fn has_skill(standings: &Standings) -> bool {
+    standings.bots.iter().any(|bot| bot.skill.is_some())
 }
 
 pub fn worst(bot: &Standing) -> String {
@@ -84,13 +102,20 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     } else {
         grid.numbers("Won", bots().map(|bot| format!("{}/{}", bot.results.wins, bot.results.games())));
     }
-    grid.numbers("Faults", bots().map(Standing::fault_count))
-        .numbers("Mean", bots().map(mean))
-        .with_role(Role::Charted);
+    grid.numbers("Faults", bots().map(Standing::fault_count)).numbers("Mean", bots().map(mean));
+    if standings.by == By::Mean {
+        grid.with_role(Role::Charted);
+    }
     if standings.is_exact() {
         grid.numbers("Total", bots().map(|bot| bot.results.total));
     } else {
         grid.numbers("95% interval", bots().map(interval));
+    }
+    if has_skill(standings) {
+        grid.numbers("Skill", bots().map(skill));
+        if standings.by == By::Skill {
+            grid.with_role(Role::Charted);
+        }
     }
     if standings.optimum.is_some() {
         grid.numbers("To optimum", bots().map(|bot| above_optimum(standings, bot)));
@@ -187,16 +212,48 @@ pub fn notes(standings: &Standings) -> Vec<String> {
             "Lead: whether a bot beats the next one game by game at 95%, or is too close to call.".into(),
         );
     }
+    if standings.header.games.is_exhaustive() && !standings.is_exact() {
+        notes.push(
+            "Every secret was played, but a bot that varies its guess in a position has no exact mean."
+                .into(),
+        );
+    }
+    notes.extend(skill_notes(standings));
+    if standings.header.ask_once {
+        notes.push(
+            "Each position was asked once, so a random bot's result describes only the choices that this seed gave it.".into(),
+        );
+    }
     if let Some(optimum) = standings.optimum {
         let mean = optimum.mean;
         let total = optimum.total;
         notes.push(format!(
             "The proven optimum is a mean of {mean:.3} (a total of {total} over all secrets)."
         ));
-        let is_lucky = |bot: &Standing| bot.mean.is_some_and(|own| own.value < mean);
-        if !standings.is_exact() && standings.bots.iter().any(is_lucky) {
+        let is_lucky = |bot: &Standing| best_estimate(bot).is_some_and(|own| own < mean);
+        if !standings.header.games.is_exhaustive() && standings.bots.iter().any(is_lucky) {
             notes.push("On some of the secrets a bot can get below it by luck; --all plays them all.".into());
         }
+    }
+    notes
+}
+
+fn skill_notes(standings: &Standings) -> Vec<String> {
+    if !has_skill(standings) || standings.is_exact() {
+        return Vec::new();
+    }
+    let mut notes = vec![
+        "Skill is the mean with the luck taken out: a guess counts for what it was likely to find out, not for \
+         what it did."
+            .to_owned(),
+        "It is the better estimate of the bot's mean over all secrets, and ± is its 95% margin.".into(),
+    ];
+    match standings.by {
+        By::Skill if standings.bots.len() > 1 => notes.push("Ranks and leads go by skill.".into()),
+        By::Mean if standings.would_skill_reorder() => {
+            notes.push("Ranking by skill would give another order; --by skill does that.".into())
+        }
+        _ => {}
     }
     notes
 }
@@ -204,11 +261,18 @@ pub fn notes(standings: &Standings) -> Vec<String> {
 /// Reasons not to take the leaderboard at its word.
 pub fn cautions(standings: &Standings) -> Vec<String> {
     let mut cautions = Vec::new();
-    if standings.too_good().next().is_some() {
+    let is_suspect = |bot: &&Standing| bot.skill.is_some_and(|skill| skill.seems_to_know_secrets);
+    let suspects: Vec<_> = standings.bots.iter().filter(is_suspect).map(|bot| printable(&bot.name)).collect();
+    if !suspects.is_empty() {
+        let fix = if standings.header.games.all {
+            "Under --all a bot gains by remembering secrets; score contests with --games and a random seed"
+        } else {
+            "Use a random seed, in a --seed-file, with --sandbox"
+        };
+        let seem = if suspects.len() == 1 { "seems" } else { "each seems" };
         cautions.push(format!(
-            "{} beat the proven optimum, and so must be remembering secrets from game to game; \
-             score contests with --games, which deals each secret afresh.",
-            text::few(standings.too_good().map(|bot| printable(&bot.name)))
+            "{} {seem} to know the secrets: it was luckier than chance allows. {fix}.",
+            text::few(suspects.iter())
         ));
     }
     if standings.repeated_games > 0 {

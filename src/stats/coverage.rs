@@ -1,8 +1,8 @@
 //! Seeded simulations with known true values: the intervals must hold those about 95% of the time.
 
-use super::{Standings, Tally};
+use super::{By, Standings, Tally};
 use crate::game::{Score, mastermind, tictactoe};
-use crate::games::Rules;
+use crate::games::{Rules, Transcript};
 use crate::record::{GameRecord, Header, Selection};
 use crate::seed::{Seed, Stream};
 
@@ -14,16 +14,23 @@ fn chance(stream: &mut Stream) -> f64 {
 
 /// `scores` gets the bots in seat order and the round, and gives each seat's half-points.
 fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -> Vec<u64>) -> Standings {
+    let unplayed: Transcript = if rules.profile().is_duel() {
+        tictactoe::Transcript { moves: Vec::new() }.into()
+    } else {
+        mastermind::Transcript { secret: "rrrr".parse().unwrap(), history: Vec::new() }.into()
+    };
     let names = (0..bots).map(|bot| bot.to_string()).collect();
-    let header = Header::new(Seed::new("1"), rules, Selection { count: 100, ..Selection::default() }, names);
+    // With chosen secrets there is no luck to measure.
+    let games = Selection { count: 100, secrets: Some([].into()), ..Selection::default() };
+    let header = Header::new(Seed::new("1"), rules, games, names);
     let schedule = header.schedule();
-    let mut tally = Tally::new(&header);
+    let mut tally = Tally::new(&header, By::Mean);
     for slot in (0..).map_while(|index| schedule.slot(index)) {
         let seated: Vec<usize> = schedule.seated(slot).collect();
         let game = GameRecord {
             id: slot.id,
             bots: seated.iter().map(usize::to_string).collect(),
-            transcript: tictactoe::Transcript { moves: Vec::new() }.into(),
+            transcript: unplayed.clone(),
             scores: scores(&seated, slot.round).into_iter().map(Score::from_halves).collect(),
             faults: Vec::new(),
         };

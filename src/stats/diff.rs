@@ -5,10 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::Serialize;
 
-use super::interval::Paired;
+use super::exactness::Exactness;
+use super::interval::{Paired, Sample};
+use super::skill::{self, By};
 use super::tally::ROUND_FITS;
+use crate::game::luck::LuckMeter;
 use crate::game::{MAX_SEATS, Score};
-use crate::games::Rules;
+use crate::games::{Rules, Transcript};
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 use crate::util::text;
@@ -51,6 +54,13 @@ pub struct Change {
     pub paired: Option<Paired>,
     /// The games that lost the most, worst first.
     pub worst: Vec<Setback>,
+    /// The new skill less the old.
+    pub skill: Option<Paired>,
+    #[serde(skip)]
+    pub is_exact: bool,
+    /// The change in each game's skill.
+    #[serde(skip)]
+    skills: Sample,
     /// The change in half-points in each round.
     #[serde(skip)]
     rounds: Vec<i16>,
@@ -69,11 +79,15 @@ pub struct Setback {
 struct Digest {
     essence: u64,
     halves: [u16; MAX_SEATS],
+    skill: i32,
 }
 
 impl Digest {
-    fn of(game: &GameRecord) -> Self {
+    fn of(game: &GameRecord, luck_meter: &mut Option<LuckMeter<Transcript>>) -> Self {
         Self {
+            skill: luck_meter
+                .as_mut()
+                .map_or(0, |measure| skill::of_game(game.scores[0], measure(&game.transcript)) as i32),
             essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
             halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves_as())),
         }
@@ -93,8 +107,11 @@ impl Diff {
 }
 
 impl Change {
-    pub fn is_worse(&self, rules: &Rules) -> bool {
-        rules.badness(self.new_total) > rules.badness(self.old_total)
+    pub fn is_worse(&self, rules: &Rules, by: By) -> bool {
+        match by {
+            By::Mean => rules.badness(self.new_total) > rules.badness(self.old_total),
+            By::Skill => self.skill.is_some_and(|skill| skill.difference > 0.0),
+        }
     }
 
     fn add(&mut self, rules: &Rules, round: usize, game: &GameRecord, old: Score, new: Score) {
@@ -118,20 +135,30 @@ impl Change {
         }
     }
 
-    fn conclude(&mut self, header: &Header) {
+    fn conclude(&mut self, header: &Header, is_exact: bool) {
         let unit = 2.0 * (self.better + self.worse + self.same) as f64 / self.rounds.len() as f64;
         let [lowest, highest] = header.rules.score_bounds();
         let changes = self.rounds.iter().map(|&halves| i64::from(halves)).collect();
-        self.paired = Paired::of(&changes, unit, highest - lowest, header.games.is_exhaustive());
+        self.paired = Paired::of(&changes, unit, highest - lowest, is_exact);
+        self.skill =
+            skill::compare(&self.skills).and_then(|skill| if is_exact { self.paired } else { Some(skill) });
+        self.is_exact = is_exact;
     }
 }
 
 pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     let partners = pair_up(&old, &new)?;
-    let digests = old.by_ref().map(|game| Ok(Digest::of(&game?))).collect::<Result<Vec<_>>>()?;
+    let mut luck_meter = old.header().rules.luck_meter(&old.header().games);
+    let mut old_exactness = Exactness::new(old.header());
+    let mut new_exactness = Exactness::new(new.header());
+    let old_schedule = old.header().schedule();
+    let mut digests = Vec::new();
+    while let Some((slot, game)) = old.next_game()? {
+        old_schedule.seated(slot).for_each(|bot| old_exactness.add(bot, &game));
+        digests.push(Digest::of(&game, &mut luck_meter));
+    }
     let before = old.header();
     let header = new.header().clone();
-    let old_schedule = before.schedule();
     let schedule = header.schedule();
     let change = |(name, partner): (&String, &Option<usize>)| {
         Some(Change { name: name.clone(), old_name: before.bots[(*partner)?].clone(), ..Change::default() })
@@ -146,7 +173,8 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
         let Some(old_slot) = seated.and_then(|seated| old_schedule.find(&seated, game.id)) else { continue };
         let digest = &digests[old_slot.index as usize];
         games += 1;
-        if digest.essence != Digest::of(&game).essence {
+        let now = Digest::of(&game, &mut luck_meter);
+        if digest.essence != now.essence {
             changed += 1;
             first_changed.get_or_insert_with(|| GameLabel::of(&game));
         }
@@ -154,10 +182,18 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
             if let Some(change) = &mut changes[bot] {
                 let old_score = Score::from_halves(digest.halves[seat].into());
                 change.add(&header.rules, slot.round, &game, old_score, game.scores[seat]);
+                new_exactness.add(bot, &game);
+                if luck_meter.is_some() {
+                    change.skills.add(i64::from(now.skill) - i64::from(digest.skill), 1);
+                }
             }
         }
     }
-    changes.iter_mut().flatten().for_each(|change| change.conclude(&header));
+    for (bot, (change, partner)) in changes.iter_mut().zip(&partners).enumerate() {
+        if let Some((change, partner)) = change.as_mut().zip(*partner) {
+            change.conclude(&header, new_exactness.holds_for(bot) && old_exactness.holds_for(partner));
+        }
+    }
     let names = |header: &Header, is_alone: &dyn Fn(usize) -> bool| {
         (0..header.bots.len()).filter(|&bot| is_alone(bot)).map(|bot| header.bots[bot].clone()).collect()
     };

@@ -52,6 +52,21 @@ impl Sample {
         });
         Some(Estimate { value, interval })
     }
+
+    /// The same for values with no known range. If they are all equal, the interval has no width.
+    pub fn plain_mean(&self, unit: f64) -> Option<Estimate> {
+        let estimate = self.mean(unit, [f64::MIN, f64::MAX])?;
+        let are_all_equal = i128::from(self.count) * self.squares == self.sum * self.sum;
+        Some(if are_all_equal && self.count > 1 { estimate.exact() } else { estimate })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn sum(&self) -> i128 {
+        self.sum
+    }
 }
 
 impl FromIterator<i64> for Sample {
@@ -100,11 +115,25 @@ impl Paired {
     /// No difference of scores can be larger than `span`.
     pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
         let estimate = differences.mean(unit, [-span, span])?;
-        let value = estimate.value;
-        let interval = if is_exact { estimate.exact() } else { estimate.rounded() }.interval;
+        if !is_exact {
+            return Some(Self::of_estimate(differences, estimate));
+        }
+        Some(Self {
+            difference: estimate.value,
+            interval: estimate.exact().interval,
+            significant: estimate.value != 0.0,
+        })
+    }
+
+    /// `estimate` is the mean of the `differences`.
+    pub fn of_estimate(differences: &Sample, estimate: Estimate) -> Self {
+        let interval = estimate.rounded().interval;
         let is_one_sided = interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
-        let significant = is_one_sided && (is_exact || differences.nonzero >= MIN_UNEQUAL);
-        Some(Self { difference: value, interval, significant })
+        Self {
+            difference: estimate.value,
+            interval,
+            significant: is_one_sided && differences.nonzero >= MIN_UNEQUAL,
+        }
     }
 }
 

@@ -2,11 +2,14 @@
 
 pub mod diff;
 mod elo;
+mod exactness;
 mod interval;
+mod skill;
 mod standings;
 mod tally;
 
 pub use interval::{Estimate, Paired};
+pub use skill::By;
 pub use standings::{Meeting, Standing, Standings};
 pub use tally::{Results, Tally, Worst};
 

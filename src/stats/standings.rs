@@ -7,6 +7,7 @@ use nalgebra::DMatrix;
 
 use super::elo;
 use super::interval::{Estimate, Paired, Sample};
+use super::skill::{self, By, Skill};
 use super::tally::{Results, Tally, Worst};
 use crate::game::Score;
 use crate::game::coach::Optimum;
@@ -21,6 +22,8 @@ pub struct Standings {
     pub header: Header,
     /// Best first, and in the order named where totals are equal.
     pub bots: Vec<Standing>,
+    /// What the ranks and the leads go by.
+    pub by: By,
     pub optimum: Option<Optimum>,
     /// Games in which a pairing made the same moves as in an earlier one.
     pub repeated_games: u64,
@@ -35,10 +38,13 @@ pub struct Standing {
     pub results: Results,
     /// Absent if it had no games, as in a shard beyond the last game.
     pub mean: Option<Estimate>,
+    pub skill: Option<Skill>,
+    /// Whether its mean is that over all games, and not an estimate.
+    pub is_exact: bool,
     pub faults: BTreeMap<FaultKind, u64>,
     pub histogram: BTreeMap<Score, u64>,
     pub worst: Option<Worst>,
-    /// How much better its mean is than the next bot's.
+    /// How much better it is than the next bot.
     pub lead: Option<Paired>,
     pub elo: Option<Estimate>,
     /// In the order of the leaderboard. Empty in a game for one player.
@@ -46,6 +52,13 @@ pub struct Standing {
 }
 
 impl Standing {
+    pub fn result(&self, by: By) -> Option<Estimate> {
+        match by {
+            By::Mean => self.mean,
+            By::Skill => self.skill.map(|skill| skill.mean),
+        }
+    }
+
     pub fn fault_count(&self) -> u64 {
         self.faults.values().sum()
     }
@@ -53,7 +66,7 @@ impl Standing {
 
 impl Standings {
     pub fn is_exact(&self) -> bool {
-        self.header.games.is_exhaustive()
+        self.bots.iter().all(|bot| bot.is_exact)
     }
 
     /// Whether bots play each other, and not each on its own.
@@ -78,10 +91,10 @@ impl Standings {
         Summary { bots: bots.into_iter().map(totals).collect() }
     }
 
-    /// Bots that found every secret in fewer guesses than any strategy can that meets each secret afresh.
-    pub fn too_good(&self) -> impl Iterator<Item = &Standing> {
-        let least = self.optimum.filter(|_| self.is_exact()).map(|optimum| Score::whole(optimum.total));
-        self.bots.iter().filter(move |bot| bot.results.losses == 0 && Some(bot.results.total) < least)
+    /// Whether some bot is behind one whose skill is worse.
+    pub fn would_skill_reorder(&self) -> bool {
+        let skills: Vec<f64> = self.bots.iter().filter_map(|bot| Some(bot.skill?.mean.value)).collect();
+        !skills.is_sorted()
     }
 }
 
@@ -92,7 +105,7 @@ impl Tally {
         // A thousand bots have a million meetings, so these are moved and not copied.
         let mut meetings: Vec<_> =
             self.accounts.iter_mut().map(|account| take(&mut account.against)).collect();
-        let badness = |bot: usize| self.header.rules.badness(self.accounts[bot].results.total);
+        let badness = |bot: usize| self.badness(bot);
         let mut order: Vec<usize> = (0..self.accounts.len()).collect();
         order.sort_by_key(|&bot| badness(bot));
         let standing = |(place, &bot): (usize, &usize)| {
@@ -104,6 +117,8 @@ impl Tally {
                 rank: 1 + order.partition_point(|&other| badness(other) < badness(bot)),
                 results: account.results,
                 mean: self.mean(bot),
+                skill: account.skill.conclude(self.mean(bot).filter(|_| self.exactness.holds_for(bot))),
+                is_exact: self.exactness.holds_for(bot),
                 faults: account.faults.clone(),
                 histogram: account.histogram.clone(),
                 worst: account.worst,
@@ -115,9 +130,22 @@ impl Tally {
         Standings {
             header: self.header.clone(),
             bots: order.iter().enumerate().map(standing).collect(),
+            by: self.by,
             optimum,
             repeated_games: self.repeated_games,
         }
+    }
+
+    /// A number that is larger for a bot that ranks lower.
+    fn badness(&self, bot: usize) -> i128 {
+        let account = &self.accounts[bot];
+        let goes_by_skill = self.by == By::Skill && !self.exactness.holds_for(bot);
+        let total = if goes_by_skill {
+            account.skill.games.sum()
+        } else {
+            skill::units(account.results.total).into()
+        };
+        if self.header.rules.lower_is_better() { total } else { -total }
     }
 
     /// What a bot's half-points in a round are divided by to give its mean score in it.
@@ -139,15 +167,22 @@ impl Tally {
             }
         }
         let mean = sample.mean(self.unit(bot), self.header.rules.score_bounds())?;
-        Some(if self.header.games.is_exhaustive() { mean.exact() } else { mean })
+        Some(if self.exactness.holds_for(bot) { mean.exact() } else { mean })
     }
 
     fn lead(&self, bot: usize, next: usize) -> Option<Paired> {
         let sign = if self.header.rules.lower_is_better() { -1 } else { 1 };
+        let is_exact = self.exactness.holds_for(bot) && self.exactness.holds_for(next);
+        if self.by == By::Skill && !is_exact {
+            let games = self.accounts[bot].skills.iter().zip(&self.accounts[next].skills);
+            return skill::compare(
+                &games.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect(),
+            );
+        }
         let rounds = self.rounds[bot].iter().zip(&self.rounds[next]);
         let gains = rounds.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect();
         let [lowest, highest] = self.header.rules.score_bounds();
-        Paired::of(&gains, self.unit(bot), highest - lowest, self.header.games.is_exhaustive())
+        Paired::of(&gains, self.unit(bot), highest - lowest, is_exact)
     }
 
     /// A game that both sides forfeit gives no points, and so drops out.

@@ -5,7 +5,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rustc_hash::FxHashSet;
 
+use super::exactness::Exactness;
+use super::skill::{By, SkillAccount};
+use crate::game::luck::LuckMeter;
 use crate::game::{Outcome, Score};
+use crate::games::Transcript;
 use crate::plan::{Schedule, Slot};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
@@ -57,6 +61,9 @@ pub(super) struct Account {
     pub worst: Option<Worst>,
     /// By opponent.
     pub against: Vec<Results>,
+    pub skill: SkillAccount,
+    /// The skill of each game, if leads go by that.
+    pub skills: Vec<i32>,
 }
 
 /// The running counts from which the standings are made.
@@ -67,12 +74,15 @@ pub struct Tally {
     /// For each bot, its half-points in each round. Kept only if there is another bot to compare with.
     pub(super) rounds: Vec<Vec<u16>>,
     pub(super) repeated_games: u64,
+    pub(super) by: By,
+    pub(super) exactness: Exactness,
+    luck_meter: Option<LuckMeter<Transcript>>,
     /// Hashes of the current pairing's games.
     seen: FxHashSet<u64>,
 }
 
 impl Tally {
-    pub fn new(header: &Header) -> Self {
+    pub fn new(header: &Header, by: By) -> Self {
         let bots = header.bots.len();
         let opponents = if header.rules.profile().is_duel() { bots } else { 0 };
         let account = Account { against: vec![Results::default(); opponents], ..Account::default() };
@@ -82,6 +92,9 @@ impl Tally {
             accounts: vec![account; bots],
             rounds: vec![Vec::new(); if bots > 1 { bots } else { 0 }],
             repeated_games: 0,
+            by,
+            exactness: Exactness::new(header),
+            luck_meter: header.rules.luck_meter(&header.games),
             seen: FxHashSet::default(),
         }
     }
@@ -102,6 +115,13 @@ impl Tally {
             }
             for &opponent in self.schedule.lineup(slot.lineup).iter().filter(|&&other| other != bot) {
                 account.against[opponent].add(outcome, score);
+            }
+            self.exactness.add(bot, game);
+            if let Some(measure) = &mut self.luck_meter {
+                let skill = account.skill.add(score, measure(&game.transcript));
+                if self.by == By::Skill && !self.rounds.is_empty() {
+                    account.skills.push(skill as i32);
+                }
             }
             if let Some(rounds) = self.rounds.get_mut(bot) {
                 rounds.resize(rounds.len().max(slot.round + 1), 0);

@@ -24,7 +24,7 @@ enum Then {
     GoOn,
 }
 
-fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 12] {
+fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 13] {
     [
         ("start", "starts and answers hello", |examiner| examiner.start(), Then::Stop),
         ("reply", "flushes a reply that echoes id and turn", |examiner| examiner.reply(), Then::Stop),
@@ -38,6 +38,7 @@ fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 12]
         ("history", "copes with the longest history", |examiner| examiner.longest(), Then::GoOn),
         ("repeatable", "answers the same line the same way", |examiner| examiner.repeatable(), Then::GoOn),
         ("sandbox", "plays in the sandbox", |examiner| examiner.sandbox(), Then::GoOn),
+        ("ask_once", "is fit for --ask-once", |examiner| examiner.ask_once(), Then::GoOn),
     ]
 }
 
@@ -53,6 +54,7 @@ pub fn check<G: Playable>(
 ) -> Result<()> {
     let wiretap = Arc::new(Wiretap::default());
     let settings = RunSettings {
+        ask_once: None,
         limits,
         fresh: false,
         build_time,

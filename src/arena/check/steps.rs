@@ -42,11 +42,22 @@ pub struct Examiner<'a, G: Playable> {
     main: Option<Session<'a, G>>,
     first_game: Answer<()>,
     exit: Option<Exit>,
+    /// Turns that it answered the same way in any order, if it did.
+    repeated: Vec<Answered<G>>,
 }
 
 impl<'a, G: Playable> Examiner<'a, G> {
     pub fn new(game: &'a G, bot: &'a Bot, readable: &'a [PathBuf], subject: Subject<'a>) -> Self {
-        Self { game, subject, bot, readable, main: None, first_game: Ok(()), exit: None }
+        Self {
+            game,
+            subject,
+            bot,
+            readable,
+            main: None,
+            first_game: Ok(()),
+            exit: None,
+            repeated: Vec::new(),
+        }
     }
 
     pub fn start(&mut self) -> Result<Finding> {
@@ -194,7 +205,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
         let mut finding = self.ask_again(&earlier)?.between(
             "given the same lines in a new process:".into(),
             "fix: seed any randomness with the turn's \"seed\"; as it is, runs do not repeat, and \
-             golden records and --jobs are not safe",
+             golden records, --jobs and --ask-once are not safe",
         );
         if finding.status == Status::Pass {
             // As under --window, with no game's turns next to each other.
@@ -202,11 +213,27 @@ impl<'a, G: Playable> Examiner<'a, G> {
             earlier.iter_mut().for_each(|answered| answered.end.clear());
             finding = self.ask_again(&earlier)?.between(
                 "given the same turns in another order:".into(),
-                "fix: answer from the turn's line alone; as it is, the bot keeps state, and --window \
-                 and --jobs are not safe",
+                "fix: answer from the turn's line alone; as it is, the bot keeps state, and --window, \
+                 --jobs and --ask-once are not safe",
             );
         }
+        if finding.status == Status::Pass {
+            self.repeated = earlier;
+        }
         Ok(finding)
+    }
+
+    /// Under `--ask-once` an answer from one game is played in others.
+    pub fn ask_once(&mut self) -> Result<Finding> {
+        let mut earlier = std::mem::take(&mut self.repeated);
+        if earlier.is_empty() {
+            return Ok(Finding::SKIP);
+        }
+        earlier.iter_mut().for_each(|answered| answered.turn.id += GAMES[1] + 3);
+        Ok(self.ask_again(&earlier)?.between(
+            "given the same turns under another id:".into(),
+            "fix: use \"id\" only in the reply, and take any randomness from \"seed\"",
+        ))
     }
 
     /// Builds the bot again and plays a game, as a teacher's run would.

@@ -44,6 +44,7 @@ impl ReplayCommand<'_> {
         words.extend(bots.map(|bot| format!("{before_bot}{}", shell_word(&bot.argument))));
         words.extend(RuleOptions::spell(rules));
         words.extend(self.limits());
+        words.extend(self.run.header.ask_once.then(|| "--ask-once".into()));
         words.push(self.seed_option());
         words.extend(with_game!(rules, game => self.deal(game, id)));
         words.push("--trace".into());

@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use super::faults::FaultLog;
 use super::{NoticePrinter, Progress, ReplayCommand, Subcommand};
-use crate::arena::{Listener, Played};
+use crate::arena::{Listener, Played, Run};
 use crate::cli::{console, ctrl_c};
 use crate::player::Usage;
 use crate::report::{sections, table, usage};
-use crate::stats::{Standings, Tally};
+use crate::stats::{By, Standings, Tally};
 use crate::util::error::Result;
-use crate::util::text::{count, printable, shell_word};
+use crate::util::text::{count, elapsed, few, printable, shell_word};
 
 /// The listener of `keeper run` and `keeper serve`.
 pub struct Scoreboard<'a> {
@@ -30,8 +30,9 @@ pub struct FinalScores {
 }
 
 impl<'a> Scoreboard<'a> {
-    pub fn new(replay: ReplayCommand<'a>, progress: Progress) -> Self {
-        Self { tally: Tally::new(&replay.run.header), faults: FaultLog::default(), replay, progress }
+    pub fn new(replay: ReplayCommand<'a>, progress: Progress, by: By) -> Result<Self> {
+        by.check(&replay.run.header)?;
+        Ok(Self { tally: Tally::new(&replay.run.header, by), faults: FaultLog::default(), replay, progress })
     }
 
     /// Plays the run.
@@ -101,6 +102,31 @@ impl FinalScores {
             writeln!(out, "{line}")?;
         }
         writeln!(out, "{}", self.seed_line)
+    }
+
+    /// Options that would have helped this run.
+    pub fn hints(&self, run: &Run, is_tracing: bool) -> impl Iterator<Item = String> {
+        let bots = || run.header.bots.iter().map(|name| printable(name)).zip(&self.usage);
+        let repeating: Vec<_> =
+            bots().filter_map(|(name, usage)| Some((name, usage.time_on_repeats?))).collect();
+        let ask_once = (!repeating.is_empty() && !run.header.ask_once).then(|| {
+            format!(
+                "hint: {} gave the same answer whenever a position came again; --ask-once would have saved {} or more",
+                few(repeating.iter().map(|(name, _)| name)),
+                elapsed(repeating.iter().map(|(_, time)| *time).sum())
+            )
+        });
+        let unseen: Vec<_> = bots()
+            .filter(|(_, usage)| usage.wrote_stderr && !usage.was_stderr_shown)
+            .map(|(name, _)| name)
+            .collect();
+        let stderr = (!unseen.is_empty() && !is_tracing && run.logs.is_none()).then(|| {
+            format!(
+                "hint: {} wrote to stderr; --trace shows that, and --logs DIR keeps it",
+                few(unseen.iter())
+            )
+        });
+        ask_once.into_iter().chain(stderr)
     }
 
     pub fn memory_lines(&self) -> impl Iterator<Item = String> {

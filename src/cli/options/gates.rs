@@ -4,7 +4,7 @@ use super::per_game::refuse_unsuited;
 use super::values;
 use crate::cli::{Verdict, console};
 use crate::games::Rules;
-use crate::stats::Standing;
+use crate::stats::{By, Standing};
 use crate::util::error::Result;
 
 /// The options that decide the exit status of a finished run.
@@ -20,6 +20,9 @@ pub struct Gates {
     /// Tic-tac-toe: exit with 1 if the mean of a bot that you named is below X
     #[arg(long, value_name = "X", value_parser = values::mean)]
     min_mean: Option<f64>,
+    /// What ranks, leads and these gates go by: the mean score, or skill, which has the luck taken out
+    #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
+    pub by: By,
 }
 
 impl Gates {
@@ -37,13 +40,13 @@ impl Gates {
     pub fn judge(&self, bots: &[Standing], gated: usize) -> Verdict {
         let mut is_well = self.allow_faults || bots.iter().all(|bot| bot.faults.is_empty());
         for bot in bots.iter().filter(|bot| bot.entry < gated) {
-            let Some(mean) = bot.mean.map(|mean| mean.value) else { continue };
+            let Some(mean) = bot.result(self.by).map(|mean| mean.value) else { continue };
             let above =
                 self.max_mean.filter(|&most| mean > most).map(|most| format!("above --max-mean {most}"));
             let below =
                 self.min_mean.filter(|&least| mean < least).map(|least| format!("below --min-mean {least}"));
             if let Some(miss) = above.or(below) {
-                console::fail(format!("the mean of {} is {mean}, {miss}", bot.name));
+                console::fail(format!("the {} of {} is {mean}, {miss}", self.by.name(), bot.name));
                 is_well = false;
             }
         }

@@ -1,8 +1,9 @@
 //! The coach's findings in words. Each text ends with a newline.
 
 use super::strategy::coach::{BestGuess, Remark, Review};
+use super::strategy::run_review::{RunReview, Slip};
 use crate::util::grid::Grid;
-use crate::util::text::{count, few, join, or_dash};
+use crate::util::text::{count, few, join, or_dash, thousands};
 
 /// Such as `turn 2`, or `turns 1, 3`.
 pub fn turn_list(turns: &[usize]) -> String {
@@ -84,4 +85,59 @@ pub fn position(Review { possible, examples, best, .. }: &Review) -> String {
             ),
         });
     format!("{left}\n{}", advice.unwrap_or_default())
+}
+
+/// What a bot's games gave away, and where.
+pub fn run(review: &RunReview) -> String {
+    let RunReview { given_away_by_turn: by_turn, estimated_turns, costliest, .. } = review;
+    if review.guesses == 0 {
+        return "It made no guess.\n".into();
+    }
+    let mut parts = Vec::new();
+    if by_turn.is_empty() {
+        parts.push("These rules have too many codes to weigh its guesses.".into());
+    } else {
+        let mut grid = Grid::default();
+        grid.numbers("Turn", 1..=by_turn.len())
+            .numbers("Gave away", by_turn.iter().map(|cost| format!("{cost:.3}")))
+            .words(
+                "",
+                (1..=by_turn.len()).map(|turn| if estimated_turns.contains(&turn) { "?" } else { "" }),
+            );
+        parts.push(format!(
+            "Against optimal play it gave away {:.3} guesses a game, in the {} weighed:\n{grid}",
+            by_turn.iter().sum::<f64>(),
+            count(review.weighed_games, "game")
+        ));
+    }
+    if !costliest.is_empty() {
+        parts.push(format!("The positions that cost most over all games:\n{}", slips(costliest)));
+    }
+    if !estimated_turns.is_empty() {
+        parts.push("? marks an estimate, where exact values would take too long. It may be too low.".into());
+    }
+    parts.push(format!(
+        "{} of its {} could not be the secret. Such a guess cannot win, though it may be the best question.\n",
+        thousands(review.contradictions),
+        count(review.guesses, "guess")
+    ));
+    parts.join("\n\n")
+}
+
+fn slips(slips: &[Slip]) -> Grid {
+    let position = |slip: &Slip| match &slip.history[..] {
+        [] => "the start".into(),
+        clues => join(clues.iter().map(|clue| format!("{}={}", clue.guess, clue.feedback())), " "),
+    };
+    let mut grid = Grid::default();
+    grid.numbers("Games", slips.iter().map(|slip| slip.games))
+        .numbers("Gave away", slips.iter().map(|slip| format!("{:.3}", slip.given_away)))
+        .words("Guess", slips.iter().map(|slip| slip.guess))
+        .words(
+            "Better",
+            slips.iter().map(|slip| format!("{}{}", slip.best, if slip.is_exact { "" } else { " ?" })),
+        )
+        .numbers("See game", slips.iter().map(|slip| slip.id))
+        .words("After", slips.iter().map(position));
+    grid
 }

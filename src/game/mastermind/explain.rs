@@ -7,11 +7,14 @@ use serde_json::json;
 
 use super::options::RuleOptions;
 use super::strategy::coach::{Review, clash, review};
-use super::strategy::optimal;
+use super::strategy::run_review::Habits;
+use super::strategy::{luck, optimal};
 use super::{Clue, Feedback, MAX_TURNS, Rules, Transcript, commentary};
 use crate::game::RuleError;
-use crate::game::coach::{Coach, Commentary, Optimum};
+use crate::game::coach::{Coach, Commentary, Optimum, Reviewer};
+use crate::game::luck::{Decision, LuckMeter};
 use crate::game::options::Configure;
+use crate::game::selection::Selection;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text::{excerpt, few};
 
@@ -43,6 +46,29 @@ impl Coach for Rules {
     fn optimum(&self) -> Option<Optimum> {
         let total = optimal::known_total(self)?;
         Some(Optimum { total, mean: total as f64 / self.code_count() as f64 })
+    }
+
+    fn reviewer(&self, _games: &Selection) -> Option<Box<dyn Reviewer<Transcript>>> {
+        Some(Box::new(Habits::new(self)))
+    }
+
+    fn luck_meter(&self, games: &Selection) -> Option<LuckMeter<Transcript>> {
+        luck::meter(self, games)
+    }
+
+    fn decisions(transcript: &Transcript) -> Vec<Decision> {
+        luck::decisions(&transcript.history)
+    }
+}
+
+impl Reviewer<Transcript> for Habits {
+    fn add(&mut self, id: u32, transcript: &Transcript, _seat: usize) {
+        self.add_game(id, &transcript.history);
+    }
+
+    fn finish(self: Box<Self>, bots: usize) -> Commentary {
+        let review = self.review(bots);
+        Commentary { text: commentary::run(&review), json: json!(review) }
     }
 }
 

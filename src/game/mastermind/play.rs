@@ -51,7 +51,7 @@ pub struct View {
 }
 
 /// The move in a reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Guess {
     /// The code to try.
     pub guess: Code,

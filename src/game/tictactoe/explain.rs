@@ -6,12 +6,14 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::options::RuleOptions;
+use super::run_review::Habits;
 use super::strategy::coach::review;
 use super::strategy::heuristic::Heuristic;
 use super::strategy::perfect::Perfect;
 use super::{Board, Cell, Mark, Rules, Transcript, commentary};
-use crate::game::coach::{Coach, Commentary, Optimum};
+use crate::game::coach::{Coach, Commentary, Optimum, Reviewer};
 use crate::game::options::Configure;
+use crate::game::selection::Selection;
 use crate::game::{Outcome, RuleError};
 use crate::util::error::{Error, Result};
 use crate::util::text::printable;
@@ -39,6 +41,10 @@ impl Coach for Rules {
     /// A score depends on the opponent, so there is no one best total.
     fn optimum(&self) -> Option<Optimum> {
         None
+    }
+
+    fn reviewer(&self, games: &Selection) -> Option<Box<dyn Reviewer<Transcript>>> {
+        Some(Box::new(Habits::new(self, games.opening.unwrap_or(0))))
     }
 }
 

@@ -9,6 +9,7 @@ mod person;
 mod play;
 mod probes;
 mod rules;
+mod run_review;
 mod show;
 mod starters;
 mod strategy;

@@ -9,10 +9,26 @@ use crate::process::host;
 use crate::process::os::Overuse;
 use crate::protocol::{FaultKind, reply};
 use crate::util::error::Result;
+use crate::util::lock;
 use crate::util::text::{self, excerpt};
 
 /// A process that closes stdout usually exits within this time, and then its status can be shown.
 const EXIT_FOLLOWS: Duration = Duration::from_millis(200);
+
+/// How debuggers ask for a command.
+const PROMPTS: [&str; 9] =
+    ["(Pdb)", "(Pdb++)", "ipdb>", "(gdb)", "(lldb)", "(byebug)", "(rdbg)", "debug>", "pry(main)>"];
+
+fn is_debuggers_prompt(output: &[u8]) -> bool {
+    PROMPTS.iter().any(|prompt| output.trim_ascii_end().ends_with(prompt.as_bytes()))
+}
+
+fn about_debugger() -> Vec<String> {
+    vec![
+        "it stopped at a debugger's prompt, where nobody can type: its stdin is the keeper's".into(),
+        "fix: take the breakpoint out, or debug it alone on the lines from `keeper replay RECORD --id N --input`".into(),
+    ]
+}
 
 /// The limit that a turn was nearest to.
 #[derive(Clone, Copy, PartialEq)]
@@ -139,6 +155,9 @@ impl Link<'_> {
     /// What it printed or left unread while the keeper waited, if that points to a cause.
     pub fn about_output(&self) -> Option<Vec<String>> {
         let pending = self.lines.pending();
+        if is_debuggers_prompt(pending) {
+            return Some(about_debugger());
+        }
         let mut evidence = match self.heard.line_count {
             ..1000 => self.heard.describe("its last line was no reply"),
             count => self.heard.describe(&format!(
@@ -189,6 +208,7 @@ impl Link<'_> {
     pub fn about_stderr(&self) -> Vec<String> {
         let mut lines = self.process.as_ref().map(|process| process.stderr.last_lines()).unwrap_or_default();
         if !lines.is_empty() {
+            lock(&self.context.usage).was_stderr_shown = true;
             lines.insert(0, "the end of its stderr:".into());
         }
         lines

@@ -1,13 +1,15 @@
 //! Asks a process for moves, and restarts it when it fails.
 
+use std::hash::BuildHasher;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::link::Outgoing;
 use super::outbox::Outbox;
 use super::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
 use crate::games::Playable;
+use crate::player::repeats::WATCHED_TURNS;
 use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, Topic};
 use crate::protocol::reply::Question;
 use crate::protocol::wire::{self, Ending};
@@ -35,6 +37,8 @@ pub struct PipePlayer<'a, G: Playable> {
     is_in_doubt: bool,
     exit_time: Duration,
     times: MoveTimes,
+    /// The position of the last turn, while the bot is watched for repeats.
+    watched: Option<(Question, u64)>,
 }
 
 impl<'a, G: Playable> PipePlayer<'a, G> {
@@ -55,6 +59,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             is_in_doubt: false,
             exit_time: EXIT_TIME,
             times: MoveTimes::default(),
+            watched: None,
         }
     }
 
@@ -100,6 +105,11 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             )? {
                 Awaited::Answer(answer, time) => {
                     self.times.add(time);
+                    if let Some((_, position)) = self.watched.filter(|(question, _)| *question == due)
+                        && let Ok(choice) = &answer
+                    {
+                        lock(&self.context.repeats).add(position, choice, time);
+                    }
                     self.is_in_doubt = false;
                     if game_time_left.is_some() {
                         *self.thinking.entry(due.id).or_default() += time;
@@ -158,6 +168,11 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     fn send(&mut self, turn: &Turn<&G::View>) {
         let time_left_ms = self.game_time_left(turn.id).map(|left| left.as_millis() as u64);
         let question = Question { id: turn.id, turn: turn.turn };
+        self.watched = (self.times.moves < WATCHED_TURNS).then(|| {
+            let mut position = Vec::new();
+            G::write_view(turn.view, &mut position);
+            (question, FxBuildHasher.hash_one(position))
+        });
         self.outbox.push_turn(question, |line| wire::write_turn::<G>(&Turn { time_left_ms, ..*turn }, line));
     }
 

@@ -18,7 +18,8 @@ impl ErrorBars {
         let optimum = standings.optimum.map(|optimum| optimum.mean);
         // A bot that lost every game would squeeze the others into a corner.
         let is_contender = |bot: &&Standing| bot.results.losses < bot.results.games() || bot.rank == 1;
-        let contenders = standings.bots.iter().filter(is_contender).filter_map(|bot| bot.mean);
+        let contenders =
+            standings.bots.iter().filter(is_contender).filter_map(|bot| bot.result(standings.by));
         let marks: Vec<f64> = contenders.flat_map(ends).chain(optimum).collect();
         let [least, most] =
             [f64::min, f64::max].map(|pick| marks.iter().copied().reduce(pick).unwrap_or(0.0));
@@ -33,7 +34,11 @@ impl ErrorBars {
         Self {
             scale: [left, right].map(|end| format!("{end:.1}")),
             optimum: optimum.map(percent),
-            places: standings.bots.iter().map(|bot| bot.mean.map(place).unwrap_or_default()).collect(),
+            places: standings
+                .bots
+                .iter()
+                .map(|bot| bot.result(standings.by).map(place).unwrap_or_default())
+                .collect(),
         }
     }
 }

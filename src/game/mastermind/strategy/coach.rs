@@ -114,9 +114,8 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
     for (turn, clue) in history.iter().enumerate() {
         positions.push(space.narrow(&positions[turn], clue));
     }
-    let can_solve = space.codes.len() as u64 <= solver::MAX_CODES;
-    let solver = can_solve.then(|| Solver::new(space, Options { work: WORK, ..Options::default() }));
-    let mut coach = Coach { space, analyst: solver.as_ref().map(Analyst::new) };
+    let solver = solver_for(space, 1);
+    let mut coach = Coach::new(space, solver.as_ref());
     if advise_next {
         review.best = coach.best_guess(&positions[history.len()], history).map(|(best, _)| best);
     }
@@ -144,15 +143,26 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
     }
 }
 
+/// With the work for one of so many `reviews`. `None` if the rules are too large for it.
+pub(super) fn solver_for(space: &Space, reviews: usize) -> Option<Solver<'_>> {
+    let work = WORK / solver::slowdown(&space.rules) / reviews as u64;
+    (space.codes.len() as u64 <= solver::MAX_CODES)
+        .then(|| Solver::new(space, Options { work, ..Options::default() }))
+}
+
 /// Judges positions exactly where it can, and by a heuristic elsewhere. A *cost* is the solver's: the sum of the
 /// guesses over all candidates.
-struct Coach<'a> {
+pub(super) struct Coach<'a> {
     space: &'a Space,
     /// `None` if the rules are too large for the solver.
     analyst: Option<Analyst<'a>>,
 }
 
 impl<'a> Coach<'a> {
+    pub fn new(space: &'a Space, solver: Option<&'a Solver<'a>>) -> Self {
+        Self { space, analyst: solver.map(Analyst::new) }
+    }
+
     /// The guess to recommend, with its cost if it is proven best.
     fn best_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(BestGuess, Option<u32>)> {
         let (guess, cost) = match self.proven_guess(candidates, history) {
@@ -169,7 +179,7 @@ impl<'a> Coach<'a> {
     }
 
     /// An optimal guess and its cost, if they are stored or can be worked out.
-    fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
+    pub fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
         let size = candidates.len();
         if matches!(size, 1 | 2) {
             return Some((candidates[0], 2 * size as u32 - 1));
@@ -195,7 +205,7 @@ impl<'a> Coach<'a> {
     }
 
     /// The cost of a guess with optimal play after it, if that can be worked out.
-    fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
+    pub fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
         let sizes: Vec<usize> = self.space.parts_left(candidates, guess).map(|part| part.len()).collect();
         if sizes.iter().all(|&size| size <= 2) {
             let later_guesses: usize = sizes.iter().map(|size| 2 * size - 1).sum();

@@ -3,7 +3,7 @@
 use super::lanes::LANES;
 
 /// Logarithms have this many binary places. A sum for 2^20 codes still fits in 64 bits.
-const PLACES: u32 = 38;
+pub const PLACES: u32 = 38;
 
 /// What a one-step heuristic looks for in a guess. Each is a built-in bot of the same name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,7 +85,7 @@ fn entropy_weights(codes: usize) -> Vec<u64> {
 
 /// The logarithm to [`PLACES`] binary places, found one place at a time: squaring a number from 1 to 2
 /// doubles its logarithm, which moves the next place before the point.
-fn log2(number: u64) -> u64 {
+pub fn log2(number: u64) -> u64 {
     let mut log = u64::from(number.ilog2());
     let mut mantissa = u128::from(number << (62 - number.ilog2()));
     for _ in 0..PLACES {

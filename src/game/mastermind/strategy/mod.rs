@@ -3,11 +3,15 @@
 mod builtins;
 pub mod coach;
 mod encoding;
+mod estimate;
 mod fitting;
 mod greedy;
 mod lanes;
+pub mod luck;
 mod measure;
 pub mod optimal;
+mod relabel;
+pub mod run_review;
 mod size;
 pub mod solver;
 mod space;

@@ -1,5 +1,6 @@
 //! `builtin:optimal`, and the optimum that a run is compared with.
 
+use super::relabel;
 use super::solver::{self, Options, Unsolved};
 use super::tree::StrategyFile;
 use crate::game::mastermind::{Code, Rules};
@@ -24,6 +25,10 @@ const PROVEN: [Proven; 3] = [
     Proven { colors: 10, repeats: false, turns: 7, total: 26274 },
 ];
 
+/// For the default rules, the least total after each kind of first guess. The tests prove each.
+const OPENINGS: [(&str, u32); 5] =
+    [("rrrr", 12603), ("rrro", 11590), ("rroo", 11425), ("rroy", 11228), ("royg", 11269)];
+
 /// Larger rules are solved only by `keeper solve`.
 const MAX_CODES_ON_DEMAND: u128 = 2500;
 
@@ -46,6 +51,15 @@ pub(super) fn stored(rules: &Rules) -> Option<StrategyFile> {
     StrategyFile::new(rules, file.tree.respelled(file.rules(), rules)).ok()
 }
 
+/// The least total with this first guess and no turn limit, if it is stored.
+pub(super) fn stored_total_after(rules: &Rules, opening: &Code) -> Option<u32> {
+    if !has_four_pegs_with(rules, 7, true) {
+        return None;
+    }
+    let kind = Rules::default().spell(&rules.digits(&relabel::lowest_like(rules, opening)));
+    OPENINGS.iter().find(|(known, _)| *known == kind.as_str()).map(|(_, total)| *total)
+}
+
 fn solve_small(rules: &Rules, opening: Option<Code>, work: u64) -> Result<StrategyFile, Unsolved> {
     if rules.code_count() > MAX_CODES_ON_DEMAND {
         return Err(Unsolved::OutOfWork);
@@ -60,7 +74,7 @@ pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyF
     {
         return Ok(file);
     }
-    match solve_small(rules, opening, WORK_ON_DEMAND) {
+    match solve_small(rules, opening, WORK_ON_DEMAND / solver::slowdown(rules)) {
         Ok(file) => Ok(file),
         Err(Unsolved::NoStrategy) => invalid!(
             "builtin:optimal: no strategy always wins within {} turns; allow more --max-turns",
@@ -101,6 +115,16 @@ mod tests {
                 solver::solve(file.rules(), &Options { jobs: 2, ..Options::default() }).unwrap().tree,
                 file.tree
             );
+        }
+    }
+
+    #[test]
+    #[ignore = "slow: run with --release"]
+    fn the_listed_openings_are_proven() {
+        let rules = Rules::new(4, &PALETTE[..7], true, 1000).unwrap();
+        for (opening, total) in OPENINGS {
+            let options = Options { opening: opening.parse().ok(), jobs: 2, ..Options::default() };
+            assert_eq!(solver::solve(&rules, &options).unwrap().total, u64::from(total));
         }
     }
 

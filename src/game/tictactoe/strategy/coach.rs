@@ -33,23 +33,34 @@ pub fn review(rules: &Rules, moves: impl Iterator<Item = Cell>) -> Vec<Remark> {
             break;
         }
         let Ok(after) = board.after(cell) else { break };
-        let mut remark = Remark { mark: board.to_move(), cell, value: None, gave_away: None, better: None };
-        if let Some(perfect) = &perfect {
-            let value_before = perfect.value(&board);
-            let value_after = value_for_last_mover(rules, perfect, &after);
-            remark.value = Some(value_after);
-            if value_after != value_before {
-                remark.gave_away = Some(value_before);
-                remark.better = perfect.best_move(&board);
-            }
-        } else if let Some((missed, better)) = oversight(&heuristic, &board, cell) {
-            remark.gave_away = Some(missed);
-            remark.better = Some(better);
-        }
-        remarks.push(remark);
+        remarks.push(remark_on(rules, perfect.as_ref(), &heuristic, &board, cell));
         board = after;
     }
     remarks
+}
+
+/// The move must be legal. Without `perfect`, only a missed win or block is marked.
+pub fn remark_on(
+    rules: &Rules,
+    perfect: Option<&Perfect>,
+    heuristic: &Heuristic,
+    board: &Board,
+    cell: Cell,
+) -> Remark {
+    let mut remark = Remark { mark: board.to_move(), cell, value: None, gave_away: None, better: None };
+    if let Some((perfect, after)) = perfect.zip(board.after(cell).ok()) {
+        let value_before = perfect.value(board);
+        let value_after = value_for_last_mover(rules, perfect, &after);
+        remark.value = Some(value_after);
+        if value_after != value_before {
+            remark.gave_away = Some(value_before);
+            remark.better = perfect.best_move(board);
+        }
+    } else if let Some((missed, better)) = oversight(heuristic, board, cell) {
+        remark.gave_away = Some(missed);
+        remark.better = Some(better);
+    }
+    remark
 }
 
 /// The result under perfect play for the side that has just moved.

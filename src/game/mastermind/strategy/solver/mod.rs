@@ -17,5 +17,5 @@ mod trial;
 
 pub(super) use analyst::Analyst;
 pub use full_tree::{MAX_CODES, check_size, solve};
-pub use options::{Options, Progress, Unsolved, WORK_PER_SECOND};
+pub use options::{Options, Progress, Unsolved, WORK_PER_SECOND, slowdown};
 pub(super) use shared::Solver;

@@ -1,6 +1,6 @@
 //! What a caller tells the solver, and what it hears back.
 
-use crate::game::mastermind::Code;
+use crate::game::mastermind::{Code, Rules};
 
 /// Work is counted, not timed, so that a limit gives the same answer on every machine. This is a second's
 /// worth, roughly.
@@ -46,4 +46,10 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self { opening: None, jobs: 1, work: u64::MAX, progress: &|_| {} }
     }
+}
+
+/// How many times as long the same work takes under these rules, where many pegs give many kinds of feedback.
+pub fn slowdown(rules: &Rules) -> u64 {
+    let kinds = (rules.pegs() + 1) * (rules.pegs() + 2) / 2;
+    (kinds as u64 / 24).max(1)
 }

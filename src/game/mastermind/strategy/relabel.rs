@@ -1,0 +1,64 @@
+//! Renames colours and reorders pegs so that a game's first guess becomes the lowest of its kind. There are only
+//! a few kinds, so games that open differently can share the work on their first turn.
+
+use std::cmp::Reverse;
+
+use crate::game::mastermind::{Code, MAX_PEGS, Rules};
+
+/// A renaming and a reordering. It changes no feedback.
+pub struct Relabelling {
+    /// For each peg, the one that it comes from.
+    pegs: [usize; MAX_PEGS],
+    /// By symbol, its new one.
+    colors: [u8; 128],
+}
+
+impl Relabelling {
+    /// The rules must allow the guess. `None` if it is the lowest already.
+    pub fn for_opening(rules: &Rules, opening: &Code) -> Option<Self> {
+        let symbols = opening.as_bytes();
+        let mut by_use = rules.colors().as_bytes().to_vec();
+        by_use.sort_by_key(|color| Reverse(symbols.iter().filter(|symbol| *symbol == color).count()));
+        let mut colors: [u8; 128] = std::array::from_fn(|symbol| symbol as u8);
+        for (old, new) in by_use.iter().zip(rules.colors().bytes()) {
+            colors[usize::from(*old)] = new;
+        }
+        let mut pegs: [usize; MAX_PEGS] = std::array::from_fn(|peg| peg);
+        pegs[..symbols.len()].sort_by_key(|&peg| by_use.iter().position(|color| *color == symbols[peg]));
+        Some(Self { pegs, colors }).filter(|relabelling| relabelling.apply(opening) != *opening)
+    }
+
+    /// The code must have as many pegs as the opening.
+    pub fn apply(&self, code: &Code) -> Code {
+        let symbols = code.as_bytes();
+        Code::from_fn(symbols.len(), |peg| self.colors[usize::from(symbols[self.pegs[peg]])])
+    }
+}
+
+/// The lowest code that is like this one but for the names of its colours and the order of its pegs.
+pub fn lowest_like(rules: &Rules, code: &Code) -> Code {
+    Relabelling::for_opening(rules, code).map_or(*code, |relabelling| relabelling.apply(code))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_opening_becomes_one_of_five_and_no_feedback_changes() {
+        let rules = Rules::default();
+        let codes = || (0..2401).map(|index| rules.nth_code(index));
+        let kinds: BTreeSet<String> = codes().map(|code| lowest_like(&rules, &code).to_string()).collect();
+        assert_eq!(Vec::from_iter(kinds), ["royg", "rroo", "rroy", "rrro", "rrrr"]);
+        let opening = rules.code("vgvo").unwrap();
+        let relabelling = Relabelling::for_opening(&rules, &opening).unwrap();
+        for secret in codes() {
+            assert_eq!(
+                relabelling.apply(&secret).feedback(&relabelling.apply(&opening)),
+                secret.feedback(&opening)
+            );
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! `--ask-once`: a bot's answer in a position is played again whenever that position comes again.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Answer, Failure, Player};
+use crate::game::wire::Wire;
+use crate::protocol::Turn;
+use crate::protocol::wire::Ending;
+use crate::seed::Seed;
+use crate::util::cancel::{Cancel, TICK};
+use crate::util::error::Result;
+use crate::util::lock;
+
+/// The bots of a run remember this many answers between them. After that, new positions are asked each time.
+const MAX_ANSWERS: usize = 1 << 21;
+
+/// How a run asks once.
+#[derive(Clone)]
+pub struct AskOnce {
+    seed: Seed,
+    answers_per_bot: usize,
+}
+
+impl AskOnce {
+    pub fn new(seed: &Seed, bots: usize) -> Self {
+        Self { seed: seed.clone(), answers_per_bot: MAX_ANSWERS / bots }
+    }
+
+    /// The `seed` of a turn in this position, and a key to know the position by.
+    pub fn identify<G: Wire>(&self, view: &G::View) -> (u32, u128) {
+        let mut purpose = b"position".to_vec();
+        G::write_view(view, &mut purpose);
+        let mut words = self.seed.stream(&String::from_utf8_lossy(&purpose), 0);
+        (words.word() >> 1, (0..4).fold(0, |key, _| key << 32 | u128::from(words.word())))
+    }
+}
+
+/// What one bot has answered, for all its copies. `None` stands for a position that one is being asked about.
+pub struct Answers<M> {
+    by_position: Mutex<FxHashMap<u128, Option<M>>>,
+    settled: Condvar,
+}
+
+impl<M> Default for Answers<M> {
+    fn default() -> Self {
+        Self { by_position: Mutex::default(), settled: Condvar::new() }
+    }
+}
+
+impl<M: Copy> Answers<M> {
+    /// The known answer, or else the caller is to ask and then to `settle`.
+    fn find_or_claim(&self, position: u128, cancel: &Cancel) -> Result<Option<M>> {
+        let mut answers = lock(&self.by_position);
+        while let Some(None) = answers.get(&position) {
+            cancel.check()?;
+            answers = self.settled.wait_timeout(answers, TICK).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        Ok(*answers.entry(position).or_default())
+    }
+
+    fn settle(&self, position: u128, answer: Option<M>, most: usize) {
+        let mut answers = lock(&self.by_position);
+        if answer.is_some() && answers.len() <= most {
+            answers.insert(position, answer);
+        } else {
+            answers.remove(&position);
+        }
+        self.settled.notify_all();
+    }
+}
+
+/// A player that is asked only what is not known. It has one game open at a time.
+pub struct Remembering<'a, G: Wire> {
+    player: Box<dyn Player<G> + 'a>,
+    terms: &'a AskOnce,
+    answers: &'a Answers<G::Move>,
+    cancel: &'a Cancel,
+    due: Option<Turn<G::View>>,
+    /// The position that it was last asked about, and its answer, until the rules have judged that.
+    claim: Option<(u128, Option<G::Move>)>,
+    was_asked_in_this_game: bool,
+}
+
+impl<'a, G: Wire> Remembering<'a, G> {
+    pub fn new(
+        player: Box<dyn Player<G> + 'a>,
+        terms: &'a AskOnce,
+        answers: &'a Answers<G::Move>,
+        cancel: &'a Cancel,
+    ) -> Self {
+        Self { player, terms, answers, cancel, due: None, claim: None, was_asked_in_this_game: false }
+    }
+
+    fn release_claim(&mut self, is_sound: bool) {
+        if let Some((position, answer)) = self.claim.take() {
+            self.answers.settle(position, answer.filter(|_| is_sound), self.terms.answers_per_bot);
+        }
+    }
+}
+
+impl<G: Wire> Player<G> for Remembering<'_, G> {
+    fn start(&mut self) -> Result<Answer<()>> {
+        self.player.start()
+    }
+
+    fn send(&mut self, turn: &Turn<&G::View>) {
+        self.due = Some(turn.with_view(turn.view.clone()));
+    }
+
+    fn recv(&mut self) -> Result<Answer<G::Move>> {
+        let turn = self.due.take().expect("recv follows send");
+        let (seed, position) = self.terms.identify::<G>(&turn.view);
+        if let Some(known) = self.answers.find_or_claim(position, self.cancel)? {
+            return Ok(Ok(known));
+        }
+        self.claim = Some((position, None));
+        self.was_asked_in_this_game = true;
+        self.player.send(&Turn { seed, ..turn.with_view(&turn.view) });
+        let answer = self.player.recv()?;
+        self.claim = Some((position, answer.as_ref().ok().copied()));
+        Ok(answer)
+    }
+
+    fn move_was_legal(&mut self) {
+        self.release_claim(true);
+    }
+
+    fn end(&mut self, ending: &Ending<G>) {
+        self.release_claim(false);
+        if std::mem::take(&mut self.was_asked_in_this_game) {
+            self.player.end(ending);
+        }
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.player.finish()
+    }
+
+    fn retirement(&self) -> Option<Box<Failure>> {
+        self.player.retirement()
+    }
+}
+
+impl<G: Wire> Drop for Remembering<'_, G> {
+    fn drop(&mut self) {
+        self.release_claim(false);
+    }
+}
