@@ -1,5 +1,6 @@
 //! The `keeper` command and the library, tried from outside as their users meet them.
 
+mod ask_once;
 mod browser;
 mod budgets;
 mod coach;
@@ -15,6 +16,7 @@ mod play;
 mod public_api;
 mod records;
 mod reports;
+mod review;
 mod rules;
 mod run;
 mod sandbox;
@@ -22,6 +24,7 @@ mod sandbox_comfort;
 mod schema;
 mod serve;
 mod signals;
+mod skill;
 mod starters;
 mod strategies;
 mod submissions;

@@ -99,7 +99,7 @@ fn a_bot_that_crosses_off_secrets_is_called_out() {
         "cheat.py",
         r#"
 import json, sys
-left = list("roygbiv")
+left = [a + b for a in "roygbiv" for b in "roygbiv"]
 for line in sys.stdin:
     m = json.loads(line)
     if m["type"] == "hello": print('{"ready":true}', flush=True)
@@ -107,8 +107,7 @@ for line in sys.stdin:
     if m["type"] == "end": left.remove(m["secret"])
 "#,
     );
-    let ran =
-        desk.keeper("run cheat.py builtin:optimal --pegs 1 --all --seed 1").exits(0).prints("a total of 28");
-    ran.says("warning: cheat beat the proven optimum, and so must be remembering secrets");
-    assert_eq!(desk.keeper("run cheat.py --pegs 1 --all --seed 1 --fresh").exits(0).err, "");
+    let ran = desk.keeper("run cheat.py builtin:optimal --pegs 2 --max-turns 49 --all --seed 1").exits(0);
+    ran.says("warning: cheat seems to know the secrets").says("remembering secrets");
+    assert_eq!(desk.keeper("run cheat.py --pegs 2 --max-turns 49 --all --seed 1 --fresh").exits(0).err, "");
 }

@@ -1,0 +1,152 @@
+//! Skill, exactness and `--by`.
+
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, column, needs};
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+fn covers(interval: &Value, truth: f64) -> bool {
+    (number(&interval[0]) - 1e-5..=number(&interval[1]) + 1e-5).contains(&truth)
+}
+
+#[test]
+fn under_all_a_deterministic_bots_skill_is_its_mean_also_with_losses() {
+    let desk = Desk::new();
+    for turns in [3, 10] {
+        let run = desk.json(&format!("run builtin:first builtin:knuth --colors 5 --all --max-turns {turns}"));
+        assert_eq!(run["exact"], true);
+        for bot in run["bots"].as_array().unwrap() {
+            assert_eq!((&bot["exact"], &bot["skill"]["mean"]), (&json!(true), &bot["mean"]));
+        }
+    }
+    // Shards are not exact, so this sum is of the games' own skills.
+    let [one, two] = [1, 2].map(|part| {
+        let run =
+            desk.json(&format!("run builtin:first --colors 4 --max-turns 4 --all --seed 1 --shard {part}/2"));
+        [&run["bots"][0]["mean"], &run["bots"][0]["skill"]["mean"]].map(number)
+    });
+    assert!(one[0] != one[1] && (one[0] + two[0] - one[1] - two[1]).abs() < 1e-5);
+}
+
+#[test]
+fn a_random_bot_is_not_exact_under_all_and_is_accused_of_nothing() {
+    let desk = Desk::new();
+    let ran =
+        desk.keeper("run builtin:random builtin:first --pegs 2 --colors 3 --all --seed 3 --json").exits(0);
+    assert_eq!(ran.err, "");
+    let run = ran.json();
+    assert_eq!((&run["exact"], column(&run["bots"], "exact")), (&json!(false), json!([false, true])));
+    assert_ne!(run["bots"][0]["interval"][0], run["bots"][0]["interval"][1]);
+    assert_ne!(run["bots"][0]["lead"]["interval"][0], run["bots"][0]["lead"]["interval"][1]);
+}
+
+#[test]
+fn four_built_ins_come_out_in_their_true_order_by_skill() {
+    let desk = Desk::new();
+    let is_in_order = |seed: &u32| {
+        let run = desk.json(&format!(
+            "run builtin:random builtin:knuth builtin:entropy builtin:optimal --by skill --seed {seed}"
+        ));
+        assert!(run["bots"].as_array().unwrap().iter().all(|bot| number(&bot["skill"]["luck_z"]) < 5.0));
+        column(&run["bots"], "name") == json!(["optimal", "entropy", "knuth", "random"])
+    };
+    assert!((1..=20).filter(is_in_order).count() >= 19);
+}
+
+#[test]
+fn intervals_of_skill_cover_the_true_mean_of_good_bad_and_faulting_bots() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.keeper("new python faulty").exits(0);
+    let slip = "if history and history[-1]['exact'] == 2:\n        return 'x'\n    possible = (";
+    desk.write("faulty/bot.py", desk.read("faulty/bot.py").replace("possible = (", slip));
+    let bots =
+        "builtin:knuth builtin:first faulty --pegs 3 --colors 5 --max-turns 6 --allow-faults --ask-once";
+    let truth = desk.json(&format!("run {bots} --all"));
+    let mut covered = [0; 3];
+    for seed in 0..200 {
+        let run = desk.json(&format!("run {bots} --seed {seed}"));
+        for (count, exact) in covered.iter_mut().zip(truth["bots"].as_array().unwrap()) {
+            let bot =
+                run["bots"].as_array().unwrap().iter().find(|bot| bot["name"] == exact["name"]).unwrap();
+            *count += u32::from(covers(&bot["skill"]["interval"], number(&exact["mean"])));
+        }
+    }
+    assert!(covered.iter().all(|count| (180..=198).contains(count)), "of 200: {covered:?}");
+}
+
+#[test]
+fn a_bot_that_knows_the_secrets_is_named_and_gains_no_skill() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.record("leak", "builtin:first --seed 42 --games 20");
+    let cheat = r#"
+import json, sys
+secrets = [json.loads(line).get("secret") for line in open("leak")]
+for m in map(json.loads, sys.stdin):
+    if m["type"] != "end":
+        print(json.dumps({**m, "ready": True, "guess": secrets[m.get("id", 0)]}), flush=True)
+"#;
+    desk.write("cheat.py", cheat);
+    let ran = desk
+        .keeper("run cheat.py --seed 42 --games 20 --json")
+        .exits(0)
+        .says("cheat seems to know the secrets");
+    let bot = &ran.json()["bots"][0];
+    assert!(bot["mean"] == 1.0 && (4.6..5.0).contains(&number(&bot["skill"]["mean"])), "{bot}");
+    assert_eq!(desk.keeper("run cheat.py --seed 42 --games 19").exits(0).err, "");
+}
+
+#[test]
+fn a_shard_or_another_entrant_changes_nobodys_skill() {
+    let desk = Desk::new();
+    let skill = |arguments: &str| {
+        let run = desk.json(&format!("run {arguments} --games 20 --seed 1"));
+        let random = run["bots"].as_array().unwrap().iter().find(|bot| bot["name"] == "random").unwrap();
+        number(&random["skill"]["mean"])
+    };
+    assert_eq!(skill("builtin:random"), skill("builtin:knuth builtin:random"));
+    let halves = skill("builtin:random --shard 1/2") + skill("builtin:random --shard 2/2");
+    assert!((halves / 2.0 - skill("builtin:random")).abs() < 1e-5);
+}
+
+#[test]
+fn ranks_gates_reports_and_diffs_can_go_by_skill() {
+    let desk = Desk::new();
+    let lucky = "--seed 42 --games 60";
+    desk.keeper(&format!("run builtin:knuth builtin:random {lucky} --out both"))
+        .prints("by skill would give another order");
+    let names = |by: &str| {
+        column(&desk.keeper(&format!("report both --format json --by {by}")).json()["bots"], "name")
+    };
+    assert_eq!([names("mean"), names("skill")], [json!(["random", "knuth"]), json!(["knuth", "random"])]);
+    desk.keeper("report both --format csv").prints(",elo_high,skill,skill_low,skill_high\n");
+    desk.keeper("report both --format html --by skill").prints("A dot is a bot's skill");
+
+    desk.keeper(&format!("run builtin:random {lucky} --max-mean 4.99 --out random")).exits(0);
+    desk.keeper(&format!("run builtin:random {lucky} --max-mean 4.99 --by skill"))
+        .exits(1)
+        .says("the skill of random");
+    desk.record("knuth", &format!("builtin:knuth {lucky}"));
+    desk.keeper("diff knuth random --no-worse").exits(0);
+    let diff = desk
+        .keeper("diff knuth random --no-worse --by skill --json")
+        .exits(1)
+        .says("skill of random got worse")
+        .json();
+    assert_eq!(diff["bots"][0]["skill"]["significant"], true);
+}
+
+#[test]
+fn there_is_no_skill_without_a_fair_deal_of_few_enough_codes() {
+    let desk = Desk::new();
+    for options in ["--secret rrrr", "--game tictactoe --games 2", "--pegs 8 --games 1"] {
+        assert_eq!(desk.json(&format!("run builtin:random {options}"))["bots"][0]["skill"], Value::Null);
+        desk.keeper(&format!("run builtin:random {options} --by skill --out record"))
+            .refuses("--by skill needs");
+        assert!(!desk.path("record").exists());
+    }
+}
