@@ -12,7 +12,7 @@ pub mod review;
 mod run;
 mod sequencer;
 pub mod verify;
-mod versions;
+pub mod versions;
 mod workers;
 
 pub use recorder::Listener;

@@ -87,7 +87,7 @@ impl Run {
             }
             (None, Some(path)) => {
                 let record = Writer::create(path, &self.header)?;
-                versions::remember(path, &self.header, &self.bots);
+                versions::remember(path, &self.header, &self.bots, &self.readable);
                 (Some(record), None)
             }
             (None, None) => (None, None),

@@ -1,11 +1,11 @@
-//! Notices that a bot has changed between a run and its resumption.
+//! What a resumption needs to know beyond the record: whether a bot has changed, and what it was allowed to read.
 //!
 //! A record says nothing of its bots' files, so their digests are kept in the cache. Where they are not there, as
 //! on another machine, the files' dates must do.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::record::Header;
 use crate::submission::cache::{Key, Workspace};
@@ -15,6 +15,7 @@ use crate::util::cancel::Cancel;
 use crate::util::files;
 
 const FILE: &str = "versions.json";
+const READABLE: &str = "readable.json";
 
 /// Digests by name.
 type Versions = BTreeMap<String, String>;
@@ -30,13 +31,21 @@ fn save(place: &Workspace, versions: &Versions) {
 }
 
 /// Notes how the bots are at the start of a new record.
-pub fn remember(record: &Path, header: &Header, bots: &[Bot]) {
+pub fn remember(record: &Path, header: &Header, bots: &[Bot], readable: &[PathBuf]) {
     if record.is_file()
-        && bots.iter().any(|bot| !bot.spec.paths().is_empty())
+        && (!readable.is_empty() || bots.iter().any(|bot| !bot.spec.paths().is_empty()))
         && let Some(place) = place(record, header)
     {
         save(&place, &bots.iter().map(|bot| (bot.name.clone(), version::digest(bot))).collect());
+        let readable: Vec<PathBuf> = readable.iter().map(|path| files::resolve(path)).collect();
+        let _ = serde_json::to_vec(&readable).map(|json| fs::write(place.folder.join(READABLE), json));
     }
+}
+
+/// The `--allow-read` with which a record was started, as far as the cache knows.
+pub fn readable(record: &Path, header: &Header) -> Vec<PathBuf> {
+    let saved = place(record, header).and_then(|place| fs::read(place.folder.join(READABLE)).ok());
+    saved.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
 }
 
 /// The bots that have changed since their games in the record. `has_games` says whether a bot has any there.

@@ -56,6 +56,7 @@ fn which_game(text: &str) -> Result<Which, &'static str> {
 struct ReviewLine<'a> {
     name: &'a str,
     games: u64,
+    faults: u64,
     #[serde(flatten)]
     findings: &'a Value,
 }
@@ -100,7 +101,7 @@ impl Args {
 
     fn refuse_unclear(&self, header: &Header) -> Result<()> {
         if self.bot.is_empty() && header.bots.len() > header.rules.seats() {
-            invalid!("several bots played that game; choose with --bot NAME from {}", header.roster());
+            invalid!("several bots played these games; choose with --bot NAME from {}", header.roster());
         }
         if self.bot.len() > header.rules.seats() {
             invalid!("no game has {} bots; give --bot less often", self.bot.len());
@@ -160,6 +161,7 @@ impl Args {
                 console::print_json(&ReviewLine {
                     name: &bot.name,
                     games: bot.games,
+                    faults: bot.faults,
                     findings: &bot.commentary.json,
                 })
             };
@@ -167,8 +169,17 @@ impl Args {
         }
         console::print(|out| {
             writeln!(out, "{}", header.rules)?;
-            for BotReview { name, games, commentary } in &reviews {
-                write!(out, "\n{}, in {}\n\n{}", printable(name), count(*games, "game"), commentary.text)?;
+            for BotReview { name, games, faults, commentary } in &reviews {
+                writeln!(out, "\n{}, in {}\n", printable(name), count(*games, "game"))?;
+                if *faults > 0 {
+                    writeln!(
+                        out,
+                        "First mend its faults: they cost it {}, which the figures below leave out.",
+                        count(*faults, "game")
+                    )?;
+                    writeln!(out, "`keeper report` lists them.\n")?;
+                }
+                write!(out, "{}", commentary.text)?;
             }
             let bot = if header.bots.len() > 1 { " --bot NAME" } else { "" };
             writeln!(

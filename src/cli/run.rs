@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{Clocks, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions};
 use super::{Verdict, console};
-use crate::arena::Run;
 use crate::arena::resume::UnfinishedRecord;
+use crate::arena::{Run, versions};
 use crate::games::Rules;
 use crate::record::Header;
 use crate::report::{Readers, json, usage};
@@ -112,10 +112,14 @@ impl Args {
             unfinished.refuse_contradiction(&header)?;
         }
         header.check().map_err(Error::Invalid)?;
+        let mut readable = self.restrictions.readable()?;
+        if let Some(path) = self.out.as_deref().filter(|_| recorded.is_some() && header.limits.sandbox) {
+            readable.extend(versions::readable(path, &header));
+        }
         Ok(Run {
             pace: self.pace.pace(),
             build_time: self.clocks.build_time(),
-            readable: self.restrictions.readable()?,
+            readable,
             inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
             out: self.out.clone(),
             resume: self.resume,

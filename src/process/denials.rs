@@ -26,10 +26,24 @@ pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &
     let found = |path: &Path| resolve(&folder.join(path));
     let is_unreadable = |path: &PathBuf| path.exists() && !sandbox.can_read(path);
 
-    if let Some(written) = openings.iter().filter(is_named).find(|opening| opening.is_for_writing) {
+    // A program in C does not say which file it could not make. Python does without its compiled modules.
+    let is_in_own_folder = |opening: &&Opening| {
+        let path = found(&opening.path);
+        path.starts_with(folder) && !path.iter().any(|name| name == "__pycache__")
+    };
+    let mut writings = openings.iter().filter(|opening| opening.is_for_writing);
+    if let Some(written) =
+        writings.find(|opening| is_named(opening) || refusals.is_empty() && is_in_own_folder(opening))
+    {
         return vec![
             format!("the sandbox does not let it write {}", printable(&written.path.to_string_lossy())),
-            "fix: write in the folder that $TMPDIR names".into(),
+            "fix: if that is the cause, write in the folder that $TMPDIR names".into(),
+        ];
+    }
+    if !refusals.is_empty() && stderr.contains("multiprocessing") && stderr.contains("socket") {
+        return vec![
+            "the sandbox has no sockets, which a Manager and a forkserver need".into(),
+            r#"fix: use multiprocessing.get_context("fork").Pool()"#.into(),
         ];
     }
     let named = openings.iter().filter(is_named).map(|opening| found(&opening.path));

@@ -27,4 +27,5 @@ pub use access::Surroundings;
 pub use builder::{BuildEvent, Builder};
 pub use choose::Program;
 pub use error::BuildError;
+pub use listing::own_files;
 pub use prepare::Preparation;

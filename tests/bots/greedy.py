@@ -53,9 +53,10 @@ def use_much():
         for number in range(30):
             (Path(tempfile.gettempdir()) / str(number)).write_bytes(b"x" * 100_000)
     elif "nameless" in HABITS:
-        files = [tempfile.TemporaryFile(buffering=0) for _ in range(30)]
-        for file in files:
-            file.write(b"x" * 100_000)
+        for _ in range(30):
+            file, name = tempfile.mkstemp()
+            os.unlink(name)
+            os.write(file, b"x" * 100_000)
     else:
         return
     time.sleep(60)

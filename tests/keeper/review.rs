@@ -99,3 +99,13 @@ fn stderr_that_was_not_shown_gets_one_line() {
     assert_eq!(desk.keeper("run bot.sh --games 2").exits(0).err, hint);
     assert_eq!(desk.keeper("run bot.sh --games 2 --logs logs").exits(0).err, "");
 }
+
+#[test]
+fn faults_come_first_and_a_pairing_can_be_named() {
+    let desk = Desk::new();
+    desk.write("broken.sh", "exit 1");
+    desk.record("record", "broken.sh builtin:random builtin:heuristic --game tictactoe --games 4");
+    desk.keeper("replay record --bot broken").exits(0).prints("mend its faults: they cost it 8 games");
+    let pairing = lines(&desk.keeper("replay record --bot broken --bot random --json").out);
+    assert!(pairing.len() == 2 && pairing.iter().all(|bot| bot["games"] == 4));
+}

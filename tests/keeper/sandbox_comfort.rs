@@ -95,7 +95,20 @@ fn a_denial_names_the_sandbox_and_the_option_that_mends_it() {
         desk.write("course/words", "");
         at_each_level(&desk, "bot", |ran| ran.exits(1).says("the sandbox does not").says("add --allow-read"));
         at_each_level(&desk, "bot --allow-read course", |ran| ran.exits(0));
+        let whole = desk.record("record", "bot --sandbox --secret rrrr --allow-read course");
+        desk.write("record", whole.split_inclusive('\n').next().unwrap());
+        assert_eq!(desk.record("record", "bot --resume"), whole);
         desk.keeper("run bot --sandbox --allow-read nowhere").refuses("nowhere");
+    }
+}
+
+#[test]
+fn a_refusal_that_the_bot_does_not_name_is_explained_too() {
+    needs!("cc", "python3");
+    if has_sandbox() {
+        let desk = desk_with("import multiprocessing\nmultiprocessing.get_context('fork').Manager()");
+        desk.write("cache.c", "#include <stdio.h>\nint main(void) { return !fopen(\"table\", \"w\"); }");
+        desk.keeper("run cache.c bot --sandbox").says("does not let it write table").says("has no sockets");
     }
 }
 
@@ -119,6 +132,8 @@ fn check_warns_of_a_bot_that_would_fail_in_the_sandbox() {
     if has_sandbox() {
         let ran = desk_with("open('notes', 'w').close()").keeper("check bot").exits(0);
         ran.prints("under --sandbox").prints("write in the folder that $TMPDIR names");
+        let caching = desk_with("import os\nos.path.exists('table') or open('table', 'w')");
+        caching.keeper("check bot").exits(0).prints("table, which it could not do under --sandbox");
     }
 }
 

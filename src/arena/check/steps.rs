@@ -14,8 +14,8 @@ use crate::process::os::{self, Exit};
 use crate::protocol::{FaultKind, Turn};
 use crate::record::Selection;
 use crate::seed::Seed;
-use crate::submission::Surroundings;
-use crate::submission::spec::Bot;
+use crate::submission::spec::{Bot, Spec};
+use crate::submission::{Surroundings, own_files};
 use crate::util::error::Result;
 use crate::util::{lock, text};
 
@@ -42,6 +42,8 @@ pub struct Examiner<'a, G: Playable> {
     main: Option<Session<'a, G>>,
     first_game: Answer<()>,
     exit: Option<Exit>,
+    /// What its folder held before it first ran.
+    files_at_first: Vec<PathBuf>,
     /// Turns that it answered the same way in any order, if it did.
     repeated: Vec<Answered<G>>,
 }
@@ -56,6 +58,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
             main: None,
             first_game: Ok(()),
             exit: None,
+            files_at_first: files_of(bot),
             repeated: Vec::new(),
         }
     }
@@ -262,6 +265,17 @@ impl<'a, G: Playable> Examiner<'a, G> {
             }
             Err(failure) => Err(failure),
         };
+        // The earlier steps may have left it a file that it could not have made there.
+        let made = files_of(self.bot).into_iter().find(|file| !self.files_at_first.contains(file));
+        if let Some(file) = made.filter(|_| answer.is_ok()) {
+            return Ok(Finding::warning(vec![
+                format!(
+                    "it wrote {}, which it could not do under --sandbox",
+                    text::printable(&file.to_string_lossy())
+                ),
+                "fix: write in the folder that $TMPDIR names, or hand that file in too".into(),
+            ]));
+        }
         let advice = "as it is, the bot would fail in a tournament that uses --sandbox";
         Ok(self.judge(answer).softened().between("under --sandbox:".into(), advice))
     }
@@ -313,6 +327,10 @@ impl<'a, G: Playable> Examiner<'a, G> {
             |()| Finding::PASS,
         )
     }
+}
+
+fn files_of(bot: &Bot) -> Vec<PathBuf> {
+    if let Spec::Folder(folder) = &bot.spec { own_files(folder).collect() } else { Vec::new() }
 }
 
 /// One game, against the random built-in if the game needs an opponent.

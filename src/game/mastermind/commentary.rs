@@ -116,11 +116,14 @@ pub fn run(review: &RunReview) -> String {
     if !estimated_turns.is_empty() {
         parts.push("? marks an estimate, where exact values would take too long. It may be too low.".into());
     }
-    parts.push(format!(
-        "{} of its {} could not be the secret. Such a guess cannot win, though it may be the best question.\n",
-        thousands(review.contradictions),
-        count(review.guesses, "guess")
-    ));
+    parts.push(match review.contradictions {
+        0 => "Each of its guesses could have been the secret.\n".into(),
+        some => format!(
+            "{} of its {} could not be the secret. Such a guess cannot win, though it may be the best question.\n",
+            thousands(some),
+            count(review.guesses, "guess")
+        ),
+    });
     parts.join("\n\n")
 }
 

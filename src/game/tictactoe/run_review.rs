@@ -98,13 +98,15 @@ impl Reviewer<Transcript> for Habits {
         slips.truncate(SHOWN_POSITIONS);
 
         let mut text = format!(
-            "In the {} weighed, its moves threw away {} and {}.\n",
+            "In the {} weighed, its moves threw away {}{} and {}.\n",
             count(weighed_games, "game"),
+            if is_all_exact { "" } else { "at least " },
             count(wins, "win"),
             count(draws, "draw")
         );
         if !is_all_exact {
-            text += "That is an estimate: where a position takes too long to solve, only a missed win or block counts.\n";
+            text += "Some positions take too long to solve here, and there only a missed win or block counts; \
+                     --id looks closer at one game.\n";
         }
         text.extend(slips.iter().map(describe));
         let json = json!({
@@ -120,7 +122,7 @@ impl Reviewer<Transcript> for Habits {
 
 fn describe(Slip { board, r#move, best, games, gave_away, id, .. }: &Slip) -> String {
     format!(
-        "\nAs {} it played {move} here in {}, as in game {id}. {best} keeps the {}.\n{}\n",
+        "\nAs {} it played {move} here in {}, as in game {id}; {best} keeps the {}.\n{}\n",
         board.to_move(),
         count(*games, "game"),
         gave_away.as_str(),

@@ -200,8 +200,8 @@ impl Link<'_> {
         }
         let denials = process.denials();
         evidence.extend(self.about_stderr());
-        evidence.extend(causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits));
         evidence.extend(denials);
+        evidence.extend(causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits));
         Ok(evidence)
     }
 

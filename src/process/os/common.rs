@@ -38,6 +38,7 @@ pub struct Caps {
 
 /// The cap that a process has gone past, with its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has these caps"))]
 pub enum Overuse {
     TotalMemory(u64),
     Processes(u64),
@@ -53,6 +54,7 @@ pub struct Restraints {
 
 /// All that a sandboxed process may touch. The paths are absolute and have no links.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox"))]
 pub struct Access {
     /// Files and folders to read and run.
     pub read: BTreeSet<PathBuf>,

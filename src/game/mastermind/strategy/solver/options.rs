@@ -48,8 +48,9 @@ impl Default for Options<'_> {
     }
 }
 
-/// How many times as long the same work takes under these rules, where many pegs give many kinds of feedback.
+/// How many times as long the same work takes under these rules. Many pegs give many kinds of feedback, and the
+/// tables of many codes do not fit in the processor's caches.
 pub fn slowdown(rules: &Rules) -> u64 {
     let kinds = (rules.pegs() + 1) * (rules.pegs() + 2) / 2;
-    (kinds as u64 / 24).max(1)
+    (kinds as u64 / 24).max(1) * (1 + (rules.code_count() / 12_000) as u64)
 }
