@@ -40,9 +40,16 @@ fn a_random_seed_is_shown_and_repeats_the_run() {
 fn the_table_has_all_that_a_student_wants() {
     let mut ran = Desk::new().keeper("run builtin:first --seed 42").exits(0);
     assert_eq!(ran.err, "");
-    for part in
-        ["100/100", "6.620", "6.39 to 6.85", "+1.944", "Worst: 9 (game 8)", "7     39  ███", "Move time"]
-    {
+    for part in [
+        "100/100",
+        "6.620",
+        "6.39 to 6.85",
+        "6.518 ± 0.095",
+        "+1.841",
+        "Worst: 9 (game 8)",
+        "7     39  ███",
+        "Move time",
+    ] {
         ran = ran.prints(part);
     }
 }
@@ -99,7 +106,7 @@ fn a_bot_that_crosses_off_secrets_is_called_out() {
         "cheat.py",
         r#"
 import json, sys
-left = [a + b for a in "roygbiv" for b in "roygbiv"]
+left = [a + b for a in "roygbivwkp" for b in "roygbivwkp"]
 for line in sys.stdin:
     m = json.loads(line)
     if m["type"] == "hello": print('{"ready":true}', flush=True)
@@ -107,7 +114,12 @@ for line in sys.stdin:
     if m["type"] == "end": left.remove(m["secret"])
 "#,
     );
-    let ran = desk.keeper("run cheat.py builtin:optimal --pegs 2 --max-turns 49 --all --seed 1").exits(0);
+    let ran = desk
+        .keeper("run cheat.py builtin:optimal --pegs 2 --colors 10 --max-turns 100 --all --seed 1")
+        .exits(0);
     ran.says("warning: cheat seems to know the secrets").says("remembering secrets");
-    assert_eq!(desk.keeper("run cheat.py --pegs 2 --max-turns 49 --all --seed 1 --fresh").exits(0).err, "");
+    assert_eq!(
+        desk.keeper("run cheat.py --pegs 2 --colors 10 --max-turns 100 --all --seed 1 --fresh").exits(0).err,
+        ""
+    );
 }
