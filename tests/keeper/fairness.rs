@@ -21,6 +21,18 @@ fn a_crash_just_after_a_reply_gives_one_record_at_any_window() {
 }
 
 #[test]
+fn a_crash_is_not_taken_for_an_exit_between_games_because_another_game_has_just_ended() {
+    needs!("python3");
+    let desk = Desk::with_greedy();
+    let secrets =
+        "--secret oooo --secret rrrr --secret oooo --secret rrrr --secret rrrr --secret rrrr --secret rrrr";
+    for window in 1..=4 {
+        desk.record("record", &format!("'greedy.py late-bug' {secrets} --max-turns 3 --window {window}"));
+        assert_eq!(desk.verdicts("record"), "- - crash - - - -", "--window {window}");
+    }
+}
+
+#[test]
 fn a_rival_that_keeps_the_processors_busy_causes_no_timeout() {
     needs!("python3");
     let desk = Desk::with_greedy();

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::time::Duration;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::link::Outgoing;
 use super::outbox::Outbox;
@@ -31,6 +31,9 @@ pub struct PipePlayer<'a, G: Playable> {
     /// Absent between a process's end and the next turn.
     link: Option<Link<'a>>,
     outbox: Outbox,
+    /// Games open in rising order of id, so a turn with a higher one than the newest is a first turn.
+    open_games: FxHashSet<u32>,
+    newest_game: u32,
     /// Under `--game-time`, what it has used in each open game.
     thinking: FxHashMap<u32, Duration>,
     /// Whether the last lines that the process got were of abandoned games, which may yet be its undoing.
@@ -55,6 +58,8 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             budget,
             link: None,
             outbox: Outbox::default(),
+            open_games: FxHashSet::default(),
+            newest_game: 0,
             thinking: FxHashMap::default(),
             is_in_doubt: false,
             exit_time: EXIT_TIME,
@@ -126,7 +131,8 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             if silence == Silence::Late && self.budget.is_some_and(|budget| budget.overdraft().is_some()) {
                 continue;
             }
-            if can_restart && silence == Silence::Ended && follows_end && link.past_a_cap().is_none() {
+            let is_between_games = follows_end && self.open_games.len() <= 1;
+            if can_restart && silence == Silence::Ended && is_between_games && link.past_a_cap().is_none() {
                 exit_between_games = Some(link.explain_exit_between_games()?);
             } else if !(can_restart && self.is_in_doubt) {
                 let failure = link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
@@ -166,6 +172,10 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     }
 
     fn send(&mut self, turn: &Turn<&G::View>) {
+        if turn.id > self.newest_game {
+            self.newest_game = turn.id;
+            self.open_games.insert(turn.id);
+        }
         let time_left_ms = self.game_time_left(turn.id).map(|left| left.as_millis() as u64);
         let question = Question { id: turn.id, turn: turn.turn };
         self.watched = (self.times.moves < WATCHED_TURNS).then(|| {
@@ -183,6 +193,7 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     }
 
     fn end(&mut self, ending: &Ending<G>) {
+        self.open_games.remove(&ending.id);
         self.thinking.remove(&ending.id);
         // It goes out with the next turn, in one write. A process that did not see the game is not told.
         if self.link.is_some() {
@@ -220,6 +231,8 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
             }
             self.outbox.pop_oldest();
         }
+        self.open_games.clear();
+        self.newest_game = 0;
         self.thinking.clear();
         self.is_in_doubt = true;
         Ok(())
