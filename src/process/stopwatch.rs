@@ -7,7 +7,7 @@ use super::os::{Family, Work};
 use crate::util::cancel::TICK;
 use crate::util::cores;
 
-/// The processes are first looked at after this long, so that a quick bot pays nothing.
+/// The processes are not looked at in a shorter wait than this, so that a quick bot pays nothing.
 const FIRST_LOOK: Duration = Duration::from_millis(5);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 /// A look at many threads takes a while. This many times as long goes by before the next.
@@ -108,7 +108,11 @@ impl Stopwatch {
     /// How long to wait before the next lap, with this much time `left`.
     #[inline]
     pub fn nap(&self, left: Option<Duration>) -> Duration {
-        let until_look = self.next_look.saturating_sub(self.elapsed).min(TICK);
+        // A timer that is due before the kernel's next tick costs as much to set as a tenth of a quick turn.
+        let until_look = match self.looks {
+            None => left.map_or(TICK, |left| (left / 4).clamp(FIRST_LOOK, TICK)),
+            Some(_) => self.next_look.saturating_sub(self.elapsed).min(TICK),
+        };
         left.map_or(until_look, |left| left.min(until_look))
     }
 
