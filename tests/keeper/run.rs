@@ -107,19 +107,20 @@ fn a_bot_that_crosses_off_secrets_is_called_out() {
         r#"
 import json, sys
 left = [a + b for a in "roygbivwkp" for b in "roygbivwkp"]
+def fits(code, clue):
+    exact = sum(a == b for a, b in zip(code, clue["guess"]))
+    shared = sum(min(code.count(c), clue["guess"].count(c)) for c in set(code))
+    return (exact, shared - exact) == (clue["exact"], clue["misplaced"])
+def choose(history):
+    return next(code for code in left if all(fits(code, clue) for clue in history))
 for line in sys.stdin:
     m = json.loads(line)
     if m["type"] == "hello": print('{"ready":true}', flush=True)
-    if m["type"] == "turn": print(json.dumps({**m, "guess": left[m["turn"] - 1]}), flush=True)
+    if m["type"] == "turn": print(json.dumps({**m, "guess": choose(m["history"])}), flush=True)
     if m["type"] == "end": left.remove(m["secret"])
 "#,
     );
-    let ran = desk
-        .keeper("run cheat.py builtin:optimal --pegs 2 --colors 10 --max-turns 100 --all --seed 1")
-        .exits(0);
+    let ran = desk.keeper("run cheat.py builtin:optimal --pegs 2 --colors 10 --all --seed 1").exits(0);
     ran.says("warning: cheat seems to know the secrets").says("remembering secrets");
-    assert_eq!(
-        desk.keeper("run cheat.py --pegs 2 --colors 10 --max-turns 100 --all --seed 1 --fresh").exits(0).err,
-        ""
-    );
+    assert_eq!(desk.keeper("run cheat.py --pegs 2 --colors 10 --all --seed 1 --fresh").exits(0).err, "");
 }
