@@ -23,6 +23,8 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod grade;
+
 mod report;
 
 mod stats;

@@ -1,10 +1,11 @@
-//! Has the coach review all of a record's games, bot by bot.
+//! Has the coach review a record's games, bot by bot.
 
 use super::Referee;
-use super::verify::referee_game;
-use crate::game::coach::Commentary;
-use crate::games::Playable;
-use crate::record::Reader;
+use super::verify::{Mismatch, referee_game};
+use crate::game::coach::{Commentary, Remarks, Reviewer};
+use crate::games::{Playable, Transcript};
+use crate::plan::{Schedule, Slot};
+use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 
 /// What the coach says about one bot's games.
@@ -14,47 +15,88 @@ pub struct BotReview {
     /// The games that it forfeited, which the coach cannot judge.
     pub faults: u64,
     pub commentary: Commentary,
+    pub remarks: Remarks<Transcript>,
 }
 
-/// Reviews the bots with these `names`, or all if there are none. They come in the record's order. If the names
-/// are those of a pairing, only its games count.
+/// The reviews of some of a run's bots, while their games go by.
+pub struct Reviews<'a, G: Playable> {
+    referee: Referee<'a, G>,
+    schedule: Schedule,
+    /// In the order of the header's bots.
+    drafts: Vec<Option<Draft<G>>>,
+    /// Later games of a bot are passed over.
+    max_games: u64,
+}
+
+struct Draft<G: Playable> {
+    name: String,
+    reviewer: Box<dyn Reviewer<G::Transcript>>,
+    games: u64,
+    faults: u64,
+}
+
+impl<'a, G: Playable> Reviews<'a, G> {
+    /// `is_reviewed` gets a bot's place in the header.
+    pub fn new(rules: &'a G, header: &Header, max_games: u64, is_reviewed: impl Fn(usize) -> bool) -> Self {
+        let draft = |(bot, name): (usize, &String)| {
+            let reviewer = rules.reviewer(&header.games).filter(|_| is_reviewed(bot))?;
+            Some(Draft { name: name.clone(), reviewer, games: 0, faults: 0 })
+        };
+        Self {
+            referee: Referee::new(rules, &header.seed, &header.games),
+            schedule: header.schedule(),
+            drafts: header.bots.iter().enumerate().map(draft).collect(),
+            max_games,
+        }
+    }
+
+    /// The coach takes for granted that a game keeps to the rules, so one that does not is given back.
+    pub fn add(&mut self, slot: Slot, game: &GameRecord, line: u64) -> Option<Mismatch> {
+        let wants_more = |draft: &Draft<G>| draft.games < self.max_games;
+        if !self.schedule.seated(slot).any(|bot| self.drafts[bot].as_ref().is_some_and(wants_more)) {
+            return None;
+        }
+        if let Some(mismatch) = referee_game(&self.referee, game.clone(), line) {
+            return Some(mismatch);
+        }
+        for (seat, bot) in self.schedule.seated(slot).enumerate() {
+            if let Some(draft) = self.drafts[bot].as_mut().filter(|draft| wants_more(draft)) {
+                draft.reviewer.add(game.id, G::own(&game.transcript), seat);
+                draft.games += 1;
+                draft.faults += u64::from(game.fault_at(seat).is_some());
+            }
+        }
+        None
+    }
+
+    /// In the order of the header. Together they do one of so many `shares` of a few seconds' work.
+    pub fn finish(self, shares: usize) -> Vec<BotReview> {
+        let shares = shares * self.drafts.iter().flatten().count();
+        let finish = |Draft { name, reviewer, games, faults }: Draft<G>| {
+            let (commentary, remarks) = reviewer.finish(shares);
+            let remarks = Box::new(move |transcript: &Transcript, seat| remarks(G::own(transcript), seat));
+            BotReview { name, games, faults, commentary, remarks }
+        };
+        self.drafts.into_iter().flatten().map(finish).collect()
+    }
+}
+
+/// Reviews the bots with these `names`, or all if there are none. If the names are those of a pairing, only its
+/// games count.
 pub fn review<G: Playable>(rules: &G, record: &mut Reader, names: &[String]) -> Result<Vec<BotReview>> {
     let header = record.header().clone();
-    let schedule = header.schedule();
-    let referee = Referee::new(rules, &header.seed, &header.games);
     if rules.reviewer(&header.games).is_none() {
         invalid!("{} has no review of a whole run; name a game with --id", G::PROFILE.name);
     }
-    let reviewer = |name: &String| {
-        Some((rules.reviewer(&header.games)?, 0, 0)).filter(|_| names.is_empty() || names.contains(name))
-    };
-    let mut reviewers: Vec<_> = header.bots.iter().map(reviewer).collect();
+    let is_named = |bot: usize| names.is_empty() || names.contains(&header.bots[bot]);
+    let mut reviews = Reviews::new(rules, &header, u64::MAX, is_named);
     while let Some((slot, game)) = record.next_game()? {
-        let reviewed = schedule.seated(slot).filter(|&bot| reviewers[bot].is_some()).count();
-        if reviewed == 0 || names.len() == G::SEATS && reviewed < G::SEATS {
+        if names.len() == G::SEATS && !game.bots.iter().all(|name| names.contains(name)) {
             continue;
         }
-        // The coach takes for granted that a game keeps to the rules.
-        if let Some(mismatch) = referee_game(&referee, game.clone(), record.line()) {
+        if let Some(mismatch) = reviews.add(slot, &game, record.line()) {
             return Err(mismatch.refusal(record.name()));
         }
-        for (seat, bot) in schedule.seated(slot).enumerate() {
-            if let Some((reviewer, games, faults)) = &mut reviewers[bot] {
-                reviewer.add(game.id, G::own(&game.transcript), seat);
-                *games += 1;
-                *faults += u64::from(game.fault_at(seat).is_some());
-            }
-        }
     }
-    let count = reviewers.iter().flatten().count();
-    let reviewed =
-        header.bots.into_iter().zip(reviewers).filter_map(|(name, reviewer)| Some((name, reviewer?)));
-    Ok(reviewed
-        .map(|(name, (reviewer, games, faults))| BotReview {
-            name,
-            games,
-            faults,
-            commentary: reviewer.finish(count),
-        })
-        .collect())
+    Ok(reviews.finish(1))
 }

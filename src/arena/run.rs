@@ -12,7 +12,7 @@ use super::workers::{Field, Pace};
 use super::{outputs, versions};
 use crate::games::{Playable, with_game};
 use crate::player::logs::{self, Log};
-use crate::player::{AskOnce, Entrant, Observer, RunSettings, Usage};
+use crate::player::{AskOnce, Entrant, Failure, Observer, RunSettings, Start, Usage};
 use crate::process::os::OwnPipes;
 use crate::process::{self, os};
 use crate::record::{Header, Writer};
@@ -31,6 +31,8 @@ pub struct Run {
     /// If present, the header's first bot is at the other end of these, and is not among `bots`.
     pub served: Option<OwnPipes>,
     pub pace: Pace,
+    /// Whether other runs play at the same time, so that no core is spare.
+    pub has_company: bool,
     pub build_time: Option<Duration>,
     /// Files that went into the header. They are hidden from sandboxed bots, and no output may replace them.
     pub inputs: Vec<PathBuf>,
@@ -53,6 +55,7 @@ impl Run {
             bots,
             served: None,
             pace: Pace { jobs: 1, window: 1 },
+            has_company: false,
             build_time: None,
             inputs: Vec::new(),
             readable: Vec::new(),
@@ -132,6 +135,20 @@ impl Run {
         Ok(entrants.iter().map(Entrant::usage).collect())
     }
 
+    /// Builds the first bot and greets it, without playing. Returns its `no_start`, if that is what it would get.
+    pub fn try_first_bot(&self, observer: Arc<dyn Observer>) -> Result<Option<Box<Failure>>> {
+        with_game!(&self.header.rules, game => {
+            let mut entrant = Entrant::new(game, &self.bots[0], &self.settings(observer))?;
+            entrant.build(game)?;
+            match entrant.start(game, None)? {
+                Start::Ready(mut seated) => seated.player.finish().map(|()| None),
+                // A signal to the whole process group may have killed it.
+                Start::Never(failure) => self.cancel.check().map(|()| Some(failure)),
+                Start::NotNow => unreachable!("only one copy is started"),
+            }
+        })
+    }
+
     /// Refuses a path for another output if that would replace one of the run's inputs, or its record.
     pub fn refuse_further_output(&self, path: &Path) -> Result<()> {
         outputs::refuse_clashes(self.out.as_deref(), &[path.into()], &self.inputs, &self.bots)
@@ -151,7 +168,7 @@ impl Run {
             fresh: self.header.fresh,
             ask_once: self.header.ask_once.then(|| AskOnce::new(&self.header.seed, self.header.bots.len())),
             build_time: self.build_time,
-            may_spin: 2 * self.pace.jobs <= cores(),
+            may_spin: !self.has_company && 2 * self.pace.jobs <= cores(),
             surroundings: Arc::new(Surroundings::new(
                 &self.bots,
                 confidential,

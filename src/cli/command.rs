@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use super::{
-    Verdict, bot, check, console, diff, explain, manual, merge, new, play, replay, report, run, schema,
-    serve, solve, verify,
+    Verdict, bot, check, console, diff, explain, grade, manual, merge, new, play, replay, report, run,
+    schema, serve, solve, verify,
 };
 use crate::process::os;
 use crate::util::error::{Attempt, Error, Result};
@@ -32,6 +32,7 @@ enum Command {
     Play(play::Args),
     New(new::Args),
     Check(check::Args),
+    Grade(grade::Args),
     Verify(verify::Args),
     Diff(diff::Args),
     Merge(merge::Args),
@@ -55,6 +56,7 @@ impl Command {
             Self::Play(args) => args.run(),
             Self::New(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Grade(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Merge(args) => args.run(),

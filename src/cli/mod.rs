@@ -7,6 +7,7 @@ mod console;
 mod ctrl_c;
 mod diff;
 mod explain;
+mod grade;
 mod live;
 mod manual;
 mod merge;

@@ -70,9 +70,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let mut record = Reader::open(&self.record)?.passing_gaps();
         let header = record.header().clone();
-        if let Some(stranger) = self.bot.iter().find(|name| !header.bots.contains(name)) {
-            invalid!("the record has no bot named {}; it has {}", excerpt(stranger), header.roster());
-        }
+        self.bot.iter().try_for_each(|name| header.place_of(name).map(drop))?;
         let Some(which) = self.id else { return self.review(record).map(|()| Verdict::Passed) };
         self.refuse_unclear(&header)?;
         let games = match which {
@@ -169,7 +167,7 @@ impl Args {
         }
         console::print(|out| {
             writeln!(out, "{}", header.rules)?;
-            for BotReview { name, games, faults, commentary } in &reviews {
+            for BotReview { name, games, faults, commentary, .. } in &reviews {
                 writeln!(out, "\n{}, in {}\n", printable(name), count(*games, "game"))?;
                 if *faults > 0 {
                     writeln!(

@@ -1,18 +1,20 @@
 use std::path::PathBuf;
 
+use super::options::Gates;
 use super::{Verdict, console};
 use crate::record::Reader;
-use crate::report::{Format, Readers, Report};
-use crate::stats::By;
+use crate::report::{Format, Readers, Report, Request};
 use crate::util::error::Result;
 use crate::util::files::{self, Replacement};
 
 /// Turn a record into a leaderboard, a spreadsheet or a web page
 #[derive(clap::Args)]
+#[command(mut_arg("allow_faults", |option| option.hide(true)))]
 #[command(after_help = "\
 Example:
   keeper run builtin:first builtin:knuth --out week3.jsonl
-  keeper report week3.jsonl --format html --public --out week3.html")]
+  keeper report week3.jsonl --format html --public --out week3.html
+  keeper report week3.jsonl --format html --bot first --out first.html")]
 pub struct Args {
     /// A file that `keeper run --out` wrote
     record: PathBuf,
@@ -22,12 +24,14 @@ pub struct Args {
     /// Write to FILE instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Leave out the seed, the secrets and the text of faults
+    /// Leave out the seed, the text of faults, and all about any single Mastermind game
     #[arg(long)]
     public: bool,
-    /// What ranks and leads go by: the mean score, or skill, which has the luck taken out
-    #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
-    by: By,
+    /// One bot's private report: its games, faults, review and place, with no other name and no seed
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+    #[command(flatten)]
+    gates: Gates,
 }
 
 impl Args {
@@ -36,12 +40,21 @@ impl Args {
             files::refuse_overwriting(out, [&*self.record])?;
             Replacement::check(out)?;
         }
-        let readers = if self.public { Readers::Public } else { Readers::Owner };
-        let report = Report::read(Reader::open(&self.record)?, self.format, readers, self.by)?;
+        let record = Reader::open(&self.record)?;
+        self.gates.check(&record.header().rules)?;
+        let author = self.bot.as_deref().map(|name| record.header().place_of(name)).transpose()?;
+        let request = Request {
+            format: self.format,
+            readers: Readers { is_public: self.public, author },
+            by: self.gates.by,
+            gates: self.gates.given(),
+        };
+        let report = Report::read(record, &request)?;
+        let has_passed = Gates::announce(&report.details.gates);
         match &self.out {
             Some(path) => files::replace(path, |out| report.write(out))?,
             None => console::print_data(|out| report.write(out))?,
         }
-        Ok(Verdict::Passed)
+        Ok(Verdict::passed_if(has_passed))
     }
 }

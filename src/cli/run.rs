@@ -8,7 +8,7 @@ use crate::arena::resume::UnfinishedRecord;
 use crate::arena::{Run, versions};
 use crate::games::Rules;
 use crate::record::Header;
-use crate::report::{Readers, json, usage};
+use crate::report::{Details, json, usage};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Replacement};
@@ -84,7 +84,12 @@ impl Args {
         let scores = Scoreboard::new(replay, progress, self.gates.by)?.follow(self.diagnostics.trace)?;
         if self.json {
             scores.memory_lines().for_each(console::say);
-            console::print_data(|out| json::write(&scores.standings, Readers::Owner, out))?;
+            let details = Details {
+                seed: Some(run.header.seed.clone()),
+                gates: scores.standings.at_gates(&self.gates.given(), self.bots.len()),
+                ..Details::default()
+            };
+            console::print_data(|out| json::write(&scores.standings, &details, out))?;
         } else {
             console::print(|out| scores.write_table(out))?;
         }
@@ -92,7 +97,7 @@ impl Args {
         if let Some(path) = &self.usage {
             files::replace(path, |out| usage::write_json(&run.header.bots, &scores.usage, out))?;
         }
-        Ok(self.gates.judge(&scores.standings.bots, self.bots.len()))
+        Ok(self.gates.judge(&scores.standings, self.bots.len()))
     }
 
     fn describe(&self) -> Result<Run> {

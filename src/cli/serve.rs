@@ -81,7 +81,7 @@ impl Args {
         let patience = run.header.limits.move_time().unwrap_or(Duration::MAX);
         console::unless_reader_left(pipes.write_last(&line, patience))?;
         let _ = scores.write_table(&mut anstream::stderr());
-        Ok(self.gates.judge(&scores.standings.bots, 1))
+        Ok(self.gates.judge(&scores.standings, 1))
     }
 
     fn describe(&self) -> Result<Run> {

@@ -25,13 +25,16 @@ pub struct Optimum {
     pub mean: f64,
 }
 
+/// For a game and the seat that the bot had in it: a few words on each move, or none.
+pub type Remarks<T> = Box<dyn Fn(&T, usize) -> Vec<String>>;
+
 /// Finds what one bot should change, from all its games.
 pub trait Reviewer<T> {
     /// The game must keep to the rules.
     fn add(&mut self, id: u32, transcript: &T, seat: usize);
 
-    /// `bots` are being reviewed, and share a few seconds' work.
-    fn finish(self: Box<Self>, bots: usize) -> Commentary;
+    /// It does one of so many `shares` of a few seconds' work. The remarks are on the positions that it weighed.
+    fn finish(self: Box<Self>, shares: usize) -> (Commentary, Remarks<T>);
 }
 
 /// Analyses positions and games.

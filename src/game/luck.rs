@@ -4,7 +4,7 @@
 pub const UNITS_PER_POINT: i64 = 1 << 20;
 
 /// The luck of a turn, or of several.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Luck {
     /// What it took off the score, in units. Over all deals that averages to nothing, for any bot.
     pub gain: i64,

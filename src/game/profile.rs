@@ -16,6 +16,8 @@ pub struct Profile {
     pub in_sentence: &'static str,
     pub seating: Seating,
     pub scoring: Scoring,
+    /// Whether a player must find out what was dealt. A public report then says nothing of any single game.
+    pub has_secrets: bool,
 }
 
 /// Who takes part in one game.

@@ -1,13 +1,12 @@
 //! `--logs`: each bot's stderr in a file of its own, marked by game.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::util::error::{Attempt, Result};
-use crate::util::{lock, text};
+use crate::util::{files, lock, text};
 
 pub const MAX_LOG: u64 = 8 << 20;
 
@@ -24,20 +23,9 @@ struct State {
     ends_in_newline: bool,
 }
 
-/// The log file of each bot. Names that differ only in what a file name cannot hold get a number.
+/// The log file of each bot.
 pub fn paths(folder: &Path, names: &[String]) -> Vec<PathBuf> {
-    let mut taken = HashSet::new();
-    let path = |(name, number): (&String, usize)| {
-        let mut stem = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
-        while stem.len() > 200 {
-            stem.pop();
-        }
-        while !taken.insert(stem.to_lowercase()) {
-            stem = format!("{stem}-{number}");
-        }
-        folder.join(stem + ".log")
-    };
-    names.iter().zip(1..).map(path).collect()
+    files::stems_for(names).into_iter().map(|stem| folder.join(stem + ".log")).collect()
 }
 
 impl Log {

@@ -11,6 +11,8 @@ use super::{Limits, Selection};
 use crate::games::Rules;
 use crate::plan::{MAX_BOTS, MAX_NAME, Schedule, Slot};
 use crate::seed::Seed;
+use crate::submission::spec;
+use crate::util::error::{Result, invalid};
 use crate::util::text::{self, excerpt};
 
 /// The `format` number of the records that this release writes.
@@ -61,6 +63,22 @@ impl Header {
     /// The names of a game's bots, in seat order.
     pub(crate) fn names(&self, schedule: &Schedule, slot: Slot) -> Arc<[String]> {
         schedule.seated(slot).map(|bot| self.bots[bot].clone()).collect()
+    }
+
+    /// The place among the bots of one that the user named.
+    pub(crate) fn place_of(&self, name: &str) -> Result<usize> {
+        match self.bots.iter().position(|bot| bot == name) {
+            Some(place) => Ok(place),
+            None => invalid!("the record has no bot named {}; it has {}", excerpt(name), self.roster()),
+        }
+    }
+
+    /// Whether the bots have the names of a lone bot and of the opponent that the keeper gives such a one.
+    pub(crate) fn looks_like_a_lone_bots(&self) -> bool {
+        match (&self.bots[..], self.rules.profile().default_opponent()) {
+            ([lone, other], Some(builtin)) => *other == spec::opponents_name(builtin, lone),
+            _ => false,
+        }
     }
 
     /// Says why no run could have this header.

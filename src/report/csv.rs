@@ -8,6 +8,25 @@ use crate::game::Score;
 use crate::stats::{By, Standing, Standings};
 use crate::util::text::printable;
 
+/// How a sheet starts, and ends its lines.
+#[derive(Clone, Copy)]
+pub enum Dialect {
+    Plain,
+    /// Excel takes a file for UTF-8 only if it has a BOM.
+    Excel,
+}
+
+impl Dialect {
+    pub fn start(self, out: &mut dyn Write) -> io::Result<csv::Writer<&mut dyn Write>> {
+        let mut builder = csv::WriterBuilder::new();
+        if let Self::Excel = self {
+            out.write_all("\u{feff}".as_bytes())?;
+            builder.terminator(csv::Terminator::CRLF);
+        }
+        Ok(builder.from_writer(out))
+    }
+}
+
 #[derive(Serialize)]
 struct Row {
     rank: usize,
@@ -62,7 +81,7 @@ impl Row {
 }
 
 /// A spreadsheet would run a name such as `=1+1` as a formula. Some also split cells at a semicolon.
-fn as_text(name: &str) -> String {
+pub fn as_text(name: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{part}") } else { part.into() }
@@ -70,8 +89,8 @@ fn as_text(name: &str) -> String {
     printable(name).split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
-pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = csv::Writer::from_writer(out);
+pub fn write(standings: &Standings, dialect: Dialect, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = dialect.start(out)?;
     standings.bots.iter().try_for_each(|bot| sheet.serialize(Row::of(bot)))?;
     sheet.flush()
 }

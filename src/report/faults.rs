@@ -2,16 +2,30 @@
 
 use std::collections::HashMap;
 
-use super::Readers;
+use serde::{Deserialize, Serialize};
+
 use crate::protocol::FaultKind;
 use crate::record::{BotFault, GameRecord};
 use crate::stats::Standings;
-use crate::util::grid::Grid;
-use crate::util::text::excerpt;
+use crate::util::grid::{Grid, Role};
+use crate::util::text::{excerpt, or_dash};
 
 /// For each bot and kind, the id and the message of the first such fault.
 #[derive(Default)]
 pub struct FaultList(HashMap<(String, FaultKind), (u32, String)>);
+
+/// One bot's faults of one kind.
+#[derive(Serialize, Deserialize)]
+pub struct FaultRow {
+    pub bot: String,
+    /// The bot's place in the header.
+    pub entry: usize,
+    pub kind: FaultKind,
+    pub games: u64,
+    /// The id of the first such game, and its message, as far as the readers may see them.
+    pub first: Option<u32>,
+    pub message: String,
+}
 
 impl FaultList {
     pub fn add(&mut self, game: &GameRecord) {
@@ -20,22 +34,43 @@ impl FaultList {
         }
     }
 
-    /// In the order of the leaderboard. `None` if there were no faults.
-    pub fn grid(&self, standings: &Standings, readers: Readers) -> Option<Grid> {
-        let kinds = standings.bots.iter().flat_map(|bot| {
-            bot.faults
-                .iter()
-                .map(move |(&kind, &games)| (bot, kind, games, &self.0[&(bot.name.clone(), kind)]))
-        });
-        let rows = kinds.collect::<Vec<_>>();
-        let mut grid = Grid::default();
-        grid.words("Bot", rows.iter().map(|(bot, ..)| &bot.name))
-            .words("Fault", rows.iter().map(|(_, kind, ..)| kind))
-            .numbers("Games", rows.iter().map(|(_, _, games, _)| games))
-            .numbers("First", rows.iter().map(|(.., (id, _))| id));
-        if readers == Readers::Owner {
-            grid.words("Message", rows.iter().map(|(.., (_, message))| message));
+    /// In the order of the leaderboard. If no games were added, the rows have only their counts.
+    pub fn rows(&self, standings: &Standings) -> Vec<FaultRow> {
+        let mut rows = Vec::new();
+        for bot in &standings.bots {
+            for (&kind, &games) in &bot.faults {
+                let (first, message) = self.0.get(&(bot.name.clone(), kind)).cloned().unzip();
+                let message = message.unwrap_or_default();
+                rows.push(FaultRow { bot: bot.name.clone(), entry: bot.entry, kind, games, first, message });
+            }
         }
-        (!rows.is_empty()).then_some(grid)
+        rows
+    }
+}
+
+/// `None` if there were no faults.
+pub fn grid(rows: &[FaultRow]) -> Option<Grid> {
+    let mut grid = Grid::default();
+    grid.words("Bot", rows.iter().map(|row| &row.bot))
+        .with_role(Role::Names)
+        .words("Fault", rows.iter().map(|row| row.kind))
+        .numbers("Games", rows.iter().map(|row| row.games));
+    if rows.iter().any(|row| row.first.is_some()) {
+        grid.numbers("First", rows.iter().map(|row| or_dash(row.first))).with_role(Role::GameIds);
+    }
+    if rows.iter().any(|row| !row.message.is_empty()) {
+        grid.words("Message", rows.iter().map(|row| &row.message)).with_role(Role::Prose);
+    }
+    (!rows.is_empty()).then_some(grid)
+}
+
+/// A kind of fault, for someone who has not read the protocol.
+pub fn meaning(kind: FaultKind) -> &'static str {
+    match kind {
+        FaultKind::Illegal => "the bot's move broke the rules",
+        FaultKind::Timeout => "no reply came in time",
+        FaultKind::Crash => "the bot's program ended, or went past a limit, while a reply was due",
+        FaultKind::NoStart => "the bot could not be built or started, so it played no game",
+        FaultKind::GivenUp => "not played, because the bot kept failing or had used up its time for the run",
     }
 }

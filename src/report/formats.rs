@@ -2,11 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::faults::FaultList;
-use super::{Readers, csv, html, json, junit, markdown, table};
-use crate::record::Reader;
-use crate::stats::{By, Standings, Tally};
+use super::{Details, FaultList, Readers, Review, csv, html, json, junit, markdown, table};
+use crate::arena::review::{BotReview, Reviews};
+use crate::games::{Playable, with_game};
+use crate::record::{Header, Reader};
+use crate::stats::{By, Gate, Standings, Tally};
 use crate::util::error::Result;
+
+/// A report's review is of so many of a bot's games at most, and does this share of the work of `keeper replay`.
+pub const REVIEWED_GAMES: u64 = 5000;
+const REVIEW_SHARES: usize = 3;
 
 /// The value of `--format`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -14,66 +19,132 @@ pub enum Format {
     Table,
     Json,
     Csv,
+    Excel,
     Markdown,
     Junit,
     Html,
 }
 
+/// What kind of report is wanted.
+pub struct Request {
+    pub format: Format,
+    pub readers: Readers,
+    pub by: By,
+    pub gates: Vec<Gate>,
+}
+
 /// A record that has been read to its end, so that a damaged one gives no output at all.
 pub struct Report {
     standings: Standings,
-    faults: FaultList,
+    pub details: Details,
     body: Body,
-    readers: Readers,
 }
 
 /// The format, with what it keeps of single games.
 enum Body {
     Table,
     Json,
-    Csv,
+    Csv(csv::Dialect),
     Markdown,
-    Junit(junit::Cases),
-    Html(html::GameSample),
+    Junit(Box<junit::Cases>),
+    Html(Option<Box<html::GameSample>>, Vec<BotReview>),
+}
+
+impl Request {
+    fn body(&self, header: &Header) -> Result<Body> {
+        let has_games = self.readers.may_see_games(&header.rules);
+        Ok(match self.format {
+            Format::Table => Body::Table,
+            Format::Json => Body::Json,
+            Format::Csv => Body::Csv(csv::Dialect::Plain),
+            Format::Excel => Body::Csv(csv::Dialect::Excel),
+            Format::Markdown => Body::Markdown,
+            Format::Junit => Body::Junit(junit::Cases::new(header, self.readers)?.into()),
+            Format::Html => {
+                Body::Html(has_games.then(|| html::GameSample::new(header, self.readers).into()), Vec::new())
+            }
+        })
+    }
+
+    fn wants_review_of(&self, bot: usize, header: &Header) -> bool {
+        match self.readers.author {
+            _ if self.readers.is_public => false,
+            Some(author) => {
+                bot == author && !matches!(self.format, Format::Csv | Format::Excel | Format::Junit)
+            }
+            None => self.format == Format::Html && header.bots.len() <= html::MAX_CHARTED,
+        }
+    }
+
+    /// A record does not say whom the user named, so an opponent like the keeper's own is taken for that.
+    fn named_bots(&self, header: &Header) -> usize {
+        if self.readers.author.is_none() && header.looks_like_a_lone_bots() { 1 } else { header.bots.len() }
+    }
 }
 
 impl Report {
-    pub fn read(mut record: Reader, format: Format, readers: Readers, by: By) -> Result<Self> {
+    pub fn read(record: Reader, request: &Request) -> Result<Self> {
+        request.by.check(record.header())?;
+        with_game!(&record.header().rules.clone(), game => Self::read_games(game, record, request))
+    }
+
+    fn read_games<G: Playable>(rules: &G, mut record: Reader, request: &Request) -> Result<Self> {
+        let readers = request.readers;
+        let header = readers.header(record.header());
+        let schedule = header.schedule();
+        let may_see_games = readers.may_see_games(&header.rules);
+        let mut body = request.body(&header)?;
+        let mut tally = Tally::new(&header, request.by);
         let mut faults = FaultList::default();
-        let header = record.header();
-        by.check(header)?;
-        let mut body = match format {
-            Format::Table => Body::Table,
-            Format::Json => Body::Json,
-            Format::Csv => Body::Csv,
-            Format::Markdown => Body::Markdown,
-            Format::Junit => Body::Junit(junit::Cases::new(header, readers)?),
-            Format::Html => Body::Html(html::GameSample::new(header, readers)),
-        };
-        let mut tally = Tally::new(header, by);
-        while let Some((slot, game)) = record.next_game()? {
+        let mut reviews =
+            Reviews::new(rules, &header, REVIEWED_GAMES, |bot| request.wants_review_of(bot, &header));
+        while let Some((slot, mut game)) = record.next_game()? {
+            readers.censor(&mut game, &header, &schedule, slot);
             tally.add(slot, &game);
+            if !may_see_games || !schedule.seated(slot).any(|bot| readers.care_about(bot)) {
+                continue;
+            }
             faults.add(&game);
+            // A game that breaks the rules is for `verify` to find. Here it is only left out of the review.
+            reviews.add(slot, &game, record.line());
             match &mut body {
                 Body::Junit(cases) => cases.add(slot, &game)?,
-                Body::Html(sample) => sample.add(slot, game),
+                Body::Html(Some(sample), _) => sample.add(slot, game),
                 _ => {}
             }
         }
-        let standings = tally.standings(record.header().rules.optimum());
-        Ok(Self { standings, faults, body, readers })
+
+        let mut standings = tally.standings(header.rules.optimum());
+        if let Some(author) = readers.author {
+            standings = standings.of_one(author);
+        }
+        if !may_see_games {
+            standings.forget_single_games();
+        }
+        let reviews = reviews.finish(REVIEW_SHARES);
+        let details = Details {
+            seed: readers.may_see_seed().then(|| header.seed.clone()),
+            faults: faults.rows(&standings),
+            reviews: reviews.iter().map(Review::from).collect(),
+            gates: standings.at_gates(&request.gates, request.named_bots(&header)),
+        };
+        if let Body::Html(_, for_remarks) = &mut body {
+            *for_remarks = reviews;
+        }
+        Ok(Self { standings, details, body })
     }
 
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { standings, faults, body, readers } = self;
-        let faults = faults.grid(&standings, readers);
+        let Self { standings, details, body } = self;
         match body {
-            Body::Table => table::write_record(&standings, faults, readers, out),
-            Body::Json => json::write(&standings, readers, out),
-            Body::Csv => csv::write(&standings, out),
-            Body::Markdown => markdown::write(&standings, faults, readers, out),
-            Body::Junit(cases) => cases.write(out),
-            Body::Html(sample) => html::write(&standings, faults, sample, readers, out),
+            Body::Table => table::write_record(&standings, &details, out),
+            Body::Json => json::write(&standings, &details, out),
+            Body::Csv(dialect) => csv::write(&standings, dialect, out),
+            Body::Markdown => markdown::write(&standings, &details, out),
+            Body::Junit(cases) => cases.write(&standings, &details.gates, out),
+            Body::Html(sample, reviews) => {
+                html::write(&standings, &details, sample.map(|it| *it), &reviews, out)
+            }
         }
     }
 }

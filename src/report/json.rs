@@ -5,13 +5,13 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::Readers;
+use super::Details;
 use crate::game::Score;
 use crate::game::coach::Optimum;
 use crate::games::Rules;
 use crate::protocol::FaultKind;
 use crate::seed::Seed;
-use crate::stats::{Paired, Results, Standing, Standings, Worst};
+use crate::stats::{GateResult, Paired, Results, Standing, Standings, Worst};
 use crate::util::files::write_json_line;
 
 #[derive(Serialize)]
@@ -25,6 +25,13 @@ struct Run<'a> {
     repeated_games: u64,
     #[serde(serialize_with = "one_by_one")]
     bots: &'a Standings,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    gates: &'a [GateResult],
+    /// These two are for the report on one bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entrants: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<&'a serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -85,7 +92,7 @@ impl<'a> Bot<'a> {
             lead: bot.lead,
             histogram: &bot.histogram,
             fault_kinds: &bot.faults,
-            rivalry: standings.is_round_robin().then(|| Rivalry {
+            rivalry: standings.header.rules.profile().is_duel().then(|| Rivalry {
                 elo: elo.map(|elo| elo.value),
                 elo_interval: elo.and_then(|elo| elo.interval),
                 against: opponents.map(|(other, &results)| Opponent { name: &other.name, results }).collect(),
@@ -109,14 +116,17 @@ fn by_score<S: Serializer>(histogram: &BTreeMap<Score, u64>, serializer: S) -> R
     serializer.collect_map(histogram.iter().map(|(score, games)| (score.to_string(), games)))
 }
 
-pub fn write(standings: &Standings, readers: Readers, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> io::Result<()> {
     let run = Run {
-        seed: (readers == Readers::Owner).then_some(&standings.header.seed),
+        seed: details.seed.as_ref(),
         rules: &standings.header.rules,
         exact: standings.is_exact(),
         optimum: standings.optimum,
         repeated_games: standings.repeated_games,
         bots: standings,
+        gates: &details.gates,
+        entrants: (standings.entrants > standings.bots.len()).then_some(standings.entrants),
+        review: details.reviews.first().map(|review| &review.json),
     };
     write_json_line(&run, out)
 }

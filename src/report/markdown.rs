@@ -2,21 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::{Readers, sections};
+use super::{Details, faults, sections};
 use crate::stats::Standings;
 use crate::util::grid::{Align, Grid};
 use crate::util::text::{join, printable};
 
-pub fn write(
-    standings: &Standings,
-    faults: Option<Grid>,
-    readers: Readers,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> io::Result<()> {
     let header = &standings.header;
-    writeln!(out, "# Leaderboard\n\n{}; {}.", header.rules, sections::scope(header))?;
-    if readers == Readers::Owner {
-        writeln!(out, "Seed: {}", plain(&printable(header.seed.as_str())))?;
+    writeln!(out, "# Leaderboard\n\n{}; {}.", header.rules, plain(&sections::scope(standings)))?;
+    if let Some(seed) = &details.seed {
+        writeln!(out, "Seed: {}", plain(&printable(seed.as_str())))?;
     }
     table(&sections::leaderboard(standings), out)?;
     for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
@@ -35,9 +30,16 @@ pub fn write(
             None => writeln!(out, "\n{}", sections::GRID_TOO_LARGE)?,
         }
     }
-    if let Some(faults) = faults {
+    if let Some(faults) = faults::grid(&details.faults) {
         writeln!(out, "\n## Faults")?;
         table(&faults, out)?;
+    }
+    if let Some(gates) = sections::gates(&details.gates) {
+        writeln!(out, "\n## Gates")?;
+        table(&gates, out)?;
+    }
+    for review in &details.reviews {
+        writeln!(out, "\n## Review\n\n```text\n{}```", review.text)?;
     }
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! A run's results, for people and for programs. There is one file for each format.
 
-mod csv;
+pub mod csv;
+mod details;
 mod faults;
 mod formats;
-mod html;
+pub mod html;
 pub mod json;
 mod junit;
 mod markdown;
@@ -12,5 +13,7 @@ pub mod sections;
 pub mod table;
 pub mod usage;
 
-pub use formats::{Format, Report};
+pub use details::{Details, Review};
+pub use faults::{FaultList, FaultRow, meaning};
+pub use formats::{Format, REVIEWED_GAMES, Report, Request};
 pub use readers::Readers;

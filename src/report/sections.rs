@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::game::{Score, Scoring};
-use crate::record::Header;
-use crate::stats::{By, Estimate, Standing, Standings};
+use crate::stats::{By, Estimate, GateResult, Standing, Standings};
 use crate::util::grid::{Grid, Role};
 use crate::util::text::{self, count, or_dash, printable};
 
@@ -13,12 +12,16 @@ const MAX_BINS: u64 = 12;
 const MAX_GRID_BOTS: usize = 24;
 
 /// Such as `100 games for each bot, shard 2/8`.
-pub fn scope(header: &Header) -> String {
+pub fn scope(standings: &Standings) -> String {
+    let header = &standings.header;
     let games = &header.games;
     let played = count(header.schedule().per_lineup(), "game");
     let mut scope = match games.only {
         Some(id) => format!("game {id} only"),
         None if games.is_exhaustive() => format!("all {}", count(games.count.into(), "secret")),
+        None if standings.opponent.is_some() => {
+            format!("{played} against {}", printable(standings.opponent.as_deref().unwrap_or_default()))
+        }
         None if header.bots.len() == header.rules.seats() => played,
         None if header.rules.profile().is_duel() => format!("{played} for each pairing"),
         None => format!("{played} for each bot"),
@@ -63,12 +66,12 @@ fn elo(bot: &Standing) -> String {
     }))
 }
 
-pub fn lead(bot: &Standing) -> &'static str {
+fn lead(bot: &Standing, next: &Standing) -> String {
     match bot.lead {
-        None => "",
-        Some(lead) if lead.significant => "clear",
-        Some(lead) if lead.difference == 0.0 => "tied",
-        Some(_) => "too close",
+        None => String::new(),
+        Some(lead) if lead.significant => format!("clear of {}", next.name),
+        Some(lead) if lead.difference == 0.0 => format!("tied with {}", next.name),
+        Some(_) => format!("too close to {}", next.name),
     }
 }
 
@@ -85,13 +88,21 @@ fn has_skill(standings: &Standings) -> bool {
 }
 
 pub fn worst(bot: &Standing) -> String {
-    or_dash(bot.worst.map(|worst| format!("{} (game {})", worst.score, worst.id)))
+    or_dash(bot.worst.map(|worst| match worst.id {
+        Some(id) => format!("{} (game {id})", worst.score),
+        None => worst.score.to_string(),
+    }))
 }
 
 pub fn leaderboard(standings: &Standings) -> Grid {
     let bots = || standings.bots.iter();
     let mut grid = Grid::default();
-    grid.numbers("Rank", bots().map(|bot| bot.rank))
+    let field = if standings.entrants > standings.bots.len() {
+        format!(" of {}", standings.entrants)
+    } else {
+        "".into()
+    };
+    grid.numbers("Rank", bots().map(|bot| format!("{}{field}", bot.rank)))
         .words("Bot", bots().map(|bot| &bot.name))
         .with_role(Role::Names);
     if standings.header.rules.profile().scoring == Scoring::Points {
@@ -120,11 +131,11 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     if standings.optimum.is_some() {
         grid.numbers("To optimum", bots().map(|bot| above_optimum(standings, bot)));
     }
-    if standings.is_round_robin() {
+    if bots().any(|bot| bot.elo.is_some()) {
         grid.numbers("Elo", bots().map(elo));
     }
     if standings.bots.len() > 1 {
-        grid.words("Lead", bots().map(lead));
+        grid.words("Lead", bots().zip(bots().skip(1)).map(|(bot, next)| lead(bot, next)).chain(["".into()]));
     }
     grid
 }
@@ -208,9 +219,7 @@ pub fn notes(standings: &Standings) -> Vec<String> {
     if standings.is_exact() {
         notes.push("Every secret was played once, so the mean is exact.".into());
     } else if standings.bots.len() > 1 {
-        notes.push(
-            "Lead: whether a bot beats the next one game by game at 95%, or is too close to call.".into(),
-        );
+        notes.push(lead_note(standings));
     }
     if standings.header.games.is_exhaustive() && !standings.is_exact() {
         notes.push(
@@ -236,6 +245,26 @@ pub fn notes(standings: &Standings) -> Vec<String> {
         }
     }
     notes
+}
+
+fn lead_note(standings: &Standings) -> String {
+    let compared = match standings.by {
+        _ if standings.is_round_robin() => "points against the whole field (not their games with each other)",
+        By::Mean => "scores in the same games",
+        By::Skill => "skill in the same games",
+    };
+    format!("Lead compares a bot with the one below it, by their {compared}. A clear one is 95% sure.")
+}
+
+/// `None` if none was given.
+pub fn gates(results: &[GateResult]) -> Option<Grid> {
+    let mut grid = Grid::default();
+    grid.words("Bot", results.iter().map(|result| &result.bot))
+        .with_role(Role::Names)
+        .words("Gate", results.iter().map(GateResult::option))
+        .numbers("Value", results.iter().map(|result| result.value))
+        .words("Result", results.iter().map(|result| if result.passed { "passed" } else { "FAILED" }));
+    (!results.is_empty()).then_some(grid)
 }
 
 fn skill_notes(standings: &Standings) -> Vec<String> {

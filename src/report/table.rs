@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Readers, sections};
+use super::{Details, faults, sections};
 use crate::stats::{Standing, Standings};
 use crate::util::grid::Grid;
 use crate::util::text::shell_word;
@@ -11,7 +11,7 @@ const BAR_WIDTH: u64 = 40;
 
 /// The part that a run and its record have in common.
 pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}; {}\n", standings.header.rules, sections::scope(&standings.header))?;
+    writeln!(out, "{}; {}\n", standings.header.rules, sections::scope(standings))?;
     writeln!(out, "{}\n", sections::leaderboard(standings))?;
     match (sections::tries(standings), &standings.bots[..]) {
         (Some(tries), [bot]) => {
@@ -29,21 +29,19 @@ pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-pub(super) fn write_record(
-    standings: &Standings,
-    faults: Option<Grid>,
-    readers: Readers,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub(super) fn write_record(standings: &Standings, details: &Details, out: &mut dyn Write) -> io::Result<()> {
     write(standings, out)?;
-    if let Some(faults) = faults {
-        writeln!(out, "{faults}\n")?;
+    for grid in faults::grid(&details.faults).into_iter().chain(sections::gates(&details.gates)) {
+        writeln!(out, "{grid}\n")?;
+    }
+    for review in &details.reviews {
+        writeln!(out, "{}", review.text)?;
     }
     for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
         writeln!(out, "{sentence}")?;
     }
-    if readers == Readers::Owner {
-        writeln!(out, "Seed: {}", shell_word(standings.header.seed.as_str()))?;
+    if let Some(seed) = &details.seed {
+        writeln!(out, "Seed: {}", shell_word(seed.as_str()))?;
     }
     Ok(())
 }

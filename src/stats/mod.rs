@@ -3,11 +3,13 @@
 pub mod diff;
 mod elo;
 mod exactness;
+mod gates;
 mod interval;
 mod skill;
 mod standings;
 mod tally;
 
+pub use gates::{Gate, GateResult};
 pub use interval::{Estimate, Paired};
 pub use skill::By;
 pub use standings::{Meeting, Standing, Standings};

@@ -27,9 +27,14 @@ pub struct Standings {
     pub optimum: Option<Optimum>,
     /// Games in which a pairing made the same moves as in an earlier one.
     pub repeated_games: u64,
+    /// The one opponent that all the bots met, if they did not meet each other.
+    pub opponent: Option<String>,
+    /// How many bots were ranked, of which `bots` may have only one.
+    pub entrants: usize,
 }
 
 /// One bot's line on the leaderboard.
+#[derive(Clone)]
 pub struct Standing {
     pub name: String,
     /// Its place among the header's bots.
@@ -71,7 +76,22 @@ impl Standings {
 
     /// Whether bots play each other, and not each on its own.
     pub fn is_round_robin(&self) -> bool {
-        self.header.rules.profile().is_duel()
+        self.bots.iter().any(|bot| !bot.against.is_empty())
+    }
+
+    /// The line of the bot at one place in the header, with nothing that is about another bot.
+    pub fn of_one(&self, entry: usize) -> Self {
+        let own = self.bots.iter().filter(|bot| bot.entry == entry);
+        Self {
+            header: self.header.clone(),
+            bots: own.map(|bot| Standing { against: Vec::new(), ..bot.clone() }).collect(),
+            opponent: self.opponent.clone(),
+            ..*self
+        }
+    }
+
+    pub fn forget_single_games(&mut self) {
+        self.bots.iter_mut().flat_map(|bot| &mut bot.worst).for_each(|worst| worst.id = None);
     }
 
     /// The same totals as a record's last line has.
@@ -133,6 +153,8 @@ impl Tally {
             by: self.by,
             optimum,
             repeated_games: self.repeated_games,
+            opponent: self.opponent.clone(),
+            entrants: order.len(),
         }
     }
 
@@ -188,7 +210,10 @@ impl Tally {
     /// A game that both sides forfeit gives no points, and so drops out.
     fn ratings(&self) -> Option<Vec<Estimate>> {
         let bots = self.accounts.len();
-        if !self.header.rules.profile().is_duel() || self.accounts[0].results.games() == 0 {
+        if !self.header.rules.profile().is_duel()
+            || self.opponent.is_some()
+            || self.accounts[0].results.games() == 0
+        {
             return None;
         }
         let points = |bot: usize, other: usize| self.accounts[bot].against[other].total.value();

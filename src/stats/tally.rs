@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::exactness::Exactness;
 use super::skill::{By, SkillAccount};
-use crate::game::luck::LuckMeter;
+use crate::game::luck::{Luck, LuckMeter};
 use crate::game::{Outcome, Score};
 use crate::games::Transcript;
-use crate::plan::{Schedule, Slot};
+use crate::plan::{Schedule, Slot, member_at};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
 
@@ -47,7 +47,8 @@ impl Results {
 /// The first game in which a bot got its worst score.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Worst {
-    pub id: u32,
+    /// Absent where the readers may know nothing of single games.
+    pub id: Option<u32>,
     pub score: Score,
 }
 
@@ -75,6 +76,7 @@ pub struct Tally {
     pub(super) rounds: Vec<Vec<u16>>,
     pub(super) repeated_games: u64,
     pub(super) by: By,
+    pub(super) opponent: Option<String>,
     pub(super) exactness: Exactness,
     luck_meter: Option<LuckMeter<Transcript>>,
     /// Hashes of the current pairing's games.
@@ -90,47 +92,61 @@ impl Tally {
             header: header.clone(),
             schedule: header.schedule(),
             accounts: vec![account; bots],
-            rounds: vec![Vec::new(); if bots > 1 { bots } else { 0 }],
+            rounds: vec![Vec::new(); if bots > 1 || opponents > 0 { bots } else { 0 }],
             repeated_games: 0,
             by,
+            opponent: None,
             exactness: Exactness::new(header),
             luck_meter: header.rules.luck_meter(&header.games),
             seen: FxHashSet::default(),
         }
     }
 
+    /// For bots that have each played on their own, or against one `opponent` that is not among them. Their games
+    /// come through [`Tally::count`].
+    pub fn of_separate_runs(header: &Header, by: By, opponent: Option<String>) -> Self {
+        Self { accounts: vec![Account::default(); header.bots.len()], opponent, ..Self::new(header, by) }
+    }
+
     /// Games must come in the order of the record.
     pub fn add(&mut self, slot: Slot, game: &GameRecord) {
-        let rules = &self.header.rules;
-        for (seat, (bot, &score)) in self.schedule.seated(slot).zip(&game.scores).enumerate() {
-            let account = &mut self.accounts[bot];
-            let outcome = rules.outcome(score);
-            account.results.add(outcome, score);
-            *account.histogram.entry(score).or_default() += 1;
-            if let Some(fault) = game.fault_at(seat) {
-                *account.faults.entry(fault.kind).or_default() += 1;
-            }
-            if account.worst.is_none_or(|worst| rules.badness(score) > rules.badness(worst.score)) {
-                account.worst = Some(Worst { id: game.id, score });
-            }
+        let luck = self.luck_meter.as_mut().map(|measure| measure(&game.transcript));
+        for (seat, &score) in game.scores.iter().enumerate() {
+            let bot = self.schedule.lineup(slot.lineup)[member_at(seat, slot.id, game.scores.len())];
+            self.count(bot, seat, slot.round, game, luck);
             for &opponent in self.schedule.lineup(slot.lineup).iter().filter(|&&other| other != bot) {
-                account.against[opponent].add(outcome, score);
-            }
-            self.exactness.add(bot, game);
-            if let Some(measure) = &mut self.luck_meter {
-                let skill = account.skill.add(score, measure(&game.transcript));
-                if self.by == By::Skill && !self.rounds.is_empty() {
-                    account.skills.push(skill as i32);
-                }
-            }
-            if let Some(rounds) = self.rounds.get_mut(bot) {
-                rounds.resize(rounds.len().max(slot.round + 1), 0);
-                rounds[slot.round] =
-                    (u64::from(rounds[slot.round]) + score.halves()).try_into().expect(ROUND_FITS);
+                self.accounts[bot].against[opponent].add(self.header.rules.outcome(score), score);
             }
         }
-        if rules.profile().is_duel() {
+        if self.header.rules.profile().is_duel() {
             self.look_for_repeat(slot, game);
+        }
+    }
+
+    /// Counts one bot's side of a game, whose `luck` has been measured. A bot's games must come in order.
+    #[inline]
+    pub fn count(&mut self, bot: usize, seat: usize, round: usize, game: &GameRecord, luck: Option<Luck>) {
+        let rules = &self.header.rules;
+        let score = game.scores[seat];
+        let account = &mut self.accounts[bot];
+        account.results.add(rules.outcome(score), score);
+        *account.histogram.entry(score).or_default() += 1;
+        if let Some(fault) = game.fault_at(seat) {
+            *account.faults.entry(fault.kind).or_default() += 1;
+        }
+        if account.worst.is_none_or(|worst| rules.badness(score) > rules.badness(worst.score)) {
+            account.worst = Some(Worst { id: Some(game.id), score });
+        }
+        self.exactness.add(bot, game);
+        if let Some(luck) = luck {
+            let skill = account.skill.add(score, luck);
+            if self.by == By::Skill && !self.rounds.is_empty() {
+                account.skills.push(skill as i32);
+            }
+        }
+        if let Some(rounds) = self.rounds.get_mut(bot) {
+            rounds.resize(rounds.len().max(round + 1), 0);
+            rounds[round] = (u64::from(rounds[round]) + score.halves()).try_into().expect(ROUND_FITS);
         }
     }
 

@@ -37,12 +37,14 @@ pub fn refuse_oversized(archive: &Path) -> BuildResult<()> {
     if archive.metadata().is_ok_and(|file| file.len() > MAX_BYTES) { Err(too_large()) } else { Ok(()) }
 }
 
+pub const TOO_LARGE: &str = "its archive is too large";
+
 fn too_large() -> BuildError {
     let limit = text::size(MAX_BYTES);
     let fix = format!(
         "fix: leave out environments and build output; the limit is {limit} in {MAX_FILES} files, unpacked"
     );
-    broken("its archive is too large", [fix])
+    broken(TOO_LARGE, [fix])
 }
 
 fn damaged(problem: impl ToString) -> BuildError {
@@ -81,6 +83,11 @@ pub struct Unpacker<'a> {
 impl<'a> Unpacker<'a> {
     pub fn new(cancel: &'a Cancel) -> Self {
         Self { cancel, bytes_left: MAX_BYTES, files_left: MAX_FILES, links: Vec::new() }
+    }
+
+    /// For an archive that holds a whole class.
+    pub fn with_room(self, bytes: u64, files: usize) -> Self {
+        Self { bytes_left: bytes, files_left: files, ..self }
     }
 
     /// The contents decide what kind of archive it is: browsers and students rename them.

@@ -165,3 +165,10 @@ pub fn find_tool(names: &[&str]) -> BuildResult<PathBuf> {
         broken(format!("it needs `{}`, which is not installed", names[0]), [fix])
     })
 }
+
+/// Whether the words of a `no_start` point to something that the machine lacks, and may have the next time.
+pub fn is_for_want_of_a_tool(line: &str) -> bool {
+    ["which is not installed", "install it here", "its program was not found", "is installed here"]
+        .iter()
+        .any(|sign| line.contains(sign))
+}

@@ -42,6 +42,7 @@ impl<'a> Preparation<'a> {
             }
             Spec::Folder(folder) => self.of_folder(&files::resolve(folder)),
             Spec::File(file) => self.of_file(&files::resolve(file)),
+            Spec::Broken { message, evidence } => Err(broken(message, evidence.clone())),
             Spec::Builtin(_) | Spec::Strategy(_) => unreachable!("these run inside the keeper"),
         }
     }

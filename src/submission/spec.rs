@@ -22,6 +22,11 @@ pub enum Spec {
     File(PathBuf),
     Folder(PathBuf),
     Command(Vec<String>),
+    /// A submission that is already known not to start.
+    Broken {
+        message: String,
+        evidence: Vec<String>,
+    },
 }
 
 /// A BOT argument that has been read and given a name.
@@ -34,6 +39,13 @@ pub struct Bot {
     pub spec: Spec,
     /// The words after a file or a folder, which the bot gets as its arguments.
     pub arguments: Vec<String>,
+}
+
+impl Bot {
+    /// One that nobody typed.
+    pub fn named(name: &str, spec: Spec) -> Self {
+        Self { argument: name.into(), name: name.into(), is_named: true, spec, arguments: Vec::new() }
+    }
 }
 
 /// Reads all of a command's BOT arguments, and gives each a name of its own.
@@ -66,10 +78,13 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
 pub fn opponents(game: &Profile, chosen: Option<&OsString>, taken: &str) -> Result<Vec<Bot>> {
     let Some(builtin) = game.default_opponent() else { return Ok(Vec::new()) };
     let mut bot = parse(chosen.unwrap_or(&format!("builtin:{builtin}").into()))?;
-    if bot.name == taken {
-        bot.name = format!("{}-2", taken.chars().take(100).collect::<String>());
-    }
+    bot.name = opponents_name(&bot.name, taken);
     Ok(vec![bot])
+}
+
+/// Its `own` name, unless the lone player has `taken` that.
+pub fn opponents_name(own: &str, taken: &str) -> String {
+    if own == taken { format!("{}-2", taken.chars().take(100).collect::<String>()) } else { own.into() }
 }
 
 /// Whether the text can be the NAME of `NAME=BOT`.
@@ -79,7 +94,7 @@ pub fn is_name(text: &str) -> bool {
 }
 
 impl Spec {
-    fn of_path(path: &Path) -> Option<Self> {
+    pub(super) fn of_path(path: &Path) -> Option<Self> {
         // A dangling link is a broken submission, not a typing mistake.
         path.symlink_metadata().ok()?;
         Some(match path.extension() {
@@ -133,7 +148,7 @@ impl Spec {
     /// The files and folders that the argument names.
     pub fn paths(&self) -> Vec<&Path> {
         match self {
-            Self::Builtin(_) => Vec::new(),
+            Self::Builtin(_) | Self::Broken { .. } => Vec::new(),
             Self::Strategy(path) | Self::File(path) | Self::Folder(path) => vec![path],
             Self::Command(words) => words.iter().map(Path::new).filter(|path| path.exists()).collect(),
         }
@@ -144,6 +159,7 @@ impl Spec {
         match self {
             Self::Builtin(name) => vec![name.split(':').next().unwrap_or(name).into(), name.clone()],
             Self::Strategy(path) | Self::File(path) | Self::Folder(path) => path_names(path),
+            Self::Broken { .. } => vec!["bot".into()],
             Self::Command(words) => match words[1..].iter().map(Path::new).find(|path| path.is_file()) {
                 Some(script) => path_names(script),
                 None => path_names(Path::new(&words[0])),

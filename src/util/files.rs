@@ -1,5 +1,6 @@
 //! Reading the files that people bring, and replacing files without losing any.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -75,6 +76,35 @@ pub fn resolve(path: &Path) -> PathBuf {
 pub fn folder_of(file: &Path) -> PathBuf {
     let file = resolve(file);
     file.parent().unwrap_or(&file).into()
+}
+
+/// For each name, the start of a file's name that every system takes. Those that come out alike get a number.
+pub fn stems_for(names: &[String]) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let stem = |(name, number): (&String, usize)| {
+        let mut stem = name.replace(|c: char| text::is_hostile(c) || r#"/\:*?"<>|"#.contains(c), "_");
+        while stem.len() > 200 {
+            stem.pop();
+        }
+        if is_windows_device(&stem) {
+            stem.insert(0, '_');
+        }
+        while !taken.insert(stem.to_lowercase()) {
+            stem = format!("{stem}-{number}");
+        }
+        stem
+    };
+    names.iter().zip(1..).map(stem).collect()
+}
+
+/// Windows takes such a name for a device, whatever extension follows.
+fn is_windows_device(name: &str) -> bool {
+    let name = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
+    let is_port = |kind| {
+        name.strip_prefix(kind)
+            .is_some_and(|number| number.chars().count() == 1 && number.starts_with(char::is_numeric))
+    };
+    ["con", "prn", "aux", "nul"].contains(&&*name) || is_port("com") || is_port("lpt")
 }
 
 /// Writes a whole file. A failure or an interrupt leaves neither half of one nor a draft.

@@ -14,6 +14,10 @@ pub enum Role {
     Names,
     /// Its values are drawn too.
     Charted,
+    /// Its cells are the ids of games.
+    GameIds,
+    /// Its cells are sentences, which may be wrapped.
+    Prose,
 }
 
 /// The side of a column that its cells keep to.

@@ -7,7 +7,7 @@ use std::time::Duration;
 const EXCERPT_CHARS: usize = 200;
 
 /// Control characters, and the invisible ones that reorder text, break lines or are not allowed in XML.
-fn is_hostile(c: char) -> bool {
+pub fn is_hostile(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -8,20 +8,25 @@ use crate::reports::{ODD_NAMES, odd_class};
 const HELPERS: &str = r#"
 const $ = (selector) => document.querySelector(selector);
 const texts = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
-const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key, cancelable: true }));
+const arrival = (go) => new Promise((done) => { addEventListener("hashchange", done, { once: true }); go(); });
 const choose = (menu, index) => { $(menu).selectedIndex = index; $(menu).dispatchEvent(new Event("change")); };
 "#;
 
-/// Opens the report of the record `r` at a width, and returns the value of `script`.
+/// Opens the report of the record `r` at a width, and at the address that follows the `options`. Returns the value of `script`.
 fn visit(desk: &Desk, options: &str, width: u32, flags: &[&str], script: &str) -> Value {
+    let (options, address) = options.split_once('#').unwrap_or((options, ""));
     let page = desk.keeper(&format!("report r --format html {options}")).exits(0).out;
     let probe = format!(
-        "<script>{{ {HELPERS} parent.postMessage(JSON.stringify((() => {{ {script} }})()), '*'); }}</script>"
+        "<script>{{ {HELPERS} onload = () => setTimeout(async () => parent.postMessage(JSON.stringify(await (async () => {{ {script} }})()), '*')); }}</script>"
     );
     desk.write("page.html", page.replace("</body>", &probe));
     // A frame can be as narrow as a phone, which Chromium's window cannot.
     let listen = "<script>onmessage = (event) => document.title = encodeURIComponent(event.data)</script>";
-    desk.write("frame.html", format!("{listen}<iframe src=page.html width={width} height=800></iframe>"));
+    desk.write(
+        "frame.html",
+        format!("{listen}<iframe src='page.html#{address}' width={width} height=800></iframe>"),
+    );
 
     let mut chromium = desk.program("chromium");
     chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
@@ -70,7 +75,54 @@ fn the_viewer_steps_through_mastermind_by_keyboard() {
     assert!(
         seen["color"].as_str().unwrap().starts_with("rgb") && seen["status"].to_string().contains("no_start")
     );
-    assert_eq!(visit(&desk, "--public", 1200, &[], script)["guesses"], json!(["????", "????", "????"]));
+}
+
+#[test]
+fn links_and_back_lead_to_the_game_that_the_address_names() {
+    needs!("chromium");
+    let desk = Desk::new();
+    desk.record("r", "builtin:knuth builtin:first --seed 42 --games 9 --symbols bgr");
+    let script = r##"
+        const shown = () => [$("#bot").selectedOptions[0].text, $(".secret .pegs").textContent, $("#status").textContent.slice(0, 7)];
+        const opened = shown();
+        await arrival(() => $("figure a").click());
+        const worst = shown();
+        $("#game").focus();
+        const isMenusKey = press("ArrowLeft");
+        await arrival(() => history.back());
+        const blue = [...document.querySelectorAll(".peg")].find((peg) => peg.textContent === "b").style.background;
+        return { opened, worst, isMenusKey, back: shown(), blue, remark: $(".remark").textContent };"##;
+    let seen = visit(&desk, "#bot=2&game=7&move=1", 1200, &[], script);
+    let games = desk.games("r");
+    let worst =
+        desk.keeper("report r --format json").json()["bots"][0]["worst"]["id"].as_u64().unwrap() as usize;
+    assert_eq!(seen["opened"], json!(["first", games[9 + 6]["secret"], "Move 1 "]));
+    assert_eq!([&seen["worst"][0], &seen["worst"][1]], [&json!("knuth"), &games[worst - 1]["secret"]]);
+    assert_eq!(
+        [&seen["back"], &seen["isMenusKey"], &seen["blue"]],
+        [&seen["opened"], &json!(false), &json!("rgb(24, 104, 201)")]
+    );
+    assert!(seen["remark"].as_str().unwrap().starts_with("81 possible: "), "{seen}");
+}
+
+#[test]
+fn on_a_phone_names_stay_in_view_and_a_bot_and_its_opponent_can_be_found() {
+    needs!("chromium");
+    let desk = Desk::new();
+    let bots: Vec<String> = (0..40).map(|number| format!("team{number}=builtin:random")).collect();
+    desk.record("r", &format!("--game tictactoe --size 3 {} --games 2 --seed 1", bots.join(" ")));
+    let script = r##"
+        const frame = $("#meetings").parentElement;
+        frame.scrollTo(900, 600);
+        const corner = frame.getBoundingClientRect();
+        const stay = [$("#meetings tbody th").getBoundingClientRect().left - corner.left, $("#meetings thead").getBoundingClientRect().top - corner.top];
+        $("#find").value = "TEAM17";
+        $("#find").dispatchEvent(new Event("input"));
+        choose("#opponent", [...$("#opponent").options].findIndex((option) => option.text === "team5"));
+        const links = [...document.querySelectorAll("#meetings a")].filter((link) => link.checkVisibility());
+        await arrival(() => links[0].click());
+        return [stay.map(Math.round), links.length, $("#bot").selectedOptions[0].text, texts("#game option").map((text) => text.split(" ").at(-1))];"##;
+    assert_eq!(visit(&desk, "--public", 360, &[], script), json!([[0, 0], 1, "team17", ["team5", "team5"]]));
 }
 
 #[test]
@@ -79,8 +131,10 @@ fn the_viewer_draws_the_board() {
     let desk = Desk::new();
     desk.record("r", "--game tictactoe builtin:random builtin:heuristic --seed 42 --games 2");
     let script = r##"$("#start").click(); press("ArrowRight"); $("#forward").click();
-        return [texts(".board td").map((mark) => mark || ".").join(""), texts("#meetings tbody td").length];"##;
-    assert_eq!(visit(&desk, "", 1200, &[], script), json!(["......X.O.......", 4]));
+        const opening = [texts(".board td").map((mark) => mark || ".").join(""), texts(".dealt"), texts(".board th").join("")];
+        $("#end").click();
+        return [...opening, texts(".winning").length];"##;
+    assert_eq!(visit(&desk, "", 1200, &[], script), json!(["......X.O.......", ["X", "O"], "01230123", 4]));
 }
 
 #[test]

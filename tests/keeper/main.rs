@@ -8,6 +8,8 @@ mod desk;
 mod docs;
 mod examples;
 mod fairness;
+mod gates;
+mod grade;
 mod host;
 mod launch;
 mod layout;

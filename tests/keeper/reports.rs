@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::desk::{Desk, column};
 
-const FORMATS: [&str; 6] = ["table", "json", "csv", "markdown", "junit", "html"];
+const FORMATS: [&str; 7] = ["table", "json", "csv", "excel", "markdown", "junit", "html"];
 pub const ODD_NAMES: [&str; 5] = ["=1+1", "<b>x</script>", "a|b", "l'été, \"v2\"", "\x1b[2J\n@all"];
 
 /// A record in `r` whose bots have such names as students' folders do. The last of them never starts.
@@ -78,6 +78,78 @@ fn a_public_report_gives_nothing_away() {
 }
 
 #[test]
+fn a_public_report_of_all_secrets_is_the_same_under_any_seed() {
+    let desk = Desk::new();
+    let public = |seed| {
+        desk.record("r", &format!("builtin:first builtin:knuth --all --pegs 3 --max-turns 5 --seed {seed}"));
+        FORMATS.map(|format| report(&desk, &format!("{format} --public")))
+    };
+    assert_eq!(public(1), public(2));
+    assert_eq!(desk.keeper("report r --format json --public").json()["bots"][0]["worst"]["id"], json!(null));
+    assert_eq!(report(&desk, "junit --public").matches("<testcase").count(), 2);
+}
+
+#[test]
+fn a_private_report_has_its_place_and_no_other_name() {
+    let desk = Desk::new();
+    desk.write("rival_c/notes", "");
+    for (game, builtin) in [("--pegs 3", "knuth"), ("--game tictactoe --size 3", "perfect")] {
+        desk.record(
+            "r",
+            &format!(
+                "rival_a=builtin:{builtin} own=builtin:random rival_c {game} --games 20 --seed TOPSECRET"
+            ),
+        );
+        for format in FORMATS {
+            let private = report(&desk, &format!("{format} --bot own"));
+            assert!(
+                ["rival_", "TOPSECRET", "entry point"].iter().all(|text| !private.contains(text)),
+                "{format}: {private}"
+            );
+        }
+        let json = desk.keeper("report r --format json --bot own").json();
+        assert_eq!((column(&json["bots"], "rank"), &json["entrants"]), (json!([2]), &json!(3)));
+        assert!(
+            json["review"]["costliest"].is_array() && report(&desk, "table --bot own").contains("2 of 3")
+        );
+    }
+    desk.keeper("report r --bot nobody").refuses("no bot named nobody");
+}
+
+#[test]
+fn the_sheet_for_excel_has_a_bom_and_crlf() {
+    let desk = Desk::new();
+    odd_class(&desk, "--games 1");
+    assert_eq!(report(&desk, "excel"), format!("\u{feff}{}", report(&desk, "csv").replace('\n', "\r\n")));
+}
+
+#[test]
+fn a_lead_says_with_whom_and_by_what() {
+    let desk = Desk::new();
+    desk.record(
+        "r",
+        "--game tictactoe --size 3 a=builtin:perfect b=builtin:perfect c=builtin:random --opening 0 --seed 1",
+    );
+    let table = report(&desk, "table");
+    assert!(
+        table.contains("clear of c") && table.contains("against the whole field") && !table.contains("beats")
+    );
+}
+
+#[test]
+fn each_bots_worst_games_are_on_a_page_that_cannot_hold_all() {
+    let desk = Desk::new();
+    let bots = "builtin:heuristic builtin:random b=builtin:random";
+    let results = desk.json(&format!("run --game tictactoe {bots} --games 20000 --seed 42 --out r"));
+    let page = report(&desk, "html --public");
+    let games = page.split_once(r#"id="games">"#).unwrap().1.split_once("</script>").unwrap().0;
+    let games: Vec<serde_json::Value> = serde_json::from_str(games).unwrap();
+    let is_loss = |game: &&serde_json::Value| (0..2).any(|seat| game[1][seat] == 0 && game[2][seat] == 0);
+    let losses = results["bots"][0]["losses"].as_u64().unwrap() as usize;
+    assert!(games.len() < 60_000 && losses > 0 && games.iter().filter(is_loss).count() >= losses.min(10));
+}
+
+#[test]
 fn no_run_is_too_small_or_too_lopsided_for_its_numbers() {
     let desk = Desk::new();
     desk.write("absent/notes", "");
@@ -112,4 +184,14 @@ fn a_large_page_holds_the_worst_games_and_says_what_it_leaves_out() {
     let games: Vec<serde_json::Value> = serde_json::from_str(games).unwrap();
     let worst = &results["bots"][1]["worst"]["score"];
     assert!(games.iter().filter(|game| game[2][0] == *worst && game[0].as_u64() > Some(1000)).count() >= 5);
+}
+
+#[test]
+fn a_bot_far_behind_is_marked_as_off_the_scale_and_its_faults_are_explained() {
+    let desk = Desk::new();
+    desk.write("absent/notes", "");
+    desk.record("r", "builtin:knuth builtin:entropy builtin:parts absent --games 20 --seed 1");
+    let page = report(&desk, "html --public");
+    assert_eq!((page.matches("off the scale").count(), page.matches(r#"class="error-bar""#).count()), (1, 3));
+    assert!(page.contains("could not be built or started") && page.contains("scores 11"));
 }

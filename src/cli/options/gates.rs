@@ -4,7 +4,7 @@ use super::per_game::refuse_unsuited;
 use super::values;
 use crate::cli::{Verdict, console};
 use crate::games::Rules;
-use crate::stats::{By, Standing};
+use crate::stats::{By, Gate, GateResult, Standings};
 use crate::util::error::Result;
 
 /// The options that decide the exit status of a finished run.
@@ -20,6 +20,9 @@ pub struct Gates {
     /// Tic-tac-toe: exit with 1 if the mean of a bot that you named is below X
     #[arg(long, value_name = "X", value_parser = values::mean)]
     min_mean: Option<f64>,
+    /// Exit with 1 if a bot that you named lost more than N games
+    #[arg(long, value_name = "N")]
+    max_losses: Option<u64>,
     /// What ranks, leads and these gates go by: the mean score, or skill, which has the luck taken out
     #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
     pub by: By,
@@ -36,20 +39,25 @@ impl Gates {
         Ok(())
     }
 
-    /// Only the first `gated` bots are held to a mean. The others are opponents that the keeper supplied.
-    pub fn judge(&self, bots: &[Standing], gated: usize) -> Verdict {
-        let mut is_well = self.allow_faults || bots.iter().all(|bot| bot.faults.is_empty());
-        for bot in bots.iter().filter(|bot| bot.entry < gated) {
-            let Some(mean) = bot.result(self.by).map(|mean| mean.value) else { continue };
-            let above =
-                self.max_mean.filter(|&most| mean > most).map(|most| format!("above --max-mean {most}"));
-            let below =
-                self.min_mean.filter(|&least| mean < least).map(|least| format!("below --min-mean {least}"));
-            if let Some(miss) = above.or(below) {
-                console::fail(format!("the {} of {} is {mean}, {miss}", self.by.name(), bot.name));
-                is_well = false;
-            }
-        }
-        Verdict::passed_if(is_well)
+    pub fn given(&self) -> Vec<Gate> {
+        let gates = [
+            self.max_mean.map(Gate::MaxMean),
+            self.min_mean.map(Gate::MinMean),
+            self.max_losses.map(Gate::MaxLosses),
+        ];
+        gates.into_iter().flatten().collect()
+    }
+
+    /// For a run, in which faults count too. Only the first `named` bots are held to the gates.
+    pub fn judge(&self, standings: &Standings, named: usize) -> Verdict {
+        let has_passed = Self::announce(&standings.at_gates(&self.given(), named));
+        let is_clean = self.allow_faults || standings.bots.iter().all(|bot| bot.faults.is_empty());
+        Verdict::passed_if(has_passed && is_clean)
+    }
+
+    /// Says which have failed, and returns whether all have passed.
+    pub fn announce(results: &[GateResult]) -> bool {
+        results.iter().filter(|result| !result.passed).for_each(console::fail);
+        results.iter().all(|result| result.passed)
     }
 }

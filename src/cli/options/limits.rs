@@ -99,6 +99,13 @@ impl Restrictions {
 
     /// Refuses a limit that this system cannot enforce.
     pub fn limits(&self, base: Limits) -> Result<Limits> {
+        let limits = self.wanted(base)?;
+        Self::refuse_unenforceable(&limits)?;
+        Ok(limits)
+    }
+
+    /// The `base`, changed as the options say.
+    pub fn wanted(&self, base: Limits) -> Result<Limits> {
         let limits = Limits {
             memory: chosen(self.memory, base.memory),
             total_memory: chosen(self.total_memory, base.total_memory),
@@ -111,6 +118,10 @@ impl Restrictions {
         if limits.scratch.is_some() && !limits.sandbox {
             invalid!("--scratch limits the folder that the sandbox gives a bot; add --sandbox, or drop it");
         }
+        Ok(limits)
+    }
+
+    pub fn refuse_unenforceable(limits: &Limits) -> Result<()> {
         let enforce = |option: &str, check: Result<(), String>| {
             check.map_err(|why| {
                 Error::Invalid(format!(
@@ -130,7 +141,7 @@ impl Restrictions {
         if limits.sandbox {
             enforce("--sandbox", os::check_sandbox())?;
         }
-        Ok(limits)
+        Ok(())
     }
 
     /// The paths of `--allow-read`, which must exist.

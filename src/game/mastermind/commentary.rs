@@ -1,7 +1,8 @@
 //! The coach's findings in words. Each text ends with a newline.
 
+use super::Clue;
 use super::strategy::coach::{BestGuess, Remark, Review};
-use super::strategy::run_review::{RunReview, Slip};
+use super::strategy::run_review::{MAX_WEIGHED_TURNS, RunReview, Slip, Weight, Weights};
 use crate::util::grid::Grid;
 use crate::util::text::{count, few, join, or_dash, thousands};
 
@@ -63,6 +64,30 @@ fn legend(turns: &[Remark]) -> Vec<String> {
         lines.push(format!("The costliest guess was in turn {number}: it gave away {cost:.3}."));
     }
     lines
+}
+
+/// A few words to stand beside each of a game's guesses.
+pub fn remarks(weights: &Weights, history: &[Clue]) -> Vec<String> {
+    let remark = |(turn, clue): (usize, &Clue)| {
+        let before = &history[..turn];
+        let weighed = weights.get(&(before.to_vec(), clue.guess)).map(weight);
+        let ruled_out = before.iter().position(|earlier| !earlier.admits(&clue.guess));
+        join(
+            weighed.into_iter().chain(ruled_out.map(|turn| format!("Turn {} had ruled it out.", turn + 1))),
+            " ",
+        )
+    };
+    history.iter().enumerate().take(MAX_WEIGHED_TURNS).map(remark).collect()
+}
+
+fn weight(&Weight { possible, best, given_away, is_exact }: &Weight) -> String {
+    let verdict = match (given_away > 0.0, is_exact) {
+        (false, true) => "a best guess".into(),
+        (false, false) => "a good guess".into(),
+        (true, true) => format!("gave away {given_away:.3} against {best}"),
+        (true, false) => format!("gave away about {given_away:.2} against {best}"),
+    };
+    format!("{} possible: {verdict}.", thousands(possible as u64))
 }
 
 /// What is left, and what to play next.

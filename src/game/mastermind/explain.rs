@@ -11,7 +11,7 @@ use super::strategy::run_review::Habits;
 use super::strategy::{luck, optimal};
 use super::{Clue, Feedback, MAX_TURNS, Rules, Transcript, commentary};
 use crate::game::RuleError;
-use crate::game::coach::{Coach, Commentary, Optimum, Reviewer};
+use crate::game::coach::{Coach, Commentary, Optimum, Remarks, Reviewer};
 use crate::game::luck::{Decision, LuckMeter};
 use crate::game::options::Configure;
 use crate::game::selection::Selection;
@@ -66,9 +66,10 @@ impl Reviewer<Transcript> for Habits {
         self.add_game(id, &transcript.history);
     }
 
-    fn finish(self: Box<Self>, bots: usize) -> Commentary {
-        let review = self.review(bots);
-        Commentary { text: commentary::run(&review), json: json!(review) }
+    fn finish(self: Box<Self>, shares: usize) -> (Commentary, Remarks<Transcript>) {
+        let (review, weights) = self.review(shares);
+        let remarks = move |game: &Transcript, _seat| commentary::remarks(&weights, &game.history);
+        (Commentary { text: commentary::run(&review), json: json!(review) }, Box::new(remarks))
     }
 }
 

@@ -1,45 +1,67 @@
 // Draws Mastermind in the report's viewer.
-/* global element, recordedRules, startViewer */
+/* global addPainter, element */
 
-/** @typedef {[guess: string | null, exact: number, misplaced: number]} Clue */
+addPainter("mastermind", (stage) => {
+  /** @typedef {[guess: string, exact: number, misplaced: number]} Clue */
 
-/** @type {{pegs: number, colors: string, max_turns: number}} */
-const rules = recordedRules();
+  /** @type {{pegs: number, colors: string, max_turns: number}} */
+  const rules = stage.play.rules;
 
-// Red, orange, yellow, green, blue, indigo, violet, white, black, pink, cyan, magenta, teal, silver, amber, lime.
-const PEG_COLORS = "c92a2a ff922b ffe066 237a36 1868c9 3b2a9e d0a2f7 ffffff 111111 ffb3d1 66e0f0 b5179e 0b7070 c4c9d0 f0b429 b5e853".split(" ");
-const DARK_PEGS = [0, 3, 4, 5, 8, 11, 12];
+  // Each letter stands for the colour that `keeper play` calls by it.
+  const PAINTS = new Map(
+    Object.entries({
+      r: "c92a2a", o: "ff922b", y: "ffe066", g: "237a36", b: "1868c9", i: "3b2a9e", v: "d0a2f7", w: "ffffff",
+      k: "111111", p: "ffb3d1", c: "66e0f0", m: "b5179e", t: "0b7070", s: "c4c9d0", a: "f0b429", l: "b5e853",
+    }),
+  );
 
-/** @type {(code: string | null) => HTMLElement[]} */
-function pegs(code) {
-  return Array.from(code ?? "?".repeat(rules.pegs), (symbol) => {
-    const peg = element("span", "peg", symbol);
-    const color = rules.colors.indexOf(symbol);
-    if (color >= 0) {
-      peg.style.background = `#${PEG_COLORS[color]}`;
-      peg.style.color = DARK_PEGS.includes(color) ? "#fff" : "#111";
-    }
-    return peg;
-  });
-}
+  /** Other symbols share out the colours that no letter of these rules has taken. */
+  function paintsBySymbol() {
+    const taken = rules.colors.toLowerCase();
+    const spare = [...PAINTS].filter(([letter]) => !taken.includes(letter)).map(([, paint]) => paint);
+    return new Map(Array.from(rules.colors, (symbol) => [symbol, PAINTS.get(symbol.toLowerCase()) ?? spare.shift()]));
+  }
+  const paints = paintsBySymbol();
 
-startViewer({
-  result: ({ scores: [score] }) => (score > rules.max_turns ? "lost" : `won in ${score}`),
-  badness: (game) => game.scores[0],
-  describeMove(game, step) {
-    const [guess, exact, misplaced] = /** @type {Clue} */ (game.moves[step - 1]);
-    return `${guess ?? "The guess"} gets ${exact} exact and ${misplaced} misplaced.`;
-  },
-  draw(game, step) {
-    const turns = /** @type {Clue[]} */ (game.moves).map(([guess, exact, misplaced], index) =>
-      element(
-        "div",
-        index < step ? "guess" : "guess ahead-of-time",
-        element("span", "turn", `${index + 1}`),
-        ...pegs(guess),
-        element("span", "feedback", `${exact} exact, ${misplaced} misplaced`),
-      ),
-    );
-    return [element("div", "guess secret", element("span", "turn", "Secret"), ...pegs(game.setup)), ...turns];
-  },
+  /** @type {(paint: string) => boolean} */
+  function isDark(paint) {
+    const [red, green, blue] = [0, 2, 4].map((at) => Number.parseInt(paint.slice(at, at + 2), 16));
+    return 0.3 * red + 0.59 * green + 0.11 * blue < 135;
+  }
+
+  /** @type {(code: string) => HTMLElement} */
+  function pegs(code) {
+    const row = Array.from(code, (symbol) => {
+      const peg = element("span", "peg", symbol);
+      const paint = paints.get(symbol);
+      if (paint) {
+        peg.style.background = `#${paint}`;
+        peg.style.color = isDark(paint) ? "#fff" : "#111";
+      }
+      return peg;
+    });
+    return element("span", rules.pegs > 8 ? "pegs small" : "pegs", ...row);
+  }
+
+  return {
+    result: ({ scores: [score] }) => (score > rules.max_turns ? `lost, which scores ${score}` : `won in ${score}`),
+    badness: (game) => game.scores[0],
+    describeMove(game, step) {
+      const [guess, exact, misplaced] = /** @type {Clue} */ (game.moves[step - 1]);
+      return `${guess} gets ${exact} exact and ${misplaced} misplaced.`;
+    },
+    draw(game, step) {
+      const turns = /** @type {Clue[]} */ (game.moves).map(([guess, exact, misplaced], index) =>
+        element(
+          "div",
+          index < step ? "guess" : "guess ahead-of-time",
+          element("span", "turn", `${index + 1}`),
+          pegs(guess),
+          element("span", "feedback", `${exact} exact, ${misplaced} misplaced`),
+          element("span", "remark", game.remarks[index] ?? ""),
+        ),
+      );
+      return [element("div", "guess secret", element("span", "turn", "Secret"), pegs(game.setup ?? "")), ...turns];
+    },
+  };
 });

@@ -117,6 +117,7 @@ impl Game for Rules {
         in_sentence: "Mastermind",
         seating: Seating::Solo,
         scoring: Scoring::Tries { title: "Guesses" },
+        has_secrets: true,
     };
 
     fn describe(&self) -> String {

@@ -1,27 +1,65 @@
 // Draws tic-tac-toe in the report's viewer.
-/* global element, names, recordedRules, startViewer */
+/* global addPainter, element */
 
-/** @typedef {[row: number, col: number]} Cell */
+addPainter("tictactoe", ({ play, names, opening }) => {
+  /** @typedef {[row: number, col: number]} Cell */
 
-/** @type {{size: number}} */
-const rules = recordedRules();
+  /** @type {{size: number, line: number}} */
+  const rules = play.rules;
+  const places = [...Array(rules.size).keys()];
 
-startViewer({
-  result: (game, seat) =>
-    `${["lost", "drew", "won"][2 * game.scores[seat]]} as ${"XO"[seat]} against ${names.get(game.bots[1 - seat])}`,
-  badness: (game, seat) => -game.scores[seat],
-  describeMove(game, step) {
-    const [row, col] = /** @type {Cell} */ (game.moves[step - 1]);
-    return `${"OX"[step % 2]} takes row ${row}, column ${col}.`;
-  },
-  draw(game, step) {
-    const lines = Array.from({ length: rules.size }, () => Array.from({ length: rules.size }, () => element("td", "")));
-    /** @type {Cell[]} */ (game.moves).slice(0, step).forEach(([row, col], index) => {
-      const mark = "XO"[index % 2];
-      if (lines[row]?.[col]) lines[row][col] = element("td", index === step - 1 ? `${mark} latest` : mark, mark);
-    });
-    const board = element("table", "board", ...lines.map((cells) => element("tr", "", ...cells)));
-    board.style.setProperty("--size", `${rules.size}`);
-    return [board];
-  },
+  /**
+   * The cells of the line that the last of these moves has made, if it has.
+   * @type {(moves: Cell[]) => Cell[]}
+   */
+  function winningLine(moves) {
+    const own = new Set(moves.filter((_, index) => index % 2 !== moves.length % 2).map(String));
+    const [row, col] = moves.at(-1) ?? [0, 0];
+    /** @type {(down: number, right: number) => Cell[]} */
+    function run(down, right) {
+      /** @type {Cell[]} */
+      const cells = places.map((steps) => [row + steps * down, col + steps * right]);
+      const gap = cells.findIndex((cell) => !own.has(String(cell)));
+      return gap < 0 ? cells : cells.slice(0, gap);
+    }
+    const lines = [[0, 1], [1, 0], [1, 1], [1, -1]].map(([down, right]) => [
+      ...run(down, right),
+      ...run(-down, -right).slice(1),
+    ]);
+    return lines.filter((line) => line.length >= rules.line).flat();
+  }
+
+  return {
+    result: (game, seat) =>
+      `${["lost", "drew", "won"][2 * game.scores[seat]]} as ${"XO"[seat]} against ${names[game.bots[1 - seat]]}`,
+    badness: (game, seat) => -game.scores[seat],
+    describeMove(game, step) {
+      const [row, col] = /** @type {Cell} */ (game.moves[step - 1]);
+      const verb = step <= opening ? "is dealt" : "takes";
+      return `${"OX"[step % 2]} ${verb} row ${row}, column ${col}. ${game.remarks[step - 1] ?? ""}`.trim();
+    },
+    draw(game, step) {
+      const moves = /** @type {Cell[]} */ (game.moves).slice(0, step);
+      const cells = places.map(() => places.map(() => element("td", "")));
+      moves.forEach(([row, col], index) => {
+        const mark = "XO"[index % 2];
+        const classes = [mark, index < opening ? "dealt" : "", index === step - 1 ? "latest" : ""];
+        if (cells[row]?.[col]) cells[row][col] = element("td", classes.join(" "), mark);
+      });
+      for (const [row, col] of winningLine(moves)) cells[row]?.[col]?.classList.add("winning");
+      const board = element(
+        "table",
+        "board",
+        element("tr", "", element("th", ""), ...places.map((col) => element("th", "", `${col}`))),
+        ...places.map((row) => element("tr", "", element("th", "", `${row}`), ...cells[row])),
+      );
+      board.style.setProperty("--size", `${rules.size}`);
+      const notes = moves.flatMap(([row, col], index) => {
+        const remark = game.remarks[index];
+        return remark ? [`Move ${index + 1}, ${"XO"[index % 2]} at ${row},${col}: ${remark}`] : [];
+      });
+      if (opening > 0) notes.unshift("Grey marks were dealt at random, and are not the bots' own.");
+      return [board, ...notes.map((note) => element("p", "note", note))];
+    },
+  };
 });

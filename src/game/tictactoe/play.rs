@@ -58,6 +58,7 @@ impl Game for Rules {
         in_sentence: "tic-tac-toe",
         seating: Seating::Duel { sides: ["X", "O"], default_opponent: "heuristic" },
         scoring: Scoring::Points,
+        has_secrets: false,
     };
 
     fn describe(&self) -> String {

@@ -11,7 +11,7 @@ use super::strategy::heuristic::Heuristic;
 use super::strategy::perfect::Perfect;
 use super::{Board, Cell, Rules, Transcript, commentary};
 use crate::game::Outcome;
-use crate::game::coach::{Commentary, Reviewer};
+use crate::game::coach::{Commentary, Remarks, Reviewer};
 use crate::util::text::count;
 
 /// Once a bot has been in this many positions, its later games are not weighed.
@@ -65,8 +65,8 @@ impl Reviewer<Transcript> for Habits {
         }
     }
 
-    fn finish(self: Box<Self>, bots: usize) -> Commentary {
-        let Self { rules, choices, weighed_games, .. } = *self;
+    fn finish(self: Box<Self>, shares: usize) -> (Commentary, Remarks<Transcript>) {
+        let Self { rules, opening, choices, weighed_games } = *self;
         let perfect = Perfect::new(&rules);
         let heuristic = Heuristic::new(&rules);
         let mut choices = Vec::from_iter(choices);
@@ -76,7 +76,7 @@ impl Reviewer<Transcript> for Habits {
         let mut is_all_exact = true;
         let mut slips = Vec::new();
         for (place, ((board, cell), (games, id))) in choices.into_iter().enumerate() {
-            let is_affordable = place < MAX_SOLVED / bots && board.empty_cells().count() <= MAX_EMPTY_CELLS;
+            let is_affordable = place < MAX_SOLVED / shares && board.empty_cells().count() <= MAX_EMPTY_CELLS;
             let perfect = perfect.as_ref().filter(|_| is_affordable);
             is_all_exact &= perfect.is_some();
             let remark = remark_on(&rules, perfect, &heuristic, &board, cell);
@@ -95,6 +95,7 @@ impl Reviewer<Transcript> for Habits {
         let thrown =
             |result| slips.iter().filter(|slip| slip.gave_away == result).map(|slip| slip.games).sum::<u64>();
         let [wins, draws] = [Outcome::Win, Outcome::Draw].map(thrown);
+        let remarks = remarks_on(&slips, rules.empty_board(), opening);
         slips.truncate(SHOWN_POSITIONS);
 
         let mut text = format!(
@@ -116,8 +117,25 @@ impl Reviewer<Transcript> for Habits {
             "weighed_games": weighed_games,
             "is_exact": is_all_exact,
         });
-        Commentary { text, json }
+        (Commentary { text, json }, remarks)
     }
+}
+
+fn remarks_on(slips: &[Slip], empty: Board, opening: usize) -> Remarks<Transcript> {
+    let in_words =
+        |slip: &Slip| format!("It gave away a {}; {} keeps it.", slip.gave_away.as_str(), slip.best);
+    let known: HashMap<(Board, Cell), String> =
+        slips.iter().map(|slip| ((slip.board.clone(), slip.r#move), in_words(slip))).collect();
+    Box::new(move |transcript, seat| {
+        let mut board = empty.clone();
+        let mut remarks = Vec::new();
+        for (number, cell) in transcript.cells().enumerate() {
+            let is_own = number >= opening && board.to_move().seat() == seat;
+            remarks.push(known.get(&(board.clone(), cell)).filter(|_| is_own).cloned().unwrap_or_default());
+            board = board.after(cell).unwrap_or(board);
+        }
+        remarks
+    })
 }
 
 fn describe(Slip { board, r#move, best, games, gave_away, id, .. }: &Slip) -> String {

@@ -27,3 +27,6 @@ pub use threaded::OwnPipes;
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// Whether the time that a bot waits for a processor is left out of its thinking.
+pub const DISCOUNTS_WAITING: bool = cfg!(target_os = "linux");

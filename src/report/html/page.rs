@@ -1,108 +1,72 @@
-//! Fills in `page.html`.
+//! Fills in `page.html`: a heading, one or more leaderboards, and the viewer for their games.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use askama::Template;
 
-use super::GameSample;
-use super::charts::{ErrorBars, Histogram, MeetingRow};
+use super::{GameSample, Part, ShownGames};
+use crate::arena::review::BotReview;
 use crate::games::{Playable, with_game};
-use crate::report::{Readers, sections};
+use crate::report::Details;
 use crate::stats::Standings;
-use crate::util::grid::{Align, Grid, Role};
-use crate::util::text::{count, excerpt, thousands};
 
 const MAX_PAGE: usize = 4_900_000;
-/// Histograms and the head-to-head grid are drawn for this many bots from the top.
-const MAX_CHARTED: usize = 64;
-const MAX_FAULT_ROWS: usize = 200;
 
+/// A whole page.
 #[derive(Template)]
 #[template(path = "page.html")]
-struct Page<'a> {
-    standings: &'a Standings,
-    title: &'a str,
-    subtitle: String,
-    seed: Option<String>,
-    leaderboard: Grid,
-    bars: ErrorBars,
-    histograms_title: String,
-    histograms: Vec<Histogram>,
-    meetings: Vec<MeetingRow>,
-    faults: Option<Grid>,
-    /// JSON, as `viewer.js` reads it.
-    rules: String,
-    games: String,
-    games_note: String,
-    painter: &'static str,
-    painters_style: &'static str,
+pub struct Page<'a> {
+    pub title: String,
+    /// The lines below the title.
+    pub introduction: Vec<String>,
+    pub parts: Vec<Part<'a>>,
 }
 
 impl Page<'_> {
     const STYLE: &'static str = include_str!("style.css");
-    const SCRIPT: &'static str = include_str!("viewer.js");
+    const VIEWER: &'static str = include_str!("viewer.js");
+    const FINDER: &'static str = include_str!("finder.js");
 
-    fn class(&self, align: &Align) -> &'static str {
-        if *align == Align::Right { "number" } else { "words" }
+    fn has_games(&self) -> bool {
+        self.parts.iter().any(|part| part.games.is_some())
     }
 
-    /// A sentence for a section that leaves some of its `all` items out.
-    fn cut_note(&self, shown: usize, all: usize) -> Option<String> {
-        (shown < all).then(|| format!("These are the first {shown} of {all}; the JSON report has them all."))
+    fn has_many_bots(&self) -> bool {
+        self.parts.iter().any(|part| part.standings.bots.len() > 8)
+    }
+
+    /// The script and the style sheet of each kind of game that the page shows.
+    fn painters(&self) -> BTreeSet<(&'static str, &'static str)> {
+        fn painter_of<G: Playable>(_: &G) -> (&'static str, &'static str) {
+            (G::PAINTER, G::STYLE)
+        }
+        let with_games = self.parts.iter().filter(|part| part.games.is_some());
+        with_games.map(|part| with_game!(&part.standings.header.rules, game => painter_of(game))).collect()
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_into(out)
     }
 }
 
+/// The page for one record, with as many of the `sample`'s games as it has room for.
 pub fn write(
     standings: &Standings,
-    faults: Option<Grid>,
-    sample: GameSample,
-    readers: Readers,
+    details: &Details,
+    sample: Option<GameSample>,
+    reviews: &[BotReview],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    with_game!(&standings.header.rules, game => write_page(game, standings, faults, sample, readers, out))
-}
-
-fn write_page<G: Playable>(
-    game: &G,
-    standings: &Standings,
-    faults: Option<Grid>,
-    sample: GameSample,
-    readers: Readers,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let header = &standings.header;
-    let tries = sections::tries(standings);
-    let charted = &standings.bots[..standings.bots.len().min(MAX_CHARTED)];
+    let no_games = ShownGames { names: standings.header.bots.clone(), ..ShownGames::default() };
+    let part = Part { games: sample.is_some().then_some(&no_games), ..Part::new(standings, details) };
     let mut page = Page {
-        standings,
-        title: G::PROFILE.title,
-        subtitle: format!("{}; {}", game.describe(), sections::scope(header)),
-        seed: (readers == Readers::Owner).then(|| excerpt(header.seed.as_str())),
-        leaderboard: sections::leaderboard(standings),
-        bars: ErrorBars::of(standings),
-        histograms_title: tries.map(sections::histograms_title).unwrap_or_default(),
-        histograms: if tries.is_some() { Histogram::all(standings, charted) } else { Vec::new() },
-        meetings: if standings.is_round_robin() { MeetingRow::all(charted) } else { Vec::new() },
-        faults,
-        rules: serde_json::to_string(&header.rules)?,
-        games: String::new(),
-        games_note: String::new(),
-        painter: G::PAINTER,
-        painters_style: G::STYLE,
+        title: standings.header.rules.profile().title.into(),
+        introduction: vec![part.description()],
+        parts: vec![part],
     };
-    let games = sample.into_games(MAX_PAGE.saturating_sub(page.render()?.len()));
-    let shown = games.len() as u64;
-    let all = header.schedule().len();
-    page.games = games.join(",");
-    if shown < all {
-        page.games_note = format!(
-            "To stay small, this page holds {} of the {}: faulted games, the worst games, and a sample. ",
-            thousands(shown),
-            count(all, "game")
-        );
-    }
-    if readers == Readers::Public {
-        page.games_note += G::PUBLIC_NOTE;
-    }
-    page.write_into(out)
+    let room = MAX_PAGE.saturating_sub(page.render()?.len());
+    let games = sample.map(|sample| sample.into_games(room, reviews));
+    page.parts[0].games = games.as_ref();
+    page.write(out)
 }

@@ -1,11 +1,13 @@
-//! Chooses the games for the page's viewer: all of a small run, and of a large one the faulted, the worst and
-//! the first games of each bot or pairing. Ids are dealt at random, so the first games are a fair sample.
+//! Chooses the games for the page's viewer: all of a small run, and of a large one each bot's faults and worst
+//! games, and the first games of each bot or pairing. Ids are dealt at random, so the first are a fair sample.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::games::{Playable, Rules, with_game};
+use crate::arena::review::BotReview;
+use crate::games::{Playable, with_game};
 use crate::plan::{Schedule, Slot};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
@@ -14,114 +16,157 @@ use crate::util::text::excerpt;
 
 const MAX_BYTES: usize = 2_000_000;
 const WORST_KEPT: usize = 10;
-/// How many of a lineup's faulted games go in for each game of its sample.
+/// How many of a bot's faulted games go in for each game of its sample.
 const FAULTS_PER_SAMPLE: u64 = 8;
 
 /// A game's place in the queue for room, lower first, and then its place in the record.
 type Priority = (u64, u64);
 
-/// The games that the page has room for, chosen while the record is read.
+/// The games that the page may have room for, chosen while the record is read.
 pub struct GameSample {
-    rules: Rules,
+    header: Header,
     schedule: Schedule,
     readers: Readers,
-    chosen: BTreeMap<Priority, String>,
+    played: u64,
+    /// Each with its size on the page, remarks aside.
+    chosen: BTreeMap<Priority, (Slot, GameRecord, usize)>,
     bytes: usize,
     /// The most urgent game that was turned away. None after it need be looked at.
     cutoff: Priority,
-    /// Of the lineup that is being read. Its worst games are known only at its end.
-    faults: u64,
-    worst: Vec<(Slot, GameRecord)>,
+    /// In the order of the header.
+    bots: Vec<LowPoints>,
 }
 
-fn badness<G: Playable>(_: &G, game: &GameRecord) -> i64 {
-    G::badness(G::own(&game.transcript), &game.scores)
+/// What went badly for one bot.
+#[derive(Default)]
+struct LowPoints {
+    faults: BTreeMap<FaultKind, u64>,
+    /// Of its games without a fault of its own, each with its badness: worst first, and then as in the record.
+    worst: Vec<(i64, Slot, GameRecord)>,
+}
+
+/// The games on a page.
+#[derive(Default, Serialize, Deserialize)]
+pub struct ShownGames {
+    /// The items of a JSON list, as `viewer.js` reads them.
+    pub rows: String,
+    pub shown: u64,
+    pub played: u64,
+    /// Of the bots, by the numbers that the rows have.
+    pub names: Vec<String>,
+    /// The faults that are among them.
+    pub kinds: BTreeSet<FaultKind>,
 }
 
 /// The moves and the setup, as the game's painter reads them.
-fn painted<G: Playable>(_: &G, game: &GameRecord, readers: Readers) -> (Vec<Value>, Option<String>) {
+fn painted<G: Playable>(_: &G, game: &GameRecord) -> (Vec<Value>, Option<String>) {
     let transcript = G::own(&game.transcript);
-    let is_public = readers == Readers::Public;
-    let setup = G::setup(transcript).filter(|setup| !(setup.is_secret && is_public));
-    (G::painted_moves(transcript, is_public), setup.map(|setup| setup.text))
+    (G::painted_moves(transcript), G::setup(transcript).map(|setup| setup.text))
 }
 
 impl GameSample {
     pub fn new(header: &Header, readers: Readers) -> Self {
         Self {
-            rules: header.rules.clone(),
+            header: header.clone(),
             schedule: header.schedule(),
             readers,
+            played: 0,
             chosen: BTreeMap::new(),
             bytes: 0,
             cutoff: (u64::MAX, 0),
-            faults: 0,
-            worst: Vec::new(),
+            bots: header.bots.iter().map(|_| LowPoints::default()).collect(),
         }
     }
 
     pub fn add(&mut self, slot: Slot, game: GameRecord) {
-        if game.faults.is_empty() {
-            let badness = |game: &GameRecord| with_game!(&self.rules, rules => badness(rules, game));
-            let place = self.worst.partition_point(|(_, other)| badness(other) >= badness(&game));
-            self.worst.insert(place, (slot, game));
-            if let Some((slot, game)) = self.worst.split_off(self.worst.len().min(WORST_KEPT)).pop() {
-                self.offer(u64::MAX, slot, &game);
-            }
-        } else if game
-            .faults
-            .iter()
-            .all(|it| matches!(it.fault.kind, FaultKind::NoStart | FaultKind::GivenUp))
+        self.played += 1;
+        let mut urgency = slot.round as u64 + 1;
+        for (seat, bot) in
+            self.schedule.seated(slot).enumerate().filter(|&(_, bot)| self.readers.care_about(bot))
         {
-            // These were never played, so there is little to see.
-            self.offer(u64::MAX, slot, &game);
-        } else {
-            self.offer(self.faults / FAULTS_PER_SAMPLE, slot, &game);
-            self.faults += 1;
-        }
-        if self.schedule.is_last_of_lineup(slot) {
-            self.faults = 0;
-            for ((slot, game), rank) in std::mem::take(&mut self.worst).into_iter().zip(0..) {
-                self.offer(rank, slot, &game);
+            let LowPoints { faults, worst } = &mut self.bots[bot];
+            if let Some(fault) = game.fault_at(seat) {
+                let earlier = faults.entry(fault.kind).or_default();
+                // Games that were never played are all alike, so one is enough.
+                if *earlier == 0 || !matches!(fault.kind, FaultKind::NoStart | FaultKind::GivenUp) {
+                    urgency = urgency.min(earlier.div_ceil(FAULTS_PER_SAMPLE));
+                }
+                *earlier += 1;
+                continue;
+            }
+            let badness = self.header.rules.badness(game.scores[seat]);
+            let place = worst.partition_point(|(other, ..)| *other >= badness);
+            if place < WORST_KEPT {
+                worst.insert(place, (badness, slot, game.clone()));
+                worst.truncate(WORST_KEPT);
             }
         }
-    }
-
-    fn offer(&mut self, urgency: u64, slot: Slot, game: &GameRecord) {
-        let priority = (urgency.min(slot.round as u64 + 1), slot.index);
+        let priority = (urgency, slot.index);
         if priority < self.cutoff {
-            // Inside a script element, only "<" could end the data early.
-            let json = self.describe(slot, game).to_string().replace('<', "\\u003c");
-            self.bytes += json.len() + 1;
-            self.chosen.insert(priority, json);
-            self.shrink_to(MAX_BYTES);
+            let size = self.row(slot, &game, Vec::new()).len();
+            self.bytes += size;
+            self.chosen.insert(priority, (slot, game, size));
         }
-    }
-
-    fn shrink_to(&mut self, bytes: usize) {
-        while self.bytes > bytes
-            && let Some((priority, json)) = self.chosen.pop_last()
+        while self.bytes > MAX_BYTES
+            && let Some((priority, (.., size))) = self.chosen.pop_last()
         {
             self.cutoff = priority;
-            self.bytes -= json.len() + 1;
+            self.bytes -= size;
         }
     }
 
-    fn describe(&self, slot: Slot, game: &GameRecord) -> Value {
-        let private = |text: &str| (self.readers == Readers::Owner).then(|| excerpt(text));
+    fn row(&self, slot: Slot, game: &GameRecord, remarks: Vec<String>) -> String {
         let fault =
-            |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, private(&fault.message)]));
+            |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, excerpt(&fault.message)]));
         let faults: Vec<Value> = (0..game.bots.len()).filter_map(fault).collect();
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
-        let (moves, setup) = with_game!(&self.rules, rules => painted(rules, game, self.readers));
-        json!([game.id, bots, game.scores, moves, setup, faults])
+        let (moves, setup) = with_game!(&self.header.rules, rules => painted(rules, game));
+        // Inside a script element, only "<" could end the data early.
+        json!([game.id, bots, game.scores, moves, setup, faults, remarks]).to_string().replace('<', "\\u003c")
     }
 
-    /// The games that fit in `room` bytes, as JSON, in the order of the record.
-    pub fn into_games(mut self, room: usize) -> Vec<String> {
-        self.shrink_to(room);
-        let mut games: Vec<_> = self.chosen.into_iter().collect();
-        games.sort_by_key(|((_, index), _)| *index);
-        games.into_iter().map(|(_, json)| json).collect()
+    /// The games that fit in `room` bytes, in the order of the record, with the remarks of the `reviews`.
+    pub fn into_games(self, room: usize, reviews: &[BotReview]) -> ShownGames {
+        let worst = self.bots.iter().flat_map(|bot| bot.worst.iter().zip(0..));
+        let mut queue: Vec<(Priority, Slot, &GameRecord)> = worst
+            .map(|((_, slot, game), rank)| ((rank, slot.index), *slot, game))
+            .chain(self.chosen.iter().map(|(&priority, (slot, game, _))| (priority, *slot, game)))
+            .collect();
+        queue.sort_by_key(|(priority, ..)| *priority);
+
+        let reviews: HashMap<&String, &BotReview> =
+            reviews.iter().map(|review| (&review.name, review)).collect();
+        let mut room = room.min(2 * MAX_BYTES);
+        let mut rows = BTreeMap::new();
+        let mut kinds = BTreeSet::new();
+        for (_, slot, game) in queue {
+            if rows.contains_key(&slot.index) {
+                continue;
+            }
+            let row = self.row(slot, game, remarks_on(game, &reviews));
+            let Some(left) = room.checked_sub(row.len() + 1) else { break };
+            room = left;
+            rows.insert(slot.index, row);
+            kinds.extend(game.faults.iter().map(|entry| entry.fault.kind));
+        }
+        ShownGames {
+            shown: rows.len() as u64,
+            rows: Vec::from_iter(rows.into_values()).join(","),
+            played: self.played,
+            names: self.header.bots,
+            kinds,
+        }
     }
+}
+
+/// For each move, what the review of the bot that made it says.
+fn remarks_on(game: &GameRecord, reviews: &HashMap<&String, &BotReview>) -> Vec<String> {
+    let mut remarks: Vec<String> = Vec::new();
+    for (seat, name) in game.bots.iter().enumerate() {
+        let own =
+            reviews.get(name).map(|review| (review.remarks)(&game.transcript, seat)).unwrap_or_default();
+        remarks.resize(remarks.len().max(own.len()), String::new());
+        remarks.iter_mut().zip(own).for_each(|(remark, more)| *remark += &more);
+    }
+    remarks
 }

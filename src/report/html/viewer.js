@@ -1,16 +1,29 @@
 // Steps through the games that the page holds. Text from the record only ever becomes text nodes.
-/* exported element, recordedRules, startViewer */
+//
+// All that is shown follows from the address, such as #stage=2&bot=3&against=1&game=17&move=4, so that a link, a
+// reload and the Back button lead to the same place. Stages and bots are counted from 1.
+/* exported addPainter, element, startViewer */
 "use strict";
 
 /**
- * @typedef {[seat: number, kind: string, message: string | null]} Fault
+ * @typedef {[seat: number, kind: string, message: string]} Fault
  * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], setup: string | null,
- *   faults: Fault[]}} Game `moves` and `setup` are what the game's `Show` gave.
+ *   faults: Fault[], remarks: string[]}} Game `moves` and `setup` are what the game's `Show` gave.
+ * @typedef {object} Stage
+ * @property {string | null} title
+ * @property {{game: string, rules: any}} play The game and its options, as in `hello`.
+ * @property {number} opening How many moves were dealt.
+ * @property {string[]} names By the numbers that games know the bots by.
+ * @property {number[]} listed The bots of the leaderboard, in its order.
+ * @property {[kind: string, meaning: string][]} meanings
+ * @property {string | null} note
+ * @property {Game[]} games
  * @typedef {object} Painter Draws one kind of game.
  * @property {(game: Game, seat: number) => string} result How it went for a seat, such as "won in 4".
  * @property {(game: Game, seat: number) => number} badness Higher is worse; it sorts the menu of games.
  * @property {(game: Game, step: number) => string} describeMove A sentence on move number `step`, from 1.
  * @property {(game: Game, step: number) => HTMLElement[]} draw The position after `step` moves.
+ * @typedef {Record<string, string | number | undefined>} Address
  */
 
 /** @type {(id: string) => HTMLElement} */
@@ -25,90 +38,197 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** The game's options, as in `hello`. */
-const recordedRules = () => JSON.parse(byId("rules").textContent ?? "").rules;
-/** @type {[number, number[], number[], unknown[], string | null, Fault[]][]} */
-const rows = JSON.parse(byId("games").textContent ?? "");
-/** @type {Game[]} */
-const games = rows.map(([id, bots, scores, moves, setup, faults]) => ({ id, bots, scores, moves, setup, faults }));
-/** The bots by the number that games know them by, in the order of the leaderboard. */
-const names = new Map(
-  Array.from(byId("leaderboard").querySelectorAll("tbody tr"), (row) => [
-    Number(row.getAttribute("data-entry")),
-    row.querySelector("th")?.textContent ?? "",
-  ]),
-);
+/** @type {Stage[]} */
+const stages = Array.from(document.querySelectorAll(".stage-data"), (data) => {
+  /** @type {[number, number[], number[], unknown[], string | null, Fault[], string[]][]} */
+  const rows = JSON.parse(data.nextElementSibling?.textContent ?? "");
+  const games = rows.map(([id, bots, scores, moves, setup, faults, remarks]) => {
+    return { id, bots, scores, moves, setup, faults, remarks };
+  });
+  return { ...JSON.parse(data.textContent ?? ""), games };
+});
 
-/** @type {Painter} */
-let painter;
-let step = 0;
+/** @type {Map<string, (stage: Stage) => Painter>} */
+const painters = new Map();
 
-const chosenGame = () => games[Number(menu("game").value)];
-/** @type {(game: Game) => number} */
-const seatIn = (game) => game.bots.indexOf(Number(menu("bot").value));
-
-/** @type {(game: Game) => string} */
-function describeEnd(game) {
-  const faults = game.faults.map(
-    ([seat, kind, message]) => ` Fault of ${names.get(game.bots[seat])}: ${kind}${message ? `, ${message}` : ""}.`,
-  );
-  return `${names.get(game.bots[seatIn(game)])} ${painter.result(game, seatIn(game))}.${faults.join("")}`;
+/**
+ * Each game's `painter.js`, which follows this script on the page, calls this.
+ * @type {(game: string, makePainter: (stage: Stage) => Painter) => void}
+ */
+function addPainter(game, makePainter) {
+  painters.set(game, makePainter);
 }
 
-/** @type {(wanted: number) => void} */
-function goTo(wanted) {
-  const game = chosenGame();
-  const last = game.moves.length;
-  step = Math.max(0, Math.min(wanted, last));
-  byId("position").replaceChildren(...painter.draw(game, step));
-  const move = step > 0 ? `Move ${step} of ${last}: ${painter.describeMove(game, step)}` : "Before the first move.";
-  byId("status").textContent = step === last ? `${move} ${describeEnd(game)}` : move;
-  // A button that is really disabled would drop the keyboard's focus.
-  for (const id of ["start", "back"]) byId(id).setAttribute("aria-disabled", `${step === 0}`);
-  for (const id of ["forward", "end"]) byId(id).setAttribute("aria-disabled", `${step === last}`);
-}
+/** @type {(game: Game, bot: number) => number | undefined} */
+const opponentOf = (game, bot) => game.bots.find((other) => other !== bot);
 
-function listGames() {
-  const own = [...games.entries()].filter(([, game]) => seatIn(game) >= 0);
-  if (menu("order").value === "worst") {
+/** What the address leads to. A part that is missing or unknown gets the first that there is. */
+function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  /** @type {(key: string) => number} */
+  const place = (key) => Number(address.get(key)) - 1;
+  const stage = stages[place("stage")] ?? stages[0];
+  const painter = /** @type {(stage: Stage) => Painter} */ (painters.get(stage.play.game))(stage);
+  const bot = stage.listed.includes(place("bot")) ? place("bot") : stage.listed[0];
+  const own = stage.games.filter((game) => game.bots.includes(bot));
+  const against = stage.names[place("against")] === undefined ? undefined : place("against");
+  const games = own.filter((game) => against === undefined || opponentOf(game, bot) === against);
+  const order = address.get("order") === "worst" ? "worst" : undefined;
+  if (order) {
     /** @type {(game: Game) => number} */
-    const badness = (game) => painter.badness(game, seatIn(game)) + game.faults.length / 10;
-    own.sort(([, one], [, other]) => badness(other) - badness(one));
+    const badness = (game) => {
+      const seat = game.bots.indexOf(bot);
+      return painter.badness(game, seat) + (game.faults.some(([whose]) => whose === seat) ? 0.1 : 0);
+    };
+    games.sort((one, other) => badness(other) - badness(one));
   }
-  menu("game").replaceChildren();
-  for (const [index, game] of own) {
-    const faults = game.faults.map(([, kind]) => ` (${kind})`).join("");
-    menu("game").add(new Option(`${game.id}: ${painter.result(game, seatIn(game))}${faults}`, `${index}`));
-  }
-  goTo(Infinity);
+  // In a round robin several games have one id, and "with" says whose it is.
+  /** @type {(game: Game) => boolean} */
+  const isNamed = (game) =>
+    game.id === Number(address.get("game")) && (!address.has("with") || opponentOf(game, bot) === place("with"));
+  const game = address.has("game") ? games.find(isNamed) : games.at(0);
+  const last = game?.moves.length ?? 0;
+  const move = Number.parseInt(address.get("move") ?? "");
+  const step = move >= 0 && move < last ? move : last;
+  return { stage, painter, bot, own, against, order, games, game, step };
 }
 
-function setUp() {
-  const present = new Set(games.flatMap((game) => game.bots));
-  for (const [entry, name] of names) {
-    if (present.has(entry)) menu("bot").add(new Option(name, `${entry}`));
-  }
-  menu("bot").onchange = menu("order").onchange = listGames;
-  menu("game").onchange = byId("end").onclick = () => goTo(Infinity);
-  byId("start").onclick = () => goTo(0);
-  byId("back").onclick = () => goTo(step - 1);
-  byId("forward").onclick = () => goTo(step + 1);
-  document.onkeydown = (event) => {
-    // Menus, wide tables and the browser's shortcuts have their own use for the arrow keys.
-    const isTaken = event.altKey || event.metaKey || document.activeElement?.matches("select, .scroll");
-    if (!isTaken && (event.key === "ArrowLeft" || event.key === "ArrowRight")) {
-      goTo(event.key === "ArrowLeft" ? step - 1 : step + 1);
-    }
+/** @typedef {ReturnType<typeof readAddress>} View */
+
+/** @type {(view: View, game?: Game) => Address} */
+function addressOf({ stage, bot, against, order }, game) {
+  const opponent = game && against === undefined && stage.names.length > 2 ? opponentOf(game, bot) : undefined;
+  return {
+    stage: stages.length > 1 ? stages.indexOf(stage) + 1 : undefined,
+    bot: bot + 1,
+    against: against === undefined ? undefined : against + 1,
+    game: game?.id,
+    with: opponent === undefined ? undefined : opponent + 1,
+    order,
   };
-  byId("viewer").hidden = false;
-  listGames();
+}
+
+/** @type {(address: Address) => string} */
+function hashOf(address) {
+  const given = Object.entries(address).filter(([, value]) => value !== undefined && value !== "");
+  return `#${given.map(([key, value]) => `${key}=${value}`).join("&")}`;
+}
+
+/** @type {(address: Address) => void} */
+function goTo(address) {
+  history.pushState(null, "", hashOf(address));
+  show();
 }
 
 /**
- * The game's `painter.js`, which follows this script on the page, calls this.
- * @type {(gamesPainter: Painter) => void}
+ * The steps through one game share one entry in the history.
+ * @type {(stepFrom: (step: number) => number) => void}
  */
-function startViewer(gamesPainter) {
-  painter = gamesPainter;
-  if (games.length > 0) setUp();
+function step(stepFrom) {
+  const view = readAddress();
+  if (!view.game) return;
+  const move = Math.max(0, stepFrom(view.step));
+  const address = { ...addressOf(view, view.game), move: move < view.game.moves.length ? move : undefined };
+  history.replaceState(null, "", hashOf(address));
+  showGame(readAddress());
+}
+
+/**
+ * A menu with nothing to choose from is hidden.
+ * @type {(id: string, options: [text: string, value: string | number][], chosen: string | number) => void}
+ */
+function fill(id, options, chosen) {
+  menu(id).replaceChildren(...options.map(([text, value]) => new Option(text, `${value}`)));
+  menu(id).value = `${chosen}`;
+  /** @type {HTMLElement} */ (menu(id).parentElement).hidden = options.length < 2 && id !== "game";
+}
+
+/** @type {(view: View) => void} */
+function showMenus({ stage, painter, bot, own, against, order, games, game }) {
+  /** @type {(bot: number) => [string, number]} */
+  const named = (bot) => [stage.names[bot], bot + 1];
+  fill("stage", stages.map(({ title }, index) => [title ?? "", index + 1]), stages.indexOf(stage) + 1);
+  fill("bot", stage.listed.map(named), bot + 1);
+  const met = new Set([...own.map((game) => opponentOf(game, bot)), against]);
+  const opponents = [...stage.names.keys()].filter((other) => met.has(other)).map(named);
+  fill("against", opponents.length > 1 ? [["anyone", ""], ...opponents] : [], against === undefined ? "" : against + 1);
+  menu("order").value = order ?? "";
+  /** @type {(game: Game, index: number) => [string, number]} */
+  const labelled = (game, index) => {
+    const faults = game.faults.map(([, kind]) => ` (${kind})`).join("");
+    return [`${game.id}: ${painter.result(game, game.bots.indexOf(bot))}${faults}`, index];
+  };
+  fill("game", games.map(labelled), game ? games.indexOf(game) : "");
+  byId("games-note").textContent = stage.note;
+}
+
+/** @type {(view: View, game: Game) => string} */
+function describeEnd({ stage, painter, bot }, game) {
+  const meanings = new Map(stage.meanings);
+  const faults = game.faults.map(
+    ([seat, kind, message]) => ` Fault of ${stage.names[game.bots[seat]]}: ${kind}, ${message || meanings.get(kind)}.`,
+  );
+  return `${stage.names[bot]} ${painter.result(game, game.bots.indexOf(bot))}.${faults.join("")}`;
+}
+
+/** @type {(view: View) => void} */
+function showGame(view) {
+  const { painter, game, step } = view;
+  const last = game?.moves.length ?? 0;
+  // A button that is really disabled would drop the keyboard's focus.
+  for (const id of ["start", "back"]) byId(id).setAttribute("aria-disabled", `${step === 0}`);
+  for (const id of ["forward", "end"]) byId(id).setAttribute("aria-disabled", `${step === last}`);
+  byId("position").replaceChildren(...(game ? painter.draw(game, step) : []));
+  if (!game) {
+    byId("status").textContent = "This page does not hold that game.";
+    return;
+  }
+  const move = step > 0 ? `Move ${step} of ${last}: ${painter.describeMove(game, step)}` : "Before the first move.";
+  byId("status").textContent = step === last ? `${move} ${describeEnd(view, game)}` : move;
+}
+
+function show() {
+  const view = readAddress();
+  showMenus(view);
+  showGame(view);
+}
+
+function listenToControls() {
+  const current = () => addressOf(readAddress());
+  menu("stage").onchange = () => goTo({ stage: menu("stage").value });
+  menu("bot").onchange = () => goTo({ ...current(), bot: menu("bot").value, against: undefined });
+  menu("against").onchange = () => goTo({ ...current(), against: menu("against").value });
+  menu("order").onchange = () => goTo({ ...current(), order: menu("order").value });
+  menu("game").onchange = () => {
+    const view = readAddress();
+    goTo(addressOf(view, view.games[Number(menu("game").value)]));
+  };
+  byId("start").onclick = () => step(() => 0);
+  byId("back").onclick = () => step((now) => now - 1);
+  byId("forward").onclick = () => step((now) => now + 1);
+  byId("end").onclick = () => step(() => Infinity);
+  document.onkeydown = (event) => {
+    // Fields, wide tables and the browser's shortcuts have their own use for these keys. Menus keep up and down.
+    const isTaken = event.altKey || event.metaKey || document.activeElement?.matches("input, .scroll");
+    if (!isTaken && (event.key === "ArrowLeft" || event.key === "ArrowRight")) {
+      event.preventDefault();
+      step((now) => (event.key === "ArrowLeft" ? now - 1 : now + 1));
+    }
+  };
+}
+
+function startViewer() {
+  const reveal = () => {
+    byId("games-section").scrollIntoView();
+    byId("position").focus({ preventScroll: true });
+  };
+  listenToControls();
+  // Back puts the page where it was by itself, so only a link, or an address that is opened, scrolls to the game.
+  window.onhashchange = show;
+  document.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLAnchorElement) setTimeout(reveal);
+  });
+  byId("viewer").hidden = false;
+  show();
+  if (location.hash.includes("bot=")) reveal();
 }

@@ -7,6 +7,7 @@ mod bots;
 mod class;
 mod confinement;
 mod dependencies;
+mod download;
 mod pack;
 mod packing;
 mod projects;

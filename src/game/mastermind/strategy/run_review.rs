@@ -17,7 +17,7 @@ use crate::game::mastermind::{Clue, Code, Rules};
 /// Once a bot has been in this many positions, its later games are not weighed.
 const MAX_POSITIONS: usize = 8000;
 /// Nor are turns after this one.
-const MAX_TURNS: usize = 30;
+pub const MAX_WEIGHED_TURNS: usize = 30;
 const SHOWN_POSITIONS: usize = 5;
 /// For all bots together, each about a second's worth: codes to sift, and pairs of a guess and a code to score.
 const MAX_SIFTED: usize = 30_000_000;
@@ -62,10 +62,24 @@ pub struct Slip {
     pub is_exact: bool,
 }
 
+/// What is known of one guess in one position.
+#[derive(Clone, Copy)]
+pub struct Weight {
+    /// The codes that were possible.
+    pub possible: usize,
+    pub best: Code,
+    pub given_away: f64,
+    pub is_exact: bool,
+}
+
+/// The choices that have been weighed.
+pub type Weights = FxHashMap<Choice, Weight>;
+
 /// A position, and what came of weighing a guess in it.
 struct Case {
     slip: Slip,
     candidates: Option<Rc<[u32]>>,
+    is_estimated: bool,
 }
 
 impl Habits {
@@ -86,17 +100,19 @@ impl Habits {
         for (turn, clue) in history.iter().enumerate() {
             let before = &history[..turn];
             self.contradictions += u64::from(before.iter().any(|earlier| !earlier.admits(&clue.guess)));
-            if is_weighed && turn < MAX_TURNS {
+            if is_weighed && turn < MAX_WEIGHED_TURNS {
                 self.choices.entry((before.to_vec(), clue.guess)).or_insert((0, id)).0 += 1;
             }
         }
     }
 
-    /// `bots` share the work.
-    pub fn review(self, bots: usize) -> RunReview {
+    /// It does one of so many `shares` of the work.
+    pub fn review(self, shares: usize) -> (RunReview, Weights) {
         let Self { rules, choices, weighed_games, guesses, contradictions } = self;
         let can_list = rules.code_count() <= space::MAX_CODES.into();
-        let mut slips = if can_list { weigh(&rules, choices, bots) } else { Vec::new() };
+        let cases = if can_list { weigh(&rules, choices, shares) } else { Vec::new() };
+        let weights = cases.iter().filter_map(Case::weight).collect();
+        let mut slips: Vec<Slip> = cases.into_iter().map(|case| case.slip).collect();
         let cost = |slip: &Slip| slip.games as f64 * slip.given_away;
         let turns = slips.iter().map(|slip| slip.history.len() + 1).max().unwrap_or(0);
         let in_turn = |turn: usize| slips.iter().filter(move |slip| slip.history.len() + 1 == turn);
@@ -106,35 +122,37 @@ impl Habits {
         slips.retain(|slip| slip.given_away > 0.0);
         slips.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
         slips.truncate(SHOWN_POSITIONS);
-        RunReview {
+        let review = RunReview {
             given_away_by_turn,
             contradictions,
             costliest: slips,
             guesses,
             weighed_games,
             estimated_turns,
-        }
+        };
+        (review, weights)
     }
 }
 
 /// Small positions are solved first, so that the exact search finishes as many as it can. The rest are estimated,
 /// the most common first.
-fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, bots: usize) -> Vec<Slip> {
-    let estimator = Estimator::new(rules, (choices.len() * bots / 4) as u32);
+fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -> Vec<Case> {
+    let estimator = Estimator::new(rules, (choices.len() * shares / 4) as u32);
     let space = &estimator.space;
     let case = |((history, guess), (games, id)): (Choice, _)| Case {
         slip: Slip { history, guess, best: guess, games, given_away: 0.0, id, is_exact: false },
         candidates: None,
+        is_estimated: false,
     };
     let mut cases: Vec<Case> = choices.into_iter().map(case).collect();
     let by_weight = |Case { slip, .. }: &Case| (Reverse(slip.games), slip.history.len(), slip.id);
     cases.sort_by_key(by_weight);
-    let mut sieve = Sieve { space, known: FxHashMap::default(), work_left: MAX_SIFTED / bots };
+    let mut sieve = Sieve { space, known: FxHashMap::default(), work_left: MAX_SIFTED / shares };
     for case in &mut cases {
         case.candidates = sieve.candidates(&case.slip.history);
     }
 
-    let solver = solver_for(space, 2 * bots);
+    let solver = solver_for(space, 2 * shares);
     let mut coach = Coach::new(space, solver.as_ref());
     cases.sort_by_key(|case| case.candidates.as_ref().map(|candidates| candidates.len()));
     for case in &mut cases {
@@ -143,17 +161,24 @@ fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, bots: usize) -> 
 
     cases.sort_by_key(by_weight);
     let entropy = Cost::new(Measure::Entropy, space.codes.len());
-    let mut pairs_left = MAX_PAIRS / bots;
+    let mut pairs_left = MAX_PAIRS / shares;
     for case in cases.iter_mut().filter(|case| !case.slip.is_exact) {
         case.estimate(&estimator, &entropy, &mut pairs_left);
     }
-    cases.into_iter().map(|case| case.slip).collect()
+    cases
 }
 
 impl Case {
+    fn weight(&self) -> Option<(Choice, Weight)> {
+        let Slip { ref history, guess, best, given_away, is_exact, .. } = self.slip;
+        let possible = self.candidates.as_ref()?.len();
+        (is_exact || self.is_estimated)
+            .then(|| ((history.clone(), guess), Weight { possible, best, given_away, is_exact }))
+    }
+
     /// `None` if it is beyond the exact search.
     fn solve(&mut self, space: &Space, coach: &mut Coach) -> Option<()> {
-        let Self { slip, candidates } = self;
+        let Self { slip, candidates, .. } = self;
         let candidates = candidates.as_deref()?;
         let guess = space.number(&slip.guess);
         let (best, least) = coach.proven_guess(candidates, &slip.history)?;
@@ -170,12 +195,13 @@ impl Case {
     }
 
     fn estimate(&mut self, estimator: &Estimator, entropy: &Cost, pairs_left: &mut usize) {
-        let Self { slip, candidates: Some(candidates) } = self else { return };
+        let Self { slip, candidates: Some(candidates), is_estimated } = self else { return };
         let space = &estimator.space;
         // Symmetry leaves few first guesses to score.
         let pairs = candidates.len() * if slip.history.is_empty() { 256 } else { space.codes.len() };
         let Some(left) = pairs_left.checked_sub(pairs) else { return };
         *pairs_left = left;
+        *is_estimated = true;
         let best = greedy::best_guess(space, entropy, candidates, &slip.history);
         let [own, least] = [space.number(&slip.guess), best]
             .map(|guess| estimator.total_with(&slip.history, guess, candidates));

@@ -1,0 +1,7 @@
+//! `keeper grade`.
+
+mod command;
+mod stage;
+mod summary;
+
+pub use command::Args;

@@ -1,0 +1,252 @@
+//! Reads a contest file. What its options mean is for the command line to say.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::settings::{Setting, Value};
+use crate::util::error::{Error, Result};
+use crate::util::files::read_text;
+use crate::util::text::excerpt;
+
+const MAX_FILE: u64 = 1 << 20;
+const MAX_STAGES: usize = 100;
+const TOP_KEYS: &[&str] = &["title", "stage", "marks", "roster", "column", "previous"];
+const STAGE_KEYS: &[&str] = &["name", "marks"];
+/// The options whose values are paths. Those start at the contest file's folder.
+const PATH_KEYS: &[&str] = &["secrets", "seed-file", "allow-read"];
+
+/// What a contest file says.
+#[derive(Default)]
+pub struct Contest {
+    pub path: PathBuf,
+    pub title: Option<String>,
+    pub roster: Option<PathBuf>,
+    pub column: Option<String>,
+    pub previous: Option<PathBuf>,
+    pub top: Section,
+    stages: Vec<Section>,
+}
+
+/// A stage, or the top of the file.
+#[derive(Clone, Default)]
+pub struct Section {
+    pub name: String,
+    pub line: Option<usize>,
+    pub settings: Vec<Setting>,
+    pub marks: Option<Vec<WrittenMark>>,
+}
+
+/// One entry of `marks`.
+#[derive(Clone)]
+pub struct WrittenMark {
+    /// A number or a BOT.
+    pub target: String,
+    pub points: f64,
+    pub line: usize,
+}
+
+/// An option that a contest file may set: its long name first, and then its other spellings.
+pub type Spellings = Vec<String>;
+
+impl Contest {
+    pub fn read(path: &Path, options: &[Spellings]) -> Result<Self> {
+        let text = read_text(path, MAX_FILE)?;
+        let mut reader =
+            ContestReader { contest: Self { path: path.into(), ..Self::default() }, text: &text, options };
+        let table = DeTable::parse(&text).map_err(|error| {
+            let line = reader.line_at(error.span().map_or(0, |span| span.start));
+            let hint = r#"write key = value, with quotes around text and times, as in move-time = "2s""#;
+            reader.contest.mistake(Some(line), format!("{}; {hint}", error.message()))
+        })?;
+        reader.read_top(table.get_ref())?;
+        Ok(reader.contest)
+    }
+
+    /// Each with the top's marks unless it has its own. Without any there is one, `main`.
+    pub fn stages(&self) -> Vec<Section> {
+        let main = [Section { name: "main".into(), ..Section::default() }];
+        let stages = if self.stages.is_empty() { &main[..] } else { &self.stages };
+        let with_marks = |stage: &Section| Section {
+            marks: stage.marks.clone().or(self.top.marks.clone()),
+            ..stage.clone()
+        };
+        stages.iter().map(with_marks).collect()
+    }
+
+    /// The error for something that is wrong at a line of the file, or else on the command line.
+    pub fn mistake(&self, line: Option<usize>, problem: impl Display) -> Error {
+        Error::Invalid(match line {
+            Some(line) => format!("{}, line {line}: {problem}", self.path.display()),
+            None => problem.to_string(),
+        })
+    }
+
+    fn beside(&self, path: &str) -> PathBuf {
+        self.path.with_file_name("").join(path)
+    }
+
+    /// A BOT whose files may lie beside the contest file.
+    fn bot(&self, text: &str) -> String {
+        let (first_word, arguments) = text.split_once(' ').unwrap_or((text, ""));
+        if self.beside(text).exists() && !text.is_empty() {
+            self.beside(text).to_string_lossy().into()
+        } else if self.beside(first_word).exists() && !first_word.is_empty() {
+            format!("{} {arguments}", shell_words::quote(&self.beside(first_word).to_string_lossy()))
+        } else {
+            text.into()
+        }
+    }
+}
+
+struct ContestReader<'a> {
+    contest: Contest,
+    text: &'a str,
+    options: &'a [Spellings],
+}
+
+/// A key, its value and its line.
+type Entry<'t> = (&'t str, &'t DeValue<'t>, usize);
+
+impl ContestReader<'_> {
+    fn line_at(&self, offset: usize) -> usize {
+        1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count()
+    }
+
+    /// In the order of the file.
+    fn entries<'t>(&self, table: &'t DeTable<'t>) -> Vec<Entry<'t>> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        entries
+            .iter()
+            .map(|(key, value)| (&**key.get_ref(), value.get_ref(), self.line_at(key.span().start)))
+            .collect()
+    }
+
+    fn refuse<T>(&self, line: usize, problem: impl Display) -> Result<T> {
+        Err(self.contest.mistake(Some(line), problem))
+    }
+
+    fn read_top(&mut self, table: &DeTable) -> Result<()> {
+        for entry @ (key, value, line) in self.entries(table) {
+            match (key, value) {
+                ("title", _) => self.contest.title = Some(self.word(entry)?),
+                ("column", _) => self.contest.column = Some(self.word(entry)?),
+                ("roster", _) => self.contest.roster = Some(self.contest.beside(&self.word(entry)?)),
+                ("previous", _) => self.contest.previous = Some(self.contest.beside(&self.word(entry)?)),
+                ("marks", _) => self.contest.top.marks = Some(self.marks(entry)?),
+                ("stage", DeValue::Array(stages)) if stages.len() > MAX_STAGES => {
+                    return self.refuse(line, format!("a contest has at most {MAX_STAGES} stages"));
+                }
+                ("stage", DeValue::Array(stages)) => {
+                    stages.iter().try_for_each(|stage| self.read_stage(stage))?
+                }
+                ("stage", _) => {
+                    return self.refuse(line, "start each stage with [[stage]], in double brackets");
+                }
+                ("name", _) => {
+                    return self.refuse(line, "`name` belongs below a [[stage]]; did you mean `title`?");
+                }
+                _ => {
+                    let setting = self.setting(entry, TOP_KEYS)?;
+                    self.contest.top.settings.push(setting);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_stage(&mut self, table: &Spanned<DeValue>) -> Result<()> {
+        let start = self.line_at(table.span().start);
+        let Some(table) = table.get_ref().as_table() else {
+            return self.refuse(start, "start each stage with [[stage]], and write its keys below that");
+        };
+        let mut stage = Section { line: Some(start), ..Section::default() };
+        for entry @ (key, _, line) in self.entries(table) {
+            match key {
+                "name" => {
+                    stage.name = self.word(entry)?.trim().into();
+                    if self
+                        .contest
+                        .stages
+                        .iter()
+                        .any(|other| other.name.to_lowercase() == stage.name.to_lowercase())
+                    {
+                        return self.refuse(line, format!("two stages are named {}; rename one", stage.name));
+                    }
+                }
+                "marks" => stage.marks = Some(self.marks(entry)?),
+                _ if TOP_KEYS.contains(&key) => {
+                    return self.refuse(
+                        line,
+                        format!("`{key}` is for the whole contest; move it above the first [[stage]]"),
+                    );
+                }
+                _ => stage.settings.push(self.setting(entry, STAGE_KEYS)?),
+            }
+        }
+        if stage.name.is_empty() {
+            return self.refuse(start, r#"this stage has no name; add a line such as name = "classic""#);
+        }
+        self.contest.stages.push(stage);
+        Ok(())
+    }
+
+    /// `own_keys` are those that could stand in its place and are no options.
+    fn setting(&self, (key, value, line): Entry, own_keys: &[&str]) -> Result<Setting> {
+        let Some(spellings) =
+            self.options.iter().find(|spellings| spellings.iter().any(|known| known == key))
+        else {
+            let known = own_keys.iter().copied().chain(self.options.iter().map(|spellings| &*spellings[0]));
+            let likeness = |known: &str| strsim::normalized_damerau_levenshtein(known, &key.to_lowercase());
+            let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
+            return self
+                .refuse(line, format!("there is no key `{}`; did you mean `{nearest}`?", excerpt(key)));
+        };
+        let word = |value| {
+            let word = self.word((key, value, line))?;
+            Ok(match key {
+                "against" => self.contest.bot(&word),
+                _ if PATH_KEYS.contains(&key) => self.contest.beside(&word).to_string_lossy().into(),
+                _ => word,
+            })
+        };
+        let value = match value {
+            DeValue::Boolean(is_on) => Value::Switch(*is_on),
+            DeValue::Array(items) => {
+                Value::Words(items.iter().map(|item| word(item.get_ref())).collect::<Result<_>>()?)
+            }
+            single => Value::Words(vec![word(single)?]),
+        };
+        Ok(Setting { key: spellings[0].clone(), value, line: Some(line) })
+    }
+
+    fn word(&self, (key, value, line): Entry) -> Result<String> {
+        match value {
+            DeValue::String(text) => Ok(text.to_string()),
+            DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str().into()),
+            DeValue::Float(number) => Ok(number.as_str().into()),
+            _ => self.refuse(line, format!("`{key}` takes a number, or text in quotes")),
+        }
+    }
+
+    fn marks(&self, (_, value, line): Entry) -> Result<Vec<WrittenMark>> {
+        let form =
+            r#"write each result in quotes, with its points: marks = { "builtin:random" = 45, "4.75" = 60 }"#;
+        let Some(table) = value.as_table() else { return self.refuse(line, form) };
+        let mark = |entry @ (target, _, line): Entry| {
+            let points = self.word(entry).ok().and_then(|word| word.parse::<f64>().ok());
+            match points {
+                Some(points @ 0.0..=1e9) => {
+                    Ok(WrittenMark { target: self.contest.bot(target), points, line })
+                }
+                Some(_) => self
+                    .refuse(line, format!("the points for {} must be 0 to 1,000,000,000", excerpt(target))),
+                None => self.refuse(line, form),
+            }
+        };
+        self.entries(table).into_iter().map(mark).collect()
+    }
+}

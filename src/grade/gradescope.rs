@@ -1,0 +1,78 @@
+//! A student's report as the `results.json` of a Gradescope autograder.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::pages::{PrivateReport, PrivateStage};
+use super::results::StageGrade;
+use crate::report::meaning;
+use crate::util::files::write_json_line;
+use crate::util::text::count;
+
+/// Gradescope would otherwise be free to read what a bot printed as HTML.
+const PLAIN_TEXT: &str = "text";
+
+#[derive(Serialize)]
+struct Results<'a> {
+    score: f64,
+    tests: Vec<Test<'a>>,
+    leaderboard: Vec<Ranking<'a>>,
+    output: String,
+    output_format: &'static str,
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    name: &'a str,
+    score: f64,
+    max_score: f64,
+    output: String,
+    output_format: &'static str,
+}
+
+#[derive(Serialize)]
+struct Ranking<'a> {
+    name: &'a str,
+    value: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<&'static str>,
+}
+
+fn output(stage: &PrivateStage, grade: &StageGrade) -> String {
+    let mut paragraphs = vec![stage.verdict(grade).join("\n")];
+    let faults = stage.details.faults.iter();
+    paragraphs.extend(
+        faults.map(|row| format!("{} in {}: {}.", row.kind, count(row.games, "game"), meaning(row.kind))),
+    );
+    for finding in &stage.feedback.findings {
+        paragraphs
+            .push(finding.lines.iter().fold(finding.headline.clone(), |text, line| text + "\n    " + line));
+    }
+    paragraphs.extend(stage.advice());
+    paragraphs.extend(stage.details.reviews.iter().map(|review| review.text.trim_end().to_owned()));
+    paragraphs.join("\n\n")
+}
+
+pub fn write(report: &PrivateReport, out: &mut dyn Write) -> io::Result<()> {
+    let mut results = Results {
+        score: report.grade.total.unwrap_or(0.0),
+        tests: Vec::new(),
+        leaderboard: Vec::new(),
+        output: report.summary().join("\n"),
+        output_format: PLAIN_TEXT,
+    };
+    for (stage, grade) in report.stages.iter().zip(&report.grade.stages) {
+        let name = &stage.marked.stage.name;
+        results.tests.push(Test {
+            name,
+            score: grade.points.unwrap_or(0.0),
+            max_score: stage.marked.scale.most_points().unwrap_or(0.0),
+            output: output(stage, grade),
+            output_format: PLAIN_TEXT,
+        });
+        let order = stage.standings.header.rules.lower_is_better().then_some("asc");
+        results.leaderboard.push(Ranking { name, value: grade.result, order });
+    }
+    write_json_line(&results, out)
+}

@@ -1,0 +1,67 @@
+//! One part of a contest: the games that every student plays, and the marks for them.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::marks::Mark;
+use crate::arena::{Pace, Run};
+use crate::record::Header;
+use crate::stats::By;
+use crate::submission::cache::Key;
+use crate::submission::spec::Bot;
+use crate::submission::version;
+use crate::util::cancel::Cancel;
+
+/// A stage with all its options settled.
+pub struct Stage {
+    pub name: String,
+    /// It names no bots.
+    pub header: Header,
+    /// `jobs` is how many students play at once. Each has one job, so that even a bot with state repeats itself.
+    pub pace: Pace,
+    pub build_time: Option<Duration>,
+    pub readable: Vec<PathBuf>,
+    /// The files of the seed and the secrets.
+    pub inputs: Vec<PathBuf>,
+    pub by: By,
+    /// In a duel, whom every student meets.
+    pub against: Option<Bot>,
+    pub marks: Vec<Mark>,
+    /// The command with which a student can try a bot under these rules.
+    pub check_command: String,
+}
+
+impl Stage {
+    /// A digest of all that decides a bot's games but the bot itself.
+    pub fn terms(&self) -> Key {
+        let mut key = Key::default();
+        key.add((env!("CARGO_PKG_VERSION"), &self.header, self.pace.window, self.build_time, &self.readable));
+        key.add(self.against.as_ref().map(|bot| (&bot.name, version::digest(bot))));
+        key
+    }
+
+    /// Results can be compared from week to week if this is the same.
+    pub fn measure(&self) -> String {
+        let opponent = self.against.as_ref().map_or("", |bot| &bot.name);
+        format!("{}; {}; {opponent}", self.header.rules, self.by.name())
+    }
+
+    /// The header for these bots.
+    pub fn header_for(&self, bots: Vec<String>) -> Header {
+        Header { bots, ..self.header.clone() }
+    }
+
+    /// One bot's run. It may read none of the `confidential` paths.
+    pub fn run(&self, bot: Bot, confidential: &[PathBuf], cancel: &Cancel) -> Run {
+        let bots: Vec<Bot> = [bot].into_iter().chain(self.against.clone()).collect();
+        Run {
+            pace: Pace { jobs: 1, ..self.pace },
+            has_company: self.pace.jobs > 1,
+            build_time: self.build_time,
+            readable: self.readable.clone(),
+            inputs: [confidential, &self.inputs].concat(),
+            cancel: cancel.clone(),
+            ..Run::new(self.header_for(bots.iter().map(|bot| bot.name.clone()).collect()), bots)
+        }
+    }
+}

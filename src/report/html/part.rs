@@ -1,0 +1,152 @@
+//! Fills in `part.html`: one leaderboard, with all that goes with it.
+
+use std::collections::BTreeSet;
+
+use askama::Template;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::ShownGames;
+use super::charts::{ErrorBars, Histogram, MeetingRow, Place};
+use crate::game::{Game, Scoring};
+use crate::games::with_game;
+use crate::protocol::FaultKind;
+use crate::report::{Details, faults, meaning, sections};
+use crate::stats::{Standing, Standings};
+use crate::util::grid::{Align, Column, Grid, Role};
+use crate::util::text::{count, excerpt, printable, thousands};
+
+/// Histograms and the head-to-head grid are drawn for this many bots from the top.
+pub const MAX_CHARTED: usize = 64;
+const MAX_FAULT_ROWS: usize = 200;
+
+/// A page has one for each record or stage.
+#[derive(Template)]
+#[template(path = "part.html")]
+pub struct Part<'a> {
+    /// Its place on the page, from 0.
+    pub number: usize,
+    /// On a page that has stages.
+    pub heading: Option<String>,
+    pub introduction: Vec<String>,
+    pub cautions: Vec<String>,
+    pub standings: &'a Standings,
+    pub details: &'a Details,
+    pub leaderboard: Grid,
+    pub findings: &'a [Finding],
+    /// Absent if the readers may see none.
+    pub games: Option<&'a ShownGames>,
+}
+
+/// A fault or a warning in full, with its evidence and its fix. All of it is safe to print.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub headline: String,
+    pub game: Option<u32>,
+    pub lines: Vec<String>,
+}
+
+impl<'a> Part<'a> {
+    pub fn new(standings: &'a Standings, details: &'a Details) -> Self {
+        Self {
+            number: 0,
+            heading: None,
+            introduction: Vec::new(),
+            cautions: sections::cautions(standings),
+            standings,
+            details,
+            leaderboard: sections::leaderboard(standings),
+            findings: &[],
+            games: None,
+        }
+    }
+
+    /// What was played.
+    pub fn description(&self) -> String {
+        let rules = with_game!(&self.standings.header.rules, game => game.describe());
+        let seed = self.details.seed.as_ref().map(|seed| format!("; seed {}", excerpt(seed.as_str())));
+        format!("{rules}; {}{}", sections::scope(self.standings), seed.unwrap_or_default())
+    }
+
+    /// An element's id, which no other part has.
+    fn id(&self, name: &str) -> String {
+        if self.number == 0 { name.into() } else { format!("{name}-{}", self.number + 1) }
+    }
+
+    /// The address of a bot's games, as `viewer.js` reads it.
+    fn link(&self, entry: &usize) -> Option<String> {
+        let stage = if self.number == 0 { String::new() } else { format!("stage={}&", self.number + 1) };
+        self.games.map(|_| format!("#{stage}bot={}", entry + 1))
+    }
+
+    fn link_to_game(&self, entry: &usize, id: &Option<u32>) -> Option<String> {
+        Some(format!("{}&game={}", self.link(entry)?, (*id)?))
+    }
+
+    fn link_to_pairing(&self, entry: &usize, opponent: &usize) -> Option<String> {
+        Some(format!("{}&against={}", self.link(entry)?, opponent + 1))
+    }
+
+    /// In a round robin several games have one id, and this order puts the worst of them first.
+    fn link_to_worst(&self, entry: &usize, id: &Option<u32>) -> Option<String> {
+        Some(self.link_to_game(entry, id)? + "&order=worst")
+    }
+
+    fn class(&self, column: &Column) -> &'static str {
+        match (column.role, column.align) {
+            (Role::Names, _) => "name",
+            (Role::Prose, _) => "prose",
+            (_, Align::Right) => "number",
+            (_, Align::Left) => "words",
+        }
+    }
+
+    fn charted(&self) -> &[Standing] {
+        &self.standings.bots[..self.standings.bots.len().min(MAX_CHARTED)]
+    }
+
+    /// A sentence for a section that leaves some of its `all` items out.
+    fn cut_note(&self, shown: usize, all: usize) -> Option<String> {
+        (shown < all).then(|| format!("These are the first {shown} of {all}."))
+    }
+
+    fn scores_note(&self) -> String {
+        let rules = &self.standings.header.rules;
+        match rules.profile().scoring {
+            Scoring::Tries { title } => format!(
+                "A game scores its number of {}, so less is better. One that is lost, or forfeited by a fault, scores {}.",
+                title.to_lowercase(),
+                rules.score_range().end()
+            ),
+            Scoring::Points => "A win scores 1, a draw ½, and a loss or a fault 0.".into(),
+        }
+    }
+
+    fn kinds_of_fault(&self) -> BTreeSet<FaultKind> {
+        self.details.faults.iter().map(|row| row.kind).collect()
+    }
+
+    /// What the viewer needs besides the games, as JSON that cannot end its element.
+    fn for_viewer(&self, games: &ShownGames) -> String {
+        let header = &self.standings.header;
+        let names: Vec<_> = games.names.iter().map(|name| printable(name)).collect();
+        let listed: Vec<usize> = self.standings.bots.iter().map(|bot| bot.entry).collect();
+        let note = (games.shown < games.played).then(|| {
+            format!(
+                "To stay small, this page holds {} of the {}: faulted games, the worst games, and a sample.",
+                thousands(games.shown),
+                count(games.played, "game")
+            )
+        });
+        let stage = json!({
+            "title": self.heading,
+            "play": header.rules,
+            "opening": header.games.opening.unwrap_or(0),
+            "names": names,
+            "listed": listed,
+            "meanings": games.kinds.iter().map(|&kind| (kind, meaning(kind))).collect::<Vec<_>>(),
+            "note": note,
+        });
+        stage.to_string().replace('<', "\\u003c")
+    }
+}

@@ -1,0 +1,79 @@
+//! `--roster`.
+
+use super::{grade, hand_in};
+use crate::desk::{Desk, resaved};
+
+/// Students 101 and 102 get 30 and 0 points.
+fn class() -> Desk {
+    let desk = Desk::new();
+    hand_in(&desk, "Jo Doe_101_assignsubmission_file", "first");
+    desk.write("dl/roeri_102_7_essay.pdf", "%PDF");
+    desk.write("c.toml", "title = 'Week 3'\nmarks = { 'builtin:first' = 30 }");
+    desk
+}
+
+fn filled(desk: &Desk, roster: impl AsRef<[u8]>, options: &str) -> Vec<u8> {
+    desk.write("r.csv", roster);
+    grade(desk, &format!("--contest c.toml --roster r.csv {options}")).exits(0);
+    std::fs::read(desk.path("out/upload.csv")).unwrap()
+}
+
+#[test]
+fn a_canvas_gradebook_comes_back_as_it_was_however_it_was_saved() {
+    let desk = class();
+    let roster = |jo, ri| {
+        format!(
+            "Student,ID,Week 3 (77),Note\nPoints Possible,,30,\n\"Doe, Zoë\",101,{jo},007\n,,,\nRi,102,{ri},=1\nEx,9,4,\n"
+        )
+    };
+    assert_eq!(filled(&desk, roster("", "5"), ""), roster("30", "0").as_bytes());
+    for saved in resaved(&roster("", "5")) {
+        let text = String::from_utf8(filled(&desk, saved, "")).unwrap();
+        let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
+        assert_eq!(lines, Vec::from_iter(roster("30", "0").lines()));
+    }
+    let semicolons = |jo| [b"\xef\xbb\xbfstudent;id;WEEK 3\r\nDoe, Zo\xeb;101;", jo, b"\r\n"].concat();
+    assert_eq!(filled(&desk, &semicolons(&b""[..])[3..], ""), &semicolons(b"30")[3..]);
+    assert!(
+        filled(&desk, "\u{feff}Student\tID\r\nx\t101\r\n", "")
+            .starts_with("\u{feff}Student\tID\tWeek 3\r\n".as_bytes())
+    );
+}
+
+#[test]
+fn a_new_column_gets_its_points_possible_and_strangers_are_listed() {
+    let desk = class();
+    let upload = filled(&desk, "Student,ID\n  Points Possible,\nJo,101\nEx,9\n", "");
+    assert_eq!(upload, b"Student,ID,Week 3\n  Points Possible,,30\nJo,101,30\nEx,9,\n");
+    grade(&desk, "--contest c.toml --roster r.csv")
+        .says("not in upload.csv: roeri (102)")
+        .says("as they were: Ex (9)");
+}
+
+#[test]
+fn a_moodle_worksheet_is_matched_by_its_first_column() {
+    let desk = class();
+    let upload = filled(&desk, "Identifier,ID number,Grade,Maximum grade\nParticipant 101,102,,30\n", "");
+    assert_eq!(upload, b"Identifier,ID number,Grade,Maximum grade\nParticipant 101,102,30,30\n");
+    assert_eq!(
+        filled(&desk, "ID;Bewertung\nTeilnehmer/in101;\n", "--column bewertung"),
+        b"ID;Bewertung\nTeilnehmer/in101;30\n"
+    );
+    grade(&desk, "--roster r.csv").refuses("no column `Grade`; name the one for the grades with --column");
+}
+
+#[test]
+fn a_roster_that_cannot_be_matched_is_refused() {
+    let desk = class();
+    for (roster, cause) in [
+        ("Name,Mail\nJo,x\n", "no `ID` column"),
+        ("Student,ID,Week 3 (1),Week 3 (2)\n", "several columns"),
+        ("PK\x03\x04", "is a workbook"),
+        ("", "no row of column titles"),
+    ] {
+        desk.write("r.csv", roster);
+        grade(&desk, "--contest c.toml --roster r.csv").refuses(cause);
+    }
+    desk.write("out/upload.csv", "Student,ID\n");
+    grade(&desk, "--roster out/upload.csv").refuses("would replace the input");
+}

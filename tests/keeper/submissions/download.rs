@@ -1,0 +1,168 @@
+//! A whole class in one zip, half as Canvas names files and half as Moodle does, graded by one command.
+
+use super::bots::{
+    self, CARGO_TOML, GO_MOD, RIGHT, WRONG, c, go, java, javascript, perl, python, ruby, rust, shell,
+};
+use super::class::{built, modes};
+use super::pack::Member::{File, Link};
+use super::pack::{gzip, tar, zip};
+use crate::desk::{Desk, has_sandbox, needs};
+use crate::grade::grades;
+
+type Files = Vec<(&'static str, Vec<u8>)>;
+
+const CONTEST: &str = "title = 'Week 3'\nsecret = 'rrrr'\nmarks = { '1' = 10 }\n\
+    start-time = '60s'\nmove-time = 0\nbuild-time = '500s'";
+
+fn one(name: &'static str, content: impl Into<Vec<u8>>) -> Files {
+    vec![(name, content.into())]
+}
+
+fn working() -> Vec<Files> {
+    let py = python("", RIGHT);
+    let utf16: Vec<u8> = format!("\u{feff}{py}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let jar = built(&[("Bot.java", &java("", RIGHT))], "javac *.java; jar cfe a.jar Bot *.class", "a.jar");
+    vec![
+        one("bot.py", &*py),
+        one("Bot.java", java("", RIGHT)),
+        one("bot.c", c("", RIGHT)),
+        one("bot.cpp", c("", RIGHT)),
+        one("bot.rs", rust("", RIGHT)),
+        one("bot.go", go("", RIGHT)),
+        one("bot.js", javascript("", RIGHT)),
+        one("bot.rb", ruby("", RIGHT)),
+        one("bot.pl", perl("", RIGHT)),
+        one("bot.sh", shell("", RIGHT)),
+        one("bot.ipynb", bots::notebook(&[("code", &py)])),
+        one("bot.py.txt", &*py),
+        one("BOT.PY", &*py),
+        one("notepad.py", utf16),
+        one("crlf.sh", shell("", RIGHT).replace('\n', "\r\n")),
+        one("test_bot.py", &*py),
+        one("bot.jar", jar),
+        one("script", format!("#!/usr/bin/env python3\n{py}")),
+        one("mac.zip", zip(&[File("hw/bot.py", &py), File("__MACOSX/hw/._bot.py", &"junk")])),
+        one("hw.tar.gz", gzip(&tar(&[File("hw/play.py", &py)]))),
+        one("cargo.zip", zip(&[File("Cargo.toml", &CARGO_TOML), File("src/main.rs", &rust("", RIGHT))])),
+        [one("go.mod", GO_MOD), one("main.go", go("", RIGHT))].concat(),
+        [one("Makefile", "bot: a.c\n\tcc -o bot a.c\n"), one("a.c", c("", RIGHT))].concat(),
+        [one("bot.py", python("from book import GUESSED", "GUESSED")), one("book.py", "GUESSED = 'rrrr'")]
+            .concat(),
+        [one("bot.py", python("", "open('book.txt').read()")), one("book.txt", "rrrr")].concat(),
+        [one("bot.toml", "run = ['python3', 'x.py']"), one("x.py", &*py), one("bot.py", python("", WRONG))]
+            .concat(),
+        [one("run", "#!/bin/sh\nexec python3 x.py"), one("x.py", &*py)].concat(),
+        [one("bot.zip", zip(&[File("bot.py", &py)])), one("report.pdf", "%PDF")].concat(),
+        [one("bot.py", &*py), one("test_bot.py", python("", WRONG))].concat(),
+    ]
+}
+
+/// Each with words that its page must have.
+fn broken() -> Vec<(Files, &'static str)> {
+    vec![
+        (one("report.pdf", "%PDF"), "it has only report.pdf"),
+        (one("bot.zip", "PK\x03\x04"), "pack the bot's folder again"),
+        (one("bot.rar", "Rar!"), "pack the bot as a .zip"),
+        (one("bot.c", "int main(void) { return oops; }"), "oops"),
+        (one("bot.py", "print(\n"), "SyntaxError"),
+        (one("bot.py", python("import no_such_package", RIGHT)), "pip install no_such_package"),
+        (one("bot.py", python("", "1 / 0")), "ZeroDivisionError"),
+        (one("bot.py", python("", "'1234'")), "take the colors from"),
+        (one("Bot.kt", "fun main() {}"), "is Kotlin"),
+        (one("s.json", include_str!("../../samples/strategy-1.json")), "is a strategy for other rules"),
+        (one("bot.py", python("", WRONG)), "Your mean is 11.000"),
+    ]
+}
+
+#[test]
+fn a_class_of_forty_gets_its_marks_or_its_reasons() {
+    needs!("python3", "javac", "jar", "cc", "c++", "make", "cargo", "go", "node", "ruby", "perl");
+    let working = working().into_iter().map(|files| (files, ""));
+    let students: Vec<(Files, &str)> = working.chain(broken()).collect();
+    let mut entries = vec![("s0_100_1_bot-1.py".to_owned(), python("", WRONG).into_bytes())];
+    for (number, (files, _)) in students.iter().enumerate() {
+        let id = 100 + number;
+        for (place, (file, content)) in files.iter().enumerate() {
+            let name = match number % 6 {
+                0 | 2 => format!("s{number}_{id}_{}_{file}", 50 + place),
+                4 => format!("s{number}_LATE_{id}_{}_{file}", 50 + place),
+                1 => format!("S {number}_{id}_assignsubmission_file/{file}"),
+                3 => format!("S {number}_{id}_assignsubmission_file_/{file}"),
+                _ => format!("S {number}_{id}_assignsubmission_file_{file}"),
+            };
+            entries.push((name, content.clone()));
+        }
+    }
+    let desk = Desk::new();
+    desk.write(
+        "download.zip",
+        zip(&Vec::from_iter(entries.iter().map(|(name, content)| File(name, content)))),
+    );
+    desk.write("contest.toml", CONTEST);
+    let mode = if modes().contains(&"--sandbox") { "" } else { "--no-sandbox" };
+    let ran = desk.keeper(&format!("grade download.zip --out out --contest contest.toml {mode}")).exits(0);
+
+    let sheet = grades(&desk, "out");
+    assert_eq!((students.len(), sheet.len()), (40, 40));
+    for (number, (_, reason)) in students.iter().enumerate() {
+        let id = (100 + number).to_string();
+        let told = desk.read(&format!("out/students/{id}.json"));
+        assert_eq!(
+            sheet[&id]["total"],
+            if reason.is_empty() { "10" } else { "0" },
+            "{id}: {told}\n{}",
+            ran.err
+        );
+        assert_eq!(sheet[&id]["late"], (number % 6 == 4).to_string());
+        assert!(told.contains(reason) && !told.contains(".cache"), "{id}: {told}");
+    }
+}
+
+#[test]
+fn no_bot_or_build_reads_the_download_the_results_or_a_classmate() {
+    needs!("python3");
+    if !cfg!(target_os = "linux") || !has_sandbox() {
+        return;
+    }
+    let desk = Desk::new();
+    let root = desk.path("");
+    let places = [
+        "dl/*",
+        "dl/*/*",
+        "dl.zip",
+        "out/seed",
+        "out/.state/*.json",
+        "contest.toml",
+        ".cache/*/build/key",
+        ".cache/*/build/*/key",
+    ];
+    let spy = format!(
+        "import glob, os\ndef reads(path):\n    try: return len(open(path, 'rb').read()) > 0\n    except OSError: return False\n\
+         found = [p for place in {places:?} for p in glob.glob(os.path.join({root:?}, place)) + ['link'] if reads(p)]\n"
+    );
+    let bot = python(&spy, "'oooo' if found else 'rrrr'");
+    let manifest = "build = ['python3', 'build.py']\nrun = ['python3', 'bot.py']";
+    let build = format!("{spy}assert not found, found");
+    let files =
+        [("a/key", "rrrr"), ("spy/bot.py", &bot), ("spy/build.py", &build), ("spy/bot.toml", manifest)];
+    files.iter().for_each(|(name, content)| desk.write(&format!("dl/{name}"), content));
+    std::os::unix::fs::symlink("../a/key", desk.path("dl/spy/link")).unwrap();
+    let members =
+        files.iter().map(|(name, content)| File(name, content)).chain([Link("spy/link", "../a/key")]);
+    desk.write("dl.zip", zip(&Vec::from_iter(members)));
+    desk.write("contest.toml", CONTEST);
+    for (arguments, total) in [
+        ("dl", "10"),
+        ("dl --allow-read dl --allow-read contest.toml", "10"),
+        ("dl.zip", "10"),
+        ("dl --no-sandbox", "0"),
+    ] {
+        desk.keeper(&format!("grade {arguments} --out out --contest contest.toml")).exits(0);
+        assert_eq!(
+            grades(&desk, "out")["spy"]["total"],
+            total,
+            "{arguments}: {}",
+            desk.read("out/students/spy.json")
+        );
+    }
+}
