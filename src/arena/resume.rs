@@ -11,7 +11,8 @@ use crate::record::{Header, Reader, Writer};
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Attempt, Result, invalid};
-use crate::util::files::{self, Replacement, lock_file};
+use crate::util::files::{self, Replacement};
+use crate::util::locks::lock_file;
 use crate::util::text::few;
 
 /// The record of an earlier run, of which only the header has been read.
@@ -28,7 +29,7 @@ impl<'a> UnfinishedRecord<'a> {
             Ok(found) if !found.is_file() => {
                 invalid!("--resume needs --out to be a plain file, and {} is not", path.display())
             }
-            Ok(_) => lock_file(&File::options().append(true).open(path).at("write", path)?, path)?,
+            Ok(_) => lock_file(&File::options().write(true).open(path).at("write", path)?, path)?,
         }
         match Reader::open(path) {
             Ok(record) => Ok(Some(Self { path, record: record.passing_gaps() })),
@@ -66,6 +67,7 @@ impl<'a> UnfinishedRecord<'a> {
         let Self { path, record } = self;
         let header = record.header().clone();
         let mut file = File::options().write(true).open(path).at("write", path)?;
+        lock_file(&file, path)?;
         let mut comparison = Writer::new(Comparison::with(path)?, path, &header)?;
         let mut players = HashSet::new();
         let finished = copy_games(record, &mut comparison, cancel, |played| {
@@ -73,8 +75,6 @@ impl<'a> UnfinishedRecord<'a> {
             listener.kept_game(played)
         })?;
         comparison.flush()?;
-        // Where locks are mandatory, an earlier one would have kept the keeper from reading.
-        lock_file(&file, path)?;
         warn_of_changes(&versions::changed(path, &header, bots, |bot| players.contains(&bot.name)), listener);
         files::remove_abandoned_drafts(&files::folder_of(path));
 

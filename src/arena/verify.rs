@@ -1,10 +1,11 @@
 //! Holds a record to the rules, and to what its bots play today.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::referee::Fixture;
 use super::{Listener, Played, Referee};
-use crate::games::{Playable, with_game};
+use crate::games::{Playable, Rules, with_game};
 use crate::plan::member_at;
 use crate::player::{Answer, Failure, Player};
 use crate::protocol::{FaultKind, Turn};
@@ -27,6 +28,17 @@ impl Mismatch {
             "{record}, line {}: {game} does not follow the rules; `keeper verify` shows where",
             self.line
         ))
+    }
+
+    /// Whether the two games of a duel part at something that this bot did.
+    pub fn is_doing_of(&self, name: &str, rules: &Rules) -> bool {
+        fn moves_in<G: Playable>(_: &G, game: &GameRecord) -> Vec<String> {
+            G::moves_in_words(G::own(&game.transcript))
+        }
+        let [recorded, found] = [&self.recorded, &self.found].map(|it| with_game!(rules, game => moves_in(game, it)));
+        let turn = recorded.iter().zip(&found).position(|(recorded, found)| recorded != found);
+        let GameRecord { bots, faults, .. } = &self.recorded;
+        faults.iter().any(|entry| entry.bot == name) || turn.is_some_and(|turn| bots[turn % bots.len()] == name)
     }
 
     fn between(line: u64, recorded: GameRecord, found: &GameRecord) -> Option<Self> {
@@ -113,10 +125,13 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
     if let [lone] = &bots[..]
         && let Some(builtin) = header.rules.profile().default_opponent()
     {
-        if !header.bots[1..].iter().any(|name| name.starts_with(builtin)) {
+        // The name is only a hint. A rematch finds out if that bot is not the built-in.
+        let likely = header.bots[1..].iter().filter(|name| name.starts_with(builtin) && **name != lone.name);
+        let Some(name) = likely.min_by_key(|name| name.len()) else {
             invalid!("a game needs two bots; name at least two of {}", header.roster());
-        }
-        bots.extend(spec::opponents(&header.rules.profile(), None, &lone.name)?);
+        };
+        let opponents = spec::opponents(&header.rules.profile(), None, &lone.name)?;
+        bots.extend(opponents.into_iter().map(|bot| Bot { name: name.clone(), argument: format!("{name}={}", bot.argument), ..bot }));
     }
     let is_everyone = bots.len() == header.bots.len();
     let taken: Vec<String> = bots.iter().map(|bot| bot.name.clone()).collect();
@@ -140,6 +155,8 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
 pub struct Rematch<'a> {
     pub record: Reader,
     pub games: u64,
+    /// The faults in those, by bot.
+    pub faults: BTreeMap<String, u64>,
     /// With the evidence for the new game's faults.
     pub mismatch: Option<(Mismatch, Vec<Vec<String>>)>,
     /// Hears of the run's start and progress.
@@ -163,6 +180,7 @@ impl Listener for Rematch<'_> {
         while let Some((_, recorded)) = self.record.next_game()? {
             if (recorded.id, &recorded.bots) == (played.game.id, &played.game.bots) {
                 self.games += 1;
+                played.game.faults.iter().for_each(|entry| *self.faults.entry(entry.bot.clone()).or_default() += 1);
                 let mismatch = Mismatch::between(self.record.line(), recorded, &played.game);
                 self.mismatch = mismatch.map(|mismatch| (mismatch, played.evidence.clone()));
                 break;

@@ -74,7 +74,8 @@ impl Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let result = match Command::try_parse() {
+    // On Windows the shell leaves wildcards to the program.
+    let result = match Command::try_parse_from(wild::args_os()) {
         Ok(command) => command.run(),
         Err(mistake) if mistake.use_stderr() => return refuse(&mistake),
         Err(help) => console::print(|out| write!(out, "{}", help.render().ansi())).map(|()| Verdict::Passed),

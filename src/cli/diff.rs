@@ -52,6 +52,7 @@ impl Args {
             self.judged(&diff, &rules)?.iter().filter(|bot| bot.is_worse(&rules, self.by)).collect();
         if self.json {
             console::print_json(&diff)?;
+            about_faults(&diff).for_each(console::warn);
         } else {
             console::print(|out| self.write(&diff, &rules, out))?;
         }
@@ -84,6 +85,7 @@ impl Args {
                 writeln!(out, "{}", printable(&format!("Only in {}: {}", record.display(), few(names))))?;
             }
         }
+        about_faults(diff).try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
         let Some(first) = &diff.first_changed else {
             return writeln!(out, "No game differs, of {} compared.", thousands(diff.games));
         };
@@ -105,6 +107,18 @@ impl Args {
         let shown = setbacks().next().map_or(first, |(_, setback)| &setback.game);
         writeln!(out, "To see one: {}", replay_command(&self.new, shown.id, &shown.bots))
     }
+}
+
+/// A line for each bot that has faults in either record.
+fn about_faults(diff: &Diff) -> impl Iterator<Item = String> {
+    let faulty = diff.bots.iter().filter(|bot| bot.old_faults + bot.new_faults > 0);
+    faulty.map(|Change { name, old_faults, new_faults, .. }| {
+        if old_faults == new_faults {
+            format!("{name} has {} in both records.", count(*new_faults, "fault"))
+        } else {
+            format!("The faults of {name} went from {} to {}.", thousands(*old_faults), thousands(*new_faults))
+        }
+    })
 }
 
 fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
@@ -148,6 +162,7 @@ fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
     if bots.iter().any(|bot| bot.skill.is_some()) {
         grid.numbers("Skill", bots.iter().map(|bot| or_dash(skill(bot))));
     }
-    grid.words("Verdict", bots.iter().map(verdict));
+    let but = |bot: &Change| if bot.new_faults > bot.old_faults { ", with more faults" } else { "" };
+    grid.words("Verdict", bots.iter().map(|bot| format!("{}{}", verdict(bot), but(bot))));
     grid
 }

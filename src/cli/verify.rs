@@ -49,7 +49,8 @@ impl Args {
             Ok(None) => {
                 let games = count(record.header().schedule().len(), "game");
                 console::print(|out| {
-                    writeln!(out, "The record is sound: the seed and the rules bear out {games}.")
+                    writeln!(out, "The record is sound: the seed and the rules bear out {games}.")?;
+                    write_faults(record.summary().bots.iter().map(|bot| (&bot.name, &bot.faults)), out)
                 })?;
                 return Ok(Verdict::Passed);
             }
@@ -87,7 +88,7 @@ impl Args {
         let header = &run.header;
         let mut progress = Progress::new(header, !self.diagnostics.trace, self.pace.crowding(&header.limits));
         let mut rematch =
-            Rematch { record: Reader::open(&self.record)?, games: 0, mismatch: None, display: &mut progress };
+            Rematch { record: Reader::open(&self.record)?, games: 0, faults: Default::default(), mismatch: None, display: &mut progress };
         let tidying = ctrl_c::allow_tidying()?;
         run.play(NoticePrinter::shared(self.diagnostics.trace), &mut rematch)?;
         drop(tidying);
@@ -95,9 +96,16 @@ impl Args {
 
         let Some((mismatch, evidence)) = rematch.mismatch else {
             let games = count(rematch.games, "game");
-            console::print(|out| writeln!(out, "The same: {} played {games} as recorded.", header.roster()))?;
+            console::print(|out| {
+                writeln!(out, "The same: {} played {games} as recorded.", header.roster())?;
+                write_faults(rematch.faults.iter(), out)
+            })?;
             return Ok(Verdict::Passed);
         };
+        let supplied = run.bots.iter().find(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
+        if let Some(Bot { name, .. }) = supplied.filter(|bot| mismatch.is_doing_of(&bot.name, &header.rules)) {
+            invalid!("the record's {name} is not the built-in opponent, as it plays otherwise; name that bot too");
+        }
         let found = &mismatch.found;
         for (fault, details) in found.faults.iter().zip(&evidence) {
             explain_fault(found.id, fault, details);
@@ -123,6 +131,14 @@ impl Args {
             replay_command(&self.record, recorded.id, &recorded.bots)
         )
     }
+}
+
+/// A record can be sound, and a bot the same as ever, with a fault in every game.
+fn write_faults<'a>(faults: impl Iterator<Item = (&'a String, &'a u64)>, out: &mut dyn Write) -> io::Result<()> {
+    for (name, &faults) in faults.filter(|(_, faults)| **faults > 0) {
+        writeln!(out, "But {} has {}; `keeper report` lists them.", printable(name), count(faults, "fault"))?;
+    }
+    Ok(())
 }
 
 fn side_by_side<G: Playable>(_: &G, Mismatch { recorded, found, .. }: &Mismatch, other: &str) -> Grid {

@@ -47,6 +47,8 @@ pub struct Attempt {
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub no_start: Option<Finding>,
+    /// The warning that a part of the submission was passed over.
+    pub doubt: Option<Finding>,
     /// Of each game, if the stage has skill. Measuring it again would take longer than all the rest.
     luck: Vec<Luck>,
 }
@@ -111,7 +113,7 @@ impl Attempt {
 
     /// Plays the run, whose first bot is named [`PLAYER`], and keeps it. A fault of the teacher's own bots is an
     /// error: of the opponent, and of the first bot if it is the `baseline` with that name.
-    pub fn play(&self, stage: &Stage, run: &Run, baseline: Option<&str>) -> Result<Vec<Finding>> {
+    pub fn play(&self, stage: &Stage, run: &Run, baseline: Option<&str>) -> Result<()> {
         let path = self.path("jsonl");
         let _ = fs::remove_file(self.path("json"));
         let record = Writer::new(Replacement::create(&path)?, &path, &run.header)?;
@@ -123,8 +125,7 @@ impl Attempt {
         let no_start =
             clerk.faults.iter().find(|(kind, ..)| *kind == FaultKind::NoStart).map(|(.., it)| it.clone());
         let warnings = std::mem::take(&mut *lock(&warnings.0));
-        let about_build =
-            warnings.iter().filter(|(topic, _)| *topic == Topic::Build).map(|(_, it)| it.clone()).collect();
+        let doubt = warnings.iter().find(|(topic, _)| *topic == Topic::Build).map(|(_, it)| it.clone());
         let findings = clerk
             .faults
             .into_iter()
@@ -132,8 +133,7 @@ impl Attempt {
             .chain(warnings.into_iter().map(|(_, it)| it));
         let (luck, feedback) = with_game!(&run.header.rules, game => study(game, &path, findings.collect()))?;
         files::replace(&self.path("page.json"), |out| write_json_line(&feedback, out))?;
-        files::replace(&self.path("json"), |out| write_json_line(&Outcome { no_start, luck }, out))?;
-        Ok(about_build)
+        files::replace(&self.path("json"), |out| write_json_line(&Outcome { no_start, doubt, luck }, out))
     }
 }
 
@@ -148,6 +148,7 @@ fn study<G: Playable>(rules: &G, record: &Path, findings: Vec<Finding>) -> Resul
     let mut meter = header.rules.luck_meter(&header.games);
     let mut luck = Vec::new();
     let mut tally = Tally::of_separate_runs(&header, By::Mean, Some(String::new()));
+    let mut has_started = false;
     let mut faults = FaultList::default();
     let mut reviews = Reviews::new(rules, &header, REVIEWED_GAMES, |bot| bot == 0);
     let mut sample = GameSample::new(&header, Readers { is_public: false, author: Some(0) });
@@ -155,10 +156,11 @@ fn study<G: Playable>(rules: &G, record: &Path, findings: Vec<Finding>) -> Resul
         luck.extend(meter.as_mut().map(|measure| measure(&game.transcript)));
         tally.count(0, seat_in(&game), slot.round, &game, None);
         faults.add(&game);
+        has_started |= game.fault_at(seat_in(&game)).is_none_or(|fault| fault.kind != FaultKind::NoStart);
         reviews.add(slot, &game, record.line());
         sample.add(slot, game);
     }
-    let reviews = reviews.finish(REVIEW_SHARES);
+    let reviews = if has_started { reviews.finish(REVIEW_SHARES) } else { Vec::new() };
     let feedback = Feedback {
         faults: faults.rows(&tally.standings(None)),
         findings,
@@ -218,6 +220,8 @@ impl Listener for Clerk<'_> {
                     FaultKind::NoStart => fault.message.clone(),
                     kind => format!("Game {}: {kind}: {}", game.id, fault.message),
                 };
+                // The advice for a game that was given up is about the teacher's options.
+                let lines = if fault.kind == FaultKind::GivenUp { &[][..] } else { lines };
                 self.faults.push((
                     fault.kind,
                     fault.message.clone(),

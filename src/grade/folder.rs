@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::seed::Seed;
 use crate::util::error::{Attempt, Result, invalid};
-use crate::util::files::{self, lock_file, read_text, resolve};
+use crate::util::files::{self, read_text, resolve};
+use crate::util::locks::lock_file;
 
 const MAX_SEED_FILE: u64 = 64 << 10;
 

@@ -10,7 +10,7 @@ use super::folder::{self, Folder};
 use super::ledger::Ledger;
 use super::playing::{Event, Playing};
 use super::results::{Grade, sum};
-use super::roster::{Roster, Unmatched};
+use super::roster::{Roster, Discrepancies};
 use super::sheet::{self, Row};
 use super::stage::Stage;
 use crate::submission::cache::{self, Key};
@@ -37,7 +37,7 @@ pub struct Graded {
     pub students: Vec<(Student, Grade)>,
     /// Absent if no stage has marks.
     pub most_points: Option<f64>,
-    pub unmatched: Unmatched,
+    pub discrepancies: Discrepancies,
 }
 
 impl Grading {
@@ -47,12 +47,14 @@ impl Grading {
         let previous = self.previous_ledger()?;
         let teachers: Vec<PathBuf> = self.teachers_paths().iter().map(|path| resolve(path)).collect();
         let students = students_in(&self.download, &teachers, &self.cancel)?;
+        self.roster.iter().try_for_each(|roster| roster.refuse_strangers(&Vec::from_iter(&students)))?;
         let outputs = self.outputs(&students)?;
 
         let _lock = self.folder.open()?;
         let mut ledger = Ledger::read(&self.folder.ledger())?;
         ledger.enrol(students.iter().map(|student| &student.key), &previous);
         let members = self.members(students, &mut ledger, tell);
+        let has_everyone = self.has_everyone(&ledger, &outputs, tell);
         ledger.outputs.extend(outputs.iter().cloned());
         ledger.save(&self.folder.ledger())?;
         self.keep_seed()?;
@@ -78,11 +80,13 @@ impl Grading {
         let baselines = playing.baselines();
         let attempts =
             members.iter().flat_map(|member| &member.attempts).chain(baselines.iter().map(|(.., it)| it));
-        self.folder.drop_other_runs(&attempts.map(|attempt| &*attempt.digest).collect());
-        let unmatched = self.write_sheets(&members, &grades, most_points)?;
+        if has_everyone {
+            self.folder.drop_other_runs(&attempts.map(|attempt| &*attempt.digest).collect());
+        }
+        let discrepancies = self.write_sheets(&members, &grades, most_points)?;
         self.close(ledger, outputs, &members, &grades)?;
         let students = members.into_iter().map(|member| member.student).zip(grades).collect();
-        Ok(Graded { students, most_points, unmatched })
+        Ok(Graded { students, most_points, discrepancies })
     }
 
     fn previous_ledger(&self) -> Result<Ledger> {
@@ -176,25 +180,40 @@ impl Grading {
         members
     }
 
+    /// Warns if students of the last grading are missing, since that may be a mistake.
+    fn has_everyone(&self, ledger: &Ledger, outputs: &BTreeSet<PathBuf>, tell: &mut dyn FnMut(Event)) -> bool {
+        let has_left = |key: &&String| {
+            let page = folder::of_student(key, "html");
+            ledger.outputs.contains(&page) && !outputs.contains(&page)
+        };
+        let missing: Vec<&String> = ledger.students.keys().filter(has_left).collect();
+        if !missing.is_empty() {
+            tell(Event::Warning(format!(
+                "no longer in the download, so their grades and pages go: {}. To keep them, grade the whole class's \
+                 download; their games need not be played again",
+                few(&missing)
+            )));
+        }
+        missing.is_empty()
+    }
+
     fn write_sheets(
         &mut self,
         members: &[Member],
         grades: &[Grade],
         most_points: Option<f64>,
-    ) -> Result<Unmatched> {
+    ) -> Result<Discrepancies> {
         let graded = || members.iter().zip(grades);
         let rows: Vec<Row> = graded()
             .map(|(member, grade)| Row { student: &member.student, alias: &member.alias, grade })
             .collect();
         self.folder
             .write(folder::GRADES, |out| sheet::write(&self.stages, &rows, self.previous.is_some(), out))?;
-        let Some(roster) = &mut self.roster else { return Ok(Unmatched::default()) };
-        let unmatched = roster.fill(
-            &Vec::from_iter(graded().map(|(member, grade)| (&member.student, grade.total))),
-            most_points,
-        );
+        let Some(roster) = &mut self.roster else { return Ok(Discrepancies::default()) };
+        let students = Vec::from_iter(members.iter().map(|member| &member.student));
+        let discrepancies = roster.fill(&students, &Vec::from_iter(grades.iter().map(|grade| grade.total)), most_points);
         self.folder.write(folder::UPLOAD, |out| roster.write(out))?;
-        Ok(unmatched)
+        Ok(discrepancies)
     }
 
     /// Removes the outputs of earlier gradings that this one has not rewritten, and notes its results.

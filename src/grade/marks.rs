@@ -99,11 +99,6 @@ impl Scale {
         }
         Some(rounded(most, 2))
     }
-
-    /// For a bot that lost every game, whatever luck its turns had.
-    pub fn worst_result(&self) -> f64 {
-        self.worst
-    }
 }
 
 /// Never `-0`.

@@ -9,6 +9,7 @@ use crate::report::html::{Page, Part};
 use crate::report::sections::signed;
 use crate::report::{Details, FaultList};
 use crate::stats::Standings;
+use crate::util::grid::Role;
 use crate::util::text::{join, or_dash, printable};
 
 /// All that one student is told.
@@ -54,17 +55,7 @@ impl<'a> PrivateStage<'a> {
         let by = self.marked.stage.by.name();
         let points = grade.points.zip(self.marked.scale.most_points());
         let points = points.map(|(points, most)| format!(", which earns {points} of {most} points"));
-        let change = grade.change.map(|change| {
-            let is_better = (change < 0.0) == self.standings.header.rules.lower_is_better();
-            match change {
-                0.0 => " That is the same as last time.".into(),
-                _ => format!(
-                    " That is {:.3} {} than last time.",
-                    change.abs(),
-                    if is_better { "better" } else { "worse" }
-                ),
-            }
-        });
+        let change = grade.change.map(|change| format!(" Since last time: {}.", self.marked.change_in_words(change)));
         let result = format!(
             "Your {by} is {:.3}{}.{}",
             grade.result,
@@ -79,6 +70,16 @@ impl<'a> PrivateStage<'a> {
     pub fn advice(&self) -> Option<String> {
         let command = &self.marked.stage.check_command;
         (!self.details.faults.is_empty()).then(|| format!("To try your bot yourself: {command}"))
+    }
+}
+
+impl MarkedStage<'_> {
+    fn change_in_words(&self, change: f64) -> String {
+        let is_better = (change < 0.0) == self.stage.header.rules.lower_is_better();
+        match change {
+            0.0 => "the same".into(),
+            _ => format!("{:.3} {}", change.abs(), if is_better { "better" } else { "worse" }),
+        }
     }
 }
 
@@ -148,14 +149,16 @@ pub fn write_public(
     for (number, marked) in stages.iter().enumerate() {
         let mut part = stage_part(number, marked, &standings[number], &details[number]);
         part.introduction.extend(marks_in_words(marked));
+        // A phone shows little beyond the name, so what the ranks go by comes next.
+        let columns = &mut part.leaderboard.columns;
+        let ranked_by = columns.iter().position(|column| column.role == Role::Charted).unwrap_or(2);
+        columns[2..=ranked_by].rotate_right(1);
         let rows = || standings[number].bots.iter().map(|bot| &grades[bot.entry].stages[number]);
         if rows().any(|grade| grade.change.is_some()) {
             part.leaderboard.numbers(
                 "Since last time",
-                rows().map(|grade| or_dash(grade.change.map(|it| signed(it, 3)))),
+                rows().map(|grade| or_dash(grade.change.map(|it| marked.change_in_words(it)))),
             );
-            // Beside the name, where it is seen first.
-            part.leaderboard.columns[2..].rotate_right(1);
         }
         parts.push(part);
     }

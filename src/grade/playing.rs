@@ -60,12 +60,18 @@ enum Task<'m> {
 
 enum Done<'m> {
     Tried(&'m Member, Option<Box<Failure>>),
-    Played(&'m Member, Vec<Finding>),
+    Played(&'m Member),
 }
 
 impl Member {
     pub fn has_to_play(&self) -> bool {
         self.attempts.iter().any(|attempt| attempt.kept().is_none())
+    }
+
+    fn tell_doubt(&self, tell: &mut dyn FnMut(Event)) {
+        if let Some(what) = self.attempts.iter().find_map(|attempt| attempt.outcome().ok()?.doubt) {
+            tell(Event::Doubt { student: &self.student, what: &what });
+        }
     }
 }
 
@@ -128,14 +134,15 @@ impl<'a> Playing<'a> {
         let (to_play, others): (Vec<&Member>, Vec<&Member>) =
             class.members.iter().partition(|member| member.has_to_play());
         tell(Event::Found { students: class.members.len(), to_play: to_play.len() });
-        for Member { student, attempts, .. } in others {
+        for member @ Member { student, attempts, .. } in others {
+            member.tell_doubt(tell);
             if let Some(why) = attempts.iter().find_map(|attempt| attempt.kept()?.no_start) {
                 tell(Event::WillNotStart { student, why: &why });
             }
         }
         let work = |task| match task {
             Task::Try(member) => Ok(Done::Tried(member, self.try_to_start(member)?)),
-            Task::Play(member, no_start) => Ok(Done::Played(member, self.play(member, no_start)?)),
+            Task::Play(member, no_start) => self.play(member, no_start).map(|()| Done::Played(member)),
         };
         let mut finished = 0;
         let done = |done| match done {
@@ -148,8 +155,8 @@ impl<'a> Playing<'a> {
                 }
                 Ok(Some(Task::Play(member, no_start)))
             }
-            Done::Played(member, doubts) => {
-                doubts.iter().take(1).for_each(|what| tell(Event::Doubt { student: &member.student, what }));
+            Done::Played(member) => {
+                member.tell_doubt(tell);
                 finished += 1;
                 tell(Event::Progress(finished));
                 class.write_early(member).map(|()| None)
@@ -183,9 +190,7 @@ impl<'a> Playing<'a> {
             .try_first_bot(Arc::new(Deaf))
     }
 
-    /// Returns the warnings about its build.
-    fn play(&self, member: &Member, mut no_start: Option<Box<Failure>>) -> Result<Vec<Finding>> {
-        let mut doubts = Vec::new();
+    fn play(&self, member: &Member, mut no_start: Option<Box<Failure>>) -> Result<()> {
         for (stage, attempt) in self.unplayed(member) {
             let bot = match no_start.take().map(|failure| *failure) {
                 Some(Failure { fault, evidence }) => {
@@ -193,8 +198,8 @@ impl<'a> Playing<'a> {
                 }
                 None => self.bot(&member.student, stage)?,
             };
-            doubts.extend(attempt.play(stage, &stage.run(bot, &self.confidential, self.cancel), None)?);
+            attempt.play(stage, &stage.run(bot, &self.confidential, self.cancel), None)?;
         }
-        Ok(doubts)
+        Ok(())
     }
 }

@@ -73,7 +73,7 @@ pub fn result_of(stage: &Stage, bot: &Standing) -> f64 {
 impl MarkedStage<'_> {
     pub fn grade(&self, bot: &Standing, attempt: &Attempt, previous: Option<&Account>) -> Result<StageGrade> {
         let has_lost_all = bot.results.losses == bot.results.games();
-        let result = if has_lost_all { self.scale.worst_result() } else { result_of(self.stage, bot) };
+        let result = result_of(self.stage, bot);
         let earlier = previous.and_then(|account| account.results.get(&self.stage.name));
         let earlier = earlier.filter(|(measure, _)| *measure == self.stage.measure());
         let seems_to_know_secrets = bot.skill.is_some_and(|skill| skill.seems_to_know_secrets);
@@ -83,7 +83,8 @@ impl MarkedStage<'_> {
         };
         Ok(StageGrade {
             result,
-            points: self.scale.points(result),
+            // The luck of its legal turns may have lifted its skill a little off the worst score.
+            points: self.scale.points(result).map(|points| if has_lost_all { 0.0 } else { points }),
             faults: bot.fault_count(),
             change: earlier.map(|(_, earlier)| rounded(result - earlier, 6)),
             seems_to_know_secrets,

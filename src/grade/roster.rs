@@ -40,9 +40,13 @@ struct Layout {
     has_crlf: bool,
 }
 
-/// Who is on one side only.
+/// What the teacher should know of a roster that has been filled in.
 #[derive(Default)]
-pub struct Unmatched {
+pub struct Discrepancies {
+    /// Those who had another grade there, with that grade.
+    pub regraded: Vec<String>,
+    /// The most points by the gradebook, if the contest has another maximum.
+    pub other_maximum: Option<String>,
     pub not_on_roster: Vec<String>,
     pub without_submission: Vec<String>,
 }
@@ -192,47 +196,64 @@ impl Roster {
         (cell(&self.rows[self.header], self.grade_column).into(), self.is_column_new)
     }
 
-    /// Fills in each student's total, out of the `most` that there are.
-    pub(super) fn fill(&mut self, totals: &[(&Student, Option<f64>)], most: Option<f64>) -> Unmatched {
-        let number = |value: Option<f64>| value.map(|value| value.to_string());
-        let mut unmatched = Unmatched::default();
-        let mut is_listed = vec![false; totals.len()];
+    fn id_in(&self, row: &Row) -> String {
+        let id = cell(row, self.id_column);
+        if self.system == System::Moodle { number_at_end(&id).unwrap_or_default().into() } else { id.into() }
+    }
+
+    /// The place among the students of the one that a row is about.
+    fn owner_of(&self, row: &Row, students: &[&Student]) -> Option<usize> {
+        let id = self.id_in(row);
+        let has_id = |student: &Student| id == *if student.id.is_empty() { &student.name } else { &student.id };
+        // The two systems count their students apart.
+        (0..students.len()).filter(|&place| has_id(students[place])).min_by_key(|&place| students[place].system != self.system)
+    }
+
+    pub(super) fn refuse_strangers(&self, students: &[&Student]) -> Result<()> {
+        if self.rows[self.header + 1..].iter().all(|row| self.owner_of(row, students).is_none()) {
+            invalid!(
+                "{} has none of the download's students, such as {}; export it from the same course",
+                self.path.display(),
+                students[0].name_and_id()
+            );
+        }
+        Ok(())
+    }
+
+    /// Fills in the students' `totals`, out of the `most` that there are.
+    pub(super) fn fill(&mut self, students: &[&Student], totals: &[Option<f64>], most: Option<f64>) -> Discrepancies {
+        let maximum_column = self.titles().position(|title| title.eq_ignore_ascii_case("maximum grade"));
+        let differs = |text: &str, value: Option<f64>| {
+            !text.is_empty() && value.is_some() && text.replace(',', ".").parse().ok() != value
+        };
+        let mut found = Discrepancies::default();
+        let mut is_listed = vec![false; students.len()];
         for place in self.header + 1..self.rows.len() {
             let row = &self.rows[place];
-            let id = cell(row, self.id_column);
-            let id = if self.system == System::Moodle { number_at_end(&id).unwrap_or_default() } else { &id };
-            // The two systems count their students apart.
-            let is_theirs = |(_, (student, _)): &(usize, &(&Student, _))| {
-                id == if student.id.is_empty() { &student.name } else { &student.id }
-            };
-            let owner = totals
-                .iter()
-                .enumerate()
-                .filter(is_theirs)
-                .min_by_key(|(_, (student, _))| student.system != self.system);
-            let value = match owner {
-                Some((student, (_, total))) => {
-                    is_listed[student] = true;
-                    number(*total)
+            let before = cell(row, self.grade_column);
+            let is_of_maximum = cell(row, 0).eq_ignore_ascii_case("points possible");
+            let maximum = if is_of_maximum { Some(self.grade_column) } else { maximum_column };
+            if let Some(maximum) = maximum.map(|column| cell(row, column)).filter(|text| differs(text, most)) {
+                found.other_maximum = Some(maximum.into());
+            }
+            let mut value = most.filter(|_| is_of_maximum && self.is_column_new);
+            if let Some(owner) = self.owner_of(row, students) {
+                is_listed[owner] = true;
+                value = totals[owner];
+                if differs(&before, value) {
+                    found.regraded.push(format!("{} had {before}", students[owner].name_and_id()));
                 }
-                None if cell(row, 0).eq_ignore_ascii_case("points possible") => {
-                    number(most).filter(|_| self.is_column_new)
-                }
-                None if id.is_empty() => None,
-                None => {
-                    unmatched
-                        .without_submission
-                        .push(format!("{} ({id})", cell(row, usize::from(self.id_column == 0))));
-                    None
-                }
-            };
-            if let Some(text) = value.or(self.is_column_new.then(String::new)) {
-                self.set(place, text);
+            } else if !self.id_in(row).is_empty() {
+                let name = cell(row, usize::from(self.id_column == 0));
+                found.without_submission.push(format!("{name} ({})", self.id_in(row)));
+            }
+            if value.is_some() || self.is_column_new {
+                self.set(place, value.map(|value| value.to_string()).unwrap_or_default());
             }
         }
-        let strangers = totals.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);
-        unmatched.not_on_roster = strangers.map(|((student, _), _)| student.name_and_id()).collect();
-        unmatched
+        let strangers = students.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);
+        found.not_on_roster = strangers.map(|(student, _)| student.name_and_id()).collect();
+        found
     }
 
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {

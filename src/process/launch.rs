@@ -81,6 +81,7 @@ impl Launch {
         if self.program.file_stem().is_some_and(|stem| stem == "java") {
             command.args(self.java_options(enclosure.as_ref().map(|enclosure| &enclosure.scratch)));
         }
+        command.envs(os::DEFAULT_VARIABLES.iter().copied().filter(|(name, _)| env::var_os(name).is_none()));
         command.envs(self.thread_counts()).envs(&self.environment);
         command.args(&self.arguments).current_dir(&self.folder);
         Process::spawn(command, restraints, enclosure, sink, may_spin).map_err(|error| self.explain(error))

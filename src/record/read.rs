@@ -91,6 +91,11 @@ impl Reader {
         Self { passes_gaps: true, ..self }
     }
 
+    /// The totals of the games that have been read.
+    pub(crate) fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.source.name
     }

@@ -9,7 +9,7 @@ use crate::games::Rules;
 use crate::plan::{Schedule, Slot};
 use crate::protocol::wire::write_json;
 use crate::util::error::{Attempt, Result};
-use crate::util::files::lock_file;
+use crate::util::locks::lock_file;
 
 const FLUSH_AT: usize = 1 << 16;
 

@@ -51,17 +51,51 @@ fn table(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     grid.rows().try_for_each(|row| writeln!(out, "| {} |", join(row.map(plain), " | ")))
 }
 
-/// Escapes all that could start markup, a link, a mention or a formula, or end a cell.
+/// Text that stays text. GitHub and GitLab look for links after they have read the Markdown, so no escape stops
+/// them, but they leave code alone.
 fn plain(text: &str) -> String {
+    let ends_word = |c: char| c.is_whitespace() || "|`\\".contains(c);
+    let mut safe = String::new();
+    for piece in text.split_inclusive(ends_word) {
+        let (word, end) = piece.split_at(piece.trim_end_matches(ends_word).len());
+        safe += &if could_be_link(word) { format!("`{word}`") } else { escaped(word) };
+        safe += &escaped(end);
+    }
+    safe
+}
+
+/// A mention, an address, an emoji, or a reference such as `#1`, `GH-1`, `!1` or `~label`.
+fn could_be_link(word: &str) -> bool {
+    let lower_case = word.to_lowercase();
+    let starts_reference = |(at, _): (usize, &str)| word[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '"');
+    word.match_indices(['@', '#', '!', '$', '%', '&', '~']).any(starts_reference)
+        || ["://", "www.", "gh-"].iter().any(|sign| lower_case.contains(sign))
+        || word.matches(':').count() > 1
+}
+
+/// Escapes all that could start markup or a formula, or end a cell.
+fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {
         match c {
             '<' => safe.push_str("&lt;"),
             '>' => safe.push_str("&gt;"),
             '&' => safe.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '@' | '#' => safe.extend(['\\', c]),
+            '`' => safe.push_str("&#96;"),
+            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => safe.extend(['\\', c]),
             _ => safe.push(c),
         }
     }
-    safe.replace("://", "\\://").replace("www.", "www\\.")
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_would_become_a_link_is_code() {
+        for link in ["@user", "#1", "a@b.c", "GH-2", "o/r#3", "!4", "www.x.y", "http://x", ":smile:"] {
+            assert_eq!(super::plain(&format!("clear of {link}")), format!("clear of `{link}`"));
+        }
+        assert_eq!(super::plain("95% a_b `@x`|#1"), r"95% a\_b &#96;`@x`&#96;\|`#1`");
+    }
 }

@@ -56,6 +56,9 @@ pub struct Change {
     pub worst: Vec<Setback>,
     /// The new skill less the old.
     pub skill: Option<Paired>,
+    /// In the games that were compared.
+    pub old_faults: u64,
+    pub new_faults: u64,
     #[serde(skip)]
     pub is_exact: bool,
     /// The change in each game's skill.
@@ -79,6 +82,7 @@ pub struct Setback {
 struct Digest {
     essence: u64,
     halves: [u16; MAX_SEATS],
+    has_faulted: [bool; MAX_SEATS],
     skill: i32,
 }
 
@@ -90,6 +94,7 @@ impl Digest {
                 .map_or(0, |measure| skill::of_game(game.scores[0], measure(&game.transcript)) as i32),
             essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
             halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves_as())),
+            has_faulted: std::array::from_fn(|seat| game.fault_at(seat).is_some()),
         }
     }
 }
@@ -182,6 +187,8 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
             if let Some(change) = &mut changes[bot] {
                 let old_score = Score::from_halves(digest.halves[seat].into());
                 change.add(&header.rules, slot.round, &game, old_score, game.scores[seat]);
+                change.old_faults += u64::from(digest.has_faulted[seat]);
+                change.new_faults += u64::from(now.has_faulted[seat]);
                 new_exactness.add(bot, &game);
                 if luck_meter.is_some() {
                     change.skills.add(i64::from(now.skill) - i64::from(digest.skill), 1);

@@ -159,7 +159,8 @@ pub const BUILD_FAILED: &str = "its build failed";
 
 /// The first of these programs that is on PATH.
 pub fn find_tool(names: &[&str]) -> BuildResult<PathBuf> {
-    let found = names.iter().find_map(|name| which::which(name).ok());
+    let installed = || names.iter().filter_map(|name| which::which(name).ok());
+    let found = installed().find(|tool| !os::may_be_a_stub(tool)).or_else(|| installed().next());
     found.ok_or_else(|| {
         let fix = format!("fix: install {}, and put it on PATH", names.join(" or "));
         broken(format!("it needs `{}`, which is not installed", names[0]), [fix])

@@ -47,8 +47,8 @@ impl Builder<'_> {
     /// `files` are those of the manifest's folder.
     pub fn by_manifest(&self, path: &Path, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
         let manifest = read(path).map_err(|problem| {
-            let example = r#"fix: write arrays, as in run = ["python3", "bot.py"] and build = ["make"]"#;
-            broken("its bot.toml is not valid", problem.lines().map(text::excerpt).chain([example.into()]))
+            let example = format!(r#"fix: write arrays, as in run = ["{}", "bot.py"] and build = ["make"]"#, os::PYTHONS[0]);
+            broken("its bot.toml is not valid", problem.lines().map(text::excerpt).chain([example]))
         })?;
         let is_spoiled = |words: &[String]| {
             let language = toolchain::of_command(words);
@@ -92,8 +92,9 @@ impl Builder<'_> {
     /// A command line, whose program is on PATH or in the folder.
     pub fn command(&self, words: &[String], folder: &Path) -> BuildResult<Program> {
         let name = &words[0];
-        let beside = folder.join(name);
-        let found = which::which_in(name, std::env::var_os("PATH"), folder).ok();
+        let with_suffix = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        let beside = [name, &with_suffix].map(|name| folder.join(name)).into_iter().find(|path| os::is_executable(path));
+        let found = which::which_in(name, std::env::var_os("PATH"), folder).ok().filter(|tool| !os::may_be_a_stub(tool) || toolchain::of_tool(name).is_none());
         if Path::new(name).components().count() == 1 {
             found.iter().for_each(|tool| self.allow_tool(tool));
         }
@@ -103,7 +104,7 @@ impl Builder<'_> {
                 .filter(|language| !language.is_compiled)
                 .and_then(|language| find_tool(language.tools).ok())
         };
-        let Some(program) = found.or_else(|| os::is_executable(&beside).then_some(beside)).or_else(stand_in)
+        let Some(program) = found.or(beside).or_else(stand_in)
         else {
             let problem = format!("`{name}` is not on PATH, nor an executable file in {}", folder.display());
             return Err(broken("its program was not found", [problem]));

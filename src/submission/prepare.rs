@@ -262,8 +262,9 @@ fn what_is_there(folder: &Path, files: &[PathBuf]) -> Vec<String> {
     vec![
         format!("{found}: no bot.toml, no `run` script and no source with a main"),
         format!(
-            r#"fix: add the bot's source, with its extension ({}), or a bot.toml such as: run = ["python3", "play.py"]"#,
-            toolchain::extensions()
+            r#"fix: add the bot's source, with its extension ({}), or a bot.toml such as: run = ["{}", "play.py"]"#,
+            toolchain::extensions(),
+            os::PYTHONS[0]
         ),
     ]
 }

@@ -1,7 +1,7 @@
 //! Reading the files that people bring, and replacing files without losing any.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
 use super::error::{Attempt, Error, Result, invalid};
+use super::locks::{lock_file, try_lock};
 use super::{interrupt, text};
 
 /// The bytes as UTF-8 without a BOM, whether they were that or UTF-16.
@@ -121,17 +122,6 @@ pub fn write_json_line(value: &impl serde::Serialize, out: &mut dyn Write) -> io
     writeln!(out)
 }
 
-/// Keeps other keepers from writing a file while it is open here. Some network disks have no locks, which is
-/// no reason to stop.
-pub fn lock_file(file: &File, path: &Path) -> Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            invalid!("another keeper is writing {}; wait for it, or choose another --out", path.display())
-        }
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
-    }
-}
-
 const DRAFT_PREFIX: &str = ".keeper-";
 const DRAFT_RANDOM_CHARS: usize = 6;
 
@@ -150,7 +140,7 @@ pub fn remove_abandoned_drafts(folder: &Path) {
         };
         if name.strip_prefix(DRAFT_PREFIX).is_some_and(is_random)
             && entry.metadata().is_ok_and(is_begun)
-            && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok())
+            && File::open(entry.path()).is_ok_and(|draft| try_lock(&draft).is_ok())
         {
             let _ = fs::remove_file(entry.path());
         }
@@ -195,7 +185,7 @@ impl Replacement {
             .rand_bytes(DRAFT_RANDOM_CHARS)
             .make_in(target.parent().unwrap_or(&target), |name| File::create_new(name));
         let (file, draft) = draft.map(NamedTempFile::into_parts).at("write", path)?;
-        let _ = file.try_lock();
+        let _ = try_lock(&file);
         if let Some(old) = old {
             file.set_permissions(old.permissions()).at("write", path)?;
         }

@@ -5,6 +5,7 @@ pub mod error;
 pub mod files;
 pub mod grid;
 pub mod interrupt;
+pub mod locks;
 pub mod text;
 mod threads;
 

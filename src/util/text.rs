@@ -97,6 +97,24 @@ pub fn elapsed(time: Duration) -> String {
 
 /// One word of a command that the user can paste into a shell.
 pub fn shell_word(word: &str) -> String {
+    if cfg!(windows) { windows_word(word) } else { posix_word(word) }
+}
+
+/// PowerShell and cmd agree on double quotes, unless the word has something that one of them expands there. Then
+/// it is quoted for PowerShell alone.
+fn windows_word(word: &str) -> String {
+    let word = printable(word);
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"_-./:\+".contains(c)) {
+        return word.into();
+    }
+    if !word.contains(['$', '`', '%', '"', '“', '”', '„']) && !word.ends_with('\\') {
+        return format!("\"{word}\"");
+    }
+    let doubled = |c: char| if "'‘’‚‛".contains(c) { format!("{c}{c}") } else { c.into() };
+    format!("'{}'", word.chars().map(doubled).collect::<String>())
+}
+
+fn posix_word(word: &str) -> String {
     if word.contains(is_hostile) {
         let escaped = word
             .bytes()
@@ -126,9 +144,10 @@ mod tests {
 
     #[test]
     fn shell_words_are_quoted() {
-        assert_eq!(shell_word("bots/a.py"), "bots/a.py");
-        assert_eq!(shell_word("l'été; {a,b}"), r"'l'\''été; {a,b}'");
-        assert_eq!(shell_word("a\nb"), r"$'a\x0ab'");
+        assert_eq!([r"subs\a.py", "a&b c", "l'$(x)"].map(windows_word), [r"subs\a.py", "\"a&b c\"", "'l''$(x)'"]);
+        assert_eq!(posix_word("bots/a.py"), "bots/a.py");
+        assert_eq!(posix_word("l'été; {a,b}"), r"'l'\''été; {a,b}'");
+        assert_eq!(posix_word("a\nb"), r"$'a\x0ab'");
     }
 
     #[test]

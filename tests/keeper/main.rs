@@ -8,6 +8,7 @@ mod desk;
 mod docs;
 mod examples;
 mod fairness;
+mod false_results;
 mod gates;
 mod grade;
 mod host;

@@ -50,7 +50,7 @@ fn names_stay_text_in_every_format() {
     assert_eq!(rows.iter().map(|row| &row[1]).collect::<Vec<_>>(), shown);
 
     let markdown = report(&desk, "markdown");
-    assert!(markdown.contains(r"| a\|b |") && markdown.contains("&lt;b&gt;x") && markdown.contains(r"\@all"));
+    assert!(markdown.contains(r"| a\|b |") && markdown.contains("&lt;b&gt;x") && markdown.contains("`n@all`"));
     assert!(!report(&desk, "html").contains("<b>"));
 
     let junit = report(&desk, "junit");

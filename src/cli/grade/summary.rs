@@ -13,7 +13,7 @@ const MAX_ROWS: usize = 50;
 const ROWS_OF_LARGE_CLASS: usize = 10;
 const MAX_NOTE: usize = 50;
 
-pub fn warn(grading: &Grading, Graded { students, most_points, unmatched }: &Graded) {
+pub fn warn(grading: &Grading, Graded { students, most_points, discrepancies }: &Graded) {
     let suspects =
         students.iter().filter(|(_, grade)| grade.stages.iter().any(|stage| stage.seems_to_know_secrets));
     for (student, _) in suspects {
@@ -23,12 +23,16 @@ pub fn warn(grading: &Grading, Graded { students, most_points, unmatched }: &Gra
         ));
     }
     for (names, side) in [
-        (&unmatched.not_on_roster, "not on the roster, and so not in upload.csv"),
-        (&unmatched.without_submission, "on the roster with no submission, and left as they were"),
+        (&discrepancies.not_on_roster, "not on the roster, and so not in upload.csv"),
+        (&discrepancies.without_submission, "on the roster with no submission, and left as they were"),
+        (&discrepancies.regraded, "upload.csv replaces grades that were there"),
     ] {
         if !names.is_empty() {
             console::warn(format!("{side}: {}", join(names, "; ")));
         }
+    }
+    if let Some((theirs, most)) = discrepancies.other_maximum.as_ref().zip(*most_points) {
+        console::warn(format!("the gradebook's maximum is {theirs}, and the contest's {most}; change one before you import"));
     }
     if grading.roster.is_some() && most_points.is_none() {
         console::warn("no stage has marks, so upload.csv has no grades; add `marks` to a --contest file");

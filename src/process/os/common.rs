@@ -124,9 +124,21 @@ impl From<ExitStatus> for Exit {
 impl std::fmt::Display for Exit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.status.code() {
+            // Only Windows has these. They are how a program crashes there, and are known by their hex.
+            Some(code @ ..0) => write!(f, "exit status {code:#010X}{}", crash_name(code.cast_unsigned())),
             Some(code) => write!(f, "exit status {code}"),
             None => self.status.fmt(f),
         }
+    }
+}
+
+fn crash_name(status: u32) -> &'static str {
+    match status {
+        0xC000_0005 => " (access violation)",
+        0xC000_0094 => " (division by zero)",
+        0xC000_00FD => " (stack overflow)",
+        0xC000_0135 => " (a DLL was not found)",
+        _ => "",
     }
 }
 

@@ -1,4 +1,4 @@
-//! Process trees on macOS and the BSDs, where a process group is all there is to hold them.
+//! Process trees on macOS, where a process group is all there is to hold them.
 
 use std::io;
 use std::os::unix::process::CommandExt;

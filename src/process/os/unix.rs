@@ -1,4 +1,4 @@
-//! Pipes and files on Linux, macOS and the BSDs.
+//! Pipes and files on Linux and macOS.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -17,6 +17,12 @@ use super::Pipes;
 
 pub const BACKSLASH_IS_SEPARATOR: bool = false;
 pub const PYTHONS: &[&str] = &["python3", "python"];
+pub const DEFAULT_VARIABLES: &[(&str, &str)] = &[];
+
+/// Only Windows has such.
+pub fn may_be_a_stub(_program: &Path) -> bool {
+    false
+}
 
 /// A reply that comes within this time is waited for without sleeping: waking an idle core takes longer.
 const SPIN: Duration = Duration::from_micros(150);

@@ -28,8 +28,15 @@ use super::not_linux::Family;
 use super::threaded::ThreadedPipes;
 
 pub const BACKSLASH_IS_SEPARATOR: bool = true;
-/// `python3` is often only a stub that opens the Store.
-pub const PYTHONS: &[&str] = &["py", "python", "python3"];
+/// `python` is the active environment's, and `py` may lead to another.
+pub const PYTHONS: &[&str] = &["python", "py", "python3"];
+/// Left alone, Python reads and writes pipes in the machine's code page.
+pub const DEFAULT_VARIABLES: &[(&str, &str)] = &[("PYTHONUTF8", "1")];
+
+/// Whether a program is one of the aliases that Windows puts on PATH, which may only open the Store.
+pub fn may_be_a_stub(program: &Path) -> bool {
+    program.parent().and_then(Path::file_name).is_some_and(|folder| folder.eq_ignore_ascii_case("WindowsApps"))
+}
 
 pub fn check_memory_limit(_bytes: u64) -> Result<(), String> {
     Ok(())

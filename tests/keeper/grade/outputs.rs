@@ -108,7 +108,7 @@ fn a_previous_week_gives_its_aliases_and_the_change() {
         [&now["ada"]["alias"], &now["ada"]["change"], &now["new"]["change"]],
         [&then["ada"]["alias"], "40", ""]
     );
-    assert!(desk.read("week2/students/ada.html").contains("better than last time"));
+    assert!(desk.read("week2/students/ada.html").contains(" better."));
     grade(&desk, "--out week3 --previous dl").refuses("has no finished grading");
 }
 

@@ -32,8 +32,8 @@ fn a_canvas_gradebook_comes_back_as_it_was_however_it_was_saved() {
         let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
         assert_eq!(lines, Vec::from_iter(roster("30", "0").lines()));
     }
-    let semicolons = |jo| [b"\xef\xbb\xbfstudent;id;WEEK 3\r\nDoe, Zo\xeb;101;", jo, b"\r\n"].concat();
-    assert_eq!(filled(&desk, &semicolons(&b""[..])[3..], ""), &semicolons(b"30")[3..]);
+    let semicolons = |jo: &[u8]| [b"student;id;WEEK 3\r\nDoe, Zo\xeb;101;", jo, b"\r\n"].concat();
+    assert_eq!(filled(&desk, semicolons(b""), ""), semicolons(b"30"));
     assert!(
         filled(&desk, "\u{feff}Student\tID\r\nx\t101\r\n", "")
             .starts_with("\u{feff}Student\tID\tWeek 3\r\n".as_bytes())
@@ -48,6 +48,13 @@ fn a_new_column_gets_its_points_possible_and_strangers_are_listed() {
     grade(&desk, "--contest c.toml --roster r.csv")
         .says("not in upload.csv: roeri (102)")
         .says("as they were: Ex (9)");
+}
+
+#[test]
+fn another_maximum_and_replaced_grades_are_named() {
+    let desk = class();
+    desk.write("r.csv", "Student,ID,Week 3\nPoints Possible,,20.00\nJo,101,30.00\nRi,102,EX\n");
+    grade(&desk, "--contest c.toml --roster r.csv").exits(0).says("maximum is 20.00, and the contest's 30").says("there: roeri (102) had EX\n");
 }
 
 #[test]
@@ -68,6 +75,7 @@ fn a_roster_that_cannot_be_matched_is_refused() {
     for (roster, cause) in [
         ("Name,Mail\nJo,x\n", "no `ID` column"),
         ("Student,ID,Week 3 (1),Week 3 (2)\n", "several columns"),
+        ("Student,ID\nEx,9\n", "has none of the download's students"),
         ("PK\x03\x04", "is a workbook"),
         ("", "no row of column titles"),
     ] {

@@ -1,0 +1,71 @@
+# A tag such as v0.2.0 makes a draft release, with a wheel and an archive for each system.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          # The oldest Linux on offer, so that the program runs on newer ones too.
+          - { runner: ubuntu-22.04, name: linux-x86_64 }
+          - { runner: macos-latest, name: macos-arm64 }
+          - { runner: windows-latest, name: windows-x86_64 }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Build the wheel
+        run: |
+          python -m pip install 'maturin==1.*'
+          maturin build --release --locked --out dist
+      - name: Install it, and play
+        run: |
+          python -m pip install --no-index dist/*.whl
+          cd "$RUNNER_TEMP"
+          keeper new python mybot
+          keeper run mybot builtin:knuth --seed 42
+      - name: Pack the archive
+        env:
+          ARCHIVE: keeper-${{ github.ref_name }}-${{ matrix.name }}
+        run: |
+          mkdir "$ARCHIVE"
+          cp -R LICENSE README.md protocol.md docs bots "$ARCHIVE"
+          if [ "$RUNNER_OS" = Windows ]; then
+            cp target/release/keeper.exe "$ARCHIVE"
+            python -m zipfile --create "dist/$ARCHIVE.zip" "$ARCHIVE"
+          else
+            cp target/release/keeper "$ARCHIVE"
+            tar -czf "dist/$ARCHIVE.tar.gz" "$ARCHIVE"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: dist
+
+  release:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: gh release create "$GITHUB_REF_NAME" --draft --title "Keeper $GITHUB_REF_NAME" --notes "" dist/*
