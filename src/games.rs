@@ -102,8 +102,8 @@ list_games! { $
     TicTacToe { folder: tictactoe, about: "Two players try to get a line.", transcript: "The moves." }
 }
 
-// `keeper solve` and strategy files are for this one game.
-pub(crate) use crate::game::mastermind::solve;
+// `keeper solve`, strategy files and `keeper check --secret-keeper` are for this one game.
+pub(crate) use crate::game::mastermind::{secret_keeper, solve};
 
 /// A game with all its parts. The list implements this, so a part that a game lacks is a compiler error there.
 pub trait Playable: Wire + Deal + Configure + Builtins + Probes + Show + Coach + Converse + Starters {

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
  * new clue removes some. It plays the possible code with the most different colors.
  */
 public class Eliminator {
+    private static final int MAX_CODES = 20_000_000;
     private static final List<String> allCodes = new ArrayList<>();
 
     // The state: the possible codes, and the clues that have been used on them.
@@ -53,6 +54,15 @@ public class Eliminator {
         return inPlace == exact && shared - inPlace == misplaced;
     }
 
+    static void refuseLargeBoard(int pegs, int colors, boolean repeats) {
+        double codes = 1;
+        for (int peg = 0; peg < pegs; peg++) codes *= repeats ? colors : colors - peg;
+        if (codes > MAX_CODES) {
+            System.err.println("This board is too large for a bot that goes through all its codes. See builtin:stepwise.");
+            System.exit(1);
+        }
+    }
+
     static void addCodes(String start, int pegs, String colors, boolean repeats) {
         if (start.length() == pegs) {
             allCodes.add(start);
@@ -86,7 +96,9 @@ public class Eliminator {
             String type = value(line, "type");
             if (type.equals("hello")) {
                 boolean repeats = value(line, "repeats").equals("true");
-                addCodes("", Integer.parseInt(value(line, "pegs")), value(line, "colors"), repeats);
+                int pegs = Integer.parseInt(value(line, "pegs"));
+                refuseLargeBoard(pegs, value(line, "colors").length(), repeats);
+                addCodes("", pegs, value(line, "colors"), repeats);
                 System.out.println("{\"ready\":true}");
             } else if (type.equals("turn")) {
                 update(clues(line));

@@ -2,11 +2,14 @@
 
 import itertools
 import json
+import math
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 Json = dict[str, Any]
+
+MAX_CODES = 20_000_000
 
 
 # IMPROVE THIS: any code that fits will win in the end, but some tell you more than others.
@@ -41,6 +44,9 @@ def main() -> None:
         message = json.loads(line)
         if message["type"] == "hello":
             rules = message["rules"]
+            colors, pegs = len(rules["colors"]), rules["pegs"]
+            if (colors**pegs if rules["repeats"] else math.perm(colors, pegs)) > MAX_CODES:
+                sys.exit("This board is too large for a bot that goes through all its codes. See builtin:stepwise.")
             print(json.dumps({"ready": True}), flush=True)
         elif message["type"] == "turn":
             guess = choose_guess(rules, message["history"])

@@ -6,14 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PEGS = 16, MAX_TURNS = 1000, MAX_KEPT = 4096, MAX_TRIED = 100, MAX_LINE = 1 << 16 };
+enum { MAX_PEGS = 32, MAX_TURNS = 1000, MAX_KEPT = 4096, MAX_TRIED = 100, MAX_LINE = 1 << 16 };
+static const double MAX_CODES = 1e9;
 
 typedef struct { char pegs[MAX_PEGS + 1]; } Code;
 typedef struct { int exact, misplaced; } Feedback;
 typedef struct { Code guess; Feedback feedback; } Clue;
 
 static int pegs;
-static char colors[17];
+static char colors[37];
 static bool repeats;
 
 static Clue history[MAX_TURNS];
@@ -71,6 +72,12 @@ static void find_possible(Code code, int peg) {
     }
 }
 
+static double count_codes(void) {
+    double codes = 1;
+    for (int peg = 0; peg < pegs; peg++) codes *= (double)strlen(colors) - (repeats ? 0 : peg);
+    return codes;
+}
+
 /* What follows the first such key. The keeper's JSON is so plain that this is enough to read it. */
 static const char *after(const char *json, const char *key) {
     return strstr(json, key) + strlen(key);
@@ -81,7 +88,7 @@ static void read_history(const char *line) {
     const char *end = strchr(line, ']');
     for (const char *item = strchr(line + 1, '{'); item && item < end; item = strchr(item + 1, '{')) {
         Clue *clue = &history[clue_count++];
-        sscanf(after(item, "\"guess\":"), " \"%16[^\"]", clue->guess.pegs);
+        sscanf(after(item, "\"guess\":"), " \"%32[^\"]", clue->guess.pegs);
         clue->feedback.exact = atoi(after(item, "\"exact\":"));
         clue->feedback.misplaced = atoi(after(item, "\"misplaced\":"));
     }
@@ -95,9 +102,13 @@ int main(void) {
         sscanf(line, "{\"type\": \"%31[^\"]", word);
         if (strcmp(word, "hello") == 0) {
             pegs = atoi(after(line, "\"pegs\":"));
-            sscanf(after(line, "\"colors\":"), " \"%16[^\"]", colors);
+            sscanf(after(line, "\"colors\":"), " \"%36[^\"]", colors);
             sscanf(after(line, "\"repeats\":"), " %4s", word);
             repeats = strcmp(word, "true") == 0;
+            if (count_codes() > MAX_CODES) {
+                fputs("This board is too large for a bot that goes through all its codes. See builtin:stepwise.\n", stderr);
+                return 1;
+            }
             puts("{\"ready\":true}");
         } else if (strcmp(word, "turn") == 0) {
             read_history(line);

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 type Feedback = (usize, usize);
 
 const MAX_TRIED: usize = 60;
+const MAX_CODES: f64 = 2e7;
 
 // IMPROVE THIS: try other measures than the number of answers, or guesses that cannot be the secret.
 fn choose_guess<'a>(possible: &[&'a str]) -> &'a str {
@@ -29,6 +30,11 @@ fn feedback(secret: &str, guess: &str) -> Feedback {
 }
 
 fn all_codes(pegs: usize, colors: &str, repeats: bool) -> Vec<String> {
+    let choices = (0..pegs).map(|peg| colors.len() - if repeats { 0 } else { peg });
+    if choices.map(|count| count as f64).product::<f64>() > MAX_CODES {
+        eprintln!("This board is too large for a bot that goes through all its codes. See builtin:stepwise.");
+        std::process::exit(1);
+    }
     let mut codes = vec![String::new()];
     for _ in 0..pegs {
         let longer = codes.iter().flat_map(|start| colors.chars().map(move |color| (start, color)));

@@ -35,7 +35,7 @@ choose_guess() {
       base = length(colors)
       last = words ? word[words - 2] : ""
       for (peg = 1; peg <= length(last); peg++) number = number * base + index(colors, substr(last, peg, 1)) - 1
-      # The stride is a prime above 16, so it visits every code before it comes round again.
+      # The stride is a prime above 36, so it visits every code before it comes round again.
       do code = spell(number = (number + 467) % base ^ pegs); while (code == "" || !fits(code))
       print code
     }'
@@ -56,6 +56,10 @@ while read -r line; do
       find_value pegs && pegs=$value
       find_value colors && colors=$value
       find_value repeats && repeats=$value
+      if awk "BEGIN { exit ${#colors} ^ $pegs <= 2e7 }"; then
+        echo 'This board is too large for a bot that goes through all its codes. See builtin:stepwise.' >&2
+        exit 1
+      fi
       echo '{"ready":true}'
       ;;
     turn)

@@ -4,6 +4,8 @@
 /** @typedef {{pegs: number, colors: string, repeats: boolean}} Rules */
 /** @typedef {{guess: string, exact: number, misplaced: number}} Clue */
 
+const MAX_CODES = 2e7;
+
 // IMPROVE THIS: any code that fits will win in the end, but some tell you more than others.
 /** @type {(codes: string[], history: Clue[], seed: number) => string} */
 function chooseGuess(codes, history, seed) {
@@ -14,6 +16,12 @@ function chooseGuess(codes, history, seed) {
 
 /** @type {(rules: Rules) => string[]} */
 function allCodes(rules) {
+  let count = 1;
+  for (let peg = 0; peg < rules.pegs; peg++) count *= rules.colors.length - (rules.repeats ? 0 : peg);
+  if (count > MAX_CODES) {
+    console.error("This board is too large for a bot that goes through all its codes. See builtin:stepwise.");
+    process.exit(1);
+  }
   let codes = [""];
   for (let peg = 0; peg < rules.pegs; peg++) {
     codes = codes.flatMap((start) =>

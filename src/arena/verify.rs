@@ -35,10 +35,12 @@ impl Mismatch {
         fn moves_in<G: Playable>(_: &G, game: &GameRecord) -> Vec<String> {
             G::moves_in_words(G::own(&game.transcript))
         }
-        let [recorded, found] = [&self.recorded, &self.found].map(|it| with_game!(rules, game => moves_in(game, it)));
+        let [recorded, found] =
+            [&self.recorded, &self.found].map(|it| with_game!(rules, game => moves_in(game, it)));
         let turn = recorded.iter().zip(&found).position(|(recorded, found)| recorded != found);
         let GameRecord { bots, faults, .. } = &self.recorded;
-        faults.iter().any(|entry| entry.bot == name) || turn.is_some_and(|turn| bots[turn % bots.len()] == name)
+        faults.iter().any(|entry| entry.bot == name)
+            || turn.is_some_and(|turn| bots[turn % bots.len()] == name)
     }
 
     fn between(line: u64, recorded: GameRecord, found: &GameRecord) -> Option<Self> {
@@ -131,7 +133,11 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
             invalid!("a game needs two bots; name at least two of {}", header.roster());
         };
         let opponents = spec::opponents(&header.rules.profile(), None, &lone.name)?;
-        bots.extend(opponents.into_iter().map(|bot| Bot { name: name.clone(), argument: format!("{name}={}", bot.argument), ..bot }));
+        bots.extend(opponents.into_iter().map(|bot| Bot {
+            name: name.clone(),
+            argument: format!("{name}={}", bot.argument),
+            ..bot
+        }));
     }
     let is_everyone = bots.len() == header.bots.len();
     let taken: Vec<String> = bots.iter().map(|bot| bot.name.clone()).collect();
@@ -180,7 +186,11 @@ impl Listener for Rematch<'_> {
         while let Some((_, recorded)) = self.record.next_game()? {
             if (recorded.id, &recorded.bots) == (played.game.id, &played.game.bots) {
                 self.games += 1;
-                played.game.faults.iter().for_each(|entry| *self.faults.entry(entry.bot.clone()).or_default() += 1);
+                played
+                    .game
+                    .faults
+                    .iter()
+                    .for_each(|entry| *self.faults.entry(entry.bot.clone()).or_default() += 1);
                 let mismatch = Mismatch::between(self.record.line(), recorded, &played.game);
                 self.mismatch = mismatch.map(|mismatch| (mismatch, played.evidence.clone()));
                 break;

@@ -19,7 +19,7 @@ const MAX_LINE: u64 = 1 << 20;
 Example:
   keeper run 'keeper bot knuth' --games 10")]
 pub struct Args {
-    /// Mastermind: first, random, knuth, expected, entropy, parts, optimal, or a strategy file. Tic-tac-toe:
+    /// Mastermind: first, random, knuth, expected, entropy, parts, optimal, stepwise, or a strategy file. Tic-tac-toe:
     /// random, heuristic, perfect
     name: String,
 }

@@ -5,12 +5,13 @@ use serde_json::json;
 
 use super::options::{Clocks, Restrictions, RuleOptions};
 use super::{Verdict, console, ctrl_c};
-use crate::arena::check::{Status, Step, check};
+use crate::arena::check::{Setting, Status, Step, check, check_secret_keeper};
 use crate::game::builtins::Builtins;
+use crate::games::secret_keeper::Examination;
 use crate::games::with_game;
 use crate::player::Limits;
 use crate::submission::spec::{self, Bot, Spec};
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{Attempt, Result, invalid};
 use crate::util::interrupt;
 use crate::util::text::{count, printable};
 
@@ -19,12 +20,20 @@ use crate::util::text::{count, printable};
 #[command(after_help = "\
 It exits with 1 if a step fails. What merely limits a bot is a warning.
 
-Example:
-  keeper check mybot")]
+Examples:
+  keeper check mybot
+  keeper check --secret-keeper 'keeper play'")]
 pub struct Args {
     /// A source file, a folder, an archive, a program or a quoted command line
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     bot: OsString,
+    /// Mastermind: the program keeps the secret, and prints the text of `keeper play`
+    #[arg(long)]
+    secret_keeper: bool,
+    /// The games to play with a secret-keeper
+    #[arg(long, value_name = "N", requires = "secret_keeper", default_value = "30")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    games: u32,
     /// Print the steps as one JSON object
     #[arg(long)]
     json: bool,
@@ -39,9 +48,18 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let rules = self.rules.rules(None)?;
-        let limits = self.restrictions.limits(self.clocks.limits(Limits::default()))?;
-        let readable = self.restrictions.readable()?;
+        let setting = Setting {
+            limits: self.restrictions.limits(self.clocks.limits(Limits::default()))?,
+            build_time: self.clocks.build_time(),
+            readable: self.restrictions.readable()?,
+            cancel: interrupt::cancel(),
+        };
+        let examination =
+            self.secret_keeper.then(|| with_game!(&rules, game => Examination::new(game))).transpose()?;
         let bot = spec::parse(&self.bot)?;
+        if self.secret_keeper && matches!(bot.spec, Spec::Builtin(_) | Spec::Strategy(_)) {
+            invalid!("{} guesses, and keeps no secret; name a program such as 'keeper play'", bot.argument);
+        }
         let bot = with_game!(&rules, game => as_process(game, bot))?;
         if !self.json {
             console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
@@ -53,7 +71,12 @@ impl Args {
             steps.push(step);
             shown
         };
-        with_game!(&rules, game => check(game, &bot, limits, self.clocks.build_time(), &readable, interrupt::cancel(), report))?;
+        match examination {
+            Some(examination) => check_secret_keeper(examination, &bot, self.games, &setting)?
+                .into_iter()
+                .try_for_each(report)?,
+            None => with_game!(&rules, game => check(game, &bot, &setting, report))?,
+        }
 
         let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
         let failures = with_status(Status::Fail);
@@ -66,14 +89,11 @@ impl Args {
                 "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
             }))?;
         } else {
-            let next = RuleOptions::spell_with(&bot.argument, &rules);
+            let run = format!(" To score it: keeper run {}", RuleOptions::spell_with(&bot.argument, &rules));
+            let next = if self.secret_keeper { "" } else { &run };
             console::print(|out| match (failures, warnings) {
-                (0, 0) => writeln!(out, "\nAll is well. To score it: keeper run {next}"),
-                (0, _) => writeln!(
-                    out,
-                    "\nIt works, with {}. To score it: keeper run {next}",
-                    count(warnings, "warning")
-                ),
+                (0, 0) => writeln!(out, "\nAll is well.{next}"),
+                (0, _) => writeln!(out, "\nIt works, with {}.{next}", count(warnings, "warning")),
                 _ => writeln!(out, "\n{} failed. Mend the first, and check again.", count(failures, "step")),
             })?;
         }

@@ -116,7 +116,11 @@ fn about_faults(diff: &Diff) -> impl Iterator<Item = String> {
         if old_faults == new_faults {
             format!("{name} has {} in both records.", count(*new_faults, "fault"))
         } else {
-            format!("The faults of {name} went from {} to {}.", thousands(*old_faults), thousands(*new_faults))
+            format!(
+                "The faults of {name} went from {} to {}.",
+                thousands(*old_faults),
+                thousands(*new_faults)
+            )
         }
     })
 }

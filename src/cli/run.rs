@@ -19,7 +19,7 @@ use crate::util::interrupt;
 #[command(after_help = "\
 A BOT is a source file, a folder, an archive, a program, a quoted command line, a strategy file, or builtin:NAME. \
 NAME=BOT gives it a name, and 'mybot --depth 2' arguments.
-Built in for Mastermind: first, random, knuth, expected, entropy, parts, optimal.
+Built in for Mastermind: first, random, knuth, expected, entropy, parts, optimal, stepwise.
 Built in for tic-tac-toe: random, heuristic, perfect.
 
 Examples:

@@ -87,8 +87,13 @@ impl Args {
         let run = self.describe(recorded, bots)?;
         let header = &run.header;
         let mut progress = Progress::new(header, !self.diagnostics.trace, self.pace.crowding(&header.limits));
-        let mut rematch =
-            Rematch { record: Reader::open(&self.record)?, games: 0, faults: Default::default(), mismatch: None, display: &mut progress };
+        let mut rematch = Rematch {
+            record: Reader::open(&self.record)?,
+            games: 0,
+            faults: Default::default(),
+            mismatch: None,
+            display: &mut progress,
+        };
         let tidying = ctrl_c::allow_tidying()?;
         run.play(NoticePrinter::shared(self.diagnostics.trace), &mut rematch)?;
         drop(tidying);
@@ -102,9 +107,15 @@ impl Args {
             })?;
             return Ok(Verdict::Passed);
         };
-        let supplied = run.bots.iter().find(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
-        if let Some(Bot { name, .. }) = supplied.filter(|bot| mismatch.is_doing_of(&bot.name, &header.rules)) {
-            invalid!("the record's {name} is not the built-in opponent, as it plays otherwise; name that bot too");
+        let supplied = run
+            .bots
+            .iter()
+            .find(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
+        if let Some(Bot { name, .. }) = supplied.filter(|bot| mismatch.is_doing_of(&bot.name, &header.rules))
+        {
+            invalid!(
+                "the record's {name} is not the built-in opponent, as it plays otherwise; name that bot too"
+            );
         }
         let found = &mismatch.found;
         for (fault, details) in found.faults.iter().zip(&evidence) {
@@ -134,7 +145,10 @@ impl Args {
 }
 
 /// A record can be sound, and a bot the same as ever, with a fault in every game.
-fn write_faults<'a>(faults: impl Iterator<Item = (&'a String, &'a u64)>, out: &mut dyn Write) -> io::Result<()> {
+fn write_faults<'a>(
+    faults: impl Iterator<Item = (&'a String, &'a u64)>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     for (name, &faults) in faults.filter(|(_, faults)| **faults > 0) {
         writeln!(out, "But {} has {}; `keeper report` lists them.", printable(name), count(faults, "fault"))?;
     }

@@ -10,7 +10,7 @@ use super::folder::{self, Folder};
 use super::ledger::Ledger;
 use super::playing::{Event, Playing};
 use super::results::{Grade, sum};
-use super::roster::{Roster, Discrepancies};
+use super::roster::{Discrepancies, Roster};
 use super::sheet::{self, Row};
 use super::stage::Stage;
 use crate::submission::cache::{self, Key};
@@ -181,7 +181,12 @@ impl Grading {
     }
 
     /// Warns if students of the last grading are missing, since that may be a mistake.
-    fn has_everyone(&self, ledger: &Ledger, outputs: &BTreeSet<PathBuf>, tell: &mut dyn FnMut(Event)) -> bool {
+    fn has_everyone(
+        &self,
+        ledger: &Ledger,
+        outputs: &BTreeSet<PathBuf>,
+        tell: &mut dyn FnMut(Event),
+    ) -> bool {
         let has_left = |key: &&String| {
             let page = folder::of_student(key, "html");
             ledger.outputs.contains(&page) && !outputs.contains(&page)
@@ -211,7 +216,8 @@ impl Grading {
             .write(folder::GRADES, |out| sheet::write(&self.stages, &rows, self.previous.is_some(), out))?;
         let Some(roster) = &mut self.roster else { return Ok(Discrepancies::default()) };
         let students = Vec::from_iter(members.iter().map(|member| &member.student));
-        let discrepancies = roster.fill(&students, &Vec::from_iter(grades.iter().map(|grade| grade.total)), most_points);
+        let discrepancies =
+            roster.fill(&students, &Vec::from_iter(grades.iter().map(|grade| grade.total)), most_points);
         self.folder.write(folder::UPLOAD, |out| roster.write(out))?;
         Ok(discrepancies)
     }

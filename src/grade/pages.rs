@@ -55,7 +55,8 @@ impl<'a> PrivateStage<'a> {
         let by = self.marked.stage.by.name();
         let points = grade.points.zip(self.marked.scale.most_points());
         let points = points.map(|(points, most)| format!(", which earns {points} of {most} points"));
-        let change = grade.change.map(|change| format!(" Since last time: {}.", self.marked.change_in_words(change)));
+        let change =
+            grade.change.map(|change| format!(" Since last time: {}.", self.marked.change_in_words(change)));
         let result = format!(
             "Your {by} is {:.3}{}.{}",
             grade.result,

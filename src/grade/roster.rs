@@ -204,9 +204,12 @@ impl Roster {
     /// The place among the students of the one that a row is about.
     fn owner_of(&self, row: &Row, students: &[&Student]) -> Option<usize> {
         let id = self.id_in(row);
-        let has_id = |student: &Student| id == *if student.id.is_empty() { &student.name } else { &student.id };
+        let has_id =
+            |student: &Student| id == *if student.id.is_empty() { &student.name } else { &student.id };
         // The two systems count their students apart.
-        (0..students.len()).filter(|&place| has_id(students[place])).min_by_key(|&place| students[place].system != self.system)
+        (0..students.len())
+            .filter(|&place| has_id(students[place]))
+            .min_by_key(|&place| students[place].system != self.system)
     }
 
     pub(super) fn refuse_strangers(&self, students: &[&Student]) -> Result<()> {
@@ -221,7 +224,12 @@ impl Roster {
     }
 
     /// Fills in the students' `totals`, out of the `most` that there are.
-    pub(super) fn fill(&mut self, students: &[&Student], totals: &[Option<f64>], most: Option<f64>) -> Discrepancies {
+    pub(super) fn fill(
+        &mut self,
+        students: &[&Student],
+        totals: &[Option<f64>],
+        most: Option<f64>,
+    ) -> Discrepancies {
         let maximum_column = self.titles().position(|title| title.eq_ignore_ascii_case("maximum grade"));
         let differs = |text: &str, value: Option<f64>| {
             !text.is_empty() && value.is_some() && text.replace(',', ".").parse().ok() != value
@@ -233,7 +241,8 @@ impl Roster {
             let before = cell(row, self.grade_column);
             let is_of_maximum = cell(row, 0).eq_ignore_ascii_case("points possible");
             let maximum = if is_of_maximum { Some(self.grade_column) } else { maximum_column };
-            if let Some(maximum) = maximum.map(|column| cell(row, column)).filter(|text| differs(text, most)) {
+            if let Some(maximum) = maximum.map(|column| cell(row, column)).filter(|text| differs(text, most))
+            {
                 found.other_maximum = Some(maximum.into());
             }
             let mut value = most.filter(|_| is_of_maximum && self.is_column_new);

@@ -6,11 +6,29 @@ use crate::games::Playable;
 use crate::process::host;
 use crate::protocol::{FaultKind, wire};
 use crate::submission::spec::Bot;
-use crate::submission::{BuildError, BuildEvent, Builder, Preparation, Program};
+use crate::submission::{BuildError, BuildEvent, Builder, Greeter, Preparation, Program};
 use crate::util::error::Result;
 
 /// The command that plays a bot, or its `no_start`.
 pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
+    let greet = |program: &Program| {
+        let mut hello = Vec::new();
+        wire::write_hello(game, &mut hello);
+        match Link::open(Origin::Program(program), &context.unheard(), &hello, None)? {
+            // It may hold a lock file, which only a proper exit removes.
+            Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
+            // It went past a limit on its way, and the run will say so.
+            Err(failure) if failure.fault.kind == FaultKind::Crash => Ok(()),
+            Err(failure) => {
+                Err(BuildError::Broken { message: failure.fault.message, evidence: failure.evidence })
+            }
+        }
+    };
+    build_with(bot, context, &greet)
+}
+
+/// The same for any kind of program. Where there are several, it is the one that `greet` accepts.
+pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Answer<Program>> {
     let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;
     cancel.check()?;
     let on_event = |event| match event {
@@ -25,22 +43,9 @@ pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<An
         program.launch.caps = limits.caps();
         program
     };
-    let greet = |program: &Program| {
-        let mut hello = Vec::new();
-        wire::write_hello(game, &mut hello);
-        match Link::open(Origin::Program(&complete(program.clone())), &context.unheard(), &hello, None)? {
-            // It may hold a lock file, which only a proper exit removes.
-            Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
-            // It went past a limit on its way, and the run will say so.
-            Err(failure) if failure.fault.kind == FaultKind::Crash => Ok(()),
-            Err(failure) => {
-                Err(BuildError::Broken { message: failure.fault.message, evidence: failure.evidence })
-            }
-        }
-    };
     let builder =
         Builder::new(surroundings, surroundings.sandbox_for(&bot.spec), *build_time, cancel, &on_event);
-    match Preparation::new(&builder, &greet).program(&bot.spec) {
+    match Preparation::new(&builder, &|program| greet(&complete(program.clone()))).program(&bot.spec) {
         Ok(program) => Ok(Ok(complete(program))),
         Err(error) => {
             let failure = Failure::of_build(error)?;

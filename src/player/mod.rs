@@ -4,6 +4,7 @@ pub mod advice;
 mod ask_once;
 mod build;
 pub mod builtin;
+mod console;
 mod context;
 mod deadline;
 mod entrant;
@@ -17,7 +18,8 @@ mod turns;
 mod usage;
 
 pub use ask_once::AskOnce;
-pub use build::build;
+pub use build::{build, build_with};
+pub use console::Console;
 pub use context::{BotContext, RunSettings};
 pub use deadline::{Deadline, RunBudget};
 pub use entrant::{Entrant, Seated, Start};

@@ -33,6 +33,8 @@ pub struct Launch {
     pub environment: BTreeMap<&'static str, OsString>,
     pub caps: Caps,
     pub sandbox: Option<Sandbox>,
+    /// Whether its stdout is to be a terminal, to which a program in C writes each line at once.
+    pub wants_terminal: bool,
 }
 
 /// Why a program gave no result.
@@ -59,6 +61,7 @@ impl Launch {
             environment: BTreeMap::new(),
             caps: Caps::default(),
             sandbox: None,
+            wants_terminal: false,
         }
     }
 
@@ -84,7 +87,8 @@ impl Launch {
         command.envs(os::DEFAULT_VARIABLES.iter().copied().filter(|(name, _)| env::var_os(name).is_none()));
         command.envs(self.thread_counts()).envs(&self.environment);
         command.args(&self.arguments).current_dir(&self.folder);
-        Process::spawn(command, restraints, enclosure, sink, may_spin).map_err(|error| self.explain(error))
+        Process::spawn(command, restraints, enclosure, sink, may_spin, self.wants_terminal)
+            .map_err(|error| self.explain(error))
     }
 
     fn least_memory(&self) -> Option<u64> {

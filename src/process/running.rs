@@ -57,12 +57,17 @@ impl Process {
         enclosure: Option<Enclosure>,
         sink: StderrSink,
         may_spin: bool,
+        wants_terminal: bool,
     ) -> Result<(Self, Box<dyn Pipes>), SpawnError> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let terminal = if wants_terminal { os::terminal() } else { Ok(None) };
+        let (screen, stdout) =
+            terminal.map_err(|cause| SpawnError::Host { action: "open a terminal", cause })?.unzip();
+        command.stdin(Stdio::piped()).stdout(stdout.unwrap_or_else(Stdio::piped)).stderr(Stdio::piped());
         let caps = restraints.caps;
         let starting = STARTS.read().unwrap_or_else(PoisonError::into_inner);
-        let tree = KilledOnDrop(ProcessTree::spawn(command, restraints)?);
+        let mut tree = KilledOnDrop(ProcessTree::spawn(command, restraints)?);
         drop(starting);
+        tree.0.child.stdout = screen.or(tree.0.child.stdout.take());
         let action = "follow a process (try fewer --jobs)";
         Self::follow(tree, caps, enclosure, sink, may_spin)
             .map_err(|cause| SpawnError::Host { action, cause })

@@ -16,7 +16,7 @@ use crate::plan::{Schedule, Slot};
 use crate::util::text::{excerpt, printable};
 
 /// Room for a million chosen secrets.
-const MAX_HEADER: u64 = 32 << 20;
+const MAX_HEADER: u64 = 40 << 20;
 /// Room for the summary of a thousand bots with the longest names.
 const MAX_LINE: u64 = 2 << 20;
 

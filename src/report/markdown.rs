@@ -67,7 +67,8 @@ fn plain(text: &str) -> String {
 /// A mention, an address, an emoji, or a reference such as `#1`, `GH-1`, `!1` or `~label`.
 fn could_be_link(word: &str) -> bool {
     let lower_case = word.to_lowercase();
-    let starts_reference = |(at, _): (usize, &str)| word[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '"');
+    let starts_reference =
+        |(at, _): (usize, &str)| word[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '"');
     word.match_indices(['@', '#', '!', '$', '%', '&', '~']).any(starts_reference)
         || ["://", "www.", "gh-"].iter().any(|sign| lower_case.contains(sign))
         || word.matches(':').count() > 1

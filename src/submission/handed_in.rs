@@ -103,7 +103,10 @@ impl HandedIn {
             return Err(broken("its files are too large", [fix]));
         }
         if self.items.is_empty() {
-            return Err(broken("no file was handed in", ["fix: upload the bot as a file, not as text or a link".into()]));
+            return Err(broken(
+                "no file was handed in",
+                ["fix: upload the bot as a file, not as text or a link".into()],
+            ));
         }
         let mut key = Key::default();
         key.add(("handed in", owner, self.digest()));

@@ -47,7 +47,10 @@ impl Builder<'_> {
     /// `files` are those of the manifest's folder.
     pub fn by_manifest(&self, path: &Path, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
         let manifest = read(path).map_err(|problem| {
-            let example = format!(r#"fix: write arrays, as in run = ["{}", "bot.py"] and build = ["make"]"#, os::PYTHONS[0]);
+            let example = format!(
+                r#"fix: write arrays, as in run = ["{}", "bot.py"] and build = ["make"]"#,
+                os::PYTHONS[0]
+            );
             broken("its bot.toml is not valid", problem.lines().map(text::excerpt).chain([example]))
         })?;
         let is_spoiled = |words: &[String]| {
@@ -93,8 +96,13 @@ impl Builder<'_> {
     pub fn command(&self, words: &[String], folder: &Path) -> BuildResult<Program> {
         let name = &words[0];
         let with_suffix = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-        let beside = [name, &with_suffix].map(|name| folder.join(name)).into_iter().find(|path| os::is_executable(path));
-        let found = which::which_in(name, std::env::var_os("PATH"), folder).ok().filter(|tool| !os::may_be_a_stub(tool) || toolchain::of_tool(name).is_none());
+        let beside = [name, &with_suffix]
+            .map(|name| folder.join(name))
+            .into_iter()
+            .find(|path| os::is_executable(path));
+        let found = which::which_in(name, std::env::var_os("PATH"), folder)
+            .ok()
+            .filter(|tool| !os::may_be_a_stub(tool) || toolchain::of_tool(name).is_none());
         if Path::new(name).components().count() == 1 {
             found.iter().for_each(|tool| self.allow_tool(tool));
         }
@@ -104,8 +112,7 @@ impl Builder<'_> {
                 .filter(|language| !language.is_compiled)
                 .and_then(|language| find_tool(language.tools).ok())
         };
-        let Some(program) = found.or(beside).or_else(stand_in)
-        else {
+        let Some(program) = found.or(beside).or_else(stand_in) else {
             let problem = format!("`{name}` is not on PATH, nor an executable file in {}", folder.display());
             return Err(broken("its program was not found", [problem]));
         };

@@ -27,7 +27,7 @@ pub mod version;
 pub use access::Surroundings;
 pub use archive::is_archive;
 pub use builder::{BuildEvent, Builder, is_for_want_of_a_tool};
-pub use choose::Program;
+pub use choose::{Greeter, Program};
 pub use error::BuildError;
 pub use handed_in::{HandedIn, unpacked_class};
 pub use listing::{is_litter, name_of, own_files};

@@ -13,7 +13,9 @@ pub fn lock_file(file: &File, path: &Path) -> Result<()> {
         Err(TryLockError::WouldBlock) => {
             invalid!("another keeper is writing {}; wait for it, or choose another --out", path.display())
         }
-        Err(TryLockError::Error(cause)) if cause.kind() == ErrorKind::PermissionDenied => Err(cause).at("lock", path),
+        Err(TryLockError::Error(cause)) if cause.kind() == ErrorKind::PermissionDenied => {
+            Err(cause).at("lock", path)
+        }
         Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }

@@ -144,7 +144,10 @@ mod tests {
 
     #[test]
     fn shell_words_are_quoted() {
-        assert_eq!([r"subs\a.py", "a&b c", "l'$(x)"].map(windows_word), [r"subs\a.py", "\"a&b c\"", "'l''$(x)'"]);
+        assert_eq!(
+            [r"subs\a.py", "a&b c", "l'$(x)"].map(windows_word),
+            [r"subs\a.py", "\"a&b c\"", "'l''$(x)'"]
+        );
         assert_eq!(posix_word("bots/a.py"), "bots/a.py");
         assert_eq!(posix_word("l'été; {a,b}"), r"'l'\''été; {a,b}'");
         assert_eq!(posix_word("a\nb"), r"$'a\x0ab'");

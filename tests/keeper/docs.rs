@@ -87,8 +87,12 @@ fn first_bot() {
 }
 
 #[test]
-fn games() {
-    follow("docs/mastermind.md", &[]);
+fn mastermind() {
+    follow("docs/mastermind.md", &["python3"]);
+}
+
+#[test]
+fn tictactoe() {
     follow("docs/tictactoe.md", &[]);
 }
 
@@ -97,6 +101,11 @@ fn tournaments() {
     if has_sandbox() {
         follow("docs/tournaments.md", &["python3", "cc", "parallel"]);
     }
+}
+
+#[test]
+fn secret_keeper() {
+    follow("docs/secret-keeper.md", &["javac", "sed"]);
 }
 
 #[test]

@@ -34,8 +34,10 @@ fn desk_with(bot: &str) -> Option<Desk> {
 }
 
 #[test]
-fn mastermind_examples_differ_and_win_under_any_rules() {
-    let (desk, bots) = examples("mastermind");
+fn mastermind_examples_differ_and_win_under_any_rules_that_they_can_list() {
+    let (desk, mut bots) = examples("mastermind");
+    // That one is for large boards, and needs more turns.
+    bots.retain(|bot| !bot.ends_with("peg_by_peg.py"));
     for rules in ["", "--pegs 5 --colors 4", "--symbols 0123456789 --no-repeats --pegs 3 --max-turns 12"] {
         let results =
             desk.json(&format!("run {} --seed 42 --games 12 --move-time 0 --out r {rules}", bots.join(" ")));
@@ -48,6 +50,32 @@ fn mastermind_examples_differ_and_win_under_any_rules() {
         if rules.is_empty() {
             assert_eq!(styles.len(), bots.len(), "two examples play the same games");
         }
+    }
+
+    let large = "--pegs 20 --colors 25 --max-turns 100 --games 1 --start-time 0 --logs logs";
+    desk.record("r", &format!("{} {large}", bots.join(" ")));
+    let logs: Vec<_> = desk
+        .path("logs")
+        .read_dir()
+        .unwrap()
+        .map(|log| std::fs::read_to_string(log.unwrap().path()).unwrap())
+        .collect();
+    assert!(
+        logs.len() == bots.len()
+            && logs.iter().all(|log| log.contains("no_start") && log.contains("too large")),
+        "{logs:?}"
+    );
+}
+
+#[test]
+fn the_example_for_large_boards_wins_on_them() {
+    let bot = "bots/mastermind/peg_by_peg.py";
+    let Some(desk) = desk_with(bot) else { return };
+    for rules in ["--pegs 20 --colors 25", "--pegs 20 --colors 4", "--pegs 1 --colors 2"] {
+        desk.keeper(&format!(
+            "run {bot} {rules} --max-turns 100 --games 8 --seed 1 --move-time 0 --max-losses 0"
+        ))
+        .exits(0);
     }
 }
 

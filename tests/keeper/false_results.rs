@@ -14,7 +14,9 @@ fn a_bot_that_always_faults_never_passes_the_golden_script() {
         desk.sh("docs/scripts/golden.sh golden.jsonl bot.sh").exits(1);
         assert!(!desk.path("golden.jsonl").exists());
     }
-    desk.sh("mv golden.jsonl.new golden.jsonl; docs/scripts/golden.sh golden.jsonl bot.sh").exits(1).says("has faults");
+    desk.sh("mv golden.jsonl.new golden.jsonl; docs/scripts/golden.sh golden.jsonl bot.sh")
+        .exits(1)
+        .says("has faults");
     desk.keeper("verify golden.jsonl bot.sh").exits(0).prints("The same").prints("bot has 200 faults");
     desk.keeper("verify golden.jsonl").exits(0).prints("bot has 200 faults");
     desk.keeper("diff golden.jsonl golden.jsonl").exits(0).prints("bot has 200 faults in both records");
@@ -29,9 +31,14 @@ fn a_better_total_does_not_hide_new_faults() {
     desk.write("bot.sh", "keeper bot knuth | python3 spoil.py");
     desk.record("old", "bot=builtin:first --seed 42 --games 60");
     desk.record("new", "bot.sh --seed 42 --games 60");
-    desk.keeper("diff old new").prints("The faults of bot went from 0 to 1").prints("better, with more faults");
+    desk.keeper("diff old new")
+        .prints("The faults of bot went from 0 to 1")
+        .prints("better, with more faults");
     let ran = desk.keeper("diff old new --json").says("went from 0 to 1");
-    assert_eq!([&ran.json()["bots"][0]["old_faults"], &ran.json()["bots"][0]["new_faults"]], [&json!(0), &json!(1)]);
+    assert_eq!(
+        [&ran.json()["bots"][0]["old_faults"], &ran.json()["bots"][0]["new_faults"]],
+        [&json!(0), &json!(1)]
+    );
 }
 
 #[test]
@@ -40,7 +47,8 @@ fn an_opponent_is_not_taken_for_the_built_in_by_its_name() {
     let record = |bots: &str| desk.record("r", &format!("--game tictactoe {bots} --games 10 --seed 1"));
     for opponent in ["heuristic", "heuristic_v2"] {
         record(&format!("mine=builtin:random {opponent}=builtin:random"));
-        desk.keeper("verify r mine=builtin:random").refuses(&format!("{opponent} is not the built-in opponent"));
+        desk.keeper("verify r mine=builtin:random")
+            .refuses(&format!("{opponent} is not the built-in opponent"));
         record(&format!("mine=builtin:random {opponent}=builtin:heuristic"));
         desk.keeper("verify r mine=builtin:random").exits(0);
         desk.keeper("verify r mine=builtin:heuristic").exits(1).prints("differs");
@@ -57,5 +65,10 @@ fn a_junit_failure_has_text() {
     let junit = desk.keeper("report r --format junit").exits(0).out;
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let failure = junit.descendants().find(|node| node.has_tag_name("failure")).unwrap();
-    assert!(failure.text().unwrap().starts_with("absent: no_start: its folder has no entry point\nGame 1 was forfeited"));
+    assert!(
+        failure
+            .text()
+            .unwrap()
+            .starts_with("absent: no_start: its folder has no entry point\nGame 1 was forfeited")
+    );
 }

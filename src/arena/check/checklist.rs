@@ -1,17 +1,12 @@
 //! The steps, in order.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
-
 use super::finding::{Finding, Status, Step};
-use super::session::{Subject, Wiretap};
+use super::session::Subject;
+use super::setting::Setting;
 use super::steps::Examiner;
 use crate::games::Playable;
-use crate::player::{BotContext, Limits, RunSettings, build};
-use crate::submission::Surroundings;
+use crate::player::build;
 use crate::submission::spec::Bot;
-use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::lock;
 
@@ -46,29 +41,10 @@ fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 13]
 pub fn check<G: Playable>(
     game: &G,
     bot: &Bot,
-    limits: Limits,
-    build_time: Option<Duration>,
-    readable: &[PathBuf],
-    cancel: Cancel,
+    setting: &Setting,
     mut report: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
-    let wiretap = Arc::new(Wiretap::default());
-    let settings = RunSettings {
-        ask_once: None,
-        limits,
-        fresh: false,
-        build_time,
-        may_spin: false,
-        surroundings: Arc::new(Surroundings::new(
-            std::slice::from_ref(bot),
-            Vec::new(),
-            readable,
-            limits.sandbox,
-        )),
-        observer: wiretap.clone(),
-        cancel,
-    };
-    let context = BotContext::new(&bot.name, &settings);
+    let (context, wiretap) = setting.for_bot(bot);
     let program = build(game, bot, &context)?;
     let mut step = |name, title, Finding { status, details, exchange }| {
         report(Step { name, title, status, details, exchange })
@@ -83,7 +59,7 @@ pub fn check<G: Playable>(
     )?;
 
     let mut examiner = program.as_ref().ok().map(|program| {
-        Examiner::new(game, bot, readable, Subject { program, context: &context, wiretap: &wiretap })
+        Examiner::new(game, bot, &setting.readable, Subject { program, context: &context, wiretap: &wiretap })
     });
     for (name, title, test, then) in checklist::<G>() {
         let finding = examiner.as_mut().map_or(Ok(Finding::SKIP), test)?;

@@ -2,8 +2,12 @@
 
 mod checklist;
 mod finding;
+mod secret_keeper;
 mod session;
+mod setting;
 mod steps;
 
 pub use checklist::check;
 pub use finding::{Status, Step};
+pub use secret_keeper::check_secret_keeper;
+pub use setting::Setting;

@@ -32,7 +32,9 @@ pub fn warn(grading: &Grading, Graded { students, most_points, discrepancies }: 
         }
     }
     if let Some((theirs, most)) = discrepancies.other_maximum.as_ref().zip(*most_points) {
-        console::warn(format!("the gradebook's maximum is {theirs}, and the contest's {most}; change one before you import"));
+        console::warn(format!(
+            "the gradebook's maximum is {theirs}, and the contest's {most}; change one before you import"
+        ));
     }
     if grading.roster.is_some() && most_points.is_none() {
         console::warn("no stage has marks, so upload.csv has no grades; add `marks` to a --contest file");

@@ -7,9 +7,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::game::{RuleError, broken};
 
-pub const MAX_PEGS: usize = 16;
+pub const MAX_PEGS: usize = 32;
 
-/// A secret or a guess: 1 to 16 ASCII letters or digits.
+/// A secret or a guess: 1 to 32 ASCII letters or digits.
 ///
 /// Whether it is allowed in a particular game is for [`Rules::code`](super::Rules::code) to say.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,7 +52,7 @@ impl Code {
         str::from_utf8(self.as_bytes()).expect("a code is ASCII")
     }
 
-    /// Copies all 16 bytes and drops the spare ones, which is quicker than a copy of unknown length.
+    /// Copies all 32 bytes and drops the spare ones, which is quicker than a copy of unknown length.
     #[inline]
     pub(crate) fn append_to(&self, line: &mut Vec<u8>) {
         let end = line.len() + usize::from(self.len);
@@ -137,6 +137,6 @@ impl JsonSchema for Code {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "pattern": "^[A-Za-z0-9]{1,16}$"})
+        json_schema!({"type": "string", "pattern": "^[A-Za-z0-9]{1,32}$"})
     }
 }

@@ -82,7 +82,7 @@ impl Deal for Rules {
     fn check_selection(&self, games: &Selection) -> Result<(), String> {
         if games.all && self.code_count() > MAX_ALL {
             let limit = thousands(MAX_ALL as u64);
-            let codes = self.code_count();
+            let codes = self.code_count_in_words();
             return Err(format!(
                 "--all plays at most {limit} codes, and these rules have {codes}; use --games N"
             ));

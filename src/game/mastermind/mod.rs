@@ -9,6 +9,8 @@ mod person;
 mod play;
 mod probes;
 mod rules;
+mod script;
+pub(crate) mod secret_keeper;
 mod show;
 pub(crate) mod solve;
 mod starters;

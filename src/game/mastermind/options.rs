@@ -1,4 +1,4 @@
-use super::{MAX_COLORS, PALETTE, Rules};
+use super::{PALETTE, Rules};
 use crate::game::options::Configure;
 use crate::util::error::{Error, Result, invalid};
 
@@ -7,13 +7,13 @@ use crate::util::error::{Error, Result, invalid};
 #[group(skip)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
-    /// Mastermind: pegs in a code, 1 to 16 [default: 4]
+    /// Mastermind: pegs in a code, 1 to 32 [default: 4]
     #[arg(long, value_name = "N")]
     pegs: Option<usize>,
-    /// Mastermind: the first N colors of roygbivwkpcmtsal, 2 to 16 [default: 7]
+    /// Mastermind: the first N colors of roygbivwkpcmtsaldefhjnquxz, 2 to 26 [default: 7]
     #[arg(long, value_name = "N", alias = "colours", conflicts_with = "symbols")]
     colors: Option<usize>,
-    /// Mastermind: 2 to 16 letters or digits to use as the colors
+    /// Mastermind: 2 to 36 letters or digits to use as the colors
     #[arg(long, value_name = "TEXT")]
     symbols: Option<String>,
     /// Mastermind: no code repeats a color (Bulls and Cows)
@@ -29,8 +29,10 @@ impl Configure for Rules {
 
     fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let colors = match options.colors {
-            Some(count @ 2..=MAX_COLORS) => &PALETTE[..count],
-            Some(count) => invalid!("--colors must be 2 to {MAX_COLORS}, not {count}"),
+            Some(count) if (2..=PALETTE.len()).contains(&count) => &PALETTE[..count],
+            Some(count) => {
+                invalid!("--colors must be 2 to {}, not {count}; --symbols takes more", PALETTE.len())
+            }
             None => options.symbols.as_deref().unwrap_or(self.colors()),
         };
         let pegs = options.pegs.unwrap_or(self.pegs());

@@ -12,10 +12,12 @@ addPainter("mastermind", (stage) => {
     Object.entries({
       r: "c92a2a", o: "ff922b", y: "ffe066", g: "237a36", b: "1868c9", i: "3b2a9e", v: "d0a2f7", w: "ffffff",
       k: "111111", p: "ffb3d1", c: "66e0f0", m: "b5179e", t: "0b7070", s: "c4c9d0", a: "f0b429", l: "b5e853",
+      d: "4a6fa5", e: "2ecc71", f: "ff4fd8", h: "a8865b", j: "00a86b", n: "0a1f5c", q: "e8d5da", u: "635147",
+      x: "d8d12e", z: "0014a8",
     }),
   );
 
-  /** Other symbols share out the colours that no letter of these rules has taken. */
+  /** Other symbols share out the colours that no letter has taken. Beyond those a peg has only its symbol. */
   function paintsBySymbol() {
     const taken = rules.colors.toLowerCase();
     const spare = [...PAINTS].filter(([letter]) => !taken.includes(letter)).map(([, paint]) => paint);

@@ -2,7 +2,7 @@
 
 use super::deal::typed_secret;
 use super::strategy::coach::review;
-use super::{Clue, Code, Guess, MAX_COLORS, MAX_PEGS, PALETTE, Rules, View, commentary};
+use super::{Clue, Code, Guess, PALETTE, Rules, View, commentary, script};
 use crate::game::Outcome;
 use crate::game::person::{Converse, Dialogue};
 use crate::game::selection::Selection;
@@ -10,14 +10,10 @@ use crate::seed::Seed;
 use crate::util::error::Result;
 use crate::util::text::{count, excerpt, join};
 
-const NUMBERS: [&str; MAX_PEGS] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-    "thirteen", "fourteen", "fifteen", "sixteen",
-];
-
-const COLOR_NAMES: [&str; MAX_COLORS] = [
+const COLOR_NAMES: [&str; PALETTE.len()] = [
     "red", "orange", "yellow", "green", "blue", "indigo", "violet", "white", "black", "pink", "cyan",
-    "magenta", "teal", "silver", "amber", "lime",
+    "magenta", "teal", "silver", "amber", "lime", "denim", "emerald", "fuchsia", "hazel", "jade", "navy",
+    "quartz", "umber", "xanthic", "zaffre",
 ];
 
 /// The options of `keeper play` that are Mastermind's own.
@@ -50,7 +46,7 @@ struct Guessing<'a> {
 impl Guessing<'_> {
     fn last_feedback(&self) -> String {
         let Some(Clue { exact, misplaced, .. }) = self.history.last() else { return String::new() };
-        format!("  Exact matches:     {exact}\n  Misplaced matches: {misplaced}\n")
+        script::feedback(exact, misplaced)
     }
 }
 
@@ -81,8 +77,7 @@ impl Dialogue<Rules> for Guessing<'_> {
     }
 
     fn welcome(&self, _opponents: &[String]) -> String {
-        let length = count(self.rules.pegs() as u64, "color");
-        format!("Welcome to Mastermind!\nI have chosen a secret sequence of {length}. Try to guess it.\n")
+        script::welcome(self.rules)
     }
 
     fn see(&mut self, view: &View) {
@@ -90,12 +85,11 @@ impl Dialogue<Rules> for Guessing<'_> {
     }
 
     fn position(&self) -> String {
-        format!("{}\nTurn #{}:\n", self.last_feedback(), self.history.len() + 1)
+        self.last_feedback() + &script::heading(self.history.len() + 1)
     }
 
     fn prompt(&self) -> String {
-        let pegs = self.rules.pegs();
-        format!("Enter {} color{}: ", NUMBERS[pegs - 1], if pegs == 1 { "" } else { "s" })
+        script::prompt(self.rules)
     }
 
     fn read_move(&self, text: &str) -> Result<Guess, String> {
@@ -120,7 +114,7 @@ impl Dialogue<Rules> for Guessing<'_> {
     fn ending(&self, outcome: Outcome) -> String {
         let feedback = self.last_feedback();
         match outcome {
-            Outcome::Win => format!("{feedback}  You win!\n"),
+            Outcome::Win => feedback + script::WIN,
             _ => format!("{feedback}  You lost: no turns are left. The secret was {}.\n", self.secret),
         }
     }

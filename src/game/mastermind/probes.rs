@@ -16,7 +16,8 @@ impl Probes for Rules {
             }
             Some((rules, state))
         };
-        let endless = Self::new(self.pegs(), self.colors(), self.repeats(), MAX_TURNS).ok();
+        let endless =
+            Self::new(self.pegs(), self.colors(), self.repeats(), Self::most_turns(self.pegs())).ok();
         [self.clone()].into_iter().chain(endless).filter_map(last_turn).collect()
     }
 }

@@ -6,11 +6,16 @@ use crate::game::{RuleError, broken};
 use crate::seed::{Seed, Stream};
 use crate::util::text::{count, excerpt};
 
-pub const MAX_COLORS: usize = 16;
+pub const MAX_COLORS: usize = 36;
 pub const MAX_TURNS: u32 = 1000;
 
 /// `--colors N` takes the first N of these.
-pub const PALETTE: &str = "roygbivwkpcmtsal";
+pub const PALETTE: &str = "roygbivwkpcmtsaldefhjnquxz";
+/// Bots are promised that no line is longer.
+const MAX_LINE: usize = 64 << 10;
+/// The most bytes of a turn's line outside its history, and of a clue outside its guess.
+const TURN_BYTES: usize = 102;
+const CLUE_BYTES: usize = 39;
 
 /// The options of a Mastermind game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -70,7 +75,18 @@ impl Rules {
         if !(1..=MAX_TURNS).contains(&max_turns) {
             broken!("the number of turns must be 1 to {MAX_TURNS}, not {max_turns}");
         }
+        if max_turns > Self::most_turns(pegs) {
+            broken!(
+                "with {pegs} pegs a turn's line would pass 64 KiB after {} turns; allow no more than that",
+                Self::most_turns(pegs)
+            );
+        }
         Ok(Self { pegs, colors: colors.into(), repeats, max_turns })
+    }
+
+    /// The highest limit on turns under which every line fits.
+    pub(crate) fn most_turns(pegs: usize) -> u32 {
+        MAX_TURNS.min(1 + ((MAX_LINE - TURN_BYTES) / (CLUE_BYTES + pegs)) as u32)
     }
 
     /// The length of a code.
@@ -93,9 +109,16 @@ impl Rules {
         self.max_turns
     }
 
-    /// How many codes there are.
+    /// How many codes there are, or `u128::MAX` if there are more than that.
     pub fn code_count(&self) -> u128 {
-        (0..self.pegs).map(|peg| self.choices(peg) as u128).product()
+        (0..self.pegs).fold(1, |codes: u128, peg| codes.saturating_mul(self.choices(peg) as u128))
+    }
+
+    /// The same for a message.
+    pub(crate) fn code_count_in_words(&self) -> String {
+        let digits: f64 = (0..self.pegs).map(|peg| (self.choices(peg) as f64).log10()).sum();
+        u64::try_from(self.code_count())
+            .map_or_else(|_| format!("about 10^{digits:.0}"), |codes| codes.to_string())
     }
 
     /// The code that is written exactly so, if these rules allow it.

@@ -5,13 +5,15 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
-use std::process::{ChildStderr, ChildStdin, ChildStdout};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{Errno, FdFlags, fcntl_setfd, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
+use rustix::pty;
 
 use super::Pipes;
 
@@ -43,6 +45,17 @@ pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, may_spin: bool) -> io::Resu
     ioctl_fionbio(&stdin, true)?;
     ioctl_fionbio(&stdout, true)?;
     Ok(Box::new(PolledPipes { stdin: Some(stdin), stdout, may_spin, naps_left: 1 }))
+}
+
+/// A new terminal: the end from which its output is read, and the one that a program prints to.
+pub fn terminal() -> io::Result<Option<(ChildStdout, Stdio)>> {
+    let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY)?;
+    fcntl_setfd(&screen, FdFlags::CLOEXEC)?;
+    pty::grantpt(&screen)?;
+    pty::unlockpt(&screen)?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let programs_end = rustix::fs::open(pty::ptsname(&screen, Vec::new())?, flags, Mode::empty())?;
+    Ok(Some((screen.into(), programs_end.into())))
 }
 
 impl PolledPipes {

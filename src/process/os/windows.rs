@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
@@ -35,7 +35,10 @@ pub const DEFAULT_VARIABLES: &[(&str, &str)] = &[("PYTHONUTF8", "1")];
 
 /// Whether a program is one of the aliases that Windows puts on PATH, which may only open the Store.
 pub fn may_be_a_stub(program: &Path) -> bool {
-    program.parent().and_then(Path::file_name).is_some_and(|folder| folder.eq_ignore_ascii_case("WindowsApps"))
+    program
+        .parent()
+        .and_then(Path::file_name)
+        .is_some_and(|folder| folder.eq_ignore_ascii_case("WindowsApps"))
 }
 
 pub fn check_memory_limit(_bytes: u64) -> Result<(), String> {
@@ -137,6 +140,11 @@ fn resume(process: u32) -> io::Result<()> {
 
 pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, _may_spin: bool) -> io::Result<Box<dyn Pipes>> {
     Ok(Box::new(ThreadedPipes::new(stdout, stdin)?))
+}
+
+/// A console here would turn the output into a picture of the screen, so programs get a pipe.
+pub fn terminal() -> io::Result<Option<(ChildStdout, Stdio)>> {
+    Ok(None)
 }
 
 /// A process's stderr, which one thread can wait on while another reads it.

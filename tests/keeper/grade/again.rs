@@ -51,7 +51,8 @@ fn only_what_has_changed_is_played_and_every_output_follows() {
     grade(&desk, "--contest c.toml")
         .exits(0)
         .says("bo resubmitted after the private pages")
-        .says("delete out/seed").says("pages go: cy");
+        .says("delete out/seed")
+        .says("pages go: cy");
     assert_eq!(started(&desk), "bo");
     assert!(!desk.path("out/students/cy.html").exists() && desk.path("out/students/notes.txt").exists());
 

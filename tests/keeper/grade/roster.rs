@@ -54,7 +54,10 @@ fn a_new_column_gets_its_points_possible_and_strangers_are_listed() {
 fn another_maximum_and_replaced_grades_are_named() {
     let desk = class();
     desk.write("r.csv", "Student,ID,Week 3\nPoints Possible,,20.00\nJo,101,30.00\nRi,102,EX\n");
-    grade(&desk, "--contest c.toml --roster r.csv").exits(0).says("maximum is 20.00, and the contest's 30").says("there: roeri (102) had EX\n");
+    grade(&desk, "--contest c.toml --roster r.csv")
+        .exits(0)
+        .says("maximum is 20.00, and the contest's 30")
+        .says("there: roeri (102) had EX\n");
 }
 
 #[test]

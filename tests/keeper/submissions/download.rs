@@ -46,7 +46,7 @@ fn working() -> Vec<Files> {
         one("cargo.zip", zip(&[File("Cargo.toml", &CARGO_TOML), File("src/main.rs", &rust("", RIGHT))])),
         [one("go.mod", GO_MOD), one("main.go", go("", RIGHT))].concat(),
         [one("Makefile", "bot: a.c\n\tcc -o bot a.c\n"), one("a.c", c("", RIGHT))].concat(),
-        [one("bot.py", python("from book import GUESSED", "GUESSED")), one("book.py", "GUESSED = 'rrrr'")]
+        [one("bot.py", python("from book import OPENING", "OPENING")), one("book.py", "OPENING = 'rrrr'")]
             .concat(),
         [one("bot.py", python("", "open('book.txt').read()")), one("book.txt", "rrrr")].concat(),
         [one("bot.toml", "run = ['python3', 'x.py']"), one("x.py", &*py), one("bot.py", python("", WRONG))]

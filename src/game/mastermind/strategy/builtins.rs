@@ -5,6 +5,7 @@ use std::path::Path;
 use super::greedy::Greedy;
 use super::measure::Measure;
 use super::size::check_size;
+use super::stepwise::Stepwise;
 use super::tree::StrategyFile;
 use super::{fitting, optimal, space};
 use crate::game::builtins::{Builtins, Loaded, Strategy, pick, unknown};
@@ -13,7 +14,8 @@ use crate::util::error::{Result, invalid};
 use crate::util::text::excerpt;
 
 impl Builtins for Rules {
-    const BUILTINS: &[&str] = &["first", "random", "knuth", "expected", "entropy", "parts", "optimal"];
+    const BUILTINS: &[&str] =
+        &["first", "random", "knuth", "expected", "entropy", "parts", "optimal", "stepwise"];
 
     fn builtin(&self, spec: &str) -> Result<Box<dyn Strategy<Self>>> {
         let (name, opening) = name_and_opening(self, spec)?;
@@ -32,6 +34,7 @@ impl Builtins for Rules {
                 Ok(Box::new(Random { rules: self.clone(), opening }))
             }
             "optimal" => Ok(Box::new(optimal::strategy(self, opening)?)),
+            "stepwise" => Ok(Box::new(Stepwise { rules: self.clone(), opening })),
             _ => Err(unknown::<Self>(name)),
         }
     }

@@ -1,6 +1,9 @@
 //! Codes and feedback as small numbers, which are quicker to compare than text.
 
-use crate::game::mastermind::{Code, Feedback, MAX_COLORS, MAX_PEGS, Rules};
+use crate::game::mastermind::{Code, Feedback, MAX_COLORS, Rules};
+
+/// Rules with more pegs have too many codes to list, even with two colours.
+pub const MAX_LISTED_PEGS: usize = 20;
 
 /// A feedback as one small number. The win is the highest.
 pub type Class = u8;
@@ -15,16 +18,18 @@ pub fn class_of(Feedback { exact, misplaced }: Feedback) -> Class {
 #[derive(Clone, Copy)]
 pub struct Pegs {
     /// By peg, the number of its colour.
-    pub digits: [u8; MAX_PEGS],
+    pub digits: [u8; MAX_LISTED_PEGS],
     /// By colour, how many pegs have it.
     pub counts: [u8; MAX_COLORS],
     /// A bit for each colour that it has.
-    pub colors: u16,
+    pub colors: u64,
 }
 
 impl Pegs {
     pub fn new(rules: &Rules, code: &Code) -> Self {
-        let mut pegs = Self { digits: rules.digits(code), counts: [0; MAX_COLORS], colors: 0 };
+        let digits = rules.digits(code);
+        let mut pegs =
+            Self { digits: std::array::from_fn(|peg| digits[peg]), counts: [0; MAX_COLORS], colors: 0 };
         for &color in &pegs.digits[..rules.pegs()] {
             pegs.counts[usize::from(color)] += 1;
             pegs.colors |= 1 << color;

@@ -15,6 +15,8 @@ pub const CLASSES_AT_ONCE: usize = 4;
 
 /// By the number of matching pegs, the lowest class with that many.
 const TRIANGULAR: [u8; 16] = [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120];
+/// What is added to that for each matching peg beyond 15.
+const BEYOND: [u8; 16] = [0, 16, 33, 51, 70, 90, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// One byte for each of 64 codes.
 #[derive(Clone, Copy)]
@@ -82,8 +84,11 @@ impl Columns {
         for (column, &count) in counts.iter().zip(&code.counts) {
             matched += column.load(simd).min(count);
         }
-        // The table ends at 15 matches, and the classes of 16 start 16 further on.
-        let first = table(simd, TRIANGULAR).swizzle_dyn_within_blocks(matched.min(15)) + (matched & 16);
+        let in_table = matched.min(15);
+        let mut first = table(simd, TRIANGULAR).swizzle_dyn_within_blocks(in_table);
+        if self.pegs > 15 {
+            first += table(simd, BEYOND).swizzle_dyn_within_blocks(matched - in_table);
+        }
         Block((first + exact).to_array())
     }
 

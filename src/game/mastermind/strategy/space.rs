@@ -66,7 +66,7 @@ impl Space {
 
     /// The number of a code that the rules allow.
     pub fn number(&self, code: &Code) -> u32 {
-        let digits = self.rules.digits(code);
+        let Pegs { digits, .. } = Pegs::new(&self.rules, code);
         self.codes.partition_point(|pegs| pegs.digits < digits) as u32
     }
 
@@ -115,9 +115,12 @@ mod tests {
 
     #[test]
     fn every_vector_path_gives_the_plain_feedback() {
-        for (pegs, colors, repeats) in
-            [(4, "roygbiv", true), (4, "0123456789", false), (16, "ab", true), (2, "0123456789abcdef", true)]
-        {
+        for (pegs, colors, repeats) in [
+            (4, "roygbiv", true),
+            (4, "0123456789", false),
+            (18, "ab", true),
+            (2, "0123456789abcdefghijklmnopqrstuvwxyz", true),
+        ] {
             let mut space = Space::new(&Rules::new(pegs, colors, repeats, 10).unwrap());
             for level in super::super::lanes::levels() {
                 space.level = level;

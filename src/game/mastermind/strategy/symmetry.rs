@@ -1,9 +1,9 @@
 //! Guesses that differ only by a renaming of colours and a reordering of pegs that the history cannot tell
 //! apart are equally good, so only the lowest of them needs trying.
 
-use super::encoding::Pegs;
+use super::encoding::{MAX_LISTED_PEGS, Pegs};
 use super::space::Space;
-use crate::game::mastermind::{Clue, MAX_COLORS, MAX_PEGS, Rules};
+use crate::game::mastermind::{Clue, MAX_COLORS, Rules};
 
 /// With more pegs only swaps of two are considered, since the orders are too many.
 const MAX_PEGS_IN_ALL_ORDERS: usize = 6;
@@ -15,7 +15,7 @@ const UNSET: u8 = u8::MAX;
 /// colour `colors[code[pegs[p]]]`. Colours that no guess has had are [`UNSET`].
 #[derive(Clone, Copy)]
 struct Mapping {
-    pegs: [u8; MAX_PEGS],
+    pegs: [u8; MAX_LISTED_PEGS],
     colors: [u8; MAX_COLORS],
 }
 
@@ -27,7 +27,7 @@ pub struct Symmetry {
     repeats: bool,
     mappings: Vec<Mapping>,
     /// A bit for each colour that no guess has had.
-    unguessed: u16,
+    unguessed: u64,
 }
 
 impl Symmetry {
@@ -39,7 +39,7 @@ impl Symmetry {
             for (order, other) in
                 (0..orders_to_extend).flat_map(|order| (0..last).map(move |other| (order, other)))
             {
-                let mut swapped: [u8; MAX_PEGS] = orders[order];
+                let mut swapped: [u8; MAX_LISTED_PEGS] = orders[order];
                 swapped.swap(other, last);
                 orders.push(swapped);
             }
@@ -80,12 +80,12 @@ impl Symmetry {
     }
 
     /// Whether [`Symmetry::is_lowest`] could be false for any guess.
-    pub fn excludes_any(&self, absent: u16) -> bool {
+    pub fn excludes_any(&self, absent: u64) -> bool {
         self.mappings.len() > 1 || self.unguessed.count_ones() > 1 || absent.count_ones() > 1
     }
 
     /// False if a lower guess is just as good. No candidate has any of the `absent` colours.
-    pub fn is_lowest(&self, guess: &Pegs, mut absent: u16) -> bool {
+    pub fn is_lowest(&self, guess: &Pegs, mut absent: u64) -> bool {
         let digits = &guess.digits[..self.pegs];
         for &color in digits {
             if absent & 1 << color != 0 && u32::from(color) != absent.trailing_zeros() {
@@ -117,12 +117,12 @@ impl Symmetry {
     }
 }
 
-fn all_colors(rules: &Rules) -> u16 {
-    u16::MAX >> (MAX_COLORS - rules.colors().len())
+fn all_colors(rules: &Rules) -> u64 {
+    (1 << rules.colors().len()) - 1
 }
 
 /// A bit for each colour that none of the candidates has.
-pub fn absent_colors(space: &Space, candidates: &[u32]) -> u16 {
+pub fn absent_colors(space: &Space, candidates: &[u32]) -> u64 {
     candidates.iter().fold(all_colors(&space.rules), |absent, &code| absent & !space.pegs(code).colors)
 }
 

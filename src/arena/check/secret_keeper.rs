@@ -1,0 +1,109 @@
+//! Checks a program that keeps the secret: builds it, starts it for each game, and makes steps of the findings.
+
+use std::time::Duration;
+
+use super::finding::{Finding, Status, Step};
+use super::setting::Setting;
+use crate::games::secret_keeper::{Examination, Findings, Problem, Screen, looks_like_a_keeper};
+use crate::player::{Answer, BotContext, Console, Failure, build_with};
+use crate::submission::spec::Bot;
+use crate::submission::{BuildError, Program};
+use crate::util::error::Result;
+use crate::util::lock;
+
+/// After this, a program that seeds its secret by the clock has another.
+const NEXT_SECOND: Duration = Duration::from_millis(1100);
+
+const STEPS: [(&str, &str); 6] = [
+    ("build", "builds and starts"),
+    ("transcript", "prints the text of the transcript"),
+    ("feedback", "gives answers that some secret fits"),
+    ("win", "ends the game when all pegs are exact"),
+    ("turns", "allows just as many turns as the rules"),
+    ("secrets", "draws its secrets from all the codes"),
+];
+
+/// All the steps, after so many `games`.
+pub fn check_secret_keeper(
+    examination: Examination,
+    bot: &Bot,
+    games: u32,
+    setting: &Setting,
+) -> Result<Vec<Step>> {
+    let (context, wiretap) = setting.for_bot(bot);
+    let findings = match build_with(bot, &context, &|program| greet(program, &context))? {
+        Ok(program) => examine(examination, &program, games, &context)?,
+        Err(failure) => Err(failure),
+    };
+    let built = Finding::warning(lock(&wiretap.passed_over).clone());
+    let findings = findings.map_or_else(|failure| vec![Finding::failure(&failure)], |it| in_order(built, it));
+    let findings = findings.into_iter().chain(std::iter::repeat_with(|| Finding::SKIP));
+    let step = |((name, title), Finding { status, details, exchange })| Step {
+        name,
+        title,
+        status,
+        details,
+        exchange,
+    };
+    Ok(STEPS.into_iter().zip(findings).map(step).collect())
+}
+
+/// Tells the program from the other entry points of its folder.
+fn greet(program: &Program, context: &BotContext) -> Result<(), BuildError> {
+    let mut console = Console::start(&program.launch, context)?;
+    console.end_input();
+    while !looks_like_a_keeper(console.text()) {
+        if !console.wait_for_more()? {
+            return Err(BuildError::Broken {
+                message: "it does not welcome the player".into(),
+                evidence: console.evidence(),
+            });
+        }
+    }
+    Ok(())
+}
+
+fn examine(
+    mut examination: Examination,
+    program: &Program,
+    games: u32,
+    context: &BotContext,
+) -> Result<Answer<Findings>> {
+    for game in 0..=games {
+        if examination.is_stuck() || game == games && !examination.has_seen_one_secret_only() {
+            break;
+        }
+        if game == games {
+            std::thread::sleep(NEXT_SECOND);
+        }
+        match Console::start(&program.launch, context) {
+            Ok(mut console) => examination.play(&mut console)?,
+            Err(error) => return Ok(Err(Failure::of_build(error.into())?)),
+        }
+    }
+    Ok(Ok(examination.findings()))
+}
+
+/// Up to the first failure that leaves nothing to judge the later steps by.
+fn in_order(built: Finding, findings: Findings) -> Vec<Finding> {
+    let failure =
+        |Problem { details, transcript }| Finding { status: Status::Fail, details, exchange: transcript };
+    let judged = |problem: Option<Problem>, has_seen_it| {
+        problem.map_or(if has_seen_it { Finding::PASS } else { Finding::SKIP }, failure)
+    };
+    let Findings { start, transcript, feedback, win, turns, secrets, has_seen_a_win, has_seen_the_limit } =
+        findings;
+    let knows_secrets = feedback.is_none();
+    match (start, transcript) {
+        (Some(problem), _) => vec![failure(problem)],
+        (None, Some(problem)) => vec![built, failure(problem)],
+        (None, None) => vec![
+            built,
+            Finding::PASS,
+            judged(feedback, true),
+            judged(win, has_seen_a_win),
+            judged(turns, has_seen_the_limit),
+            judged(secrets, knows_secrets).softened(),
+        ],
+    }
+}

@@ -1,0 +1,177 @@
+//! Plays a program's games, and sums up what they show.
+
+use super::clash::{fewest_clashing, likely_slip};
+use super::game::{Ending, Game, Plan};
+use super::guesser::{Guesser, Turn};
+use super::reader::{Reader, Screen};
+use super::variety;
+use crate::game::mastermind::strategy::size::check_size;
+use crate::game::mastermind::{Code, Rules};
+use crate::seed::Seed;
+use crate::util::error::{Result, invalid};
+use crate::util::text::count;
+
+const MAX_CODES: u64 = 1 << 20;
+/// A transcript is shown up to so many lines.
+const MAX_LINES: usize = 60;
+
+/// What one step found wrong, in lines that are safe to print.
+#[derive(Clone, Default)]
+pub struct Problem {
+    pub details: Vec<String>,
+    /// Of the game that shows it.
+    pub transcript: Vec<String>,
+}
+
+/// For each step what is wrong, if anything.
+#[derive(Default)]
+pub struct Findings {
+    pub start: Option<Problem>,
+    pub transcript: Option<Problem>,
+    pub feedback: Option<Problem>,
+    pub win: Option<Problem>,
+    pub turns: Option<Problem>,
+    pub secrets: Option<Problem>,
+    /// Whether any game came as far as a win, and as far as the limit on turns.
+    pub has_seen_a_win: bool,
+    pub has_seen_the_limit: bool,
+}
+
+/// The games so far.
+pub struct Examination {
+    rules: Rules,
+    codes: Vec<Code>,
+    games: Vec<Vec<Turn>>,
+    /// Of the games that no secret fits, the one with the fewest clashing turns: its place, theirs, its transcript.
+    clash: Option<(usize, Vec<usize>, Vec<String>)>,
+    secrets: Vec<Code>,
+    /// The long games that have yet to go as planned.
+    plans: Vec<Plan>,
+    findings: Findings,
+}
+
+impl Examination {
+    /// Refuses another game's rules, and those with too many codes to list.
+    pub fn new(rules: &dyn std::any::Any) -> Result<Self> {
+        let Some(rules) = rules.downcast_ref::<Rules>() else {
+            invalid!("--secret-keeper is for Mastermind; drop --game");
+        };
+        check_size(rules, "--secret-keeper", MAX_CODES)?;
+        Ok(Self {
+            rules: rules.clone(),
+            codes: (0..rules.code_count() as u32).map(|index| rules.nth_code(index)).collect(),
+            games: Vec::new(),
+            clash: None,
+            secrets: Vec::new(),
+            plans: vec![Plan::WinInLastTurn, Plan::Lose],
+            findings: Findings::default(),
+        })
+    }
+
+    /// Whether the program's text cannot be read, so that more games would show nothing.
+    pub fn is_stuck(&self) -> bool {
+        self.findings.start.is_some() || self.findings.transcript.is_some()
+    }
+
+    /// So it is with a program that seeds by the clock, until the next second.
+    pub fn has_seen_one_secret_only(&self) -> bool {
+        variety::are_all_the_same(&self.rules, &self.secrets)
+    }
+
+    /// Plays one game with a program that has just been started.
+    pub fn play(&mut self, screen: &mut dyn Screen) -> Result<()> {
+        let number = self.games.len();
+        // Every other game is short, so that a win is seen even if the long ones never go as planned.
+        let plan = self.plans.last().copied().filter(|_| number.is_multiple_of(2)).unwrap_or(Plan::Win);
+        let rules = self.rules.clone();
+        let guesser = Guesser::new(&rules, &self.codes, Seed::new("check").stream("guess", number as u64));
+        let mut game = Game { rules: &rules, reader: Reader::new(screen), guesser };
+        let ending = game.play(plan)?;
+        let Guesser { turns, possible, .. } = game.guesser;
+
+        let has_gone_as_planned = match ending {
+            Ending::Won => plan == Plan::WinInLastTurn && turns.len() == rules.max_turns() as usize,
+            Ending::Lost => plan == Plan::Lose && turns.len() + 1 >= rules.max_turns() as usize,
+            _ => false,
+        };
+        if has_gone_as_planned {
+            self.findings.has_seen_the_limit = true;
+            self.plans.pop();
+        }
+        match possible[..] {
+            [] => self.note_clash(&turns, &game.reader),
+            [secret] => self.secrets.push(secret),
+            _ => {}
+        }
+        self.note_ending(ending, turns.len(), &mut game.reader);
+        self.games.push(turns);
+        Ok(())
+    }
+
+    fn note_clash(&mut self, turns: &[Turn], reader: &Reader) {
+        let places = fewest_clashing(&self.codes, turns);
+        if self.clash.as_ref().is_none_or(|(_, fewest, _)| places.len() < fewest.len()) {
+            self.clash = Some((self.games.len(), places, last_lines(reader.transcript())));
+        }
+    }
+
+    fn note_ending(&mut self, ending: Ending, answered: usize, reader: &mut Reader) {
+        let allowed = count(self.rules.max_turns().into(), "turn");
+        let Findings { start, transcript, win, turns, has_seen_a_win, .. } = &mut self.findings;
+        *has_seen_a_win |= ending == Ending::Won;
+        let is_silent = reader.screen.text().trim().is_empty();
+        let (step, mut details) = match &ending {
+            Ending::Won | Ending::Lost => return,
+            Ending::OtherText(_) if is_silent => (start, vec!["it printed nothing".into()]),
+            Ending::OtherText(due) => (transcript, reader.side_by_side(due)),
+            Ending::NoWin => {
+                (win, vec!["all pegs were exact, and the game did not end with `You win!`".into()])
+            }
+            Ending::FalseWin => (win, vec!["it said `You win!` although not all pegs were exact".into()]),
+            Ending::TooFewTurns => (
+                turns,
+                vec![format!("it answered only {answered} of the {allowed}; check the loop's bounds")],
+            ),
+            Ending::TooManyTurns => {
+                (turns, vec![format!("it went on after the {allowed}; check the loop's bounds")])
+            }
+        };
+        if ending != Ending::TooManyTurns {
+            details.extend(reader.screen.evidence());
+        }
+        let transcript =
+            if let Ending::OtherText(_) = ending { Vec::new() } else { last_lines(reader.transcript()) };
+        step.get_or_insert(Problem { details, transcript });
+    }
+
+    pub fn findings(mut self) -> Findings {
+        let Some((game, places, transcript)) = self.clash else {
+            let details = variety::oddities(&self.rules, &self.secrets);
+            self.findings.secrets = (!details.is_empty()).then(|| Problem { details, ..Problem::default() });
+            return self.findings;
+        };
+        let turns = &self.games[game];
+        let describe = |&place: &usize| {
+            let Turn { guess, answer: (exact, misplaced) } = turns[place];
+            format!("  turn {}: {guess} got {exact} exact and {misplaced} misplaced", place + 1)
+        };
+        let mut details = vec![format!(
+            "no secret fits {} of one game:",
+            if places.len() == 1 { "this answer" } else { "these answers" }
+        )];
+        details.extend(places.iter().map(describe));
+        if let Some(slip) = likely_slip(&self.codes, &self.games, turns) {
+            details.extend(slip);
+            // Wrong numbers bring wrong wins with them.
+            self.findings.win = None;
+        }
+        Findings { feedback: Some(Problem { details, transcript }), ..self.findings }
+    }
+}
+
+fn last_lines(mut lines: Vec<String>) -> Vec<String> {
+    lines.split_off(lines.len().saturating_sub(MAX_LINES))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,205 @@
+//! `builtin:stepwise`, which lists no codes and so plays any rules.
+//!
+//! A *layer* is a guess that gives each peg one colour, so that every peg is right in just one layer. With repeats a
+//! layer is all of one colour; without, it is the colours in order from some start. The bot counts each layer's
+//! hits, and then finds them by halving: it plays the layer up to some peg, and from there on one that it knows.
+//!
+//! The method is written as if it could ask questions. A question that the history does not answer is the next guess.
+
+use crate::game::builtins::Strategy;
+use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
+
+/// The bot. It takes everything from the turn's history.
+pub struct Stepwise {
+    pub rules: Rules,
+    pub opening: Option<Code>,
+}
+
+/// What a step found out, or else the guess that it needs first.
+type Step<T> = Result<T, Code>;
+
+impl Strategy<Rules> for Stepwise {
+    fn choose(&self, View { history }: &View, _seed: u32) -> Option<Guess> {
+        let rules = &self.rules;
+        let mut inquiry = Inquiry { rules, history, next_clue: 0, layer_of: vec![None; rules.pegs()] };
+        let uses_every_color = !rules.repeats() && rules.pegs() == rules.colors().len();
+        let (Ok(guess) | Err(guess)) = match self.opening {
+            Some(opening) if history.is_empty() => Err(opening),
+            _ if uses_every_color => inquiry.by_swaps(),
+            _ => inquiry.by_layers(),
+        };
+        // Only feedback that no secret fits leads to a code that is not allowed.
+        rules.allows(&guess).then_some(Guess { guess })
+    }
+}
+
+struct Inquiry<'a> {
+    rules: &'a Rules,
+    history: &'a [Clue],
+    /// Where the next answer is, if the history is of this bot's making.
+    next_clue: usize,
+    /// For each peg, the layer in which it is right, once that is known.
+    layer_of: Vec<Option<usize>>,
+}
+
+impl Inquiry<'_> {
+    /// The exact matches of a guess.
+    fn ask(&mut self, guess: Code) -> Step<usize> {
+        let mut places = (self.next_clue..self.history.len()).chain(0..self.next_clue);
+        let place = places.find(|&place| self.history[place].guess == guess).ok_or(guess)?;
+        self.next_clue = place + 1;
+        Ok(self.history[place].exact.into())
+    }
+
+    /// The code that takes each peg from some layer.
+    fn code(&self, layer_at: impl Fn(usize) -> usize) -> Code {
+        let colors = self.rules.colors().as_bytes();
+        let shift = usize::from(!self.rules.repeats());
+        Code::from_fn(self.rules.pegs(), |peg| colors[(layer_at(peg) + shift * peg) % colors.len()])
+    }
+
+    /// The exact matches of a layer before peg `end`, and of the next layer from there on. Those two never repeat a
+    /// colour between them, as long as there are more colours than pegs.
+    fn ask_spliced(&mut self, layer: usize, end: usize) -> Step<usize> {
+        self.ask(self.code(|peg| if peg < end { layer } else { layer + 1 }))
+    }
+
+    fn by_layers(&mut self) -> Step<Code> {
+        let hits = self.count_hits()?;
+        let layers = hits.len();
+        let known = hits.iter().position(|&hits| hits == 0).unwrap_or(0);
+        let mut order = (1..layers).map(|back| (known + layers - back) % layers);
+        if hits[known] > 0 {
+            self.find_two_layers(layers - 1, hits[known])?;
+            order.next();
+        }
+        for layer in order {
+            let free: Vec<usize> =
+                (0..self.rules.pegs()).filter(|&peg| self.layer_of[peg].is_none()).collect();
+            self.find_hits(layer, &free, hits[layer], 0)?;
+        }
+        Ok(self.code(|peg| self.layer_of[peg].unwrap_or(0)))
+    }
+
+    /// By layer. The last needs no guess, and nor does any once all pegs are accounted for.
+    fn count_hits(&mut self) -> Step<Vec<usize>> {
+        let mut left = self.rules.pegs();
+        let mut hits = Vec::new();
+        for layer in 0..self.rules.colors().len() - 1 {
+            let count = if left == 0 { 0 } else { self.ask(self.code(|_| layer))?.min(left) };
+            hits.push(count);
+            left -= count;
+        }
+        hits.push(left);
+        Ok(hits)
+    }
+
+    /// If every layer has hits, none is known at first. Then the splice moves on peg by peg: the matches rise at a
+    /// hit of this layer, and fall at one of the next.
+    fn find_two_layers(&mut self, layer: usize, hits_of_next: usize) -> Step<()> {
+        let mut before = hits_of_next;
+        for peg in 0..self.rules.pegs() {
+            let after = self.ask_spliced(layer, peg + 1)?;
+            if after != before {
+                self.layer_of[peg] = Some(if after > before { layer } else { self.after(layer) });
+            }
+            before = after;
+        }
+        Ok(())
+    }
+
+    fn after(&self, layer: usize) -> usize {
+        (layer + 1) % self.rules.colors().len()
+    }
+
+    /// Finds which of the `free` pegs are a layer's `hits`. It has `earlier` hits before them all.
+    fn find_hits(&mut self, layer: usize, free: &[usize], hits: usize, earlier: usize) -> Step<()> {
+        if hits >= free.len() {
+            free.iter().for_each(|&peg| self.layer_of[peg] = Some(layer));
+        } else if hits > 0 {
+            let (left, right) = free.split_at(free.len() / 2);
+            let of_next =
+                self.layer_of[right[0]..].iter().filter(|known| **known == Some(self.after(layer))).count();
+            let on_left = self.ask_spliced(layer, right[0])?.saturating_sub(of_next + earlier).min(hits);
+            self.find_hits(layer, left, on_left, earlier)?;
+            self.find_hits(layer, right, hits - on_left, earlier + on_left)?;
+        }
+        Ok(())
+    }
+
+    /// Where every code has every colour once, it tries each swap and keeps those that gain. Such a swap moves no peg
+    /// that was right.
+    fn by_swaps(&mut self) -> Step<Code> {
+        let mut symbols = self.rules.colors().as_bytes().to_vec();
+        let spell = |symbols: &[u8]| Code::from_fn(symbols.len(), |peg| symbols[peg]);
+        let mut best = self.ask(spell(&symbols))?;
+        for peg in 0..symbols.len() {
+            for other in peg + 1..symbols.len() {
+                symbols.swap(peg, other);
+                match self.ask(spell(&symbols))? {
+                    exact if exact > best => best = exact,
+                    _ => symbols.swap(peg, other),
+                }
+            }
+        }
+        Ok(spell(&symbols))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seed::Seed;
+
+    const SYMBOLS: &str = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+    fn guesses_for(rules: &Rules, secret: Code) -> usize {
+        let bot = Stepwise { rules: rules.clone(), opening: None };
+        let mut view = View::default();
+        while !view.history.last().is_some_and(Clue::is_win) {
+            let guess = bot.choose(&view, 0).unwrap().guess;
+            assert!(
+                view.history.iter().all(|clue| clue.guess != guess),
+                "{rules}: {secret} has it repeat {guess}"
+            );
+            view.history.push(Clue::new(guess, secret.feedback(&guess)));
+        }
+        view.history.len()
+    }
+
+    #[test]
+    fn it_finds_every_secret_of_small_rules() {
+        for (pegs, colors, repeats) in [
+            (1, 2, true),
+            (4, 7, true),
+            (7, 2, true),
+            (5, 3, true),
+            (4, 6, false),
+            (4, 5, false),
+            (5, 5, false),
+        ] {
+            let rules = Rules::new(pegs, &SYMBOLS[..colors], repeats, 100).unwrap();
+            let worst =
+                (0..rules.code_count() as u32).map(|index| guesses_for(&rules, rules.nth_code(index))).max();
+            assert!(worst <= Some(colors + 2 * pegs), "{rules}: {worst:?}");
+        }
+    }
+
+    #[test]
+    fn it_wins_on_the_largest_boards() {
+        for (pegs, colors, repeats, most) in [
+            (20, 25, false, 100),
+            (32, 36, true, 170),
+            (32, 2, true, 34),
+            (20, 10, true, 80),
+            (32, 32, false, 500),
+        ] {
+            let rules = Rules::new(pegs, &SYMBOLS[..colors], repeats, most).unwrap();
+            assert!(
+                (1..=10)
+                    .all(|id| guesses_for(&rules, rules.secret(&Seed::new("large"), id)) <= most as usize),
+                "{rules}"
+            );
+        }
+    }
+}

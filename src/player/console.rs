@@ -1,0 +1,123 @@
+//! A program that is used as a person would use it: by typing lines, and reading what it prints.
+
+use std::time::Duration;
+
+use super::BotContext;
+use crate::games::secret_keeper::Screen;
+use crate::process::os::Pipes;
+use crate::process::{Launch, Process, StartError, Stopwatch};
+use crate::util::error::Result;
+use crate::util::text;
+
+/// More than this is a flood, and is not read.
+const MAX_OUTPUT: usize = 1 << 20;
+/// What a program is in the middle of printing comes within this time.
+const MOMENT: Duration = Duration::from_millis(200);
+
+/// One start of such a program.
+pub struct Console<'a> {
+    pipes: Box<dyn Pipes>,
+    process: Process,
+    context: &'a BotContext,
+    bytes: Vec<u8>,
+    /// The same without colours and cursor movements.
+    text: String,
+    /// Since the last line was typed.
+    stopwatch: Stopwatch,
+    lines_typed: usize,
+    is_late: bool,
+}
+
+impl<'a> Console<'a> {
+    pub fn start(launch: &Launch, context: &'a BotContext) -> Result<Self, StartError> {
+        let launch = Launch { wants_terminal: true, ..launch.clone() }.with_variable("TERM", "dumb");
+        let (process, pipes) = launch.start(context.stderr_sink(), false)?;
+        let stopwatch = Stopwatch::start();
+        Ok(Self {
+            pipes,
+            process,
+            context,
+            bytes: Vec::new(),
+            text: String::new(),
+            stopwatch,
+            lines_typed: 0,
+            is_late: false,
+        })
+    }
+
+    /// The first answer has to wait for the start too.
+    fn limit(&self) -> Option<Duration> {
+        let limits = &self.context.run.limits;
+        let start = if self.lines_typed <= 1 { limits.start_time()? } else { Duration::ZERO };
+        Some(start + limits.move_time()?)
+    }
+
+    /// Whether more came within the `limit`, or `None` if the time ran out.
+    fn read_within(&mut self, stopwatch: &mut Stopwatch, limit: Option<Duration>) -> Result<Option<bool>> {
+        let left = |counted| limit.map(|limit| limit.saturating_sub(counted));
+        let mut buffer = [0; 1 << 12];
+        while left(stopwatch.counted()) != Some(Duration::ZERO) && self.bytes.len() < MAX_OUTPUT {
+            self.context.run.cancel.check()?;
+            let nap = stopwatch.nap(left(stopwatch.counted()));
+            let count = self.pipes.read(&mut buffer, false, nap);
+            stopwatch
+                .lap(nap, Some(&mut self.process.ledger), |counted| left(counted) == Some(Duration::ZERO));
+            if let Some(count) = count {
+                self.bytes.extend(&buffer[..count]);
+                let printed = String::from_utf8_lossy(&self.bytes);
+                self.text = anstream::adapter::strip_str(printed.trim_start_matches('\u{feff}')).to_string();
+                return Ok(Some(count > 0));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Screen for Console<'_> {
+    fn type_line(&mut self, line: &str) {
+        // Lines are short, and one is typed at a time, so the pipe has room.
+        self.pipes.write(format!("{line}\n").as_bytes());
+        self.lines_typed += 1;
+        self.stopwatch = Stopwatch::start();
+    }
+
+    fn end_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn wait_for_more(&mut self) -> Result<bool> {
+        let mut stopwatch = std::mem::replace(&mut self.stopwatch, Stopwatch::start());
+        let has_more = self.read_within(&mut stopwatch, self.limit())?;
+        self.stopwatch = stopwatch;
+        self.is_late |= has_more.is_none() && self.bytes.len() < MAX_OUTPUT;
+        Ok(has_more == Some(true))
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        let mut stopwatch = Stopwatch::start();
+        while self.read_within(&mut stopwatch, Some(MOMENT))? == Some(true) {}
+        Ok(())
+    }
+
+    fn evidence(&mut self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(limit) = self.limit().filter(|_| self.is_late) {
+            lines.push(format!("it printed no more within {}", text::limit(limit)));
+            lines.push("fix: read one line for each guess, and flush stdout after the feedback".into());
+        }
+        let failure = self.process.wait(MOMENT / 4).filter(|exit| !exit.status.success());
+        if let Some(exit) = failure {
+            lines.push(format!("it ended with {exit}"));
+            let stderr = self.process.stderr.last_lines();
+            lines.extend(
+                (!stderr.is_empty()).then(|| "the end of its stderr:".into()).into_iter().chain(stderr),
+            );
+            lines.extend(self.process.denials());
+        }
+        lines
+    }
+}

@@ -1,0 +1,54 @@
+"""A secret-keeper. Its arguments are its slips and habits."""
+
+import os
+import random
+import sys
+
+COLORS = "roygbiv"
+habits = sys.argv[1:]
+
+
+def answer(secret, guess):
+    exact = sum(a == b for a, b in zip(secret, guess))
+    shared = sum(min(secret.count(color), guess.count(color)) for color in set(guess))
+    if "twice" in habits:
+        return exact, sum(a != b and b in secret for a, b in zip(secret, guess))
+    if "once" in habits:
+        left = [(a, b) for a, b in zip(secret, guess) if a != b]
+        return exact, len({a for a, _ in left} & {b for _, b in left})
+    if "again" in habits:
+        return exact, shared
+    if "swapped" in habits:
+        return shared - exact, exact
+    return exact, shared - exact
+
+
+def draw():
+    """With $STARTS, a file, each start has the next secret of one seeded series."""
+    if "STARTS" in os.environ:
+        with open(os.environ["STARTS"], "a") as starts:
+            random.seed(0 if "fixed" in habits else starts.tell())
+            starts.write(".")
+    return "".join(random.choices(COLORS, k=4))
+
+
+secret, clues = draw(), []
+print("Welcome to Mastermind!")
+print("I have chosen a secret sequence of 4 colors. Try to guess it.")
+for turn in range(1, 11 + ("more" in habits) - ("fewer" in habits)):
+    print(f"\nTurn {'' if 'typo' in habits else '#'}{turn}:")
+    guess = input("Enter four colors: ")
+    if "echo" in habits:
+        print(f"\x1b[1m{guess}\x1b[0m")
+    if "cheat" in habits:
+        others = ("".join(random.choices(COLORS, k=4)) for _ in range(200))
+        fitting = (code for code in others if code != guess and all(answer(code, g) == a for g, a in clues))
+        secret = next(fitting, secret)
+    exact, misplaced = answer(secret, guess)
+    clues.append((guess, (exact, misplaced)))
+    print(f"  Exact matches:     {exact}\n  Misplaced matches: {misplaced}")
+    if guess == secret and "endless" not in habits:
+        print("  You win!")
+        break
+else:
+    print("Hard luck, it was", secret)
