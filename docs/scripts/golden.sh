@@ -20,12 +20,16 @@ if [ ! -e "$golden" ]; then
   exit 1
 fi
 
-if keeper verify "$golden" "$bot"; then
+status=0
+keeper verify "$golden" "$bot" || status=$?
+[ "$status" -le 1 ] || exit "$status"
+if [ "$status" -eq 0 ]; then
   has_faults "$golden" || exit 0
   echo "$golden has faults, so to match it proves nothing. Mend the bot, and delete that file." >&2
   exit 1
 fi
-play > /dev/null || true
+rm -f "$golden.new"
+play > /dev/null || [ -e "$golden.new" ] || exit 2
 keeper diff "$golden" "$golden.new" || true
 if has_faults "$golden.new"; then
   echo "The bot faults: mend that first." >&2

@@ -158,7 +158,9 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
     let lost = *standings.header.rules.score_range().end();
     let scores = || standings.bots.iter().flat_map(|bot| bot.histogram.keys().copied());
     let most = scores().filter(|&score| score < lost).max().map_or(0, |score| score.halves().div_ceil(2));
-    let width = most.div_ceil(MAX_BINS).max(1);
+    // Where games are long, empty bins would push the bars out of sight.
+    let fewest = scores().min().filter(|_| most > MAX_BINS).map_or(1, |score| (score.halves() / 2).max(1));
+    let width = (most + 1 - fewest).div_ceil(MAX_BINS).max(1);
     let bin = |first: u64| {
         let last = most.min(first + width - 1);
         let label = if last == first { first.to_string() } else { format!("{first}-{last}") };
@@ -169,7 +171,7 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
         is_lost: true,
         scores: lost..=lost,
     });
-    (1..=most).step_by(width as usize).map(bin).chain(losses).collect()
+    (fewest..=most).step_by(width as usize).map(bin).chain(losses).collect()
 }
 
 /// What a game's tries are called, if its scores count those. Only such games have histograms.

@@ -72,3 +72,12 @@ fn a_junit_failure_has_text() {
             .starts_with("absent: no_start: its folder has no entry point\nGame 1 was forfeited")
     );
 }
+
+#[test]
+fn a_broken_golden_test_does_not_offer_an_old_record() {
+    let desk = Desk::new();
+    desk.import("docs/scripts");
+    desk.sh("docs/scripts/golden.sh golden.jsonl builtin:first").exits(1);
+    desk.sh("docs/scripts/golden.sh golden.jsonl builtin:knuth").exits(1).says("If the change is meant");
+    desk.sh("docs/scripts/golden.sh golden.jsonl mistyped.py").exits(2);
+}

@@ -142,7 +142,8 @@ fn a_lead_says_with_whom_and_by_what() {
 fn each_bots_worst_games_are_on_a_page_that_cannot_hold_all() {
     let desk = Desk::new();
     let bots = "builtin:heuristic builtin:random b=builtin:random";
-    let results = desk.json(&format!("run --game tictactoe {bots} --size 3 --opening 0 --games 20000 --seed 42 --out r"));
+    let results = desk
+        .json(&format!("run --game tictactoe {bots} --size 3 --opening 0 --games 20000 --seed 42 --out r"));
     let page = report(&desk, "html --public");
     let games = page.split_once(r#"id="games">"#).unwrap().1.split_once("</script>").unwrap().0;
     let games: Vec<serde_json::Value> = serde_json::from_str(games).unwrap();

@@ -123,6 +123,10 @@ impl Examination {
         let (step, mut details) = match &ending {
             Ending::Won | Ending::Lost => return,
             Ending::OtherText(_) if is_silent => (start, vec!["it printed nothing".into()]),
+            Ending::OtherText(due) if due.is_empty() => {
+                let fix = "fix: end after `You win!`, and print nothing more".into();
+                (transcript, [reader.side_by_side(due), vec![fix]].concat())
+            }
             Ending::OtherText(due) => (transcript, reader.side_by_side(due)),
             Ending::NoWin => {
                 (win, vec!["all pegs were exact, and the game did not end with `You win!`".into()])
@@ -160,7 +164,11 @@ impl Examination {
             if places.len() == 1 { "this answer" } else { "these answers" }
         )];
         details.extend(places.iter().map(describe));
-        if let Some(slip) = likely_slip(&self.codes, &self.games, turns) {
+        if self.games.iter().flatten().all(|turn| turn.answer == (0, 0)) {
+            details.push(
+                "no guess ever matched anything; a guess is one word in lower case, with no spaces".into(),
+            );
+        } else if let Some(slip) = likely_slip(&self.codes, &self.games, turns) {
             details.extend(slip);
             // Wrong numbers bring wrong wins with them.
             self.findings.win = None;

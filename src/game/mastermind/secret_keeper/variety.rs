@@ -26,11 +26,20 @@ pub fn oddities(rules: &Rules, secrets: &[Code]) -> Vec<String> {
         ];
     }
     // A program that seeds by the clock has one secret for all the games of a second.
+    let draws = secrets.chunk_by(Code::eq).count() as i32;
     let secrets: HashSet<&Code> = secrets.iter().collect();
     let games = secrets.len() as i32;
     let colors = rules.colors().len() as f64;
     let mut lines = Vec::new();
 
+    // An upper bound on the chance that so many draws bring an earlier secret again.
+    let chance_of_so_few =
+        (f64::from(draws) * f64::from(games) / rules.code_count() as f64).powi(draws - games);
+    if chance_of_so_few < CHANCE {
+        lines.push(format!("only {games} different secrets came up in {draws} draws"));
+        lines
+            .push("fix: draw each peg on its own, from a generator that is seeded anew at each start".into());
+    }
     let is_missing = |color: &char| secrets.iter().all(|secret| !secret.as_str().contains(*color));
     let missing: Vec<char> = rules.colors().chars().filter(is_missing).collect();
     if !missing.is_empty() && colors * (1.0 - 1.0 / colors).powi(games * rules.pegs() as i32) < CHANCE {
@@ -44,4 +53,21 @@ pub fn oddities(rules: &Rules, secrets: &[Code]) -> Vec<String> {
         lines.push("fix: draw each peg on its own, or check with --no-repeats".into());
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_handful_of_secrets_is_odd_unless_they_come_from_the_clock() {
+        let handful: Vec<Code> =
+            "roygbiv".chars().map(|color| color.to_string().repeat(4).parse().unwrap()).collect();
+        assert_eq!(
+            oddities(&Rules::default(), &handful.repeat(4))[0],
+            "only 7 different secrets came up in 28 draws"
+        );
+        let by_the_clock: Vec<Code> = handful.iter().flat_map(|&secret| [secret; 4]).collect();
+        assert!(oddities(&Rules::default(), &by_the_clock).is_empty());
+    }
 }

@@ -8,7 +8,7 @@ use crate::util::text::thousands;
 pub fn check_size(rules: &Rules, what: &str, limit: u64) -> Result<()> {
     if rules.code_count() > limit.into() {
         invalid!(
-            "{what} handles at most {} codes, and these rules have {}; take fewer pegs or colors (builtin:stepwise plays any rules)",
+            "{what} handles at most {} codes, and these rules have {}; take fewer pegs or colors (builtin:stepwise plays any rules, given enough --max-turns)",
             thousands(limit),
             rules.code_count_in_words()
         );
