@@ -85,6 +85,6 @@ fn a_roster_that_cannot_be_matched_is_refused() {
         desk.write("r.csv", roster);
         grade(&desk, "--contest c.toml --roster r.csv").refuses(cause);
     }
-    desk.write("out/upload.csv", "Student,ID\n");
+    desk.write("out/upload.csv", "Student,ID\nJo Doe,101\n");
     grade(&desk, "--roster out/upload.csv").refuses("would replace the input");
 }

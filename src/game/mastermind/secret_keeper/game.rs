@@ -6,7 +6,7 @@ use crate::game::mastermind::{Code, Rules, script};
 use crate::util::error::Result;
 
 /// An ordinary game has so many guesses that only probe, if the rules leave room to win after them.
-const PROBES: usize = 5;
+const PROBES: usize = 6;
 
 /// How a game is to go.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ impl Game<'_> {
         let last_turn = self.rules.max_turns() as usize;
         for turn in 1..=last_turn {
             let probes = match plan {
-                Plan::Win => PROBES.min(last_turn / 2),
+                Plan::Win => PROBES.min(last_turn * 3 / 5),
                 Plan::WinInLastTurn => last_turn - 1,
                 Plan::Lose => last_turn,
             };

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::slips::{Answer, SLIPS, right_answer};
+use super::slips::{Answer, SLIPS, Slip, right_answer};
 use crate::game::mastermind::{Code, Rules};
 use crate::seed::Stream;
 
-/// Each guess is the best of so many, judged by so many of the secrets that fit.
+/// Each guess is the best of so many of each kind, judged by so many of the secrets that fit.
 const GUESSES_TRIED: usize = 16;
 const SECRETS_TRIED: usize = 24;
 
@@ -57,19 +57,36 @@ impl<'a> Guesser<'a> {
     /// One that tells the secrets apart and shows up slips, and that cannot win if there is such a one.
     pub fn for_probing(&mut self) -> Code {
         let secrets: Vec<Code> = (0..SECRETS_TRIED).map(|_| self.any_possible()).collect();
-        let guesses: Vec<Code> =
-            secrets.iter().take(GUESSES_TRIED).map(|secret| self.akin_to(secret)).collect();
+        let mut guesses = Vec::new();
+        for secret in &secrets[..GUESSES_TRIED] {
+            guesses.extend([self.akin_to(secret), self.shuffled(secret)]);
+        }
+        // A slip can be aimed at only once the secret is nearly known.
+        let unseen =
+            if self.possible.len() <= SECRETS_TRIED { self.unseen_slips(&secrets) } else { Vec::new() };
         let merit = |guess: &Code| {
             let cannot_win = !self.turns.iter().all(|turn| turn.admits(guess));
             let is_new = self.turns.iter().all(|turn| turn.guess != *guess);
+            let shown_up = unseen.iter().filter(|(secret, slip)| slip.shows(secret, guess)).count();
             let answers: FxHashSet<Answer> =
                 secrets.iter().map(|secret| right_answer(secret, guess)).collect();
-            let secret = &secrets[0];
-            let shown_up =
-                SLIPS.iter().filter(|slip| slip.answer(secret, guess) != right_answer(secret, guess)).count();
-            (cannot_win, is_new, answers.len(), shown_up)
+            (cannot_win, is_new, shown_up, answers.len())
         };
         guesses.into_iter().max_by_key(merit).expect("some guesses are tried")
+    }
+
+    /// For each secret, the slips that would have changed no answer so far.
+    fn unseen_slips(&self, secrets: &[Code]) -> Vec<(Code, &'static Slip)> {
+        let pairs = secrets.iter().flat_map(|&secret| SLIPS.iter().map(move |slip| (secret, slip)));
+        pairs
+            .filter(|(secret, slip)| !self.turns.iter().any(|turn| slip.shows(secret, &turn.guess)))
+            .collect()
+    }
+
+    /// A colour that is counted only once shows only if two pegs of it are misplaced.
+    fn shuffled(&mut self, secret: &Code) -> Code {
+        let mut left = secret.as_bytes().to_vec();
+        Code::from_fn(left.len(), |_| left.swap_remove(self.stream.index(left.len())))
     }
 
     /// Slips show where colours are shared and repeated, so most pegs are taken from anywhere in the secret.

@@ -35,6 +35,10 @@ pub fn right_answer(secret: &Code, guess: &Code) -> Answer {
 }
 
 impl Slip {
+    pub fn shows(&self, secret: &Code, guess: &Code) -> bool {
+        self.answer(secret, guess) != right_answer(secret, guess)
+    }
+
     pub fn answer(&self, secret: &Code, guess: &Code) -> Answer {
         (self.answer)(&Pegs {
             secret: secret.as_bytes(),

@@ -90,6 +90,25 @@ fn every_slip_is_caught_and_named() {
 }
 
 #[test]
+fn the_rarest_slip_is_caught_in_a_third_of_the_default_games() {
+    let rules = &Rules::default();
+    let slip = SLIPS.iter().find(|slip| slip.name.ends_with("only once")).unwrap();
+    let answer = &|secret: &Code, guess: &Code| slip.answer(secret, guess);
+    let is_caught = |check: &u32| {
+        let mut examination = Examination::new(rules).unwrap();
+        for id in 1..=10 {
+            let secret = rules.secret(&Seed::new("pretend"), 10 * check + id);
+            let text = script::welcome(rules);
+            examination
+                .play(&mut Pretend { rules, answer, secret, turns_left: 10, turn: 0, text, printed: 0 })
+                .unwrap();
+        }
+        examination.findings().feedback.is_some()
+    };
+    assert!((0..50).filter(is_caught).count() >= 48);
+}
+
+#[test]
 fn a_right_keeper_passes_under_any_rules() {
     for (pegs, colors, repeats, turns) in
         [(4, "roygbiv", true, 10), (1, "Eb", true, 1), (4, "012345", false, 3), (3, "ab", true, 40)]
