@@ -10,8 +10,8 @@ fn a_wrong_run_is_refused_before_its_record_is_replaced() {
     desk.write("empty", " \n");
     desk.write("binary", b"rrrr\n\xff\n");
     for (options, cause) in [
-        ("--pegs 17", "1 to 16, not 17"),
-        ("--colors 1", "--colors must be 2 to 16"),
+        ("--pegs 33", "1 to 32, not 33"),
+        ("--colors 1", "--colors must be 2 to 26"),
         ("--symbols aA", "'a' twice"),
         ("--symbols ab --colors 2", "cannot be used with"),
         ("--no-repeats --pegs 8", "at least 8 colors"),
@@ -120,7 +120,7 @@ fn closed_pipes_and_full_disks_never_panic() {
     desk.keeper("report r --out /dev/full").refuses("free some space");
     desk.sh("keeper run builtin:first --trace 2> /dev/full").exits(0);
     desk.keeper("run builtin:first --secrets /dev/zero").refuses("over the limit of 64M");
-    desk.keeper("report /dev/zero").refuses("over the limit of 32M");
+    desk.keeper("report /dev/zero").refuses("over the limit of 40M");
 }
 
 #[test]
