@@ -18,6 +18,9 @@ use crate::util::files;
 const OPTIONS: [&str; 9] =
     ["-g", "-encoding", "UTF-8", "-proc:none", "-Xprefer:source", "-sourcepath", ".", "-d", "../classes"];
 
+/// The JDK's tools run for a second or so, which is too short for their optimising compiler to pay.
+const START_QUICKLY: &str = "-J-XX:TieredStopAtLevel=1";
+
 /// The ways in which `javap` shows a main.
 const MAINS: [&str; 3] =
     [" void main()", " void main(java.lang.String[])", " void main(java.lang.String...)"];
@@ -130,6 +133,7 @@ impl Job<'_> {
     }
 
     fn run(&self, tool: &Path, arguments: Vec<OsString>, folder: &Path, out: &Path) -> BuildResult<String> {
+        let arguments = [START_QUICKLY.into()].into_iter().chain(arguments);
         let launch = self.builder.launch(tool, arguments, folder).with_variable("LC_ALL", "C.UTF-8");
         self.builder.run_tool(launch, &[out])
     }
