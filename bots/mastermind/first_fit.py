@@ -27,8 +27,13 @@ def all_codes(rules: Json) -> Iterator[str]:
 
 def feedback(secret: str, guess: str) -> tuple[int, int]:
     """The exact and the misplaced matches that the guess would get."""
-    exact = sum(a == b for a, b in zip(secret, guess))
-    shared = sum(min(secret.count(color), guess.count(color)) for color in set(guess))
+    exact = 0
+    unmatched = secret
+    for hidden, color in zip(secret, guess):
+        if hidden == color:
+            exact += 1
+        unmatched = unmatched.replace(color, "", 1)
+    shared = len(secret) - len(unmatched)
     return exact, shared - exact
 
 
