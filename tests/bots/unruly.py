@@ -15,8 +15,14 @@ OUT = sys.stdout.buffer
 
 
 def feedback(secret, guess):
-    exact = sum(a == b for a, b in zip(secret, guess))
-    return exact, sum(min(secret.count(color), guess.count(color)) for color in set(guess)) - exact
+    exact = 0
+    unmatched = secret
+    for hidden, color in zip(secret, guess):
+        if hidden == color:
+            exact += 1
+        unmatched = unmatched.replace(color, "", 1)
+    shared = len(secret) - len(unmatched)
+    return exact, shared - exact
 
 
 def choose(rules, turn):
@@ -28,10 +34,13 @@ def choose(rules, turn):
     if "fixed-rules" in HABITS:
         rules = {"colors": "roygbiv", "pegs": 4, "repeats": True}
     codes = itertools.product(rules["colors"], repeat=rules["pegs"])
-    codes = ("".join(code) for code in codes if rules["repeats"] or len(set(code)) == len(code))
-    if "dice" in HABITS:
-        codes = sorted(codes, key=lambda _: os.urandom(4))
+    codes = ["".join(code) for code in codes if rules["repeats"] or len(set(code)) == len(code)]
     clues = [(clue["guess"], (clue["exact"], clue["misplaced"])) for clue in turn["history"]]
+    # In a game of its own, the codes before its last guess have been ruled out.
+    first = codes.index(clues[-1][0]) if clues and clues[-1][0] in codes else 0
+    if "dice" in HABITS:
+        first = int.from_bytes(os.urandom(4), "big") % len(codes)
+    codes = codes[first:] + codes[:first]
     return {"guess": next(code for code in codes if all(feedback(code, guess) == got for guess, got in clues))}
 
 
@@ -106,7 +115,7 @@ def fail_in_game_3(reply):
         write(b" ")
         time.sleep(0.05)
     if "glutton" in HABITS:
-        HABITS.add(b"x" * (400 << 20))
+        HABITS.add(b"x" * (280 << 20))
 
 
 def answer(rules, turn):

@@ -1,9 +1,11 @@
 //! An empty folder to run the keeper in. Its name has a space, as students' folders do.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -14,6 +16,20 @@ const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(600);
+
+/// The user's, with the keeper first. Python's own folder goes before that of a shim such as pyenv's, which takes
+/// longer than most bots here run.
+pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let mut folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
+    if let Some(place) = folders.iter().position(|folder| folder.join("python3").is_file()) {
+        let answer =
+            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+        let python = PathBuf::from(String::from_utf8(answer.stdout).unwrap());
+        folders.splice(place..place, python.parent().map(PathBuf::from));
+    }
+    folders.insert(0, Path::new(KEEPER).parent().unwrap().into());
+    std::env::join_paths(folders).unwrap()
+});
 
 /// Leaves a test whose tools are missing, and says so. Under CI that is a failure.
 macro_rules! needs {
@@ -105,11 +121,8 @@ impl Desk {
     }
 
     pub fn program(&self, program: &str) -> Command {
-        let path = std::env::var_os("PATH").unwrap();
-        let folders =
-            [Path::new(KEEPER).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env("PATH", std::env::join_paths(folders).unwrap());
+        command.current_dir(self.0.path()).env("PATH", &*PATH);
         command
             .env("KEEPER_CACHE_DIR", self.path(".cache"))
             .env_remove("PYTHONUNBUFFERED")

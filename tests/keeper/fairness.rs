@@ -37,8 +37,10 @@ fn a_rival_that_keeps_the_processors_busy_causes_no_timeout() {
     needs!("python3");
     let desk = Desk::with_greedy();
     let bots = "'honest=greedy.py thinks' 'hog=greedy.py hog'";
-    desk.keeper(&format!("run {bots} --game tictactoe --games 2 --move-time 400ms --start-time 60s"))
-        .exits(0);
+    desk.keeper(&format!(
+        "run {bots} --game tictactoe --size 3 --games 2 --move-time 400ms --start-time 60s"
+    ))
+    .exits(0);
 }
 
 #[test]

@@ -58,14 +58,15 @@ fn four_built_ins_come_out_in_their_true_order_by_skill() {
 
 #[test]
 fn intervals_of_skill_cover_the_true_mean_of_good_bad_and_faulting_bots() {
-    needs!("python3");
+    needs!("cc");
     let desk = Desk::new();
-    desk.keeper("new python faulty").exits(0);
-    let slip = "if history and history[-1]['exact'] == 2:\n        return 'x'\n    possible = (";
-    desk.write("faulty/bot.py", desk.read("faulty/bot.py").replace("possible = (", slip));
+    desk.keeper("new c faulty").exits(0);
+    let slip = r#"clue_count && history[clue_count - 1].feedback.exact == 2 ? "x" : choose_guess()->pegs"#;
+    desk.write("faulty/bot.c", desk.read("faulty/bot.c").replace("choose_guess()->pegs", slip));
     let bots =
         "builtin:knuth builtin:first faulty --pegs 3 --colors 5 --max-turns 6 --allow-faults --ask-once";
     let truth = desk.json(&format!("run {bots} --all"));
+    assert!(truth["bots"][2]["faults"].as_u64() > Some(10), "{truth}");
     let mut covered = [0; 3];
     for seed in 0..200 {
         let run = desk.json(&format!("run {bots} --seed {seed}"));

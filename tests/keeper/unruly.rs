@@ -158,36 +158,12 @@ fn a_bot_that_eats_memory_fails_alone() {
     play("glutton", "--move-time 0", "- - - - -");
 }
 
-#[test]
-fn check_names_the_cause_of_each_mistake() {
+/// Each mistake is a habit, the step that it trips, that step's status, and words of the cause.
+#[track_caller]
+fn check_names(mistakes: &[(&str, &str, &str, &str)]) {
     needs!("python3", "sleep");
     let desk = Desk::with_unruly();
-    for (habit, step, status, cause) in [
-        ("no-flush", "start", "fail", "flush=True"),
-        ("no-newline", "reply", "fail", "no newline"),
-        ("no-id", "reply", "fail", r#"{\"id\":1,\"turn\":1,"#),
-        ("deaf", "reply", "fail", "never reads"),
-        ("hang", "reply", "fail", "endless loop"),
-        ("debug", "quiet", "warn", "file=sys.stderr"),
-        ("dict", "quiet", "warn", "Python dict"),
-        ("binary", "quiet", "warn", "UTF-8"),
-        ("twice", "quiet", "warn", "second or late"),
-        ("answer-end", "quiet", "warn", "end"),
-        ("stderr", "resources", "warn", "to stderr"),
-        ("glutton", "resources", "warn", "MiB of memory"),
-        ("throw", "more_games", "fail", "ValueError"),
-        ("illegal", "more_games", "fail", "'z' is not one of the colors"),
-        ("one-game", "more_games", "warn", "one process plays many games"),
-        ("late", "more_games", "fail", "no reply to turn 1 within 2s"),
-        ("flood", "more_games", "fail", "flooded stdout"),
-        ("drip", "more_games", "fail", "only spaces"),
-        ("slow-start", "start", "warn", "slow to start"),
-        ("children", "exit", "warn", "left child processes"),
-        ("immortal", "exit", "fail", "had to be killed"),
-        ("strict", "unknown", "fail", "unknown type"),
-        ("fixed-rules", "rules", "warn", "in hello"),
-        ("dice", "repeatable", "warn", "seed any randomness"),
-    ] {
+    for &(habit, step, status, cause) in mistakes {
         let ran =
             desk.keeper(&format!("check 'python3 unruly.py {habit}' --move-time 2s --start-time 6s --json"));
         let report = ran.exits(i32::from(status == "fail")).json();
@@ -197,8 +173,59 @@ fn check_names_the_cause_of_each_mistake() {
             "{habit}: {report:#}"
         );
     }
-    desk.keeper("check 'python3 unruly.py illegal'")
-        .exits(1)
-        .prints("the last lines exchanged")
-        .prints("rrrz");
+}
+
+#[test]
+fn check_names_what_keeps_a_bot_from_answering() {
+    check_names(&[
+        ("no-flush", "start", "fail", "flush=True"),
+        ("no-newline", "reply", "fail", "no newline"),
+        ("no-id", "reply", "fail", r#"{\"id\":1,\"turn\":1,"#),
+        ("deaf", "reply", "fail", "never reads"),
+        ("hang", "reply", "fail", "endless loop"),
+        ("slow-start", "start", "warn", "slow to start"),
+    ]);
+}
+
+#[test]
+fn check_names_chatter_and_waste() {
+    check_names(&[
+        ("debug", "quiet", "warn", "file=sys.stderr"),
+        ("dict", "quiet", "warn", "Python dict"),
+        ("binary", "quiet", "warn", "UTF-8"),
+        ("twice", "quiet", "warn", "second or late"),
+        ("answer-end", "quiet", "warn", "end"),
+        ("stderr", "resources", "warn", "to stderr"),
+        ("glutton", "resources", "warn", "MiB of memory"),
+    ]);
+}
+
+#[test]
+fn check_names_what_goes_wrong_in_a_later_game() {
+    check_names(&[
+        ("throw", "more_games", "fail", "ValueError"),
+        ("illegal", "more_games", "fail", "'z' is not one of the colors"),
+        ("one-game", "more_games", "warn", "one process plays many games"),
+        ("late", "more_games", "fail", "no reply to turn 1 within 2s"),
+        ("flood", "more_games", "fail", "flooded stdout"),
+        ("drip", "more_games", "fail", "only spaces"),
+    ]);
+}
+
+#[test]
+fn check_names_what_would_go_wrong_in_another_run() {
+    check_names(&[
+        ("children", "exit", "warn", "left child processes"),
+        ("immortal", "exit", "fail", "had to be killed"),
+        ("strict", "unknown", "fail", "unknown type"),
+        ("fixed-rules", "rules", "warn", "in hello"),
+        ("dice", "repeatable", "warn", "seed any randomness"),
+    ]);
+}
+
+#[test]
+fn check_shows_the_lines_that_led_to_a_fault() {
+    needs!("python3");
+    let ran = Desk::with_unruly().keeper("check 'python3 unruly.py illegal'");
+    ran.exits(1).prints("the last lines exchanged").prints("rrrz");
 }

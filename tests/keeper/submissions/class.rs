@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
-use crate::desk::{Desk, Ran, has_sandbox};
+use crate::desk::{Desk, PATH, Ran, has_sandbox};
 
 /// One game, in which nothing is timed.
 const ONE_GAME: &str = "--secret rrrr --max-mean 1 --start-time 60s --move-time 0 --build-time 500s";
@@ -69,7 +69,7 @@ impl Class {
     pub fn prefer_tools_in(&mut self, folder: &str) {
         let mut path = self.desk.path(folder).into_os_string();
         path.push(":");
-        path.push(std::env::var_os("PATH").unwrap());
+        path.push(&*PATH);
         self.set("PATH", path);
     }
 
