@@ -62,6 +62,7 @@ impl Lines {
         &self.buffer[self.start..self.searched]
     }
 
+    #[inline]
     pub fn next(&mut self) -> Option<Line<'_>> {
         let (line_end, next_start) = match memchr::memchr(b'\n', &self.buffer[self.searched..self.end]) {
             Some(offset) => (self.searched + offset, self.searched + offset + 1),

@@ -95,6 +95,7 @@ pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choic
     }
 }
 
+#[inline]
 fn read_compact<G: Wire>(due: Question, line: &Line) -> Option<G::Move> {
     let Line::Whole(line) = line else { return None };
     let (id, rest) = read_number(br#"{"id":"#, line)?;
@@ -102,6 +103,7 @@ fn read_compact<G: Wire>(due: Question, line: &Line) -> Option<G::Move> {
     if (Question { id, turn }) == due { G::read_compact_move(rest) } else { None }
 }
 
+#[inline(never)]
 fn read_any<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, Chatter> {
     let object = read_object(line)?;
     let (Some(id), Some(turn)) = (object.get("id"), object.get("turn")) else { return Err(Chatter::NoEcho) };

@@ -13,6 +13,8 @@ pub const MAX_PEGS: usize = 32;
 ///
 /// Whether it is allowed in a particular game is for [`Rules::code`](super::Rules::code) to say.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// Unaligned, it is copied in odd pieces inside a `Result`, which stalls the processor on every turn.
+#[repr(align(8))]
 pub struct Code {
     pegs: [u8; MAX_PEGS],
     len: u8,
@@ -28,6 +30,7 @@ pub struct Feedback {
 }
 
 impl Code {
+    #[inline]
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let fits = (1..=MAX_PEGS).contains(&bytes.len()) && bytes.iter().all(u8::is_ascii_alphanumeric);
         fits.then(|| Self::from_fn(bytes.len(), |peg| bytes[peg]))

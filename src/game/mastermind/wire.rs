@@ -37,6 +37,7 @@ impl Wire for Rules {
         self.legal_guess(text).map_err(|message| self.illegal(message, text))
     }
 
+    #[inline]
     fn read_compact_move(keys: &[u8]) -> Option<Guess> {
         let symbols = keys.strip_prefix(br#","guess":""#)?.strip_suffix(b"\"}")?;
         Some(Guess { guess: Code::from_bytes(symbols)? })

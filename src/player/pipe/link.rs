@@ -78,7 +78,7 @@ impl<'a> Link<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn await_reply<G: Wire>(
         &mut self,
         game: &G,
@@ -98,7 +98,7 @@ impl<'a> Link<'a> {
     }
 
     /// Returns the first line that `judge` accepts. `form` shows a beginner what that would look like.
-    #[inline]
+    #[inline(always)]
     pub fn converse<T>(
         &mut self,
         outgoing: &mut impl Outgoing,
@@ -230,7 +230,7 @@ impl<'a> Link<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scan<T>(
         &mut self,
         judge: &mut impl FnMut(&Line) -> Result<T, Chatter>,

@@ -59,17 +59,16 @@ pub fn terminal() -> io::Result<Option<(ChildStdout, Stdio)>> {
 }
 
 impl PolledPipes {
-    /// Without a spare core it yields just once, which lets a bot on this core answer and saves setting a
-    /// timer.
+    /// A bot on this core has often answered already, as the write woke it. If not, and there is no spare core, the
+    /// keeper yields just once, which lets the bot answer and saves setting a timer.
     fn read_awake(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
-        if !self.may_spin {
-            std::thread::yield_now();
-            return read_now(self.stdout.as_fd(), buffer);
-        }
         let mut count = read_now(self.stdout.as_fd(), buffer);
-        while count.is_none() && started.elapsed() < SPIN {
+        while count.is_none() {
             std::thread::yield_now();
             count = read_now(self.stdout.as_fd(), buffer);
+            if !self.may_spin || started.elapsed() >= SPIN {
+                break;
+            }
         }
         count
     }
