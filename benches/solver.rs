@@ -1,7 +1,10 @@
 //! The Mastermind strategies and the solver, beside other programs:
 //! `cargo bench --bench solver -- [CASE[=PEER'S SHELL COMMAND]]...`. With no arguments it runs every case alone.
+//! `KEEPERS` lists other builds of the keeper, as PATH lists folders, which take turns with this one.
 
 mod support;
+
+use std::env;
 
 use support::{Bench, keeper, on_one_core};
 
@@ -18,16 +21,18 @@ struct Case {
     rounds: usize,
 }
 
-const CASES: [Case; 5] = [
+const CASES: [Case; 7] = [
     Case {
         name: "knuth-5x8",
         options: "run builtin:knuth:rrooy --all --pegs 5 --colors 8",
         total: 183_775,
-        rounds: 15,
+        rounds: 5,
     },
-    Case { name: "solve-4x7", options: "solve", total: 11_228, rounds: 9 },
+    Case { name: "solve-4x7", options: "solve", total: 11_228, rounds: 5 },
     Case { name: "bulls-and-cows", options: BULLS_AND_COWS, total: 26_274, rounds: 5 },
     Case { name: "solve-4x8", options: "solve --colors 8", total: 20_471, rounds: 5 },
+    Case { name: "solve-4x9", options: "solve --colors 9", total: 34_666, rounds: 2 },
+    Case { name: "solve-5x6", options: "solve --pegs 5 --colors 6", total: 36_721, rounds: 2 },
     Case {
         name: "knuth-6x9",
         options: "run builtin:knuth:rrooyg --all --pegs 6 --colors 9",
@@ -43,26 +48,36 @@ fn main() {
         arguments = CASES.map(|case| case.name.into()).into();
     }
     for argument in &arguments {
-        let (name, peer) = match argument.split_once('=') {
-            Some((name, peer)) => (name, Some(peer)),
-            None => (argument.as_str(), None),
-        };
-        let &Case { options, total, rounds, .. } =
-            CASES.iter().find(|case| case.name == name).expect("a known case");
-        let own = keeper(&format!("{options} --json"));
-        let time = |command: &str| {
+        let (name, peer) = argument.split_once('=').unwrap_or((argument, ""));
+        let case = CASES.iter().find(|case| case.name == name).expect("a known case");
+        race(&bench, case);
+        if !peer.is_empty() {
+            let seconds = bench.measure(&on_one_core(&format!("sh -c {}", shell_words::quote(peer)))).seconds;
+            println!("{name}, the peer: {seconds:.2} s");
+        }
+    }
+}
+
+/// Prints every run of every build.
+fn race(bench: &Bench, &Case { name, options, total, rounds }: &Case) {
+    let own = keeper(&format!("{options} --json"));
+    let mut runners =
+        vec![("one core".to_owned(), on_one_core(&own)), ("--jobs 2".into(), format!("{own} --jobs 2"))];
+    for other in env::var_os("KEEPERS").iter().flat_map(env::split_paths) {
+        let other = other.display().to_string();
+        let command = on_one_core(&format!("{} {options} --json", shell_words::quote(&other)));
+        runners.push((other, command));
+    }
+    let mut times = vec![Vec::new(); runners.len()];
+    for _ in 0..rounds {
+        for ((_, command), times) in runners.iter().zip(&mut times) {
             let measured = bench.measure(command);
             let result = measured.json();
-            assert_eq!(*result.get("total").unwrap_or(&result["bots"][0]["total"]), total, "{name}");
-            measured.seconds
-        };
-        let time_peer =
-            |peer| bench.measure(&on_one_core(&format!("sh -c {}", shell_words::quote(peer)))).seconds;
-        let rounds: Vec<[f64; 2]> =
-            (0..rounds).map(|_| [time(&on_one_core(&own)), time(&format!("{own} --jobs 2"))]).collect();
-        let [one, two] = [0, 1].map(|at| support::median(rounds.iter().map(|round| round[at]).collect()));
-        let compare = |other: f64| format!("; peer {other:.2} s, ratio {:.1}", other / one);
-        let comparison = peer.map(time_peer).map(compare).unwrap_or_default();
-        println!("{name}: {one:.2} s on one core; --jobs 2 {two:.2} s, ratio {:.2}{comparison}", one / two);
+            assert_eq!(*result.get("total").unwrap_or(&result["bots"][0]["total"]), total, "{command}");
+            times.push(measured.seconds);
+        }
+    }
+    for ((runner, _), times) in runners.iter().zip(times) {
+        println!("{name}, {runner}: {times:.2?} s");
     }
 }

@@ -18,11 +18,21 @@ pub struct Commentary {
     pub json: Value,
 }
 
-/// The best that any strategy can do over all the games that there are.
+/// The best that any strategy is known to do over all the games that there are.
 #[derive(Clone, Copy, Serialize)]
 pub struct Optimum {
     pub total: u64,
     pub mean: f64,
+    /// If not, a better strategy may yet be found.
+    #[serde(skip)]
+    pub is_proven: bool,
+}
+
+impl Optimum {
+    /// What reports call it.
+    pub fn name(&self) -> &'static str {
+        if self.is_proven { "optimum" } else { "best known" }
+    }
 }
 
 /// For a game and the seat that the bot had in it: a few words on each move, or none.
@@ -45,7 +55,7 @@ pub trait Coach: Configure {
     /// The game must keep to the rules. `names` are its players', in seat order.
     fn comment(&self, transcript: &Self::Transcript, names: &[String]) -> Commentary;
 
-    /// The optimum for these rules, if it is known or quickly found.
+    /// The optimum for these rules, or else the best total known, if one is stored or quickly found.
     fn optimum(&self) -> Option<Optimum>;
 
     /// For a game that can review a whole run.

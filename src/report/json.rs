@@ -32,6 +32,7 @@ struct Run<'a> {
     entrants: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<&'a serde_json::Value>,
+    best_known: Option<Optimum>,
 }
 
 #[derive(Serialize)]
@@ -121,12 +122,13 @@ pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> i
         seed: details.seed.as_ref(),
         rules: &standings.header.rules,
         exact: standings.is_exact(),
-        optimum: standings.optimum,
+        optimum: standings.optimum.filter(|optimum| optimum.is_proven),
         repeated_games: standings.repeated_games,
         bots: standings,
         gates: &details.gates,
         entrants: (standings.entrants > standings.bots.len()).then_some(standings.entrants),
         review: details.reviews.first().map(|review| &review.json),
+        best_known: standings.optimum.filter(|optimum| !optimum.is_proven),
     };
     write_json_line(&run, out)
 }

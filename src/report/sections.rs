@@ -128,8 +128,8 @@ pub fn leaderboard(standings: &Standings) -> Grid {
             grid.with_role(Role::Charted);
         }
     }
-    if standings.optimum.is_some() {
-        grid.numbers("To optimum", bots().map(|bot| above_optimum(standings, bot)));
+    if let Some(optimum) = standings.optimum {
+        grid.numbers(&format!("To {}", optimum.name()), bots().map(|bot| above_optimum(standings, bot)));
     }
     if bots().any(|bot| bot.elo.is_some()) {
         grid.numbers("Elo", bots().map(elo));
@@ -238,9 +238,12 @@ pub fn notes(standings: &Standings) -> Vec<String> {
     if let Some(optimum) = standings.optimum {
         let mean = optimum.mean;
         let total = optimum.total;
-        notes.push(format!(
-            "The proven optimum is a mean of {mean:.3} (a total of {total} over all secrets)."
-        ));
+        let figures = format!("a mean of {mean:.3} (a total of {total} over all secrets)");
+        notes.push(if optimum.is_proven {
+            format!("The proven optimum is {figures}.")
+        } else {
+            format!("The best known strategy has {figures}; it is not proved best.")
+        });
         let is_lucky = |bot: &Standing| best_estimate(bot).is_some_and(|own| own < mean);
         if !standings.header.games.is_exhaustive() && standings.bots.iter().any(is_lucky) {
             notes.push("On some of the secrets a bot can get below it by luck; --all plays them all.".into());

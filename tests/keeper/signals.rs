@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::desk::{Desk, needs, wait_until};
+use crate::desk::{Desk, Ran, needs, wait_until};
 
 fn survivors(desk: &Desk) -> usize {
     let is_running = |pid: &&str| {
@@ -100,4 +100,35 @@ fn a_record_that_nobody_reads_does_not_put_off_a_signal() {
     wait_until("the keeper exits", || keeper.try_wait().unwrap().is_some());
     assert_eq!(keeper.wait().unwrap().code(), Some(130));
     wait_until("the bot is gone", || survivors(&desk) == 0);
+}
+
+/// Interrupts a search that would take minutes.
+fn interrupt_solve(desk: &Desk, options: &str) -> Ran {
+    let mut command = desk.command(&format!("solve --colors 10 --json --out best.json {options}"));
+    let keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until("it has begun to search", || {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", keeper.id())).unwrap();
+        let ticks_in_user_mode: u32 = stat.split(' ').nth(13).unwrap().parse().unwrap();
+        ticks_in_user_mode >= 5
+    });
+    kill_process(Pid::from_child(&keeper), Signal::INT).unwrap();
+    let output = keeper.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { status: output.status.code().unwrap(), out, err }.exits(130)
+}
+
+#[test]
+fn an_interrupt_keeps_the_best_strategy_of_a_narrow_search_and_nothing_of_a_proof() {
+    let desk = Desk::new();
+    assert_eq!(interrupt_solve(&desk, "").out, "");
+    assert!(!desk.path("best.json").exists());
+
+    let solved = interrupt_solve(&desk, "--breadth 5000 --first rrrr").json();
+    assert_eq!(solved["proven"], false);
+    assert_eq!(desk.json("run best.json --colors 10 --all")["bots"][0]["total"], solved["total"]);
+
+    interrupt_solve(&desk, "--breadth 5000").says("Saved as");
+    let better = desk.read("best.json");
+    interrupt_solve(&desk, "--breadth 5000 --first rrrr").says("its strategy is better");
+    assert_eq!(desk.read("best.json"), better);
 }

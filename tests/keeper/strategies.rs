@@ -58,7 +58,7 @@ fn solve_proves_the_optimum_and_saves_a_bot() {
         [("--pegs 3 --colors 6", 854), ("--colors 4", 905), ("--colors 6 --max-turns 5", 5626)]
     {
         let solved = desk.json(&format!("solve {rules} --out best.json"));
-        assert_eq!(solved["total"], total);
+        assert_eq!((&solved["total"], &solved["proven"]), (&json!(total), &json!(true)));
         assert_plays(&desk, &format!("best.json {rules}"), total, solved["worst"].as_u64().unwrap());
         assert_eq!(desk.json(&format!("run builtin:first {rules}"))["optimum"]["total"], total);
         desk.keeper(&format!("solve {rules} --jobs 3 --out again.json")).exits(0);
@@ -69,6 +69,79 @@ fn solve_proves_the_optimum_and_saves_a_bot() {
         .exits(1)
         .says("no strategy always wins within 4");
     assert!(!desk.path("none.json").exists());
+}
+
+#[test]
+fn the_answer_names_what_was_fixed() {
+    let desk = Desk::new();
+    desk.keeper("solve --colors 6 --first rrrr")
+        .exits(0)
+        .prints("the best that opens with rrrr")
+        .prints("total of 5625");
+    let rules = "--colors 6 --max-turns 5";
+    let ran = desk.keeper(&format!("solve {rules} --first rrrr --json")).exits(1);
+    assert_eq!(ran.says("no strategy that opens with rrrr always wins").json()["proven"], true);
+    let ran = desk.keeper(&format!("solve {rules} --first rrrr --breadth 2 --json")).exits(1);
+    assert_eq!(ran.says("though there may be one").json()["proven"], false);
+}
+
+#[test]
+fn a_narrow_search_saves_a_bot_and_claims_no_proof() {
+    let desk = Desk::new();
+    let totals = [1, 3, 20].map(|breadth| {
+        let solved = desk.json(&format!("solve --colors 6 --breadth {breadth} --out best.json"));
+        assert_eq!(solved["proven"], false);
+        let total = solved["total"].as_u64().unwrap();
+        assert_plays(&desk, "best.json --colors 6", total, solved["worst"].as_u64().unwrap());
+        let again = desk.keeper(&format!("solve --colors 6 --breadth {breadth} --jobs 3 --out again.json"));
+        again.exits(0).prints("not proved");
+        assert_eq!(desk.read("again.json"), desk.read("best.json"));
+        total
+    });
+    // Those are the totals of `builtin:entropy` and of the optimum.
+    assert!(
+        5722 > totals[0] && totals[0] > totals[1] && totals[1] >= totals[2] && totals[2] >= 5625,
+        "{totals:?}"
+    );
+    assert_eq!(desk.json("solve --pegs 2 --colors 3 --breadth 4000000000")["total"], 21);
+    desk.keeper("solve --breadth 0").refuses("1 or more");
+}
+
+#[test]
+fn a_run_is_compared_with_the_optimum_or_else_with_the_best_known() {
+    let desk = Desk::new();
+    let proved = desk.json("run builtin:first --pegs 5 --colors 6 --games 2");
+    assert_eq!((&proved["optimum"]["total"], &proved["best_known"]), (&json!(36721), &json!(null)));
+
+    let ran = desk.keeper("run builtin:first builtin:random --pegs 5 --colors 8 --games 2 --out r").exits(0);
+    assert!(!ran.prints("To best known").prints("it is not proved best").out.contains("optimum"));
+    let report = desk.keeper("report r --format json").json();
+    let total = report["best_known"]["total"].as_f64().unwrap();
+    assert_eq!(report["best_known"], json!({"total": total as u64, "mean": total / 32768.0}));
+    assert!(total < 179_274.0 && report["optimum"].is_null());
+
+    let unknown = desk.json("run builtin:first --pegs 5 --colors 8 --max-turns 6 --games 2");
+    assert!(unknown["optimum"].is_null() && unknown["best_known"].is_null());
+}
+
+/// The `totals` benchmark does the same for the larger ones.
+#[test]
+#[ignore = "slow: run with --release"]
+fn the_smaller_stored_totals_are_proved_again() {
+    let desk = Desk::new();
+    for line in include_str!("../../src/game/mastermind/strategy/totals.txt").lines() {
+        let (figures, rules) = line.split_once(" keeper solve ").unwrap();
+        let (total, worst) = figures.split_once(' ').unwrap();
+        if total.parse::<u64>().unwrap() < 27_000 {
+            desk.keeper(&format!("solve {rules} --jobs 2 --out best.json")).exits(0);
+            assert_plays(
+                &desk,
+                &format!("best.json {rules}"),
+                total.parse().unwrap(),
+                worst.parse().unwrap(),
+            );
+        }
+    }
 }
 
 /// `mmstrat`, which shares no code with the solver, finds the same totals.

@@ -129,9 +129,11 @@ pub fn run(review: &RunReview) -> String {
                 "",
                 (1..=by_turn.len()).map(|turn| if estimated_turns.contains(&turn) { "?" } else { "" }),
             );
+        let sum: f64 = by_turn.iter().sum();
+        let amount =
+            if estimated_turns.is_empty() { format!("{sum:.3}") } else { format!("an estimated {sum:.2}") };
         parts.push(format!(
-            "Against optimal play it gave away {:.3} guesses a game, in the {} weighed:\n{grid}",
-            by_turn.iter().sum::<f64>(),
+            "Against optimal play it gave away {amount} guesses a game, in the {} weighed:\n{grid}",
             count(review.weighed_games, "game")
         ));
     }
@@ -139,7 +141,9 @@ pub fn run(review: &RunReview) -> String {
         parts.push(format!("The positions that cost most over all games:\n{}", slips(costliest)));
     }
     if !estimated_turns.is_empty() {
-        parts.push("? marks an estimate, where exact values would take too long. It may be too low.".into());
+        parts.push(
+            "? marks an estimate, where exact values would take too long. It may be far too low.".into(),
+        );
     }
     parts.push(match review.contradictions {
         0 => "Each of its guesses could have been the secret.\n".into(),

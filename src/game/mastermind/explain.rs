@@ -44,8 +44,7 @@ impl Coach for Rules {
     }
 
     fn optimum(&self) -> Option<Optimum> {
-        let total = optimal::known_total(self)?;
-        Some(Optimum { total, mean: total as f64 / self.code_count() as f64 })
+        optimal::best_known(self)
     }
 
     fn reviewer(&self, _games: &Selection) -> Option<Box<dyn Reviewer<Transcript>>> {

@@ -84,6 +84,11 @@ impl Rules {
         Ok(Self { pegs, colors: colors.into(), repeats, max_turns })
     }
 
+    /// Whether the two differ at most in their turns.
+    pub(super) fn has_codes_of(&self, other: &Self) -> bool {
+        self.pegs() == other.pegs() && self.colors() == other.colors() && self.repeats() == other.repeats()
+    }
+
     /// The highest limit on turns under which every line fits.
     pub(crate) fn most_turns(pegs: usize) -> u32 {
         MAX_TURNS.min(1 + ((MAX_LINE - TURN_BYTES) / (CLUE_BYTES + pegs)) as u32)

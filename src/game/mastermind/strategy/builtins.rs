@@ -45,10 +45,7 @@ impl Builtins for Rules {
             Err(damage) => return Ok(Err(damage)),
         };
         let made_for = file.rules();
-        let has_same_codes = made_for.pegs() == self.pegs()
-            && made_for.colors() == self.colors()
-            && made_for.repeats() == self.repeats();
-        if !has_same_codes {
+        if !made_for.has_codes_of(self) {
             invalid!(
                 "{} is a strategy for other rules ({made_for}); give the options that it was solved with",
                 path.display()

@@ -10,6 +10,7 @@ use super::lanes::{self, Block, CLASSES_AT_ONCE, Columns, LANES};
 use super::measure::{Cost, Measure};
 use super::space::Space;
 use super::symmetry::{Symmetry, absent_colors};
+use super::tree::Tree;
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
 
@@ -93,6 +94,22 @@ impl Strategy<Rules> for Greedy {
         let guess = best_guess(&self.space, &self.cost, &candidates, history);
         Some(Guess { guess: self.space.spell(guess) })
     }
+}
+
+/// The heuristic's play from a position on, written out in full. `candidates` must be the codes that fit `history`.
+pub fn tree(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue], forced: Option<Code>) -> Tree {
+    let guess = match forced {
+        Some(code) => space.number(&code),
+        None if candidates.len() <= 2 => candidates[0],
+        None => best_guess(space, cost, candidates, history),
+    };
+    let code = space.spell(guess);
+    let branch = |part: Vec<u32>| {
+        let feedback = space.spell(part[0]).feedback(&code);
+        let history = [history, &[Clue::new(code, feedback)]].concat();
+        (feedback.to_string(), tree(space, cost, &part, &history, None))
+    };
+    Tree { guess: code, next: space.parts_left(candidates, guess).map(branch).collect() }
 }
 
 /// The guess that costs least. A tie goes to a guess that could be the secret, and then to the lowest.

@@ -17,4 +17,5 @@ pub mod solver;
 mod space;
 mod stepwise;
 mod symmetry;
+mod totals;
 pub mod tree;

@@ -1,29 +1,14 @@
 //! `builtin:optimal`, and the optimum that a run is compared with.
 
-use super::relabel;
 use super::solver::{self, Options, Unsolved};
 use super::tree::StrategyFile;
+use super::{relabel, totals};
+use crate::game::coach::Optimum;
 use crate::game::mastermind::{Code, Rules};
 use crate::util::error::{Result, invalid};
 
 /// For 4 pegs with 6 and 7 colours, as `keeper solve --out` wrote them. The tests solve both again.
 const STORED: [(usize, &str); 2] = [(6, include_str!("trees/4x6.json")), (7, include_str!("trees/4x7.json"))];
-
-/// An optimum for 4 pegs that takes too long to work out after a run.
-struct Proven {
-    colors: usize,
-    repeats: bool,
-    /// The total holds for this many turns or more.
-    turns: u32,
-    total: u64,
-}
-
-/// The tests prove each.
-const PROVEN: [Proven; 3] = [
-    Proven { colors: 6, repeats: true, turns: 5, total: 5626 },
-    Proven { colors: 8, repeats: true, turns: 7, total: 20471 },
-    Proven { colors: 10, repeats: false, turns: 7, total: 26274 },
-];
 
 /// For the default rules, the least total after each kind of first guess. The tests prove each.
 const OPENINGS: [(&str, u32); 5] =
@@ -37,13 +22,13 @@ const WORK_ON_DEMAND: u64 = 2 * solver::WORK_PER_SECOND;
 /// The work that may go into finding the optimum that a run is compared with.
 const WORK_FOR_COMPARISON: u64 = solver::WORK_PER_SECOND / 20;
 
-fn has_four_pegs_with(rules: &Rules, colors: usize, repeats: bool) -> bool {
-    rules.pegs() == 4 && rules.colors().len() == colors && rules.repeats() == repeats
+fn has_four_pegs_with(rules: &Rules, colors: usize) -> bool {
+    rules.pegs() == 4 && rules.colors().len() == colors && rules.repeats()
 }
 
 /// The optimal strategy that comes with the keeper, if there is one for these rules.
 pub(super) fn stored(rules: &Rules) -> Option<StrategyFile> {
-    let (_, json) = STORED.iter().find(|(colors, _)| has_four_pegs_with(rules, *colors, true))?;
+    let (_, json) = STORED.iter().find(|(colors, _)| has_four_pegs_with(rules, *colors))?;
     let file = StrategyFile::parse(json).ok()?;
     if file.worst > rules.max_turns() {
         return None;
@@ -53,7 +38,7 @@ pub(super) fn stored(rules: &Rules) -> Option<StrategyFile> {
 
 /// The least total with this first guess and no turn limit, if it is stored.
 pub(super) fn stored_total_after(rules: &Rules, opening: &Code) -> Option<u32> {
-    if !has_four_pegs_with(rules, 7, true) {
+    if !has_four_pegs_with(rules, 7) {
         return None;
     }
     let kind = Rules::default().spell(&rules.digits(&relabel::lowest_like(rules, opening)));
@@ -82,26 +67,22 @@ pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyF
             "builtin:optimal: no strategy always wins within {} turns; allow more --max-turns",
             rules.max_turns()
         ),
-        Err(Unsolved::OutOfWork) => invalid!(
+        Err(Unsolved::OutOfWork | Unsolved::Stopped) => invalid!(
             "builtin:optimal cannot solve these rules on demand; run `keeper solve --out best.json` \
-             with the same options, and name best.json as the bot"
+             with the same options, and with --breadth 2 if that takes too long; then name best.json as the bot"
         ),
     }
 }
 
-/// The least total over all secrets of any strategy that always wins in time, if that is known or quickly
-/// found.
-pub fn known_total(rules: &Rules) -> Option<u64> {
+/// The least total over all secrets that is known, or quickly found, of a strategy that always wins in time.
+pub fn best_known(rules: &Rules) -> Option<Optimum> {
     if let Some(file) = stored(rules) {
-        return Some(file.total);
+        return Some(totals::optimum(rules, file.total, true));
     }
-    for proven in PROVEN {
-        if has_four_pegs_with(rules, proven.colors, proven.repeats) && proven.turns <= rules.max_turns() {
-            return Some(proven.total);
-        }
-    }
-    let solved = solve_small(rules, None, WORK_FOR_COMPARISON).ok()?;
-    Some(solved.total)
+    totals::look_up(rules).or_else(|| {
+        let solved = solve_small(rules, None, WORK_FOR_COMPARISON).ok()?;
+        Some(totals::optimum(rules, solved.total, true))
+    })
 }
 
 #[cfg(test)]
@@ -127,24 +108,6 @@ mod tests {
         for (opening, total) in OPENINGS {
             let options = Options { opening: opening.parse().ok(), jobs: 2, ..Options::default() };
             assert_eq!(solver::solve(&rules, &options).unwrap().total, u64::from(total));
-        }
-    }
-
-    #[test]
-    #[ignore = "slow: run with --release"]
-    fn the_listed_optima_are_proven() {
-        for Proven { colors, repeats, turns, total } in PROVEN {
-            let solve = |turns| {
-                solver::solve(
-                    &Rules::new(4, &PALETTE[..colors], repeats, turns).unwrap(),
-                    &Options { jobs: 2, ..Options::default() },
-                )
-            };
-            assert_eq!(solve(turns).unwrap().total, total);
-            // More turns must not lower the total, unless a stored tree answers for those rules.
-            assert!(
-                STORED.iter().any(|(stored, _)| *stored == colors) || solve(1000).unwrap().total == total
-            );
         }
     }
 }

@@ -79,11 +79,16 @@ impl<'a> Bounds<'a> {
     /// Bounds the cost of every guess by the parts that it makes, and returns the least bound. `rows` has the
     /// row of each candidate.
     pub fn one_step(&self, rows: &[&[Block]], shortlist: Option<Shortlist>) -> u32 {
-        if rows.len() <= self.counted_up_to {
+        if self.is_counted(rows.len()) {
             dispatch!(self.space.level, simd => self.by_counting_parts(simd, rows, shortlist))
         } else {
             dispatch!(self.space.level, simd => self.by_measuring_parts(simd, rows, shortlist))
         }
+    }
+
+    /// Whether a set is so small that its guesses are bounded by their numbers of parts alone.
+    pub fn is_counted(&self, size: usize) -> bool {
+        size <= self.counted_up_to
     }
 
     /// The work that [`Bounds::one_step`] takes.

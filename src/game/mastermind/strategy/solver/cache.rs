@@ -44,6 +44,10 @@ impl Cache {
         Self { code_keys, buckets: (0..buckets).map(|_| Bucket::default()).collect() }
     }
 
+    pub fn clear(&mut self) {
+        self.buckets.fill_with(Bucket::default);
+    }
+
     #[inline]
     pub fn code_key(&self, code: u32) -> Key {
         self.code_keys[code as usize]

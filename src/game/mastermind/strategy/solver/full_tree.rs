@@ -1,16 +1,15 @@
-//! Solves a whole game, and writes the strategy out as a tree.
+//! Solves a whole game: within its turn limit, and in full or with a breadth.
 
-use std::collections::BTreeMap;
-
-use super::node::{IMPOSSIBLE, Node, UNLIMITED};
+use super::node::{IMPOSSIBLE, UNLIMITED};
+use super::openings;
 use super::options::{Options, Unsolved};
 use super::search::Search;
 use super::shared::Solver;
-use crate::game::mastermind::Rules;
-use crate::game::mastermind::strategy::size;
+use crate::game::mastermind::strategy::measure::{Cost, Measure};
 use crate::game::mastermind::strategy::space::Space;
-use crate::game::mastermind::strategy::symmetry::Symmetry;
-use crate::game::mastermind::strategy::tree::{StrategyFile, Tree};
+use crate::game::mastermind::strategy::tree::StrategyFile;
+use crate::game::mastermind::strategy::{greedy, size};
+use crate::game::mastermind::{Code, Rules};
 use crate::util::error::Result;
 
 /// The most codes that the solver takes. It keeps the feedback of every pair, which is 1 GiB at this size.
@@ -21,61 +20,75 @@ pub fn check_size(rules: &Rules) -> Result<()> {
     size::check_size(rules, "keeper solve", MAX_CODES)
 }
 
-/// Finds an optimal strategy. The same rules give the same tree, at any number of jobs. They must have at
-/// most [`MAX_CODES`].
+/// Finds an optimal strategy, or with a breadth a good one. The same rules give the same tree, at any number of jobs.
+/// They must have at most [`MAX_CODES`]. A narrow search that is cut short gives the best that it has.
 pub fn solve(rules: &Rules, options: &Options) -> Result<StrategyFile, Unsolved> {
     let space = Space::new(rules);
-    let solver = Solver::new(&space, *options);
-    let mut search = Search::new(&solver);
-    let mut solve_within = |turns| {
-        let root = Node { candidates: &space.all(), turns, depth: 0 };
-        let opening = options.opening.map(|code| space.number(&code));
-        let tree = best_tree(&space, &mut search, root, &Symmetry::new(rules), opening)?;
-        Ok(StrategyFile::new(rules, tree).expect("the search covers every secret"))
+    let mut solver = Solver::new(&space, *options);
+    let mut best = None;
+    let Some(breadth) = options.breadth else {
+        improve(&solver, &mut best)?;
+        return best.ok_or(Unsolved::NoStrategy);
+    };
+    best = Some(greedy_strategy(&space, options.opening)).filter(|file| file.worst <= rules.max_turns());
+    for breadth in breadths_up_to(breadth.min(space.codes.len())) {
+        solver.set_breadth(breadth);
+        if let Err(why) = improve(&solver, &mut best) {
+            return best.ok_or(why);
+        }
+    }
+    best.ok_or(Unsolved::NoStrategy)
+}
+
+/// What `builtin:entropy` plays. It gives a whole strategy at once, and a total to beat.
+fn greedy_strategy(space: &Space, opening: Option<Code>) -> StrategyFile {
+    let cost = Cost::new(Measure::Entropy, space.codes.len());
+    let tree = greedy::tree(space, &cost, &space.all(), &[], opening);
+    StrategyFile::new(&space.rules, tree).expect("it plays out every secret")
+}
+
+/// Narrower searches go first, as they take little time, and each leaves a better strategy if the next is stopped.
+fn breadths_up_to(widest: usize) -> impl Iterator<Item = usize> {
+    let narrower = (0..usize::BITS).map(|power| 1 << power).take_while(move |&breadth| breadth < widest);
+    narrower.chain([widest])
+}
+
+/// Replaces `best` with each strategy that the search finds to be at least as good, and that wins in time.
+fn improve(solver: &Solver, best: &mut Option<StrategyFile>) -> Result<(), Unsolved> {
+    let max_turns = solver.space.rules.max_turns();
+    let mut search = Search::new(solver);
+    // Returns whether the best that it found, if any, wins in time.
+    let mut search_within = |turns| -> Result<bool, Unsolved> {
+        let mut is_in_time = true;
+        let to_match = best.as_ref().map(|best| best.total as u32);
+        openings::try_all(&mut search, turns, to_match, |file| {
+            is_in_time = file.worst <= max_turns;
+            if is_in_time {
+                *best = Some(file);
+            }
+            is_in_time
+        })?;
+        Ok(is_in_time)
     };
     // The best strategy usually keeps to the turn limit anyway. So the search first ignores the limit, which
     // lets it reuse far more of its results.
-    if solver.bounds.floor(space.codes.len(), rules.max_turns() - 1) < IMPOSSIBLE {
-        let best = solve_within(UNLIMITED)?;
-        if best.worst <= rules.max_turns() {
-            return Ok(best);
-        }
+    let may_be_in_time = solver.bounds.floor(solver.space.codes.len(), max_turns - 1) < IMPOSSIBLE;
+    if !(may_be_in_time && search_within(UNLIMITED)?) {
+        search_within(max_turns)?;
     }
-    solve_within(rules.max_turns())
-}
-
-/// The optimal strategy from a position on. With `forced`, it is the best that starts with that guess.
-fn best_tree(
-    space: &Space,
-    search: &mut Search,
-    node: Node,
-    symmetry: &Symmetry,
-    forced: Option<u32>,
-) -> Result<Tree, Unsolved> {
-    let guess = match forced {
-        Some(guess) if search.cost_of(node, symmetry, guess)? >= IMPOSSIBLE => {
-            return Err(Unsolved::NoStrategy);
-        }
-        Some(guess) => guess,
-        None => search.best(node, symmetry)?.0,
-    };
-    let code = space.spell(guess);
-    let symmetry = symmetry.after(space.pegs(guess));
-    let mut next = BTreeMap::new();
-    for part in space.parts_left(node.candidates, guess) {
-        let feedback = space.spell(part[0]).feedback(&code);
-        let subtree = best_tree(space, search, node.child(&part), &symmetry, None)?;
-        next.insert(feedback.to_string(), subtree);
-    }
-    Ok(Tree { guess: code, next })
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use std::collections::{BTreeMap, HashMap};
+    use std::sync::Mutex;
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+    use super::super::options::Progress;
     use super::*;
-    use crate::game::mastermind::{Code, PALETTE};
+    use crate::game::mastermind::PALETTE;
+    use crate::util::cancel::Cancel;
 
     /// Tries every guess in every position.
     fn unpruned(
@@ -125,12 +138,48 @@ mod tests {
                     (0..rules.code_count() as u32).map(|index| rules.nth_code(index)).collect();
                 let solved = solve(&rules, &Options::default()).ok();
                 assert!(solved.as_ref().is_none_or(|file| file.worst <= turns));
-                assert_eq!(
-                    solved.map(|file| file.total),
-                    unpruned(&codes, codes.clone(), turns, &mut known),
-                    "{rules}"
-                );
+                let optimum = unpruned(&codes, codes.clone(), turns, &mut known);
+                assert_eq!(solved.map(|file| file.total), optimum, "{rules}");
+
+                let opening = codes.last().copied();
+                for (opening, breadth) in [(opening, None), (None, Some(1)), (opening, Some(3))] {
+                    let Ok(file) = solve(&rules, &Options { opening, breadth, ..Options::default() }) else {
+                        continue;
+                    };
+                    assert!(file.worst <= turns && file.total >= optimum.unwrap(), "{rules}");
+                    assert!(opening.is_none_or(|code| code == file.tree.guess), "{rules}");
+                }
             }
         }
+    }
+
+    #[test]
+    fn a_narrow_search_that_is_stopped_keeps_the_best_that_it_reported() {
+        let cancel = Cancel::default();
+        let reported = AtomicU32::new(0);
+        let stop_at_breadth_2 = |progress: Progress| {
+            if progress.breadth == Some(2) && !cancel.is_cancelled() {
+                reported.store(progress.best.unwrap(), Relaxed);
+                cancel.cancel();
+            }
+        };
+        let options = Options {
+            breadth: Some(8),
+            cancel: Some(&cancel),
+            progress: &stop_at_breadth_2,
+            ..Options::default()
+        };
+        let kept = solve(&Rules::default(), &options).unwrap().total;
+        assert_eq!(kept, u64::from(reported.into_inner()));
+        assert!((11229..11378).contains(&kept), "between the optimum and builtin:entropy: {kept}");
+    }
+
+    #[test]
+    fn progress_rises_to_the_end() {
+        let shares = Mutex::new(Vec::new());
+        let progress = |progress: Progress| shares.lock().unwrap().push(progress.done);
+        solve(&Rules::default(), &Options { progress: &progress, ..Options::default() }).unwrap();
+        let shares = shares.into_inner().unwrap();
+        assert!(shares.is_sorted() && shares[0] == 0.0 && (0.9..=1.0).contains(shares.last().unwrap()));
     }
 }

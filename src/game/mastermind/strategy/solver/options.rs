@@ -1,6 +1,7 @@
 //! What a caller tells the solver, and what it hears back.
 
 use crate::game::mastermind::{Code, Rules};
+use crate::util::cancel::Cancel;
 
 /// Work is counted, not timed, so that a limit gives the same answer on every machine. This is a second's
 /// worth, roughly.
@@ -9,10 +10,12 @@ pub const WORK_PER_SECOND: u64 = 600_000_000;
 /// Why the solver has no strategy to give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unsolved {
-    /// No strategy always wins within the turn limit.
+    /// No strategy always wins within the turn limit, or none that a narrow search comes across.
     NoStrategy,
     /// The search would take more work than it was allowed.
     OutOfWork,
+    /// It was told to stop.
+    Stopped,
 }
 
 /// How far the search has got through the possible first guesses.
@@ -20,13 +23,12 @@ pub enum Unsolved {
 pub struct Progress {
     /// The first guess that is being tried.
     pub guess: Code,
-    pub guesses_done: usize,
-    /// How many first guesses are worth trying in all.
-    pub guesses: usize,
-    /// The share of the secrets for which this guess is settled.
-    pub settled: f64,
+    /// A rough estimate of the share of the search that is done. It starts again with each breadth.
+    pub done: f64,
     /// The lowest total found so far.
     pub best: Option<u32>,
+    /// The breadth of the search that is under way, which widens step by step.
+    pub breadth: Option<usize>,
 }
 
 /// How to run a search.
@@ -34,17 +36,21 @@ pub struct Progress {
 pub struct Options<'a> {
     /// If given, only strategies with this first guess are considered.
     pub opening: Option<Code>,
+    /// If given, only so many of the most promising guesses are tried in each position.
+    pub breadth: Option<usize>,
     /// The threads to search with.
     pub jobs: usize,
     /// The work after which it gives up; see [`WORK_PER_SECOND`].
     pub work: u64,
+    /// Stops the search.
+    pub cancel: Option<&'a Cancel>,
     /// Called as the search goes on.
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { opening: None, jobs: 1, work: u64::MAX, progress: &|_| {} }
+        Self { opening: None, breadth: None, cancel: None, jobs: 1, work: u64::MAX, progress: &|_| {} }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::bounds::Bounds;
 use super::cache::Cache;
+use super::narrow::Narrower;
 use super::options::Options;
 use crate::game::mastermind::strategy::space::Space;
 
@@ -11,6 +12,8 @@ pub struct Solver<'a> {
     pub(super) bounds: Bounds<'a>,
     pub(super) cache: Cache,
     pub(super) options: Options<'a>,
+    /// Absent in a full search.
+    pub(super) narrower: Option<Narrower<'a>>,
 }
 
 impl<'a> Solver<'a> {
@@ -20,6 +23,13 @@ impl<'a> Solver<'a> {
             bounds: Bounds::new(space),
             cache: Cache::new(space.codes.len(), options.work),
             options,
+            narrower: None,
         }
+    }
+
+    /// Starts a search of another breadth. The costs that are known hold only for the last one.
+    pub(super) fn set_breadth(&mut self, breadth: usize) {
+        self.cache.clear();
+        self.narrower = Some(Narrower::new(self.space, breadth));
     }
 }

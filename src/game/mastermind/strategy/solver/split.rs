@@ -20,6 +20,14 @@ pub struct Part {
     pub has_looked_ahead: bool,
 }
 
+impl Part {
+    /// Its own codes, among those of its [`Split`].
+    #[inline]
+    pub fn among<'a>(&self, codes: &'a [u32]) -> &'a [u32] {
+        &codes[self.start..][..self.size]
+    }
+}
+
 /// A guess's parts, and their codes side by side. These are kept from guess to guess, to save allocating.
 #[derive(Default)]
 pub struct Split {
@@ -28,7 +36,7 @@ pub struct Split {
 }
 
 impl Split {
-    /// Replaces the parts with those of `guess`. It leaves out the win, and puts the largest part first.
+    /// Replaces the parts with those of `guess`. It leaves out the win, and puts the smallest part first.
     #[inline]
     pub fn fill(&mut self, solver: &Solver, trial: &Trial, guess: u32) {
         let Self { parts, codes } = self;
@@ -54,7 +62,7 @@ impl Split {
         // The win is the highest class.
         parts.pop();
         parts.retain(|part| part.size > 0);
-        parts.sort_by_key(|part| std::cmp::Reverse(part.size));
+        parts.sort_by_key(|part| part.size);
     }
 
     /// A number that is the same for two guesses that make the same parts.

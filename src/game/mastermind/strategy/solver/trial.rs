@@ -13,7 +13,7 @@ pub struct Trial<'a> {
     /// For each candidate, its feedback with every code.
     pub rows: Vec<&'a [Block]>,
     /// `(bound, guess)` pairs, where the bound is the least that the guess can cost. The lowest bound is
-    /// first.
+    /// first, or in a narrow search the most promising guess.
     pub guesses: Vec<(u32, u32)>,
     /// The place in `guesses` of the first that no thread has taken.
     pub next: AtomicUsize,

@@ -1,0 +1,106 @@
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::progress::ProgressDisplay;
+use crate::cli::{Verdict, console, ctrl_c, options};
+use crate::games::solve::{Problem, Solution, SolveOptions, Unsolved};
+use crate::util::error::{Error, Result};
+use crate::util::files::{self, Replacement};
+use crate::util::interrupt;
+use crate::util::text::{elapsed, shell_word};
+
+/// Prove the best Mastermind strategy that always wins within --max-turns
+#[derive(clap::Args)]
+#[command(after_help = "\
+The best strategy has the least total of guesses over all secrets. It exits with 1 if none always wins in time.
+Where a proof takes too long, --breadth finds a good strategy; Ctrl-C then keeps the best so far.
+
+Example:
+  keeper solve --colors 6 --max-turns 5 --out best.json
+  keeper run best.json --colors 6 --all")]
+pub struct Args {
+    /// Save the strategy as JSON; the file is itself a BOT
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Threads to search with; or auto
+    #[arg(long, value_name = "N", value_parser = options::jobs, default_value = "1")]
+    jobs: usize,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    problem: SolveOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Verdict> {
+        let problem = Problem::new(&self.problem)?;
+        self.out.as_deref().map_or(Ok(()), Replacement::check)?;
+        // A narrow search has a strategy to keep, which is worth any wait.
+        let _finish_before_exit =
+            if problem.breadth().is_some() { interrupt::defer() } else { ctrl_c::allow_tidying()? };
+        let interrupt = interrupt::cancel();
+
+        let started = Instant::now();
+        let display = ProgressDisplay::start(problem.breadth());
+        let solved = problem.solve(self.jobs, &interrupt, &|progress| display.show(progress));
+        console::end_progress();
+        let time = elapsed(started.elapsed());
+        match solved {
+            Ok(solution) if problem.breadth().is_some() && interrupt.is_cancelled() => {
+                console::say(format!("Stopped after {time}, with the best whole strategy so far."));
+                self.hand_over(&solution, self.out.as_deref().filter(|out| may_replace(out, &solution)))?;
+                Err(Error::Interrupted)
+            }
+            Ok(solution) => {
+                let verb = if problem.breadth().is_some() { "Searched" } else { "Solved" };
+                console::say(format!("{verb} in {time}."));
+                self.hand_over(&solution, self.out.as_deref())?;
+                Ok(Verdict::Passed)
+            }
+            Err(Unsolved::Stopped) => {
+                console::say(format!("Stopped after {time}, with nothing to save."));
+                if problem.breadth().is_none() {
+                    console::say("With --breadth, Ctrl-C keeps the best strategy so far.");
+                }
+                Err(Error::Interrupted)
+            }
+            Err(Unsolved::NoStrategy | Unsolved::OutOfWork) => {
+                console::fail(problem.why_unsolved());
+                if self.json {
+                    console::print_json(&problem.unsolved_json())?;
+                }
+                Ok(Verdict::Failed)
+            }
+        }
+    }
+
+    /// Neither the file nor the text is lost because the other cannot be written.
+    fn hand_over(&self, solution: &Solution, out: Option<&Path>) -> Result<()> {
+        let printed = if self.json {
+            console::print_json(&solution.json())
+        } else {
+            console::print(|out| write!(out, "{solution}"))
+        };
+        if let Some(out) = out {
+            files::replace(out, |file| files::write_json_line(&solution.file, file))?;
+            console::say(format!("Saved as {}.", shell_word(&out.to_string_lossy())));
+            if out.is_file()
+                && !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+            {
+                console::say("To play it as a BOT, give it a name that ends in .json.");
+            }
+        }
+        printed
+    }
+}
+
+/// A search that was cut short must not cost the result of a longer one.
+fn may_replace(out: &Path, solution: &Solution) -> bool {
+    let better_total = if out.is_file() { solution.better_total_in(out) } else { None };
+    if let Some(total) = better_total {
+        let name = shell_word(&out.to_string_lossy());
+        console::say(format!("{name} stays as it was: its strategy is better, with a total of {total}."));
+    }
+    better_total.is_none()
+}

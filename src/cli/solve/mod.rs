@@ -1,0 +1,6 @@
+//! `keeper solve`.
+
+mod command;
+mod progress;
+
+pub use command::Args;
