@@ -27,8 +27,8 @@ pub struct ProgressDisplay {
 }
 
 struct State {
-    /// The breadth that is being searched, and since when.
-    breadth: Option<usize>,
+    /// The share that was done at the last report. It falls when the search starts over, wider or within the turns.
+    done: f64,
     started: Instant,
     reported: Instant,
     has_warned: bool,
@@ -44,16 +44,16 @@ impl ProgressDisplay {
         Self {
             bar,
             widest,
-            state: Mutex::new(State { breadth: None, started: now, reported: now, has_warned: false }),
+            state: Mutex::new(State { done: 0.0, started: now, reported: now, has_warned: false }),
         }
     }
 
     pub fn show(&self, progress: Progress) {
         let mut state = lock(&self.state);
-        if state.breadth != progress.breadth {
-            state.breadth = progress.breadth;
+        if progress.done < state.done {
             state.started = Instant::now();
         }
+        state.done = progress.done;
         let spent = state.started.elapsed();
         let left = time_left(spent, progress.done);
         let message = self.message(progress, left);
@@ -64,24 +64,20 @@ impl ProgressDisplay {
         self.bar.set_position((STEPS * progress.done) as u64);
         self.bar.set_message(message);
 
-        let is_settled = spent > REPORT_EVERY;
-        if let Some(left) =
-            left.filter(|&left| is_settled && left > LONG && self.widest.is_none() && !state.has_warned)
-        {
+        let is_long_proof = self.widest.is_none() && spent > REPORT_EVERY && left > Some(LONG);
+        if is_long_proof && !state.has_warned {
             state.has_warned = true;
+            let headline = format!("at this pace the proof takes {}", roughly(left.unwrap_or(LONG)));
             let advice = "Ctrl-C stops it; --breadth 2 finds a good strategy far sooner".to_owned();
-            let headline = format!("at this pace the proof takes {}", roughly(left));
             console::tell(console::DOUBTFUL, "warning", headline, &[advice]);
         }
     }
 
     /// What matters most comes first, for a narrow terminal.
     fn message(&self, progress: Progress, left: Option<Duration>) -> String {
+        let breadths = progress.breadth.zip(self.widest);
         let parts = [
-            progress
-                .breadth
-                .zip(self.widest)
-                .map(|(breadth, widest)| format!("breadth {breadth} of {widest}")),
+            breadths.map(|(breadth, widest)| format!("breadth {breadth} of {widest}")),
             left.map(|left| format!("{} left", roughly(left))),
             progress.best.map(|total| format!("best {total}")),
             Some(format!("trying {}", progress.guess)),

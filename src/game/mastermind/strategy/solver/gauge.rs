@@ -2,8 +2,9 @@
 
 use super::options::Progress;
 
-/// The work on a part grows about as this power of its size: in a full search, and in a narrow one.
-const GROWTH: [i32; 2] = [4, 2];
+/// The work on a part grows about as this power of its size.
+const GROWTH: i32 = 4;
+const NARROW_GROWTH: i32 = 2;
 /// Each first guess takes about this share of the work on the one before, as it is easier to show worse than the best.
 const FADING: f64 = 0.6;
 
@@ -59,6 +60,6 @@ impl<'a> Gauge<'a> {
     }
 
     fn effort(&self, size: usize) -> f64 {
-        (size as f64).powi(GROWTH[usize::from(self.progress.breadth.is_some())])
+        (size as f64).powi(if self.progress.breadth.is_some() { NARROW_GROWTH } else { GROWTH })
     }
 }

@@ -23,7 +23,8 @@ pub enum Unsolved {
 pub struct Progress {
     /// The first guess that is being tried.
     pub guess: Code,
-    /// A rough estimate of the share of the search that is done. It starts again with each breadth.
+    /// A rough estimate of the share of the search that is done. It starts again with each breadth, and if
+    /// the turn limit calls for a second search.
     pub done: f64,
     /// The lowest total found so far.
     pub best: Option<u32>,
