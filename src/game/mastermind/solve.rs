@@ -10,7 +10,7 @@ use super::options::RuleOptions;
 use super::strategy::optimal;
 use super::strategy::solver::{self, Options};
 pub use super::strategy::solver::{Progress, Unsolved};
-use super::strategy::tree::StrategyFile;
+pub use super::strategy::tree::StrategyFile;
 use super::{Code, Rules};
 use crate::game::Game;
 use crate::game::options::Configure;
