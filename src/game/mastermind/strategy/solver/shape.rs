@@ -27,7 +27,8 @@ pub fn shape_key(space: &Space, codes: &[u32]) -> Key {
     }
     let counts = &counts[..pegs];
 
-    // A colour or a peg is known by a number that does not depend on the order of the others.
+    // A colour or a peg is known by a number that does not depend on the order of the others. Any such number
+    // would do, and the constants only make ties rarer.
     let mut totals = [0u32; MAX_COLORS];
     for counts in counts {
         totals
@@ -39,7 +40,7 @@ pub fn shape_key(space: &Space, codes: &[u32]) -> Key {
     for (mark, counts) in peg_marks.iter_mut().zip(counts) {
         let pairs = counts[..colors].iter().zip(totals);
         *mark = pairs
-            .map(|(&count, total)| u64::from(count) * u64::from(total + 7 * u32::from(count)).pow(2))
+            .map(|(&count, total)| u64::from(total + 7 * u32::from(count)).pow(2).wrapping_mul(count.into()))
             .fold(0, u64::wrapping_add);
     }
     let peg_places = places::<MAX_LISTED_PEGS>(&peg_marks[..pegs]);
@@ -95,6 +96,15 @@ mod tests {
         let space = Space::new(&Rules::default());
         // The second has the pegs reversed, and r, o, y and g renamed to v, r, b and o.
         assert_eq!(key_of(&space, "rrro rroy royg rrrr"), key_of(&space, "rvvv brvv obrv vvvv"));
+    }
+
+    #[test]
+    fn the_largest_sets_have_keys() {
+        let space = Space::new(&Rules::new(15, "ab", true, 10).unwrap());
+        let all = space.all();
+        let (starting_with_a, starting_with_b) = all.split_at(all.len() / 2);
+        assert_eq!(shape_key(&space, starting_with_a), shape_key(&space, starting_with_b));
+        assert_ne!(shape_key(&space, starting_with_a), shape_key(&space, &all));
     }
 
     #[test]
