@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -191,8 +191,12 @@ pub fn column(list: &Value, key: &str) -> Value {
 
 impl Ran {
     pub fn of(command: Command, input: &str) -> Self {
-        let output =
-            assert_cmd::Command::from_std(command).write_stdin(input).timeout(PATIENCE).output().unwrap();
+        Self::ended(
+            assert_cmd::Command::from_std(command).write_stdin(input).timeout(PATIENCE).output().unwrap(),
+        )
+    }
+
+    pub fn ended(output: Output) -> Self {
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked at"), "{err}");
         Self { status: output.status.code().unwrap_or(-1), out, err }

@@ -112,9 +112,7 @@ fn interrupt_solve(desk: &Desk, options: &str) -> Ran {
         ticks_in_user_mode >= 5
     });
     kill_process(Pid::from_child(&keeper), Signal::INT).unwrap();
-    let output = keeper.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { status: output.status.code().unwrap(), out, err }.exits(130)
+    Ran::ended(keeper.wait_with_output().unwrap()).exits(130)
 }
 
 #[test]

@@ -103,13 +103,10 @@ pub fn tree(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue], fo
         None if candidates.len() <= 2 => candidates[0],
         None => best_guess(space, cost, candidates, history),
     };
-    let code = space.spell(guess);
-    let branch = |part: Vec<u32>| {
-        let feedback = space.spell(part[0]).feedback(&code);
-        let history = [history, &[Clue::new(code, feedback)]].concat();
-        (feedback.to_string(), tree(space, cost, &part, &history, None))
+    let subtree = |(clue, part): (Clue, Vec<u32>)| {
+        (clue.feedback().to_string(), tree(space, cost, &part, &[history, &[clue]].concat(), None))
     };
-    Tree { guess: code, next: space.parts_left(candidates, guess).map(branch).collect() }
+    Tree { guess: space.spell(guess), next: space.branches(candidates, guess).map(subtree).collect() }
 }
 
 /// The guess that costs least. A tie goes to a guess that could be the secret, and then to the lowest.

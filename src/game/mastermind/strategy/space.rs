@@ -99,6 +99,13 @@ impl Space {
         parts.filter(|(class, _)| *class != self.win).map(|(_, part)| part)
     }
 
+    /// The same, each with the clue that leaves it.
+    pub fn branches(&self, candidates: &[u32], guess: u32) -> impl Iterator<Item = (Clue, Vec<u32>)> {
+        let code = self.spell(guess);
+        self.parts_left(candidates, guess)
+            .map(move |part| (Clue::new(code, self.spell(part[0]).feedback(&code)), part))
+    }
+
     /// The candidates that are still possible after a clue.
     pub fn narrow(&self, candidates: &[u32], clue: &Clue) -> Vec<u32> {
         let part = self

@@ -93,7 +93,7 @@ impl<'a> Bounds<'a> {
 
     /// The work that [`Bounds::one_step`] takes.
     pub fn work(&self, size: usize) -> u64 {
-        (size * self.space.columns.blocks() * if size <= self.counted_up_to { 1 } else { 4 }) as u64
+        (size * self.space.columns.blocks() * if self.is_counted(size) { 1 } else { 4 }) as u64
     }
 
     /// A part of `m` costs at least `2m - 1`, and the win nothing. So a guess costs at least three for each

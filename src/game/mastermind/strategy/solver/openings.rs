@@ -81,13 +81,14 @@ fn most_promising_first(space: &Space, guesses: impl IntoIterator<Item = u32>) -
 /// The best strategy from a position on, among those that start with this guess.
 fn best_tree(search: &mut Search, node: Node, symmetry: &Symmetry, guess: u32) -> Result<Tree, Unsolved> {
     let space = search.solver.space;
-    let code = space.spell(guess);
     let symmetry = symmetry.after(space.pegs(guess));
     let mut next = BTreeMap::new();
-    for part in space.parts_left(node.candidates, guess) {
-        let feedback = space.spell(part[0]).feedback(&code);
+    for (clue, part) in space.branches(node.candidates, guess) {
         let (next_guess, _) = search.best(node.child(&part), &symmetry)?;
-        next.insert(feedback.to_string(), best_tree(search, node.child(&part), &symmetry, next_guess)?);
+        next.insert(
+            clue.feedback().to_string(),
+            best_tree(search, node.child(&part), &symmetry, next_guess)?,
+        );
     }
-    Ok(Tree { guess: code, next })
+    Ok(Tree { guess: space.spell(guess), next })
 }
