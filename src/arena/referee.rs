@@ -14,6 +14,7 @@ use crate::protocol::{FaultKind, Turn};
 use crate::record::{BotFault, GameRecord, Selection};
 use crate::seed::{Seed, Streams, TurnSeeds};
 use crate::util::error::Result;
+use crate::util::problem::Problem;
 
 /// A game that is to be played.
 pub struct Fixture {
@@ -33,8 +34,8 @@ impl Fixture {
 pub struct Played {
     pub slot: Slot,
     pub game: GameRecord,
-    /// For each of the game's faults, what the record leaves out. Empty for a game that was read from one.
-    pub evidence: Vec<Vec<String>>,
+    /// For each of the game's faults, all that is known of it. Empty for a game that was read from one.
+    pub problems: Vec<Problem>,
 }
 
 /// Hands out one lineup's games, and takes their results.
@@ -194,7 +195,7 @@ impl<'a, G: Playable> Referee<'a, G> {
 
     fn close(&self, players: Players<G>, open: OpenGame<G>, forfeits: Forfeits) -> Played {
         // A game that is given up counts as not played, however far it had come.
-        let is_given_up = forfeits.iter().any(|(_, failure)| failure.fault.kind == FaultKind::GivenUp);
+        let is_given_up = forfeits.iter().any(|(_, failure)| failure.kind == FaultKind::GivenUp);
         let OpenGame { fixture, state, .. } = if is_given_up { *self.open(open.fixture) } else { open };
         let Fixture { slot, bots } = fixture;
         let mut faulted = [0; MAX_SEATS];
@@ -204,18 +205,18 @@ impl<'a, G: Playable> Referee<'a, G> {
         for (seat, &score) in scores.iter().enumerate() {
             if let Some(player) = players.get_mut(member_at(seat, slot.id, G::SEATS)) {
                 let fault =
-                    forfeits.iter().find(|(whose, _)| *whose == seat).map(|(_, failure)| &failure.fault);
-                player.end(&Ending { id: slot.id, score, state: &state, fault });
+                    forfeits.iter().find(|(whose, _)| *whose == seat).map(|(_, failure)| failure.fault());
+                player.end(&Ending { id: slot.id, score, state: &state, fault: fault.as_ref() });
             }
         }
-        let named = |(seat, Failure { fault, evidence }): (usize, Failure)| {
-            (BotFault { bot: bots[seat].clone(), fault }, evidence)
+        let named = |(seat, failure): (usize, Failure)| {
+            (BotFault { bot: bots[seat].clone(), fault: failure.fault() }, failure.problem)
         };
-        let (faults, evidence) = forfeits.into_iter().map(named).unzip();
+        let (faults, problems) = forfeits.into_iter().map(named).unzip();
         Played {
             slot,
             game: GameRecord { id: slot.id, bots, transcript: G::wrap(G::transcript(state)), scores, faults },
-            evidence,
+            problems,
         }
     }
 }
@@ -232,7 +233,7 @@ fn retirements<G: Playable>(players: Players<G>, id: u32) -> Forfeits {
 fn suspect<G: Playable>(players: Players<G>, open: &OpenGame<G>, forfeits: &Forfeits) -> Option<usize> {
     let (seat, failure) = forfeits.first().filter(|_| open.had_company)?;
     let member = member_at(*seat, open.fixture.slot.id, G::SEATS);
-    let is_of_process = matches!(failure.fault.kind, FaultKind::Timeout | FaultKind::Crash);
+    let is_of_process = matches!(failure.kind, FaultKind::Timeout | FaultKind::Crash);
     (is_of_process && players[member].can_restart()).then_some(member)
 }
 

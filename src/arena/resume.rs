@@ -110,7 +110,7 @@ fn copy_games(
             Err(error) if !error.is_unfinished() => return Err(error.into()),
             Ok(None) | Err(_) => return Ok(finished),
         };
-        if let Some(played) = finished.add(Played { slot, game, evidence: Vec::new() }, &schedule) {
+        if let Some(played) = finished.add(Played { slot, game, problems: Vec::new() }, &schedule) {
             to.game(slot, &played.game)?;
             see(&played)?;
         }

@@ -34,6 +34,9 @@ pub struct Run {
     /// Whether other runs play at the same time, so that no core is spare.
     pub has_company: bool,
     pub build_time: Option<Duration>,
+    /// In a grading, a digest of what is installed: builds from before a change are not used. The grading then
+    /// tidies the cache, once for all its runs.
+    pub machine: Option<String>,
     /// Files that went into the header. They are hidden from sandboxed bots, and no output may replace them.
     pub inputs: Vec<PathBuf>,
     /// `--allow-read`: what sandboxed bots may read besides their own files.
@@ -57,6 +60,7 @@ impl Run {
             pace: Pace { jobs: 1, window: 1 },
             has_company: false,
             build_time: None,
+            machine: None,
             inputs: Vec::new(),
             readable: Vec::new(),
             out: None,
@@ -163,18 +167,16 @@ impl Run {
 
     pub(super) fn settings(&self, observer: Arc<dyn Observer>) -> RunSettings {
         let confidential = self.inputs.iter().chain(&self.out).chain(&self.logs).cloned().collect();
+        let mut surroundings =
+            Surroundings::new(&self.bots, confidential, &self.readable, self.header.limits.sandbox);
+        self.machine.iter().for_each(|machine| surroundings.build_key.add(machine));
         RunSettings {
             limits: self.header.limits,
             fresh: self.header.fresh,
             ask_once: self.header.ask_once.then(|| AskOnce::new(&self.header.seed, self.header.bots.len())),
             build_time: self.build_time,
             may_spin: !self.has_company && 2 * self.pace.jobs <= cores(),
-            surroundings: Arc::new(Surroundings::new(
-                &self.bots,
-                confidential,
-                &self.readable,
-                self.header.limits.sandbox,
-            )),
+            surroundings: surroundings.into(),
             observer,
             cancel: self.cancel.child(),
         }
@@ -213,7 +215,8 @@ impl Run {
             result
         })?;
         // Only now has each build that is still in use been marked as such.
-        if self.bots.iter().any(|bot| matches!(bot.spec, Spec::File(_) | Spec::Folder(_))) {
+        let uses_cache = self.bots.iter().any(|bot| matches!(bot.spec, Spec::File(_) | Spec::Folder(_)));
+        if uses_cache && self.machine.is_none() {
             cache::drop_stale_builds();
         }
         Ok(())

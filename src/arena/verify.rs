@@ -12,6 +12,7 @@ use crate::protocol::{FaultKind, Turn};
 use crate::record::{GameRecord, Header, ReadError, Reader};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Error, Result, invalid};
+use crate::util::problem::Problem;
 
 /// A game that came out otherwise than its record says.
 pub struct Mismatch {
@@ -69,7 +70,7 @@ impl<G: Playable> Player<G> for Recorded<'_> {
 
     fn recv(&mut self) -> Result<Answer<G::Move>> {
         let failure = || match self.game.fault_at(self.seat) {
-            Some(fault) => Failure::new(fault.kind, &fault.message, Vec::new()),
+            Some(fault) => Failure::recorded(fault),
             None => Failure::illegal(format!("the record has no move for turn {}", self.turn)),
         };
         Ok(G::recorded_move(G::own(&self.game.transcript), self.turn).ok_or_else(failure))
@@ -86,7 +87,7 @@ pub(super) fn referee_game<G: Playable>(
         let fault = game
             .fault_at(seat)
             .filter(|fault| matches!(fault.kind, FaultKind::NoStart | FaultKind::GivenUp))?;
-        Some((seat, Failure { fault: fault.clone(), evidence: Vec::new() }))
+        Some((seat, *Failure::recorded(fault)))
     };
     let forfeits: Vec<_> = (0..G::SEATS).filter_map(unplayed).collect();
     let played = if forfeits.is_empty() {
@@ -164,7 +165,7 @@ pub struct Rematch<'a> {
     /// The faults in those, by bot.
     pub faults: BTreeMap<String, u64>,
     /// With the evidence for the new game's faults.
-    pub mismatch: Option<(Mismatch, Vec<Vec<String>>)>,
+    pub mismatch: Option<(Mismatch, Vec<Problem>)>,
     /// Hears of the run's start and progress.
     pub display: &'a mut dyn Listener,
 }
@@ -192,7 +193,7 @@ impl Listener for Rematch<'_> {
                     .iter()
                     .for_each(|entry| *self.faults.entry(entry.bot.clone()).or_default() += 1);
                 let mismatch = Mismatch::between(self.record.line(), recorded, &played.game);
-                self.mismatch = mismatch.map(|mismatch| (mismatch, played.evidence.clone()));
+                self.mismatch = mismatch.map(|mismatch| (mismatch, played.problems.clone()));
                 break;
             }
         }

@@ -19,6 +19,7 @@ use crate::protocol::FaultKind;
 use crate::record::Header;
 use crate::util::cancel::{Cancel, TICK};
 use crate::util::error::{Error, Result};
+use crate::util::problem::Problem;
 use crate::util::{lock, text};
 
 /// How long workers get to end their bots once a run is cancelled. Its results are then saved, even if a
@@ -84,11 +85,9 @@ impl<G: Playable> Field<'_, G> {
     fn given_up(&self) -> Failure {
         let games = text::count(self.header.limits.give_up.into(), "game");
         let message = format!("not played, after a timeout or a crash in {games} in a row");
-        *Failure::new(
-            FaultKind::GivenUp,
-            message,
-            vec!["fix: mend those faults, or play on with --give-up 0".into()],
-        )
+        let problem =
+            Problem::new(message).author_can("mend those faults").operator_can("play on with --give-up 0");
+        *Failure::new(FaultKind::GivenUp, problem)
     }
 }
 

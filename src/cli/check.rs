@@ -3,7 +3,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::options::{Clocks, Restrictions, RuleOptions};
+use super::options::{Clocks, EntryOption, Restrictions, RuleOptions};
 use super::{Verdict, console, ctrl_c};
 use crate::arena::check::{Setting, Status, Step, check, check_secret_keeper};
 use crate::game::builtins::Builtins;
@@ -27,6 +27,8 @@ pub struct Args {
     /// A source file, a folder, an archive, a program or a quoted command line
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     bot: OsString,
+    #[command(flatten)]
+    entry: EntryOption,
     /// Mastermind: the program keeps the secret, and prints the text of `keeper play`
     #[arg(long)]
     secret_keeper: bool,
@@ -47,7 +49,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let rules = self.rules.rules(None)?;
+        let bot = self.entry.applied_to(spec::parse(&self.bot)?);
+        let rules = self.rules.rules_for(std::slice::from_ref(&bot))?;
         let setting = Setting {
             limits: self.restrictions.limits(self.clocks.limits(Limits::default()))?,
             build_time: self.clocks.build_time(),
@@ -56,7 +59,6 @@ impl Args {
         };
         let examination =
             self.secret_keeper.then(|| with_game!(&rules, game => Examination::new(game))).transpose()?;
-        let bot = spec::parse(&self.bot)?;
         if self.secret_keeper && matches!(bot.spec, Spec::Builtin(_) | Spec::Strategy(_)) {
             invalid!("{} guesses, and keeps no secret; name a program such as 'keeper play'", bot.argument);
         }
@@ -89,7 +91,7 @@ impl Args {
                 "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
             }))?;
         } else {
-            let run = format!(" To score it: keeper run {}", RuleOptions::spell_with(&bot.argument, &rules));
+            let run = format!(" To score it: keeper run {}", RuleOptions::spell_with(&bot, &rules));
             let next = if self.secret_keeper { "" } else { &run };
             console::print(|out| match (failures, warnings) {
                 (0, 0) => writeln!(out, "\nAll is well.{next}"),

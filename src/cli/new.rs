@@ -2,13 +2,12 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::options::RuleOptions;
 use super::{Verdict, console};
 use crate::game::starters::{Example, StarterLanguage, Starters};
 use crate::games::{GameName, with_game};
 use crate::submission::toolchain;
 use crate::util::error::{Attempt, Result, invalid};
-use crate::util::text::printable;
+use crate::util::text::{printable, shell_word};
 
 /// The comment above the function that a student is to improve.
 const MARK: &str = "IMPROVE THIS";
@@ -48,8 +47,9 @@ impl Args {
         let path = self.dir.join(name);
         refuse_occupied(&self.dir)?;
         fs::create_dir_all(&self.dir).at("create the folder", &self.dir)?;
-        let mut file = File::create_new(&path).at("create", &path)?;
-        file.write_all(source.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path))).at("write", &path)?;
+        create(&path, &source)?;
+        let manifest = format!("game = \"{}\"\n", self.game.profile().name);
+        create(&self.dir.join("bot.toml"), &manifest).inspect_err(|_| drop(fs::remove_file(&path)))?;
 
         let tools = toolchain::of_file(&path).map(|language| language.tools).unwrap_or_default();
         if !tools.iter().any(|tool| which::which(tool).is_ok()) {
@@ -61,7 +61,7 @@ impl Args {
         let line = 1 + source.lines().take_while(|line| !line.contains(MARK)).count();
         let folder = self.dir.to_string_lossy();
         let folder = if folder.starts_with('-') { format!("./{folder}").into() } else { folder };
-        let bot = RuleOptions::spell_with(&folder, &self.game.default_rules());
+        let bot = shell_word(&folder);
         console::print(|out| {
             writeln!(
                 out,
@@ -72,6 +72,11 @@ impl Args {
         })?;
         Ok(Verdict::Passed)
     }
+}
+
+fn create(path: &Path, text: &str) -> Result<()> {
+    let mut file = File::create_new(path).at("create", path)?;
+    file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path))).at("write", path)
 }
 
 /// Hidden files, such as those of git, are in nobody's way.

@@ -2,7 +2,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
-use super::options::{Clocks, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions};
+use super::options::{
+    Clocks, EntryOption, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
+};
 use super::{Verdict, console};
 use crate::arena::resume::UnfinishedRecord;
 use crate::arena::{Run, versions};
@@ -30,6 +32,8 @@ pub struct Args {
     /// The bots to score
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
+    #[command(flatten)]
+    entry: EntryOption,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -106,9 +110,13 @@ impl Args {
             _ => None,
         };
         let recorded = unfinished.as_ref().map(UnfinishedRecord::header);
-        let rules = self.rules.rules(recorded.map(|header| &header.rules))?;
+        let mut bots =
+            Vec::from_iter(spec::parse_all(&self.bots)?.into_iter().map(|bot| self.entry.applied_to(bot)));
+        let rules = match recorded {
+            Some(header) => self.rules.rules(Some(&header.rules))?,
+            None => self.rules.rules_for(&bots)?,
+        };
         self.gates.check(&rules)?;
-        let mut bots = spec::parse_all(&self.bots)?;
         if let [lone] = &bots[..] {
             bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);
         }

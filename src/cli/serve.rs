@@ -85,7 +85,7 @@ impl Args {
     }
 
     fn describe(&self) -> Result<Run> {
-        let rules = self.rules.rules(None)?;
+        let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
         self.gates.check(&rules)?;
         options::refuse_against_alone(self.against.is_some(), &rules)?;
         self.restrictions.only_for_opponent(self.against.is_some())?;

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::live::{Diagnostics, NoticePrinter, Progress, ReplayCommand, Subcommand, explain_fault};
-use super::options::{Clocks, PaceOptions, Restrictions};
+use super::options::{Clocks, EntryOption, PaceOptions, Restrictions};
 use super::replay::replay_command;
 use super::{Verdict, console, ctrl_c};
 use crate::arena::Run;
@@ -31,6 +31,8 @@ pub struct Args {
     #[arg(value_name = "BOT", value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
     #[command(flatten)]
+    entry: EntryOption,
+    #[command(flatten)]
     pace: PaceOptions,
     #[command(flatten)]
     clocks: Clocks,
@@ -43,7 +45,8 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let mut record = Reader::open(&self.record)?;
-        let bots = stand_ins(spec::parse_all(&self.bots)?, record.header())?;
+        let typed = spec::parse_all(&self.bots)?.into_iter().map(|bot| self.entry.applied_to(bot));
+        let bots = stand_ins(typed.collect(), record.header())?;
         match check_record(&mut record) {
             Ok(None) if !bots.is_empty() => return self.play_again(record.header(), bots),
             Ok(None) => {
@@ -99,7 +102,7 @@ impl Args {
         drop(tidying);
         console::end_progress();
 
-        let Some((mismatch, evidence)) = rematch.mismatch else {
+        let Some((mismatch, problems)) = rematch.mismatch else {
             let games = count(rematch.games, "game");
             console::print(|out| {
                 writeln!(out, "The same: {} played {games} as recorded.", header.roster())?;
@@ -118,8 +121,8 @@ impl Args {
             );
         }
         let found = &mismatch.found;
-        for (fault, details) in found.faults.iter().zip(&evidence) {
-            explain_fault(found.id, fault, details);
+        for (fault, problem) in found.faults.iter().zip(&problems) {
+            explain_fault(found.id, fault, &problem.details());
         }
         let replay =
             ReplayCommand { run: &run, subcommand: Subcommand::Run, seed_file: None, deal_file: None };

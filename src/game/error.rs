@@ -1,27 +1,31 @@
+use crate::util::problem::Problem;
+
 /// Rules, a code or a board that cannot be. The text names the rule that is broken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct RuleError(pub(super) String);
+#[error("{message}")]
+pub struct RuleError {
+    pub(super) message: String,
+    /// The options that set what is wrong, if it is the rules.
+    pub(super) options: &'static [&'static str],
+}
 
-/// Returns early with a [`RuleError`].
+/// Returns early with a [`RuleError`]. The options that are to blame may go before its message, in brackets.
 macro_rules! broken {
+    ([$($option:literal),*] $($format:tt)+) => {
+        return Err($crate::game::RuleError { message: format!($($format)+), options: &[$($option),*] })
+    };
     ($($format:tt)+) => {
-        return Err($crate::game::RuleError(format!($($format)+)))
+        broken!([] $($format)+)
     };
 }
 pub(super) use broken;
 
-/// A move that the rules forbid.
+/// A move that the rules forbid. Its message quotes the move and names the rule.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Illegal {
-    /// Quotes the move and names the rule. It goes into the record.
-    pub message: String,
-    /// What the bot's author probably meant, if the move shows it.
-    pub fix: Option<String>,
-}
+pub struct Illegal(pub Box<Problem>);
 
 impl From<String> for Illegal {
     fn from(message: String) -> Self {
-        Self { message, fix: None }
+        Self(Problem::new(message).into())
     }
 }

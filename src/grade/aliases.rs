@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rand::seq::IndexedRandom;
+use rand::seq::SliceRandom;
 
 const QUALITIES: &str = "Agile Alpine Amber Arctic Azure Bold Brave Breezy Bright Calm Cheerful Clever Cobalt Copper Coral \
     Cosmic Crimson Curious Daring Dusky Eager Emerald Fearless Frosty Gentle Golden Hardy Indigo Ivory Jade Jolly Keen \
@@ -11,11 +11,13 @@ const ANIMALS: &str = "Albatross Alpaca Antelope Badger Beaver Bison Caribou Che
     Egret Falcon Finch Fox Gazelle Gecko Hare Hedgehog Heron Ibex Jaguar Kestrel Koala Lark Lemur Leopard Lynx Marmot \
     Marten Narwhal Ocelot Orca Osprey Otter Owl Panda Pelican Penguin Puffin Quokka Raven Salmon Seal Swan Tiger Wolf Wren";
 
-/// One that is not `taken`.
-pub fn draw(taken: &HashSet<String>) -> String {
-    let all = QUALITIES
+/// Endlessly many that are not `taken`, in a random order.
+pub fn all_but(taken: HashSet<String>) -> impl Iterator<Item = String> {
+    let mut names: Vec<String> = QUALITIES
         .split_whitespace()
-        .flat_map(|quality| ANIMALS.split_whitespace().map(move |animal| format!("{quality} {animal}")));
-    let free: Vec<String> = all.filter(|alias| !taken.contains(alias)).collect();
-    free.choose(&mut rand::rng()).cloned().unwrap_or_else(|| format!("Player {}", taken.len() + 1))
+        .flat_map(|quality| ANIMALS.split_whitespace().map(move |animal| format!("{quality} {animal}")))
+        .collect();
+    names.shuffle(&mut rand::rng());
+    let numbered = std::iter::repeat_with(|| format!("Player {}", rand::random::<u64>()));
+    names.into_iter().chain(numbered).filter(move |alias| !taken.contains(alias))
 }

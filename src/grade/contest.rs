@@ -3,17 +3,19 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use clap::{Command, ValueEnum};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::settings::{Setting, Value};
+use super::System;
+use super::settings::{Setting, Written};
 use crate::util::error::{Error, Result};
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
 
 const MAX_FILE: u64 = 1 << 20;
 const MAX_STAGES: usize = 100;
-const TOP_KEYS: &[&str] = &["title", "stage", "marks", "roster", "column", "previous"];
+const TOP_KEYS: &[&str] = &["title", "stage", "marks", "roster", "column", "previous", "adjust", "from"];
 const STAGE_KEYS: &[&str] = &["name", "marks"];
 /// The options whose values are paths. Those start at the contest file's folder.
 const PATH_KEYS: &[&str] = &["secrets", "seed-file", "allow-read"];
@@ -26,6 +28,8 @@ pub struct Contest {
     pub roster: Option<PathBuf>,
     pub column: Option<String>,
     pub previous: Option<PathBuf>,
+    pub adjust: Option<PathBuf>,
+    pub from: Option<System>,
     pub top: Section,
     stages: Vec<Section>,
 }
@@ -48,11 +52,9 @@ pub struct WrittenMark {
     pub line: usize,
 }
 
-/// An option that a contest file may set: its long name first, and then its other spellings.
-pub type Spellings = Vec<String>;
-
 impl Contest {
-    pub fn read(path: &Path, options: &[Spellings]) -> Result<Self> {
+    /// The `options` are those that a stage may set.
+    pub fn read(path: &Path, options: &mut Command) -> Result<Self> {
         let text = read_text(path, MAX_FILE)?;
         let mut reader =
             ContestReader { contest: Self { path: path.into(), ..Self::default() }, text: &text, options };
@@ -104,7 +106,7 @@ impl Contest {
 struct ContestReader<'a> {
     contest: Contest,
     text: &'a str,
-    options: &'a [Spellings],
+    options: &'a mut Command,
 }
 
 /// A key, its value and its line.
@@ -136,6 +138,11 @@ impl ContestReader<'_> {
                 ("column", _) => self.contest.column = Some(self.word(entry)?),
                 ("roster", _) => self.contest.roster = Some(self.contest.beside(&self.word(entry)?)),
                 ("previous", _) => self.contest.previous = Some(self.contest.beside(&self.word(entry)?)),
+                ("adjust", _) => self.contest.adjust = Some(self.contest.beside(&self.word(entry)?)),
+                ("from", _) => match System::from_str(&self.word(entry)?, true) {
+                    Ok(system) => self.contest.from = Some(system),
+                    Err(_) => return self.refuse(line, r#"`from` takes "canvas", "moodle" or "plain""#),
+                },
                 ("marks", _) => self.contest.top.marks = Some(self.marks(entry)?),
                 ("stage", DeValue::Array(stages)) if stages.len() > MAX_STAGES => {
                     return self.refuse(line, format!("a contest has at most {MAX_STAGES} stages"));
@@ -151,6 +158,7 @@ impl ContestReader<'_> {
                 }
                 _ => {
                     let setting = self.setting(entry, TOP_KEYS)?;
+                    self.refuse_contradiction(&setting, &self.contest.top, line)?;
                     self.contest.top.settings.push(setting);
                 }
             }
@@ -184,7 +192,11 @@ impl ContestReader<'_> {
                         format!("`{key}` is for the whole contest; move it above the first [[stage]]"),
                     );
                 }
-                _ => stage.settings.push(self.setting(entry, STAGE_KEYS)?),
+                _ => {
+                    let setting = self.setting(entry, STAGE_KEYS)?;
+                    self.refuse_contradiction(&setting, &stage, line)?;
+                    stage.settings.push(setting);
+                }
             }
         }
         if stage.name.is_empty() {
@@ -195,11 +207,16 @@ impl ContestReader<'_> {
     }
 
     /// `own_keys` are those that could stand in its place and are no options.
-    fn setting(&self, (key, value, line): Entry, own_keys: &[&str]) -> Result<Setting> {
-        let Some(spellings) =
-            self.options.iter().find(|spellings| spellings.iter().any(|known| known == key))
+    fn setting(&mut self, (key, value, line): Entry, own_keys: &[&str]) -> Result<Setting> {
+        let is_it = |option: &&clap::Arg| {
+            option.get_long() == Some(key)
+                || option.get_all_aliases().is_some_and(|aliases| aliases.contains(&key))
+        };
+        let Some(long_name) =
+            self.options.get_arguments().find(is_it).and_then(clap::Arg::get_long).map(String::from)
         else {
-            let known = own_keys.iter().copied().chain(self.options.iter().map(|spellings| &*spellings[0]));
+            let known =
+                own_keys.iter().copied().chain(self.options.get_arguments().filter_map(clap::Arg::get_long));
             let likeness = |known: &str| strsim::normalized_damerau_levenshtein(known, &key.to_lowercase());
             let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
             return self
@@ -214,13 +231,22 @@ impl ContestReader<'_> {
             })
         };
         let value = match value {
-            DeValue::Boolean(is_on) => Value::Switch(*is_on),
+            DeValue::Boolean(is_on) => Written::Switch(*is_on),
             DeValue::Array(items) => {
-                Value::Words(items.iter().map(|item| word(item.get_ref())).collect::<Result<_>>()?)
+                Written::Words(items.iter().map(|item| word(item.get_ref())).collect::<Result<_>>()?)
             }
-            single => Value::Words(vec![word(single)?]),
+            single => Written::Words(vec![word(single)?]),
         };
-        Ok(Setting { key: spellings[0].clone(), value, line: Some(line) })
+        Setting::from_file(&long_name, value, line, self.options)
+            .map_err(|why| self.contest.mistake(Some(line), why))
+    }
+
+    fn refuse_contradiction(&self, setting: &Setting, section: &Section, line: usize) -> Result<()> {
+        match section.settings.iter().find(|earlier| earlier.contradicts(setting)) {
+            Some(earlier) => self
+                .refuse(line, format!("`{}` cannot be used with `{}`; drop one", setting.key, earlier.key)),
+            None => Ok(()),
+        }
     }
 
     fn word(&self, (key, value, line): Entry) -> Result<String> {

@@ -1,13 +1,14 @@
 //! The folder of results: where each file goes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
+use crate::process::os;
 use crate::seed::Seed;
 use crate::util::error::{Attempt, Result, invalid};
-use crate::util::files::{self, read_text, resolve};
+use crate::util::files::{self, Replacement, read_text, resolve};
 use crate::util::locks::lock_file;
 
 const MAX_SEED_FILE: u64 = 64 << 10;
@@ -16,8 +17,9 @@ pub const SEED: &str = "seed";
 pub const GRADES: &str = "grades.csv";
 pub const UPLOAD: &str = "upload.csv";
 pub const PUBLIC_PAGE: &str = "public/index.html";
-const STUDENTS: &str = "students";
-const STATE: &str = ".state";
+pub const STUDENTS: &str = "students";
+pub const STATE: &str = ".state";
+const PUBLIC: &str = "public";
 const PLAYED: &str = ".state/played";
 
 /// `--out`, or `--previous`. Making one touches nothing.
@@ -34,8 +36,8 @@ impl Folder {
         self.0.join(output)
     }
 
-    pub(super) fn ledger(&self) -> PathBuf {
-        self.path(STATE).join("class.json")
+    pub(super) fn state(&self, name: &str) -> PathBuf {
+        self.path(STATE).join(name)
     }
 
     /// One of the files that are kept of a run.
@@ -43,17 +45,36 @@ impl Folder {
         self.path(PLAYED).join(format!("{digest}.{extension}"))
     }
 
-    /// The seed that is kept here, or else a new one.
-    pub fn seed(&self) -> Result<Seed> {
+    pub(super) fn kept_seed(&self) -> Result<Option<Seed>> {
         let path = self.path(SEED);
         let text = if path.exists() { read_text(&path, MAX_SEED_FILE)? } else { String::new() };
-        Ok(if text.trim().is_empty() { Seed::random() } else { Seed::new(text.trim()) })
+        Ok((!text.trim().is_empty()).then(|| Seed::new(text.trim())))
+    }
+
+    /// The seed that is `given`, or else the one that is kept here, or else a new one.
+    pub fn seed(&self, given: Option<Seed>) -> Result<Seed> {
+        match (given, self.kept_seed()?) {
+            (Some(given), Some(kept)) if given.as_str().trim() != kept.as_str() => invalid!(
+                "{} keeps another seed than the one given, and its grades rest on that. Give no seed, or another \
+                 --out; or delete that file, and everyone plays again",
+                self.path(SEED).display()
+            ),
+            (given, kept) => Ok(given.or(kept).unwrap_or_else(Seed::random)),
+        }
+    }
+
+    pub(super) fn keep_seed(&self, seed: &Seed) -> Result<()> {
+        let path = self.path(SEED);
+        if self.kept_seed()?.is_none() {
+            return replace_privately(&path, format!("{seed}\n").as_bytes());
+        }
+        os::make_private(&path).at("protect", &path)
     }
 
     pub(super) fn refuse_holding(&self, download: &Path) -> Result<()> {
         let download = resolve(download);
         let is_in = |part: &&str| download.starts_with(resolve(&self.path(part)));
-        if download == resolve(&self.0) || [STUDENTS, STATE, "public"].iter().any(is_in) {
+        if download == resolve(&self.0) || [STUDENTS, STATE, PUBLIC].iter().any(is_in) {
             invalid!(
                 "the results in {} would be mixed with the submissions; choose another --out",
                 self.0.display()
@@ -62,33 +83,27 @@ impl Folder {
         Ok(())
     }
 
-    /// Makes its folders. No other keeper grades into it while the result lives.
-    pub(super) fn open(&self) -> Result<File> {
-        for part in [STUDENTS, PLAYED, "public"] {
-            fs::create_dir_all(self.path(part)).at("create the folder", &self.path(part))?;
-        }
-        let path = self.path(STATE).join("lock");
-        let lock = File::create(&path).at("write", &path)?;
+    /// No other keeper grades into it while the result lives.
+    pub(super) fn lock(&self) -> Result<File> {
+        let path = self.state("lock");
+        fs::create_dir_all(self.path(STATE)).at("create the folder", &self.path(STATE))?;
+        let lock = os::private_file().create(true).open(&path).at("write", &path)?;
         lock_file(&lock, &self.0)?;
+        os::make_private(&path).at("protect", &path)?;
         Ok(lock)
     }
 
-    pub(super) fn write(
-        &self,
-        output: impl AsRef<Path>,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        files::replace(&self.path(output), write)
-    }
-
-    pub(super) fn remove(&self, outputs: BTreeSet<&PathBuf>) -> Result<()> {
-        let is_inside =
-            |output: &&PathBuf| output.components().all(|part| matches!(part, Component::Normal(_)));
-        for path in
-            outputs.into_iter().filter(is_inside).map(|output| self.path(output)).filter(|path| path.exists())
-        {
-            fs::remove_file(&path).at("remove", &path)?;
+    /// Makes its folders, and removes what a killed grading has left in them.
+    pub(super) fn prepare(&self) -> Result<()> {
+        for part in [STUDENTS, STATE, PLAYED, PUBLIC] {
+            let path = self.path(part);
+            fs::create_dir_all(&path).at("create the folder", &path)?;
+            files::remove_abandoned_drafts(&path);
+            if part != PUBLIC {
+                os::make_private(&path).at("protect", &path)?;
+            }
         }
+        files::remove_abandoned_drafts(&self.0);
         Ok(())
     }
 
@@ -101,4 +116,11 @@ impl Folder {
             }
         }
     }
+}
+
+/// Writes a whole file that only its owner can read.
+pub fn replace_privately(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = Replacement::with_options(path, os::private_file())?;
+    file.write_all(bytes).at("write", path)?;
+    file.commit().map(drop)
 }

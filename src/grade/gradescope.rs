@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::pages::{PrivateReport, PrivateStage};
 use super::results::StageGrade;
+use crate::report::html::Finding;
 use crate::report::meaning;
 use crate::util::files::write_json_line;
-use crate::util::text::count;
+use crate::util::text::{count, join};
 
 /// Gradescope would otherwise be free to read what a bot printed as HTML.
 const PLAIN_TEXT: &str = "text";
@@ -39,16 +40,17 @@ struct Ranking<'a> {
     order: Option<&'static str>,
 }
 
+fn in_full(finding: &Finding) -> String {
+    finding.lines.iter().fold(finding.headline.clone(), |text, line| text + "\n    " + line)
+}
+
 fn output(stage: &PrivateStage, grade: &StageGrade) -> String {
     let mut paragraphs = vec![stage.verdict(grade).join("\n")];
     let faults = stage.details.faults.iter();
     paragraphs.extend(
         faults.map(|row| format!("{} in {}: {}.", row.kind, count(row.games, "game"), meaning(row.kind))),
     );
-    for finding in &stage.feedback.findings {
-        paragraphs
-            .push(finding.lines.iter().fold(finding.headline.clone(), |text, line| text + "\n    " + line));
-    }
+    paragraphs.extend(stage.feedback.findings.iter().map(in_full));
     paragraphs.extend(stage.advice());
     paragraphs.extend(stage.details.reviews.iter().map(|review| review.text.trim_end().to_owned()));
     paragraphs.join("\n\n")
@@ -56,10 +58,11 @@ fn output(stage: &PrivateStage, grade: &StageGrade) -> String {
 
 pub fn write(report: &PrivateReport, out: &mut dyn Write) -> io::Result<()> {
     let mut results = Results {
+        // Gradescope shows nothing of a file that has no score. The output says that this is none.
         score: report.grade.total.unwrap_or(0.0),
         tests: Vec::new(),
         leaderboard: Vec::new(),
-        output: report.summary().join("\n"),
+        output: join(report.lead().iter().map(in_full).chain(report.summary()), "\n"),
         output_format: PLAIN_TEXT,
     };
     for (stage, grade) in report.stages.iter().zip(&report.grade.stages) {

@@ -1,21 +1,28 @@
 //! A grading, from a plain description to the files in its folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
+use super::adjust::Adjustments;
 use super::attempt::Attempt;
-use super::class::{Class, Member, record_names};
-use super::download::{Student, students_in};
+use super::class::{Class, record_names};
+use super::download::{Download, System};
+use super::fingerprint::Fingerprints;
 use super::folder::{self, Folder};
 use super::ledger::Ledger;
-use super::playing::{Event, Playing};
-use super::results::{Grade, sum};
-use super::roster::{Discrepancies, Roster};
-use super::sheet::{self, Row};
-use super::stage::Stage;
-use crate::submission::cache::{self, Key};
+use super::marks::Target;
+use super::members::{self, Member, partners};
+use super::outputs::Outputs;
+use super::playing::{Event, Forecast, Playing};
+use super::previous::{self, Previous};
+use super::results::{Batch, Grade, sum};
+use super::roster::{Owners, Roster};
+use super::stage::{Stage, Venue};
+use super::{first_format, sheet};
+use crate::seed::Seed;
+use crate::submission::cache;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Result, invalid};
+use crate::util::error::Result;
 use crate::util::files::{refuse_overwriting, resolve};
 use crate::util::text::few;
 
@@ -23,222 +30,311 @@ use crate::util::text::few;
 pub struct Grading {
     pub title: String,
     pub download: PathBuf,
+    pub from: Option<System>,
     pub folder: Folder,
+    /// The one that the folder keeps.
+    pub seed: Seed,
     pub stages: Vec<Stage>,
     pub contest_file: Option<PathBuf>,
     pub roster: Option<Roster>,
+    pub adjustments: Option<Adjustments>,
     pub previous: Option<Folder>,
     pub cancel: Cancel,
 }
 
 /// A class that has its grades.
 pub struct Graded {
-    /// In the order of their names.
-    pub students: Vec<(Student, Grade)>,
-    /// Absent if no stage has marks.
-    pub most_points: Option<f64>,
-    pub discrepancies: Discrepancies,
+    pub students: Vec<(Member, Grade)>,
+    /// What the teacher should know before importing `upload.csv`.
+    pub warnings: Vec<String>,
+}
+
+/// All that is known before any bot is started.
+struct Plan<'a> {
+    members: Vec<Member>,
+    owners: Owners,
+    ledger: Ledger,
+    previous: Previous,
+    outputs: Outputs<'a>,
+    /// The sheets of a folder of format 1, each with the place for its copy.
+    old_sheets: Vec<(PathBuf, PathBuf)>,
+    /// Whether every student of the last grading is in this one.
+    has_everyone: bool,
+    venue: Venue,
+    fingerprints: Fingerprints,
 }
 
 impl Grading {
+    /// Absent if no stage has marks.
+    pub fn most_points(&self) -> Option<f64> {
+        sum(self.stages.iter().map(|stage| stage.marks.iter().map(|mark| mark.points).reduce(f64::max)))
+    }
+
+    /// Refuses what a grading would, and starts each student's bot. Nothing is written in the folder.
+    pub fn dry_run(&self, tell: &mut dyn FnMut(Event)) -> Result<Vec<(Member, Forecast)>> {
+        let Plan { members, venue, .. } = self.plan(tell)?;
+        let forecasts =
+            Playing { venue: &venue, jobs: self.jobs(), members: &members }.forecast_all(&self.stages[0])?;
+        Ok(members.into_iter().zip(forecasts).collect())
+    }
+
     /// Refuses what it can before it touches a file.
-    pub fn grade(&mut self, tell: &mut dyn FnMut(Event)) -> Result<Graded> {
+    pub fn grade(&self, tell: &mut dyn FnMut(Event)) -> Result<Graded> {
+        let early_lock = self.folder.path(folder::STATE).is_dir().then(|| self.folder.lock()).transpose()?;
+        let mut plan = self.plan(tell)?;
+        let _lock = early_lock.map_or_else(|| self.folder.lock(), Ok)?;
+        self.folder.prepare()?;
+        self.folder.keep_seed(&self.seed)?;
+        if plan.ledger.is_of_first_format {
+            first_format::upgrade(&self.folder, &plan.old_sheets, &plan.ledger)?;
+        } else {
+            plan.ledger.save(&self.folder)?;
+        }
+
+        let batches = self.batches(&mut plan);
+        let grades = self.play(&mut plan, &batches, tell)?;
+        let warnings = self.write_sheets(&mut plan, &grades)?;
+        if plan.has_everyone {
+            let baselines = batches.values().flat_map(Batch::baselines).map(|(.., attempt)| attempt);
+            let attempts = plan.members.iter().flat_map(|member| &member.attempts).chain(baselines);
+            self.folder.drop_other_runs(&attempts.map(|attempt| &*attempt.digest).collect());
+        }
+        cache::drop_stale_builds();
+        let members = self.close(plan, &grades)?;
+        Ok(Graded { students: members.into_iter().zip(grades).collect(), warnings })
+    }
+
+    fn jobs(&self) -> usize {
+        self.stages.iter().map(|stage| stage.pace.jobs).min().unwrap_or(1)
+    }
+
+    fn plan(&self, tell: &mut dyn FnMut(Event)) -> Result<Plan<'_>> {
         self.folder.refuse_holding(&self.download)?;
-        let previous = self.previous_ledger()?;
-        let teachers: Vec<PathBuf> = self.teachers_paths().iter().map(|path| resolve(path)).collect();
-        let students = students_in(&self.download, &teachers, &self.cancel)?;
-        self.roster.iter().try_for_each(|roster| roster.refuse_strangers(&Vec::from_iter(&students)))?;
-        let outputs = self.outputs(&students)?;
+        let earlier =
+            self.previous.as_ref().map(|earlier| previous::read(earlier, &self.folder)).transpose()?;
+        let (mut members, owners) = self.members(tell)?;
+        let mut ledger = Ledger::read(&self.folder)?;
+        let previous = match earlier {
+            Some(earlier) => Previous::carry_over(earlier, &members, &mut ledger),
+            None => Previous::none(&members),
+        };
+        ledger.give_aliases(&mut members, &previous.accounts);
+        let has_new_seed =
+            ledger.batches.use_seeds(&self.seed, self.stages.iter().map(|stage| &stage.header.seed));
+        ledger.note_arrivals(&mut members, has_new_seed);
+        for place in 0..members.len() {
+            members[place].batch = members[partners(&members, place).last().unwrap_or(place)].batch;
+        }
 
-        let _lock = self.folder.open()?;
-        let mut ledger = Ledger::read(&self.folder.ledger())?;
-        ledger.enrol(students.iter().map(|student| &student.key), &previous);
-        let members = self.members(students, &mut ledger, tell);
-        let has_everyone = self.has_everyone(&ledger, &outputs, tell);
-        ledger.outputs.extend(outputs.iter().cloned());
-        ledger.save(&self.folder.ledger())?;
-        self.keep_seed()?;
+        let outputs = Outputs::new(&self.folder, &ledger.outputs);
+        let names = self.output_names(&members)?;
+        outputs.refuse_what_is_in_the_way(&names)?;
+        let old_sheets = first_format::sheets_to_keep(&self.folder, &ledger)?;
+        self.warn_of_newcomers(&members, &previous, tell);
+        let has_everyone = has_everyone(&ledger, &outputs, &names, tell);
 
-        // The students' copies are in the cache, so a folder that holds it can only be left ungranted.
-        let mut confidential = [teachers, vec![resolve(&self.download)]].concat();
-        confidential.retain(|path| !cache::root().starts_with(path));
-        let cancel = self.cancel.child();
-        let playing = Playing { stages: &self.stages, folder: &self.folder, confidential, cancel: &cancel };
-        let stages = playing.play_baselines(tell)?;
-        let most_points = sum(stages.iter().map(|marked| marked.scale.most_points()));
+        let confidential = self.confidential(&names, &outputs);
+        let mut fingerprints = Fingerprints::new(&confidential);
+        let mut machine = fingerprints.of_machine();
+        let readable: BTreeSet<&PathBuf> = self.stages.iter().flat_map(|stage| &stage.readable).collect();
+        readable.into_iter().for_each(|path| machine += &fingerprints.of_tree(path));
+        let venue = Venue { confidential, machine, cancel: self.cancel.child() };
+        Ok(Plan { members, owners, ledger, previous, outputs, old_sheets, has_everyone, venue, fingerprints })
+    }
+
+    fn members(&self, tell: &mut dyn FnMut(Event)) -> Result<(Vec<Member>, Owners)> {
+        let folders = self.previous.iter().chain([&self.folder]).map(|folder| resolve(&folder.0));
+        let left_out: Vec<PathBuf> = folders.chain(self.input_files()).collect();
+        let download = Download {
+            path: &self.download,
+            from: self.from,
+            roster: self.roster.as_ref(),
+            left_out: &left_out,
+        };
+        let (students, others) = download.students(&self.cancel)?;
+        if !others.is_empty() {
+            tell(Event::Warning(format!("no student's, and left out: {}", few(others))));
+        }
+        let no_adjustments = Adjustments::default();
+        let adjustments = self.adjustments.as_ref().unwrap_or(&no_adjustments);
+        let (mut members, owners) = members::of_class(students, self.roster.as_ref(), adjustments)?;
+        for member in &mut members {
+            self.cancel.check()?;
+            member.digests = member.student.files.as_mut().and_then(|files| files.digests());
+        }
+        Ok((members, owners))
+    }
+
+    /// The teacher's files that a grading reads.
+    fn input_files(&self) -> Vec<PathBuf> {
+        let roster = self.roster.iter().map(Roster::path);
+        let others =
+            self.contest_file.iter().chain(self.adjustments.iter().map(|adjustments| &adjustments.path));
+        let of_stages = self.stages.iter().flat_map(|stage| &stage.inputs);
+        others.chain(of_stages).map(PathBuf::as_path).chain(roster).map(resolve).collect()
+    }
+
+    /// The files that this grading may write, from its folder. None may replace an input.
+    fn output_names(&self, members: &[Member]) -> Result<BTreeSet<PathBuf>> {
+        let mut names = BTreeSet::from([folder::GRADES, folder::PUBLIC_PAGE].map(PathBuf::from));
+        names.extend(record_names(&self.stages, batches_of(members).into_iter()).into_values());
+        names.extend(self.roster.as_ref().map(|_| folder::UPLOAD.into()));
+        let inputs = self.input_files();
+        for name in &names {
+            refuse_overwriting(&self.folder.path(name), inputs.iter().map(PathBuf::as_path))?;
+        }
+        for member in members {
+            names
+                .extend(["html", "json"].map(|extension| folder::of_student(&member.student.key, extension)));
+        }
+        Ok(names)
+    }
+
+    /// What no bot may read. A folder that holds something which bots need can only be closed part by part.
+    fn confidential(&self, names: &BTreeSet<PathBuf>, outputs: &Outputs) -> Vec<PathBuf> {
+        let baselines =
+            self.stages.iter().flat_map(|stage| &stage.marks).filter_map(|mark| match &mark.target {
+                Target::Baseline(bot) => Some(bot),
+                Target::Number(_) => None,
+            });
+        let bots = baselines.chain(self.stages.iter().filter_map(|stage| stage.against.as_ref()));
+        let readable = self.stages.iter().flat_map(|stage| &stage.readable).map(PathBuf::as_path);
+        let needed: Vec<PathBuf> = bots
+            .flat_map(|bot| bot.spec.paths())
+            .chain(readable)
+            .map(resolve)
+            .chain([cache::root()])
+            .collect();
+
+        let mut paths = self.input_files();
+        paths.extend(self.previous.iter().map(|folder| resolve(&folder.0)).chain([resolve(&self.download)]));
+        paths.retain(|path| !cache::root().starts_with(path));
+        let folder = resolve(&self.folder.0);
+        if needed.iter().any(|path| path.starts_with(&folder)) {
+            let written = names.iter().map(PathBuf::as_path).chain(outputs.was_written());
+            let parts: BTreeSet<_> = written.filter_map(|name| name.iter().next()).collect();
+            paths.extend(parts.into_iter().map(|part| folder.join(part)));
+            paths.extend(
+                [folder::SEED, folder::STATE, "grades.csv.old", "upload.csv.old"]
+                    .map(|part| folder.join(part)),
+            );
+        } else {
+            paths.push(folder);
+        }
+        paths
+    }
+
+    fn warn_of_newcomers(&self, members: &[Member], previous: &Previous, tell: &mut dyn FnMut(Event)) {
+        let Some(earlier) = &self.previous else { return };
+        let name = earlier.0.display();
+        let newcomers = members.iter().zip(&previous.accounts).filter(|(_, account)| account.is_none());
+        let newcomers: Vec<&String> = newcomers.map(|(member, _)| &member.student.label).collect();
+        if !newcomers.is_empty() {
+            tell(Event::Warning(format!(
+                "not found in --previous {name}, so they have new aliases: {}",
+                few(newcomers)
+            )));
+        }
+        if let Some((then, now)) =
+            previous.most_points.zip(self.most_points()).filter(|(then, now)| then != now)
+        {
+            tell(Event::Warning(format!(
+                "{name} was out of {then} points and this is out of {now}, so totals are not compared"
+            )));
+        }
+    }
+
+    /// Makes each batch that anyone is in, and gives each member their runs.
+    fn batches(
+        &self,
+        Plan { members, ledger, venue, fingerprints, .. }: &mut Plan,
+    ) -> BTreeMap<usize, Batch> {
+        let batch = |number: usize| {
+            let mut stages = self.stages.clone();
+            stages
+                .iter_mut()
+                .for_each(|stage| stage.header.seed = ledger.batches.seed_for(number, &stage.header.seed));
+            (number, Batch::new(stages, &self.folder, venue, fingerprints))
+        };
+        let batches: BTreeMap<usize, Batch> = batches_of(members).into_iter().map(batch).collect();
+        for place in 0..members.len() {
+            let author = &members[partners(members, place).last().unwrap_or(place)];
+            let Batch { stages, terms, .. } = &batches[&author.batch];
+            let attempt = |(stage, terms): (&Stage, &cache::Key)| {
+                let mut key = terms.clone();
+                key.add((&author.student.key, author.digests.as_ref().map(|digests| &digests.whole)));
+                key.add((&author.decision.entry, &stage.usual_entry));
+                Attempt::new(&self.folder, key.name())
+            };
+            members[place].attempts =
+                stages.iter().zip(terms).filter(|_| author.plays()).map(attempt).collect();
+        }
+        batches
+    }
+
+    /// Plays what is not kept, and writes the records and the pages.
+    fn play(
+        &self,
+        plan: &mut Plan,
+        batches: &BTreeMap<usize, Batch>,
+        tell: &mut dyn FnMut(Event),
+    ) -> Result<Vec<Grade>> {
+        let Plan { members, ledger, previous, outputs, venue, .. } = plan;
+        let playing = Playing { venue, jobs: self.jobs(), members };
+        playing.play_baselines(batches.values())?;
+        let mut marked = BTreeMap::new();
+        for (&number, batch) in batches {
+            marked.insert(number, batch.marked(|warning| tell(Event::Warning(warning)))?);
+        }
         let class = Class {
             title: &self.title,
             folder: &self.folder,
-            stages,
-            members: &members,
-            previous: &previous,
-            cancel: &cancel,
+            contest: &self.stages,
+            most_points: self.most_points(),
+            batches: marked,
+            members,
+            previous,
+            cancel: &venue.cancel,
         };
-        playing.play_students(&class, tell)?;
-        let grades = class.write_all()?;
-
-        let baselines = playing.baselines();
-        let attempts =
-            members.iter().flat_map(|member| &member.attempts).chain(baselines.iter().map(|(.., it)| it));
-        if has_everyone {
-            self.folder.drop_other_runs(&attempts.map(|attempt| &*attempt.digest).collect());
-        }
-        let discrepancies = self.write_sheets(&members, &grades, most_points)?;
-        self.close(ledger, outputs, &members, &grades)?;
-        let students = members.into_iter().map(|member| member.student).zip(grades).collect();
-        Ok(Graded { students, most_points, discrepancies })
-    }
-
-    fn previous_ledger(&self) -> Result<Ledger> {
-        let Some(previous) = &self.previous else { return Ok(Ledger::default()) };
-        if resolve(&previous.0) == resolve(&self.folder.0) {
-            invalid!("--previous and --out are the same folder; give each week a folder of its own");
-        }
-        let ledger = Ledger::read(&previous.ledger())?;
-        if !ledger.is_finished {
-            invalid!(
-                "--previous {} has no finished grading; name the --out of an earlier `keeper grade`, with its .state",
-                previous.0.display()
-            );
-        }
-        Ok(ledger)
-    }
-
-    fn input_files(&self) -> Vec<PathBuf> {
-        let roster = self.roster.iter().map(|roster| &roster.path);
-        let of_stages = self.stages.iter().flat_map(|stage| &stage.inputs);
-        self.contest_file.iter().chain(roster).chain(of_stages).cloned().collect()
-    }
-
-    /// What is no submission even if it lies among them, and what no bot may read.
-    fn teachers_paths(&self) -> Vec<PathBuf> {
-        let folders = self.previous.iter().chain([&self.folder]).map(|folder| folder.0.clone());
-        folders.chain(self.input_files()).collect()
-    }
-
-    /// The files that this grading writes, from its folder. None may replace an input.
-    fn outputs(&self, students: &[Student]) -> Result<BTreeSet<PathBuf>> {
-        let mut outputs = BTreeSet::from([folder::GRADES, folder::PUBLIC_PAGE].map(PathBuf::from));
-        outputs.extend(record_names(&Vec::from_iter(&self.stages)).into_iter().flatten());
-        outputs.extend(self.roster.as_ref().map(|_| folder::UPLOAD.into()));
-        let inputs = self.input_files();
-        for output in &outputs {
-            refuse_overwriting(&self.folder.path(output), inputs.iter().map(PathBuf::as_path))?;
-        }
-        for Student { key, .. } in students {
-            outputs.extend(["html", "json"].map(|extension| folder::of_student(key, extension)));
-        }
-        Ok(outputs)
-    }
-
-    fn keep_seed(&self) -> Result<()> {
-        let seed = &self.stages[0].header.seed;
-        if self.folder.seed()? == *seed {
-            Ok(())
-        } else {
-            self.folder.write(folder::SEED, |out| writeln!(out, "{seed}"))
-        }
-    }
-
-    /// Notes in the ledger which files are graded, and warns of those whose authors may have seen the secrets.
-    fn members(
-        &self,
-        students: Vec<Student>,
-        ledger: &mut Ledger,
-        tell: &mut dyn FnMut(Event),
-    ) -> Vec<Member> {
-        let terms: Vec<Key> = self.stages.iter().map(Stage::terms).collect();
-        let with_secrets = self.stages.iter().filter(|stage| stage.header.rules.profile().has_secrets);
-        let seeds: BTreeSet<&str> = with_secrets.map(|stage| stage.header.seed.as_str()).collect();
-        let mut seeds_key = Key::default();
-        seeds_key.add(&seeds);
-        let mut forewarned = Vec::new();
-        let mut members = Vec::new();
-        for student in students {
-            let files = student.files.digest();
-            let account = ledger.students.entry(student.key.clone()).or_default();
-            let has_page = self.folder.path(folder::of_student(&student.key, "html")).exists();
-            if has_page && account.files != files && account.seeds == seeds_key.name() && !seeds.is_empty() {
-                forewarned.push(student.label.clone());
+        let mut before_a_page = || {
+            if std::mem::replace(&mut ledger.batches.is_latest_shown, true) {
+                Ok(())
+            } else {
+                ledger.save(&self.folder)
             }
-            let attempt = |mut key: Key| {
-                key.add((&student.key, &files));
-                Attempt::new(&self.folder, key.name())
-            };
-            let attempts = terms.iter().cloned().map(attempt).collect();
-            (account.files, account.seeds) = (files, seeds_key.name());
-            members.push(Member { student, alias: account.alias.clone(), attempts });
-        }
-        if !forewarned.is_empty() {
-            tell(Event::Warning(format!(
-                "{} resubmitted after the private pages for this seed were written, and those show its secrets. If \
-                 they were handed out, draw a new seed: delete {}, give no --seed, and grade again",
-                few(forewarned),
-                self.folder.path(folder::SEED).display()
-            )));
-        }
-        members
-    }
-
-    /// Warns if students of the last grading are missing, since that may be a mistake.
-    fn has_everyone(
-        &self,
-        ledger: &Ledger,
-        outputs: &BTreeSet<PathBuf>,
-        tell: &mut dyn FnMut(Event),
-    ) -> bool {
-        let has_left = |key: &&String| {
-            let page = folder::of_student(key, "html");
-            ledger.outputs.contains(&page) && !outputs.contains(&page)
         };
-        let missing: Vec<&String> = ledger.students.keys().filter(has_left).collect();
-        if !missing.is_empty() {
-            tell(Event::Warning(format!(
-                "no longer in the download, so their grades and pages go: {}. To keep them, grade the whole class's \
-                 download; their games need not be played again",
-                few(&missing)
-            )));
-        }
-        missing.is_empty()
+        let stages_of = |member: &Member| &batches[&member.batch].stages[..];
+        playing.play_students(stages_of, tell, |place| {
+            before_a_page().and_then(|()| class.write_early(place, outputs))
+        })?;
+        before_a_page()?;
+        class.write_all(outputs)
     }
 
+    /// Returns the warnings about the roster.
     fn write_sheets(
-        &mut self,
-        members: &[Member],
+        &self,
+        Plan { members, owners, outputs, .. }: &mut Plan,
         grades: &[Grade],
-        most_points: Option<f64>,
-    ) -> Result<Discrepancies> {
-        let graded = || members.iter().zip(grades);
-        let rows: Vec<Row> = graded()
-            .map(|(member, grade)| Row { student: &member.student, alias: &member.alias, grade })
-            .collect();
-        self.folder
-            .write(folder::GRADES, |out| sheet::write(&self.stages, &rows, self.previous.is_some(), out))?;
-        let Some(roster) = &mut self.roster else { return Ok(Discrepancies::default()) };
-        let students = Vec::from_iter(members.iter().map(|member| &member.student));
-        let discrepancies =
-            roster.fill(&students, &Vec::from_iter(grades.iter().map(|grade| grade.total)), most_points);
-        self.folder.write(folder::UPLOAD, |out| roster.write(out))?;
-        Ok(discrepancies)
+    ) -> Result<Vec<String>> {
+        outputs.write(folder::GRADES, |out| {
+            sheet::write(&self.stages, members, grades, self.previous.is_some(), out)
+        })?;
+        let Some(roster) = &self.roster else { return Ok(Vec::new()) };
+        outputs.write(folder::UPLOAD, |out| {
+            roster.write_upload(owners, members, grades, self.most_points(), out)
+        })
     }
 
     /// Removes the outputs of earlier gradings that this one has not rewritten, and notes its results.
     fn close(
         &self,
-        mut ledger: Ledger,
-        outputs: BTreeSet<PathBuf>,
-        members: &[Member],
+        Plan { members, mut ledger, outputs, .. }: Plan,
         grades: &[Grade],
-    ) -> Result<()> {
-        let inputs: Vec<PathBuf> = self.input_files().iter().map(|path| resolve(path)).collect();
-        let stale = ledger.outputs.difference(&outputs);
-        self.folder
-            .remove(stale.filter(|output| !inputs.contains(&resolve(&self.folder.path(output)))).collect())?;
-        ledger.outputs = outputs;
-        ledger.is_finished = true;
+    ) -> Result<Vec<Member>> {
+        outputs.remove_stale(&self.input_files())?;
         for account in ledger.students.values_mut() {
-            account.results.clear();
-            account.total = None;
+            (account.results, account.total) = Default::default();
         }
         for (member, grade) in members.iter().zip(grades) {
             let account = ledger.students.entry(member.student.key.clone()).or_default();
@@ -247,6 +343,37 @@ impl Grading {
                 results.map(|(stage, grade)| (stage.name.clone(), (stage.measure(), grade.result))).collect();
             account.total = grade.total;
         }
-        ledger.save(&self.folder.ledger())
+        outputs.close(|outputs| {
+            Ledger { outputs, most_points: self.most_points(), is_finished: true, ..ledger }
+                .save(&self.folder)
+        })?;
+        Ok(members)
     }
+}
+
+fn batches_of(members: &[Member]) -> BTreeSet<usize> {
+    members.iter().map(|member| member.batch).collect()
+}
+
+/// Warns if students of the last grading are missing, since that may be a mistake.
+fn has_everyone(
+    ledger: &Ledger,
+    outputs: &Outputs,
+    names: &BTreeSet<PathBuf>,
+    tell: &mut dyn FnMut(Event),
+) -> bool {
+    let written: HashSet<_> = outputs.was_written();
+    let has_left = |key: &&String| {
+        let page = folder::of_student(key, "html");
+        written.contains(&*page) && !names.contains(&page)
+    };
+    let missing: Vec<&String> = ledger.students.keys().filter(has_left).collect();
+    if !missing.is_empty() {
+        tell(Event::Warning(format!(
+            "no longer in the download, so their grades and pages go: {}. To keep them, grade the whole class's \
+             download; their games need not be played again",
+            few(&missing)
+        )));
+    }
+    missing.is_empty()
 }

@@ -1,77 +1,114 @@
 //! What one grading leaves for the next, and for a later week's.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::aliases;
+use super::batches::Batches;
+use super::folder::{Folder, replace_privately};
+use super::members::Member;
+use super::outputs::Versions;
+use super::{aliases, first_format, sealed};
 use crate::util::error::{Result, invalid};
-use crate::util::files::{self, read_text, write_json_line};
 
-const MAX_FILE: u64 = 64 << 20;
+/// Nothing else knows who has seen which secrets, so it is kept twice.
+const COPIES: [&str; 2] = ["ledger", "ledger.copy"];
 
-/// It is one JSON file.
+/// The memory of a folder.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Ledger {
-    /// By key. Someone who leaves the download keeps their alias, in case they come back.
+    /// By key. Someone who leaves the download keeps their account, in case they come back.
     pub students: BTreeMap<String, Account>,
-    /// The files that have been written, from the folder. No other is ever removed.
-    pub outputs: BTreeSet<PathBuf>,
+    /// The accounts of earlier weeks whose students are not in this one, each with its key.
+    pub absent: Vec<(String, Account)>,
+    pub batches: Batches,
+    pub outputs: Versions,
+    pub most_points: Option<f64>,
     /// Whether the results are there.
     pub is_finished: bool,
+    /// Whether it was read from a folder of format 1, which cannot tell what has been edited.
+    #[serde(skip)]
+    pub is_of_first_format: bool,
 }
 
 /// What is remembered of one student.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Account {
     pub alias: String,
-    /// Digests of the files that were last graded, and of the seeds that they met.
+    pub name: String,
+    /// Whether the key is an id that holds for one assignment only.
+    pub has_passing_key: bool,
+    /// A digest of the files that were last handed in, and the batch that they arrived in.
     pub files: String,
-    pub seeds: String,
+    pub batch: usize,
+    /// The same digest as a folder of format 1 had it, until the files are seen again.
+    pub files_in_first_format: String,
     /// By stage: what was measured, and the result.
     pub results: BTreeMap<String, (String, f64)>,
     pub total: Option<f64>,
 }
 
 impl Ledger {
-    /// An empty one if the file is not there.
-    pub fn read(path: &Path) -> Result<Self> {
-        if !path.exists() {
-            return Ok(Self::default());
+    /// An empty one if the folder has none.
+    pub fn read(folder: &Folder) -> Result<Self> {
+        let paths = COPIES.map(|copy| folder.state(copy));
+        if let Some(ledger) = paths.iter().find_map(|path| sealed::read(path)) {
+            return Ok(ledger);
         }
-        match serde_json::from_str(&read_text(path, MAX_FILE)?) {
-            Ok(ledger) => Ok(ledger),
-            Err(error) => invalid!(
-                "{} is damaged: {error}; restore it, or delete it and get new aliases",
-                path.display()
-            ),
+        if paths.iter().any(|path| path.exists()) {
+            invalid!(
+                "{} and its copy are both damaged, so it is not known who has seen which secrets; restore one, or grade \
+                 into a new folder",
+                paths[0].display()
+            );
+        }
+        Ok(first_format::read(folder)?.unwrap_or_default())
+    }
+
+    pub fn save(&self, folder: &Folder) -> Result<()> {
+        let text = sealed::text_of(self);
+        COPIES.iter().try_for_each(|copy| replace_privately(&folder.state(copy), text.as_bytes()))
+    }
+
+    /// Gives each member an alias: the one from an `earlier` week, or else their own, or else a new one.
+    pub fn give_aliases(&mut self, members: &mut [Member], earlier: &[Option<Account>]) {
+        let of_earlier_weeks = earlier.iter().flatten().chain(self.absent.iter().map(|(_, account)| account));
+        let reserved: HashSet<String> = of_earlier_weeks.map(|account| account.alias.clone()).collect();
+        let taken =
+            reserved.iter().chain(self.students.values().map(|account| &account.alias)).cloned().collect();
+        let mut free = aliases::all_but(taken);
+        for (member, earlier) in members.iter_mut().zip(earlier) {
+            let account = self.students.entry(member.student.key.clone()).or_default();
+            if let Some(earlier) = earlier {
+                account.alias.clone_from(&earlier.alias);
+            } else if account.alias.is_empty() || reserved.contains(&account.alias) {
+                account.alias = free.next().unwrap_or_default();
+            }
+            account.name.clone_from(&member.student.name);
+            account.has_passing_key = member.student.has_passing_key();
+            member.alias.clone_from(&account.alias);
         }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        files::replace(path, |out| write_json_line(self, out))
-    }
-
-    /// Opens an account for each of these keys. An alias of the `previous` week comes before one of this folder's.
-    pub fn enrol<'k>(&mut self, keys: impl Iterator<Item = &'k String>, previous: &'k Self) {
-        for key in keys.chain(previous.students.keys()) {
-            self.students.entry(key.clone()).or_default();
-        }
-        let mut taken: HashSet<String> =
-            previous.students.values().map(|account| account.alias.clone()).collect();
-        for (key, account) in &mut self.students {
-            match previous.students.get(key) {
-                Some(earlier) => account.alias.clone_from(&earlier.alias),
-                None if !taken.insert(account.alias.clone()) => account.alias.clear(),
-                None => {}
+    /// Puts each member in the batch that their files arrived in. With a new seed, all have just arrived.
+    pub fn note_arrivals(&mut self, members: &mut [Member], has_new_seed: bool) {
+        if has_new_seed {
+            for account in self.students.values_mut() {
+                (account.files, account.files_in_first_format, account.batch) = Default::default();
             }
         }
-        for account in self.students.values_mut().filter(|account| account.alias.is_empty()) {
-            account.alias = aliases::draw(&taken);
-            taken.insert(account.alias.clone());
+        for member in members {
+            let account = self.students.entry(member.student.key.clone()).or_default();
+            if let Some(digests) = &member.digests {
+                let first_format = std::mem::take(&mut account.files_in_first_format);
+                if account.files != digests.contents && first_format != digests.first_format {
+                    account.batch = self.batches.for_arrival();
+                }
+                account.files.clone_from(&digests.contents);
+            }
+            member.batch = account.batch;
         }
     }
 }

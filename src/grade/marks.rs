@@ -4,12 +4,14 @@ use crate::games::Rules;
 use crate::submission::spec::Bot;
 
 /// Points that are tied to a result.
+#[derive(Clone)]
 pub struct Mark {
     pub target: Target,
     pub points: f64,
 }
 
 /// The result that earns a mark's points.
+#[derive(Clone)]
 pub enum Target {
     Number(f64),
     /// What this bot gets on the same games.
@@ -17,12 +19,23 @@ pub enum Target {
 }
 
 /// A mark whose result is known.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Anchor {
     /// Empty for a plain number.
     pub baseline: String,
     pub result: f64,
+    /// Luck may have lifted such a baseline's skill a little off the worst score, at which it counts.
+    pub has_lost_all: bool,
     pub points: f64,
+}
+
+/// How a bot did in a stage.
+#[derive(Clone, Copy, Default)]
+pub struct Performance {
+    /// The mean or the skill.
+    pub result: f64,
+    pub has_lost_all: bool,
+    pub has_faulted_in_all: bool,
 }
 
 /// A stage's marks, from the worst result to the best.
@@ -52,7 +65,7 @@ impl Scale {
         let scale = Self { anchors: Vec::new(), worst, lower_is_better };
         // Of equal results the one with most points comes first, and so lifts the others.
         anchors.sort_by(|a, b| {
-            scale.merit(a.result).total_cmp(&scale.merit(b.result)).then(b.points.total_cmp(&a.points))
+            scale.merit_of(a).total_cmp(&scale.merit_of(b)).then(b.points.total_cmp(&a.points))
         });
         let mut warnings = Vec::new();
         for place in 1..anchors.len() {
@@ -74,7 +87,11 @@ impl Scale {
 
     /// How much better than the worst score a result is.
     fn merit(&self, result: f64) -> f64 {
-        if self.lower_is_better { self.worst - result } else { result - self.worst }
+        if self.lower_is_better { self.worst - result } else { result - self.worst }.max(0.0)
+    }
+
+    fn merit_of(&self, anchor: &Anchor) -> f64 {
+        if anchor.has_lost_all { 0.0 } else { self.merit(anchor.result) }
     }
 
     /// `None` if the stage has no marks.
@@ -82,22 +99,22 @@ impl Scale {
         self.anchors.last().map(|best| best.points)
     }
 
-    pub fn points(&self, result: f64) -> Option<f64> {
-        let most = self.most_points()?;
-        let merit = self.merit(result);
-        if merit <= 0.0 {
+    /// Whoever does no worse than a mark gets at least its points, unless they faulted in every game.
+    pub fn points(&self, performance: Performance) -> Option<f64> {
+        self.most_points()?;
+        if performance.has_faulted_in_all {
             return Some(0.0);
         }
-        let (mut merit_below, mut points_below) = (0.0, 0.0);
-        for anchor in self.anchors.iter().filter(|anchor| self.merit(anchor.result) > 0.0) {
-            let anchors_merit = self.merit(anchor.result);
-            if merit <= anchors_merit {
-                let share = (merit - merit_below) / (anchors_merit - merit_below);
-                return Some(rounded(points_below + share * (anchor.points - points_below), 2));
-            }
-            (merit_below, points_below) = (anchors_merit, anchor.points);
-        }
-        Some(rounded(most, 2))
+        let merit = self.merit(performance.result);
+        let (reached, ahead) =
+            self.anchors.split_at(self.anchors.partition_point(|anchor| self.merit_of(anchor) <= merit));
+        let (merit_below, points_below) =
+            reached.last().map_or((0.0, 0.0), |anchor| (self.merit_of(anchor), anchor.points));
+        // All that a bot which never won is ahead of the worst score is luck.
+        let towards_next = ahead.first().filter(|_| !performance.has_lost_all).map_or(0.0, |next| {
+            (merit - merit_below) / (self.merit_of(next) - merit_below) * (next.points - points_below)
+        });
+        Some(rounded(points_below + towards_next, 2))
     }
 }
 
@@ -113,19 +130,32 @@ mod tests {
     use crate::games::GameName;
 
     fn scale(game: GameName, marks: &[(f64, f64)]) -> (Scale, Vec<String>) {
-        let anchor = |&(result, points): &(f64, f64)| Anchor { baseline: String::new(), result, points };
+        let anchor = |&(result, points): &(f64, f64)| Anchor { result, points, ..Anchor::default() };
         Scale::new(marks.iter().map(anchor).collect(), &game.default_rules())
+    }
+
+    fn with(result: f64) -> Performance {
+        Performance { result, ..Performance::default() }
+    }
+
+    #[test]
+    fn a_mark_at_the_worst_score_counts_for_all_who_played() {
+        let (scale, _) = scale(GameName::Mastermind, &[(11.0, 4.0), (1.0, 14.0)]);
+        let lost = |result| Performance { has_lost_all: true, ..with(result) };
+        let all =
+            [with(6.0), lost(11.06), lost(10.9), Performance { has_faulted_in_all: true, ..lost(11.0) }];
+        assert_eq!(all.map(|performance| scale.points(performance).unwrap()), [9.0, 4.0, 4.0, 0.0]);
     }
 
     #[test]
     fn points_are_linear_between_marks_and_stop_at_the_best() {
         let (guesses, warnings) = scale(GameName::Mastermind, &[(5.0, 45.0), (7.0, 30.0), (4.75, 60.0)]);
         let points =
-            [12.0, 11.0, 9.0, 7.0, 6.0, 4.9, 4.75, 1.0].map(|result| guesses.points(result).unwrap());
+            [12.0, 11.0, 9.0, 7.0, 6.0, 4.9, 4.75, 1.0].map(|result| guesses.points(with(result)).unwrap());
         assert_eq!((points, warnings.len()), ([0.0, 0.0, 15.0, 30.0, 37.5, 51.0, 60.0, 60.0], 0));
         let (wins, _) = scale(GameName::TicTacToe, &[(0.3, 10.0)]);
-        assert_eq!([0.0, 0.1, 0.9].map(|result| wins.points(result).unwrap()), [0.0, 3.33, 10.0]);
-        assert_eq!(scale(GameName::Mastermind, &[]).0.points(5.0), None);
+        assert_eq!([0.0, 0.1, 0.9].map(|result| wins.points(with(result)).unwrap()), [0.0, 3.33, 10.0]);
+        assert_eq!(scale(GameName::Mastermind, &[]).0.points(with(5.0)), None);
     }
 
     #[test]
@@ -133,7 +163,7 @@ mod tests {
         let (scale, warnings) =
             scale(GameName::Mastermind, &[(5.0, 20.0), (6.0, 40.0), (4.0, 50.0), (4.0, 60.0)]);
         assert_eq!(
-            [6.0, 5.5, 5.0, 4.5, 4.0].map(|result| scale.points(result).unwrap()),
+            [6.0, 5.5, 5.0, 4.5, 4.0].map(|result| scale.points(with(result)).unwrap()),
             [40.0, 40.0, 40.0, 50.0, 60.0]
         );
         assert_eq!(warnings.len(), 2);

@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::attempt::Feedback;
+use super::adjust::{Decision, Total};
+use super::feedback::{Feedback, finding};
 use super::marks::Anchor;
-use super::results::{Grade, MarkedStage, StageGrade, sum};
-use crate::report::html::{Page, Part};
+use super::members::Member;
+use super::results::{Grade, MarkedStage, StageGrade, Status};
+use crate::report::html::{Finding, Page, Part};
 use crate::report::sections::signed;
 use crate::report::{Details, FaultList};
 use crate::stats::Standings;
@@ -15,15 +17,18 @@ use crate::util::text::{join, or_dash, printable};
 /// All that one student is told.
 pub struct PrivateReport<'a> {
     pub title: &'a str,
-    pub name: &'a str,
-    pub alias: &'a str,
+    pub member: &'a Member,
+    /// The name of the one whose result they get.
+    pub partner: Option<&'a str>,
     pub grade: &'a Grade,
+    pub most_points: Option<f64>,
+    /// Empty if no games count.
     pub stages: Vec<PrivateStage<'a>>,
     /// Not until the whole class has played.
     pub has_place: bool,
 }
 
-/// The same for one stage.
+/// What one student is told about one stage.
 pub struct PrivateStage<'a> {
     pub marked: &'a MarkedStage<'a>,
     /// It has only this student's line.
@@ -42,7 +47,10 @@ impl<'a> PrivateStage<'a> {
     ) -> Self {
         standings.bots[0].name = name.into();
         standings.bots[0].entry = 0;
-        feedback.games.names[0] = name.into();
+        match &mut feedback.games {
+            Some(games) => games.names[0] = name.into(),
+            None => standings.forget_single_games(),
+        }
         let mut faults = std::mem::take(&mut feedback.faults);
         faults.iter_mut().for_each(|row| row.bot = name.into());
         let details =
@@ -63,8 +71,10 @@ impl<'a> PrivateStage<'a> {
             points.unwrap_or_default(),
             change.unwrap_or_default()
         );
-        let note = grade.note.as_ref().map(|note| format!("Your bot {note}."));
-        note.into_iter().chain([result]).chain(marks_in_words(self.marked)).collect()
+        let hidden = self.marked.stage.hides_its_games().then(|| {
+            "This stage's secrets may be played again, so its games are not shown, nor what your bot wrote in them.".into()
+        });
+        [result].into_iter().chain(marks_in_words(self.marked)).chain(hidden).collect()
     }
 
     /// How to see the faults for oneself, if there are any.
@@ -108,15 +118,67 @@ fn stage_part<'a>(
     }
 }
 
+/// The teacher's decisions about a total, in sentences.
+fn decision_in_words(Decision { factor, add, total, notes, .. }: &Decision) -> Vec<String> {
+    let mut lines = match total {
+        Some(Total::Points(points)) => vec![format!("Your teacher has set your total to {points}.")],
+        Some(Total::Excused) => Vec::new(),
+        None => {
+            let multiplied =
+                factor.map(|factor| format!("Your teacher has multiplied your total by {factor}."));
+            let added = add.map(|points| match points {
+                ..0.0 => format!("Your teacher has taken {} from your total.", -points),
+                _ => format!("Your teacher has added {points} to your total."),
+            });
+            multiplied.into_iter().chain(added).collect()
+        }
+    };
+    lines.extend(notes.iter().map(|note| format!("A note from your teacher: {}", join(note.lines(), " "))));
+    lines
+}
+
 impl PrivateReport<'_> {
-    /// The total and the alias, in sentences.
+    /// Why the grade is held or the bot did not start, which goes before all else.
+    pub fn lead(&self) -> Option<Finding> {
+        let lead = match self.grade.status {
+            Status::Held => "Your grade is held",
+            _ if self.stages.is_empty() => "Your bot's games do not count",
+            _ => "Your bot did not start",
+        };
+        Some(finding(lead, None, self.grade.problem.as_ref()?))
+    }
+
+    /// The first fault, the total, the teacher's decisions and the alias, in sentences.
     pub fn summary(&self) -> Vec<String> {
-        let most = sum(self.stages.iter().map(|stage| stage.marked.scale.most_points()));
-        let change = self.grade.change.map(|change| format!(" ({} since last time)", signed(change, 2)));
-        let total = self.grade.total.zip(most);
-        let total = total
-            .map(|(total, most)| format!("Total: {total} of {most} points{}.", change.unwrap_or_default()));
-        total.into_iter().chain([format!("On the public page you are {}.", self.alias)]).collect()
+        let Self { member, grade, .. } = self;
+        let mut findings = self.stages.iter().flat_map(|stage| &stage.feedback.findings);
+        let first_fault = findings.find(|finding| finding.game.is_some());
+        let mut lines =
+            Vec::from_iter(first_fault.map(|fault| format!("Your bot had faults. {}.", fault.headline)));
+        let out_of = self.most_points.map(|most| format!(" of {most}")).unwrap_or_default();
+        let change = grade
+            .change
+            .map(|change| format!(" ({} since last time)", signed(change, 2)))
+            .unwrap_or_default();
+        lines.extend(match grade.status {
+            Status::Graded => grade.total.map(|total| format!("Total: {total}{out_of} points{change}.")),
+            Status::Held => Some(
+                "This is no 0: you have no points until your teacher settles it, or you hand in again."
+                    .into(),
+            ),
+            Status::Excused => Some("You are excused from this work.".into()),
+        });
+        lines.extend(self.partner.map(|partner| format!("You get the result of {partner}.")));
+        match &member.decision.entry {
+            Some(entry) => lines.push(format!("Your teacher has chosen {entry} as your bot.")),
+            None if !grade.played.is_empty() => lines.push(format!("Your bot is {}.", grade.played)),
+            None => {}
+        }
+        lines.extend(decision_in_words(&member.decision));
+        lines.extend(
+            (!self.stages.is_empty()).then(|| format!("On the public page you are {}.", member.alias)),
+        );
+        lines.iter().map(|line| printable(line).into()).collect()
     }
 
     pub fn write_page(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -125,14 +187,14 @@ impl PrivateReport<'_> {
             let mut part = stage_part(number, stage.marked, &stage.standings, &stage.details);
             part.introduction.extend(stage.verdict(grade).into_iter().chain(stage.advice()));
             part.findings = &stage.feedback.findings;
-            part.games = Some(&stage.feedback.games);
+            part.games = stage.feedback.games.as_ref();
             if !self.has_place {
                 part.leaderboard.columns.remove(0);
             }
             parts.push(part);
         }
-        let title = printable(&format!("{}: {}", self.title, self.name)).into();
-        Page { title, introduction: self.summary(), parts }.write(out)
+        let title = printable(&format!("{}: {}", self.title, self.member.student.name)).into();
+        Page { title, lead: self.lead(), introduction: self.summary(), parts }.write(out)
     }
 }
 
@@ -142,6 +204,7 @@ pub fn write_public(
     stages: &[MarkedStage],
     standings: &[Standings],
     grades: &[&Grade],
+    has_later_games: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let counted = |standings| Details { faults: FaultList::default().rows(standings), ..Details::default() };
@@ -163,6 +226,10 @@ pub fn write_public(
         }
         parts.push(part);
     }
-    let introduction = vec!["Everyone is under an alias. Your own is on your private page.".into()];
-    Page { title: printable(title).into(), introduction, parts }.write(out)
+    let mut introduction = vec!["Everyone is under an alias. Your own is on your private page.".into()];
+    if has_later_games {
+        introduction
+            .push("Bots that were handed in later played other games, and were marked on those.".into());
+    }
+    Page { title: printable(title).into(), lead: None, introduction, parts }.write(out)
 }

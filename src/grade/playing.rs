@@ -1,205 +1,249 @@
 //! Plays the runs that are not yet kept: the baselines', and then the students'.
 
 use std::collections::{HashSet, VecDeque};
-use std::path::PathBuf;
+use std::io::ErrorKind;
 use std::sync::Arc;
 
-use super::attempt::{Attempt, PLAYER, finding};
-use super::class::{Class, Member};
+use super::attempt::{Attempt, PLAYER};
 use super::download::Student;
-use super::folder::Folder;
+use super::feedback::{Notices, without_cache_paths};
 use super::lanes::work_through;
-use super::marks::{Anchor, Mark, Scale, Target};
-use super::results::{MarkedStage, result_of, standings_of_one};
-use super::stage::Stage;
+use super::members::Member;
+use super::results::Batch;
+use super::stage::{Stage, Venue};
+use crate::arena::Run;
 use crate::game::builtins::Builtins;
 use crate::games::with_game;
-use crate::player::{Deaf, Failure};
-use crate::report::html::Finding;
-use crate::submission::spec::{Bot, Spec};
-use crate::submission::version;
-use crate::util::cancel::Cancel;
+use crate::submission::BuildError;
+use crate::submission::spec::{Bot, EntryChoice, Spec};
 use crate::util::error::{Error, Result};
+use crate::util::lock;
+use crate::util::problem::{Kind, Problem};
 
 /// What the teacher hears while a class is graded. Its text may not be safe to print.
 pub enum Event<'a> {
-    /// The download has been read.
+    /// The download has been read. Of those who do not play again, `unchanged` have files of their own.
     Found {
         students: usize,
         to_play: usize,
+        unchanged: usize,
     },
     WillNotStart {
         student: &'a Student,
-        why: &'a Finding,
+        why: &'a Problem,
     },
-    /// Something in a submission was passed over.
-    Doubt {
+    /// Something in a submission was passed over, or was missing in a game.
+    Remark {
         student: &'a Student,
-        what: &'a Finding,
+        what: &'a Problem,
     },
     Warning(String),
     /// So many of those that are to play have finished.
     Progress(usize),
 }
 
-/// What all of a grading's runs share.
-pub struct Playing<'a> {
-    pub stages: &'a [Stage],
-    pub folder: &'a Folder,
-    /// What no bot may read.
-    pub confidential: Vec<PathBuf>,
-    pub cancel: &'a Cancel,
+/// What comes of starting a student's bot, without playing.
+#[derive(Default)]
+pub struct Forecast {
+    pub entry: Option<String>,
+    /// Why it does not start.
+    pub problem: Option<Problem>,
 }
 
-enum Task<'m> {
+/// A student who has yet to play some stages, each of which comes with its run.
+struct Turn<'a> {
+    place: usize,
+    stages: Vec<(&'a Stage, &'a Attempt)>,
+}
+
+enum Task<'a> {
     /// Find out whether the bot starts.
-    Try(&'m Member),
-    /// With the `no_start` of its first stage, if it got one.
-    Play(&'m Member, Option<Box<Failure>>),
+    Try(Turn<'a>),
+    /// With what came of that.
+    Play(Turn<'a>, Forecast),
 }
 
-enum Done<'m> {
-    Tried(&'m Member, Option<Box<Failure>>),
-    Played(&'m Member),
+enum Done<'a> {
+    Tried(Turn<'a>, Forecast),
+    Played(usize),
 }
 
-impl Member {
-    pub fn has_to_play(&self) -> bool {
-        self.attempts.iter().any(|attempt| attempt.kept().is_none())
-    }
-
-    fn tell_doubt(&self, tell: &mut dyn FnMut(Event)) {
-        if let Some(what) = self.attempts.iter().find_map(|attempt| attempt.outcome().ok()?.doubt) {
-            tell(Event::Doubt { student: &self.student, what: &what });
-        }
-    }
+/// Plays bots, several at a time.
+pub struct Playing<'a> {
+    pub venue: &'a Venue,
+    pub jobs: usize,
+    pub members: &'a [Member],
 }
 
-impl<'a> Playing<'a> {
-    fn jobs(&self) -> usize {
-        self.stages.iter().map(|stage| stage.pace.jobs).min().unwrap_or(1)
-    }
-
-    fn baseline_attempt(&self, stage: &Stage, bot: &Bot) -> Attempt {
-        let mut key = stage.terms();
-        key.add(("baseline", version::digest(bot)));
-        Attempt::new(self.folder, key.name())
-    }
-
-    /// Each baseline of each stage.
-    pub fn baselines(&self) -> Vec<(&'a Stage, &'a Bot, Attempt)> {
-        let marks =
-            self.stages.iter().flat_map(|stage| stage.marks.iter().map(move |mark| (stage, &mark.target)));
-        let baseline = |(stage, target): (&'a Stage, &'a Target)| match target {
-            Target::Baseline(bot) => Some((stage, bot, self.baseline_attempt(stage, bot))),
-            Target::Number(_) => None,
-        };
-        marks.filter_map(baseline).collect()
-    }
-
-    pub fn play_baselines(&self, tell: &mut dyn FnMut(Event)) -> Result<Vec<MarkedStage<'a>>> {
+impl Playing<'_> {
+    pub fn play_baselines<'b>(&self, batches: impl Iterator<Item = &'b Batch>) -> Result<()> {
         let mut seen = HashSet::new();
-        let mut queue = VecDeque::from(self.baselines());
-        queue.retain(|(.., attempt)| seen.insert(attempt.digest.clone()) && attempt.kept().is_none());
-        let play = |(stage, bot, attempt): (&Stage, &Bot, Attempt)| {
-            let run = stage.run(Bot { name: PLAYER.into(), ..bot.clone() }, &self.confidential, self.cancel);
-            attempt.play(stage, &run, Some(&bot.name))
+        let mut queue: VecDeque<_> = batches.flat_map(Batch::baselines).collect();
+        queue.retain(|(.., attempt)| seen.insert(&attempt.digest) && !attempt.is_kept());
+        let play = |(stage, bot, attempt): (&Stage, &Bot, &Attempt)| {
+            attempt.play(
+                stage,
+                &stage.run(Bot { name: PLAYER.into(), ..bot.clone() }, self.venue),
+                Some(&bot.name),
+            )
         };
-        work_through(queue, self.jobs(), self.cancel, play, |_| Ok(None))?;
-        self.stages.iter().map(|stage| self.marked(stage, tell)).collect()
+        work_through(queue, self.jobs, &self.venue.cancel, play, |_| Ok(None))
     }
 
-    fn marked(&self, stage: &'a Stage, tell: &mut dyn FnMut(Event)) -> Result<MarkedStage<'a>> {
-        let anchor = |&Mark { ref target, points }: &Mark| match target {
-            Target::Number(result) => Ok(Anchor { baseline: String::new(), result: *result, points }),
-            Target::Baseline(bot) => {
-                let standings = standings_of_one(stage, None, &self.baseline_attempt(stage, bot))?;
-                Ok(Anchor {
-                    baseline: bot.name.clone(),
-                    result: result_of(stage, &standings.bots[0]),
-                    points,
-                })
+    /// All are tried before any plays, so that the teacher hears first who will not start. `finished` gets the place
+    /// of each member whose games are over.
+    pub fn play_students<'b>(
+        &'b self,
+        stages_of: impl Fn(&Member) -> &'b [Stage],
+        tell: &mut dyn FnMut(Event),
+        mut finished: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
+        let turn = |(place, member): (usize, &'b Member)| {
+            // Two stages that differ only in their marks are one run.
+            let mut seen = HashSet::new();
+            let stages = stages_of(member).iter().zip(&member.attempts);
+            Turn {
+                place,
+                stages: stages
+                    .filter(|(_, attempt)| seen.insert(&attempt.digest) && !attempt.is_kept())
+                    .collect(),
             }
         };
-        let anchors = stage.marks.iter().map(anchor).collect::<Result<_>>()?;
-        let (scale, warnings) = Scale::new(anchors, &stage.header.rules);
-        warnings
-            .iter()
-            .for_each(|warning| tell(Event::Warning(format!("in the stage {}, {warning}", stage.name))));
-        Ok(MarkedStage { stage, scale, optimum: stage.header.rules.optimum() })
-    }
+        let turns = self.members.iter().enumerate().filter(|(_, member)| member.plays()).map(turn);
+        let (unchanged, to_play): (Vec<Turn>, Vec<Turn>) = turns.partition(|turn| turn.stages.is_empty());
+        tell(Event::Found {
+            students: self.members.len(),
+            to_play: to_play.len(),
+            unchanged: unchanged.len(),
+        });
+        unchanged.iter().try_for_each(|turn| self.tell_problems(turn.place, true, tell))?;
 
-    /// All are tried before any plays, so that the teacher hears first who will not start.
-    pub fn play_students(&self, class: &Class, tell: &mut dyn FnMut(Event)) -> Result<()> {
-        let (to_play, others): (Vec<&Member>, Vec<&Member>) =
-            class.members.iter().partition(|member| member.has_to_play());
-        tell(Event::Found { students: class.members.len(), to_play: to_play.len() });
-        for member @ Member { student, attempts, .. } in others {
-            member.tell_doubt(tell);
-            if let Some(why) = attempts.iter().find_map(|attempt| attempt.kept()?.no_start) {
-                tell(Event::WillNotStart { student, why: &why });
-            }
-        }
         let work = |task| match task {
-            Task::Try(member) => Ok(Done::Tried(member, self.try_to_start(member)?)),
-            Task::Play(member, no_start) => self.play(member, no_start).map(|()| Done::Played(member)),
+            Task::Try(turn) => {
+                let forecast = self.forecast(&self.members[turn.place], turn.stages[0].0)?;
+                Ok(Done::Tried(turn, forecast))
+            }
+            Task::Play(turn, forecast) => self.play(&turn, forecast).map(|()| Done::Played(turn.place)),
         };
-        let mut finished = 0;
+        let mut count = 0;
         let done = |done| match done {
-            Done::Tried(member, no_start) => {
-                if let Some(Failure { fault, evidence }) = no_start.as_deref() {
-                    tell(Event::WillNotStart {
-                        student: &member.student,
-                        why: &finding(&fault.message, None, evidence),
-                    });
+            Done::Tried(turn, forecast) => {
+                if let Some(why) = &forecast.problem {
+                    tell(Event::WillNotStart { student: &self.members[turn.place].student, why });
                 }
-                Ok(Some(Task::Play(member, no_start)))
+                Ok(Some(Task::Play(turn, forecast)))
             }
-            Done::Played(member) => {
-                member.tell_doubt(tell);
-                finished += 1;
-                tell(Event::Progress(finished));
-                class.write_early(member).map(|()| None)
+            Done::Played(place) => {
+                self.tell_problems(place, false, tell)?;
+                count += 1;
+                tell(Event::Progress(count));
+                finished(place).map(|()| None)
             }
         };
-        work_through(to_play.into_iter().map(Task::Try).collect(), self.jobs(), self.cancel, work, done)
+        work_through(to_play.into_iter().map(Task::Try).collect(), self.jobs, &self.venue.cancel, work, done)
     }
 
-    /// A stage is looked at only when its turn comes, since an earlier one may have been the same run.
-    fn unplayed<'m>(&self, member: &'m Member) -> impl Iterator<Item = (&'a Stage, &'m Attempt)> {
-        self.stages.iter().zip(&member.attempts).filter(|(_, attempt)| attempt.kept().is_none())
+    /// For each member, in the first stage. It is empty for one whose own files do not play.
+    pub fn forecast_all(&self, stage: &Stage) -> Result<Vec<Forecast>> {
+        let mut forecasts: Vec<Forecast> = self.members.iter().map(|_| Forecast::default()).collect();
+        let queue = (0..self.members.len()).filter(|&place| self.members[place].plays()).collect();
+        let work = |place: usize| Ok((place, self.forecast(&self.members[place], stage)?));
+        work_through(queue, self.jobs, &self.venue.cancel, work, |(place, forecast)| {
+            forecasts[place] = forecast;
+            Ok(None)
+        })?;
+        Ok(forecasts)
     }
 
-    fn bot(&self, student: &Student, stage: &Stage) -> Result<Bot> {
-        let spec = student.files.spec(&student.key, self.cancel)?;
-        // In a run this is the user's mistake and stops it. Here it is one student's.
-        if let Spec::Strategy(path) = &spec
-            && let Some(Error::Invalid(problem)) =
-                with_game!(&stage.header.rules, game => game.load_strategy(path).err())
-        {
-            let message = "its strategy file is not for this game and these rules".into();
-            return Ok(Bot::named(PLAYER, Spec::Broken { message, evidence: vec![problem] }));
+    fn tell_problems(&self, place: usize, with_no_start: bool, tell: &mut dyn FnMut(Event)) -> Result<()> {
+        let Member { student, attempts, .. } = &self.members[place];
+        let outcomes = attempts.iter().map(Attempt::outcome).collect::<Result<Vec<_>>>()?;
+        if let Some(what) = outcomes.iter().find_map(|outcome| outcome.passed_over.as_ref()) {
+            tell(Event::Remark { student, what });
         }
-        Ok(Bot::named(PLAYER, spec))
-    }
-
-    fn try_to_start(&self, member: &Member) -> Result<Option<Box<Failure>>> {
-        let Some((stage, _)) = self.unplayed(member).next() else { return Ok(None) };
-        stage
-            .run(self.bot(&member.student, stage)?, &self.confidential, self.cancel)
-            .try_first_bot(Arc::new(Deaf))
-    }
-
-    fn play(&self, member: &Member, mut no_start: Option<Box<Failure>>) -> Result<()> {
-        for (stage, attempt) in self.unplayed(member) {
-            let bot = match no_start.take().map(|failure| *failure) {
-                Some(Failure { fault, evidence }) => {
-                    Bot::named(PLAYER, Spec::Broken { message: fault.message, evidence })
-                }
-                None => self.bot(&member.student, stage)?,
-            };
-            attempt.play(stage, &stage.run(bot, &self.confidential, self.cancel), None)?;
+        match outcomes.iter().find_map(|outcome| Some((outcome.problem.as_ref()?, outcome.has_started))) {
+            Some((why, false)) if with_no_start => tell(Event::WillNotStart { student, why }),
+            Some((what, true)) if !what.kind.leaves_doubt() => tell(Event::Remark { student, what }),
+            _ => {}
         }
         Ok(())
     }
+
+    fn forecast(&self, member: &Member, stage: &Stage) -> Result<Forecast> {
+        self.with_run(member, stage, |run| {
+            let notices = Arc::new(Notices::default());
+            let failure = run.try_first_bot(notices.clone())?;
+            let entry = lock(&notices.entry).take();
+            Ok(Forecast { entry, problem: failure.map(|failure| without_cache_paths(&failure.problem)) })
+        })
+    }
+
+    /// A bot that has not started for the first stage is not waited for again.
+    fn play(&self, turn: &Turn, forecast: Forecast) -> Result<()> {
+        let mut forecast = Some(forecast).filter(|forecast| forecast.problem.is_some());
+        for &(stage, attempt) in &turn.stages {
+            match forecast.take() {
+                Some(Forecast { entry, problem: Some(problem) }) => {
+                    attempt.play(stage, &self.broken_run(stage, problem), None)?;
+                    attempt.note_entry(entry)?;
+                }
+                _ => self.with_run(&self.members[turn.place], stage, |run| attempt.play(stage, run, None))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn broken_run(&self, stage: &Stage, problem: Problem) -> Run {
+        stage.run(Bot::named(PLAYER, Spec::Broken(problem.into())), self.venue)
+    }
+
+    /// Gives `act` the run of a new copy of the student's files. What goes wrong with those is that student's alone.
+    fn with_run<T>(&self, member: &Member, stage: &Stage, act: impl Fn(&Run) -> Result<T>) -> Result<T> {
+        let Member { student, decision, digests, .. } = member;
+        let files = student.files.as_ref().expect("a member who plays has files");
+        let with_copy = || -> Result<T, BuildError> {
+            let owner = format!("{} {}", student.key, digests.as_ref().map_or("", |digests| &digests.whole));
+            let copy = files.copy(&owner, &self.venue.cancel)?;
+            let spec = files.spec(&copy.folder, decision.entry.as_deref());
+            refuse_strategy_for_other_rules(&spec, stage)?;
+            let choice = EntryChoice {
+                entry: decision.entry.clone(),
+                usual_entry: stage.usual_entry.clone(),
+                set_aside: files.set_aside.clone(),
+            };
+            Ok(act(&stage.run(Bot { choice, ..Bot::named(PLAYER, spec) }, self.venue))?)
+        };
+        let problem = match with_copy().map_err(BuildError::into_problem) {
+            Ok(result) => return Ok(result),
+            Err(Ok(problem)) => problem,
+            Err(Err(error)) if is_about_a_path(&error) => {
+                Problem::new("its files cannot be used on this machine")
+                    .because(error.to_string())
+                    .of_kind(Kind::Unreadable)
+                    .author_can("give the files short and plain names, and hand them in again")
+            }
+            Err(Err(error)) => return Err(error),
+        };
+        act(&self.broken_run(stage, problem))
+    }
+}
+
+/// In a run this is the user's mistake and stops it. Here it is one student's.
+fn refuse_strategy_for_other_rules(spec: &Spec, stage: &Stage) -> Result<(), Problem> {
+    if let Spec::Strategy(path) = spec
+        && let Some(Error::Invalid(why)) =
+            with_game!(&stage.header.rules, game => game.load_strategy(path).err())
+    {
+        return Err(
+            Problem::new("its strategy file is not for this game and these rules").with_evidence([why])
+        );
+    }
+    Ok(())
+}
+
+/// Whether a file's name or place could be to blame, and not the machine.
+fn is_about_a_path(error: &Error) -> bool {
+    use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory, NotFound};
+    matches!(error, Error::Io { cause, .. }
+        if matches!(cause.kind(), AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory | NotFound))
 }

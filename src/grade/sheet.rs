@@ -2,24 +2,24 @@
 
 use std::io::{self, Write};
 
-use super::download::Student;
+use super::members::Member;
 use super::results::Grade;
 use super::stage::Stage;
 use crate::report::csv::{Dialect, as_text};
 
-/// One line of the sheet.
-pub struct Row<'a> {
-    pub student: &'a Student,
-    pub alias: &'a str,
-    pub grade: &'a Grade,
-}
-
-fn number(value: Option<f64>) -> String {
+/// Empty if there is no value.
+fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// `has_changes` adds the columns for `--previous`.
-pub fn write(stages: &[Stage], rows: &[Row], has_changes: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    stages: &[Stage],
+    members: &[Member],
+    grades: &[Grade],
+    has_changes: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let title = |stage: &Stage, column| as_text(&format!("{} {column}", stage.name));
     let mut titles = Vec::from(["name", "id", "late", "alias"].map(String::from));
     titles.extend(
@@ -29,18 +29,28 @@ pub fn write(stages: &[Stage], rows: &[Row], has_changes: bool, out: &mut dyn Wr
     if has_changes {
         titles.extend(stages.iter().map(|stage| title(stage, "change")).chain(["change".into()]));
     }
+    titles.extend(["played", "status", "adjusted"].map(String::from));
     let mut sheet = Dialect::Excel.start(out)?;
     sheet.write_record(titles)?;
-    for Row { student, alias, grade } in rows {
+    let mut rows: Vec<(&Member, &Grade)> = members.iter().zip(grades).collect();
+    rows.sort_by_cached_key(|(member, _)| member.student.name.to_lowercase());
+    for (Member { student, alias, .. }, grade) in rows {
+        let of_stages = || (0..stages.len()).map(|number| grade.stages.get(number));
         let mut cells =
-            vec![as_text(&student.name), student.id.clone(), student.is_late.to_string(), alias.to_string()];
-        for stage in &grade.stages {
-            cells.extend([stage.result.to_string(), number(stage.points), stage.faults.to_string()]);
+            vec![as_text(&student.name), as_text(&student.id), cell(student.is_late), alias.clone()];
+        for stage in of_stages() {
+            let points = stage.and_then(|stage| stage.points);
+            cells.extend([
+                cell(stage.map(|stage| stage.result)),
+                cell(points),
+                cell(stage.map(|stage| stage.faults)),
+            ]);
         }
-        cells.extend([number(grade.total), as_text(&grade.note)]);
+        cells.extend([cell(grade.total), as_text(&grade.note)]);
         if has_changes {
-            cells.extend(grade.stages.iter().map(|stage| stage.change).chain([grade.change]).map(number));
+            cells.extend(of_stages().map(|stage| stage?.change).chain([grade.change]).map(cell));
         }
+        cells.extend([as_text(&grade.played), grade.status.name().into(), cell(grade.adjusted)]);
         sheet.write_record(cells)?;
     }
     sheet.flush()

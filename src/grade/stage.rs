@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::fingerprint::Fingerprints;
 use super::marks::Mark;
 use crate::arena::{Pace, Run};
 use crate::record::Header;
 use crate::stats::By;
 use crate::submission::cache::Key;
 use crate::submission::spec::Bot;
-use crate::submission::version;
 use crate::util::cancel::Cancel;
 
 /// A stage with all its options settled.
+#[derive(Clone)]
 pub struct Stage {
     pub name: String,
     /// It names no bots.
@@ -24,6 +25,8 @@ pub struct Stage {
     /// The files of the seed and the secrets.
     pub inputs: Vec<PathBuf>,
     pub by: By,
+    /// `--entry`.
+    pub usual_entry: Option<String>,
     /// In a duel, whom every student meets.
     pub against: Option<Bot>,
     pub marks: Vec<Mark>,
@@ -31,12 +34,21 @@ pub struct Stage {
     pub check_command: String,
 }
 
+/// What all of a grading's runs share.
+pub struct Venue {
+    /// What no bot may read.
+    pub confidential: Vec<PathBuf>,
+    /// A digest of what is installed, and of what `--allow-read` grants.
+    pub machine: String,
+    pub cancel: Cancel,
+}
+
 impl Stage {
     /// A digest of all that decides a bot's games but the bot itself.
-    pub fn terms(&self) -> Key {
+    pub(super) fn terms(&self, venue: &Venue, fingerprints: &mut Fingerprints) -> Key {
         let mut key = Key::default();
-        key.add((env!("CARGO_PKG_VERSION"), &self.header, self.pace.window, self.build_time, &self.readable));
-        key.add(self.against.as_ref().map(|bot| (&bot.name, version::digest(bot))));
+        key.add((&venue.machine, &self.header, self.pace.window, self.build_time, &self.readable));
+        key.add(self.against.as_ref().map(|bot| (&bot.name, fingerprints.of_bot(bot))));
         key
     }
 
@@ -46,21 +58,27 @@ impl Stage {
         format!("{}; {}; {opponent}", self.header.rules, self.by.name())
     }
 
+    /// Secrets that the teacher has chosen cannot be drawn anew, so no page may show a game.
+    pub fn hides_its_games(&self) -> bool {
+        self.header.games.secrets.is_some()
+    }
+
     /// The header for these bots.
     pub fn header_for(&self, bots: Vec<String>) -> Header {
         Header { bots, ..self.header.clone() }
     }
 
-    /// One bot's run. It may read none of the `confidential` paths.
-    pub fn run(&self, bot: Bot, confidential: &[PathBuf], cancel: &Cancel) -> Run {
+    /// One bot's run.
+    pub(super) fn run(&self, bot: Bot, venue: &Venue) -> Run {
         let bots: Vec<Bot> = [bot].into_iter().chain(self.against.clone()).collect();
         Run {
             pace: Pace { jobs: 1, ..self.pace },
             has_company: self.pace.jobs > 1,
             build_time: self.build_time,
+            machine: Some(venue.machine.clone()),
             readable: self.readable.clone(),
-            inputs: [confidential, &self.inputs].concat(),
-            cancel: cancel.clone(),
+            inputs: [&venue.confidential[..], &self.inputs].concat(),
+            cancel: venue.cancel.clone(),
             ..Run::new(self.header_for(bots.iter().map(|bot| bot.name.clone()).collect()), bots)
         }
     }

@@ -6,7 +6,7 @@ use crate::games::Playable;
 use crate::process::host;
 use crate::protocol::{FaultKind, wire};
 use crate::submission::spec::Bot;
-use crate::submission::{BuildError, BuildEvent, Builder, Greeter, Preparation, Program};
+use crate::submission::{BuildEvent, Builder, Greeter, Preparation, Program};
 use crate::util::error::Result;
 
 /// The command that plays a bot, or its `no_start`.
@@ -18,10 +18,8 @@ pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<An
             // It may hold a lock file, which only a proper exit removes.
             Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
             // It went past a limit on its way, and the run will say so.
-            Err(failure) if failure.fault.kind == FaultKind::Crash => Ok(()),
-            Err(failure) => {
-                Err(BuildError::Broken { message: failure.fault.message, evidence: failure.evidence })
-            }
+            Err(failure) if failure.kind == FaultKind::Crash => Ok(()),
+            Err(failure) => Err(failure.problem.into()),
         }
     };
     build_with(bot, context, &greet)
@@ -33,9 +31,9 @@ pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Ans
     cancel.check()?;
     let on_event = |event| match event {
         BuildEvent::Started => context.notice(Notice::Building),
-        BuildEvent::PassedOver(lines) => {
-            context.log_note("warning", &lines);
-            context.warn(Topic::Build, lines);
+        BuildEvent::PassedOver(problem) => {
+            context.log_note("warning", &problem);
+            context.warn(Topic::Build, problem);
         }
     };
     let complete = |mut program: Program| {
@@ -43,10 +41,20 @@ pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Ans
         program.launch.caps = limits.caps();
         program
     };
-    let builder =
-        Builder::new(surroundings, surroundings.sandbox_for(&bot.spec), *build_time, cancel, &on_event);
-    match Preparation::new(&builder, &|program| greet(&complete(program.clone()))).program(&bot.spec) {
-        Ok(program) => Ok(Ok(complete(program))),
+    let builder = Builder::new(
+        &bot.choice,
+        surroundings,
+        surroundings.sandbox_for(&bot.spec),
+        *build_time,
+        cancel,
+        &on_event,
+    );
+    let greet = |program: &Program| greet(&complete(program.clone()));
+    match (Preparation { builder: &builder, greet: &greet }).program(&bot.spec) {
+        Ok(program) => {
+            program.entry.iter().for_each(|entry| context.notice(Notice::Chosen(entry)));
+            Ok(Ok(complete(program)))
+        }
         Err(error) => {
             let failure = Failure::of_build(error)?;
             host::check_descriptors()?;

@@ -112,11 +112,7 @@ impl Screen for Console<'_> {
         let failure = self.process.wait(MOMENT / 4).filter(|exit| !exit.status.success());
         if let Some(exit) = failure {
             lines.push(format!("it ended with {exit}"));
-            let stderr = self.process.stderr.last_lines();
-            lines.extend(
-                (!stderr.is_empty()).then(|| "the end of its stderr:".into()).into_iter().chain(stderr),
-            );
-            lines.extend(self.process.denials());
+            lines.extend(self.process.stderr.last_words().and(self.process.denials()).details());
         }
         lines
     }

@@ -9,7 +9,8 @@ use super::{AskOnce, Deaf, Failure, Limits, Notice, Observer, Topic, Usage};
 use crate::process::StderrSink;
 use crate::submission::Surroundings;
 use crate::util::cancel::Cancel;
-use crate::util::{lock, text};
+use crate::util::lock;
+use crate::util::problem::Problem;
 
 /// What all the bots of a run have in common.
 #[derive(Clone)]
@@ -57,8 +58,8 @@ impl BotContext {
         self.run.observer.notice(&self.name, notice);
     }
 
-    pub fn warn(&self, topic: Topic, lines: Vec<String>) {
-        self.notice(Notice::Warning { topic, lines });
+    pub fn warn(&self, topic: Topic, problem: Problem) {
+        self.notice(Notice::Warning { topic, problem });
     }
 
     /// The same bot for a trial, of which nothing is shown or kept.
@@ -68,21 +69,21 @@ impl BotContext {
     }
 
     /// Puts in the bot's log why it does not play.
-    pub(super) fn log_no_start(&self, Failure { fault, evidence }: &Failure) {
-        self.log_note(&fault.kind.to_string(), &[std::slice::from_ref(&fault.message), evidence].concat());
+    pub(super) fn log_no_start(&self, failure: &Failure) {
+        self.log_note(&failure.kind.to_string(), &failure.problem);
     }
 
     /// Puts words of the keeper's in the bot's log.
-    pub(super) fn log_note(&self, label: &str, lines: &[String]) {
-        self.write_log(0, format!("keeper: {label}: {}\n", lines.join("\n    ")).as_bytes());
+    pub(super) fn log_note(&self, label: &str, problem: &Problem) {
+        self.write_log(0, format!("keeper: {label}: {}\n", problem.lines().join("\n    ")).as_bytes());
     }
 
     fn write_log(&self, game: u32, bytes: &[u8]) {
         if let Some(log) = &self.log
             && let Err(error) = log.append(game, bytes)
         {
-            let problem = format!("its log is incomplete: cannot write {}: {error}", log.path.display());
-            self.warn(Topic::Log, vec![text::printable(&problem).into()]);
+            let message = format!("its log is incomplete: cannot write {}: {error}", log.path.display());
+            self.warn(Topic::Log, Problem::new(message));
         }
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Failure;
 use crate::protocol::FaultKind;
+use crate::util::problem::Problem;
 use crate::util::text;
 
 /// A bot's `--run-time` in one lineup, which all its copies draw on.
@@ -27,8 +28,10 @@ impl RunBudget {
         self.left().is_zero().then(|| {
             let message =
                 format!("not played, as the bot had used up its --run-time of {}", text::limit(self.whole));
-            let fix = "fix: make it faster, or play fewer --games, or allow more --run-time";
-            Failure::new(FaultKind::GivenUp, message, vec![fix.into()])
+            let problem = Problem::new(message)
+                .author_can("make it faster")
+                .operator_can("play fewer --games, or allow more --run-time");
+            Failure::new(FaultKind::GivenUp, problem)
         })
     }
 }

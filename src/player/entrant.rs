@@ -7,14 +7,16 @@ use super::ask_once::{Answers, Remembering};
 use super::builtin::BuiltinPlayer;
 use super::logs::Log;
 use super::pipe::{Origin, PipePlayer};
-use super::{Answer, BotContext, Failure, Player, RunBudget, RunSettings, Topic, Usage, build};
+use super::{Answer, BotContext, Failure, Notice, Player, RunBudget, RunSettings, Topic, Usage, build};
 use crate::game::builtins::Strategy;
 use crate::games::Playable;
 use crate::process::os::OwnPipes;
 use crate::protocol::FaultKind;
 use crate::submission::Program;
+use crate::submission::listing::name_of;
 use crate::submission::spec::{Bot, Spec};
 use crate::util::error::Result;
+use crate::util::problem::Problem;
 use crate::util::{lock, text};
 
 enum Source<G: Playable> {
@@ -68,11 +70,13 @@ impl<G: Playable> Entrant<G> {
         let source = match &bot.spec {
             Spec::Builtin(name) => Source::Builtin(game.builtin(name)?),
             Spec::Strategy(path) => match game.load_strategy(path)? {
-                Ok(strategy) => Source::Builtin(strategy),
+                Ok(strategy) => {
+                    run.observer.notice(&bot.name, Notice::Chosen(&name_of(path)));
+                    Source::Builtin(strategy)
+                }
                 Err(damage) => Source::Broken(Failure::new(
                     FaultKind::NoStart,
-                    "the file is not a whole strategy",
-                    vec![text::excerpt(damage)],
+                    Problem::new("the file is not a whole strategy").with_evidence([text::excerpt(damage)]),
                 )),
             },
             _ => Source::Unbuilt(bot.clone()),
@@ -160,8 +164,8 @@ impl<G: Playable> Entrant<G> {
         {
             self.runs_alone.store(true, SeqCst);
             let lead =
-                format!("a second copy could not start, so one plays at a time: {}", failure.fault.message);
-            self.context.warn(Topic::OneCopy, [vec![lead], failure.evidence].concat());
+                format!("a second copy could not start, so one plays at a time: {}", failure.problem.message);
+            self.context.warn(Topic::OneCopy, failure.problem.with_message(lead));
             return Ok(Start::NotNow);
         }
         Ok(Start::Ready(Seated { player, _counted: counted }))
@@ -189,5 +193,5 @@ impl<G: Playable> Entrant<G> {
 
 /// A start that went past a limit is tried again at the first turn, and that gets the fault.
 fn no_start(started: Answer<()>) -> Option<Box<Failure>> {
-    started.err().filter(|failure| failure.fault.kind == FaultKind::NoStart)
+    started.err().filter(|failure| failure.kind == FaultKind::NoStart)
 }

@@ -2,6 +2,7 @@ use crate::game::Illegal;
 use crate::protocol::{Fault, FaultKind};
 use crate::submission::BuildError;
 use crate::util::error::Result;
+use crate::util::problem::Problem;
 
 /// What a bot was asked for, or how it failed to give it.
 pub type Answer<T> = Result<T, Box<Failure>>;
@@ -9,26 +10,31 @@ pub type Answer<T> = Result<T, Box<Failure>>;
 /// A fault, with what the record must not hold: the bot's own words, and advice.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    pub fault: Fault,
-    /// Lines that are safe to print.
-    pub evidence: Vec<String>,
+    pub kind: FaultKind,
+    pub problem: Problem,
 }
 
 impl Failure {
-    pub fn new(kind: FaultKind, message: impl Into<String>, evidence: Vec<String>) -> Box<Self> {
-        Box::new(Self { fault: Fault::new(kind, message), evidence })
+    pub fn new(kind: FaultKind, problem: Problem) -> Box<Self> {
+        Box::new(Self { kind, problem })
     }
 
     pub fn illegal(illegal: impl Into<Illegal>) -> Box<Self> {
-        let Illegal { message, fix } = illegal.into();
-        Self::new(FaultKind::Illegal, message, Vec::from_iter(fix))
+        Self::new(FaultKind::Illegal, *illegal.into().0)
     }
 
     /// The `no_start` of a broken submission. The keeper's own failure stays an error.
     pub fn of_build(error: BuildError) -> Result<Box<Self>> {
-        match error {
-            BuildError::Broken { message, evidence } => Ok(Self::new(FaultKind::NoStart, message, evidence)),
-            BuildError::Keeper(error) => Err(error),
-        }
+        Ok(Self::new(FaultKind::NoStart, error.into_problem()?))
+    }
+
+    /// A fault that a record holds, of which nothing more is known.
+    pub fn recorded(fault: &Fault) -> Box<Self> {
+        Self::new(fault.kind, Problem::new(&fault.message))
+    }
+
+    /// As much of it as goes into the record.
+    pub fn fault(&self) -> Fault {
+        Fault::new(self.kind, &self.problem.message)
     }
 }

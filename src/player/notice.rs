@@ -1,10 +1,14 @@
+use crate::util::problem::Problem;
+
 /// Something about a bot that changes no result, but that its author may want to know at once.
 pub enum Notice<'a> {
     Building,
-    /// Lines that are safe to print. One warning on a topic is enough for a bot.
+    /// The path of its entry point within the submission.
+    Chosen(&'a str),
+    /// One warning on a topic is enough for a bot.
     Warning {
         topic: Topic,
-        lines: Vec<String>,
+        problem: Problem,
     },
     Sent(&'a [u8]),
     Received(&'a [u8]),

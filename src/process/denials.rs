@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Sandbox;
 use super::os::Opening;
 use crate::util::files::resolve;
-use crate::util::text::{printable, shell_word};
+use crate::util::problem::Problem;
+use crate::util::text::shell_word;
 
 /// What runtimes say when they are refused something, in lower case.
 const REFUSALS: [&str; 5] = ["permission denied", "not permitted", "accessdenied", "eacces", "eperm"];
@@ -18,8 +19,8 @@ fn is_refusal(line: &str) -> bool {
     REFUSALS.iter().any(|sign| line.contains(sign))
 }
 
-/// Lines that are safe to print, or none if nothing points to the sandbox. `folder` is where the process ran.
-pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &str) -> Vec<String> {
+/// Evidence and a fix, or neither if nothing points to the sandbox. `folder` is where the process ran.
+pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &str) -> Problem {
     let refusals: Vec<&str> = stderr.lines().filter(|line| is_refusal(line)).collect();
     let is_named =
         |opening: &&Opening| refusals.iter().any(|line| line.contains(&*opening.path.to_string_lossy()));
@@ -35,16 +36,14 @@ pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &
     if let Some(written) =
         writings.find(|opening| is_named(opening) || refusals.is_empty() && is_in_own_folder(opening))
     {
-        return vec![
-            format!("the sandbox does not let it write {}", printable(&written.path.to_string_lossy())),
-            "fix: if that is the cause, write in the folder that $TMPDIR names".into(),
-        ];
+        return Problem::default()
+            .with_evidence([format!("the sandbox does not let it write {}", written.path.display())])
+            .author_can("if that is the cause, write in the folder that $TMPDIR names");
     }
     if !refusals.is_empty() && stderr.contains("multiprocessing") && stderr.contains("socket") {
-        return vec![
-            "the sandbox has no sockets, which a Manager and a forkserver need".into(),
-            r#"fix: use multiprocessing.get_context("fork").Pool()"#.into(),
-        ];
+        return Problem::default()
+            .with_evidence(["the sandbox has no sockets, which a Manager and a forkserver need"])
+            .author_can(r#"use multiprocessing.get_context("fork").Pool()"#);
     }
     let named = openings.iter().filter(is_named).map(|opening| found(&opening.path));
     // A program that could not be run was never opened.
@@ -64,17 +63,22 @@ pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &
 
     match named.chain(programs).chain(unnamed).find(is_unreadable) {
         Some(path) => unreadable(sandbox, &path),
-        None if refusals.is_empty() => Vec::new(),
-        None => vec!["the sandbox may have refused that: there a bot has no network, can write only in $TMPDIR, and can signal only its own processes".into()],
+        None if refusals.is_empty() => Problem::default(),
+        None => Problem::default().with_evidence([
+            "the sandbox may have refused that: there a bot has no network, can write only in $TMPDIR, and can \
+             signal only its own processes",
+        ]),
     }
 }
 
-/// The lines for a path that the sandbox does not grant.
-pub fn unreadable(sandbox: &Sandbox, path: &Path) -> Vec<String> {
+/// The evidence and the fix for a path that the sandbox does not grant.
+pub fn unreadable(sandbox: &Sandbox, path: &Path) -> Problem {
     let name = path.to_string_lossy();
-    let problem = format!("the sandbox does not let it read {}", printable(&name));
+    let refusal = format!("the sandbox does not let it read {name}");
     if sandbox.is_kept_secret(path) || path.starts_with("/proc") {
-        return vec![format!("{problem}, which is another's")];
+        return Problem::default().with_evidence([format!("{refusal}, which is another's")]);
     }
-    vec![problem, format!("fix: if it needs that, add --allow-read {}", shell_word(&name))]
+    Problem::default()
+        .with_evidence([refusal])
+        .operator_can(format!("if it needs that, add --allow-read {}", shell_word(&name)))
 }

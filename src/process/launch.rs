@@ -10,7 +10,8 @@ use super::os::{self, Caps, Pipes, Restraints, SpawnError};
 use super::running::Enclosure;
 use super::{Process, Sandbox, Scratch, StderrSink, denials};
 use crate::util::error::{Attempt, Error};
-use crate::util::{files, text};
+use crate::util::files;
+use crate::util::problem::{Kind, Problem};
 
 /// How numeric libraries are told their number of threads. The first is the one that all of them heed.
 const THREAD_COUNTS: [&str; 6] = [
@@ -39,8 +40,8 @@ pub struct Launch {
 
 /// Why a program gave no result.
 pub enum StartError {
-    /// The system will not run this program. The lines say why, and are safe to print.
-    Unrunnable(Vec<String>),
+    /// The system will not run this program.
+    Unrunnable(Box<Problem>),
     /// The keeper or the machine failed, which says nothing about the program.
     Keeper(Error),
 }
@@ -118,20 +119,21 @@ impl Launch {
             }
             SpawnError::Program(cause) => cause,
         };
-        let mut evidence = vec![text::printable(&format!("{}: {cause}", self.program.display())).into()];
+        let problem = Problem::new("its program could not be run")
+            .with_evidence([format!("{}: {cause}", self.program.display())]);
         let program = files::resolve(&self.program);
-        match &self.sandbox {
-            _ if cause.kind() == io::ErrorKind::NotFound => {
-                evidence.push("fix: its #! line must name a program that is installed here".into());
-            }
+        let problem = match &self.sandbox {
+            _ if cause.kind() == io::ErrorKind::NotFound => problem
+                .of_kind(Kind::MissingTool)
+                .author_can("its #! line must name a program that is installed here"),
             Some(sandbox) if !sandbox.can_read(&program) => {
-                evidence.extend(denials::unreadable(sandbox, &program))
+                problem.and(denials::unreadable(sandbox, &program))
             }
-            Some(_) if cause.kind() == io::ErrorKind::PermissionDenied => {
-                evidence.push("fix: if its #! line names a program that the sandbox does not grant, add --allow-read for that".into());
-            }
-            _ => {}
-        }
-        StartError::Unrunnable(evidence)
+            Some(_) if cause.kind() == io::ErrorKind::PermissionDenied => problem.operator_can(
+                "if its #! line names a program that the sandbox does not grant, add --allow-read for that",
+            ),
+            _ => problem,
+        };
+        StartError::Unrunnable(problem.into())
     }
 }

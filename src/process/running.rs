@@ -11,6 +11,7 @@ use super::stderr::{Stderr, StderrSink};
 use super::stopwatch::Ledger;
 use super::watcher::Watcher;
 use super::{Sandbox, Scratch, denials};
+use crate::util::problem::Problem;
 
 /// Shared by the threads that are starting a process.
 static STARTS: RwLock<()> = RwLock::new(());
@@ -111,9 +112,9 @@ impl Process {
         self.watcher.as_ref()?.last_look()
     }
 
-    /// For a process that has failed: what the sandbox may have had to do with it, in lines that are safe to print.
-    pub fn denials(&self) -> Vec<String> {
-        let Some(Enclosure { sandbox, folder, .. }) = &self.enclosure else { return Vec::new() };
+    /// For a process that has failed: what the sandbox may have had to do with it.
+    pub fn denials(&self) -> Problem {
+        let Some(Enclosure { sandbox, folder, .. }) = &self.enclosure else { return Problem::default() };
         denials::explain(sandbox, folder, &self.family.doubtful_openings(), &self.stderr.last_text())
     }
 }

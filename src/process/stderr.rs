@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use super::os::ErrorPipe;
-use super::output::{SHOWN_LINES, quoted};
+use super::output::{SHOWN_LINES, errors_in, quoted};
 use crate::util::cancel::TICK;
 use crate::util::lock;
+use crate::util::problem::Problem;
 
 /// How much of the start, and of the end, of stderr is kept.
 const KEPT_BYTES: usize = 4096;
@@ -74,11 +75,16 @@ impl Stderr {
         String::from_utf8_lossy(&lock(&self.shared.kept).end).into()
     }
 
-    /// The last lines, where a crash says what matters.
-    pub fn last_lines(&self) -> Vec<String> {
+    /// The last lines as evidence, since that is where a crash says what matters.
+    pub fn last_words(&self) -> Problem {
         self.shared.drain();
         let mut lines: Vec<String> = quoted(&lock(&self.shared.kept).end).collect();
-        lines.split_off(lines.len().saturating_sub(SHOWN_LINES))
+        let cause = errors_in(&lines).next_back();
+        let mut evidence = lines.split_off(lines.len().saturating_sub(SHOWN_LINES));
+        if !evidence.is_empty() {
+            evidence.insert(0, "the end of its stderr:".into());
+        }
+        Problem { cause, evidence, ..Problem::default() }
     }
 }
 

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::os::Exit;
-use super::output::{SHOWN_LINES, quoted};
+use super::output::{SHOWN_LINES, errors_in, quoted};
 use super::{Launch, StartError, Stopwatch};
 use crate::util::cancel::Cancel;
+use crate::util::problem::Problem;
 
 /// How much of the start of stdout is kept.
 const KEPT_BYTES: usize = 16 << 20;
@@ -23,8 +24,8 @@ pub struct Finished {
     pub stdout: Vec<u8>,
     /// The end of its stderr, which is not safe to print.
     pub last_text: String,
-    /// The first lines of its stderr and of its stdout, quoted, and what a sandbox refused it.
-    pub first_lines: Vec<String>,
+    /// In case it failed: the first lines of its stderr and of its stdout, and what a sandbox refused it.
+    pub report: Problem,
 }
 
 impl Launch {
@@ -53,14 +54,16 @@ impl Launch {
         let mut first_lines = process.stderr.first_lines();
         // What Cargo says there is for programs.
         first_lines.extend(quoted(&stdout).filter(|line| !line.contains(r#"{"reason":"#)).take(SHOWN_LINES));
+        let mut report = Problem { cause: errors_in(&first_lines).next(), ..Problem::default() };
+        report.evidence = first_lines;
         if exit.is_some_and(|exit| !exit.status.success()) {
-            first_lines.extend(process.denials());
+            report = report.and(process.denials());
         }
         Ok(Finished {
             exit,
             time: stopwatch.counted(),
             stdout,
-            first_lines,
+            report,
             last_text: process.stderr.last_text(),
         })
     }

@@ -85,14 +85,18 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(header: &Header, by: By) -> Self {
+        Self::with_opponents(header, by, if header.rules.profile().is_duel() { header.bots.len() } else { 0 })
+    }
+
+    /// Each bot's results against so many `opponents` are counted apart.
+    fn with_opponents(header: &Header, by: By, opponents: usize) -> Self {
         let bots = header.bots.len();
-        let opponents = if header.rules.profile().is_duel() { bots } else { 0 };
         let account = Account { against: vec![Results::default(); opponents], ..Account::default() };
         Self {
             header: header.clone(),
             schedule: header.schedule(),
             accounts: vec![account; bots],
-            rounds: vec![Vec::new(); if bots > 1 || opponents > 0 { bots } else { 0 }],
+            rounds: vec![Vec::new(); if bots > 1 || header.rules.profile().is_duel() { bots } else { 0 }],
             repeated_games: 0,
             by,
             opponent: None,
@@ -105,7 +109,7 @@ impl Tally {
     /// For bots that have each played on their own, or against one `opponent` that is not among them. Their games
     /// come through [`Tally::count`].
     pub fn of_separate_runs(header: &Header, by: By, opponent: Option<String>) -> Self {
-        Self { accounts: vec![Account::default(); header.bots.len()], opponent, ..Self::new(header, by) }
+        Self { opponent, ..Self::with_opponents(header, by, 0) }
     }
 
     /// Games must come in the order of the record.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
 use super::archive::is_archive;
+use super::cache::Key;
 use super::spec::{Bot, Spec};
 use super::toolchain::{self, python_installation};
 use super::{cache, runtime};
@@ -50,6 +51,8 @@ const KEPT_VARIABLES: &[&str] = &["PATH", "JAVA_HOME", "RUSTUP_TOOLCHAIN", "PYEN
 
 /// What else is in a run, which its bots are to be kept from. It is worked out once for all of them.
 pub struct Surroundings {
+    /// What the key of each build starts from. Another keeper may build differently.
+    pub build_key: Key,
     entrants: HashSet<PathBuf>,
     confidential: Vec<PathBuf>,
     /// What every bot's sandbox starts from, if the run has one.
@@ -74,7 +77,9 @@ impl Surroundings {
             runtimes().iter().chain(readable).for_each(|path| sandbox.allow_around_hidden(resolve(path)));
             sandbox
         });
-        Self { entrants, confidential, common, open_in_folder: Mutex::default() }
+        let mut build_key = Key::default();
+        build_key.add_tool(&env::current_exe().unwrap_or_default());
+        Self { build_key, entrants, confidential, common, open_in_folder: Mutex::default() }
     }
 
     /// Whether the path is one that a bot of the run was entered by.

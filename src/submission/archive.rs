@@ -7,17 +7,20 @@ use std::time::{Duration, SystemTime};
 
 use flate2::bufread::GzDecoder;
 
-use super::copy::{MAX_BYTES, MAX_FILES, write_file};
-use super::error::{BuildError, BuildResult, broken};
+use super::cache::Key;
+use super::copy::{self, MAX_BYTES, MAX_FILES, write_file};
+use super::error::{BuildError, BuildResult};
 use super::{listing, source};
 use crate::process::os;
 use crate::util::cancel::Cancel;
 use crate::util::error::Error;
-use crate::util::text::{self, excerpt};
+use crate::util::problem::Problem;
+use crate::util::text::excerpt;
 
 /// How many archives may be inside one another.
 pub const MAX_NESTING: usize = 3;
 const MAX_DEPTH: usize = 64;
+const MAX_NAME_BYTES: usize = 255;
 const MAX_LINKS_IN_A_ROW: usize = 4;
 /// Room for a tar's headers and padding.
 const TAR_OVERHEAD: u64 = 2048 * MAX_FILES as u64;
@@ -27,29 +30,25 @@ pub fn is_archive(path: &Path) -> bool {
     [".zip", ".tar.gz", ".tgz", ".tar"].iter().any(|ending| name.ends_with(ending))
 }
 
-pub fn too_deeply_nested() -> BuildError {
-    let fix =
-        format!("fix: pack the bot's folder once; the limit is {MAX_NESTING} archives inside one another");
-    broken("its archives are nested too deeply", [fix])
+pub fn too_deeply_nested() -> Problem {
+    Problem::new("its archives are nested too deeply").author_can(format!(
+        "pack the bot's folder once; the limit is {MAX_NESTING} archives inside one another"
+    ))
 }
 
 pub fn refuse_oversized(archive: &Path) -> BuildResult<()> {
     if archive.metadata().is_ok_and(|file| file.len() > MAX_BYTES) { Err(too_large()) } else { Ok(()) }
 }
 
-pub const TOO_LARGE: &str = "its archive is too large";
-
 fn too_large() -> BuildError {
-    let limit = text::size(MAX_BYTES);
-    let fix = format!(
-        "fix: leave out environments and build output; the limit is {limit} in {MAX_FILES} files, unpacked"
-    );
-    broken(TOO_LARGE, [fix])
+    copy::too_large("its archive is too large").into()
 }
 
 fn damaged(problem: impl ToString) -> BuildError {
-    let fix = "fix: pack the bot's folder again as a .zip or a .tar.gz, with no password";
-    broken("its archive is damaged", [excerpt(problem.to_string()), fix.into()])
+    Problem::new("its archive is damaged")
+        .with_evidence([excerpt(problem.to_string())])
+        .author_can("pack the bot's folder again as a .zip or a .tar.gz, with no password")
+        .into()
 }
 
 enum Kind {
@@ -221,13 +220,25 @@ fn inner_path(name: &str) -> BuildResult<PathBuf> {
     let whole = Path::new(if with_slashes == "/" { "" } else { &with_slashes });
     let path: PathBuf = whole.components().filter(|part| *part != Component::CurDir).collect();
     if !path.components().all(|part| matches!(part, Component::Normal(_))) {
-        let fix = "fix: pack the bot's folder again, from the folder that holds it";
-        return Err(broken("its archive has a path that leads outside it", [excerpt(name), fix.into()]));
+        let problem =
+            Problem::new("its archive has a path that leads outside it").with_evidence([excerpt(name)]);
+        return Err(problem.author_can("pack the bot's folder again, from the folder that holds it").into());
     }
     if path.components().count() > MAX_DEPTH {
         return Err(damaged(format!("a path in it has more than {MAX_DEPTH} parts")));
     }
-    Ok(path)
+    Ok(path.iter().map(|part| shortened(&part.to_string_lossy())).collect())
+}
+
+/// A name that no file system takes loses its middle, and gets a digest there that keeps it distinct.
+fn shortened(name: &str) -> String {
+    if name.len() <= MAX_NAME_BYTES {
+        return name.into();
+    }
+    let mut digest = Key::default();
+    digest.add(name);
+    let boundary_from = |at: usize| (at..).find(|&at| name.is_char_boundary(at)).unwrap_or(at);
+    format!("{}{}{}", &name[..boundary_from(150)], digest.name(), &name[boundary_from(name.len() - 60)..])
 }
 
 /// Makes real folders, and fails where a link or a file is in the way.

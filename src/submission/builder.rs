@@ -6,18 +6,23 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::cache::{Built, Findings, Key};
-use super::error::{BuildResult, broken};
-use super::runtime;
+use super::error::BuildResult;
+use super::spec::EntryChoice;
+use super::{foreign, runtime, toolchain};
 use crate::process::{Finished, Launch, Sandbox, host, os};
 use crate::util::cancel::Cancel;
+use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
+
+/// How shells, `env` and `make` say that a program is not there.
+const NOT_FOUND: [&str; 3] = ["not found", "command not found", "No such file or directory"];
 
 /// Something about a build that the bot's author may want to know.
 pub enum BuildEvent {
     /// The cache does not have it.
     Started,
-    /// A part of the submission was passed over. The lines are safe to print.
-    PassedOver(Vec<String>),
+    /// A part of the submission was passed over.
+    PassedOver(Problem),
 }
 
 /// What a build needs to know about the rest of its run.
@@ -26,10 +31,13 @@ pub trait Company {
     fn is_entrant(&self, path: &Path) -> bool;
     /// Whether no bot is to read the path.
     fn is_confidential(&self, path: &Path) -> bool;
+    /// What all of the run's builds depend on, besides their own files.
+    fn build_key(&self) -> Key;
 }
 
 /// What every step of preparing one bot needs.
 pub struct Builder<'a> {
+    pub choice: &'a EntryChoice,
     pub surroundings: &'a dyn Company,
     pub cancel: &'a Cancel,
     sandbox: RefCell<Option<Sandbox>>,
@@ -41,6 +49,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(
+        choice: &'a EntryChoice,
         surroundings: &'a dyn Company,
         sandbox: Option<Sandbox>,
         build_time: Option<Duration>,
@@ -48,6 +57,7 @@ impl<'a> Builder<'a> {
         on_event: &'a dyn Fn(BuildEvent),
     ) -> Self {
         Self {
+            choice,
             surroundings,
             cancel,
             sandbox: RefCell::new(sandbox),
@@ -82,9 +92,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn warn(&self, lines: impl IntoIterator<Item = String>) {
-        let lines = lines.into_iter().map(|line| text::printable(&line).into());
-        (self.on_event)(BuildEvent::PassedOver(lines.collect()));
+    pub fn warn(&self, problem: Problem) {
+        (self.on_event)(BuildEvent::PassedOver(problem));
     }
 
     /// A command, in the bot's sandbox if it has one.
@@ -108,8 +117,8 @@ impl<'a> Builder<'a> {
 
     /// A build that ran with more rights than a sandbox gives is never used in one.
     pub fn key(&self, purpose: &str) -> Key {
-        let mut key = Key::default();
-        key.add((env!("CARGO_PKG_VERSION"), self.is_sandboxed(), purpose));
+        let mut key = self.surroundings.build_key();
+        key.add((self.is_sandboxed(), purpose));
         key
     }
 
@@ -121,7 +130,17 @@ impl<'a> Builder<'a> {
     }
 
     /// Runs a tool that may write in the `outputs`, and returns its stdout if it succeeds.
-    pub fn run_tool(&self, mut tool: Launch, outputs: &[&Path]) -> BuildResult<String> {
+    pub fn run_tool(&self, tool: Launch, outputs: &[&Path]) -> BuildResult<String> {
+        self.run_tool_with_advice(tool, outputs, |failure, _| failure)
+    }
+
+    /// Runs a tool as [`Self::run_tool`] does. If it fails, `advise` gets its output, and may add a fix.
+    pub fn run_tool_with_advice(
+        &self,
+        mut tool: Launch,
+        outputs: &[&Path],
+        advise: impl FnOnce(Problem, &str) -> Problem,
+    ) -> BuildResult<String> {
         if self.time_spent.get().is_zero() {
             (self.on_event)(BuildEvent::Started);
         }
@@ -129,22 +148,24 @@ impl<'a> Builder<'a> {
             outputs.iter().for_each(|folder| sandbox.allow_building_in(folder.into()));
         }
         let time_left = self.build_time.map(|limit| limit.saturating_sub(self.time_spent.get()));
-        let Finished { exit, time, stdout, last_text, first_lines } =
-            tool.run_to_end(time_left, self.cancel)?;
+        let Finished { exit, time, stdout, last_text, report } = tool.run_to_end(time_left, self.cancel)?;
         self.time_spent.set(self.time_spent.get() + time);
 
         let Some(exit) = exit else {
             let limit = text::limit(self.build_time.unwrap_or_default());
-            let error = broken(format!("its build took more than {limit}"), first_lines);
-            return Err(error.with_evidence(["fix: allow more --build-time".into()]));
+            let problem =
+                Problem::new(format!("its build took more than {limit}")).with_evidence(report.evidence);
+            return Err(problem.operator_can("allow more --build-time").into());
         };
         if !exit.status.success() {
-            let output = format!("{last_text}\n{}", first_lines.join("\n"));
+            let output = format!("{last_text}\n{}", report.evidence.join("\n"));
             for folder in outputs.iter().copied().chain([&*std::env::temp_dir()]) {
                 host::check_room(folder, &output)?;
             }
             let ending = format!("{} ended with {exit}", tool.program.display());
-            return Err(broken(BUILD_FAILED, [ending]).with_evidence(first_lines));
+            let failure = build_failed().with_evidence([ending]).and(report);
+            let missing_tool = last_text.lines().find_map(missing_tool_in).unwrap_or_default();
+            return Err(advise(failure.and(missing_tool), &output).into());
         }
         // In a sandbox the linker may not have been able to mark its output as executable.
         if self.is_sandboxed() {
@@ -154,22 +175,29 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The message of a fault for which a compiler gave the reason.
-pub const BUILD_FAILED: &str = "its build failed";
+/// The problem for which a compiler gave the reason.
+pub fn build_failed() -> Problem {
+    Problem::new("its build failed").of_kind(Kind::MissingPart)
+}
 
 /// The first of these programs that is on PATH.
 pub fn find_tool(names: &[&str]) -> BuildResult<PathBuf> {
     let installed = || names.iter().filter_map(|name| which::which(name).ok());
     let found = installed().find(|tool| !os::may_be_a_stub(tool)).or_else(|| installed().next());
-    found.ok_or_else(|| {
-        let fix = format!("fix: install {}, and put it on PATH", names.join(" or "));
-        broken(format!("it needs `{}`, which is not installed", names[0]), [fix])
-    })
+    found.ok_or_else(|| missing_tool(names).into())
 }
 
-/// Whether the words of a `no_start` point to something that the machine lacks, and may have the next time.
-pub fn is_for_want_of_a_tool(line: &str) -> bool {
-    ["which is not installed", "install it here", "its program was not found", "is installed here"]
-        .iter()
-        .any(|sign| line.contains(sign))
+/// The problem of a machine that has none of these programs.
+pub fn missing_tool(names: &[&str]) -> Problem {
+    Problem::new(format!("it needs `{}`, which is not installed", names[0]))
+        .of_kind(Kind::MissingTool)
+        .operator_can(format!("install {}, and put it on PATH", names.join(" or ")))
+}
+
+/// The problem, if this line is a shell's complaint that a language's tool is not there.
+pub fn missing_tool_in(line: &str) -> Option<Problem> {
+    let (before, _) = line.rsplit_once(": ").filter(|(_, why)| NOT_FOUND.contains(&why.trim_end()))?;
+    let name = before.rsplit(": ").next()?.trim_matches(['\'', '"', '‘', '’']);
+    let is_tool = toolchain::all_tools().chain(foreign::all_tools()).any(|tool| tool == name);
+    (is_tool && which::which(name).is_err()).then(|| missing_tool(&[name]))
 }

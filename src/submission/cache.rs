@@ -13,8 +13,10 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 use super::error::BuildResult;
+use super::listing::relative;
 use crate::process::os;
 use crate::util::cancel::{Cancel, TICK};
 use crate::util::error::{Attempt, Result};
@@ -55,6 +57,16 @@ struct Receipt {
     /// Each with its digest.
     inputs: Vec<(OsString, String)>,
     products: Vec<String>,
+    /// The files that the build left, each with its size and date. One that is lost or changed spoils the build.
+    #[serde(default)]
+    outputs: Vec<(OsString, Option<Stamp>)>,
+}
+
+type Stamp = (u64, SystemTime);
+
+fn stamp_of(file: &Path) -> Option<Stamp> {
+    let file = file.symlink_metadata().ok()?;
+    Some((file.len(), file.modified().ok()?))
 }
 
 /// A folder that a toolchain keeps from build to build. No other keeper uses it while this lives.
@@ -66,6 +78,10 @@ pub struct Workspace {
 impl Key {
     pub fn add(&mut self, part: impl Debug) {
         self.0.update(format!("{part:?}\0"));
+    }
+
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
     }
 
     /// A file by its name and contents.
@@ -103,7 +119,7 @@ impl Key {
     ) -> BuildResult<Built> {
         loop {
             let entry = Entry(root().join(self.name()));
-            let Some(Receipt { inputs, products }) = entry.receipt() else {
+            let Some(Receipt { inputs, products, .. }) = entry.receipt() else {
                 // Builds may hold their own path, so they are made in place, by one keeper at a time.
                 let _lock = entry.lock(cancel)?;
                 if entry.receipt().is_some() {
@@ -135,6 +151,13 @@ impl Key {
         entry.mark_as_used();
         Ok(Workspace { folder: entry.build(), _lock: lock })
     }
+
+    /// This key's workspace, with nothing in it from an earlier use.
+    pub fn empty_workspace(self, cancel: &Cancel) -> BuildResult<Workspace> {
+        let entry = Entry(root().join(self.name()));
+        let lock = entry.lock(cancel)?;
+        Ok(Workspace { folder: entry.fill(|_| Ok(Findings::default()))?.folder, _lock: lock })
+    }
 }
 
 /// Of a file's contents, or of the names in a folder.
@@ -163,7 +186,10 @@ impl Entry {
     }
 
     fn receipt(&self) -> Option<Receipt> {
-        serde_json::from_slice(&fs::read(self.done()).ok()?).ok().filter(|_| self.build().is_dir())
+        let receipt: Receipt = serde_json::from_slice(&fs::read(self.done()).ok()?).ok()?;
+        let folder = self.build();
+        let is_whole = receipt.outputs.iter().all(|(file, stamp)| stamp_of(&folder.join(file)) == *stamp);
+        (is_whole && folder.is_dir()).then_some(receipt)
     }
 
     fn mark_as_used(&self) {
@@ -199,7 +225,10 @@ impl Entry {
             (path.into_os_string(), digest)
         };
         let inputs = inputs.into_iter().filter(|path| !path.starts_with(&folder)).map(with_digest).collect();
-        let receipt = Receipt { inputs, products };
+        let left = WalkDir::new(&folder).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
+        let outputs =
+            left.map(|file| (relative(file.path(), &folder).into(), stamp_of(file.path()))).collect();
+        let receipt = Receipt { inputs, products, outputs };
         serde_json::to_vec(&receipt)
             .map_err(io::Error::from)
             .and_then(|json| fs::write(self.done(), json))

@@ -1,22 +1,28 @@
-//! Finds which of a submission's entry points is the bot: the one that answers `hello`.
+//! Finds which of several entry points is the bot. It must be the only candidate: nothing outranks anything.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
-use super::builder::{BUILD_FAILED, Builder};
-use super::copy::Dates;
-use super::error::{BuildError, BuildResult, broken};
-use super::listing::{relative, stem_of};
+use walkdir::WalkDir;
+
+use super::builder::Builder;
+use super::copy::{Dates, MAX_FILES};
+use super::entries::{Entry, Way};
+use super::error::BuildResult;
+use super::listing::{self, is_document, is_leftover, relative, stem_of};
 use super::toolchain::Toolchain;
+use super::{archive, foreign, source};
 use crate::process::{Launch, Scratch};
-use crate::util::error::Attempt;
+use crate::util::error::{Attempt, invalid};
+use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
-/// No more entry points than this are tried.
-const MAX_TRIED: usize = 16;
-/// The evidence quotes the failures of this many.
-const MAX_QUOTED: usize = 3;
-
-const USUAL_NAMES: [&str; 4] = ["main", "bot", "__main__", "index"];
+/// With more entry points than this, the bot must be named.
+const MAX_TRIED: usize = 64;
+/// Where none starts, the failures of so many are shown in full.
+const MAX_QUOTED: usize = 4;
+/// Set for what is being tried. A student's test script may well run the keeper on its own folder.
+const ON_TRIAL: &str = "KEEPER_ON_TRIAL";
 
 /// A command that plays a bot.
 #[derive(Clone)]
@@ -24,209 +30,214 @@ pub struct Program {
     pub launch: Launch,
     /// For advice in the bot's own language.
     pub language: Option<&'static Toolchain>,
+    /// The label of its entry point, unless it was given as a command.
+    pub entry: Option<String>,
+}
+
+impl Program {
+    pub fn new(launch: Launch, language: Option<&'static Toolchain>) -> Self {
+        Self { launch, language, entry: None }
+    }
 }
 
 /// Starts a program, and fails unless it answers `hello`.
 pub type Greeter<'a> = &'a dyn Fn(&Program) -> BuildResult<()>;
 
-/// How likely an entry point is to be the bot. Each field outweighs all those after it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    /// It is a `run` script.
-    pub is_declared: bool,
-    /// The first release would have considered it. A folder that played there must play the same program.
-    pub is_classic: bool,
-    /// It has a main function, or reads stdin.
-    pub looks_like_program: bool,
-    pub has_usual_name: bool,
-    pub is_at_top: bool,
-}
-
-impl Rank {
-    /// For a program at this path within its submission.
-    pub fn by_name(path: &Path) -> Self {
-        Self {
-            is_declared: false,
-            is_classic: true,
-            looks_like_program: true,
-            has_usual_name: USUAL_NAMES.contains(&&*stem_of(path).to_lowercase()),
-            is_at_top: path.components().count() == 1,
-        }
-    }
-}
-
-/// An entry point that may be the bot.
-pub struct Contender<'a> {
-    /// Its path within the submission.
-    pub label: PathBuf,
-    pub rank: Rank,
-    /// Builds it, and gives the ways to run it, the likeliest first. None if it has no main after all.
-    pub build: Box<dyn FnOnce() -> BuildResult<Vec<Program>> + 'a>,
-}
-
-/// The contender that is the bot.
-pub struct Chosen {
-    pub label: PathBuf,
-    pub program: Program,
-    /// The labels of those that were tried, and do not start.
-    pub failed: Vec<PathBuf>,
-}
-
-/// How a contender came out.
-#[expect(clippy::large_enum_variant, reason = "only one exists at a time")]
-enum Trial {
-    Answers(Program),
-    Fails(BuildError),
-    NoEntryPoint,
-}
-
-/// Tries contenders.
-pub struct Judge<'a> {
+/// Turns one submission into its program.
+#[derive(Clone, Copy)]
+pub struct Preparation<'a> {
     pub builder: &'a Builder<'a>,
+    /// It is used only where a submission could be run in several ways.
     pub greet: Greeter<'a>,
 }
 
-impl Judge<'_> {
-    /// The one that answers among those of the highest rank at which any does. `None` if none has a main.
-    pub fn choose(&self, mut contenders: Vec<Contender>) -> BuildResult<Option<Chosen>> {
-        if contenders.len() == 1 {
-            let Contender { label, build, .. } = contenders.remove(0);
-            return Ok(self.only_choice(build()?)?.map(|program| Chosen {
-                label,
-                program,
-                failed: Vec::new(),
-            }));
-        }
-        contenders.sort_by_key(|contender| std::cmp::Reverse(contender.rank));
-        contenders.truncate(MAX_TRIED);
-        let has_favourite = matches!(&contenders[..], [first, second, ..] if first.rank > second.rank);
-        let mut answering = Vec::new();
-        let mut failures = Vec::new();
-        let mut best_rank = None;
-        for (place, Contender { label, rank, build }) in contenders.into_iter().enumerate() {
-            if best_rank.is_some_and(|best| rank < best) {
-                break;
-            }
-            match self.try_out(build(), place == 0 && has_favourite)? {
-                Trial::Answers(program) => {
-                    best_rank = Some(rank);
-                    answering.push((label, program));
-                }
-                Trial::Fails(error) => failures.push(Failed { label, rank, error }),
-                Trial::NoEntryPoint => {}
-            }
-        }
-        if answering.len() > 1 {
-            return Err(ambiguous(answering.iter().map(|(label, _)| label)));
-        }
-        let Some((label, program)) = answering.pop() else { return why_none_answers(failures) };
-        if let Some(failed) = failures.iter().find(|failed| failed.is_worth_a_warning()) {
-            let lead = format!("{} does not start, so {} plays", failed.label.display(), label.display());
-            self.builder.warn([lead].into_iter().chain(failed.error.evidence().iter().cloned()));
-        }
-        Ok(Some(Chosen { label, program, failed: failures.into_iter().map(|failed| failed.label).collect() }))
-    }
+/// An entry point that has been tried.
+struct Tried<'e> {
+    entry: &'e Entry,
+    result: Result<Program, Problem>,
+}
 
-    /// With no choice there is nothing to try: the run's own first start will tell.
-    fn only_choice(&self, mut ways: Vec<Program>) -> BuildResult<Option<Program>> {
-        if ways.len() <= 1 {
-            return Ok(ways.pop());
+impl Preparation<'_> {
+    /// The program of the only candidate among one or more entry points.
+    pub(super) fn choose(self, entries: &[Entry]) -> BuildResult<Program> {
+        if let [only] = entries {
+            return self.one_way_of(self.ways_to_run(only)?);
         }
-        match self.try_out(Ok(ways), true)? {
-            Trial::Answers(program) => Ok(Some(program)),
-            Trial::Fails(error) => Err(error),
-            Trial::NoEntryPoint => Ok(None),
+        if std::env::var_os(ON_TRIAL).is_some() {
+            invalid!("another keeper is trying this folder's entry points; name the bot in a bot.toml");
+        }
+        if entries.len() > MAX_TRIED {
+            let likely = entries.iter().filter(|entry| says_ready(entry));
+            return Err(ambiguous(&format!("it has over {MAX_TRIED} entry points, such as"), likely).into());
+        }
+        let tried = entries.iter().map(|entry| self.try_out(entry)).collect::<BuildResult<Vec<_>>>()?;
+        match candidates(&tried)[..] {
+            [Tried { result: Ok(program), entry }] => {
+                self.warn_of_errors(&tried, entry);
+                Ok(program.clone())
+            }
+            // It may have failed only for being in a copy.
+            [Tried { entry, .. }] if !self.builder.is_sandboxed() => self.choose(std::slice::from_ref(entry)),
+            [only] => Err(why_none_starts(&tried, Some(only.entry)).into()),
+            [] => Err(why_none_starts(&tried, None).into()),
+            ref several => {
+                let problem = ambiguous("each of these could be the bot:", several.iter().map(|it| it.entry));
+                let failures = several.iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)));
+                Err(problem.with_evidence(failures.take(MAX_QUOTED).flat_map(quote_failure)).into())
+            }
         }
     }
 
-    fn try_out(&self, ways: BuildResult<Vec<Program>>, is_favourite: bool) -> BuildResult<Trial> {
-        let ways = match ways {
-            Ok(ways) => ways,
-            Err(error @ BuildError::Keeper(_)) => return Err(error),
-            Err(error) => return Ok(Trial::Fails(error)),
+    /// With one way there is nothing to try: the run's own first start will tell.
+    pub(super) fn one_way_of(self, mut ways: Vec<Program>) -> BuildResult<Program> {
+        if ways.len() == 1 { Ok(ways.remove(0)) } else { first_that_answers(ways, self.greet) }
+    }
+
+    fn try_out(self, entry: &Entry) -> BuildResult<Tried<'_>> {
+        let greet = |program: &Program| self.greet_in_copy(program);
+        let trial = Preparation { greet: &greet, ..self };
+        let result = match trial.ways_to_run(entry).and_then(|ways| first_that_answers(ways, &greet)) {
+            Ok(program) => Ok(program),
+            Err(error) => Err(error.into_problem()?),
         };
-        let mut first_error = None;
-        for program in ways {
-            match if is_favourite { (self.greet)(&program) } else { self.greet_in_copy(&program) } {
-                Ok(()) => return Ok(Trial::Answers(program)),
-                Err(error @ BuildError::Keeper(_)) => return Err(error),
-                Err(error) => first_error = first_error.or(Some(error)),
-            }
-        }
-        Ok(first_error.map_or(Trial::NoEntryPoint, Trial::Fails))
+        Ok(Tried { entry, result })
     }
 
     /// What is not the bot may be a script that rewrites or clears out its folder.
-    fn greet_in_copy(&self, program: &Program) -> BuildResult<()> {
+    fn greet_in_copy(self, program: &Program) -> BuildResult<()> {
+        let mut trial =
+            Program { launch: program.launch.clone().with_variable(ON_TRIAL, "1"), ..program.clone() };
         let folder = &program.launch.folder;
-        let contents = self.builder.contents(folder, super::listing::is_environment).ok();
         // A sandbox keeps the folder safe by itself.
-        let Some(contents) = contents.filter(|_| !self.builder.is_sandboxed()) else {
-            return (self.greet)(program);
-        };
+        let contents =
+            (!self.builder.is_sandboxed()).then(|| self.builder.contents(folder, listing::is_environment));
+        let Some(Ok(contents)) = contents else { return (self.greet)(&trial) };
         let scratch = Scratch::new().attempt(|| "make a temporary folder".into())?;
         let copy = scratch.temporary();
         contents.copy_to(&copy, Dates::Kept)?;
         let moved = |path: &Path| {
             if path.starts_with(folder) { copy.join(relative(path, folder)) } else { path.into() }
         };
-        let mut trial = program.clone();
         trial.launch.folder = copy.clone();
         trial.launch.program = moved(&program.launch.program);
         trial.launch.arguments =
             program.launch.arguments.iter().map(|word| moved(word.as_ref()).into()).collect();
-        (self.greet)(&trial)
-    }
-}
-
-struct Failed {
-    label: PathBuf,
-    rank: Rank,
-    error: BuildError,
-}
-
-impl Failed {
-    fn did_not_build(&self) -> bool {
-        matches!(&self.error, BuildError::Broken { message, .. } if message == BUILD_FAILED)
+        let Err(error) = (self.greet)(&trial) else { return Ok(()) };
+        let [copy, folder] = [&copy, folder].map(|path| path.to_string_lossy());
+        Err(error.into_problem()?.rewrite(|line| line.replace(&*copy, &text::printable(&folder))).into())
     }
 
-    /// Whether its author may well have meant it to play. An IDE's template builds, and says nothing.
-    fn is_worth_a_warning(&self) -> bool {
-        self.rank.is_declared
-            || self.rank.looks_like_program && (self.did_not_build() || self.error.mentions("its stderr"))
-    }
-}
-
-fn ambiguous<'a>(labels: impl Iterator<Item = &'a PathBuf>) -> BuildError {
-    let names = text::few(labels.map(|label| label.display()));
-    let fix = "fix: take the others out of the folder, or add a bot.toml that says what to run";
-    broken(
-        "its folder has more than one entry point",
-        [format!("each of these answers hello: {names}"), fix.into()],
-    )
-}
-
-/// The failure that says most leads, and those of the other likely entry points follow it.
-fn why_none_answers(mut failures: Vec<Failed>) -> BuildResult<Option<Chosen>> {
-    let Some(best_rank) = failures.first().map(|failed| failed.rank) else { return Ok(None) };
-    let is_tied = failures.get(1).is_some_and(|second| second.rank == best_rank);
-    let mut error = match failures.iter().position(Failed::did_not_build) {
-        Some(place) => failures.remove(place).error,
-        None if is_tied => {
-            let names = text::few(failures.iter().map(|failed| failed.label.display()));
-            broken(
-                "its folder has more than one entry point",
-                [format!("none of them answers hello: {names}")],
-            )
+    /// Such a file is no candidate, but its author may want to know that it is broken.
+    fn warn_of_errors(self, tried: &[Tried], playing: &Entry) {
+        let mut failures = tried.iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)));
+        if let Some((entry, problem)) = failures.find(|(_, problem)| problem.cause.is_some()) {
+            let message = format!("{} does not start, so {} plays", entry.label, playing.label);
+            self.builder.warn(problem.clone().with_message(message).of_kind(Kind::Mistake));
         }
-        None => failures.remove(0).error,
+    }
+}
+
+/// If none does, the failure of the first way stands.
+fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program> {
+    let mut first_problem = None;
+    for program in ways {
+        match greet(&program) {
+            Ok(()) => return Ok(program),
+            Err(error) => first_problem = first_problem.or(Some(error.into_problem()?)),
+        }
+    }
+    Err(first_problem.unwrap_or_else(|| Problem::new("it has no main")).into())
+}
+
+/// Those that answer, and those that do not but seem meant to. Identical ones count once.
+fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
+    let (mut found, mut failed): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|it| it.result.is_ok());
+    // A module that holds the protocol for a bot is not that bot's rival.
+    let mut importers = if found.is_empty() { failed.clone() } else { found.clone() };
+    while let Some(importer) = importers.pop() {
+        let text = source::text_of(&importer.entry.file);
+        let is_imported = |it: &mut &Tried| {
+            let (module, own) = (&it.entry.file, &importer.entry.file);
+            module != own && module.extension() == own.extension() && source::imports(&text, &stem_of(module))
+        };
+        importers.extend(failed.extract_if(.., is_imported));
+    }
+    found.extend(failed.into_iter().filter(|it| says_ready(it.entry)));
+
+    // Of identical ones, the first stays: one that answers, and then one that has all its data beside it.
+    found.sort_by_cached_key(|it| (it.result.is_err(), usize::MAX - files_beside(&it.entry.file).count()));
+    let mut distinct: Vec<&Tried> = Vec::new();
+    for candidate in found {
+        if !distinct.iter().any(|other| are_identical(other.entry, candidate.entry)) {
+            distinct.push(candidate);
+        }
+    }
+    distinct.sort_by_key(|it| &it.entry.label);
+    distinct
+}
+
+/// What cannot be looked into, such as a project or a damaged archive, is taken to have the word.
+fn says_ready(Entry { file, way, .. }: &Entry) -> bool {
+    match way {
+        Way::Commands(_) | Way::Project(..) => true,
+        Way::Made(_) | Way::Jar => false,
+        _ if archive::is_archive(file) || foreign::is_archive(file) || super::declares_a_bot(file) => true,
+        _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), "ready"),
+    }
+}
+
+fn files_beside(file: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
+    let walk = WalkDir::new(file.parent().unwrap_or(file)).min_depth(1).into_iter();
+    let entries = walk.filter_entry(|entry| !is_leftover(entry.path())).flatten().take(MAX_FILES);
+    entries.filter(|entry| entry.path().is_file() && !is_document(entry.path()))
+}
+
+/// Whether they have the same bytes, as have all the files of one name beside them.
+fn are_identical(one: &Entry, other: &Entry) -> bool {
+    let are_equal = |a: &Path, b: &Path| fs::read(a).is_ok_and(|a| fs::read(b).is_ok_and(|b| a == b));
+    let [folder, other_folder] = [one, other].map(|entry| entry.file.parent().unwrap_or(&entry.file));
+    let has_no_other_version = |file: walkdir::DirEntry| {
+        let namesake = other_folder.join(relative(file.path(), folder));
+        !namesake.is_file() || are_equal(file.path(), &namesake)
     };
-    failures.retain(|failed| failed.rank.looks_like_program || failed.rank == best_rank);
-    for Failed { label, error: other, .. } in failures.into_iter().take(MAX_QUOTED) {
-        if let BuildError::Broken { message, evidence } = other {
-            error = error.with_evidence([format!("{} was tried too, but {message}", label.display())]);
-            error = error.with_evidence(evidence.into_iter().map(|line| format!("  {line}")));
-        }
+    are_equal(&one.file, &other.file)
+        && (folder == other_folder || files_beside(&one.file).all(has_no_other_version))
+}
+
+fn ambiguous<'e>(lead: &str, entries: impl Iterator<Item = &'e Entry>) -> Problem {
+    let labels: Vec<String> = entries.map(|entry| entry.label.clone()).collect();
+    Problem::new("its folder has more than one entry point")
+        .because(format!("{lead} {}", text::few(&labels)))
+        .author_can(
+            r#"take the others out of the folder, or add a bot.toml that names the bot: entry = "FILE""#,
+        )
+        .of_kind(Kind::Ambiguous(labels))
+}
+
+fn quote_failure((entry, problem): (&Entry, &Problem)) -> impl Iterator<Item = String> {
+    let lead = format!("{} does not start: {}", entry.label, problem.message);
+    [lead].into_iter().chain(problem.evidence.iter().map(|line| format!("  {line}")))
+}
+
+/// The failure of the `candidate` leads, or else the one that says most, and the others follow it.
+fn why_none_starts(tried: &[Tried], candidate: Option<&Entry>) -> Problem {
+    let mut failures: Vec<(&Entry, &Problem)> =
+        tried.iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?))).collect();
+    failures.sort_by_key(|(entry, problem)| {
+        let is_candidate = candidate.is_some_and(|candidate| candidate.label == entry.label);
+        (!is_candidate, !problem.kind.leaves_doubt(), problem.cause.is_none())
+    });
+    let (first, leading) = failures.remove(0);
+    let mut problem = leading.clone();
+    problem.evidence.insert(0, text::printable(&format!("{} was tried:", first.label)).into());
+    if problem.kind == Kind::Mistake && failures.iter().any(|(_, other)| other.kind.may_pass()) {
+        problem.kind = Kind::MissingPart;
     }
-    Err(error)
+    let in_brief = |(entry, problem): (&Entry, &Problem)| {
+        format!("{} does not start: {}", entry.label, problem.headline())
+    };
+    let rest = failures.split_off(failures.len().min(MAX_QUOTED - 1));
+    problem
+        .with_evidence(failures.into_iter().flat_map(quote_failure))
+        .with_evidence(rest.into_iter().map(in_brief))
 }

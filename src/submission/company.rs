@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::access::Surroundings;
 use super::builder::Company;
+use super::cache::Key;
 
 impl Company for Arc<Surroundings> {
     fn is_entrant(&self, path: &Path) -> bool {
@@ -13,5 +14,9 @@ impl Company for Arc<Surroundings> {
 
     fn is_confidential(&self, path: &Path) -> bool {
         Surroundings::is_confidential(self, path)
+    }
+
+    fn build_key(&self) -> Key {
+        self.build_key.clone()
     }
 }

@@ -9,16 +9,25 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::cache::{self, Key};
-use super::error::{BuildResult, broken};
+use super::error::BuildResult;
 use super::{listing, source};
 use crate::process::{self, os};
 use crate::util::error::{Attempt, Result};
+use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
 pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_FILES: usize = 20_000;
 /// A link may lead to any amount of data, so a larger file behind one is known by its size and date.
 const MAX_LINKED_READ: u64 = 256 << 10;
+
+/// The problem of a submission that is past those limits.
+pub fn too_large(message: &str) -> Problem {
+    let limit = text::size(MAX_BYTES);
+    Problem::new(message).of_kind(Kind::TooLarge).author_can(format!(
+        "leave out environments and build output; the limit is {limit} in {MAX_FILES} files"
+    ))
+}
 
 /// The contents of a folder that is small enough to copy.
 pub struct Contents {
@@ -50,11 +59,7 @@ impl Builder<'_> {
         let bytes: u64 =
             entries.iter().filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum();
         if entries.len() > MAX_FILES || bytes > MAX_BYTES {
-            let fix = format!(
-                "fix: remove old build output; the limit is {} in {MAX_FILES} files",
-                text::size(MAX_BYTES)
-            );
-            return Err(broken("its folder is too large to build", [fix]));
+            return Err(too_large("its folder is too large to build").into());
         }
         let links = entries.iter().filter(|entry| entry.path_is_symlink());
         let targets = links.filter_map(|link| outside_target(link.path(), folder));

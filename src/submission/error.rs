@@ -1,16 +1,11 @@
 use crate::process::StartError;
-use crate::util::error::Error;
-use crate::util::text;
+use crate::util::error::{Error, Result};
+use crate::util::problem::Problem;
 
 /// Why a submission gave no program.
 pub enum BuildError {
-    /// The submission is at fault.
-    Broken {
-        /// This goes into the record, so it has no paths.
-        message: String,
-        /// The details and the fix, in lines that are safe to print.
-        evidence: Vec<String>,
-    },
+    /// This one submission cannot play.
+    Broken(Box<Problem>),
     /// The keeper or the machine failed, which says nothing about the submission.
     Keeper(Error),
 }
@@ -21,11 +16,27 @@ impl From<Error> for BuildError {
     }
 }
 
+impl From<Problem> for BuildError {
+    fn from(problem: Problem) -> Self {
+        Self::Broken(problem.into())
+    }
+}
+
 impl From<StartError> for BuildError {
     fn from(error: StartError) -> Self {
         match error {
-            StartError::Unrunnable(evidence) => broken("its program could not be run", evidence),
+            StartError::Unrunnable(problem) => Self::Broken(problem),
             StartError::Keeper(error) => Self::Keeper(error),
+        }
+    }
+}
+
+impl BuildError {
+    /// The submission's problem. The keeper's own failure stays an error.
+    pub fn into_problem(self) -> Result<Problem> {
+        match self {
+            Self::Broken(problem) => Ok(*problem),
+            Self::Keeper(error) => Err(error),
         }
     }
 }
@@ -33,37 +44,14 @@ impl From<StartError> for BuildError {
 /// The result of a step in preparing a bot.
 pub type BuildResult<T> = Result<T, BuildError>;
 
-/// Tries another way after a failure of the submission's. If that fails too, the first failure stands.
+/// Tries another way after a failure of the submission's. If that fails too, the first failure stands, unless the
+/// second leaves doubt whether the bot would play.
 pub fn or_else_try<T>(first: BuildResult<T>, other: impl FnOnce() -> BuildResult<T>) -> BuildResult<T> {
     match first {
-        Err(failure @ BuildError::Broken { .. }) => match other() {
-            Err(BuildError::Broken { .. }) => Err(failure),
+        Err(failure @ BuildError::Broken(_)) => match other() {
+            Err(BuildError::Broken(second)) if !second.kind.leaves_doubt() => Err(failure),
             second => second,
         },
         first => first,
     }
-}
-
-impl BuildError {
-    /// Adds lines to a broken submission's evidence.
-    pub fn with_evidence(mut self, lines: impl IntoIterator<Item = String>) -> Self {
-        if let Self::Broken { evidence, .. } = &mut self {
-            evidence.extend(lines.into_iter().map(|line| text::printable(&line).into()));
-        }
-        self
-    }
-
-    /// The details of a broken submission.
-    pub fn evidence(&self) -> &[String] {
-        if let Self::Broken { evidence, .. } = self { evidence } else { &[] }
-    }
-
-    /// Whether a line of the evidence has this text.
-    pub fn mentions(&self, text: &str) -> bool {
-        self.evidence().iter().any(|line| line.contains(text))
-    }
-}
-
-pub fn broken(message: impl Into<String>, evidence: impl IntoIterator<Item = String>) -> BuildError {
-    BuildError::Broken { message: message.into(), evidence: Vec::new() }.with_evidence(evidence)
 }

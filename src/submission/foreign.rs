@@ -1,9 +1,10 @@
 //! What to say about files that the keeper cannot make a bot of.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::choose::Rank;
-use super::listing::{extension_of, is_side_file, name_of, relative};
+use super::listing::{extension_of, name_of, relative};
+use super::toolchain;
+use crate::util::problem::{Fixer, Problem};
 
 /// A language that the keeper cannot build by itself.
 struct Foreign {
@@ -56,41 +57,44 @@ const LANGUAGES: &[Foreign] = &[
     Foreign { name: "R", extension: "r", manifest: &[r#"run = ["Rscript", FILE]"#] },
 ];
 
-const OTHER_ARCHIVES: &[&str] = &["rar", "7z", "gz", "bz2", "xz", "zst"];
+const CANNOT_RUN: &str = "it is neither source in a known language nor an executable";
 
-/// Whether the file is in a language that the keeper knows of, and cannot build.
-pub fn is_source(file: &Path) -> bool {
-    LANGUAGES.iter().any(|language| language.extension == extension_of(file))
+const OTHER_ARCHIVES: &[&str] = &[".rar", ".7z", ".tar.bz2", ".tar.xz", ".tar.zst"];
+
+/// The programs that those lines start with.
+pub fn all_tools<'a>() -> impl Iterator<Item = &'a str> {
+    LANGUAGES.iter().flat_map(|language| language.manifest).filter_map(|line| line.split('"').nth(1))
 }
 
-/// The [`advice`] for the one of a folder's files that is likeliest to be its entry point.
-pub fn advice_for_folder(folder: &Path, files: &[PathBuf]) -> Option<Vec<String>> {
-    let mut files: Vec<&PathBuf> = files.iter().collect();
-    files.sort_by_cached_key(|file| {
-        let inner = relative(file, folder);
-        (is_side_file(inner), std::cmp::Reverse(Rank::by_name(inner)))
-    });
-    files.into_iter().find_map(|file| advice(file, folder))
+/// Whether the file is an archive that the keeper cannot unpack.
+pub fn is_archive(file: &Path) -> bool {
+    OTHER_ARCHIVES.iter().any(|ending| name_of(file).to_lowercase().ends_with(ending))
+}
+
+/// The problem of a file that is of no kind that the keeper knows of.
+pub fn unknown_kind() -> Problem {
+    Problem::new(CANNOT_RUN)
+        .author_can(format!("hand in source ({}), a notebook, a .jar or a .zip", toolchain::extensions()))
 }
 
 /// Why a file in a folder does not play, and the fix. `None` if it is not a kind that the keeper knows of.
-pub fn advice(file: &Path, folder: &Path) -> Option<Vec<String>> {
-    let bare = if extension_of(file) == "txt" { file.with_extension("") } else { file.into() };
-    let extension = extension_of(&bare);
-    if OTHER_ARCHIVES.contains(&&*extension) {
-        let problem = format!("the keeper cannot unpack {}", name_of(file));
-        return Some(vec![problem, "fix: pack the bot as a .zip or a .tar.gz".into()]);
+pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
+    if is_archive(file) {
+        let problem = Problem::new(CANNOT_RUN).because(format!("the keeper cannot unpack {}", name_of(file)));
+        return Some(problem.author_can("pack the bot as a .zip or a .tar.gz"));
     }
-    let language = LANGUAGES.iter().find(|language| language.extension == extension)?;
+    let bare = if extension_of(file) == "txt" { file.with_extension("") } else { file.into() };
+    let language = LANGUAGES.iter().find(|language| language.extension == extension_of(&bare))?;
     let source = relative(&bare, folder);
     let quoted = |path: &Path| serde_json::Value::from(path.to_string_lossy().replace('\\', "/")).to_string();
     let script = quoted(&Path::new("out").join(source).with_extension("js"));
-    let mut lines = vec![
-        format!("{} is {}, which the keeper cannot build by itself", name_of(file), language.name),
-        "fix: hand in a folder that has the source and a bot.toml such as this:".into(),
-    ];
-    for line in language.manifest {
-        lines.push(format!("  {}", line.replace("SCRIPT", &script).replace("FILE", &quoted(source))));
-    }
-    Some(lines)
+    let lines =
+        language.manifest.iter().map(|line| line.replace("SCRIPT", &script).replace("FILE", &quoted(source)));
+    let advice = "hand in a folder that has the source and a bot.toml such as this:".to_owned();
+    let problem = Problem::new(CANNOT_RUN).because(format!(
+        "{} is {}, which the keeper cannot build by itself",
+        name_of(file),
+        language.name
+    ));
+    Some(problem.with_fix(Fixer::Author, [advice].into_iter().chain(lines)))
 }

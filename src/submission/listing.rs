@@ -9,15 +9,24 @@ use super::builder::Builder;
 const MAX_DEPTH: usize = 16;
 const MAX_ENTRIES: usize = 20_000;
 
-/// What systems and editors leave in a folder, besides hidden files.
-const LITTER: &[&str] = &["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
+/// What systems and tools leave in a folder, and no bot reads.
+const LEFTOVERS: &[&str] = &[
+    "__MACOSX",
+    "__pycache__",
+    "Thumbs.db",
+    "desktop.ini",
+    "Icon\r",
+    ".DS_Store",
+    ".git",
+    ".ipynb_checkpoints",
+];
 /// Folders that tools fill, and that hold no student's source.
 const GENERATED: &[&str] = &["node_modules", "target", "venv", "CMakeFiles", "site-packages"];
 /// Folders of tests, of old build output, and of other people's code.
 const SIDE_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "spec", "build", "dist", "out", "obj", "vendor"];
 /// Words in the names of earlier versions.
-const SET_ASIDE: &[&str] = &["old", "backup", "bak", "copy", "orig", "starter"];
+const WORDS_FOR_OLD: &[&str] = &["old", "backup", "bak", "copy", "orig", "starter"];
 /// What is written for the teacher to read.
 const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "rtf", "md"];
 
@@ -34,9 +43,14 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-pub fn is_litter(path: &Path) -> bool {
+pub fn is_leftover(path: &Path) -> bool {
     let name = name_of(path);
-    name.starts_with('.') || LITTER.contains(&&*name)
+    name.starts_with("._") || LEFTOVERS.contains(&&*name)
+}
+
+/// Whether it is a leftover or hidden, and so neither a bot nor a student.
+pub fn is_litter(path: &Path) -> bool {
+    name_of(path).starts_with('.') || is_leftover(path)
 }
 
 pub fn is_document(path: &Path) -> bool {
@@ -70,9 +84,9 @@ pub fn is_side_file(path: &Path) -> bool {
 }
 
 /// Whether a name on the path marks an earlier version. The path is relative to the submission.
-pub fn is_set_aside(path: &Path) -> bool {
+pub fn is_named_as_old(path: &Path) -> bool {
     let path = path.to_string_lossy().to_lowercase();
-    path.split(|c: char| !c.is_alphabetic()).any(|word| SET_ASIDE.contains(&word))
+    path.split(|c: char| !c.is_alphabetic()).any(|word| WORDS_FOR_OLD.contains(&word))
 }
 
 pub fn relative<'a>(path: &'a Path, folder: &Path) -> &'a Path {
@@ -93,9 +107,14 @@ pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Builder<'_> {
-    /// Those of a folder's [`own_files`] that the bot may read.
+    /// Those of a folder's [`own_files`] that the bot may read, and that are not set aside.
     pub fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
-        own_files(folder).filter(|path| self.may_read(path)).collect()
+        let set_aside = self.set_aside_in(folder);
+        own_files(folder).filter(|path| self.may_read(path) && !set_aside.contains(path)).collect()
+    }
+
+    pub fn set_aside_in(&self, folder: &Path) -> Vec<PathBuf> {
+        self.choice.set_aside.iter().map(|name| folder.join(name)).filter(|file| file.is_file()).collect()
     }
 
     /// Those with exactly one of these extensions.

@@ -4,23 +4,46 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::archive::is_archive;
 use super::builder::{Builder, find_tool};
-use super::cache::Findings;
+use super::cache::{Findings, Key};
 use super::choose::Program;
 use super::copy::Dates;
-use super::error::{BuildResult, broken, or_else_try};
-use super::listing::name_of;
+use super::error::{BuildResult, or_else_try};
+use super::folders::wrapped_folder;
+use super::listing::{name_of, own_files};
+use super::spec::Spec;
+use super::unpacked::unpacked;
 use super::{mend, toolchain};
 use crate::process::os;
+use crate::util::cancel::Cancel;
+use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 
 const MAX_FILE: u64 = 64 << 10;
 
+/// The keys of the file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Manifest {
-    run: Vec<String>,
+struct Keys {
+    run: Option<Vec<String>>,
     #[serde(default)]
+    build: Vec<String>,
+    entry: Option<String>,
+    game: Option<String>,
+}
+
+/// What a `bot.toml` says. It has `commands` or an `entry` or neither.
+pub struct Manifest {
+    pub commands: Option<Commands>,
+    pub entry: Option<String>,
+    game: Option<String>,
+}
+
+/// `run`, and perhaps `build`.
+#[derive(Clone)]
+pub struct Commands {
+    run: Vec<String>,
     build: Vec<String>,
 }
 
@@ -34,25 +57,49 @@ pub fn manifest_in<'a>(folder: &Path, files: &'a [PathBuf]) -> Option<&'a PathBu
     manifests.max_by_key(|file| name_of(file) == "bot.toml")
 }
 
-fn read(path: &Path) -> Result<Manifest, String> {
-    let toml = files::read_text(path, MAX_FILE).map_err(|error| error.to_string())?;
-    let manifest: Manifest = toml::from_str(&toml).map_err(|error| error.to_string())?;
-    if manifest.run.is_empty() {
-        return Err("`run` is empty".into());
+pub fn read(path: &Path) -> Result<Manifest, Problem> {
+    let invalid = |why: String| {
+        Problem::new("its bot.toml is not valid").with_evidence(why.lines().map(text::excerpt)).author_can(format!(
+            r#"name a file, as in entry = "bot.py", or write arrays, as in run = ["{}", "bot.py"] and build = ["make"]"#,
+            os::PYTHONS[0]
+        ))
+    };
+    let toml = files::read_text(path, MAX_FILE).map_err(|error| invalid(error.to_string()))?;
+    let Keys { run, build, entry, game } =
+        toml::from_str(&toml).map_err(|error| invalid(error.to_string()))?;
+    match run {
+        Some(run) if run.is_empty() => Err(invalid("`run` is empty".into())),
+        Some(_) if entry.is_some() => Err(invalid("it has both `run` and `entry`".into())),
+        None if !build.is_empty() => Err(invalid("it has `build` but no `run`".into())),
+        _ => Ok(Manifest { commands: run.map(|run| Commands { run, build }), entry, game }),
     }
-    Ok(manifest)
+}
+
+/// The problem of a manifest whose `entry` is no file of the bot's.
+pub fn missing_entry(entry: &str) -> Problem {
+    Problem::new("the entry in its bot.toml is not there")
+        .with_evidence([format!("the folder has no file {}", text::excerpt(entry))])
+        .author_can("write the path of the bot's file, from the folder of bot.toml")
+}
+
+/// The `game` in the manifest of a folder or an archive, or in the one beside a file.
+pub fn game_of(spec: &Spec, cancel: &Cancel) -> Option<String> {
+    let mut folder = match spec {
+        Spec::Folder(folder) => folder.clone(),
+        Spec::File(file) if is_archive(file) => unpacked(file, Key::default(), cancel).ok()?,
+        Spec::File(file) => return read(&file.with_file_name("bot.toml")).ok()?.game,
+        _ => return None,
+    };
+    let files: Vec<PathBuf> = own_files(&folder).collect();
+    while let Some(inner) = wrapped_folder(&folder, &files) {
+        folder = inner;
+    }
+    read(manifest_in(&folder, &files)?).ok()?.game
 }
 
 impl Builder<'_> {
     /// `files` are those of the manifest's folder.
-    pub fn by_manifest(&self, path: &Path, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
-        let manifest = read(path).map_err(|problem| {
-            let example = format!(
-                r#"fix: write arrays, as in run = ["{}", "bot.py"] and build = ["make"]"#,
-                os::PYTHONS[0]
-            );
-            broken("its bot.toml is not valid", problem.lines().map(text::excerpt).chain([example]))
-        })?;
+    pub fn by_commands(&self, commands: &Commands, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
         let is_spoiled = |words: &[String]| {
             let language = toolchain::of_command(words);
             let spoils_it = |file: &PathBuf| {
@@ -63,20 +110,20 @@ impl Builder<'_> {
             });
             has_bad_program || files.iter().any(spoils_it)
         };
-        let from_mended_copy = || self.follow(&manifest, &self.mended_folder(folder, None)?);
-        if is_spoiled(&manifest.run) {
+        let from_mended_copy = || self.follow(commands, &self.mended_folder(folder, None)?);
+        if is_spoiled(&commands.run) {
             return from_mended_copy();
         }
         // A build may know how its files are encoded, so it first gets them as they are.
-        let as_it_is = self.follow(&manifest, folder);
-        if is_spoiled(&manifest.build) || files.iter().any(|file| mend::needs_mending(file)) {
+        let as_it_is = self.follow(commands, folder);
+        if is_spoiled(&commands.build) || files.iter().any(|file| mend::needs_mending(file)) {
             return or_else_try(as_it_is, from_mended_copy);
         }
         as_it_is
     }
 
     /// A build of unknown habits writes where it likes, so it gets a copy of the folder, and the bot runs there.
-    fn follow(&self, Manifest { run, build }: &Manifest, folder: &Path) -> BuildResult<Program> {
+    fn follow(&self, Commands { run, build }: &Commands, folder: &Path) -> BuildResult<Program> {
         if build.is_empty() {
             return self.command(run, folder);
         }
@@ -113,12 +160,17 @@ impl Builder<'_> {
                 .and_then(|language| find_tool(language.tools).ok())
         };
         let Some(program) = found.or(beside).or_else(stand_in) else {
-            let problem = format!("`{name}` is not on PATH, nor an executable file in {}", folder.display());
-            return Err(broken("its program was not found", [problem]));
+            let where_not =
+                format!("`{name}` is not on PATH, nor an executable file in {}", folder.display());
+            let problem = Problem::new("its program was not found").with_evidence([where_not]);
+            let is_own = Path::new(name).components().count() > 1 || folder.join(name).exists();
+            let problem = if is_own && toolchain::of_tool(name).is_none() {
+                problem.of_kind(Kind::MissingPart)
+            } else {
+                problem.of_kind(Kind::MissingTool).operator_can(format!("install {name}, and put it on PATH"))
+            };
+            return Err(problem.into());
         };
-        Ok(Program {
-            launch: self.launch(&program, &words[1..], folder),
-            language: toolchain::of_command(words),
-        })
+        Ok(Program::new(self.launch(&program, &words[1..], folder), toolchain::of_command(words)))
     }
 }

@@ -41,7 +41,7 @@ pub fn is_notebook(file: &Path) -> bool {
 }
 
 /// Whether the file only lacks its proper name, and no other file has that.
-pub fn is_misnamed(file: &Path) -> bool {
+fn is_misnamed(file: &Path) -> bool {
     let proper = proper_name(file);
     proper != file && (!proper.exists() || same_file::is_same_file(&proper, file).unwrap_or(false))
 }
@@ -92,13 +92,25 @@ fn write_mended(from: &Path, to: &Path) -> BuildResult<()> {
 }
 
 impl Builder<'_> {
-    /// A copy of a folder in which every file is mended, and the `entry` too if it is a notebook.
+    /// A copy of a folder in which every file is mended, and the `entry` has its proper name even if another file
+    /// had that. Compiled source that is set aside is left out unless it is named, since a project builds all it finds.
     pub fn mended_folder(&self, folder: &Path, entry: Option<&Path>) -> BuildResult<PathBuf> {
-        let is_bulk = |path: &Path| path == folder.join("target") || listing::is_environment(path);
-        let contents = self.contents(folder, is_bulk)?;
-        let notebook = entry.filter(|entry| is_notebook(entry));
+        let mut doubles = self.set_aside_in(folder);
+        doubles.retain(|file| {
+            let names_it = |other: &PathBuf| source::text_of(other).contains(&listing::stem_of(file));
+            language_of(file).is_some_and(|language| language.is_compiled)
+                && Some(&**file) != entry
+                && !self.files_in(folder).iter().any(names_it)
+        });
+        let is_left_out = |path: &Path| {
+            path == folder.join("target")
+                || listing::is_environment(path)
+                || doubles.iter().any(|file| file == path)
+        };
+        let contents = self.contents(folder, is_left_out)?;
+        let entry = entry.filter(|entry| proper_name(entry) != *entry || is_badly_saved(entry));
         let mut key = self.key("mended folder");
-        key.add(notebook);
+        key.add(entry);
         contents.add_to(&mut key, Dates::Kept);
         // The name matters to a Python package.
         let name = folder.file_name().unwrap_or("bot".as_ref());
@@ -108,11 +120,14 @@ impl Builder<'_> {
             contents.copy_to(&copy, Dates::Kept)?;
             for file in self.files_in(folder) {
                 let in_copy = copy.join(listing::relative(&file, folder));
-                if is_misnamed(&file) && (!is_notebook(&file) || notebook == Some(&file)) {
+                if is_misnamed(&file) && !is_notebook(&file) {
                     write_mended(&file, &proper_name(&in_copy))?;
                 } else if is_badly_saved(&file) || cannot_start(&file) {
                     write_mended(&file, &in_copy)?;
                 }
+            }
+            if let Some(entry) = entry {
+                write_mended(entry, &proper_name(&copy.join(listing::relative(entry, folder))))?;
             }
             Ok(Findings::default())
         })?;

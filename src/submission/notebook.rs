@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::error::{BuildResult, broken};
+use super::error::BuildResult;
+use crate::util::problem::Problem;
 use crate::util::{files, text};
 
 /// A notebook keeps its pictures.
@@ -34,8 +35,9 @@ enum Source {
 
 pub fn script_of(notebook: &Path) -> BuildResult<String> {
     let damaged = |problem: String| {
-        let fix = "fix: open it in Jupyter and save it again, or hand in a .py file";
-        broken("its notebook is damaged", [text::excerpt(problem), fix.into()])
+        Problem::new("its notebook is damaged")
+            .with_evidence([text::excerpt(problem)])
+            .author_can("open it in Jupyter and save it again, or hand in a .py file")
     };
     let json = files::read_text(notebook, MAX_FILE).map_err(|error| damaged(error.to_string()))?;
     let Notebook { cells } = serde_json::from_str(&json).map_err(|error| damaged(error.to_string()))?;

@@ -107,9 +107,21 @@ pub fn mentions_main(source: &str) -> bool {
     tokens(source).windows(2).any(|pair| pair == ["main", "("])
 }
 
-/// Whether source has the words of the handshake.
-pub fn speaks_the_protocol(source: &str) -> bool {
-    source.contains("hello") && source.contains("ready")
+/// `send_ready` has the word `ready`, and `already` has not.
+pub fn has_word(source: &str, word: &str) -> bool {
+    source.split(|c: char| !c.is_alphanumeric()).any(|own| own == word)
+}
+
+/// Whether a script loads the module of this name, as in `import name` or `require("./name.js")`.
+pub fn imports(source: &str, module: &str) -> bool {
+    let is_import = |line: &&str| {
+        let has_keyword = ["import", "from", "require", "source"].iter().any(|word| has_word(line, word));
+        !line.starts_with(['#', '/']) && (has_keyword || line.starts_with(". "))
+    };
+    let names_module = |line: &str| {
+        line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == module)
+    };
+    source.lines().map(str::trim_start).filter(is_import).any(names_module)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use crate::plan::{MAX_BOTS, MAX_NAME};
 use crate::process::os;
 use crate::util::error::{Result, invalid};
 use crate::util::files;
+use crate::util::problem::Problem;
 
 /// What a BOT argument stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,10 +24,7 @@ pub enum Spec {
     Folder(PathBuf),
     Command(Vec<String>),
     /// A submission that is already known not to start.
-    Broken {
-        message: String,
-        evidence: Vec<String>,
-    },
+    Broken(Box<Problem>),
 }
 
 /// A BOT argument that has been read and given a name.
@@ -39,12 +37,34 @@ pub struct Bot {
     pub spec: Spec,
     /// The words after a file or a folder, which the bot gets as its arguments.
     pub arguments: Vec<String>,
+    pub choice: EntryChoice,
+}
+
+/// What is known from outside a folder about which of its files is the bot.
+#[derive(Clone, Debug, Default)]
+pub struct EntryChoice {
+    /// The teacher's decision, which goes before all that the folder says.
+    pub entry: Option<String>,
+    /// `--entry`, for a folder that has this file and does not say what to run.
+    pub usual_entry: Option<String>,
+    /// Names of files that the bot may read, but that are there under another name too or were replaced.
+    pub set_aside: Vec<String>,
+}
+
+impl EntryChoice {
+    /// The file that the teacher's entry names: `Makefile` for `Makefile:solver`.
+    pub(super) fn required_file(&self) -> Option<&str> {
+        let entry = self.entry.as_deref()?;
+        let project = entry.split_once(':').filter(|(file, _)| toolchain::is_project_file(file.as_ref()));
+        Some(project.map_or(entry, |(file, _)| file))
+    }
 }
 
 impl Bot {
     /// One that nobody typed.
     pub fn named(name: &str, spec: Spec) -> Self {
-        Self { argument: name.into(), name: name.into(), is_named: true, spec, arguments: Vec::new() }
+        let choice = EntryChoice::default();
+        Self { argument: name.into(), name: name.into(), is_named: true, spec, arguments: Vec::new(), choice }
     }
 }
 
@@ -70,7 +90,7 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
     if name.chars().count() > MAX_NAME {
         invalid!("a bot's name has at most {MAX_NAME} characters; give a shorter one with NAME=BOT");
     }
-    Ok(Bot { argument: text.into(), name, is_named, spec, arguments })
+    Ok(Bot { argument: text.into(), name, is_named, spec, arguments, choice: EntryChoice::default() })
 }
 
 /// Whom a lone player meets: nobody in a game for one, and else the `chosen` bot or the game's default. It gets
@@ -94,7 +114,7 @@ pub fn is_name(text: &str) -> bool {
 }
 
 impl Spec {
-    pub(super) fn of_path(path: &Path) -> Option<Self> {
+    pub fn of_path(path: &Path) -> Option<Self> {
         // A dangling link is a broken submission, not a typing mistake.
         path.symlink_metadata().ok()?;
         Some(match path.extension() {
@@ -148,7 +168,7 @@ impl Spec {
     /// The files and folders that the argument names.
     pub fn paths(&self) -> Vec<&Path> {
         match self {
-            Self::Builtin(_) | Self::Broken { .. } => Vec::new(),
+            Self::Builtin(_) | Self::Broken(_) => Vec::new(),
             Self::Strategy(path) | Self::File(path) | Self::Folder(path) => vec![path],
             Self::Command(words) => words.iter().map(Path::new).filter(|path| path.exists()).collect(),
         }
@@ -159,7 +179,7 @@ impl Spec {
         match self {
             Self::Builtin(name) => vec![name.split(':').next().unwrap_or(name).into(), name.clone()],
             Self::Strategy(path) | Self::File(path) | Self::Folder(path) => path_names(path),
-            Self::Broken { .. } => vec!["bot".into()],
+            Self::Broken(_) => vec!["bot".into()],
             Self::Command(words) => match words[1..].iter().map(Path::new).find(|path| path.is_file()) {
                 Some(script) => path_names(script),
                 None => path_names(Path::new(&words[0])),
@@ -239,13 +259,7 @@ mod tests {
     fn names(paths: &[&str]) -> Vec<String> {
         let bot = |path: &&str| {
             let spec = Spec::File(path.into());
-            Bot {
-                argument: String::new(),
-                name: spec.names().swap_remove(0),
-                is_named: false,
-                spec,
-                arguments: Vec::new(),
-            }
+            Bot { is_named: false, ..Bot::named(&spec.names()[0], spec) }
         };
         let mut bots: Vec<Bot> = paths.iter().map(bot).collect();
         make_names_distinct(&mut bots).unwrap();

@@ -12,6 +12,9 @@ pub enum Error {
     /// The user asked for something impossible. The text names the cause and the fix.
     #[error("{0}")]
     Invalid(String),
+    /// An [`Error::Invalid`] that names the options, any of which may be to blame, without their dashes.
+    #[error("{message}")]
+    BadOptions { options: Vec<String>, message: String },
     #[error("cannot {action}: {cause}{}", advice(cause))]
     Io { action: String, cause: io::Error },
     #[error("interrupted")]
@@ -22,6 +25,19 @@ pub enum Error {
     /// A thread panicked. The panic has printed its own message.
     #[error("the keeper has a bug, which the lines above describe; please report it")]
     Bug,
+}
+
+impl Error {
+    /// Lays the error at the door of some options, unless it has named others already.
+    pub fn blaming(self, options: &[&str]) -> Self {
+        match self {
+            Self::Invalid(_) | Self::Io { .. } => Self::BadOptions {
+                options: options.iter().map(|&option| option.into()).collect(),
+                message: self.to_string(),
+            },
+            other => other,
+        }
+    }
 }
 
 fn advice(cause: &io::Error) -> &'static str {

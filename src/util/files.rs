@@ -1,7 +1,7 @@
 //! Reading the files that people bring, and replacing files without losing any.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -176,19 +176,26 @@ impl Replacement {
                 draft: None,
             });
         }
+        remove_abandoned_drafts(&folder_of(path));
+        let replacement = Self::with_options(path, File::options())?;
+        if let Some(old) = old {
+            replacement.file.get_ref().set_permissions(old.permissions()).at("write", path)?;
+        }
+        Ok(replacement)
+    }
+
+    /// For a plain file, whose permissions are those of the `options`. The caller removes the folder's abandoned drafts,
+    /// which it can do once for many files.
+    pub fn with_options(path: &Path, mut options: OpenOptions) -> Result<Self> {
         refuse_locked(path)?;
         let target = resolve(path);
-        remove_abandoned_drafts(&folder_of(&target));
-        // `create_new` gives the permissions of an ordinary file, where tempfile's own would be private.
+        options.read(true).write(true).create_new(true);
         let draft = tempfile::Builder::new()
             .prefix(DRAFT_PREFIX)
             .rand_bytes(DRAFT_RANDOM_CHARS)
-            .make_in(target.parent().unwrap_or(&target), |name| File::create_new(name));
+            .make_in(target.parent().unwrap_or(&target), |name| options.open(name));
         let (file, draft) = draft.map(NamedTempFile::into_parts).at("write", path)?;
         let _ = try_lock(&file);
-        if let Some(old) = old {
-            file.set_permissions(old.permissions()).at("write", path)?;
-        }
         Ok(Self { path: target, file: BufWriter::new(file), draft: Some(draft) })
     }
 

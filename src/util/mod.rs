@@ -6,6 +6,7 @@ pub mod files;
 pub mod grid;
 pub mod interrupt;
 pub mod locks;
+pub mod problem;
 pub mod text;
 mod threads;
 

@@ -39,10 +39,10 @@ impl Finding {
     pub const SKIP: Self = Self { status: Status::Skip, details: Vec::new(), exchange: Vec::new() };
 
     pub fn failure(failure: &Failure) -> Self {
-        let verdict = format!("{}: {}", failure.fault.kind, failure.fault.message);
+        let verdict = format!("{}: {}", failure.kind, failure.problem.message);
         Self {
             status: Status::Fail,
-            details: [vec![verdict], failure.evidence.clone()].concat(),
+            details: [vec![verdict], failure.problem.details()].concat(),
             exchange: Vec::new(),
         }
     }

@@ -9,7 +9,7 @@ use crate::player::{Answer, BotContext, Console, Failure, build_with};
 use crate::submission::spec::Bot;
 use crate::submission::{BuildError, Program};
 use crate::util::error::Result;
-use crate::util::lock;
+use crate::util::{lock, problem};
 
 /// After this, a program that seeds its secret by the clock has another.
 const NEXT_SECOND: Duration = Duration::from_millis(1100);
@@ -54,10 +54,9 @@ fn greet(program: &Program, context: &BotContext) -> Result<(), BuildError> {
     console.end_input();
     while !looks_like_a_keeper(console.text()) {
         if !console.wait_for_more()? {
-            return Err(BuildError::Broken {
-                message: "it does not welcome the player".into(),
-                evidence: console.evidence(),
-            });
+            return Err(problem::Problem::new("it does not welcome the player")
+                .with_evidence(console.evidence())
+                .into());
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use crate::games::Playable;
 use crate::player::pipe::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
 use crate::player::{Answer, BotContext, Deadline, Notice, Observer, Player, Topic};
 use crate::protocol::Turn;
-use crate::protocol::reply::{self, Question};
+use crate::protocol::reply::Question;
 use crate::protocol::wire::{self, Ending};
 use crate::submission::Program;
 use crate::util::error::Result;
@@ -49,8 +49,10 @@ impl Observer for Wiretap {
                 .filter(|line| line.starts_with(b"{"))
                 .for_each(|line| self.note("keeper:", line)),
             Notice::Received(line) => self.note("bot:   ", line),
-            Notice::Warning { topic: Topic::Chatter, lines } => *lock(&self.chatter) = lines,
-            Notice::Warning { topic: Topic::Build, lines } => lock(&self.passed_over).extend(lines),
+            Notice::Warning { topic: Topic::Chatter, problem } => *lock(&self.chatter) = problem.lines(),
+            Notice::Warning { topic: Topic::Build, problem } => {
+                lock(&self.passed_over).extend(problem.lines())
+            }
             _ => {}
         }
     }
@@ -127,7 +129,7 @@ impl<'a, G: Playable> Session<'a, G> {
         match self.link.await_reply(&self.game, due, &mut &lines[..], Deadline::new(limit, None))? {
             Awaited::Answer(answer, _) => Ok(answer),
             Awaited::Silence(Silence::Ended) if follows_end && self.link.past_a_cap().is_none() => {
-                self.early_exit = Some(self.link.explain_exit_between_games()?);
+                self.early_exit = Some(self.link.explain_exit_between_games()?.lines());
                 match Self::open(&self.game, self.subject, self.is_futuristic)? {
                     Ok(next) => self.link = next.link,
                     Err(failure) => return Ok(Err(failure)),
@@ -137,12 +139,8 @@ impl<'a, G: Playable> Session<'a, G> {
             Awaited::Silence(silence) => {
                 let mut failure =
                     self.link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
-                if silence == Silence::Late
-                    && !follows_end
-                    && self.link.about_output().is_none()
-                    && self.link.answers_at_exit(|line| reply::read_reply(&self.game, due, line))?
-                {
-                    failure.evidence = self.link.about_buffering();
+                if silence == Silence::Late && !follows_end {
+                    self.link.look_for_buffering(&mut failure, &self.game, due)?;
                 }
                 Ok(Err(failure))
             }

@@ -14,8 +14,9 @@ use crate::process::os::{self, Exit};
 use crate::protocol::{FaultKind, Turn};
 use crate::record::Selection;
 use crate::seed::Seed;
+use crate::submission::Surroundings;
+use crate::submission::listing::own_files;
 use crate::submission::spec::{Bot, Spec};
-use crate::submission::{Surroundings, own_files};
 use crate::util::error::Result;
 use crate::util::{lock, text};
 
@@ -82,7 +83,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
         let subject = self.subject;
         self.first_game = play(game, subject, self.main(), 1)?;
         let has_replied = !self.main().answered.is_empty()
-            || self.first_game.as_ref().is_err_and(|failure| failure.fault.kind == FaultKind::Illegal);
+            || self.first_game.as_ref().is_err_and(|failure| failure.kind == FaultKind::Illegal);
         Ok(if has_replied { Finding::PASS } else { self.judge(self.first_game.clone()) })
     }
 
@@ -96,7 +97,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
         let started = Instant::now();
         for id in (2..=GAMES[1]).take_while(|&id| id <= GAMES[0] || started.elapsed() < TIME_FOR_GAMES) {
             if let Err(mut failure) = play(game, subject, self.main(), id)? {
-                failure.fault.message = format!("in game {id}, {}", failure.fault.message);
+                failure.problem.message = format!("in game {id}, {}", failure.problem.message);
                 return Ok(self.judge(Err(failure)));
             }
         }
@@ -110,7 +111,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
     pub fn exit(&mut self) -> Result<Finding> {
         let Session { link, unsent, .. } = self.main();
         let exit = link.close(unsent, EXIT_TIME)?;
-        let fix = link.fix(Advice::ExitAtEnd);
+        let fix = format!("fix: {}", link.advice(Advice::ExitAtEnd));
         let Some(ended) = exit else {
             let problem = format!(
                 "it was still running {} after its stdin was closed, and had to be killed",
@@ -121,9 +122,12 @@ impl<'a, G: Playable> Examiner<'a, G> {
         };
         let mut details = Vec::new();
         if !ended.status.success() {
-            details =
-                [vec![format!("at the end of input it ended with {ended}")], link.about_stderr(), vec![fix]]
-                    .concat();
+            details = [
+                vec![format!("at the end of input it ended with {ended}")],
+                link.about_stderr().evidence,
+                vec![fix],
+            ]
+            .concat();
         }
         if ended.left_children {
             details.push("it left child processes running, which the keeper killed".into());
@@ -343,6 +347,6 @@ fn play<G: Playable>(game: &G, subject: Subject, session: &mut Session<G>, id: u
     let mut players: Vec<&mut dyn Player<G>> = vec![session];
     players.extend(opponent.iter_mut().map(|opponent| opponent as &mut dyn Player<G>));
     let mut played = referee.play_one(&mut players, id, vec![String::new(); G::SEATS].into())?;
-    let failure = played.game.faults.pop().zip(played.evidence.pop());
-    Ok(failure.map_or(Ok(()), |(entry, evidence)| Err(Box::new(Failure { fault: entry.fault, evidence }))))
+    let failure = played.game.faults.pop().zip(played.problems.pop());
+    Ok(failure.map_or(Ok(()), |(entry, problem)| Err(Failure::new(entry.fault.kind, problem))))
 }

@@ -19,7 +19,7 @@ fn result(slot: Slot, seats: usize, faulted: &[usize], kind: FaultKind) -> Playe
         scores: vec![Score::HALF; seats],
         faults: faulted.iter().map(fault).collect(),
     };
-    Played { slot, game, evidence: Vec::new() }
+    Played { slot, game, problems: Vec::new() }
 }
 
 fn clean(slot: Slot) -> Played {

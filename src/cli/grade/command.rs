@@ -6,22 +6,22 @@ use super::stage::{self, TypedSettings};
 use super::summary;
 use crate::cli::{Verdict, console, ctrl_c};
 use crate::grade::contest::Contest;
-use crate::grade::{Event, Folder, Grading, Roster, Student};
-use crate::report::html::Finding;
+use crate::grade::{Adjustments, Event, Folder, Grading, Roster, Status, System};
 use crate::util::error::{Error, Result, invalid};
 use crate::util::interrupt;
+use crate::util::problem::{Fixer, Problem};
 use crate::util::text::{count, thousands};
 
 const DEFAULT_TITLE: &str = "Keeper";
-/// The rest of a fault's evidence is on the student's page.
-const SHOWN_LINES: usize = 3;
+/// So much of a fault's evidence is shown if no line of it is the cause. The rest is on the student's page.
+const SHOWN_LINES: usize = 2;
 
 /// Grade a class: from a download of submissions to a gradebook, a private page each and a public page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Its defaults differ from those of `keeper run`: 500 games, --jobs auto, --sandbox, --total-memory 512M, \
 --processes 512, --scratch 256M, --move-time 2s, --run-time 5m, --by skill where there is one, and a random seed that \
-is kept in DIR. The same command again plays only what has changed.
+is kept in DIR. The same command again plays only what has changed. It exits with 1 if a grade is held.
 
 Example:
   keeper new python submissions/team-1
@@ -36,6 +36,15 @@ pub struct Args {
     /// A TOML file with the title, the stages and their marks
     #[arg(long, value_name = "FILE")]
     contest: Option<PathBuf>,
+    /// Whose form the download has [default: the one that all its entries have]
+    #[arg(long, value_name = "SYSTEM", ignore_case = true)]
+    from: Option<System>,
+    /// List each student and the file that would play; play no game, and write nothing in DIR
+    #[arg(long)]
+    dry_run: bool,
+    /// A CSV of your decisions, with the columns student, entry, same_as, factor, add, total and note
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<PathBuf>,
     /// A gradebook from Canvas or a grading worksheet from Moodle, to fill in as DIR/upload.csv
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -51,9 +60,15 @@ pub struct Args {
 
 impl Args {
     pub(in crate::cli) fn run(self) -> Result<Verdict> {
-        let mut grading = self.describe()?;
+        let is_dry_run = self.dry_run;
+        let grading = self.describe()?;
         let tidying = ctrl_c::allow_tidying()?;
         let mut bar = ProgressBar::hidden();
+        if is_dry_run {
+            let students = grading.dry_run(&mut |event| show(event, &mut bar))?;
+            console::print(|out| summary::write_dry_run(&grading, &students, out))?;
+            return Ok(Verdict::passed_if(summary::would_be_held(&students).is_empty()));
+        }
         let graded = grading.grade(&mut |event| show(event, &mut bar));
         drop(tidying);
         console::end_progress();
@@ -63,14 +78,14 @@ impl Args {
         let graded = graded?;
         summary::warn(&grading, &graded);
         console::print(|out| summary::write(&grading, &graded, out))?;
-        Ok(Verdict::Passed)
+        Ok(Verdict::passed_if(graded.students.iter().all(|(_, grade)| grade.status != Status::Held)))
     }
 
     fn describe(self) -> Result<Grading> {
-        let contest = self.contest.as_deref().map(|path| Contest::read(path, &stage::spellings()));
+        let contest = self.contest.as_deref().map(|path| Contest::read(path, &mut stage::options()));
         let contest = contest.transpose()?.unwrap_or_default();
         let folder = Folder(self.out);
-        let stages = stage::all(&contest, &self.typed, folder.seed()?)?;
+        let (seed, stages) = stage::all(&contest, &self.typed, &folder)?;
         let title = contest.title.unwrap_or(DEFAULT_TITLE.into());
         let column = self.column.or(contest.column);
         let roster =
@@ -81,10 +96,13 @@ impl Args {
         Ok(Grading {
             title,
             download: self.submissions,
+            from: self.from.or(contest.from),
             folder,
+            seed,
             stages,
             contest_file: self.contest,
             roster: roster.transpose()?,
+            adjustments: self.adjust.or(contest.adjust).map(|path| Adjustments::read(&path)).transpose()?,
             previous: self.previous.or(contest.previous).map(Folder),
             cancel: interrupt::cancel(),
         })
@@ -92,13 +110,10 @@ impl Args {
 }
 
 fn show(event: Event, bar: &mut ProgressBar) {
-    let about = |student: &Student, finding: &Finding| {
-        format!("{}: {}", student.label, finding.headline.trim_start_matches("Warning: "))
-    };
     match event {
-        Event::Found { students, to_play } => {
+        Event::Found { students, to_play, unchanged } => {
             let found = count(students as u64, "student");
-            console::say(match students - to_play {
+            console::say(match unchanged {
                 0 => format!("Grading {found}."),
                 kept => format!(
                     "Grading {found}: {} to play, and {} unchanged.",
@@ -113,20 +128,24 @@ fn show(event: Event, bar: &mut ProgressBar) {
             bar.enable_steady_tick(std::time::Duration::from_secs(1));
         }
         Event::WillNotStart { student, why } => {
-            console::tell(console::BAD, "will not start", about(student, why), &gist(&why.lines));
+            let label = if why.kind.leaves_doubt() { "cannot be graded" } else { "will not start" };
+            console::tell(console::BAD, label, format!("{}: {}", student.label, why.headline()), &gist(why));
         }
-        Event::Doubt { student, what } => console::warn(about(student, what)),
+        Event::Remark { student, what } => {
+            console::tell(
+                console::DOUBTFUL,
+                "warning",
+                format!("{}: {}", student.label, what.headline()),
+                &gist(what),
+            );
+        }
         Event::Warning(text) => console::warn(text),
         Event::Progress(finished) => bar.set_position(finished as u64),
     }
 }
 
-/// The errors and the fix, or else the first lines.
-fn gist(lines: &[String]) -> Vec<String> {
-    if lines.len() <= SHOWN_LINES {
-        return lines.into();
-    }
-    let is_telling = |line: &&String| line.starts_with("fix:") || line.to_lowercase().contains("error");
-    let telling: Vec<String> = lines.iter().filter(is_telling).take(SHOWN_LINES).cloned().collect();
-    if telling.is_empty() { lines[..SHOWN_LINES].into() } else { telling }
+/// What the teacher needs besides the headline: the fixes that are the teacher's to make, and a little evidence.
+fn gist(problem: &Problem) -> Vec<String> {
+    let evidence = problem.evidence.iter().take(if problem.cause.is_some() { 0 } else { SHOWN_LINES });
+    evidence.cloned().chain(problem.clone().for_fixer(Fixer::Operator).fix_lines()).collect()
 }

@@ -1,6 +1,7 @@
 //! `keeper grade`.
 
 mod command;
+mod held;
 mod stage;
 mod summary;
 

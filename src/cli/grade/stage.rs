@@ -2,16 +2,17 @@
 
 use std::ffi::OsString;
 
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Command, CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use crate::cli::console;
-use crate::cli::options::{self, Clocks, GameChoice, PaceOptions, Restrictions, RuleOptions, SeedOptions};
+use crate::cli::options::{
+    self, Clocks, EntryOption, GameChoice, PaceOptions, Restrictions, RuleOptions, SeedOptions,
+};
 use crate::game::builtins::Builtins;
 use crate::games::{Rules, with_game};
-use crate::grade::contest::{Contest, Section, Spellings, WrittenMark};
-use crate::grade::settings::{Setting, Value, layered};
-use crate::grade::{Mark, Stage, Target};
+use crate::grade::contest::{Contest, Section, WrittenMark};
+use crate::grade::settings::{Setting, Settings};
+use crate::grade::{Folder, Mark, Stage, Target};
 use crate::player::Limits;
 use crate::process::os;
 use crate::record::{Header, Selection};
@@ -19,13 +20,17 @@ use crate::seed::Seed;
 use crate::stats::By;
 use crate::submission::spec::{self, Bot, Spec};
 use crate::util::error::{Error, Result, invalid};
+use crate::util::text::join;
 
 const GAMES: u32 = 500;
+const SEED_OPTIONS: &[&str] = &["seed", "seed-file"];
+const DEAL_OPTIONS: &[&str] = &["games", "all", "secret", "secrets", "opening"];
 
 /// The options that a contest file may set too.
-#[derive(Parser)]
-#[command(no_binary_name = true, args_override_self = true, disable_help_flag = true)]
+#[derive(Args)]
 struct StageOptions {
+    #[command(flatten)]
+    entry: EntryOption,
     #[command(flatten)]
     rules: RuleOptions,
     /// Tic-tac-toe: the bot that every student plays [default: builtin:heuristic]
@@ -60,8 +65,7 @@ impl Args for TypedSettings {
         let about = command.get_about().cloned();
         StageOptions::augment_args(command)
             .about(about.unwrap_or_default())
-            .no_binary_name(false)
-            .disable_help_flag(false)
+            .mut_arg("game", |option| option.help("The game [default: mastermind]"))
             .mut_arg("games", |option| option.help("Games for each student [default: 500]"))
             .mut_arg("jobs", |option| option.help("Students who play at once; or auto").default_value("auto"))
             .mut_arg("move_time", |option| option.help("Time for each reply; 0 for no limit [default: 2s]"))
@@ -76,16 +80,7 @@ impl Args for TypedSettings {
 
 impl FromArgMatches for TypedSettings {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let setting = |option: &clap::Arg| {
-            let id = option.get_id().as_str();
-            let words =
-                matches.get_raw(id).filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine))?;
-            let words = words.map(|word| word.to_string_lossy().into()).collect();
-            let value =
-                if option.get_action().takes_values() { Value::Words(words) } else { Value::Switch(true) };
-            Some(Setting { key: option.get_long()?.into(), value, line: None })
-        };
-        Ok(Self(StageOptions::command().get_arguments().filter_map(setting).collect()))
+        Ok(Self(Setting::all_typed(&options(), matches)))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -93,37 +88,52 @@ impl FromArgMatches for TypedSettings {
     }
 }
 
-pub fn spellings() -> Vec<Spellings> {
-    let spellings = |option: &clap::Arg| {
-        let names = option.get_long().into_iter().chain(option.get_all_aliases().unwrap_or_default());
-        names.map(String::from).collect()
-    };
-    StageOptions::command().get_arguments().map(spellings).collect()
+/// The options that a stage may set.
+pub fn options() -> Command {
+    TypedSettings::augment_args(Command::new(""))
+        .no_binary_name(true)
+        .args_override_self(true)
+        .disable_help_flag(true)
 }
 
-/// A stage that names no seed has the `kept` one.
-pub fn all(contest: &Contest, TypedSettings(typed): &TypedSettings, kept: Seed) -> Result<Vec<Stage>> {
-    let auto = [Setting { key: "jobs".into(), value: Value::Words(vec!["auto".into()]), line: None }];
+/// The folder's seed, and the stages. Those that name no seed of their own have the folder's.
+pub fn all(
+    contest: &Contest,
+    TypedSettings(typed): &TypedSettings,
+    folder: &Folder,
+) -> Result<(Seed, Vec<Stage>)> {
+    let mut options = options();
     let sections = contest.stages();
-    for setting in sections.iter().chain([&contest.top]).flat_map(|section| &section.settings) {
-        // Even a setting that is overridden, or that turns nothing on, must be one that could be typed.
-        let value =
-            if let Value::Switch(_) = setting.value { Value::Switch(true) } else { setting.value.clone() };
-        parse(&[Setting { value, ..setting.clone() }])
-            .map_err(|error| contest.mistake(setting.line, error))?;
-    }
+    let settings_of = |section| Settings::layered(&[&contest.top.settings, section, typed]);
+    let all_settings: Vec<Settings> = sections.iter().map(|section| settings_of(&section.settings)).collect();
+    let placed = |error: Error, settings: &Settings, section: &Section| {
+        let blamed =
+            if let Error::BadOptions { options, .. } = &error { settings.last_of(options) } else { None };
+        contest.mistake(blamed.map_or(section.line, |setting| setting.line), error)
+    };
+
+    // Where every stage has a seed of its own, the first one's is the folder's.
+    let common = settings_of(&[]);
+    let has_only_own_seeds = common.last_of(SEED_OPTIONS).is_none()
+        && all_settings.iter().all(|it| it.last_of(SEED_OPTIONS).is_some());
+    let for_folder = if has_only_own_seeds { &all_settings[0] } else { &common };
+    let given = for_folder.to_options::<StageOptions>(&mut options)?.given_seed();
+    let seed = folder.seed(given.map_err(|error| placed(error, for_folder, &contest.top))?)?;
+    let place_of_seed = |settings: &Settings| settings.last_of(SEED_OPTIONS).map(|setting| setting.line);
+
     let mut stages = Vec::new();
-    for section in &sections {
-        let settings = layered(&[&auto, &contest.top.settings, &section.settings, typed]);
-        let settle = |settings: &[Setting]| parse(settings)?.into_stage(&section.name, &kept);
-        let mut stage = settle(&settings)
-            .map_err(|error| contest.mistake(line_to_blame(&settings, section, &error, settle), error))?;
+    for (section, settings) in sections.iter().zip(&all_settings) {
+        let own: StageOptions = settings.to_options(&mut options)?;
+        // A seed file may be a pipe, which can be read only once.
+        let own_seed =
+            if place_of_seed(settings) == place_of_seed(for_folder) { Ok(None) } else { own.given_seed() };
+        let stage =
+            own_seed.and_then(|own_seed| own.into_stage(&section.name, own_seed.unwrap_or(seed.clone())));
+        let mut stage = stage.map_err(|error| placed(error, settings, section))?;
         refuse_lacking_sandbox(&stage)?;
         for mark in section.marks.iter().flatten() {
-            stage.marks.push(
-                read_mark(mark, &stage.header.rules)
-                    .map_err(|error| contest.mistake(Some(mark.line), error))?,
-            );
+            let read = read_mark(mark, &stage.header.rules);
+            stage.marks.push(read.map_err(|error| contest.mistake(Some(mark.line), error))?);
         }
         stages.push(stage);
     }
@@ -132,32 +142,7 @@ pub fn all(contest: &Contest, TypedSettings(typed): &TypedSettings, kept: Seed) 
             "the default --total-memory and --processes are dropped, as they cannot be enforced: {why}"
         ));
     }
-    Ok(stages)
-}
-
-fn parse(settings: &[Setting]) -> Result<StageOptions> {
-    StageOptions::try_parse_from(settings.iter().flat_map(Setting::arguments)).map_err(|error| {
-        let text = error.to_string();
-        let problem: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-        Error::Invalid(problem.join(" ").trim_start_matches("error: ").into())
-    })
-}
-
-/// The line of the last setting without which the `error` would not be, or else that of the stage.
-fn line_to_blame(
-    settings: &[Setting],
-    section: &Section,
-    error: &Error,
-    settle: impl Fn(&[Setting]) -> Result<Stage>,
-) -> Option<usize> {
-    let outcome_without = |place: usize| settle(&[&settings[..place], &settings[place + 1..]].concat()).err();
-    let places = || (0..settings.len()).rev();
-    let cure = places().find(|&place| outcome_without(place).is_none());
-    let cause = cure.or_else(|| {
-        places()
-            .find(|&place| outcome_without(place).is_some_and(|other| other.to_string() != error.to_string()))
-    });
-    cause.map_or(section.line, |place| settings[place].line)
+    Ok((seed, stages))
 }
 
 fn refuse_lacking_sandbox(stage: &Stage) -> Result<()> {
@@ -171,37 +156,55 @@ fn refuse_lacking_sandbox(stage: &Stage) -> Result<()> {
 }
 
 impl StageOptions {
-    fn into_stage(self, name: &str, kept: &Seed) -> Result<Stage> {
+    fn given_seed(&self) -> Result<Option<Seed>> {
+        self.seed.given().map_err(|error| error.blaming(SEED_OPTIONS))
+    }
+
+    fn into_stage(self, name: &str, seed: Seed) -> Result<Stage> {
         let rules = self.rules.rules(None)?;
-        let games =
-            self.games.selection(&rules, Some(&Selection { count: GAMES, ..Selection::default() }))?;
-        if games.only.is_some() || games.shard.is_some() {
-            invalid!("every student plays all of a stage's games; drop --only and --shard");
-        }
-        games.check(&rules).map_err(Error::Invalid)?;
-        options::refuse_against_alone(self.against.is_some(), &rules)?;
-        let against = spec::opponents(&rules.profile(), self.against.as_ref(), "")?.pop();
-        against.iter().try_for_each(|bot| refuse_unknown_builtin(bot, &rules))?;
+        let games = self.selection(&rules).map_err(|error| error.blaming(DEAL_OPTIONS))?;
+        let against = self.opponent(&rules).map_err(|error| error.blaming(&["against"]))?;
         let header = Header {
             fresh: self.fresh,
             ask_once: self.ask_once,
             limits: self.limits()?,
-            ..Header::new(self.seed.given()?.unwrap_or(kept.clone()), rules, games, Vec::new())
+            ..Header::new(seed, rules, games, Vec::new())
         };
         let by = self.by.unwrap_or(if By::Skill.check(&header).is_ok() { By::Skill } else { By::Mean });
-        by.check(&header)?;
+        by.check(&header).map_err(|error| error.blaming(&["by"]))?;
         Ok(Stage {
             name: name.into(),
             pace: self.pace.pace(),
             build_time: self.clocks.build_time(),
-            readable: self.restrictions.readable()?,
+            readable: self.restrictions.readable().map_err(|error| error.blaming(&["allow-read"]))?,
             inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
             by,
+            usual_entry: self.entry.path(),
             against,
             marks: Vec::new(),
-            check_command: format!("keeper check {}", RuleOptions::spell_with("mybot", &header.rules)),
+            check_command: format!(
+                "keeper check {}",
+                join(["mybot".into()].into_iter().chain(RuleOptions::spell(&[], &header.rules)), " ")
+            ),
             header,
         })
+    }
+
+    fn selection(&self, rules: &Rules) -> Result<Selection> {
+        let games = self.games.selection(rules, Some(&Selection { count: GAMES, ..Selection::default() }))?;
+        if games.only.is_some() || games.shard.is_some() {
+            let problem = "every student plays all of a stage's games; drop --only and --shard";
+            return Err(Error::Invalid(problem.into()).blaming(&["only", "shard"]));
+        }
+        games.check(rules).map_err(Error::Invalid)?;
+        Ok(games)
+    }
+
+    fn opponent(&self, rules: &Rules) -> Result<Option<Bot>> {
+        options::refuse_against_alone(self.against.is_some(), rules)?;
+        let opponent = spec::opponents(&rules.profile(), self.against.as_ref(), "")?.pop();
+        opponent.iter().try_for_each(|bot| refuse_unknown_builtin(bot, rules))?;
+        Ok(opponent)
     }
 
     fn limits(&self) -> Result<Limits> {

@@ -2,49 +2,35 @@
 
 use std::io::{self, Write};
 
+use super::held;
 use crate::cli::console;
-use crate::grade::{Grade, Graded, Grading, Student};
+use crate::grade::{Forecast, Grade, Graded, Grading, Member, Status, System};
 use crate::report::sections::signed;
 use crate::util::grid::Grid;
+use crate::util::problem::Problem;
 use crate::util::text::{count, join, or_dash, printable};
 
 /// Of a larger class only the first are in the table.
 const MAX_ROWS: usize = 50;
 const ROWS_OF_LARGE_CLASS: usize = 10;
-const MAX_NOTE: usize = 50;
+const MAX_NOTE: usize = 28;
 
-pub fn warn(grading: &Grading, Graded { students, most_points, discrepancies }: &Graded) {
-    let suspects =
-        students.iter().filter(|(_, grade)| grade.stages.iter().any(|stage| stage.seems_to_know_secrets));
-    for (student, _) in suspects {
-        console::warn(format!(
-            "{} seems to know the secrets: it was luckier than chance allows",
-            student.label
-        ));
-    }
-    for (names, side) in [
-        (&discrepancies.not_on_roster, "not on the roster, and so not in upload.csv"),
-        (&discrepancies.without_submission, "on the roster with no submission, and left as they were"),
-        (&discrepancies.regraded, "upload.csv replaces grades that were there"),
-    ] {
-        if !names.is_empty() {
-            console::warn(format!("{side}: {}", join(names, "; ")));
-        }
-    }
-    if let Some((theirs, most)) = discrepancies.other_maximum.as_ref().zip(*most_points) {
-        console::warn(format!(
-            "the gradebook's maximum is {theirs}, and the contest's {most}; change one before you import"
-        ));
-    }
-    if grading.roster.is_some() && most_points.is_none() {
+pub fn warn(grading: &Grading, graded: &Graded) {
+    graded.warnings.iter().for_each(console::warn);
+    if grading.roster.is_some() && grading.most_points().is_none() {
         console::warn("no stage has marks, so upload.csv has no grades; add `marks` to a --contest file");
     }
 }
 
 pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Result<()> {
-    let mut rows: Vec<&(Student, Grade)> = graded.students.iter().collect();
+    let mut rows: Vec<&(Member, Grade)> = graded.students.iter().collect();
     let sign = if grading.stages[0].header.rules.lower_is_better() { 1.0 } else { -1.0 };
-    let badness = |grade: &Grade| [-grade.total.unwrap_or(0.0), sign * grade.stages[0].result];
+    let badness = |grade: &Grade| {
+        [
+            -grade.total.unwrap_or(-1.0),
+            grade.stages.first().map_or(f64::INFINITY, |stage| sign * stage.result),
+        ]
+    };
     rows.sort_by(|(_, a), (_, b)| badness(a).partial_cmp(&badness(b)).expect("a grade is a number"));
     if rows.len() > MAX_ROWS {
         rows.truncate(ROWS_OF_LARGE_CLASS);
@@ -53,67 +39,122 @@ pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Res
     if rows.len() < graded.students.len() {
         writeln!(out, "... and {} more.", graded.students.len() - rows.len())?;
     }
+    let with_status = |status| graded.students.iter().filter(move |(_, grade)| grade.status == status);
     let with_faults =
-        graded.students.iter().filter(|(_, grade)| grade.stages.iter().any(|stage| stage.faults > 0));
-    let out_of = graded.most_points.map(|most| format!(", out of {most} points"));
+        with_status(Status::Graded).filter(|(_, grade)| grade.stages.iter().any(|stage| stage.faults > 0));
+    let out_of = grading.most_points().map(|most| format!(", out of {most} points"));
+    let others = [Status::Held, Status::Excused].map(|status| match with_status(status).count() {
+        0 => String::new(),
+        1 => format!(" 1 is {}.", status.name()),
+        number => format!(" {number} are {}.", status.name()),
+    });
     writeln!(
         out,
-        "\nGraded {}{}; {} had faults or did not start.\n",
-        count(graded.students.len() as u64, "student"),
+        "\nGraded {}{}; {} had faults or did not start.{}\n",
+        count(with_status(Status::Graded).count() as u64, "student"),
         out_of.unwrap_or_default(),
-        with_faults.count()
+        with_faults.count(),
+        others.concat()
     )?;
-    next_steps(grading, graded).iter().try_for_each(|step| writeln!(out, "{}", printable(step)))
+    next_steps(grading).iter().try_for_each(|step| writeln!(out, "{}", printable(step)))?;
+    let held = with_status(Status::Held).filter(|(member, _)| member.plays());
+    held::write(
+        grading,
+        &Vec::from_iter(held.filter_map(|(member, grade)| Some((member, grade.problem.as_ref()?)))),
+        out,
+    )
 }
 
-fn table(grading: &Grading, rows: &[&(Student, Grade)]) -> Grid {
+/// Who is in the class, and what would play.
+pub fn write_dry_run(
+    grading: &Grading,
+    students: &[(Member, Forecast)],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let what_plays = |(member, Forecast { entry, problem }): &(Member, Forecast)| match (entry, problem) {
+        (_, Some(problem)) if problem.kind.leaves_doubt() => format!("nothing: {}", problem.headline()),
+        (Some(entry), Some(problem)) => format!("{entry}, which does not start: {}", problem.headline()),
+        (None, Some(problem)) => format!("nothing: {}", problem.headline()),
+        (Some(entry), None) => entry.clone(),
+        (None, None) => match member.partner {
+            Some(partner) => format!("the same as for {}", students[partner].0.student.label),
+            None => "nothing: no file was handed in".into(),
+        },
+    };
+    let mut grid = Grid::default();
+    grid.words("Student", students.iter().map(|(member, _)| member.student.name_and_id()));
+    writeln!(out, "{}", grid.words("Would play", students.iter().map(what_plays)))?;
+    writeln!(out, "\nNo game was played, and nothing was written.")?;
+    held::write(grading, &would_be_held(students), out)
+}
+
+pub fn would_be_held(students: &[(Member, Forecast)]) -> Vec<(&Member, &Problem)> {
+    let unsettled = students.iter().filter(|(member, _)| !member.has_settled_total());
+    let problems = unsettled.filter_map(|(member, forecast)| Some((member, forecast.problem.as_ref()?)));
+    problems.filter(|(_, problem)| problem.kind.leaves_doubt()).collect()
+}
+
+fn table(grading: &Grading, rows: &[&(Member, Grade)]) -> Grid {
     let grades = || rows.iter().map(|(_, grade)| grade);
     let mut grid = Grid::default();
-    grid.words("Student", rows.iter().map(|(student, _)| &student.label));
+    grid.words("Student", rows.iter().map(|(member, _)| &member.student.label));
     for (number, stage) in grading.stages.iter().enumerate() {
-        let title = format!("{} {}", stage.name, stage.by.name());
-        grid.numbers(title, grades().map(|grade| format!("{:.3}", grade.stages[number].result)));
+        let result =
+            |grade: &Grade| or_dash(grade.stages.get(number).map(|stage| format!("{:.3}", stage.result)));
+        grid.numbers(format!("{} {}", stage.name, stage.by.name()), grades().map(result));
     }
-    grid.numbers("Faults", grades().map(|grade| grade.stages.iter().map(|stage| stage.faults).sum::<u64>()));
+    let faults =
+        |grade: &Grade| or_dash(grade.stages.iter().map(|stage| stage.faults).reduce(|sum, more| sum + more));
+    grid.numbers("Faults", grades().map(faults));
     if grades().any(|grade| grade.total.is_some()) {
         grid.numbers("Total", grades().map(|grade| or_dash(grade.total.map(|total| format!("{total:.2}")))));
     }
     if grades().any(|grade| grade.change.is_some()) {
         grid.numbers("Change", grades().map(|grade| or_dash(grade.change.map(|change| signed(change, 2)))));
     }
-    let note = |(student, grade): &&(Student, Grade)| {
-        let late = student.is_late.then_some("late");
-        let note = join(late.into_iter().chain(Some(&*grade.note).filter(|note| !note.is_empty())), "; ");
-        match note.char_indices().nth(MAX_NOTE) {
-            Some((cut, _)) => format!("{}...", &note[..cut]),
-            None => note,
-        }
-    };
-    grid.words("", rows.iter().map(note));
+    grid.words("", rows.iter().map(|(member, grade)| remarks(member, grade)));
     grid
 }
 
-fn next_steps(grading: &Grading, graded: &Graded) -> Vec<String> {
+/// The whole note is in `grades.csv`.
+fn remarks(member: &Member, grade: &Grade) -> String {
+    let late = (member.student.is_late == Some(true)).then(|| "late".to_owned());
+    let adjusted = grade.adjusted.map(|points| format!("adjusted {}", signed(points, 2)));
+    let rest = if grade.status == Status::Graded { &grade.note } else { grade.status.name() };
+    let text = join(late.into_iter().chain(adjusted).chain((!rest.is_empty()).then(|| rest.into())), "; ");
+    match text.char_indices().nth(MAX_NOTE) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text,
+    }
+}
+
+fn next_steps(grading: &Grading) -> Vec<String> {
     let path = |output: &str| grading.folder.path(output).display().to_string();
-    let gradebook = match (&grading.roster, graded.most_points) {
-        (_, None) => "For points, give --contest a file with marks.".into(),
-        (None, Some(_)) => "To fill in a gradebook, add --roster with its export.".into(),
+    let mut steps = vec![format!("Look over {}.", path("grades.csv"))];
+    match (&grading.roster, grading.most_points()) {
+        (_, None) => steps.push("For points, give --contest a file with marks.".into()),
+        (None, Some(_)) => steps.push("To fill in a gradebook, add --roster with its export.".into()),
         (Some(roster), Some(_)) => {
             let (column, is_new) = roster.column();
             let new = if is_new { "new " } else { "" };
-            format!(
-                "Import {} into the gradebook: the totals are in the {new}column \"{column}\".",
-                path("upload.csv")
-            )
+            let upload = path("upload.csv");
+            steps.push(format!(
+                "Import {upload} into the gradebook: the totals are in the {new}column \"{column}\"."
+            ));
+            if roster.system == System::Moodle {
+                steps.push(
+                    "Moodle skips each row whose grade was modified after the worksheet's date, as by an earlier import. \
+                     So download a new worksheet first, or allow updating records that were modified more recently."
+                        .into(),
+                );
+            }
         }
-    };
-    vec![
-        format!("Look over {}. {gradebook}", path("grades.csv")),
-        format!(
-            "Post {}, and give each student only their own page from {}.",
-            path("public/index.html"),
-            path("students")
-        ),
-        "After a resubmission, the same command plays only what has changed.".into(),
-    ]
+    }
+    steps.push(format!(
+        "Post {}, and give each student only their own page from {}.",
+        path("public/index.html"),
+        path("students")
+    ));
+    steps.push("After a resubmission, the same command plays only what has changed.".into());
+    steps
 }

@@ -8,6 +8,7 @@ use crate::arena::Played;
 use crate::cli::console;
 use crate::protocol::FaultKind;
 use crate::record::BotFault;
+use crate::util::problem::Problem;
 use crate::util::text::{count, join};
 
 const LISTED_GAMES: usize = 10;
@@ -35,7 +36,7 @@ pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[Str
 }
 
 impl FaultLog {
-    pub fn add(&mut self, Played { game, evidence, .. }: &Played, replay: &ReplayCommand) {
+    pub fn add(&mut self, Played { game, problems, .. }: &Played, replay: &ReplayCommand) {
         for (index, entry) in game.faults.iter().enumerate() {
             let series = self.new.entry((entry.bot.clone(), entry.fault.kind)).or_default();
             series.games += 1;
@@ -43,7 +44,7 @@ impl FaultLog {
                 series.first_ids.push(game.id);
             }
             if series.games == 1 {
-                let mut details = evidence.get(index).cloned().unwrap_or_default();
+                let mut details = problems.get(index).map(Problem::details).unwrap_or_default();
                 if entry.fault.kind != FaultKind::GivenUp {
                     details.push(format!("replay: {}", replay.for_game(game.id, &game.bots)));
                 }

@@ -43,11 +43,11 @@ impl Observer for NoticePrinter {
         };
         match notice {
             Notice::Building => console::say(format!("Building {}", printable(bot))),
-            Notice::Warning { topic, lines } => {
-                if let Some((headline, details)) = lines.split_first()
-                    && lock(&self.warned).insert((bot.into(), topic))
-                {
-                    console::tell(console::DOUBTFUL, "warning", format!("{bot}: {headline}"), details);
+            Notice::Chosen(_) => {}
+            Notice::Warning { topic, problem } => {
+                if lock(&self.warned).insert((bot.into(), topic)) {
+                    let headline = format!("{bot}: {}", problem.message);
+                    console::tell(console::DOUBTFUL, "warning", headline, &problem.details());
                 }
             }
             Notice::Sent(bytes) => trace("<-", bytes),

@@ -39,10 +39,10 @@ impl ReplayCommand<'_> {
             Subcommand::Serve => ("keeper serve", "--against "),
         };
         let rules = &self.run.header.rules;
-        let bots = self.run.bots.iter().filter(|bot| names.contains(&bot.name));
+        let bots = Vec::from_iter(self.run.bots.iter().filter(|bot| names.contains(&bot.name)).cloned());
         let mut words = vec![command.to_owned()];
-        words.extend(bots.map(|bot| format!("{before_bot}{}", shell_word(&bot.argument))));
-        words.extend(RuleOptions::spell(rules));
+        words.extend(bots.iter().map(|bot| format!("{before_bot}{}", shell_word(&bot.argument))));
+        words.extend(RuleOptions::spell(&bots, rules));
         words.extend(self.limits());
         words.extend(self.run.header.ask_once.then(|| "--ask-once".into()));
         words.push(self.seed_option());

@@ -116,7 +116,9 @@ impl Restrictions {
             ..base
         };
         if limits.scratch.is_some() && !limits.sandbox {
-            invalid!("--scratch limits the folder that the sandbox gives a bot; add --sandbox, or drop it");
+            let problem =
+                "--scratch limits the folder that the sandbox gives a bot; add --sandbox, or drop it";
+            return Err(Error::Invalid(problem.into()).blaming(&["scratch"]));
         }
         Ok(limits)
     }
@@ -127,6 +129,7 @@ impl Restrictions {
                 Error::Invalid(format!(
                     "{option} cannot be enforced: {why}; drop it, or use a virtual machine"
                 ))
+                .blaming(&[option.trim_start_matches('-')])
             })
         };
         if let Some(bytes) = limits.memory {

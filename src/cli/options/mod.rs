@@ -1,5 +1,6 @@
 //! Groups of options that several commands take. Where one is left out, a record's header may supply it.
 
+mod entry;
 mod games;
 mod gates;
 mod limits;
@@ -8,6 +9,7 @@ mod per_game;
 mod rules;
 mod values;
 
+pub use entry::EntryOption;
 pub use games::{GameChoice, SeedOptions};
 pub use gates::Gates;
 pub use limits::{Clocks, Restrictions};

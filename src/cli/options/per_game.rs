@@ -38,7 +38,8 @@ impl Kind for ForPlay {
 
 /// The options of one kind, for all games.
 pub struct PerGame<K> {
-    matches: ArgMatches,
+    /// Each of the later ones changes what the first says.
+    matches: Vec<ArgMatches>,
     kind: PhantomData<K>,
 }
 
@@ -48,13 +49,19 @@ impl<K: Kind> PerGame<K> {
         for &other in GameName::ALL.iter().filter(|&&other| other != G::NAME) {
             let theirs = Self::add_options(other, Command::new(""));
             let is_given = |option: &&clap::Arg| {
-                self.matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+                let id = option.get_id().as_str();
+                self.matches.iter().any(|matches| matches.value_source(id) == Some(ValueSource::CommandLine))
             };
             if let Some(name) = theirs.get_arguments().find(is_given).and_then(clap::Arg::get_long) {
                 return Err(foreign(&format!("--{name}"), other, G::NAME));
             }
         }
-        K::Of::<G>::from_arg_matches(&self.matches).map_err(|error| Error::Invalid(error.to_string()))
+        let read = || {
+            let mut options = K::Of::<G>::from_arg_matches(&self.matches[0])?;
+            self.matches[1..].iter().try_for_each(|matches| options.update_from_arg_matches(matches))?;
+            Ok(options)
+        };
+        read().map_err(|error: clap::Error| Error::Invalid(error.to_string()))
     }
 
     fn add_options(game: GameName, command: Command) -> Command {
@@ -77,11 +84,11 @@ impl<K: Kind> Args for PerGame<K> {
 
 impl<K> FromArgMatches for PerGame<K> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self { matches: matches.clone(), kind: PhantomData })
+        Ok(Self { matches: vec![matches.clone()], kind: PhantomData })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.matches = matches.clone();
+        self.matches.push(matches.clone());
         Ok(())
     }
 }
@@ -106,4 +113,5 @@ fn foreign(option: &str, owner: GameName, played: GameName) -> Error {
     } else {
         format!("{option} is for {owner}, not for {}; drop it", played.profile().in_sentence)
     })
+    .blaming(&[option.trim_start_matches('-')])
 }

@@ -1,14 +1,18 @@
 //! The game and its rules.
 
+use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::per_game::{ForRules, PerGame};
 use crate::game::options::Configure;
 use crate::games::{GameName, Playable, Rules, with_game};
-use crate::util::error::Result;
-use crate::util::text::{join, shell_word};
+use crate::submission::manifest;
+use crate::submission::spec::Bot;
+use crate::util::error::{Result, invalid};
+use crate::util::interrupt;
+use crate::util::text::{excerpt, join, shell_option, shell_word};
 
-impl clap::ValueEnum for GameName {
+impl ValueEnum for GameName {
     fn value_variants<'a>() -> &'a [Self] {
         Self::ALL
     }
@@ -22,7 +26,7 @@ impl clap::ValueEnum for GameName {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
-    /// The game [default: mastermind]
+    /// The game [default: mastermind, or the game in a bot's bot.toml]
     #[arg(long, ignore_case = true)]
     pub game: Option<GameName>,
     #[command(flatten)]
@@ -38,17 +42,53 @@ impl RuleOptions {
         with_game!(&base, game => Ok(game.with_options(&self.per_game.of(game)?)?.rules()))
     }
 
-    /// The arguments of a command that enter a bot under these rules.
-    pub fn spell_with(bot: &str, rules: &Rules) -> String {
-        join([shell_word(bot)].into_iter().chain(Self::spell(rules)), " ")
+    /// The rules for a new run of these bots, whose manifests may name the game.
+    pub fn rules_for(&self, bots: &[Bot]) -> Result<Rules> {
+        let named = if self.game.is_some() { None } else { game_of(bots)? };
+        self.rules(named.map(GameName::default_rules).as_ref())
     }
 
-    /// The options that give these rules, without those that are the default.
-    pub fn spell(rules: &Rules) -> Vec<String> {
+    /// The arguments of a command that enter a bot under these rules.
+    pub fn spell_with(bot: &Bot, rules: &Rules) -> String {
+        join(
+            [shell_word(&bot.argument)].into_iter().chain(Self::spell(std::slice::from_ref(bot), rules)),
+            " ",
+        )
+    }
+
+    /// The options that give these bots these rules, without those that are the default.
+    pub fn spell(bots: &[Bot], rules: &Rules) -> Vec<String> {
         let mut options = with_game!(rules, game => game.as_options());
-        if rules.game() != GameName::DEFAULT {
+        let is_implied = game_of(bots).is_ok_and(|named| named.is_none_or(|named| named == rules.game()));
+        if rules.game() != GameName::DEFAULT || !is_implied {
             options.insert(0, format!("--game {}", rules.name()));
         }
+        let entry = bots.iter().find_map(|bot| bot.choice.usual_entry.as_ref());
+        options.extend(entry.map(|entry| shell_option("--entry", entry)));
         options
     }
+}
+
+/// The game that the bots' manifests name, if any does.
+fn game_of(bots: &[Bot]) -> Result<Option<GameName>> {
+    let mut found: Option<(GameName, &Bot)> = None;
+    for bot in bots {
+        let Some(name) = manifest::game_of(&bot.spec, &interrupt::cancel()) else { continue };
+        let Ok(game) = GameName::from_str(&name, true) else {
+            let known = join(GameName::ALL.iter().map(|game| game.profile().name), " or ");
+            invalid!(
+                "the bot.toml of {} has game = \"{}\"; write {known} there, or give --game",
+                bot.name,
+                excerpt(name)
+            );
+        };
+        if let Some((_, other)) = found.replace((game, bot)).filter(|(other, _)| *other != game) {
+            invalid!(
+                "the bot.toml files of {} and {} name different games; choose one with --game",
+                other.name,
+                bot.name
+            );
+        }
+    }
+    Ok(found.map(|(game, _)| game))
 }

@@ -45,7 +45,7 @@ pub struct Args {
 
 impl Args {
     pub(in crate::cli) fn run(self) -> Result<Verdict> {
-        with_game!(&self.rules.rules(None)?, game => self.play(game))
+        with_game!(&self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?, game => self.play(game))
     }
 
     fn play<G: Playable>(&self, game: &G) -> Result<Verdict> {
@@ -74,8 +74,8 @@ impl Args {
         let mut person = Person { dialogue, opponents: &run.header.bots, has_started: false };
         let (last_lines, verdict) = match exhibition.play(&mut person, PERSON, seat) {
             Ok(played) => {
-                for (fault, evidence) in played.game.faults.iter().zip(&played.evidence) {
-                    explain_fault(played.game.id, fault, evidence);
+                for (fault, problem) in played.game.faults.iter().zip(&played.problems) {
+                    explain_fault(played.game.id, fault, &problem.details());
                 }
                 let ending = person.dialogue.ending(game.outcome(played.game.scores[seat]));
                 (ending, Verdict::passed_if(played.game.faults.is_empty()))

@@ -1,6 +1,6 @@
 use super::{PALETTE, Rules};
 use crate::game::options::Configure;
-use crate::util::error::{Error, Result, invalid};
+use crate::util::error::{Error, Result};
 
 /// The options that change Mastermind's rules.
 #[derive(clap::Args)]
@@ -31,7 +31,9 @@ impl Configure for Rules {
         let colors = match options.colors {
             Some(count) if (2..=PALETTE.len()).contains(&count) => &PALETTE[..count],
             Some(count) => {
-                invalid!("--colors must be 2 to {}, not {count}; --symbols takes more", PALETTE.len())
+                let problem =
+                    format!("--colors must be 2 to {}, not {count}; --symbols takes more", PALETTE.len());
+                return Err(Error::Invalid(problem).blaming(&["colors"]));
             }
             None => options.symbols.as_deref().unwrap_or(self.colors()),
         };
@@ -40,6 +42,7 @@ impl Configure for Rules {
         let turns = options.max_turns.unwrap_or(self.max_turns());
         Self::new(pegs, colors, repeats, turns).map_err(|rule| {
             Error::Invalid(format!("{rule} (see --pegs, --colors, --symbols and --max-turns)"))
+                .blaming(rule.options)
         })
     }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Code, Feedback, Rules};
 use crate::game::{Due, Game, Illegal, Outcome, Profile, Score, Scoring, Seating};
+use crate::util::problem::Problem;
 use crate::util::text::{count, excerpt};
 
 /// A guess and its feedback.
@@ -93,13 +94,15 @@ impl Rules {
     pub(super) fn illegal(&self, message: String, guess: &str) -> Illegal {
         let is_digit = |c: char| c.is_ascii_digit();
         let is_numeric = guess.contains(is_digit) && !guess.contains(char::is_alphabetic);
-        let fix = (is_numeric && !self.colors().contains(is_digit)).then(|| {
-            let digits =
-                if guess.contains('0') || self.colors().len() > 9 { "0123456789" } else { "123456789" };
-            let symbols = &digits[..self.colors().len().min(digits.len())];
-            format!("fix: take the colors from \"rules\" in hello, or play with digits: --symbols {symbols}")
-        });
-        Illegal { message, fix }
+        if !is_numeric || self.colors().contains(is_digit) {
+            return message.into();
+        }
+        let digits = if guess.contains('0') || self.colors().len() > 9 { "0123456789" } else { "123456789" };
+        let symbols = &digits[..self.colors().len().min(digits.len())];
+        let problem = Problem::new(message)
+            .author_can(r#"take the colors from "rules" in hello"#)
+            .operator_can(format!("play with digits: --symbols {symbols}"));
+        Illegal(problem.into())
     }
 }
 

@@ -54,29 +54,31 @@ impl Rules {
     /// Rules with one symbol in `colors` for each colour, in the order that codes are sorted by.
     pub fn new(pegs: usize, colors: &str, repeats: bool, max_turns: u32) -> Result<Self, RuleError> {
         if !(1..=MAX_PEGS).contains(&pegs) {
-            broken!("the number of pegs must be 1 to {MAX_PEGS}, not {pegs}");
+            broken!(["pegs"] "the number of pegs must be 1 to {MAX_PEGS}, not {pegs}");
         }
         if !(2..=MAX_COLORS).contains(&colors.len()) || !colors.bytes().all(|b| b.is_ascii_alphanumeric()) {
             broken!(
-                "the symbols must be 2 to {MAX_COLORS} ASCII letters or digits, not \"{}\"",
+                ["symbols"] "the symbols must be 2 to {MAX_COLORS} ASCII letters or digits, not \"{}\"",
                 excerpt(colors)
             );
         }
         if let Some(twice) = first_repeat(colors.to_ascii_lowercase().as_bytes()) {
-            broken!("the symbols must all differ, even ignoring case, but \"{colors}\" has '{twice}' twice");
+            broken!(["symbols"] "the symbols must all differ, even ignoring case, but \"{colors}\" has '{twice}' twice");
         }
         if !repeats && pegs > colors.len() {
             broken!(
+                ["pegs", "colors", "symbols", "no-repeats"]
                 "{pegs} pegs without repeats need at least {pegs} colors, not {}; add colors or \
                  take fewer pegs",
                 colors.len()
             );
         }
         if !(1..=MAX_TURNS).contains(&max_turns) {
-            broken!("the number of turns must be 1 to {MAX_TURNS}, not {max_turns}");
+            broken!(["max-turns"] "the number of turns must be 1 to {MAX_TURNS}, not {max_turns}");
         }
         if max_turns > Self::most_turns(pegs) {
             broken!(
+                ["pegs", "max-turns"]
                 "with {pegs} pegs a turn's line would pass 64 KiB after {} turns; allow no more than that",
                 Self::most_turns(pegs)
             );

@@ -20,7 +20,8 @@ impl Configure for Rules {
     fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let size = options.size.unwrap_or(self.size());
         let line = options.line.unwrap_or(if size == self.size() { self.line() } else { size });
-        Self::new(size, line).map_err(|rule| Error::Invalid(format!("{rule} (see --size and --line)")))
+        Self::new(size, line)
+            .map_err(|rule| Error::Invalid(format!("{rule} (see --size and --line)")).blaming(rule.options))
     }
 
     fn as_options(&self) -> Vec<String> {

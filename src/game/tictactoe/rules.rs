@@ -42,10 +42,10 @@ impl Rules {
     /// A board of `size` by `size`, on which `line` in a row win.
     pub fn new(size: usize, line: usize) -> Result<Self, RuleError> {
         if !SIZES.contains(&size) {
-            broken!("the board's size must be 3 to 15, not {size}");
+            broken!(["size"] "the board's size must be 3 to 15, not {size}");
         }
         if !(3..=size).contains(&line) {
-            broken!("the line to win must be from 3 to the board's size, {size}, not {line}");
+            broken!(["size", "line"] "the line to win must be from 3 to the board's size, {size}, not {line}");
         }
         Ok(Self { size, line })
     }

@@ -2,7 +2,9 @@
 
 use crate::player::Limits;
 use crate::process::os::Exit;
+use crate::submission::missing_tool_in;
 use crate::submission::toolchain::Toolchain;
+use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
 /// What runtimes say when they are refused memory, in lower case.
@@ -19,22 +21,25 @@ const OUT_OF_MEMORY: &[&str] = &[
     "pthread_create",
 ];
 
-/// Lines of evidence, which are safe to print.
-pub fn likely(
-    exit: Option<Exit>,
-    stderr: &str,
-    language: Option<&Toolchain>,
-    limits: &Limits,
-) -> Vec<String> {
+/// A shell's exit status when a command is not there.
+const COMMAND_NOT_FOUND: i32 = 127;
+
+/// The evidence and the fixes that a process's last words point to.
+pub fn likely(exit: Option<Exit>, stderr: &str, language: Option<&Toolchain>, limits: &Limits) -> Problem {
     let lower_case = stderr.to_lowercase();
     let says_any = |signs: &[&str]| signs.iter().any(|sign| lower_case.contains(sign));
-    let mut causes = Vec::new();
+    let mut found = Problem::default();
     if let Some(command) =
         language.and_then(|language| stderr.lines().rev().find_map(language.install_command))
     {
-        causes.push(format!(
-            "fix: hand in that file if it is the bot's own, or else install it here: {command}"
-        ));
+        found = found
+            .of_kind(Kind::MissingPart)
+            .author_can("hand in that file if it is the bot's own, or do without that package")
+            .operator_can(format!("install it here: {command}"));
+    }
+    if exit.is_some_and(|exit| exit.status.code() == Some(COMMAND_NOT_FOUND)) {
+        let missing_tool = missing_tool_in(stderr.lines().last().unwrap_or_default());
+        found = found.of_kind(Kind::MissingPart).and(missing_tool.unwrap_or_default());
     }
     // A program in C that is refused memory just follows a null pointer.
     let died_without_a_word =
@@ -42,13 +47,14 @@ pub fn likely(
     if let Some(bytes) = limits.memory
         && (says_any(OUT_OF_MEMORY) || died_without_a_word)
     {
-        causes.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
+        found.evidence.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
     }
     let is_file_too_large = says_any(&["file too large", "efbig"])
         || exit.is_some_and(|exit| exit.to_string().contains("SIGXFSZ"));
     if let Some(bytes) = limits.scratch.filter(|_| is_file_too_large) {
-        causes
+        found
+            .evidence
             .push(format!("it tried to write a file far larger than --scratch {} allows", text::size(bytes)));
     }
-    causes
+    found
 }

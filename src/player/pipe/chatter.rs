@@ -4,6 +4,7 @@ use crate::player::advice::Advice;
 use crate::player::{BotContext, Topic};
 use crate::protocol::reply::Chatter;
 use crate::submission::toolchain::Toolchain;
+use crate::util::problem::Problem;
 use crate::util::text::excerpt;
 
 /// What a process has printed besides its answers.
@@ -36,8 +37,10 @@ impl Heard {
         self.last_line.extend(line.iter().take(1024));
         self.last = Some((why, form));
         self.line_count += 1;
-        if !std::mem::replace(&mut self.has_warned, true) {
-            context.warn(Topic::Chatter, self.describe("a line on stdout was ignored"));
+        if !std::mem::replace(&mut self.has_warned, true)
+            && let Some(problem) = self.describe("a line on stdout was ignored")
+        {
+            context.warn(Topic::Chatter, problem);
         }
     }
 
@@ -46,9 +49,9 @@ impl Heard {
         self.last.as_ref().map(|(why, _)| why.is_attempt())
     }
 
-    /// The last line that was no answer, with the reason and the fix. Empty if there was none.
-    pub fn describe(&self, lead: &str) -> Vec<String> {
-        let Some((why, form)) = &self.last else { return Vec::new() };
+    /// The last line that was no answer, with the reason and the fix.
+    pub fn describe(&self, lead: &str) -> Option<Problem> {
+        let (why, form) = self.last.as_ref()?;
         let fix = if !why.is_attempt() {
             Advice::LogToStderr.text(self.language)
         } else if form.is_empty() {
@@ -56,10 +59,7 @@ impl Heard {
         } else {
             format!("the reply that is due looks like {form}")
         };
-        vec![
-            format!("{lead}, because {why}:"),
-            format!("  | {}", excerpt(&self.last_line)),
-            format!("fix: {fix}"),
-        ]
+        let quoted = format!("  | {}", excerpt(&self.last_line));
+        Some(Problem::new(format!("{lead}, because {why}:")).with_evidence([quoted]).author_can(fix))
     }
 }

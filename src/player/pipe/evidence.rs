@@ -3,17 +3,23 @@
 use std::time::Duration;
 
 use super::{Link, Silence, causes};
+use crate::game::wire::Wire;
 use crate::player::advice::Advice;
 use crate::player::{Failure, Limits};
 use crate::process::host;
 use crate::process::os::Overuse;
-use crate::protocol::{FaultKind, reply};
+use crate::protocol::FaultKind;
+use crate::protocol::reply::{self, Question};
 use crate::util::error::Result;
 use crate::util::lock;
+use crate::util::problem::Problem;
 use crate::util::text::{self, excerpt};
 
 /// A process that closes stdout usually exits within this time, and then its status can be shown.
 const EXIT_FOLLOWS: Duration = Duration::from_millis(200);
+
+/// So many lines in place of one reply are a flood.
+const FLOOD: u64 = 1000;
 
 /// How debuggers ask for a command.
 const PROMPTS: [&str; 9] =
@@ -23,11 +29,13 @@ fn is_debuggers_prompt(output: &[u8]) -> bool {
     PROMPTS.iter().any(|prompt| output.trim_ascii_end().ends_with(prompt.as_bytes()))
 }
 
-fn about_debugger() -> Vec<String> {
-    vec![
-        "it stopped at a debugger's prompt, where nobody can type: its stdin is the keeper's".into(),
-        "fix: take the breakpoint out, or debug it alone on the lines from `keeper replay RECORD --id N --input`".into(),
-    ]
+fn about_debugger() -> Problem {
+    Problem::default()
+        .with_evidence([
+            "it stopped at a debugger's prompt, where nobody can type: its stdin is the keeper's",
+        ])
+        .author_can("take the breakpoint out")
+        .operator_can("debug it alone on the lines from `keeper replay RECORD --id N --input`")
 }
 
 /// The limit that a turn was nearest to.
@@ -57,12 +65,8 @@ pub struct MissedTurn {
 }
 
 impl Link<'_> {
-    fn advice(&self, advice: Advice) -> String {
+    pub fn advice(&self, advice: Advice) -> String {
         advice.text(self.heard.language)
-    }
-
-    pub fn fix(&self, advice: Advice) -> String {
-        format!("fix: {}", self.advice(advice))
     }
 
     /// The fault of a turn that got no reply. It is an error if the machine is to blame.
@@ -73,7 +77,7 @@ impl Link<'_> {
         let MissedTurn { number, follows_end, clock } = turn;
         if silence == Silence::Ended {
             let message = format!("it exited or closed stdout before it answered turn {number}");
-            return Ok(Failure::new(FaultKind::Crash, message, self.about_exit()?));
+            return Ok(Failure::new(FaultKind::Crash, self.about_exit()?.with_message(message)));
         }
         let limits = &self.context.run.limits;
         let (option, limit) = match clock {
@@ -83,20 +87,33 @@ impl Link<'_> {
                 format!("the {} of --game-time", text::limit(limits.game_time().unwrap_or_default())),
             ),
         };
-        let mut evidence = match self.about_output() {
-            Some(evidence) if !follows_end || self.has_written() => evidence,
-            _ if follows_end => vec![
-                r#"this turn came after the "end" of a game, and the time that it takes over "end" counts too"#.into(),
-                format!(r#"fix: do less on "end" and in a game's first turn, or allow more {option}"#),
-            ],
-            _ if clock == Clock::Game => vec![r#"fix: plan by each turn's "time_left_ms", or allow more --game-time"#.into()],
-            _ => vec![
-                "fix: look for an endless loop, or allow more --move-time".into(),
-                format!("or: {}", self.advice(Advice::Flush)),
-            ],
+        let too_slow =
+            |advice: &str| Problem::default().author_can(advice).operator_can(format!("allow more {option}"));
+        let found = match self.about_output() {
+            Some(found) if !follows_end || self.has_written() => found,
+            _ if follows_end => too_slow(r#"do less on "end" and in a game's first turn"#).with_evidence([
+                r#"this turn came after the "end" of a game, and the time that it takes over "end" counts too"#,
+            ]),
+            _ if clock == Clock::Game => too_slow(r#"plan by each turn's "time_left_ms""#),
+            _ => too_slow("make it faster, and look for an endless loop"),
         };
-        evidence.extend(self.about_stderr());
-        Ok(Failure::new(FaultKind::Timeout, format!("no reply to turn {number} within {limit}"), evidence))
+        let problem = Problem::new(format!("no reply to turn {number} within {limit}"));
+        // What it logged last is no cause of a timeout.
+        let logged = Problem { cause: None, ..self.about_stderr() };
+        Ok(Failure::new(FaultKind::Timeout, problem.and(found).and(logged)))
+    }
+
+    /// Puts the right advice in a timeout whose reply was only held in a buffer. The process is of no use after.
+    pub fn look_for_buffering<G: Wire>(
+        &mut self,
+        failure: &mut Failure,
+        game: &G,
+        due: Question,
+    ) -> Result<()> {
+        if self.about_output().is_none() && self.answers_at_exit(|line| reply::read_reply(game, due, line))? {
+            failure.problem = self.about_buffering().with_message(&failure.problem.message);
+        }
+        Ok(())
     }
 
     /// The fault of a process that has gone past a limit on its memory, processes or scratch folder.
@@ -108,9 +125,11 @@ impl Link<'_> {
             }
             Overuse::Scratch(bytes) => ("kept more in $TMPDIR", "--scratch", text::size(bytes)),
         };
-        let message = format!("it {what} than {option} {limit} allows");
-        let evidence = [self.about_stderr(), vec![format!("fix: make do with less, or allow more {option}")]];
-        Some(Failure::new(FaultKind::Crash, message, evidence.concat()))
+        let problem = Problem::new(format!("it {what} than {option} {limit} allows"))
+            .with_evidence(self.about_stderr().evidence)
+            .author_can("make do with less")
+            .operator_can(format!("allow more {option}"));
+        Some(Failure::new(FaultKind::Crash, problem))
     }
 
     fn has_written(&self) -> bool {
@@ -123,74 +142,83 @@ impl Link<'_> {
         }
         if silence == Silence::Ended {
             let message = "it exited or closed stdout before it answered hello";
-            return Ok(Failure::new(FaultKind::NoStart, message, self.about_exit()?));
+            return Ok(Failure::new(FaultKind::NoStart, self.about_exit()?.with_message(message)));
         }
-        let stderr = self.about_stderr();
-        let mut evidence = match self.about_output() {
-            Some(evidence) => evidence,
+        let logged = self.about_stderr().evidence;
+        let found = match self.about_output() {
+            Some(found) => found,
             None if self.answers_at_exit(reply::read_ready)? => self.about_buffering(),
-            None => vec![
-                r#"fix: answer hello with {"ready":true}, or allow more --start-time"#.into(),
-                format!("and: {}", self.advice(Advice::Flush)),
-            ],
+            None => Problem::default()
+                .author_can(r#"answer hello with {"ready":true}"#)
+                .author_can(self.advice(Advice::Flush))
+                .operator_can("allow more --start-time"),
         };
-        evidence.extend(stderr);
         let limit = text::limit(self.context.run.limits.start_time().unwrap_or_default());
-        Ok(Failure::new(FaultKind::NoStart, format!("no \"ready\" within {limit} of hello"), evidence))
+        let problem = Problem::new(format!("no \"ready\" within {limit} of hello"));
+        Ok(Failure::new(FaultKind::NoStart, problem.and(found).with_evidence(logged)))
     }
 
-    pub fn explain_exit_between_games(&mut self) -> Result<Vec<String>> {
-        let mut lines = vec!["it exited after a game, and was restarted".into()];
-        lines.extend(self.about_exit()?);
-        lines.push("fix: keep reading after \"end\": one process plays many games (or use --fresh)".into());
-        Ok(lines)
+    pub fn explain_exit_between_games(&mut self) -> Result<Problem> {
+        Ok(Problem::new("it exited after a game, and was restarted")
+            .and(self.about_exit()?)
+            .author_can(r#"keep reading after "end": one process plays many games"#)
+            .operator_can("use --fresh"))
     }
 
-    pub fn about_buffering(&self) -> Vec<String> {
-        let finding =
-            "its answer came only after its stdin was closed: it does not flush, or it reads all input first";
-        vec![finding.into(), self.fix(Advice::Flush), format!("and: {}", self.advice(Advice::ReadByLine))]
+    fn about_buffering(&self) -> Problem {
+        Problem::default()
+            .with_evidence([
+                "its answer came only after its stdin was closed: it does not flush, or it reads all input first",
+            ])
+            .author_can(self.advice(Advice::Flush))
+            .author_can(self.advice(Advice::ReadByLine))
+    }
+
+    /// The last line that was no answer, as evidence for something else.
+    fn about_chatter(&self, lead: &str) -> Option<Problem> {
+        let chatter = self.heard.describe(lead)?;
+        Some(Problem::default().with_evidence([&chatter.message]).and(chatter))
     }
 
     /// What it printed or left unread while the keeper waited, if that points to a cause.
-    pub fn about_output(&self) -> Option<Vec<String>> {
+    fn about_output(&self) -> Option<Problem> {
         let pending = self.lines.pending();
         if is_debuggers_prompt(pending) {
             return Some(about_debugger());
         }
-        let mut evidence = match self.heard.line_count {
-            ..1000 => self.heard.describe("its last line was no reply"),
-            count => self.heard.describe(&format!(
-                "it flooded stdout with {}; the last was no reply",
-                text::count(count, "line")
-            )),
+        if self.heard.line_count >= FLOOD {
+            let lines = text::count(self.heard.line_count, "line");
+            return self.about_chatter(&format!("it flooded stdout with {lines}; the last was no reply"));
+        }
+        let chatter = self.about_chatter("its last line was no reply");
+        if !pending.is_empty() {
+            let text =
+                if pending.trim_ascii().is_empty() { "(only spaces)".into() } else { excerpt(pending) };
+            let unfinished = chatter
+                .unwrap_or_default()
+                .with_evidence(["it wrote this with no newline after it, so the line is not finished:"])
+                .with_evidence([format!("  | {text}")]);
+            return Some(unfinished.author_can(self.advice(Advice::EndLine)));
+        }
+        let unread = || {
+            Problem::default()
+                .with_evidence([
+                    "it has not read the keeper's line from stdin: it never reads, or is still busy",
+                ])
+                .author_can(self.advice(Advice::ReadByLine))
         };
-        if !pending.is_empty() && self.heard.line_count < 1000 {
-            evidence.push("it wrote this with no newline after it, so the line is not finished:".into());
-            evidence.push(if pending.trim_ascii().is_empty() {
-                "  | (only spaces)".into()
-            } else {
-                format!("  | {}", excerpt(pending))
-            });
-            evidence.push(self.fix(Advice::EndLine));
-        }
-        if evidence.is_empty() && self.pipes.has_unread_input() {
-            evidence.push(
-                "it has not read the keeper's line from stdin: it never reads, or is still busy".into(),
-            );
-            evidence.push(self.fix(Advice::ReadByLine));
-            evidence.push(format!("and: {}", self.advice(Advice::Flush)));
-        }
-        (!evidence.is_empty()).then_some(evidence)
+        chatter.or_else(|| self.pipes.has_unread_input().then(unread))
     }
 
-    fn about_exit(&mut self) -> Result<Vec<String>> {
+    fn about_exit(&mut self) -> Result<Problem> {
+        let mut found = self.about_chatter("its last line was no reply").unwrap_or_default();
         // A debug print is seldom why it ended, so only an attempt at a reply gets advice.
-        let mut evidence = self.heard.describe("its last line was no reply");
-        evidence.pop_if(|_| self.heard.was_last_an_attempt() == Some(false));
-        let Some(process) = &mut self.process else { return Ok(evidence) };
+        if self.heard.was_last_an_attempt() == Some(false) {
+            found.fixes.clear();
+        }
+        let Some(process) = &mut self.process else { return Ok(found) };
         let exit = process.wait(EXIT_FOLLOWS);
-        evidence.push(match exit {
+        found.evidence.push(match exit {
             Some(exit) => format!("it ended with {exit}"),
             None => "it closed its stdout and kept running".into(),
         });
@@ -199,18 +227,15 @@ impl Link<'_> {
             host::check_room(&std::env::temp_dir(), &stderr)?;
         }
         let denials = process.denials();
-        evidence.extend(self.about_stderr());
-        evidence.extend(denials);
-        evidence.extend(causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits));
-        Ok(evidence)
+        let causes = causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits);
+        Ok(found.and(self.about_stderr()).and(denials).and(causes))
     }
 
-    pub fn about_stderr(&self) -> Vec<String> {
-        let mut lines = self.process.as_ref().map(|process| process.stderr.last_lines()).unwrap_or_default();
-        if !lines.is_empty() {
+    pub fn about_stderr(&self) -> Problem {
+        let found = self.process.as_ref().map(|process| process.stderr.last_words()).unwrap_or_default();
+        if !found.evidence.is_empty() {
             lock(&self.context.usage).was_stderr_shown = true;
-            lines.insert(0, "the end of its stderr:".into());
         }
-        lines
+        found
     }
 }

@@ -16,6 +16,10 @@ use crate::util::lock;
 /// Taking much memory or disk takes at least this long, so a quicker answer needs no look at those limits.
 const WORTH_A_LOOK: Duration = Duration::from_millis(1);
 
+/// An answer that only waits in a buffer comes within this time of the end of input. A longer wait would catch
+/// the answers of slow bots too.
+const TIME_TO_EMPTY_A_BUFFER: Duration = Duration::from_millis(80);
+
 /// Why no answer came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Silence {
@@ -195,7 +199,7 @@ impl<'a> Link<'a> {
         self.pipes.close_input();
         let awaited = self.converse(
             &mut &b""[..],
-            Deadline::new(Some(Duration::from_millis(200)), None),
+            Deadline::new(Some(TIME_TO_EMPTY_A_BUFFER), None),
             judge,
             String::new,
         )?;

@@ -71,10 +71,10 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
     fn restart(&mut self) -> Result<Answer<()>> {
         self.outbox.rewind();
         self.is_in_doubt = false;
-        Ok(self.start()?.map_err(|failure| match failure.fault.kind {
+        Ok(self.start()?.map_err(|failure| match failure.kind {
             FaultKind::NoStart => {
-                let message = format!("it could not be restarted: {}", failure.fault.message);
-                Failure::new(FaultKind::Crash, message, failure.evidence)
+                let message = format!("it could not be restarted: {}", failure.problem.message);
+                Failure::new(FaultKind::Crash, failure.problem.with_message(message))
             }
             _ => failure,
         }))
@@ -119,8 +119,8 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                     if game_time_left.is_some() {
                         *self.thinking.entry(due.id).or_default() += time;
                     }
-                    if let Some(lines) = exit_between_games {
-                        self.context.warn(Topic::EarlyExit, lines);
+                    if let Some(problem) = exit_between_games {
+                        self.context.warn(Topic::EarlyExit, problem);
                     }
                     return Ok(answer);
                 }
@@ -135,7 +135,12 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             if can_restart && silence == Silence::Ended && is_between_games && link.past_a_cap().is_none() {
                 exit_between_games = Some(link.explain_exit_between_games()?);
             } else if !(can_restart && self.is_in_doubt) {
-                let failure = link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
+                let mut failure =
+                    link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
+                // A bot that has answered a turn knows how to flush.
+                if silence == Silence::Late && !follows_end && self.times.moves == 0 {
+                    link.look_for_buffering(&mut failure, self.game, due)?;
+                }
                 self.drop_process();
                 return Ok(Err(failure));
             }
@@ -238,10 +243,10 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
         Ok(())
     }
 
-    fn note_unrepeated(&self, Failure { fault, evidence }: &Failure) {
+    fn note_unrepeated(&self, Failure { problem, .. }: &Failure) {
         let lead =
-            format!("with several games open, {}; played one by one, they all went well", fault.message);
-        self.context.warn(Topic::Unrepeated, [std::slice::from_ref(&lead), evidence].concat());
+            format!("with several games open, {}; played one by one, they all went well", problem.message);
+        self.context.warn(Topic::Unrepeated, problem.clone().with_message(lead));
     }
 }
 

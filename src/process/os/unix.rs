@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::OnceLock;
@@ -171,6 +171,19 @@ pub fn link(target: &Path, link: &Path) -> io::Result<()> {
 
 pub fn make_executable(file: &fs::File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o755))
+}
+
+/// For writing a file that, if it is new, only its owner can read.
+pub fn private_file() -> fs::OpenOptions {
+    let mut options = fs::File::options();
+    options.write(true).mode(0o600);
+    options
+}
+
+/// Takes all rights to a file or a folder from everyone but its owner.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    let mode = path.metadata()?.permissions().mode();
+    if mode & 0o077 == 0 { Ok(()) } else { fs::set_permissions(path, Permissions::from_mode(mode & 0o700)) }
 }
 
 /// Whether the machine ran out of processes, descriptors or memory, which is no bot's fault.

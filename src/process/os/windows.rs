@@ -196,6 +196,18 @@ pub fn make_executable(_file: &fs::File) -> io::Result<()> {
     Ok(())
 }
 
+/// For writing a file. It has the rights of its folder, which under a user's profile are that user's alone.
+pub fn private_file() -> fs::OpenOptions {
+    let mut options = fs::File::options();
+    options.write(true);
+    options
+}
+
+/// Nothing to do: rights are inherited here.
+pub fn make_private(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Whether the machine ran out of memory, which is no bot's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::OutOfMemory

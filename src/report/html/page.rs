@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::{GameSample, Part, ShownGames};
+use super::{Finding, GameSample, Part, ShownGames};
 use crate::arena::review::BotReview;
 use crate::games::{Playable, with_game};
 use crate::report::Details;
@@ -18,6 +18,8 @@ const MAX_PAGE: usize = 4_900_000;
 #[template(path = "page.html")]
 pub struct Page<'a> {
     pub title: String,
+    /// What the reader must know before all else.
+    pub lead: Option<Finding>,
     /// The lines below the title.
     pub introduction: Vec<String>,
     pub parts: Vec<Part<'a>>,
@@ -62,6 +64,7 @@ pub fn write(
     let part = Part { games: sample.is_some().then_some(&no_games), ..Part::new(standings, details) };
     let mut page = Page {
         title: standings.header.rules.profile().title.into(),
+        lead: None,
         introduction: vec![part.description()],
         parts: vec![part],
     };

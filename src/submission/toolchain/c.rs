@@ -6,11 +6,13 @@ use super::cc::{C_TOOLS, CPP_TOOLS, Compiler, Object, find_compiler, is_cpp};
 use super::definition::{EntryPoint, Idioms, Toolchain, program_name};
 use super::{make, symbols};
 use crate::process::Launch;
-use crate::submission::builder::{BUILD_FAILED, Builder};
+use crate::submission::builder::{Builder, build_failed};
 use crate::submission::cache::Findings;
-use crate::submission::error::{BuildError, BuildResult, broken, or_else_try};
-use crate::submission::listing::{is_set_aside, is_side_file, relative, stem_of};
+use crate::submission::error::{BuildError, BuildResult, or_else_try};
+use crate::submission::listing::{extension_of, is_named_as_old, is_side_file, relative, stem_of};
 use crate::submission::source;
+use crate::util::problem::{Kind, Problem};
+use crate::util::text;
 
 const SOURCES: &[&str] = &["c", "C", "cpp", "cc", "cxx"];
 const HEADERS: &[&str] = &["h", "H", "hpp", "hh", "hxx", "inc"];
@@ -20,11 +22,9 @@ pub const C: Toolchain = Toolchain {
     tools: C_TOOLS,
     other_tools: &[],
     is_compiled: true,
-    is_classic: true,
     runs_among_its_sources: false,
     accepts: source::is_not_utf16,
     may_start_here: source::mentions_main,
-    signs: &["intmain(", "voidmain("],
     build,
     project: Some(make::PROJECT),
     install_command: |_| None,
@@ -50,6 +50,10 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let in_root =
         |extensions| if entry.is_lone { Vec::new() } else { builder.files_with(extensions, entry.root) };
     let mut others = in_root(SOURCES);
+    // They may be a student's own `part-1.c` and `part-2.c`.
+    let mut set_aside = if entry.is_lone { Vec::new() } else { builder.set_aside_in(entry.root) };
+    set_aside.retain(|file| SOURCES.contains(&&*extension_of(file)));
+    others.extend(set_aside.iter().cloned());
     others.retain(|other| other != entry.file);
     let headers = in_root(HEADERS);
 
@@ -61,7 +65,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let built = builder.cached(key, |out| {
         let mut compiler = Compiler::new(builder, entry, &headers, out);
         let objects = vec![compiler.compile(entry.file)?];
-        let mut job = Job { entry, compiler, objects, failed: Vec::new() };
+        let mut job = Job { entry, compiler, objects, set_aside: &set_aside, failed: Vec::new() };
         job.make_program(&others)?;
         Ok(Findings { inputs: job.compiler.into_inputs(), ..Findings::default() })
     })?;
@@ -74,6 +78,7 @@ struct Job<'a> {
     compiler: Compiler<'a>,
     /// The entry point's comes first.
     objects: Vec<Object>,
+    set_aside: &'a [PathBuf],
     /// The plain helpers that did not compile.
     failed: Vec<PathBuf>,
 }
@@ -92,6 +97,7 @@ impl Job<'_> {
 
     fn is_plain_helper(&self, source: &Path) -> bool {
         is_cpp(source) == is_cpp(self.entry.file)
+            && !self.set_aside.iter().any(|file| file == source)
             && !is_side_file(relative(source, self.entry.root))
             && !source::mentions_main(&source::text_of(source))
     }
@@ -132,28 +138,35 @@ impl Job<'_> {
                 Ok(object) => self.objects.push(object),
                 Err(error @ BuildError::Keeper(_)) => return Err(error),
                 // If the program needs it, the link will fail.
-                Err(BuildError::Broken { .. }) => {}
+                Err(BuildError::Broken(_)) => {}
             }
         }
         let symbols = self.objects.iter().map(|object| self.compiler.symbols_of(object));
         let symbols = symbols.collect::<BuildResult<Vec<_>>>()?;
         let merit = |place: usize| {
             let source = &self.objects[place].source;
-            let has_header =
-                self.objects[0].includes.iter().any(|header| header.file_stem() == source.file_stem());
             let is_beside_main = source.parent() == self.entry.file.parent();
-            let is_current = !is_set_aside(relative(source, self.entry.root));
-            (is_current, place < plain_count, has_header, is_beside_main)
+            let is_current = !is_named_as_old(relative(source, self.entry.root));
+            (is_current, place < plain_count, is_beside_main)
         };
-        let places = symbols::needed(&symbols, merit);
+        let places = symbols::needed(&symbols, merit).map_err(|rivals| self.two_versions(&rivals))?;
         let used: Vec<&Object> = places.into_iter().map(|place| &self.objects[place]).collect();
 
         // `pick_old.c` must not stand in for a `pick.c` that has a mistake.
         let is_replaced = |lost: &PathBuf| used[1..].iter().any(|object| is_copy_of(&object.source, lost));
         if self.failed.iter().any(is_replaced) {
-            return Err(broken(BUILD_FAILED, []));
+            return Err(build_failed().into());
         }
         self.compiler.link(&used)
+    }
+
+    /// The problem of objects that define the same thing.
+    fn two_versions(&self, rivals: &[usize]) -> Problem {
+        let name = |&place: &usize| relative(&self.objects[place].source, self.entry.root).display();
+        Problem::new("its folder has more than one version of a helper")
+            .with_evidence([format!("these define the same thing: {}", text::few(rivals.iter().map(name)))])
+            .author_can("take the old one out of the folder, or add a Makefile")
+            .of_kind(Kind::Ambiguous(Vec::new()))
     }
 }
 

@@ -67,14 +67,16 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made>
                 .with_variable("CARGO_HOME", workspace.folder.join("home"))
                 .with_variable("CARGO_NET_OFFLINE", "true");
         }
-        let messages = builder.run_tool(tool, &[&copy, &workspace.folder]).map_err(|error| {
-            let is_unfetched = builder.is_sandboxed() && error.mentions("offline");
-            let manifest = shell_word(&folder.join("Cargo.toml").to_string_lossy());
-            let fix = format!(
-                "fix: the sandbox has no network, so first run: cargo fetch --manifest-path {manifest}"
-            );
-            error.with_evidence(is_unfetched.then_some(fix))
-        })?;
+        let messages =
+            builder.run_tool_with_advice(tool, &[&copy, &workspace.folder], |failure, output| {
+                if !builder.is_sandboxed() || !output.contains("offline") {
+                    return failure;
+                }
+                let manifest = shell_word(&folder.join("Cargo.toml").to_string_lossy());
+                failure.operator_can(format!(
+                    "the sandbox has no network, so first run: cargo fetch --manifest-path {manifest}"
+                ))
+            })?;
         Ok(collect_programs(&messages, project, &target, out)?)
     })?;
     Ok(made(builder, &built, folder))

@@ -11,7 +11,7 @@ use super::symbols::Symbols;
 use crate::process;
 use crate::submission::builder::{Builder, find_tool};
 use crate::submission::error::{BuildResult, or_else_try};
-use crate::submission::listing::{is_in_side_folder, is_set_aside, relative};
+use crate::submission::listing::{is_in_side_folder, is_named_as_old, relative};
 use crate::submission::source;
 use crate::util::files;
 
@@ -135,7 +135,7 @@ fn search_options(root: &Path, headers: &[PathBuf]) -> Vec<OsString> {
     let mut folders = Vec::from_iter(distinct);
     folders.sort_by_key(|folder| {
         let inner = relative(folder, root);
-        (is_in_side_folder(inner) || is_set_aside(inner), !folder.ends_with("include"))
+        (is_in_side_folder(inner) || is_named_as_old(inner), !folder.ends_with("include"))
     });
     let options = |folder: &Path| ["-iquote".into(), folder.into(), "-idirafter".into(), folder.into()];
     folders.into_iter().flat_map(options).collect()

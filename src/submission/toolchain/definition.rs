@@ -16,16 +16,12 @@ pub struct Toolchain {
     /// Other programs that build or run it.
     pub other_tools: &'static [&'static str],
     pub is_compiled: bool,
-    /// Whether the first release knew the language.
-    pub is_classic: bool,
     /// Whether its programs run their neighbours by a path from the current folder, as shell scripts do.
     pub runs_among_its_sources: bool,
     /// Whether its tools read a file that was saved as these bytes. If not, they get a decoded copy.
     pub accepts: fn(&[u8]) -> bool,
     /// False for source that cannot be where a program starts. In doubt it is true, and `build` decides.
     pub may_start_here: fn(&str) -> bool,
-    /// Text that marks a program, with its white space taken out. It only orders those that answer `hello`.
-    pub signs: &'static [&'static str],
     /// The ways to run an entry point, the likeliest first. None if it has no main after all.
     pub build: fn(&Builder, &EntryPoint) -> BuildResult<Vec<Launch>>,
     pub project: Option<Project>,
@@ -65,13 +61,6 @@ pub struct Idioms {
     pub log: &'static str,
     /// Reads stdin line by line.
     pub read: &'static str,
-}
-
-impl Toolchain {
-    pub fn looks_like_program(&self, source: &str) -> bool {
-        let packed: String = source.split_whitespace().collect();
-        self.signs.iter().any(|sign| packed.contains(sign))
-    }
 }
 
 impl PartialEq for Toolchain {

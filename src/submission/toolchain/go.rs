@@ -10,11 +10,12 @@ use super::definition::{EntryPoint, Idioms, Made, Project, Toolchain, made, prog
 use crate::process::{self, Launch};
 use crate::submission::builder::{Builder, find_tool};
 use crate::submission::cache::Findings;
-use crate::submission::error::{BuildError, BuildResult, or_else_try};
+use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{name_of, relative, stem_of};
 use crate::submission::source;
 use crate::util::error::Attempt;
 use crate::util::files;
+use crate::util::problem::Problem;
 use crate::util::text::shell_word;
 
 const TOOLS: &[&str] = &["go"];
@@ -24,11 +25,9 @@ pub const GO: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &[],
     is_compiled: true,
-    is_classic: false,
     runs_among_its_sources: false,
     accepts: source::is_utf8,
     may_start_here: has_main,
-    signs: &["funcmain("],
     build,
     project: Some(Project {
         is_its_file: |file| file.ends_with("go.mod"),
@@ -199,20 +198,23 @@ impl Job<'_> {
         }
         arguments.extend(self.order.files.iter().map(OsString::from));
         let tool = confined(self.builder.launch(self.go, arguments, self.order.root), self.cache);
-        self.builder.run_tool(tool, &[self.out, self.cache]).map_err(|error| self.with_fix(error))
+        self.builder.run_tool_with_advice(tool, &[self.out, self.cache], |failure, output| {
+            self.with_fix(failure, output)
+        })
     }
 
-    fn with_fix(&self, error: BuildError) -> BuildError {
+    fn with_fix(&self, failure: Problem, output: &str) -> Problem {
         let place = shell_word(&self.order.folder.to_string_lossy());
-        let tried_to_fetch = self.builder.is_sandboxed() && error.mentions("go: downloading");
-        let fix = if error.mentions("missing go.sum entry") {
-            format!("fix: hand in go.sum too; to make it, run: cd {place} && go mod tidy")
-        } else if tried_to_fetch || error.mentions("GOPROXY=off") {
-            format!("fix: the sandbox has no network, so first run: cd {place} && go mod download")
+        let tried_to_fetch = self.builder.is_sandboxed() && output.contains("go: downloading");
+        if output.contains("missing go.sum entry") {
+            failure.author_can(format!("hand in go.sum too; to make it, run: cd {place} && go mod tidy"))
+        } else if tried_to_fetch || output.contains("GOPROXY=off") {
+            failure.operator_can(format!(
+                "the sandbox has no network, so first run: cd {place} && go mod download"
+            ))
         } else {
-            return error;
-        };
-        error.with_evidence([fix])
+            failure
+        }
     }
 }
 

@@ -8,7 +8,6 @@ use super::java_unit::Unit;
 use super::javac::{Classes, Job, class_path, tool_beside};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::error::BuildError;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_in_side_folder, is_side_file, name_of, relative};
 use crate::submission::source;
@@ -22,11 +21,9 @@ pub const JAVA: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &["java"],
     is_compiled: true,
-    is_classic: true,
     runs_among_its_sources: false,
     accepts: |bytes| source::is_utf8(bytes) && !source::has_bom(bytes),
     may_start_here: source::mentions_main,
-    signs: &["voidmain("],
     build,
     project: None,
     install_command: |_| None,
@@ -50,9 +47,15 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let libraries = if entry.is_lone { Vec::new() } else { libraries(&files, entry.root) };
     let units = read_units(&files, entry.root);
 
-    let job = Job { builder, javac: &javac, main: &main, libraries: &libraries, is_lone: entry.is_lone };
-    let classes = if entry.is_lone { compile_lone(&job, units, source_root) } else { job.compile(&units) };
-    let classes = classes.map_err(|error| with_advice_on_jars(error, &files))?;
+    let job = Job {
+        builder,
+        javac: &javac,
+        main: &main,
+        libraries: &libraries,
+        is_lone: entry.is_lone,
+        has_dependencies: files.iter().any(|file| lists_dependencies(file)),
+    };
+    let classes = if entry.is_lone { compile_lone(&job, units, source_root) } else { job.compile(&units) }?;
 
     let mut folders = vec![classes.folder];
     folders.extend(resource_folders(&files, entry.root));
@@ -66,14 +69,8 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     Ok(classes.mains.iter().map(launch).collect())
 }
 
-fn with_advice_on_jars(error: BuildError, files: &[PathBuf]) -> BuildError {
-    let lists_dependencies = |file: &PathBuf| {
-        ["pom.xml", "build.gradle", "build.gradle.kts"].iter().any(|name| file.ends_with(name))
-    };
-    let lacks_library = error.mentions("does not exist") && files.iter().any(lists_dependencies);
-    error.with_evidence(
-        lacks_library.then(|| "fix: Maven and Gradle are not run, so put each library's jar in lib/".into()),
-    )
+fn lists_dependencies(file: &Path) -> bool {
+    ["pom.xml", "build.gradle", "build.gradle.kts"].iter().any(|name| file.ends_with(name))
 }
 
 /// The folder from which packages count. A lone file's neighbours are in the folder that it came from.

@@ -42,6 +42,8 @@ pub struct Job<'a> {
     pub main: &'a Unit,
     pub libraries: &'a [PathBuf],
     pub is_lone: bool,
+    /// Whether a file for Maven or Gradle came with it.
+    pub has_dependencies: bool,
 }
 
 impl Job<'_> {
@@ -135,7 +137,13 @@ impl Job<'_> {
     fn run(&self, tool: &Path, arguments: Vec<OsString>, folder: &Path, out: &Path) -> BuildResult<String> {
         let arguments = [START_QUICKLY.into()].into_iter().chain(arguments);
         let launch = self.builder.launch(tool, arguments, folder).with_variable("LC_ALL", "C.UTF-8");
-        self.builder.run_tool(launch, &[out])
+        self.builder.run_tool_with_advice(launch, &[out], |failure, output| {
+            if self.has_dependencies && output.contains("does not exist") {
+                failure.author_can("Maven and Gradle are not run, so put each library's jar in lib/")
+            } else {
+                failure
+            }
+        })
     }
 }
 

@@ -47,10 +47,7 @@ fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<Made> {
         let products = programs.iter().map(|program| relative(program, out).to_string_lossy().into());
         Ok(Findings { products: products.collect(), ..Findings::default() })
     })?;
-    // Make's output is never old, so only a program's own name says whether it is a test.
-    let launch = |path: &String| {
-        (name_of(path.as_ref()).into(), builder.launch_bare(&built.folder.join(path), &built.folder))
-    };
+    let launch = |path: &String| (path.into(), builder.launch_bare(&built.folder.join(path), &built.folder));
     Ok(built.products.iter().map(launch).collect())
 }
 

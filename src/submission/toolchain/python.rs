@@ -23,11 +23,9 @@ pub const PYTHON: Toolchain = Toolchain {
     tools: os::PYTHONS,
     other_tools: &["python", "pypy"],
     is_compiled: false,
-    is_classic: true,
     runs_among_its_sources: false,
     accepts,
     may_start_here: |_| true,
-    signs: &["__name__==", "sys.stdin", "input()"],
     build,
     project: None,
     install_command,
@@ -48,6 +46,8 @@ pub struct Installation {
     /// Where `pip install --user` puts things, and the packages there.
     pub user_base: Option<PathBuf>,
     pub user_site: Option<PathBuf>,
+    /// The folders in which `import` looks.
+    pub search_path: Vec<PathBuf>,
 }
 
 const QUESTION: &str = r#"
@@ -59,6 +59,7 @@ print(json.dumps({
     "prefixes": [sys.prefix, sys.base_prefix],
     "user_base": site.getuserbase(),
     "user_site": site.getusersitepackages(),
+    "search_path": sys.path,
 }))"#;
 
 pub fn installation() -> &'static Installation {
@@ -174,5 +175,5 @@ fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
 }
 
 fn is_a_bot(source: &str) -> bool {
-    PYTHON.looks_like_program(source) && source::speaks_the_protocol(source)
+    source::has_word(source, "hello") && source::has_word(source, "ready")
 }

@@ -16,11 +16,9 @@ pub const RUST: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &["cargo"],
     is_compiled: true,
-    is_classic: true,
     runs_among_its_sources: false,
     accepts: source::is_utf8,
     may_start_here: source::mentions_main,
-    signs: &["fnmain("],
     build,
     project: Some(Project {
         is_its_file: |file| file.ends_with("Cargo.toml"),

@@ -35,9 +35,9 @@ impl Symbols {
 
 /// The places of the objects that the first one needs, itself included.
 ///
-/// Where several define a symbol, those with the highest `merit` are taken. If that is more than one, the
-/// linker says so.
-pub fn needed<M: Ord>(objects: &[Symbols], merit: impl Fn(usize) -> M) -> Vec<usize> {
+/// Where several define a symbol, the one with the highest `merit` is taken. If that is more than one, the error
+/// has their places.
+pub fn needed<M: Ord>(objects: &[Symbols], merit: impl Fn(usize) -> M) -> Result<Vec<usize>, Vec<usize>> {
     let mut taken = vec![0];
     let mut looked_at = 0;
     while let Some(&user) = taken.get(looked_at) {
@@ -48,13 +48,16 @@ pub fn needed<M: Ord>(objects: &[Symbols], merit: impl Fn(usize) -> M) -> Vec<us
             let providers: Vec<usize> =
                 (0..objects.len()).filter(|&object| objects[object].provides(name)).collect();
             let best = providers.iter().map(|&object| merit(object)).max();
-            let mut best_providers = providers.into_iter().filter(|&object| Some(merit(object)) == best);
-            taken.extend(best_providers.next());
-            taken.extend(best_providers.filter(|&object| objects[object].defined.contains(name)));
+            let best_providers: Vec<usize> =
+                providers.into_iter().filter(|&object| Some(merit(object)) == best).collect();
+            if best_providers.iter().filter(|&&object| objects[object].defined.contains(name)).count() > 1 {
+                return Err(best_providers);
+            }
+            taken.extend(best_providers.first());
         }
         looked_at += 1;
     }
-    taken
+    Ok(taken)
 }
 
 #[cfg(test)]
@@ -62,7 +65,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_is_used_is_taken_and_a_tie_is_left_to_the_linker() {
+    fn only_what_is_used_is_taken_and_a_tie_is_not_settled() {
         let listings = [
             "main T 0 1\npick U\nputs U",
             "unused T 0 1\nlost U",
@@ -71,7 +74,7 @@ mod tests {
             "pick T 0 1",
         ];
         let objects = listings.map(Symbols::parse);
-        assert_eq!(needed(&objects, |object| object == 2), [0, 2, 3]);
-        assert_eq!(needed(&objects, |_| 0), [0, 2, 4, 3]);
+        assert_eq!(needed(&objects, |object| object == 2), Ok(vec![0, 2, 3]));
+        assert_eq!(needed(&objects, |_| 0), Err(vec![2, 4]));
     }
 }

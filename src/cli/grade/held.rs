@@ -1,0 +1,64 @@
+//! Says why each held grade is held, with the line for `--adjust` that would settle it.
+
+use std::io::{self, Write};
+
+use crate::grade::{Grading, Member};
+use crate::util::problem::{Fixer, Kind, Problem};
+use crate::util::text::printable;
+
+/// The titles that the lines need, unless the teacher has a file already.
+const TITLES: [&str; 3] = ["student", "entry", "total"];
+/// The keeper cannot know this number.
+const SOME_POINTS: &str = "POINTS";
+
+pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Write) -> io::Result<()> {
+    if held.is_empty() {
+        return Ok(());
+    }
+    let (mut titles, separator) =
+        grading.adjustments.as_ref().map_or((Vec::new(), b','), |file| file.layout.clone());
+    let missing: Vec<&str> =
+        TITLES.into_iter().filter(|title| !titles.iter().any(|own| own == title)).collect();
+    titles.extend(missing.iter().map(|title| title.to_string()));
+    let line = |cells: Vec<&str>| {
+        let mut line = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+        line.write_record(cells)?;
+        let bytes = line.into_inner().map_err(|error| error.into_error())?;
+        io::Result::Ok(printable(String::from_utf8_lossy(&bytes).trim_end_matches('\n')).into_owned())
+    };
+    let decision = |member: &Member, column: &str, value: &str| {
+        let cell = |title: &String| match &**title {
+            "student" => &*member.handle,
+            _ if title == column => value,
+            _ => "",
+        };
+        line(titles.iter().map(cell).collect())
+    };
+
+    let file = match &grading.adjustments {
+        Some(file) => printable(&file.path.to_string_lossy()).into_owned(),
+        None => "a file for --adjust".into(),
+    };
+    writeln!(
+        out,
+        "\nTo settle a held grade, put one of its lines in {file},\nand grade again. The file's first line is:"
+    )?;
+    writeln!(out, "    {}", line(titles.iter().map(String::as_str).collect())?)?;
+    for (member, problem) in held {
+        writeln!(
+            out,
+            "\n{}",
+            printable(&format!("{} is held: {}", member.student.name_and_id(), problem.headline()))
+        )?;
+        for fix in problem.fixes.iter().filter(|fix| fix.by == Fixer::Operator) {
+            writeln!(out, "  You can {}; or else:", fix.lines.join(" "))?;
+        }
+        match &problem.kind {
+            Kind::Ambiguous(entries) if !entries.is_empty() => entries
+                .iter()
+                .try_for_each(|entry| writeln!(out, "    {}", decision(member, "entry", entry)?))?,
+            _ => writeln!(out, "    {}", decision(member, "total", SOME_POINTS)?)?,
+        }
+    }
+    Ok(())
+}

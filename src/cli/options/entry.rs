@@ -1,0 +1,22 @@
+//! `--entry`.
+
+use crate::submission::spec::Bot;
+
+/// The option that names the usual entry point.
+#[derive(clap::Args)]
+pub struct EntryOption {
+    /// The file that plays, in each folder that has it and does not say what to run
+    #[arg(long, value_name = "FILE", help_heading = None)]
+    entry: Option<String>,
+}
+
+impl EntryOption {
+    pub fn path(&self) -> Option<String> {
+        self.entry.as_ref().map(|path| path.replace('\\', "/"))
+    }
+
+    pub fn applied_to(&self, mut bot: Bot) -> Bot {
+        bot.choice.usual_entry = self.path();
+        bot
+    }
+}

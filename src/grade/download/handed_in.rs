@@ -1,0 +1,202 @@
+//! One student's files, and the copy of them that plays, apart from the rest of the class.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::process::os;
+use crate::submission::cache::{Key, Workspace};
+use crate::submission::copy::{self, MAX_BYTES, MAX_FILES, write_file};
+use crate::submission::listing::{is_document, is_leftover, is_litter, name_of, relative};
+use crate::submission::manifest::is_manifest;
+use crate::submission::spec::Spec;
+use crate::submission::{BuildError, source};
+use crate::util::cancel::Cancel;
+use crate::util::error::{Attempt, Result};
+use crate::util::files;
+use crate::util::problem::{self, Problem};
+
+/// The files of one student, wherever they lie in the download.
+#[derive(Default)]
+pub struct HandedIn {
+    items: Vec<Item>,
+    /// The names of those that are no candidates.
+    pub set_aside: Vec<String>,
+    /// The first file or folder that could not be read.
+    unreadable: Option<Problem>,
+}
+
+struct Item {
+    /// Its path among the student's files.
+    name: PathBuf,
+    source: PathBuf,
+    kind: Kind,
+}
+
+enum Kind {
+    Folder,
+    /// With its size.
+    File(u64),
+    /// With its target.
+    Link(PathBuf),
+}
+
+/// Each is the same for the same names and contents, whatever their dates and wherever they are.
+pub struct Digests {
+    /// Of all that could carry a secret.
+    pub contents: String,
+    /// Of that, and of the empty folders and the rights to run.
+    pub whole: String,
+    /// As a grading folder of format 1 has it, which knew nothing of hidden files' contents or of suffixes.
+    pub first_format: String,
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Problem {
+    Problem::new("its files cannot be read")
+        .because(format!("{}: {cause}", name_of(path)))
+        .of_kind(problem::Kind::Unreadable)
+        .operator_can(format!("make {} readable, or download it again", path.display()))
+}
+
+impl HandedIn {
+    /// Adds a file under a name, or all that is in a folder.
+    pub fn add(&mut self, source: &Path, name: &str) {
+        let root = files::resolve(source);
+        let name = if Path::new(name).file_name().is_some_and(|own| own == name) { name } else { "bot" };
+        let walk = WalkDir::new(&root).min_depth(root.is_dir().into()).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(is_handed_in).take(MAX_FILES + 1) {
+            match entry.map_err(io::Error::from).and_then(|entry| Item::of(entry, &root, name)) {
+                Ok(item) => self.items.extend(item),
+                Err(cause) => drop(self.unreadable.get_or_insert_with(|| unreadable(source, &cause))),
+            }
+        }
+    }
+
+    fn is_too_large(&self) -> bool {
+        let sizes = self.items.iter().map(|item| if let Kind::File(size) = item.kind { size } else { 0 });
+        self.items.len() > MAX_FILES || sizes.sum::<u64>() > MAX_BYTES
+    }
+
+    /// Reads all the files. `None` if that fails, and then the bot does not play either.
+    pub fn digests(&mut self) -> Option<Digests> {
+        let [mut contents, mut modes, mut first_format] = [(); 3].map(|()| Key::default());
+        let is_read = !self.is_too_large();
+        for Item { name, source, kind } in &self.items {
+            modes.add((name, os::is_executable(source)));
+            let mut bytes = Vec::new();
+            let heading = match kind {
+                Kind::Folder => continue,
+                Kind::File(size) => format!("{:?}\0", (name, size)),
+                Kind::Link(target) => format!("{:?}\0", (name, target)),
+            };
+            if is_read
+                && matches!(kind, Kind::File(_))
+                && let Err(cause) = File::open(source).and_then(|mut file| file.read_to_end(&mut bytes))
+            {
+                self.unreadable.get_or_insert_with(|| unreadable(source, &cause));
+            }
+            let was_known = !is_litter(name) && !self.is_set_aside(name);
+            for key in [Some(&mut contents), was_known.then_some(&mut first_format)].into_iter().flatten() {
+                key.add_bytes(heading.as_bytes());
+                key.add_bytes(&bytes);
+            }
+        }
+        modes.add((contents.name(), &self.set_aside));
+        let digests =
+            Digests { contents: contents.name(), whole: modes.name(), first_format: first_format.name() };
+        self.unreadable.is_none().then_some(digests)
+    }
+
+    fn is_set_aside(&self, name: &Path) -> bool {
+        self.set_aside.iter().any(|own| name == Path::new(own))
+    }
+
+    /// A new copy, so that nothing is left in it from an earlier game. It is always in the same place for one
+    /// `owner`, which lets builds be used again.
+    pub fn copy(&self, owner: &str, cancel: &Cancel) -> Result<Workspace, BuildError> {
+        if let Some(problem) = &self.unreadable {
+            return Err(problem.clone().into());
+        }
+        if self.is_too_large() {
+            return Err(copy::too_large("its files are too large").into());
+        }
+        if self.items.is_empty() {
+            let problem = Problem::new("no file was handed in");
+            return Err(problem.author_can("upload the bot as a file, not as text or a link").into());
+        }
+        let mut key = Key::default();
+        key.add(("handed in", owner));
+        let workspace = key.empty_workspace(cancel)?;
+        self.items.iter().try_for_each(|item| item.copy_into(&workspace.folder))?;
+        Ok(workspace)
+    }
+
+    /// The bot in a copy. One file, with at most a report beside it, is the bot whatever it is called.
+    pub fn spec(&self, copy: &Path, entry: Option<&str>) -> Spec {
+        let names = self.items.iter().map(|item| &item.name).filter(|name| !self.is_set_aside(name));
+        let mut paths =
+            names.map(|name| copy.join(name)).filter(|path| !is_litter(path) && !is_document(path));
+        let file = match (entry, paths.next(), paths.next()) {
+            (None, Some(file), None) if file.is_file() && !is_manifest(&file) => Spec::of_path(&file),
+            // In a folder, a strategy file would be taken for data.
+            (Some(entry), ..) if self.items.iter().any(|item| item.name == Path::new(entry)) => {
+                Spec::of_path(&copy.join(entry)).filter(|spec| matches!(spec, Spec::Strategy(_)))
+            }
+            _ => None,
+        };
+        file.unwrap_or(Spec::Folder(copy.into()))
+    }
+}
+
+impl Item {
+    /// `None` for a device, a pipe or a link that leads nowhere. A link that leads outside stays one, so that it
+    /// gives only what the bot may read.
+    fn of(entry: DirEntry, root: &Path, name_of_root: &str) -> io::Result<Option<Self>> {
+        let kind = if entry.path_is_symlink() {
+            let Ok(target) = dunce::canonicalize(entry.path()) else { return Ok(None) };
+            let to_root: PathBuf = (1..entry.depth()).map(|_| "..").collect();
+            Kind::Link(
+                target.strip_prefix(root).map_or(target.clone(), |inner| to_root.join(".").join(inner)),
+            )
+        } else {
+            match entry.metadata()? {
+                found if found.is_dir() => Kind::Folder,
+                found if found.is_file() => Kind::File(found.len()),
+                _ => return Ok(None),
+            }
+        };
+        let name = if entry.depth() == 0 { name_of_root.into() } else { relative(entry.path(), root).into() };
+        Ok(Some(Self { name, source: entry.into_path(), kind }))
+    }
+
+    fn copy_into(&self, folder: &Path) -> Result<()> {
+        let Self { name, source, kind } = self;
+        let copy = folder.join(name);
+        // Of two files with one name the first stays, and nothing is written through a link.
+        let is_behind_link = name
+            .ancestors()
+            .skip(1)
+            .any(|holder| !folder.join(holder).symlink_metadata().is_ok_and(|it| it.is_dir()));
+        if is_behind_link || copy.symlink_metadata().is_ok() {
+            return Ok(());
+        }
+        match kind {
+            Kind::Folder => fs::create_dir(&copy),
+            Kind::Link(target) => os::link(target, &copy),
+            Kind::File(_) => {
+                let file = File::open(source).at("read", source)?;
+                let date = file.metadata().and_then(|file| file.modified()).ok();
+                write_file(&copy, file, os::is_executable(source) || source::is_runnable(source), date)
+            }
+        }
+        .at("write", &copy)
+    }
+}
+
+/// Without a repository's history, what systems leave behind, and what Python and Cargo make again.
+fn is_handed_in(entry: &DirEntry) -> bool {
+    let is_cargos = entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").is_file();
+    entry.depth() == 0 || !(is_cargos || is_leftover(entry.path()))
+}

@@ -1,0 +1,114 @@
+//! Reads a grading folder of format 1, which has `class.json` in place of a ledger.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::folder::{self, Folder, replace_privately};
+use super::ledger::{Account, Ledger};
+use super::outputs::digest_of;
+use super::results::sum;
+use super::table::Table;
+use crate::record::Reader;
+use crate::util::error::{Attempt, Result, invalid};
+use crate::util::files::read_text;
+
+const FILE: &str = "class.json";
+const MAX_FILE: u64 = 64 << 20;
+
+#[derive(Deserialize)]
+struct Class {
+    students: BTreeMap<String, Student>,
+    outputs: Vec<PathBuf>,
+    is_finished: bool,
+}
+
+#[derive(Deserialize)]
+struct Student {
+    alias: String,
+    files: String,
+    results: BTreeMap<String, (String, f64)>,
+    total: Option<f64>,
+}
+
+/// `None` if the folder is of no such format. What `class.json` lacks is taken from the outputs.
+pub fn read(folder: &Folder) -> Result<Option<Ledger>> {
+    let path = folder.state(FILE);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let class: Class = match serde_json::from_str(&read_text(&path, MAX_FILE)?) {
+        Ok(class) => class,
+        Err(error) => {
+            invalid!("{} is damaged: {error}; restore it, or grade into a new folder", path.display())
+        }
+    };
+    let mut ledger = Ledger { is_finished: class.is_finished, is_of_first_format: true, ..Ledger::default() };
+    let names = names_by_alias(folder).unwrap_or_default();
+    for (key, Student { alias, files, results, total }) in class.students {
+        let name = names.get(&alias).cloned().unwrap_or_default();
+        let account =
+            Account { alias, name, files_in_first_format: files, results, total, ..Account::default() };
+        ledger.students.insert(key, account);
+    }
+    let present = |output: PathBuf| digest_of(&folder.path(&output)).map(|digest| (output, digest));
+    ledger.outputs = class.outputs.into_iter().filter_map(present).collect();
+    let with_extension = |extension: &'static str| {
+        let outputs = ledger
+            .outputs
+            .keys()
+            .filter(move |output| output.extension().is_some_and(|own| own == extension));
+        outputs.map(|output| folder.path(output))
+    };
+    ledger.most_points = with_extension("json").find_map(most_points_in);
+    let records = with_extension("jsonl").filter_map(|record| Reader::open(record).ok());
+    let stage_seeds: Vec<_> = records.map(|record| record.header().seed.clone()).collect();
+    if let Some(seed) = folder.kept_seed()? {
+        ledger.batches.use_seeds(&seed, stage_seeds.iter().chain([&seed]));
+        ledger.batches.is_latest_shown = with_extension("html").next().is_some();
+    }
+    Ok(Some(ledger))
+}
+
+fn names_by_alias(folder: &Folder) -> Option<HashMap<String, String>> {
+    let sheet = Table::read(&folder.path(folder::GRADES), MAX_FILE, |row| row.filled_cells() > 1).ok()??;
+    let (alias, name) = (sheet.column("alias")?, sheet.column("name")?);
+    Some(sheet.rows().map(|row| (row.cell(alias).into(), row.cell(name).into())).collect())
+}
+
+fn most_points_in(gradescope_file: PathBuf) -> Option<f64> {
+    let results: serde_json::Value = serde_json::from_slice(&fs::read(gradescope_file).ok()?).ok()?;
+    sum(results["tests"].as_array()?.iter().map(|test| test["max_score"].as_f64()))
+}
+
+/// Each sheet that is there, with the place for its copy. A teacher may have edited it, and nothing shows that.
+pub fn sheets_to_keep(folder: &Folder, ledger: &Ledger) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut sheets = Vec::new();
+    for sheet in [folder::GRADES, folder::UPLOAD] {
+        let (path, copy) = (folder.path(sheet), folder.path(format!("{sheet}.old")));
+        if !ledger.is_of_first_format || !ledger.outputs.contains_key(&PathBuf::from(sheet)) {
+            continue;
+        }
+        if copy.symlink_metadata().is_ok() && digest_of(&copy) != digest_of(&path) {
+            invalid!(
+                "{} is to be kept as {}, which is there already; move that away",
+                path.display(),
+                copy.display()
+            );
+        }
+        sheets.push((path, copy));
+    }
+    Ok(sheets)
+}
+
+/// Keeps the `sheets`, and replaces all else that is of format 1 by the ledger.
+pub fn upgrade(folder: &Folder, sheets: &[(PathBuf, PathBuf)], ledger: &Ledger) -> Result<()> {
+    for (sheet, copy) in sheets {
+        replace_privately(copy, &fs::read(sheet).at("read", sheet)?)?;
+    }
+    folder.drop_other_runs(&HashSet::new());
+    ledger.save(folder)?;
+    fs::remove_file(folder.state(FILE)).at("remove", &folder.state(FILE))
+}

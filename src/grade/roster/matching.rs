@@ -1,0 +1,126 @@
+//! Finds whose submission each row of a roster is about.
+
+use std::collections::{HashMap, HashSet};
+
+use super::sheet::{Person, Roster};
+use crate::grade::names::name_key;
+use crate::grade::{Student, System};
+use crate::util::error::{Result, invalid};
+
+/// For each id on the roster, the place among the students of the one whose grade goes there.
+pub type Owners = HashMap<String, usize>;
+
+/// The keys under which a worksheet may know a student. Moodle once put the group first: `Red team-Ann One`.
+fn keys_of(student: &Student) -> impl Iterator<Item = String> {
+    let ends = student.name.match_indices('-').map(|(at, _)| &student.name[at + 1..]);
+    [&*student.name].into_iter().chain(ends).map(name_key)
+}
+
+impl Roster {
+    /// Refuses a roster of another course or another assignment.
+    pub fn owners(&self, students: &[Student]) -> Result<Owners> {
+        let (name, example) = (self.path().display(), &students[0]);
+        if example.system != System::Plain && example.system != self.system {
+            invalid!(
+                "{name} is from {:?} and the download from {:?}, and the two count their students apart; export the \
+                 roster from the course that the download is from",
+                self.system,
+                example.system
+            );
+        }
+        if students.iter().any(|student| student.is_anonymous() && student.id.contains(char::is_alphabetic)) {
+            invalid!(
+                "the download is anonymous, so its ids are not those in {name}; download it again once Canvas shows \
+                 the names, or drop --roster"
+            );
+        }
+        let owners =
+            match (example.system == System::Moodle).then(|| self.column_of_names(students)).flatten() {
+                Some(column) if self.has_groups_in(column) => self.owners_by_group(students, column)?,
+                Some(column) => {
+                    let owners = self.owners_by_id(students);
+                    self.refuse_other_names(students, &owners, column)?;
+                    owners
+                }
+                None => self.owners_by_id(students),
+            };
+        if owners.is_empty() {
+            invalid!(
+                "{name} has none of the download's students, such as {}; export it from the same course and assignment",
+                example.name_and_id()
+            );
+        }
+        Ok(owners)
+    }
+
+    fn owners_by_id(&self, students: &[Student]) -> Owners {
+        let places: HashMap<&str, usize> = students.iter().map(Student::id_or_name).zip(0..).collect();
+        self.people().filter_map(|person| places.get(&*person.id).map(|&place| (person.id, place))).collect()
+    }
+
+    /// The column that has most of the download's names. Its title may be in any language.
+    fn column_of_names(&self, students: &[Student]) -> Option<usize> {
+        let keys: HashSet<String> = students.iter().flat_map(keys_of).filter(|key| !key.is_empty()).collect();
+        let mut found: HashSet<(usize, &String)> = HashSet::new();
+        for Person { row, .. } in self.people() {
+            let cells = row.cells().enumerate().take(self.grade_column).skip(1);
+            found.extend(cells.filter_map(|(column, cell)| Some((column, keys.get(&name_key(&cell))?))));
+        }
+        let mut counts: HashMap<usize, usize> = HashMap::new();
+        found.iter().for_each(|(column, _)| *counts.entry(*column).or_default() += 1);
+        let group = self.table.column("Group");
+        let best = counts
+            .into_iter()
+            .max_by_key(|&(column, count)| (count, Some(column) == group, usize::MAX - column));
+        best.map(|(column, _)| column).or(self.table.column("Full name"))
+    }
+
+    /// A worksheet has the names in its second column, and the groups further on.
+    fn has_groups_in(&self, column: usize) -> bool {
+        self.table.column("Group") == Some(column) || column != self.table.column("Full name").unwrap_or(1)
+    }
+
+    /// A group's folder has the group's id, which the worksheet lacks.
+    fn owners_by_group(&self, groups: &[Student], column: usize) -> Result<Owners> {
+        let mut places: HashMap<String, usize> = HashMap::new();
+        for (place, group) in groups.iter().enumerate() {
+            if let Some(other) = places.insert(name_key(&group.name), place) {
+                invalid!(
+                    "{} cannot tell the groups {} and {} apart; rename one in Moodle, and download both files again",
+                    self.path().display(),
+                    groups[other].name_and_id(),
+                    group.name_and_id()
+                );
+            }
+        }
+        let owner = |person: Person| Some((person.id, *places.get(&name_key(&person.row.cell(column)))?));
+        Ok(self.people().filter_map(owner).collect())
+    }
+
+    /// Moodle numbers the participants anew for each assignment, so the ids alone would swap grades.
+    fn refuse_other_names(&self, students: &[Student], owners: &Owners, column: usize) -> Result<()> {
+        let unlisted = students.iter().filter(|student| !owners.contains_key(&student.id));
+        let unlisted: HashMap<String, &Student> =
+            unlisted.map(|student| (name_key(&student.name), student)).collect();
+        for Person { id, row, .. } in self.people() {
+            let (name, key) = (row.cell(column), name_key(&row.cell(column)));
+            // Under blind marking the download says `Participant` for everyone.
+            let blind = name_key(row.cell(0).trim_end_matches(&*id));
+            let stranger = match owners.get(&id).map(|&place| &students[place]) {
+                Some(owner) => {
+                    Some(owner).filter(|owner| keys_of(owner).all(|own| own != key && own != blind))
+                }
+                None => unlisted.get(&key).copied(),
+            };
+            if let Some(student) = stranger {
+                invalid!(
+                    "{} has {name} ({id}), and the download {}. Moodle numbers people anew for each assignment, so \
+                     download the worksheet of this one",
+                    self.path().display(),
+                    student.name_and_id()
+                );
+            }
+        }
+        Ok(())
+    }
+}

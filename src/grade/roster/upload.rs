@@ -1,0 +1,162 @@
+//! Writes the roster back with the grades in it, and finds what the teacher must know before importing it.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::matching::Owners;
+use super::sheet::Roster;
+use crate::grade::table::{Row, number};
+use crate::grade::{Grade, Member, Status, System};
+use crate::report::csv::as_text;
+
+/// A warning names no more people than this.
+const MAX_NAMED: usize = 100;
+
+/// What a warning is about, in the order of the warnings.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Remark {
+    NotOnRoster,
+    NoSubmission,
+    Replaced,
+    NotAssigned,
+    CannotExcuse,
+    Locked,
+    OverMaximum,
+}
+
+impl Remark {
+    fn text(&self) -> &'static str {
+        match self {
+            Self::NotOnRoster => "not on the roster, and so not in upload.csv",
+            Self::NoSubmission => "on the roster with no submission, and left as they were",
+            Self::Replaced => "upload.csv replaces grades that were there",
+            Self::NotAssigned => "Canvas has not assigned this work to them, so their N/A stays",
+            Self::CannotExcuse => "a worksheet cannot excuse anyone, so do that in Moodle's gradebook for",
+            Self::Locked => "Moodle will skip these rows until you unlock their grades",
+            Self::OverMaximum => "Moodle will skip these rows until you raise the assignment's maximum grade",
+        }
+    }
+}
+
+/// For each remark, the first people whom it is about, and the number of all.
+#[derive(Default)]
+struct Remarks(BTreeMap<Remark, (Vec<String>, usize)>);
+
+impl Remarks {
+    fn add(&mut self, remark: Remark, person: impl FnOnce() -> String) {
+        let (named, count) = self.0.entry(remark).or_default();
+        named.extend((*count < MAX_NAMED).then(person));
+        *count += 1;
+    }
+
+    fn warnings(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(remark, (named, count))| {
+            let more = if *count > named.len() {
+                format!("; and {} more", count - named.len())
+            } else {
+                String::new()
+            };
+            format!("{}: {}{more}", remark.text(), named.join("; "))
+        })
+    }
+}
+
+impl Roster {
+    /// Fills in the `grades` of the `members`, out of the `most` points that there are. Returns the warnings.
+    pub(in crate::grade) fn write_upload(
+        &self,
+        owners: &Owners,
+        members: &[Member],
+        grades: &[Grade],
+        most: Option<f64>,
+        out: &mut dyn Write,
+    ) -> io::Result<Vec<String>> {
+        let mut sheet = self.table.writer(out)?;
+        let mut head = self.table.head();
+        if let Some((titles, title)) = head.last_mut().zip(self.new_title.as_ref()) {
+            *titles = titles.with_cell(self.grade_column, &as_text(title));
+        }
+        head.iter().try_for_each(|row| sheet.write_byte_record(&row.0))?;
+
+        let mut remarks = Remarks::default();
+        let mut is_listed = vec![false; members.len()];
+        let mut other_maximum = None;
+        let maximum_column = self.table.column("Maximum grade");
+        for row in self.table.rows() {
+            let is_of_maximum = row.cell(0).eq_ignore_ascii_case("points possible");
+            let maximum = if is_of_maximum { Some(self.grade_column) } else { maximum_column };
+            if let Some(theirs) =
+                maximum.map(|column| row.cell(column)).filter(|theirs| differs(theirs, most))
+            {
+                other_maximum = Some(theirs.into_owned());
+            }
+            let id = self.id_in(&row);
+            let mut cell =
+                most.filter(|_| is_of_maximum && self.new_title.is_some()).map(|most| most.to_string());
+            if let Some(&owner) = owners.get(&id) {
+                is_listed[owner] = true;
+                cell = self.cell_for(&grades[owner], &row, &mut remarks);
+            } else if !id.is_empty() {
+                remarks.add(Remark::NoSubmission, || self.name_and_id(&row));
+            }
+            match cell.or(self.new_title.as_ref().map(|_| String::new())) {
+                Some(cell) => sheet.write_byte_record(&row.with_cell(self.grade_column, &cell).0)?,
+                None => sheet.write_byte_record(&row.0)?,
+            }
+        }
+        sheet.flush()?;
+
+        for (member, _) in members.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed) {
+            remarks.add(Remark::NotOnRoster, || member.student.name_and_id());
+        }
+        let about_maximum = other_maximum.zip(most).map(|(theirs, most)| {
+            format!(
+                "the gradebook's maximum is {theirs}, and the contest's {most}; change one before you import"
+            )
+        });
+        Ok(remarks.warnings().chain(about_maximum).collect())
+    }
+
+    fn name_and_id(&self, row: &Row) -> String {
+        format!("{} ({})", self.name_in(row), self.id_in(row))
+    }
+
+    /// `None` if the row's cell is to stay as it is.
+    fn cell_for(&self, grade: &Grade, row: &Row, remarks: &mut Remarks) -> Option<String> {
+        let before = row.cell(self.grade_column);
+        let person = || self.name_and_id(row);
+        let in_moodle = |title| {
+            self.table.column(title).filter(|_| self.system == System::Moodle).map(|column| row.cell(column))
+        };
+        if before.eq_ignore_ascii_case("N/A") {
+            remarks.add(Remark::NotAssigned, person);
+            return None;
+        }
+        let cell = match grade.status {
+            Status::Excused if before.eq_ignore_ascii_case("EX") => return None,
+            Status::Excused if self.system == System::Moodle => {
+                remarks.add(Remark::CannotExcuse, person);
+                return None;
+            }
+            Status::Excused => "EX".into(),
+            Status::Graded | Status::Held => grade.total?.to_string(),
+        };
+        if !before.is_empty() && (grade.total.is_none() || differs(&before, grade.total)) {
+            remarks.add(Remark::Replaced, || format!("{} had {before}", person()));
+        }
+        if in_moodle("Grade can be changed").is_some_and(|answer| answer.eq_ignore_ascii_case("no")) {
+            remarks.add(Remark::Locked, person);
+        }
+        if in_moodle("Maximum grade")
+            .and_then(|maximum| number(&maximum))
+            .is_some_and(|maximum| grade.total > Some(maximum))
+        {
+            remarks.add(Remark::OverMaximum, person);
+        }
+        Some(cell)
+    }
+}
+
+fn differs(cell: &str, value: Option<f64>) -> bool {
+    !cell.is_empty() && value.is_some() && number(cell) != value
+}

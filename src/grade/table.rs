@@ -1,0 +1,160 @@
+//! A CSV file as a spreadsheet saves it. Only its bytes are kept, and its rows are read anew for each pass.
+//!
+//! Cells stay bytes, so that a sheet in any 8-bit encoding goes through as it is.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use csv::ByteRecord;
+
+use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::files::decoded;
+use crate::util::text::{self, excerpt, few};
+
+const MAX_ROW: u64 = 1 << 20;
+const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+/// The titles are looked for among so many rows that are not blank, as a heading or `sep=;` may stand above them.
+const MAX_HEADER_ROW: usize = 10;
+
+/// A file with a row of column titles.
+pub struct Table {
+    pub path: PathBuf,
+    pub titles: Vec<String>,
+    pub separator: u8,
+    bytes: Vec<u8>,
+    /// The place of the titles among the rows.
+    header: usize,
+    has_bom: bool,
+}
+
+/// One row of a table.
+pub struct Row(pub ByteRecord);
+
+impl Row {
+    /// Without the spaces around it, and empty if the row is too short.
+    pub fn cell(&self, column: usize) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.0.get(column).unwrap_or_default().trim_ascii())
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        (0..self.0.len()).map(|column| self.cell(column))
+    }
+
+    pub fn filled_cells(&self) -> usize {
+        self.0.iter().filter(|cell| !cell.trim_ascii().is_empty()).count()
+    }
+
+    /// A copy with one cell replaced, or added after as many empty ones as it takes.
+    pub fn with_cell(&self, column: usize, text: &str) -> Self {
+        let cell =
+            |place| if place == column { text.as_bytes() } else { self.0.get(place).unwrap_or_default() };
+        Self((0..self.0.len().max(column + 1)).map(cell).collect())
+    }
+}
+
+/// Ends with `None` in place of a row that is over the limit.
+fn split(bytes: &[u8], separator: u8) -> impl Iterator<Item = Option<Row>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(bytes.take(MAX_ROW));
+    std::iter::from_fn(move || {
+        let mut row = ByteRecord::new();
+        reader.get_mut().set_limit(MAX_ROW);
+        // Bytes in memory, in rows of any length, give no error.
+        let has_row = reader.read_byte_record(&mut row).unwrap_or(false);
+        if reader.get_ref().limit() == 0 { Some(None) } else { has_row.then_some(Some(Row(row))) }
+    })
+}
+
+impl Table {
+    /// `None` if no row near the top `is_header`.
+    pub fn read(path: &Path, limit: u64, is_header: fn(&Row) -> bool) -> Result<Option<Self>> {
+        let mut raw = Vec::new();
+        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut raw)).at("read", path)?;
+        if raw.len() as u64 > limit {
+            let (name, limit) = (path.display(), text::size(limit));
+            invalid!("{name} is over the limit of {limit}; check that it is the right file");
+        }
+        Self::parse(path, &raw, is_header)
+    }
+
+    pub fn parse(path: &Path, raw: &[u8], is_header: fn(&Row) -> bool) -> Result<Option<Self>> {
+        if raw.starts_with(b"PK\x03\x04") || raw.starts_with(b"\xd0\xcf\x11\xe0") {
+            invalid!("{} is a workbook; save or export it as CSV", path.display());
+        }
+        let mut bytes = Vec::with_capacity(raw.len());
+        decoded(raw).and_then(|mut text| text.read_to_end(&mut bytes)).at("read", path)?;
+
+        let reading = |&separator: &u8| {
+            let rows = split(&bytes, separator).map_while(|row| row).enumerate();
+            let mut top = rows.filter(|(_, row)| row.filled_cells() > 0).take(MAX_HEADER_ROW);
+            top.find(|(_, row)| is_header(row)).map(|(header, row)| (separator, header, row))
+        };
+        let readings = SEPARATORS.iter().filter_map(reading);
+        let best = readings.min_by_key(|(_, header, row)| (*header, Reverse(row.filled_cells())));
+        let Some((separator, header, titles)) = best else { return Ok(None) };
+        if split(&bytes, separator).any(|row| row.is_none()) {
+            let (name, limit) = (path.display(), text::size(MAX_ROW));
+            invalid!(
+                "{name} has a row of over {limit}; check that it is the right file, with no stray quote"
+            );
+        }
+        // Only a BOM, or UTF-16, is changed by decoding.
+        let has_bom = bytes != raw;
+        let titles = titles.cells().map(String::from).collect();
+        Ok(Some(Self { path: path.into(), titles, bytes, separator, header, has_bom }))
+    }
+
+    /// The titles, and whatever stands above them.
+    pub fn head(&self) -> Vec<Row> {
+        split(&self.bytes, self.separator).flatten().take(self.header + 1).collect()
+    }
+
+    /// The rows below the titles.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        split(&self.bytes, self.separator).flatten().skip(self.header + 1)
+    }
+
+    /// The line of the file on which one of its rows starts.
+    pub fn line_of(&self, row: &Row) -> u64 {
+        let Some(position) = row.0.position() else { return 0 };
+        // The reader stands at the end of the row before, ahead of any empty lines.
+        let gap = self.bytes[position.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
+        position.line() + gap.filter(|&&byte| byte == b'\n').count() as u64
+    }
+
+    /// The first column with this title, in any letter case.
+    pub fn column(&self, title: &str) -> Option<usize> {
+        self.titles.iter().position(|own| own.eq_ignore_ascii_case(title))
+    }
+
+    /// The error for something that is wrong with the columns.
+    pub fn refusal(&self, problem: &str) -> Error {
+        let titles = few(self.titles.iter().map(excerpt));
+        Error::Invalid(format!("{}: {problem} (its columns are {titles})", self.path.display()))
+    }
+
+    /// Starts a file that is saved as this one was.
+    pub fn writer<'w>(&self, out: &'w mut dyn Write) -> io::Result<csv::Writer<&'w mut dyn Write>> {
+        if self.has_bom {
+            out.write_all("\u{feff}".as_bytes())?;
+        }
+        let line_end =
+            if self.bytes.contains(&b'\r') { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        Ok(csv::WriterBuilder::new()
+            .delimiter(self.separator)
+            .terminator(line_end)
+            .flexible(true)
+            .from_writer(out))
+    }
+}
+
+/// A finite number, with a decimal point or a decimal comma.
+pub fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}
