@@ -1,37 +1,91 @@
-//! A large class, graded and then graded again after one resubmission: `cargo bench --bench grade`.
+//! Grading: `cargo bench --bench grade`, with `class`, `growth` or `roster` for one part.
 
 mod support;
 
 use std::fs;
 
-use support::{Bench, keeper};
+use support::{Bench, Measured, keeper};
 
-const STUDENTS: usize = 300;
-const CONTEST: &str = r#"marks = { "builtin:first" = 30, "builtin:random" = 45, "4.75" = 60 }"#;
+const MARKS: &str = r#"marks = { "builtin:first" = 30, "builtin:random" = 45, "4.75" = 60 }"#;
+const ROSTER_LIMIT: usize = 32 << 20;
 
 fn main() {
-    assert!(support::arguments().is_empty(), "this benchmark takes no arguments");
-    let bench = Bench::new();
-    // Bots that cost little make the first run short, and so the ratio hard to reach.
-    let hand_in = |number: usize, strategy: &str| {
-        let source = format!("exec {}", keeper(&format!("bot {strategy}")));
-        fs::write(bench.path(format!("download/student{number}_{number}_1_bot.sh")), source).unwrap();
-    };
-    fs::create_dir(bench.path("download")).unwrap();
-    fs::write(bench.path("contest.toml"), CONTEST).unwrap();
-    let strategies = ["first", "random", "knuth", "expected", "entropy", "parts"].iter().cycle();
-    (0..STUDENTS).zip(strategies).for_each(|(number, strategy)| hand_in(number, strategy));
+    let chosen = support::arguments();
+    for (name, part) in [("class", class as fn()), ("growth", growth), ("roster", roster)] {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            part();
+        }
+    }
+}
 
-    let grade = || {
-        let measured = bench.measure(&keeper("grade download --out results --contest contest.toml"));
-        assert!(measured.stdout.contains("Graded 300 students, out of 60 points; 0 had faults"));
-        measured
-    };
-    let first = grade();
+fn hand_in(bench: &Bench, number: usize, strategy: &str) {
+    let source = format!("exec {}", keeper(&format!("bot {strategy}")));
+    fs::create_dir_all(bench.path("download")).unwrap();
+    fs::write(bench.path(format!("download/student{number}_{number}_1_bot.sh")), source).unwrap();
+}
+
+fn grade(bench: &Bench, options: &str) -> Measured {
+    let measured =
+        bench.measure(&keeper(&format!("grade download --out results --contest contest.toml {options}")));
+    assert!(measured.stdout.contains("points; 0 had faults"), "{}", measured.stdout);
+    measured
+}
+
+/// A large class, graded and then graded again after one resubmission.
+fn class() {
+    const STUDENTS: usize = 300;
+    let bench = Bench::new();
+    fs::write(bench.path("contest.toml"), MARKS).unwrap();
+    // Bots that cost little make the first run short, and so the ratio hard to reach.
+    let strategies = ["first", "random", "knuth", "expected", "entropy", "parts"].iter().cycle();
+    (0..STUDENTS).zip(strategies).for_each(|(number, strategy)| hand_in(&bench, number, strategy));
+
+    let first = grade(&bench, "");
     println!("{STUDENTS} students x 500 games: {:.1} s, {:.0} MB", first.seconds, first.megabytes);
     for (number, strategy) in [(0, "random"), (1, "knuth"), (2, "first")] {
-        hand_in(number, strategy);
-        let seconds = grade().seconds;
+        hand_in(&bench, number, strategy);
+        let seconds = grade(&bench, "").seconds;
         println!("after one resubmission: {seconds:.1} s, {:.3} of that", seconds / first.seconds);
+    }
+}
+
+/// The processor time for 100 and for 1,000 students. The games are tiny, so that they hide no cost of the class.
+fn growth() {
+    for stages in [1, 10] {
+        let stage = |number| format!("[[stage]]\nname = 'stage {number}'\nmax-turns = {}\n", 10 + number);
+        let contest = format!(
+            "pegs = 2\ncolors = 3\ngames = 10\n{MARKS}\n{}",
+            String::from_iter((0..stages).map(stage))
+        );
+        let [small, large] = [100, 1000].map(|students| {
+            let bench = Bench::new();
+            fs::write(bench.path("contest.toml"), contest.replace("4.75", "1")).unwrap();
+            (0..students).for_each(|number| hand_in(&bench, number, "first"));
+            [(); 2].map(|()| grade(&bench, "").processor_seconds)
+        });
+        for (case, (small, large)) in ["first grading", "nothing changed"].iter().zip(small.iter().zip(large))
+        {
+            println!("{stages:2} stages, {case}: {small:.2} s and {large:.2} s, {:.1} times", large / small);
+        }
+    }
+}
+
+/// The peak memory with a roster at its size limit, for the shortest rows and for the most cells.
+fn roster() {
+    for (shape, cells) in [("short rows", 0), ("wide rows", 100_000)] {
+        let bench = Bench::new();
+        fs::write(bench.path("contest.toml"), MARKS).unwrap();
+        hand_in(&bench, 1, "first");
+        let padding = ",".repeat(cells);
+        let mut roster = format!("Student,ID{padding}\n");
+        let rows = (1..).map(|id| format!("a,{id}{padding}\n"));
+        let mut size = roster.len();
+        roster.extend(rows.take_while(|row| {
+            size += row.len();
+            size <= ROSTER_LIMIT
+        }));
+        fs::write(bench.path("roster.csv"), roster).unwrap();
+        let measured = grade(&bench, "--games 10 --roster roster.csv");
+        println!("a roster of 32 MiB in {shape}: {:.1} s, {:.0} MB", measured.seconds, measured.megabytes);
     }
 }

@@ -38,6 +38,8 @@ pub fn on_one_core(command: &str) -> String {
 /// What one command took, and what it printed.
 pub struct Measured {
     pub seconds: f64,
+    /// Of all its processes, in the program and in the kernel.
+    pub processor_seconds: f64,
     /// The peak memory of its largest process.
     pub megabytes: f64,
     pub stdout: String,
@@ -69,15 +71,18 @@ impl Bench {
 
     /// Runs a shell command, which must succeed.
     pub fn measure(&self, line: &str) -> Measured {
-        let mut command = self.command(&format!("env time -f %M -o peak sh -c {}", shell_words::quote(line)));
+        let mut command =
+            self.command(&format!("env time -f '%M %U %S' -o used sh -c {}", shell_words::quote(line)));
         let started = Instant::now();
         let output = command.stdin(Stdio::null()).output().unwrap();
         let seconds = started.elapsed().as_secs_f64();
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        let kibibytes: f64 = std::fs::read_to_string(self.path("peak")).unwrap().trim().parse().unwrap();
+        let used = std::fs::read_to_string(self.path("used")).unwrap();
+        let used: Vec<f64> = used.split_whitespace().map(|number| number.parse().unwrap()).collect();
         Measured {
             seconds,
-            megabytes: kibibytes * 1024.0 / 1e6,
+            processor_seconds: used[1] + used[2],
+            megabytes: used[0] * 1024.0 / 1e6,
             stdout: String::from_utf8_lossy(&output.stdout).into(),
         }
     }

@@ -24,7 +24,7 @@ Examples:
   keeper check mybot
   keeper run mybot builtin:knuth
 
-Exit status: 0 all well; 1 a bot faulted, or a gate, check or comparison failed; 2 bad usage or input; \
+Exit status: 0 all well; 1 a bot faulted, a grade is held, or a gate, check or comparison failed; 2 bad usage or input; \
 130 interrupted.")]
 enum Command {
     Run(run::Args),

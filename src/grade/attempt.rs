@@ -13,7 +13,7 @@ use super::feedback::{Feedback, Notices, Study, finding, study, without_cache_pa
 use super::folder::Folder;
 use super::outputs::digest_of;
 use super::sealed;
-use super::stage::Stage;
+use super::stage::{PLAYER, Stage};
 use crate::arena::{Listener, Played, Run};
 use crate::game::luck::Luck;
 use crate::games::with_game;
@@ -27,8 +27,6 @@ use crate::util::error::{Attempt as _, Result, invalid};
 use crate::util::lock;
 use crate::util::problem::{Fixer, Kind, Problem};
 
-/// The bot's name in every kept run, so that a student's name may change. No BOT gets this one.
-pub const PLAYER: &str = "the/bot";
 /// Of each kind of fault, so many are shown in full if their messages differ.
 const FINDINGS_PER_KIND: usize = 3;
 
@@ -176,10 +174,6 @@ fn knows_secrets() -> Problem {
         .with_evidence(["its guesses were luckier than chance allows"])
         .author_can("show your teacher how it chooses its guesses")
         .operator_can("read its code")
-}
-
-pub fn seat_in(game: &GameRecord) -> usize {
-    game.bots.iter().position(|name| name == PLAYER).unwrap_or_default()
 }
 
 /// Writes a run's record, and keeps the evidence of its faults.

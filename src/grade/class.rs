@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::attempt::{Attempt, Outcome, seat_in};
+use super::attempt::{Attempt, Outcome};
 use super::folder::{self, Folder};
+use super::gradescope;
 use super::marks::rounded;
 use super::members::{Member, partners};
 use super::outputs::Outputs;
 use super::pages::{self, PrivateReport, PrivateStage};
 use super::previous::Previous;
 use super::results::{self, Grade, MarkedStage};
-use super::{Stage, gradescope};
+use super::stage::{Stage, seat_in};
 use crate::plan::Slot;
 use crate::record::Writer;
 use crate::stats::{Standing, Standings, Tally};

@@ -5,8 +5,7 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{PLAYER, seat_in};
-use super::stage::Stage;
+use super::stage::{PLAYER, Stage, seat_in};
 use crate::arena::review::Reviews;
 use crate::game::luck::Luck;
 use crate::games::Playable;

@@ -33,8 +33,16 @@ struct Student {
     total: Option<f64>,
 }
 
+/// The ledger of a folder of any format, which is empty if nothing has been graded there.
+pub fn ledger_of(folder: &Folder) -> Result<Ledger> {
+    match Ledger::read(folder)? {
+        Some(ledger) => Ok(ledger),
+        None => Ok(read(folder)?.unwrap_or_default()),
+    }
+}
+
 /// `None` if the folder is of no such format. What `class.json` lacks is taken from the outputs.
-pub fn read(folder: &Folder) -> Result<Option<Ledger>> {
+fn read(folder: &Folder) -> Result<Option<Ledger>> {
     let path = folder.state(FILE);
     if !path.exists() {
         return Ok(None);

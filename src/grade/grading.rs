@@ -113,7 +113,7 @@ impl Grading {
         let earlier =
             self.previous.as_ref().map(|earlier| previous::read(earlier, &self.folder)).transpose()?;
         let (mut members, owners) = self.members(tell)?;
-        let mut ledger = Ledger::read(&self.folder)?;
+        let mut ledger = first_format::ledger_of(&self.folder)?;
         let previous = match earlier {
             Some(earlier) => Previous::carry_over(earlier, &members, &mut ledger),
             None => Previous::none(&members),

@@ -8,7 +8,7 @@ use super::batches::Batches;
 use super::folder::{Folder, replace_privately};
 use super::members::Member;
 use super::outputs::Versions;
-use super::{aliases, first_format, sealed};
+use super::{aliases, sealed};
 use crate::util::error::{Result, invalid};
 
 /// Nothing else knows who has seen which secrets, so it is kept twice.
@@ -51,11 +51,11 @@ pub struct Account {
 }
 
 impl Ledger {
-    /// An empty one if the folder has none.
-    pub fn read(folder: &Folder) -> Result<Self> {
+    /// `None` if the folder has none.
+    pub fn read(folder: &Folder) -> Result<Option<Self>> {
         let paths = COPIES.map(|copy| folder.state(copy));
         if let Some(ledger) = paths.iter().find_map(|path| sealed::read(path)) {
-            return Ok(ledger);
+            return Ok(Some(ledger));
         }
         if paths.iter().any(|path| path.exists()) {
             invalid!(
@@ -64,7 +64,7 @@ impl Ledger {
                 paths[0].display()
             );
         }
-        Ok(first_format::read(folder)?.unwrap_or_default())
+        Ok(None)
     }
 
     pub fn save(&self, folder: &Folder) -> Result<()> {

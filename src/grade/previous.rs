@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::first_format;
 use super::folder::Folder;
 use super::ledger::{Account, Ledger};
 use super::members::Member;
@@ -22,7 +23,7 @@ pub fn read(earlier: &Folder, folder: &Folder) -> Result<Ledger> {
     if resolve(&earlier.0) == resolve(&folder.0) {
         invalid!("--previous and --out are the same folder; give each week a folder of its own");
     }
-    let ledger = Ledger::read(earlier)?;
+    let ledger = first_format::ledger_of(earlier)?;
     if !ledger.is_finished {
         invalid!(
             "--previous {} has no finished grading; name the --out of an earlier `keeper grade`, with its .state",

@@ -1,13 +1,13 @@
 //! From the kept runs to standings and grades.
 
 use super::adjust::Total;
-use super::attempt::{Attempt, Outcome, seat_in};
+use super::attempt::{Attempt, Outcome};
 use super::fingerprint::Fingerprints;
 use super::folder::Folder;
 use super::ledger::Account;
 use super::marks::{Anchor, Mark, Performance, Scale, Target, rounded};
 use super::members::Member;
-use super::stage::{Stage, Venue};
+use super::stage::{Stage, Venue, seat_in};
 use crate::game::coach::Optimum;
 use crate::stats::{Standing, Standings, Tally};
 use crate::submission::cache::Key;

@@ -6,11 +6,19 @@ use std::time::Duration;
 use super::fingerprint::Fingerprints;
 use super::marks::Mark;
 use crate::arena::{Pace, Run};
-use crate::record::Header;
+use crate::record::{GameRecord, Header};
 use crate::stats::By;
 use crate::submission::cache::Key;
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
+
+/// The bot's name in every kept run, so that a student's name may change. No BOT gets this one.
+pub const PLAYER: &str = "the/bot";
+
+/// The seat of that bot.
+pub fn seat_in(game: &GameRecord) -> usize {
+    game.bots.iter().position(|name| name == PLAYER).unwrap_or_default()
+}
 
 /// A stage with all its options settled.
 #[derive(Clone)]

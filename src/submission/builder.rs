@@ -7,15 +7,11 @@ use std::time::Duration;
 
 use super::cache::{Built, Findings, Key};
 use super::error::BuildResult;
-use super::spec::EntryChoice;
-use super::{foreign, runtime, toolchain};
+use super::runtime;
 use crate::process::{Finished, Launch, Sandbox, host, os};
 use crate::util::cancel::Cancel;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
-
-/// How shells, `env` and `make` say that a program is not there.
-const NOT_FOUND: [&str; 3] = ["not found", "command not found", "No such file or directory"];
 
 /// Something about a build that the bot's author may want to know.
 pub enum BuildEvent {
@@ -23,6 +19,17 @@ pub enum BuildEvent {
     Started,
     /// A part of the submission was passed over.
     PassedOver(Problem),
+}
+
+/// What is known from outside a folder about which of its files is the bot.
+#[derive(Clone, Debug, Default)]
+pub struct EntryChoice {
+    /// The teacher's decision, which goes before all that the folder says.
+    pub entry: Option<String>,
+    /// `--entry`, for a folder that has this file and does not say what to run.
+    pub usual_entry: Option<String>,
+    /// Names of files that the bot may read, but that are there under another name too or were replaced.
+    pub set_aside: Vec<String>,
 }
 
 /// What a build needs to know about the rest of its run.
@@ -164,8 +171,7 @@ impl<'a> Builder<'a> {
             }
             let ending = format!("{} ended with {exit}", tool.program.display());
             let failure = build_failed().with_evidence([ending]).and(report);
-            let missing_tool = last_text.lines().find_map(missing_tool_in).unwrap_or_default();
-            return Err(advise(failure.and(missing_tool), &output).into());
+            return Err(advise(failure, &output).into());
         }
         // In a sandbox the linker may not have been able to mark its output as executable.
         if self.is_sandboxed() {
@@ -192,12 +198,4 @@ pub fn missing_tool(names: &[&str]) -> Problem {
     Problem::new(format!("it needs `{}`, which is not installed", names[0]))
         .of_kind(Kind::MissingTool)
         .operator_can(format!("install {}, and put it on PATH", names.join(" or ")))
-}
-
-/// The problem, if this line is a shell's complaint that a language's tool is not there.
-pub fn missing_tool_in(line: &str) -> Option<Problem> {
-    let (before, _) = line.rsplit_once(": ").filter(|(_, why)| NOT_FOUND.contains(&why.trim_end()))?;
-    let name = before.rsplit(": ").next()?.trim_matches(['\'', '"', '‘', '’']);
-    let is_tool = toolchain::all_tools().chain(foreign::all_tools()).any(|tool| tool == name);
-    (is_tool && which::which(name).is_err()).then(|| missing_tool(&[name]))
 }

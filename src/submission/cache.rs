@@ -13,10 +13,9 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::error::BuildResult;
-use super::listing::relative;
 use crate::process::os;
 use crate::util::cancel::{Cancel, TICK};
 use crate::util::error::{Attempt, Result};
@@ -226,8 +225,9 @@ impl Entry {
         };
         let inputs = inputs.into_iter().filter(|path| !path.starts_with(&folder)).map(with_digest).collect();
         let left = WalkDir::new(&folder).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
-        let outputs =
-            left.map(|file| (relative(file.path(), &folder).into(), stamp_of(file.path()))).collect();
+        let output =
+            |file: DirEntry| Some((file.path().strip_prefix(&folder).ok()?.into(), stamp_of(file.path())));
+        let outputs = left.filter_map(output).collect();
         let receipt = Receipt { inputs, products, outputs };
         serde_json::to_vec(&receipt)
             .map_err(io::Error::from)

@@ -9,10 +9,10 @@ use super::builder::Builder;
 use super::copy::{Dates, MAX_FILES};
 use super::entries::{Entry, Way};
 use super::error::BuildResult;
-use super::listing::{self, is_document, is_leftover, relative, stem_of};
-use super::toolchain::Toolchain;
+use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of};
+use super::program::Program;
 use super::{archive, foreign, source};
-use crate::process::{Launch, Scratch};
+use crate::process::Scratch;
 use crate::util::error::{Attempt, invalid};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
@@ -23,22 +23,6 @@ const MAX_TRIED: usize = 64;
 const MAX_QUOTED: usize = 4;
 /// Set for what is being tried. A student's test script may well run the keeper on its own folder.
 const ON_TRIAL: &str = "KEEPER_ON_TRIAL";
-
-/// A command that plays a bot.
-#[derive(Clone)]
-pub struct Program {
-    pub launch: Launch,
-    /// For advice in the bot's own language.
-    pub language: Option<&'static Toolchain>,
-    /// The label of its entry point, unless it was given as a command.
-    pub entry: Option<String>,
-}
-
-impl Program {
-    pub fn new(launch: Launch, language: Option<&'static Toolchain>) -> Self {
-        Self { launch, language, entry: None }
-    }
-}
 
 /// Starts a program, and fails unless it answers `hello`.
 pub type Greeter<'a> = &'a dyn Fn(&Program) -> BuildResult<()>;
@@ -152,13 +136,17 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
 /// Those that answer, and those that do not but seem meant to. Identical ones count once.
 fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     let (mut found, mut failed): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|it| it.result.is_ok());
-    // A module that holds the protocol for a bot is not that bot's rival.
+    // A module that holds the protocol for a bot is not that bot's rival, and nor is the source in a foreign
+    // language that its script starts.
     let mut importers = if found.is_empty() { failed.clone() } else { found.clone() };
     while let Some(importer) = importers.pop() {
         let text = source::text_of(&importer.entry.file);
         let is_imported = |it: &mut &Tried| {
             let (module, own) = (&it.entry.file, &importer.entry.file);
-            module != own && module.extension() == own.extension() && source::imports(&text, &stem_of(module))
+            let is_foreign = matches!(it.entry.way, Way::Broken(_)) && !archive::is_archive(module);
+            let is_alike = module != own && module.extension() == own.extension();
+            is_foreign && text.contains(&name_of(module))
+                || is_alike && source::imports(&text, &stem_of(module))
         };
         importers.extend(failed.extract_if(.., is_imported));
     }

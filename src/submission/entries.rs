@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::archive::{self, MAX_NESTING, is_archive};
 use super::builder::Builder;
-use super::choose::Program;
 use super::error::BuildResult;
 use super::folders::{declares_a_bot, inner_projects, is_run_script, wrapped_folder};
 use super::listing::{extension_of, is_document, name_of, relative};
 use super::manifest::{self, Commands, Manifest, is_manifest};
+use super::program::Program;
 use super::toolchain::{self, Project, Toolchain};
 use super::{foreign, mend, source};
 use crate::util::problem::Problem;
@@ -237,12 +237,20 @@ fn may_be_a_bot(Entry { file, place, way, .. }: &Entry) -> bool {
         place.files.iter().any(|file| mend::language_of(file).is_some_and(|language| language.is_compiled))
     };
     match way {
+        Way::Source(language) if language.runs_among_its_sources => !is_chore(&source::text_of(file)),
         Way::Source(language) => mend::is_notebook(file) || (language.may_start_here)(&source::text_of(file)),
         Way::Executable if source::is_script(file) => {
-            !BUILD_SCRIPTS.contains(&&*name_of(file))
-                && toolchain::script_may_be_a_bot(&source::text_of(file))
+            !BUILD_SCRIPTS.contains(&&*name_of(file)) && !is_chore(&source::text_of(file))
         }
         Way::Executable | Way::Jar => !has_compiled_source(),
         _ => true,
     }
+}
+
+/// A script that cleans up or hands in is not even to be tried. A bot reads its input, or ends by starting a program.
+fn is_chore(script: &str) -> bool {
+    let last_line = script.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+    let mut commands = last_line.split([';', '&']).filter_map(|command| command.split_whitespace().next());
+    !["ready", "read", "exec"].iter().any(|word| source::has_word(script, word))
+        && !commands.any(|command| command.starts_with("./") || foreign::is_tool(command))
 }

@@ -1,7 +1,8 @@
-//! What to say about files that the keeper cannot make a bot of.
+//! What to say about files that the keeper cannot make a bot of, and about tools that are not there.
 
 use std::path::Path;
 
+use super::builder::missing_tool;
 use super::listing::{extension_of, name_of, relative};
 use super::toolchain;
 use crate::util::problem::{Fixer, Problem};
@@ -57,13 +58,17 @@ const LANGUAGES: &[Foreign] = &[
     Foreign { name: "R", extension: "r", manifest: &[r#"run = ["Rscript", FILE]"#] },
 ];
 
+/// How shells, `env` and `make` say that a program is not there.
+const NOT_FOUND: [&str; 3] = ["not found", "command not found", "No such file or directory"];
+
 const CANNOT_RUN: &str = "it is neither source in a known language nor an executable";
 
 const OTHER_ARCHIVES: &[&str] = &[".rar", ".7z", ".tar.bz2", ".tar.xz", ".tar.zst"];
 
-/// The programs that those lines start with.
-pub fn all_tools<'a>() -> impl Iterator<Item = &'a str> {
-    LANGUAGES.iter().flat_map(|language| language.manifest).filter_map(|line| line.split('"').nth(1))
+/// Whether a program builds or runs some language, be it one that the keeper knows or one of these.
+pub fn is_tool(name: &str) -> bool {
+    let mut lines = LANGUAGES.iter().flat_map(|language| language.manifest);
+    toolchain::of_tool(name).is_some() || lines.any(|line| line.split('"').nth(1) == Some(name))
 }
 
 /// Whether the file is an archive that the keeper cannot unpack.
@@ -97,4 +102,12 @@ pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
         language.name
     ));
     Some(problem.with_fix(Fixer::Author, [advice].into_iter().chain(lines)))
+}
+
+/// The problem, if this line is a shell's complaint that a language's tool is not there.
+pub fn missing_tool_in(line: &str) -> Option<Problem> {
+    let (before, _) = line.rsplit_once(": ").filter(|(_, why)| NOT_FOUND.contains(&why.trim_end()))?;
+    let name = before.rsplit(": ").next()?.trim_matches(['\'', '"', '‘', '’']);
+    (is_tool(name) && !name.contains(['/', '.']) && which::which(name).is_err())
+        .then(|| missing_tool(&[name]))
 }

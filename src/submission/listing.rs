@@ -21,7 +21,7 @@ const LEFTOVERS: &[&str] = &[
     ".ipynb_checkpoints",
 ];
 /// Folders that tools fill, and that hold no student's source.
-const GENERATED: &[&str] = &["node_modules", "target", "venv", "CMakeFiles", "site-packages"];
+const GENERATED: &[&str] = &["node_modules", "target", "venv", "CMakeFiles", "site-packages", "build/lib"];
 /// Folders of tests, of old build output, and of other people's code.
 const SIDE_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "spec", "build", "dist", "out", "obj", "vendor"];
@@ -97,8 +97,8 @@ pub fn relative<'a>(path: &'a Path, folder: &Path) -> &'a Path {
 pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_own = |entry: &DirEntry| {
         let path = entry.path();
-        let is_generated =
-            entry.file_type().is_dir() && (GENERATED.contains(&&*name_of(path)) || is_environment(path));
+        let is_generated = entry.file_type().is_dir()
+            && (GENERATED.iter().any(|folder| path.ends_with(folder)) || is_environment(path));
         entry.depth() == 0 || !(is_litter(path) || is_generated)
     };
     let entries =

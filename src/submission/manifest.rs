@@ -4,19 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::archive::is_archive;
 use super::builder::{Builder, find_tool};
-use super::cache::{Findings, Key};
-use super::choose::Program;
+use super::cache::Findings;
 use super::copy::Dates;
 use super::error::{BuildResult, or_else_try};
-use super::folders::wrapped_folder;
-use super::listing::{name_of, own_files};
-use super::spec::Spec;
-use super::unpacked::unpacked;
+use super::foreign::missing_tool_in;
+use super::listing::name_of;
+use super::program::Program;
 use super::{mend, toolchain};
 use crate::process::os;
-use crate::util::cancel::Cancel;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 
@@ -37,7 +33,7 @@ struct Keys {
 pub struct Manifest {
     pub commands: Option<Commands>,
     pub entry: Option<String>,
-    game: Option<String>,
+    pub game: Option<String>,
 }
 
 /// `run`, and perhaps `build`.
@@ -82,21 +78,6 @@ pub fn missing_entry(entry: &str) -> Problem {
         .author_can("write the path of the bot's file, from the folder of bot.toml")
 }
 
-/// The `game` in the manifest of a folder or an archive, or in the one beside a file.
-pub fn game_of(spec: &Spec, cancel: &Cancel) -> Option<String> {
-    let mut folder = match spec {
-        Spec::Folder(folder) => folder.clone(),
-        Spec::File(file) if is_archive(file) => unpacked(file, Key::default(), cancel).ok()?,
-        Spec::File(file) => return read(&file.with_file_name("bot.toml")).ok()?.game,
-        _ => return None,
-    };
-    let files: Vec<PathBuf> = own_files(&folder).collect();
-    while let Some(inner) = wrapped_folder(&folder, &files) {
-        folder = inner;
-    }
-    read(manifest_in(&folder, &files)?).ok()?.game
-}
-
 impl Builder<'_> {
     /// `files` are those of the manifest's folder.
     pub fn by_commands(&self, commands: &Commands, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
@@ -132,7 +113,9 @@ impl Builder<'_> {
         contents.add_to(&mut key, Dates::Kept);
         let built = self.cached(key, |out| {
             contents.copy_to(out, Dates::Kept)?;
-            self.run_tool(self.command(build, out)?.launch, &[out])?;
+            self.run_tool_with_advice(self.command(build, out)?.launch, &[out], |failure, output| {
+                failure.and(output.lines().find_map(missing_tool_in).unwrap_or_default())
+            })?;
             Ok(Findings::default())
         })?;
         let program = self.command(run, &built.folder)?;

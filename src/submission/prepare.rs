@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::archive::is_archive;
-use super::choose::{Preparation, Program};
+use super::choose::Preparation;
 use super::entries::{Entry, Place, Way};
 use super::error::{BuildError, BuildResult, or_else_try};
 use super::folders::working_folder;
 use super::listing::{extension_of, name_of, relative};
+use super::program::Program;
 use super::spec::Spec;
 use super::toolchain::{self, EntryPoint, Project, Toolchain};
 use super::{foreign, mend, source};
@@ -65,8 +66,8 @@ impl Preparation<'_> {
 
     fn of_folder(self, folder: &Path, label: PathBuf, nesting: usize) -> BuildResult<Program> {
         let place = self.builder.place(folder, label, nesting);
-        let entries = match self.builder.choice.required_file() {
-            Some(file) => self.entries_called(&place, file)?,
+        let entries = match &self.builder.choice.entry {
+            Some(entry) => self.entries_called(&place, file_in(entry))?,
             None => self.builder.entries_in(&place)?,
         };
         self.choose_in(&place, &entries)
@@ -207,6 +208,12 @@ impl Preparation<'_> {
         };
         Ok(made.into_iter().map(as_entry).collect())
     }
+}
+
+/// The file that a label names: `Makefile` for `Makefile:solver`.
+fn file_in(label: &str) -> &str {
+    let project = label.split_once(':').filter(|(file, _)| toolchain::is_project_file(file.as_ref()));
+    project.map_or(label, |(file, _)| file)
 }
 
 fn no_entry_point(Place { folder, files, .. }: &Place) -> Problem {

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::archive::is_archive;
+use super::builder::EntryChoice;
 use super::{mend, toolchain};
 use crate::game::Profile;
 use crate::plan::{MAX_BOTS, MAX_NAME};
@@ -38,26 +39,6 @@ pub struct Bot {
     /// The words after a file or a folder, which the bot gets as its arguments.
     pub arguments: Vec<String>,
     pub choice: EntryChoice,
-}
-
-/// What is known from outside a folder about which of its files is the bot.
-#[derive(Clone, Debug, Default)]
-pub struct EntryChoice {
-    /// The teacher's decision, which goes before all that the folder says.
-    pub entry: Option<String>,
-    /// `--entry`, for a folder that has this file and does not say what to run.
-    pub usual_entry: Option<String>,
-    /// Names of files that the bot may read, but that are there under another name too or were replaced.
-    pub set_aside: Vec<String>,
-}
-
-impl EntryChoice {
-    /// The file that the teacher's entry names: `Makefile` for `Makefile:solver`.
-    pub(super) fn required_file(&self) -> Option<&str> {
-        let entry = self.entry.as_deref()?;
-        let project = entry.split_once(':').filter(|(file, _)| toolchain::is_project_file(file.as_ref()));
-        Some(project.map_or(entry, |(file, _)| file))
-    }
 }
 
 impl Bot {

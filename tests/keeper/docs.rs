@@ -183,7 +183,8 @@ fn has_anchor(text: &str, anchor: &str) -> bool {
 #[test]
 fn links_lead_somewhere() {
     let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain(["README.md", "protocol.md"].map(|name| Path::new(ROOT).join(name)));
+    let pages =
+        docs.chain(["README.md", "CHANGELOG.md", "protocol.md"].map(|name| Path::new(ROOT).join(name)));
     let mut links_checked = 0;
     for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let text = std::fs::read_to_string(&path).unwrap();

@@ -10,18 +10,20 @@ fn first_steps(language: &str, tool: &str) {
         desk.keeper(&format!("new {language} {bot} --game {game}"))
             .exits(0)
             .prints(&format!("keeper check {bot}"));
-        let report = desk.json(&format!("check {bot} --game {game} --move-time 60s --start-time 60s"));
+        let report = desk.json(&format!("check {bot} --move-time 60s --start-time 60s"));
         // A busy machine can make any bot slow to start.
         assert!(
             report["steps"].as_array().unwrap()[2..].iter().all(|step| step["status"] == "pass"),
             "{report:#}"
         );
-        desk.keeper(&format!("run {bot} --game {game} --games 4 --move-time 0")).exits(0);
+        assert_eq!(report["game"], game);
+        desk.keeper(&format!("run {bot} --games 4 --move-time 0")).exits(0);
 
-        let files: Vec<_> =
-            desk.path(&format!("my {game}")).read_dir().unwrap().map(Result::unwrap).collect();
-        assert_eq!(files.len(), 1, "builds belong outside the bot's folder");
-        assert_eq!(std::fs::read_to_string(files[0].path()).unwrap().matches("IMPROVE THIS").count(), 1);
+        assert_eq!(desk.read(&format!("my {game}/bot.toml")), format!("game = \"{game}\"\n"));
+        let files = desk.path(&format!("my {game}")).read_dir().unwrap().map(|file| file.unwrap().path());
+        let sources: Vec<_> = files.filter(|file| !file.ends_with("bot.toml")).collect();
+        assert_eq!(sources.len(), 1, "builds belong outside the bot's folder");
+        assert_eq!(std::fs::read_to_string(&sources[0]).unwrap().matches("IMPROVE THIS").count(), 1);
     }
 }
 
@@ -64,6 +66,17 @@ fn nothing_is_overwritten() {
     desk.keeper("new c bot.py").refuses("choose a new name");
     desk.keeper("new cobol other").refuses("possible values");
     assert_eq!(desk.read("bot.py"), "my work");
+}
+
+#[test]
+fn the_game_of_a_manifest_is_only_a_default() {
+    let desk = Desk::new();
+    for (bot, game) in [("noughts", "tictactoe"), ("guesser", "mastermind"), ("odd", "chess")] {
+        desk.write(&format!("{bot}/bot.toml"), format!("game = '{game}'\nrun = ['keeper', 'bot', 'random']"));
+    }
+    desk.keeper("run noughts guesser").refuses("name different games");
+    desk.keeper("run odd").refuses("write mastermind or tictactoe there");
+    desk.keeper("check noughts --game mastermind --move-time 60s").prints("run noughts --game mastermind\n");
 }
 
 #[test]

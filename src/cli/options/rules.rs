@@ -6,7 +6,7 @@ use clap::builder::PossibleValue;
 use super::per_game::{ForRules, PerGame};
 use crate::game::options::Configure;
 use crate::games::{GameName, Playable, Rules, with_game};
-use crate::submission::manifest;
+use crate::submission::named_game;
 use crate::submission::spec::Bot;
 use crate::util::error::{Result, invalid};
 use crate::util::interrupt;
@@ -73,7 +73,7 @@ impl RuleOptions {
 fn game_of(bots: &[Bot]) -> Result<Option<GameName>> {
     let mut found: Option<(GameName, &Bot)> = None;
     for bot in bots {
-        let Some(name) = manifest::game_of(&bot.spec, &interrupt::cancel()) else { continue };
+        let Some(name) = named_game(&bot.spec, &interrupt::cancel()) else { continue };
         let Ok(game) = GameName::from_str(&name, true) else {
             let known = join(GameName::ALL.iter().map(|game| game.profile().name), " or ");
             invalid!(

@@ -24,4 +24,4 @@ pub use java::run_jar;
 pub use list::{all_tools, extensions, is_project_file, of_command, of_file, of_tool, project_in};
 pub use make::is_makefile;
 pub use python::installation as python_installation;
-pub use shell::{has_unix_lines, may_be_a_bot as script_may_be_a_bot};
+pub use shell::has_unix_lines;

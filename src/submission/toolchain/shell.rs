@@ -13,7 +13,7 @@ pub const SHELL: Toolchain = Toolchain {
     is_compiled: false,
     runs_among_its_sources: true,
     accepts: has_unix_lines,
-    may_start_here: may_be_a_bot,
+    may_start_here: |_| true,
     build,
     project: None,
     install_command: |_| None,
@@ -27,18 +27,6 @@ pub const SHELL: Toolchain = Toolchain {
 /// A shell takes a BOM or a carriage return for part of a word.
 pub fn has_unix_lines(bytes: &[u8]) -> bool {
     !source::has_bom(bytes) && memchr::memmem::find(bytes, b"\r\n").is_none()
-}
-
-/// False for a chore, such as cleaning up or handing in, which is not even to be tried. A bot reads its input, or
-/// ends by starting a program.
-pub fn may_be_a_bot(script: &str) -> bool {
-    let last_line = script.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-    let starts_a_program = |word: &str| word.starts_with("./") || super::of_tool(word).is_some();
-    ["ready", "read", "exec"].iter().any(|word| source::has_word(script, word))
-        || last_line
-            .split([';', '&'])
-            .filter_map(|command| command.split_whitespace().next())
-            .any(starts_a_program)
 }
 
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {

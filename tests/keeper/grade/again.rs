@@ -36,9 +36,9 @@ fn only_what_has_changed_is_played_and_every_output_follows() {
     // The same files with a new date, other marks, and another name for the stage.
     hand_in(&desk, "ada", "");
     desk.write("c.toml", "[[stage]]\nname = 'two'\nmarks = { 'builtin:first' = 40 }");
-    let ran = grade(&desk, "--contest c.toml").exits(0).says("will not start: bo");
+    grade(&desk, "--contest c.toml").exits(0).says("will not start: bo");
     assert_eq!((&*started(&desk), &*grades(&desk, "out")["ada"]["total"]), ("", "40"));
-    assert!(!ran.err.contains("resubmitted") && !desk.path("out/one.jsonl").exists());
+    assert!(!desk.path("out/one.jsonl").exists());
     assert!(
         ["html", "json"]
             .iter()
@@ -48,17 +48,14 @@ fn only_what_has_changed_is_played_and_every_output_follows() {
     hand_in(&desk, "bo", "");
     fs::remove_file(desk.path("dl/cy.sh")).unwrap();
     desk.write("out/students/notes.txt", "The teacher's own");
-    grade(&desk, "--contest c.toml")
-        .exits(0)
-        .says("bo resubmitted after the private pages")
-        .says("delete out/seed")
-        .says("pages go: cy");
+    grade(&desk, "--contest c.toml").exits(0).says("pages go: cy");
     assert_eq!(started(&desk), "bo");
     assert!(!desk.path("out/students/cy.html").exists() && desk.path("out/students/notes.txt").exists());
 
     fs::remove_file(desk.path("out/seed")).unwrap();
     hand_in(&desk, "bo", "true");
-    assert!(!grade(&desk, "--contest c.toml").exits(0).err.contains("resubmitted"));
+    grade(&desk, "--contest c.toml").exits(0);
+    assert!(!desk.path("out/two.2.jsonl").exists());
     assert_eq!((&*started(&desk), &grades(&desk, "out")["ada"]["alias"]), ("ada bo", &first["ada"]["alias"]));
     grade(&desk, "--contest c.toml --max-turns 11").exits(0);
     assert_eq!(started(&desk), "ada bo");

@@ -1,9 +1,17 @@
 //! `keeper grade`. A whole class with every kind of submission is in `submissions::download`.
 
+mod adjust;
 mod again;
 mod contest;
+mod course;
+mod download;
+mod folder;
+mod gradebooks;
 mod outputs;
 mod roster;
+mod secrets;
+mod stale;
+mod which_code;
 
 use std::collections::BTreeMap;
 

@@ -58,9 +58,6 @@ fn namesakes_stay_two_and_names_stay_text() {
     for student in ["Jo Doe_1", "Jo Doe_2", "=1+1_3", "<img src=x>\x1b[2J_4"] {
         hand_in(&desk, &format!("{student}_assignsubmission_file"), "first");
     }
-    for name in ["aux", "a:b", "A_B"] {
-        hand_in(&desk, name, "first");
-    }
     let ran = grade(&desk, "").exits(0).prints("Jo Doe (1)").prints("Jo Doe (2)");
     let sheet = grades(&desk, "out");
     assert_eq!(
@@ -68,9 +65,14 @@ fn namesakes_stay_two_and_names_stay_text() {
         ["Jo Doe", "Jo Doe", "'=1+1"]
     );
     assert!(!(ran.out + &ran.err).contains('\x1b') && !desk.read("out/students/4.html").contains("<img"));
+    desk.keeper("verify out/main.jsonl").exits(0);
+
+    for name in ["aux", "a:b", "A_B"] {
+        hand_in(&desk, name, "first");
+    }
+    grade(&desk, "--from plain").exits(0);
     assert_eq!(desk.path("out/students").read_dir().unwrap().count(), 14);
     assert!(desk.path("out/students/_aux.html").exists());
-    desk.keeper("verify out/main.jsonl").exits(0);
 }
 
 #[test]

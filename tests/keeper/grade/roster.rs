@@ -6,7 +6,7 @@ use crate::desk::{Desk, resaved};
 /// Students 101 and 102 get 30 and 0 points.
 fn class() -> Desk {
     let desk = Desk::new();
-    hand_in(&desk, "Jo Doe_101_assignsubmission_file", "first");
+    desk.write("dl/doejo_101_6_bot.toml", "run = ['keeper', 'bot', 'first']");
     desk.write("dl/roeri_102_7_essay.pdf", "%PDF");
     desk.write("c.toml", "title = 'Week 3'\nmarks = { 'builtin:first' = 30 }");
     desk
@@ -53,16 +53,18 @@ fn a_new_column_gets_its_points_possible_and_strangers_are_listed() {
 #[test]
 fn another_maximum_and_replaced_grades_are_named() {
     let desk = class();
-    desk.write("r.csv", "Student,ID,Week 3\nPoints Possible,,20.00\nJo,101,30.00\nRi,102,EX\n");
+    desk.write("r.csv", "Student,ID,Week 3\nPoints Possible,,20.00\nJo,101,30.00\nRi,102,7\n");
     grade(&desk, "--contest c.toml --roster r.csv")
         .exits(0)
         .says("maximum is 20.00, and the contest's 30")
-        .says("there: roeri (102) had EX\n");
+        .says("there: Ri (102) had 7\n");
 }
 
 #[test]
 fn a_moodle_worksheet_is_matched_by_its_first_column() {
     let desk = class();
+    std::fs::remove_dir_all(desk.path("dl")).unwrap();
+    hand_in(&desk, "Jo Doe_101_assignsubmission_file", "first");
     let upload = filled(&desk, "Identifier,ID number,Grade,Maximum grade\nParticipant 101,102,,30\n", "");
     assert_eq!(upload, b"Identifier,ID number,Grade,Maximum grade\nParticipant 101,102,30,30\n");
     assert_eq!(

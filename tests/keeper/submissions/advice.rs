@@ -82,7 +82,7 @@ fn two_bots_in_one_folder_are_named() {
     class.add("two/v1.sh", shell("", RIGHT));
     class.add("two/v2.sh", shell("", RIGHT));
     class.run("hw/two", "").exits(1);
-    class.did_not_start("two", "each of these answers hello: v1.sh, v2.sh");
+    class.did_not_start("two", "each of these could be the bot: v1.sh, v2.sh");
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_link_that_leads_outside_is_left_out() {
     class.add("beside/bot.zip", zip(&[File("bot.sh", &bot), File("door/escaped", &"")]));
     class.run("hw/hard.tar hw/beside", "").exits(1);
     class.did_not_start("hard", "leads outside");
-    class.did_not_start("beside", "door/escaped");
+    assert_eq!(class.outcomes()["beside"], "rrrr");
 
     assert_eq!(class.desk.path("outside").read_dir().unwrap().count(), 1);
     assert_eq!(class.desk.read("outside/mine"), "oooo");

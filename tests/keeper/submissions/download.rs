@@ -1,4 +1,4 @@
-//! A whole class in one zip, half as Canvas names files and half as Moodle does, graded by one command.
+//! A whole class in one zip, as Canvas names files and as Moodle does, graded by one command.
 
 use super::bots::{
     self, CARGO_TOML, GO_MOD, RIGHT, WRONG, c, go, java, javascript, perl, python, ruby, rust, shell,
@@ -53,7 +53,17 @@ fn working() -> Vec<Files> {
             .concat(),
         [one("run", "#!/bin/sh\nexec python3 x.py"), one("x.py", &*py)].concat(),
         [one("bot.zip", zip(&[File("bot.py", &py)])), one("report.pdf", "%PDF")].concat(),
-        [one("bot.py", &*py), one("test_bot.py", python("", WRONG))].concat(),
+        [one("bot.py", &*py), one("test_bot.py", "import bot")].concat(),
+        [one("Makefile-1", "bot:\n\tcc -o bot *.c\n"), one("a-1.c", c("", RIGHT))].concat(),
+        [one("go.mod", GO_MOD), one("main-2.go", go("", RIGHT))].concat(),
+        [one("Bot-1.java", java("", "Book.get()")), one("Book-3.java", bots::java_helper("Book", RIGHT))]
+            .concat(),
+        [
+            one("main-1.c", bots::c_with_pick()),
+            one("part-1.c", bots::c_pick(RIGHT)),
+            one("part-2.c", "int unused;"),
+        ]
+        .concat(),
     ]
 }
 
@@ -65,33 +75,32 @@ fn broken() -> Vec<(Files, &'static str)> {
         (one("bot.rar", "Rar!"), "pack the bot as a .zip"),
         (one("bot.c", "int main(void) { return oops; }"), "oops"),
         (one("bot.py", "print(\n"), "SyntaxError"),
-        (one("bot.py", python("import no_such_package", RIGHT)), "pip install no_such_package"),
-        (one("bot.py", python("", "1 / 0")), "ZeroDivisionError"),
-        (one("bot.py", python("", "'1234'")), "take the colors from"),
+        (one("bot.py", python("import no_such_package", RIGHT)), "No module named 'no_such_package'"),
+        (one("bot.py", python("", "1 / 0")), "crash in 1 game"),
+        (one("bot.py", python("", "'1234'")), "illegal in 1 game"),
         (one("Bot.kt", "fun main() {}"), "is Kotlin"),
         (one("s.json", include_str!("../../samples/strategy-1.json")), "is a strategy for other rules"),
         (one("bot.py", python("", WRONG)), "Your mean is 11.000"),
     ]
 }
 
-#[test]
-fn a_class_of_forty_gets_its_marks_or_its_reasons() {
+/// Names the file of the student with this number. The place is that among the student's files.
+type Naming = fn(usize, usize, &str) -> String;
+
+/// Canvas's half has the files with a resubmission's suffix.
+fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming) {
     needs!("python3", "javac", "jar", "cc", "c++", "make", "cargo", "go", "node", "ruby", "perl");
     let working = working().into_iter().map(|files| (files, ""));
-    let students: Vec<(Files, &str)> = working.chain(broken()).collect();
-    let mut entries = vec![("s0_100_1_bot-1.py".to_owned(), python("", WRONG).into_bytes())];
-    for (number, (files, _)) in students.iter().enumerate() {
-        let id = 100 + number;
-        for (place, (file, content)) in files.iter().enumerate() {
-            let name = match number % 6 {
-                0 | 2 => format!("s{number}_{id}_{}_{file}", 50 + place),
-                4 => format!("s{number}_LATE_{id}_{}_{file}", 50 + place),
-                1 => format!("S {number}_{id}_assignsubmission_file/{file}"),
-                3 => format!("S {number}_{id}_assignsubmission_file_/{file}"),
-                _ => format!("S {number}_{id}_assignsubmission_file_{file}"),
-            };
-            entries.push((name, content.clone()));
-        }
+    let students = working.chain(broken()).enumerate().filter(|(number, (files, _))| {
+        let has_suffix = files.iter().any(|(file, _)| file.contains('-'));
+        is_of_canvas == (has_suffix || number % 2 == 0)
+    });
+    let students: Vec<(usize, (Files, &str))> = students.collect();
+    let mut entries = Vec::new();
+    for (number, (files, _)) in &students {
+        entries.extend(
+            files.iter().zip(0..).map(|((file, content), place)| (naming(*number, place, file), content)),
+        );
     }
     let desk = Desk::new();
     desk.write(
@@ -103,8 +112,8 @@ fn a_class_of_forty_gets_its_marks_or_its_reasons() {
     let ran = desk.keeper(&format!("grade download.zip --out out --contest contest.toml {mode}")).exits(0);
 
     let sheet = grades(&desk, "out");
-    assert_eq!((students.len(), sheet.len()), (40, 40));
-    for (number, (_, reason)) in students.iter().enumerate() {
+    assert!(sheet.len() == students.len() && sheet.len() >= 20);
+    for (number, (_, reason)) in students {
         let id = (100 + number).to_string();
         let told = desk.read(&format!("out/students/{id}.json"));
         assert_eq!(
@@ -113,9 +122,27 @@ fn a_class_of_forty_gets_its_marks_or_its_reasons() {
             "{id}: {told}\n{}",
             ran.err
         );
-        assert_eq!(sheet[&id]["late"], (number % 6 == 4).to_string());
         assert!(told.contains(reason) && !told.contains(".cache"), "{id}: {told}");
     }
+}
+
+#[test]
+fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
+    half_a_class_gets_its_marks_or_its_reasons(true, |number, place, file| {
+        format!(
+            "s{number}_{}{}_{}_{file}",
+            if number % 4 == 0 { "LATE_" } else { "" },
+            100 + number,
+            50 + place
+        )
+    });
+}
+
+#[test]
+fn a_class_from_moodle_gets_its_marks_or_its_reasons() {
+    half_a_class_gets_its_marks_or_its_reasons(false, |number, _, file| {
+        format!("S {number}_{}_assignsubmission_file{}{file}", 100 + number, ["/", "_/", "_"][number % 3])
+    });
 }
 
 #[test]

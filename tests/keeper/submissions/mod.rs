@@ -3,12 +3,12 @@
 
 mod advice;
 mod bad_archives;
-mod bots;
+pub mod bots;
 mod class;
 mod confinement;
 mod dependencies;
 mod download;
-mod pack;
+pub mod pack;
 mod packing;
 mod projects;
 mod saving;

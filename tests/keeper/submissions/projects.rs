@@ -76,7 +76,7 @@ fn python_projects_play() {
     class.add("layout/pyproject.toml", "");
     class.add("layout/src/mybot/play.py", python("from mybot.opening import FIRST", "FIRST"));
     class.add("layout/src/mybot/opening.py", "FIRST = 'rrrr'");
-    class.add("layout/tests/main.py", python("", WRONG));
+    class.add("layout/tests/main.py", "import mybot.opening");
     class.add("layout/build/lib/bot.py", python("", WRONG));
 
     class.add("tidy/guesser.py", python("", "open('opening.txt').read()"));

@@ -184,28 +184,32 @@ fn a_manifest_one_level_down_is_followed() {
 }
 
 #[test]
-fn a_folder_that_played_in_the_first_release_plays_the_same_program() {
+fn a_folder_with_two_versions_plays_only_the_one_that_is_named() {
     needs!("python3");
     let class = Class::new();
-    let right = python("", RIGHT);
     let wrong = python("", WRONG);
-    let decoys = [
-        ("named/main.py", "named/another.py", wrong.clone()),
-        ("top/bot.py", "top/old/bot.py", wrong.clone()),
-        ("notebook/guesser.py", "notebook/main.ipynb", notebook(&[("code", &wrong)])),
-        ("txt/guesser.py", "txt/main.py.txt", wrong.clone()),
-        ("go/guesser.py", "go/main.go", go("", WRONG)),
+    let rivals = [
+        ("named", "main.py", wrong.clone().into_bytes()),
+        ("broken", "new.py", python("def broken(:", RIGHT).into()),
+        ("script", "run.sh", "python3 guesser.py --clever".into()),
+        ("go", "main.go", go("", WRONG).into()),
+        ("archive", "old.zip", zip(&[File("main.py", &wrong)])),
     ];
-    for (bot, decoy, content) in decoys {
-        class.add(bot, &right);
-        class.add(decoy, content);
+    for (bot, rival, content) in &rivals {
+        class.add(&format!("{bot}/guesser.py"), python("", RIGHT));
+        class.add(&format!("{bot}/{rival}"), content);
     }
-    class.add("archive/guesser.py", &right);
-    class.add("archive/old.zip", zip(&[File("main.py", &wrong)]));
-    class.add("script/run", shell("", RIGHT));
-    class.add("script/main.py", &wrong);
-    class.desk.sh("chmod +x hw/script/run").exits(0);
-    class.all_play();
+    class.run(&class.everyone(), "").exits(1);
+    for (bot, rival, _) in rivals {
+        let log = class.did_not_start(bot, rival);
+        assert!(log.contains("guesser.py") && log.contains(r#"entry = "FILE""#), "{log}");
+    }
+    class.desk.keeper("check hw/broken").exits(1).prints("guesser.py, new.py").prints("SyntaxError");
+    class.run(&class.everyone(), "--entry guesser.py").exits(0);
+    class.run("hw/named", "--entry guesser.py").exits(0);
+    class.desk.keeper("verify record hw/named --entry guesser.py").exits(0);
+    class.add("named/bot.toml", "entry = 'guesser.py'");
+    class.run("hw/named", "--entry main.py").exits(0);
 }
 
 #[test]
@@ -249,31 +253,15 @@ fn the_cache_drops_only_builds_that_were_not_used_for_a_month() {
 }
 
 #[test]
-fn a_second_version_is_not_passed_over_in_silence() {
-    needs!("python3");
+fn two_versions_of_a_c_helper_are_not_chosen_between() {
+    needs!("cc");
     let class = Class::new();
-    for bot in ["versions", "script", "upload", "clear"] {
-        class.add(&format!("{bot}/bot.py"), python("", RIGHT));
-    }
-    class.add("versions/bot_final.py", python("", WRONG));
-    class.add("script/run.sh", "python3 bot.py --clever");
-    class.add("upload/again.zip", zip(&[File("bot.py", &python("", WRONG))]));
-    class.add("clear/helper.py", "if __name__ == '__main__':\n    print('self-test')");
-    class.add("clear/run.sh", "python3 bot.py");
-    let ran = class.run(&class.everyone(), "").exits(0);
-    assert_eq!(ran.err.matches("bot.py plays, and not").count(), 3, "{}", ran.err);
-    ran.says("not bot_final.py").says("not run.sh").says("not again.zip");
-    assert!(class.desk.read("logs/versions.log").contains("not bot_final.py"));
-}
-
-#[test]
-fn a_fallback_to_an_old_version_is_explained_by_run_and_by_check() {
-    needs!("python3");
-    let class = Class::new();
-    class.add("bot/bot.py", python("def broken(:", RIGHT));
-    class.add("bot/bot_old.py", python("", RIGHT));
-    class.run("hw/bot", "").exits(0).says("so bot_old.py plays").says("SyntaxError");
-    class.desk.keeper("check hw/bot").prints("so bot_old.py plays");
+    class.add("bot/main.c", c("#include \"pick.h\"", "pick()"));
+    class.add("bot/pick.h", "const char *pick(void);");
+    class.add("bot/pick.c", c_pick(WRONG));
+    class.add("bot/pick_v2.c", c_pick(RIGHT));
+    class.run("hw/bot", "").exits(1);
+    class.did_not_start("bot", "pick.c, pick_v2.c");
 }
 
 #[test]

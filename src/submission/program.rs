@@ -1,0 +1,18 @@
+use super::toolchain::Toolchain;
+use crate::process::Launch;
+
+/// A command that plays a bot.
+#[derive(Clone)]
+pub struct Program {
+    pub launch: Launch,
+    /// For advice in the bot's own language.
+    pub language: Option<&'static Toolchain>,
+    /// The label of its entry point, unless it was given as a command.
+    pub entry: Option<String>,
+}
+
+impl Program {
+    pub fn new(launch: Launch, language: Option<&'static Toolchain>) -> Self {
+        Self { launch, language, entry: None }
+    }
+}

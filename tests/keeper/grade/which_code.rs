@@ -1,0 +1,202 @@
+//! Which of a student's files plays, and when that is not known.
+#![cfg(unix)]
+
+use super::course::{Course, good, reading, stuck, zipped};
+use crate::desk::needs;
+use crate::submissions::bots::{notebook, python};
+
+#[test]
+fn an_old_version_beside_the_new() {
+    needs!("python3");
+    let files = [
+        ("ann_11_901_bot.py", &*stuck()),
+        ("ann_11_902_bot_fixed.py", &good()),
+        ("bob_12_903_guesser.py", &good()),
+    ];
+    let course = Course::with(&files);
+    course
+        .gives("", "11=held 12=10")
+        .prints("student,entry,total\n")
+        .prints("    11,bot.py,\n    11,bot_fixed.py,\n");
+    assert!(course.cell("11", "note").contains("bot.py, bot_fixed.py"));
+    assert!(
+        course
+            .told("11")
+            .iter()
+            .all(|text| text.contains("Your grade is held") && text.contains("take the others out"))
+    );
+    assert!(!course.desk.read("out/public/index.html").contains(&course.cell("11", "alias")));
+
+    course.adjusted_gives("student,entry\n11,bot_fixed.py\n", "", "11=10 12=10");
+    assert_eq!(course.cell("11", "played"), "bot_fixed.py");
+    assert!(!course.desk.path("out/main.2.jsonl").exists());
+    course.gives("--entry bot.py", "11=5 12=10");
+    course.adjusted_gives("student,entry\n11,gone.py\n", "", "11=held 12=10").prints("it has no gone.py");
+}
+
+#[test]
+fn two_archives() {
+    needs!("python3");
+    let course = Course::with(&[("ann_11_903_order.txt", "roy")]);
+    course.hand_in("ann_11_901_submission.zip", zipped(&[("bot.py", &stuck())]));
+    course.hand_in("ann_11_902_again.zip", zipped(&[("bot.py", &reading("order.txt"))]));
+    course.gives("", "11=held").prints("11,again.zip/bot.py,");
+    course.gives("--entry bot.py", "11=held");
+    for entry in ["again.zip/bot.py", "AGAIN.ZIP"] {
+        course.adjusted_gives(&format!("student,entry\n11,{entry}\n"), "", "11=10");
+    }
+    course.adjusted_gives("student,entry\n11,bot.py\n", "", "11=held").prints("more than one bot.py");
+}
+
+#[test]
+fn the_new_version_does_not_start() {
+    needs!("python3");
+    let broken = good() + "def oops(:\n";
+    let course = Course::with(&[
+        ("ann/bot.py", &stuck()),
+        ("ann/bot2.py", &broken),
+        ("bob.py", &good()),
+        ("cy.py", &broken),
+    ]);
+    course.gives("", "ann=held bob=10 cy=0");
+    assert!(course.told("ann")[0].contains("SyntaxError"));
+    assert!(course.told("cy")[0].contains(r#""output":"Your bot did not start: SyntaxError"#));
+    assert!(course.cell("cy", "note").starts_with("did not start: SyntaxError"));
+}
+
+#[test]
+fn no_name_language_or_place_outranks_another() {
+    needs!("python3");
+    let course = Course::with(&[]);
+    let rivals = [
+        ("main.py", stuck()),
+        ("old/bot.py", stuck()),
+        ("tests/test_bot.py", stuck()),
+        ("bot.py.txt", stuck()),
+        ("bot.ipynb", notebook(&[("code", &stuck())])),
+        ("run.sh", "exec keeper bot first".into()),
+        ("Bot.kt", "fun main() { println(\"ready\") }".into()),
+        ("new.zip", "PK\x03\x04".into()),
+        ("inner/bot.toml", "run = ['keeper', 'bot', 'first']".into()),
+    ];
+    for (number, (name, content)) in rivals.iter().enumerate() {
+        course.hand_in(&format!("{number}/bot.py"), good());
+        course.hand_in(&format!("{number}/{name}"), content);
+    }
+    let all = |outcome: &str| {
+        Vec::from_iter((0..rivals.len()).map(|number| format!("{number}={outcome}"))).join(" ")
+    };
+    course.gives("", &all("held"));
+    course.gives("--entry bot.py", &all("10"));
+}
+
+#[test]
+fn identical_files_count_once_unless_their_data_differs() {
+    needs!("python3");
+    let bot = reading("order.txt");
+    let course = Course::with(&[
+        ("ann/bot.py", &bot),
+        ("ann/bot (1).py", &bot),
+        ("ann/backup/bot.py", &bot),
+        ("ann/order.txt", "roy"),
+    ]);
+    for (folder, order) in [("new", "roy"), ("old", "rrr")] {
+        course.hand_in(&format!("bob/{folder}/bot.py"), &bot);
+        course.hand_in(&format!("bob/{folder}/order.txt"), order);
+    }
+    course.gives("", "ann=10 bob=held");
+    course.adjusted_gives("student,entry\nbob,new/bot.py\n", "", "ann=10 bob=10");
+}
+
+#[test]
+fn modules_chores_and_leftovers_are_no_candidates() {
+    needs!("python3");
+    let library = good().replace("if __name__ == \"__main__\":\n    main()", "");
+    let course = Course::with(&[
+        ("ann/bot.py", "import play\nplay.protocol.main()"),
+        ("ann/play.py", "import protocol"),
+        ("ann/protocol.py", &library),
+        ("ann/plot.py", "print('already plotted')"),
+        ("ann/venv/bot.py", &stuck()),
+        ("ann/test.py", "import subprocess\nsubprocess.run(['keeper', 'run', '.'])"),
+        ("bob/bot.py", "import protocol\ndef oops(:"),
+        ("bob/protocol.py", &library),
+    ]);
+    course.hand_in("ann/submit.sh", format!("touch '{}'", course.desk.path("submitted").display()));
+    course.gives("", "ann=10 bob=0");
+    assert!(!course.desk.path("submitted").exists() && course.cell("bob", "note").contains("SyntaxError"));
+}
+
+#[test]
+fn a_folders_own_word_goes_after_the_teachers_and_before_entry() {
+    needs!("python3");
+    let manifest = "entry = 'src/new.py'\ngame = 'tictactoe'";
+    let course =
+        Course::with(&[("ann/bot.py", &stuck()), ("ann/src/new.py", &good()), ("ann/bot.toml", manifest)]);
+    course.gives("--entry bot.py", "ann=10");
+    course.adjusted_gives("student,entry\nann,bot.py\n", "", "ann=5");
+}
+
+#[test]
+fn a_compiler_that_the_machine_lacks_holds_the_grade() {
+    let course = Course::with(&[
+        ("ann/bot.toml", "build = ['no-such-compiler']\nrun = ['./bot']"),
+        ("bob/run", "#!/no/such/interpreter\n"),
+        ("cy/bot.toml", "run = ['./forgotten']"),
+    ]);
+    course.desk.write("roster.csv", "Student,ID,HW 3\nAnn,ann,7\nCy,cy,\n");
+    course
+        .gives("--roster roster.csv", "ann=held bob=held cy=0")
+        .prints("install no-such-compiler")
+        .prints("ann,,POINTS");
+    assert_eq!(course.uploaded("HW 3"), ["7", "0"]);
+    assert!(!course.told("ann")[0].contains("install no-such"));
+    course.adjusted_gives("student,total\nann,8\nbob,EX\n", "", "ann=8 bob=excused cy=0");
+}
+
+#[test]
+fn a_dry_run_lists_what_would_play_and_writes_nothing() {
+    needs!("python3");
+    let logging = python("", &format!("open({:?}, 'w') and 'r'", "played"));
+    let course = Course::with(&[
+        ("ann/a.py", &good()),
+        ("ann/b.py", &stuck()),
+        ("bob/src/x.py", &logging),
+        ("cy.pdf", ""),
+    ]);
+    let ran = course.grade("--dry-run").exits(1).prints("ann,a.py,").prints("bob      src/x.py\n");
+    ran.prints("cy       nothing: its folder has no entry point");
+    assert!(!course.desk.path("out").exists());
+    course.grade("--dry-run --entry a.py").exits(0).prints("ann      a.py\n");
+}
+
+#[test]
+fn a_slow_bot_is_told_only_what_a_student_can_do() {
+    needs!("python3");
+    let course = Course::with(&[("ann.py", &python("import time", "time.sleep(60)"))]);
+    course.gives("--move-time 300ms --give-up 1", "ann=0");
+    let [told, _] = course.told("ann");
+    assert!(
+        told.contains("make it faster")
+            && !["--move-time", "--give-up", "flush"].iter().any(|it| told.contains(it))
+    );
+}
+
+#[test]
+fn run_autograder_passes_a_held_grade_on() {
+    needs!("python3");
+    let course = Course::with(&[]);
+    course.desk.import("docs/scripts");
+    course.desk.write("a/submission/old.py", stuck());
+    course.desk.write("a/submission/new.py", good());
+    course.desk.write("a/submission/tree_4_6_knuth.json", "{}");
+    let set_up =
+        r#"mkdir a/source a/results; cp contest.toml a/source; ln -s "$(command -v keeper)" a/source"#;
+    course.desk.sh(&format!("{set_up}; AUTOGRADER=a docs/scripts/gradescope/run_autograder")).exits(0);
+    assert!(
+        course
+            .desk
+            .read("a/results/results.json")
+            .contains("held: each of these could be the bot: new.py, old.py")
+    );
+}
