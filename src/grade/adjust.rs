@@ -101,6 +101,11 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
             let value = value.filter(|value| (lowest..=MAX_NUMBER).contains(value));
             value.ok_or_else(|| format!("`{title}` takes {example}, not \"{}\"", excerpt(cell)))
         };
+        if ["add", "total"].contains(&title) && may_be_thousands(cell) {
+            return Err(format!(
+                "{cell} could have a comma for thousands or for decimals; write it with no comma"
+            ));
+        }
         match title {
             "student" => student = Some(cell.to_owned()),
             "entry" => decision.entry = Some(cell.replace('\\', "/").trim_start_matches("./").into()),
@@ -121,6 +126,12 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
         }
     }
     Ok((student.ok_or("this row names no student; write the id or the name")?, decision))
+}
+
+/// As `1,500` may be.
+fn may_be_thousands(cell: &str) -> bool {
+    let has_three_decimals = cell.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3);
+    has_three_decimals && number(cell).is_some_and(|number| number.abs() >= 1.0)
 }
 
 /// A number, or a percentage.

@@ -150,7 +150,11 @@ impl Attempt {
         warnings.retain(|(topic, _)| *topic == Topic::Build || !stage.hides_its_games());
         let findings = scribe.faults.into_iter().map(|(.., finding)| finding);
         let findings =
-            findings.chain(warnings.iter().map(|(_, problem)| finding("Warning", None, problem))).collect();
+            findings
+                .chain(warnings.iter().map(|(_, problem)| {
+                    finding("Warning", None, &Problem { cause: None, ..problem.clone() })
+                }))
+                .collect();
         let Study { luck, seems_to_know_secrets, feedback } =
             with_game!(&run.header.rules, game => study(game, stage, &path, findings))?;
         self.save(LUCK, &luck)?;

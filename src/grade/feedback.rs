@@ -96,11 +96,10 @@ pub fn without_cache_paths(problem: &Problem) -> Problem {
 /// A problem as its student sees it: the cause first, and only the fixes that a student can make.
 pub fn finding(lead: &str, game: Option<u32>, problem: &Problem) -> Finding {
     let problem = without_cache_paths(problem).for_fixer(Fixer::Author);
-    Finding {
-        headline: printable(&format!("{lead}: {}", problem.headline())).into(),
-        game,
-        lines: problem.details(),
-    }
+    let headline = printable(&format!("{lead}: {}", problem.headline())).into();
+    let mut lines = if problem.cause.is_some() { problem.lines() } else { problem.details() };
+    lines.retain(|line| line != problem.headline());
+    Finding { headline, game, lines }
 }
 
 /// Hears which of the student's files plays, and the first warning on each topic.

@@ -218,7 +218,7 @@ impl Playing<'_> {
             Err(Ok(problem)) => problem,
             Err(Err(error)) if is_about_a_path(&error) => {
                 Problem::new("its files cannot be used on this machine")
-                    .because(error.to_string())
+                    .because(format!("the keeper {error}"))
                     .of_kind(Kind::Unreadable)
                     .author_can("give the files short and plain names, and hand them in again")
             }

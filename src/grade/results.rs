@@ -216,7 +216,7 @@ impl Grade {
 /// Whose result it is, and why it is in doubt or the bot did not start.
 fn note(chain: &[&Member], contest: &[Stage], outcomes: &[Outcome]) -> String {
     let about = |outcome: &Outcome| match (outcome.doubt(), &outcome.problem) {
-        (Some(problem), _) => Some(problem.headline()),
+        (Some(problem), _) => Some(problem.headline().into()),
         (None, Some(problem)) if !outcome.has_started => {
             Some(format!("did not start: {}", problem.headline()))
         }

@@ -66,7 +66,7 @@ impl Preparation<'_> {
             [] => Err(why_none_starts(&tried, None).into()),
             ref several => {
                 let problem = ambiguous("each of these could be the bot:", several.iter().map(|it| it.entry));
-                let failures = several.iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)));
+                let failures = failures_of(several.iter().copied());
                 Err(problem.with_evidence(failures.take(MAX_QUOTED).flat_map(quote_failure)).into())
             }
         }
@@ -111,14 +111,26 @@ impl Preparation<'_> {
         Err(error.into_problem()?.rewrite(|line| line.replace(&*copy, &text::printable(&folder))).into())
     }
 
-    /// Such a file is no candidate, but its author may want to know that it is broken.
+    /// A file that is no candidate may still be broken, or hold up every run.
     fn warn_of_errors(self, tried: &[Tried], playing: &Entry) {
-        let mut failures = tried.iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)));
-        if let Some((entry, problem)) = failures.find(|(_, problem)| problem.cause.is_some()) {
-            let message = format!("{} does not start, so {} plays", entry.label, playing.label);
-            self.builder.warn(problem.clone().with_message(message).of_kind(Kind::Mistake));
+        let is_worth_knowing = |problem: &Problem| problem.cause.is_some() || problem.kind == Kind::SlowStart;
+        if let Some(failure) = failures_of(tried).find(|(_, problem)| is_worth_knowing(problem)) {
+            let warning =
+                Problem::new(format!("{} plays, and {} is not a bot", playing.label, failure.0.label))
+                    .with_evidence(quote_failure(failure))
+                    .author_can(format!(
+                        r#"so that no other file is tried, add a bot.toml: entry = "{}""#,
+                        playing.label
+                    ));
+            self.builder.warn(warning);
         }
     }
+}
+
+fn failures_of<'t>(
+    tried: impl IntoIterator<Item = &'t Tried<'t>>,
+) -> impl Iterator<Item = (&'t Entry, &'t Problem)> {
+    tried.into_iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)))
 }
 
 /// If none does, the failure of the first way stands.
@@ -209,8 +221,7 @@ fn quote_failure((entry, problem): (&Entry, &Problem)) -> impl Iterator<Item = S
 
 /// The failure of the `candidate` leads, or else the one that says most, and the others follow it.
 fn why_none_starts(tried: &[Tried], candidate: Option<&Entry>) -> Problem {
-    let mut failures: Vec<(&Entry, &Problem)> =
-        tried.iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?))).collect();
+    let mut failures: Vec<(&Entry, &Problem)> = failures_of(tried).collect();
     failures.sort_by_key(|(entry, problem)| {
         let is_candidate = candidate.is_some_and(|candidate| candidate.label == entry.label);
         (!is_candidate, !problem.kind.leaves_doubt(), problem.cause.is_none())

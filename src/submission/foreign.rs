@@ -107,7 +107,9 @@ pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
 /// The problem, if this line is a shell's complaint that a language's tool is not there.
 pub fn missing_tool_in(line: &str) -> Option<Problem> {
     let (before, _) = line.rsplit_once(": ").filter(|(_, why)| NOT_FOUND.contains(&why.trim_end()))?;
-    let name = before.rsplit(": ").next()?.trim_matches(['\'', '"', '‘', '’']);
-    (is_tool(name) && !name.contains(['/', '.']) && which::which(name).is_err())
-        .then(|| missing_tool(&[name]))
+    let (by, name) = before.rsplit_once(": ")?;
+    let name = name.trim_matches(['\'', '"', '‘', '’']);
+    // Any other word that a shell does not know may be a slip of the author's.
+    let is_program = is_tool(name) || by.ends_with("env") || by.ends_with("exec");
+    (is_program && !name.contains(['/', '.']) && which::which(name).is_err()).then(|| missing_tool(&[name]))
 }

@@ -143,9 +143,8 @@ impl Builder<'_> {
                 .and_then(|language| find_tool(language.tools).ok())
         };
         let Some(program) = found.or(beside).or_else(stand_in) else {
-            let where_not =
-                format!("`{name}` is not on PATH, nor an executable file in {}", folder.display());
-            let problem = Problem::new("its program was not found").with_evidence([where_not]);
+            let problem = Problem::new("its program was not found")
+                .because(format!("`{name}` is not on PATH, nor an executable file in its folder"));
             let is_own = Path::new(name).components().count() > 1 || folder.join(name).exists();
             let problem = if is_own && toolchain::of_tool(name).is_none() {
                 problem.of_kind(Kind::MissingPart)

@@ -171,7 +171,7 @@ impl Preparation<'_> {
                 let program = or_else_try(Err(BuildError::Broken(problem.clone())), of_sources)?;
                 let message =
                     format!("its sources are compiled without its Makefile, since {}", problem.message);
-                self.builder.warn(problem.with_message(message));
+                self.builder.warn(Problem { cause: None, message, ..*problem });
                 return Ok(program);
             }
             Err(error) => return Err(error),

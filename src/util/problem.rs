@@ -23,6 +23,8 @@ pub enum Kind {
     /// The same files would have it on any machine.
     #[default]
     Mistake,
+    /// The program did not answer `hello` in all the time that it had.
+    SlowStart,
     /// The files are past a limit on their size.
     TooLarge,
     /// A build failed, or a module or a file was not found. Installing something may mend that.
@@ -127,12 +129,9 @@ impl Problem {
         self
     }
 
-    /// The cause and the message, on one line.
-    pub fn headline(&self) -> String {
-        match &self.cause {
-            Some(cause) => format!("{cause} ({})", self.message),
-            None => self.message.clone(),
-        }
+    /// The cause, or else the message.
+    pub fn headline(&self) -> &str {
+        self.cause.as_ref().unwrap_or(&self.message)
     }
 
     /// The lines to show below the message: the evidence, and then the fixes.

@@ -41,7 +41,7 @@ pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Writ
     };
     writeln!(
         out,
-        "\nTo settle a held grade, put one of its lines in {file},\nand grade again. The file's first line is:"
+        "\nTo settle a held grade, put one of its lines in {file},\nand grade again. Its first line must be:"
     )?;
     writeln!(out, "    {}", line(titles.iter().map(String::as_str).collect())?)?;
     for (member, problem) in held {

@@ -15,6 +15,11 @@ const MAX_ROWS: usize = 50;
 const ROWS_OF_LARGE_CLASS: usize = 10;
 const MAX_NOTE: usize = 28;
 
+const MOODLE_SKIPS_NEWER_GRADES: [&str; 2] = [
+    "  Moodle skips grades that changed after the worksheet's date, as by an import,",
+    "  unless you allow updating records that were modified more recently.",
+];
+
 pub fn warn(grading: &Grading, graded: &Graded) {
     graded.warnings.iter().for_each(console::warn);
     if grading.roster.is_some() && grading.most_points().is_none() {
@@ -57,12 +62,11 @@ pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Res
         others.concat()
     )?;
     next_steps(grading).iter().try_for_each(|step| writeln!(out, "{}", printable(step)))?;
-    let held = with_status(Status::Held).filter(|(member, _)| member.plays());
-    held::write(
-        grading,
-        &Vec::from_iter(held.filter_map(|(member, grade)| Some((member, grade.problem.as_ref()?)))),
-        out,
-    )
+    // A partner's line settles both.
+    let is_held = |place: usize| graded.students[place].1.status == Status::Held;
+    let held = with_status(Status::Held).filter(|(member, _)| !member.partner.is_some_and(is_held));
+    let problems = held.filter_map(|(member, grade)| Some((member, grade.problem.as_ref()?)));
+    held::write(grading, &Vec::from_iter(problems), out)
 }
 
 /// Who is in the class, and what would play.
@@ -137,24 +141,17 @@ fn next_steps(grading: &Grading) -> Vec<String> {
         (Some(roster), Some(_)) => {
             let (column, is_new) = roster.column();
             let new = if is_new { "new " } else { "" };
-            let upload = path("upload.csv");
             steps.push(format!(
-                "Import {upload} into the gradebook: the totals are in the {new}column \"{column}\"."
+                "Import {}: the totals are in the {new}column \"{column}\".",
+                path("upload.csv")
             ));
             if roster.system == System::Moodle {
-                steps.push(
-                    "Moodle skips each row whose grade was modified after the worksheet's date, as by an earlier import. \
-                     So download a new worksheet first, or allow updating records that were modified more recently."
-                        .into(),
-                );
+                steps.extend(MOODLE_SKIPS_NEWER_GRADES.map(String::from));
             }
         }
     }
-    steps.push(format!(
-        "Post {}, and give each student only their own page from {}.",
-        path("public/index.html"),
-        path("students")
-    ));
+    steps.push(format!("Post {} for the class.", path("public/index.html")));
+    steps.push(format!("Give each student only their own page from {}.", path("students")));
     steps.push("After a resubmission, the same command plays only what has changed.".into());
     steps
 }

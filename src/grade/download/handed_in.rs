@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::process::os;
 use crate::submission::cache::{Key, Workspace};
 use crate::submission::copy::{self, MAX_BYTES, MAX_FILES, write_file};
-use crate::submission::listing::{is_document, is_leftover, is_litter, name_of, relative};
+use crate::submission::listing::{is_document, is_leftover, is_litter, name_of, own_files, relative};
 use crate::submission::manifest::is_manifest;
 use crate::submission::spec::Spec;
 use crate::submission::{BuildError, source};
@@ -47,7 +47,7 @@ enum Kind {
 pub struct Digests {
     /// Of all that could carry a secret.
     pub contents: String,
-    /// Of that, and of the empty folders and the rights to run.
+    /// Of that, and of the rights to run.
     pub whole: String,
     /// As a grading folder of format 1 has it, which knew nothing of hidden files' contents or of suffixes.
     pub first_format: String,
@@ -55,7 +55,7 @@ pub struct Digests {
 
 fn unreadable(path: &Path, cause: &io::Error) -> Problem {
     Problem::new("its files cannot be read")
-        .because(format!("{}: {cause}", name_of(path)))
+        .because(format!("{} cannot be read: {cause}", name_of(path)))
         .of_kind(problem::Kind::Unreadable)
         .operator_can(format!("make {} readable, or download it again", path.display()))
 }
@@ -87,7 +87,10 @@ impl HandedIn {
             modes.add((name, os::is_executable(source)));
             let mut bytes = Vec::new();
             let heading = match kind {
-                Kind::Folder => continue,
+                Kind::Folder => {
+                    contents.add(name);
+                    continue;
+                }
                 Kind::File(size) => format!("{:?}\0", (name, size)),
                 Kind::Link(target) => format!("{:?}\0", (name, target)),
             };
@@ -96,6 +99,12 @@ impl HandedIn {
                 && let Err(cause) = File::open(source).and_then(|mut file| file.read_to_end(&mut bytes))
             {
                 self.unreadable.get_or_insert_with(|| unreadable(source, &cause));
+            }
+            if let Kind::Link(target) = kind
+                && target.is_absolute()
+            {
+                // There may be any amount of data behind it.
+                own_files(target).for_each(|file| contents.add_tool(&file));
             }
             let was_known = !is_litter(name) && !self.is_set_aside(name);
             for key in [Some(&mut contents), was_known.then_some(&mut first_format)].into_iter().flatten() {

@@ -63,7 +63,7 @@ impl Roster {
         let keys: HashSet<String> = students.iter().flat_map(keys_of).filter(|key| !key.is_empty()).collect();
         let mut found: HashSet<(usize, &String)> = HashSet::new();
         for Person { row, .. } in self.people() {
-            let cells = row.cells().enumerate().take(self.grade_column).skip(1);
+            let cells = row.cells().enumerate().skip(1).filter(|(_, cell)| !cell.is_empty());
             found.extend(cells.filter_map(|(column, cell)| Some((column, keys.get(&name_key(&cell))?))));
         }
         let mut counts: HashMap<usize, usize> = HashMap::new();

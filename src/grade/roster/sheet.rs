@@ -142,7 +142,7 @@ impl Roster {
 
     pub(super) fn name_in(&self, row: &Row) -> String {
         let names = || Some([self.table.column("FirstName")?, self.table.column("LastName")?]);
-        match (self.system, self.table.column("Full name")) {
+        match (self.system, self.table.column("Full name").or(self.table.column("Student"))) {
             (_, Some(column)) => row.cell(column).into(),
             // Under blind marking the worksheet has no names.
             (System::Moodle, None) if self.grade_column == 1 || self.table.column("Status") == Some(1) => {

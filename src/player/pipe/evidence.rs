@@ -12,7 +12,7 @@ use crate::protocol::FaultKind;
 use crate::protocol::reply::{self, Question};
 use crate::util::error::Result;
 use crate::util::lock;
-use crate::util::problem::Problem;
+use crate::util::problem::{Kind, Problem};
 use crate::util::text::{self, excerpt};
 
 /// A process that closes stdout usually exits within this time, and then its status can be shown.
@@ -154,7 +154,7 @@ impl Link<'_> {
                 .operator_can("allow more --start-time"),
         };
         let limit = text::limit(self.context.run.limits.start_time().unwrap_or_default());
-        let problem = Problem::new(format!("no \"ready\" within {limit} of hello"));
+        let problem = Problem::new(format!("no \"ready\" within {limit} of hello")).of_kind(Kind::SlowStart);
         Ok(Failure::new(FaultKind::NoStart, problem.and(found).with_evidence(logged)))
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cc::{C_TOOLS, CPP_TOOLS, Compiler, Object, find_compiler, is_cpp};
-use super::definition::{EntryPoint, Idioms, Toolchain, program_name};
+use super::definition::{EntryPoint, Idioms, Toolchain, program_name, two_versions};
 use super::{make, symbols};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, build_failed};
@@ -11,8 +11,6 @@ use crate::submission::cache::Findings;
 use crate::submission::error::{BuildError, BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, is_side_file, relative, stem_of};
 use crate::submission::source;
-use crate::util::problem::{Kind, Problem};
-use crate::util::text;
 
 const SOURCES: &[&str] = &["c", "C", "cpp", "cc", "cxx"];
 const HEADERS: &[&str] = &["h", "H", "hpp", "hh", "hxx", "inc"];
@@ -149,7 +147,9 @@ impl Job<'_> {
             let is_current = !is_named_as_old(relative(source, self.entry.root));
             (is_current, place < plain_count, is_beside_main)
         };
-        let places = symbols::needed(&symbols, merit).map_err(|rivals| self.two_versions(&rivals))?;
+        let name = |place: usize| relative(&self.objects[place].source, self.entry.root).display();
+        let places =
+            symbols::needed(&symbols, merit).map_err(|rivals| two_versions(rivals.into_iter().map(name)))?;
         let used: Vec<&Object> = places.into_iter().map(|place| &self.objects[place]).collect();
 
         // `pick_old.c` must not stand in for a `pick.c` that has a mistake.
@@ -158,15 +158,6 @@ impl Job<'_> {
             return Err(build_failed().into());
         }
         self.compiler.link(&used)
-    }
-
-    /// The problem of objects that define the same thing.
-    fn two_versions(&self, rivals: &[usize]) -> Problem {
-        let name = |&place: &usize| relative(&self.objects[place].source, self.entry.root).display();
-        Problem::new("its folder has more than one version of a helper")
-            .with_evidence([format!("these define the same thing: {}", text::few(rivals.iter().map(name)))])
-            .author_can("take the old one out of the folder, or add a Makefile")
-            .of_kind(Kind::Ambiguous(Vec::new()))
     }
 }
 

@@ -1,11 +1,14 @@
 //! What the keeper needs to know about a language.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::process::Launch;
 use crate::submission::builder::{Builder, find_tool};
 use crate::submission::cache::Built;
 use crate::submission::error::BuildResult;
+use crate::util::problem::{Kind, Problem};
+use crate::util::text;
 
 /// A language, and the tools that turn its source into a command.
 pub struct Toolchain {
@@ -95,4 +98,12 @@ pub fn program_path(out: &Path, number: usize) -> PathBuf {
 pub fn made(builder: &Builder, built: &Built, folder: &Path) -> Made {
     let launch = |number| builder.launch_bare(&program_path(&built.folder, number), folder);
     built.products.iter().enumerate().map(|(number, label)| (label.into(), launch(number))).collect()
+}
+
+/// The problem of helpers that define the same thing. No entry point can settle it.
+pub fn two_versions(names: impl IntoIterator<Item: Display>) -> Problem {
+    Problem::new("its folder has more than one version of a helper")
+        .because(format!("these define the same thing: {}", text::few(names)))
+        .author_can("take the old one out of the folder")
+        .of_kind(Kind::Ambiguous(Vec::new()))
 }

@@ -27,10 +27,6 @@ impl Unit {
         Ok(Self { file: file.into(), has_main: source::mentions_main(&text), is_test, place, text })
     }
 
-    pub fn is_in_its_place(&self) -> bool {
-        self.file.ends_with(&self.place)
-    }
-
     /// As folders: `hw/bot` for `package hw.bot;`.
     pub fn package(&self) -> &Path {
         self.place.parent().unwrap_or(Path::new(""))

@@ -7,13 +7,15 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::definition::two_versions;
 use super::java_unit::Unit;
 use crate::submission::builder::{Builder, find_tool};
 use crate::submission::cache::{Findings, Key};
 use crate::submission::error::{BuildResult, or_else_try};
-use crate::submission::listing::{extension_of, name_of};
+use crate::submission::listing::{extension_of, is_named_as_old, name_of};
 use crate::util::error::{Attempt, Result};
 use crate::util::files;
+use crate::util::problem::Problem;
 
 const OPTIONS: [&str; 9] =
     ["-g", "-encoding", "UTF-8", "-proc:none", "-Xprefer:source", "-sourcepath", ".", "-d", "../classes"];
@@ -49,7 +51,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// Compiles the entry point, with those of the `others` that it may use.
     pub fn compile(&self, others: &[Unit]) -> BuildResult<Classes> {
-        let units = self.one_for_each_place(others);
+        let units = self.one_for_each_place(others)?;
         let built = self.builder.cached(self.key(&units), |out| {
             write_sources(&units, &out.join("source"))?;
             self.compile_with_helpers(&units, out)?;
@@ -58,17 +60,25 @@ impl Job<'_> {
         Ok(Classes { folder: built.folder.join("classes"), mains: built.products })
     }
 
-    /// Of two files for one class, the one that is more plainly the bot's own comes last, and stays.
-    fn one_for_each_place<'u>(&'u self, others: &'u [Unit]) -> Units<'u> {
-        let mut units: Vec<&Unit> = others.iter().collect();
-        units.sort_by_cached_key(|unit| {
+    /// Of two files for one class, the one that stays is no test, is not named as old, and lies nearer to the entry
+    /// point. If that does not settle it, nothing does.
+    fn one_for_each_place<'u>(&'u self, others: &'u [Unit]) -> Result<Units<'u>, Problem> {
+        let merit = |unit: &Unit| {
             let nearness =
                 unit.file.iter().zip(&self.main.file).take_while(|(own, main)| own == main).count();
-            let depth = unit.file.components().count();
-            (!unit.is_test, nearness, Reverse(depth), unit.is_in_its_place())
-        });
-        units.push(self.main);
-        units.into_iter().map(|unit| (&*unit.place, unit)).collect()
+            let is_old = is_named_as_old(&unit.file.iter().skip(nearness).collect::<PathBuf>());
+            (!unit.is_test, !is_old, nearness, Reverse(unit.file.components().count()))
+        };
+        let mut helpers: Vec<&Unit> = others.iter().filter(|unit| unit.place != self.main.place).collect();
+        helpers.sort_by_cached_key(|unit| Reverse(merit(unit)));
+        let mut units = Units::from([(&*self.main.place, self.main)]);
+        for unit in helpers {
+            let best = *units.entry(&unit.place).or_insert(unit);
+            if merit(best) == merit(unit) && best.text != unit.text && !unit.has_main && !unit.is_test {
+                return Err(two_versions([best, unit].map(|unit| name_of(&unit.file))));
+            }
+        }
+        Ok(units)
     }
 
     fn key(&self, units: &Units) -> Key {

@@ -53,6 +53,7 @@ fn a_row_that_cannot_be_followed_is_refused_by_its_line() {
         ("student,facter\n", "there is no column `facter`"),
         ("student,factor\n11,0,9\n", "line 2: \"9\" is under no title"),
         ("student,total\n11,POINTS\n", "line 2: `total` takes"),
+        ("student;total\n11;1,500\n", "line 2: 1,500 could have a comma for thousands"),
         ("student,add\n11,1\nAnn One,2\n", "line 3: an earlier row has `add`"),
         ("student,same_as\n11,12\n12,11\n", "line 2: `same_as` goes in a circle"),
         ("student,same_as\n11,13\n", "line 2: Three, Cy (13) handed in nothing"),

@@ -93,7 +93,7 @@ fn files_that_cannot_be_read_hold_the_grade() {
     needs!("python3");
     let course = Course::with(&[("bob.py", &good())]);
     std::os::unix::fs::symlink("../drive/ann", course.desk.path("class/ann")).unwrap();
-    course.gives("", "ann=held bob=10").prints("its files cannot be read");
+    course.gives("", "ann=held bob=10").prints("ann cannot be read");
     course.desk.write("drive/ann/bot.py", good());
     course.gives("", "ann=10 bob=10");
 }

@@ -143,15 +143,16 @@ fn a_compiler_that_the_machine_lacks_holds_the_grade() {
         ("ann/bot.toml", "build = ['no-such-compiler']\nrun = ['./bot']"),
         ("bob/run", "#!/no/such/interpreter\n"),
         ("cy/bot.toml", "run = ['./forgotten']"),
+        ("di/run", "#!/bin/sh\nexec no-such-runtime bot.x\n"),
     ]);
     course.desk.write("roster.csv", "Student,ID,HW 3\nAnn,ann,7\nCy,cy,\n");
     course
-        .gives("--roster roster.csv", "ann=held bob=held cy=0")
+        .gives("--roster roster.csv", "ann=held bob=held cy=0 di=held")
         .prints("install no-such-compiler")
         .prints("ann,,POINTS");
     assert_eq!(course.uploaded("HW 3"), ["7", "0"]);
     assert!(!course.told("ann")[0].contains("install no-such"));
-    course.adjusted_gives("student,total\nann,8\nbob,EX\n", "", "ann=8 bob=excused cy=0");
+    course.adjusted_gives("student,total\nann,8\nbob,EX\ndi,0\n", "", "ann=8 bob=excused cy=0 di=0");
 }
 
 #[test]

@@ -253,15 +253,19 @@ fn the_cache_drops_only_builds_that_were_not_used_for_a_month() {
 }
 
 #[test]
-fn two_versions_of_a_c_helper_are_not_chosen_between() {
-    needs!("cc");
+fn two_versions_of_a_helper_are_not_chosen_between() {
+    needs!("cc", "javac");
     let class = Class::new();
     class.add("bot/main.c", c("#include \"pick.h\"", "pick()"));
     class.add("bot/pick.h", "const char *pick(void);");
     class.add("bot/pick.c", c_pick(WRONG));
     class.add("bot/pick_v2.c", c_pick(RIGHT));
-    class.run("hw/bot", "").exits(1);
+    class.add("java/Bot.java", java("", "Book.get()"));
+    class.add("java/Book.java", java_helper("Book", WRONG));
+    class.add("java/Book (1).java", java_helper("Book", RIGHT));
+    class.run("hw/bot hw/java", "").exits(1);
     class.did_not_start("bot", "pick.c, pick_v2.c");
+    class.did_not_start("java", "Book (1).java, Book.java");
 }
 
 #[test]
