@@ -89,9 +89,6 @@ fn has_titles(row: &Row) -> bool {
 }
 
 fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String> {
-    if str::from_utf8(row.0.as_slice()).is_err() {
-        return Err("this is not UTF-8 text; save the file as CSV UTF-8".into());
-    }
     let mut student = None;
     let mut decision = Decision::default();
     for (column, cell) in row.cells().enumerate().filter(|(_, cell)| !cell.trim().is_empty()) {
@@ -101,6 +98,10 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
             let value = value.filter(|value| (lowest..=MAX_NUMBER).contains(value));
             value.ok_or_else(|| format!("`{title}` takes {example}, not \"{}\"", excerpt(cell)))
         };
+        // A name is found by its plain letters, but other text would be shown or looked for as it is.
+        if ["entry", "note"].contains(&title) && cell.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(format!("the `{title}` is not UTF-8 text; save the file as CSV UTF-8"));
+        }
         if ["add", "total"].contains(&title) && may_be_thousands(cell) {
             return Err(format!(
                 "{cell} could have a comma for thousands or for decimals; write it with no comma"

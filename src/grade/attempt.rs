@@ -53,6 +53,8 @@ pub struct Outcome {
     /// Why the bot did not start; or else the first thing that leaves doubt, or that an installation may mend.
     pub problem: Option<Problem>,
     pub has_started: bool,
+    /// The first fault, for the teacher, if no game went without one.
+    pub fault_in_every_game: Option<String>,
     /// The warning that a part of the submission was passed over.
     pub passed_over: Option<Problem>,
     /// The digests of the run's other files.
@@ -140,8 +142,16 @@ impl Attempt {
         let path = self.path(RECORD);
         let _ = fs::remove_file(self.path(OUTCOME));
         let record = Writer::new(self.create(RECORD)?, &path, &run.header)?;
-        let mut scribe =
-            Scribe { stage, baseline, record, faults: Vec::new(), problem: None, has_started: true };
+        let mut scribe = Scribe {
+            stage,
+            baseline,
+            record,
+            faults: Vec::new(),
+            problem: None,
+            has_started: true,
+            first_fault: None,
+            has_clean_game: false,
+        };
         let notices = Arc::new(Notices::default());
         run.play(notices.clone(), &mut scribe)?;
         scribe.record.finish()?;
@@ -165,6 +175,7 @@ impl Attempt {
             entry: lock(&notices.entry).take(),
             problem: seems_to_know_secrets.then(knows_secrets).or(scribe.problem),
             has_started: scribe.has_started,
+            fault_in_every_game: scribe.first_fault.filter(|_| !scribe.has_clean_game),
             passed_over: passed_over.map(|(_, problem)| without_cache_paths(problem)),
             parts: self.parts(),
         };
@@ -189,11 +200,15 @@ struct Scribe<'a> {
     faults: Vec<(FaultKind, String, Finding)>,
     problem: Option<Problem>,
     has_started: bool,
+    first_fault: Option<String>,
+    has_clean_game: bool,
 }
 
 impl Scribe<'_> {
     fn note(&mut self, id: u32, kind: FaultKind, problem: &Problem) {
         self.has_started &= kind != FaultKind::NoStart;
+        self.first_fault
+            .get_or_insert_with(|| format!("{kind}: {}", without_cache_paths(problem).headline()));
         let is_hidden = self.has_started && self.stage.hides_its_games();
         if self.problem.is_none() && (!self.has_started || problem.kind.may_pass()) {
             let mut problem = without_cache_paths(problem);
@@ -236,6 +251,7 @@ impl Listener for Scribe<'_> {
             }
             self.note(game.id, fault.kind, problem);
         }
+        self.has_clean_game |= game.faults.is_empty();
         self.record.game(*slot, game).map(ControlFlow::Continue)
     }
 }

@@ -25,6 +25,8 @@ pub struct Ledger {
     pub batches: Batches,
     pub outputs: Versions,
     pub most_points: Option<f64>,
+    /// The file of the teacher's decisions, if the last grading had one.
+    pub adjust_file: Option<String>,
     /// Whether the results are there.
     pub is_finished: bool,
     /// Whether it was read from a folder of format 1, which cannot tell what has been edited.
@@ -104,6 +106,7 @@ impl Ledger {
             if let Some(digests) = &member.digests {
                 let first_format = std::mem::take(&mut account.files_in_first_format);
                 if account.files != digests.contents && first_format != digests.first_format {
+                    member.has_handed_in_again = !account.files.is_empty() || !first_format.is_empty();
                     account.batch = self.batches.for_arrival();
                 }
                 account.files.clone_from(&digests.contents);

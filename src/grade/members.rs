@@ -23,6 +23,8 @@ pub struct Member {
     pub(super) is_excused_on_roster: bool,
     /// Absent if there are no files, or none that can be read.
     pub(super) digests: Option<Digests>,
+    /// Whether the files are others than at the last grading.
+    pub(super) has_handed_in_again: bool,
     pub(super) alias: String,
     /// Which games they play, from 0.
     pub(super) batch: usize,
@@ -34,6 +36,15 @@ impl Member {
     /// Whether their own files play.
     pub fn plays(&self) -> bool {
         self.partner.is_none() && self.student.files.is_some()
+    }
+
+    pub fn has_chosen_entry(&self) -> bool {
+        self.decision.entry.is_some()
+    }
+
+    /// For each name that several uploads could have had, the upload that has it.
+    pub fn resubmissions(&self) -> &[String] {
+        self.student.files.as_ref().map_or(&[], |files| &files.resubmissions)
     }
 
     /// Whether their total is known without any games.

@@ -163,7 +163,7 @@ impl PrivateReport<'_> {
         lines.extend(match grade.status {
             Status::Graded => grade.total.map(|total| format!("Total: {total}{out_of} points{change}.")),
             Status::Held => Some(
-                "This is no 0: you have no points until your teacher settles it, or you hand in again."
+                "This is not a 0. You get your points when your teacher settles it, or you hand in again."
                     .into(),
             ),
             Status::Excused => Some("You are excused from this work.".into()),

@@ -213,14 +213,14 @@ impl Grade {
     }
 }
 
-/// Whose result it is, and why it is in doubt or the bot did not start.
+/// Whose result it is, why it is in doubt or the bot failed, and which uploads were taken.
 fn note(chain: &[&Member], contest: &[Stage], outcomes: &[Outcome]) -> String {
     let about = |outcome: &Outcome| match (outcome.doubt(), &outcome.problem) {
         (Some(problem), _) => Some(problem.headline().into()),
         (None, Some(problem)) if !outcome.has_started => {
             Some(format!("did not start: {}", problem.headline()))
         }
-        _ => None,
+        _ => outcome.fault_in_every_game.clone(),
     };
     let of_stages: Vec<Option<String>> = outcomes.iter().map(about).collect();
     let mut notes = Vec::from_iter(chain.get(1).map(|partner| format!("same as {}", partner.student.label)));
@@ -236,6 +236,7 @@ fn note(chain: &[&Member], contest: &[Stage], outcomes: &[Outcome]) -> String {
                 .filter_map(|(stage, note)| Some(format!("{}: {}", stage.name, note?))),
         );
     }
+    notes.extend_from_slice(chain[0].resubmissions());
     notes.join("; ")
 }
 

@@ -1,6 +1,7 @@
 //! Runs the tools that build one bot: confined, timed and cached.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -51,6 +52,8 @@ pub struct Builder<'a> {
     /// For all of its tools together.
     build_time: Option<Duration>,
     time_spent: Cell<Duration>,
+    /// The folders into which its archives were unpacked, with the bytes in each.
+    pub(super) unpacked_sizes: RefCell<HashMap<PathBuf, u64>>,
     on_event: &'a dyn Fn(BuildEvent),
 }
 
@@ -70,6 +73,7 @@ impl<'a> Builder<'a> {
             sandbox: RefCell::new(sandbox),
             build_time,
             time_spent: Cell::default(),
+            unpacked_sizes: RefCell::default(),
             on_event,
         }
     }

@@ -1,13 +1,13 @@
 //! Finds which of several entry points is the bot. It must be the only candidate: nothing outranks anything.
 
-use std::fs;
-use std::path::Path;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::copy::{Dates, MAX_FILES};
-use super::entries::{Entry, Way};
+use super::entries::{Entry, MAX_TRIED, Way};
 use super::error::BuildResult;
 use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of};
 use super::program::Program;
@@ -17,8 +17,6 @@ use crate::util::error::{Attempt, invalid};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
-/// With more entry points than this, the bot must be named.
-const MAX_TRIED: usize = 64;
 /// Where none starts, the failures of so many are shown in full.
 const MAX_QUOTED: usize = 4;
 /// Set for what is being tried. A student's test script may well run the keeper on its own folder.
@@ -113,8 +111,11 @@ impl Preparation<'_> {
 
     /// A file that is no candidate may still be broken, or hold up every run.
     fn warn_of_errors(self, tried: &[Tried], playing: &Entry) {
-        let is_worth_knowing = |problem: &Problem| problem.cause.is_some() || problem.kind == Kind::SlowStart;
-        if let Some(failure) = failures_of(tried).find(|(_, problem)| is_worth_knowing(problem)) {
+        let is_worth_knowing = |(entry, problem): &(&Entry, &Problem)| {
+            matches!(entry.way, Way::Source(_))
+                && (problem.cause.is_some() || problem.kind == Kind::SlowStart)
+        };
+        if let Some(failure) = failures_of(tried).find(is_worth_knowing) {
             let warning =
                 Problem::new(format!("{} plays, and {} is not a bot", playing.label, failure.0.label))
                     .with_evidence(quote_failure(failure))
@@ -148,24 +149,26 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
 /// Those that answer, and those that do not but seem meant to. Identical ones count once.
 fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     let (mut found, mut failed): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|it| it.result.is_ok());
-    // A module that holds the protocol for a bot is not that bot's rival, and nor is the source in a foreign
-    // language that its script starts.
+    // A module that holds the protocol for a bot is not that bot's rival.
     let mut importers = if found.is_empty() { failed.clone() } else { found.clone() };
+    let mut modules = Vec::new();
     while let Some(importer) = importers.pop() {
-        let text = source::text_of(&importer.entry.file);
-        let is_imported = |it: &mut &Tried| {
-            let (module, own) = (&it.entry.file, &importer.entry.file);
-            let is_foreign = matches!(it.entry.way, Way::Broken(_)) && !archive::is_archive(module);
-            let is_alike = module != own && module.extension() == own.extension();
-            is_foreign && text.contains(&name_of(module))
-                || is_alike && source::imports(&text, &stem_of(module))
-        };
-        importers.extend(failed.extract_if(.., is_imported));
+        let imported: Vec<&Tried> =
+            failed.extract_if(.., |module| uses(importer.entry, module.entry)).collect();
+        modules.extend(&imported);
+        importers.extend(imported);
     }
-    found.extend(failed.into_iter().filter(|it| says_ready(it.entry)));
+    // A file that ends with an error has the word too if it imports such a module.
+    let borrows_ready = |it: &Tried| {
+        let has_error = it.result.as_ref().is_err_and(|problem| problem.cause.is_some());
+        has_error
+            && modules.iter().any(|module: &&Tried| says_ready(module.entry) && uses(it.entry, module.entry))
+    };
+    found.extend(failed.into_iter().filter(|it| says_ready(it.entry) || borrows_ready(it)));
 
     // Of identical ones, the first stays: one that answers, and then one that has all its data beside it.
-    found.sort_by_cached_key(|it| (it.result.is_err(), usize::MAX - files_beside(&it.entry.file).count()));
+    let files_beside = |entry: &Entry| entry.file.parent().map(|folder| files_below(folder).count());
+    found.sort_by_cached_key(|it| (it.result.is_err(), Reverse(files_beside(it.entry))));
     let mut distinct: Vec<&Tried> = Vec::new();
     for candidate in found {
         if !distinct.iter().any(|other| are_identical(other.entry, candidate.entry)) {
@@ -176,32 +179,53 @@ fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     distinct
 }
 
+/// Whether one file imports another, or is the script that starts source in a foreign language.
+fn uses(user: &Entry, Entry { file, way, .. }: &Entry) -> bool {
+    let text = || source::text_of(&user.file);
+    match way {
+        Way::Broken(problem) => {
+            problem.kind == Kind::Mistake && !archive::is_archive(file) && text().contains(&name_of(file))
+        }
+        _ => {
+            *file != user.file
+                && file.extension() == user.file.extension()
+                && source::imports(&text(), &stem_of(file))
+        }
+    }
+}
+
 /// What cannot be looked into, such as a project or a damaged archive, is taken to have the word.
 fn says_ready(Entry { file, way, .. }: &Entry) -> bool {
     match way {
         Way::Commands(_) | Way::Project(..) => true,
+        Way::Broken(problem) if problem.kind.leaves_doubt() => true,
         Way::Made(_) | Way::Jar => false,
         _ if archive::is_archive(file) || foreign::is_archive(file) || super::declares_a_bot(file) => true,
         _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), "ready"),
     }
 }
 
-fn files_beside(file: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
-    let walk = WalkDir::new(file.parent().unwrap_or(file)).min_depth(1).into_iter();
-    let entries = walk.filter_entry(|entry| !is_leftover(entry.path())).flatten().take(MAX_FILES);
-    entries.filter(|entry| entry.path().is_file() && !is_document(entry.path()))
+fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries =
+        WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_leftover(entry.path()));
+    let paths = entries.flatten().take(MAX_FILES).map(DirEntry::into_path);
+    paths.filter(|path| path.is_file() && !is_document(path))
 }
 
-/// Whether they have the same bytes, as have all the files of one name beside them.
+/// Whether they have the same bytes, as have all the files of one name beside them. For `v1/src/main.c` and
+/// `v2/src/main.c` that is all of `v1` and `v2`.
 fn are_identical(one: &Entry, other: &Entry) -> bool {
-    let are_equal = |a: &Path, b: &Path| fs::read(a).is_ok_and(|a| fs::read(b).is_ok_and(|b| a == b));
-    let [folder, other_folder] = [one, other].map(|entry| entry.file.parent().unwrap_or(&entry.file));
-    let has_no_other_version = |file: walkdir::DirEntry| {
-        let namesake = other_folder.join(relative(file.path(), folder));
-        !namesake.is_file() || are_equal(file.path(), &namesake)
+    let [ones, others] = [one, other]
+        .map(|entry| entry.file.ancestors().skip(1).take_while(|it| it.starts_with(&entry.place.folder)));
+    let mut folders: Vec<(&Path, &Path)> = ones.zip(others).collect();
+    folders.truncate(1 + folders.iter().take_while(|(a, b)| a.file_name() == b.file_name()).count());
+    let has_no_other_version = |&(folder, other_folder): &(&Path, &Path)| {
+        let namesake = |file: &Path| other_folder.join(relative(file, folder));
+        folder == other_folder
+            || files_below(folder)
+                .all(|file| !namesake(&file).is_file() || source::are_equal(&file, &namesake(&file)))
     };
-    are_equal(&one.file, &other.file)
-        && (folder == other_folder || files_beside(&one.file).all(has_no_other_version))
+    source::are_equal(&one.file, &other.file) && folders.last().is_some_and(has_no_other_version)
 }
 
 fn ambiguous<'e>(lead: &str, entries: impl Iterator<Item = &'e Entry>) -> Problem {
@@ -215,7 +239,7 @@ fn ambiguous<'e>(lead: &str, entries: impl Iterator<Item = &'e Entry>) -> Proble
 }
 
 fn quote_failure((entry, problem): (&Entry, &Problem)) -> impl Iterator<Item = String> {
-    let lead = format!("{} does not start: {}", entry.label, problem.message);
+    let lead = format!("{} does not start: {}", entry.label, problem.headline());
     [lead].into_iter().chain(problem.evidence.iter().map(|line| format!("  {line}")))
 }
 

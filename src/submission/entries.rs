@@ -1,5 +1,6 @@
 //! Lists a submission's entry points: the files at which its bot might start. Nothing is run here.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -14,6 +15,8 @@ use super::toolchain::{self, Project, Toolchain};
 use super::{foreign, mend, source};
 use crate::util::problem::Problem;
 
+/// With more entry points than this, the bot must be named.
+pub const MAX_TRIED: usize = 64;
 /// Scripts that come with a build tool.
 const BUILD_SCRIPTS: [&str; 3] = ["gradlew", "mvnw", "configure"];
 
@@ -22,6 +25,8 @@ pub struct Place {
     pub folder: PathBuf,
     /// All of the bot's own files below the folder.
     pub files: Vec<PathBuf>,
+    /// Those that play only if they are named.
+    set_aside: Vec<PathBuf>,
     /// Its path within the submission, in which an archive counts as a folder.
     label: PathBuf,
     /// How many archives have been opened on the way here.
@@ -72,7 +77,7 @@ impl Place {
         let is_it = |file: &&PathBuf| {
             path.ends_with(relative(file, &self.folder)) && self.label_of(file).ends_with(path)
         };
-        self.files.iter().find(is_it)
+        self.files.iter().chain(&self.set_aside).find(is_it)
     }
 
     /// The projects inside it, and the files that belong to none of them.
@@ -90,7 +95,13 @@ impl Builder<'_> {
         let files = self.files_in(folder);
         match wrapped_folder(folder, &files) {
             Some(inner) => self.place(&inner, label.join(name_of(&inner)), nesting),
-            None => Rc::new(Place { folder: folder.into(), files, label, nesting }),
+            None => Rc::new(Place {
+                folder: folder.into(),
+                files,
+                set_aside: self.set_aside_in(folder),
+                label,
+                nesting,
+            }),
         }
     }
 
@@ -135,12 +146,20 @@ impl Builder<'_> {
         }
         let (projects, loose) = place.parts();
         let all = loose.iter().filter_map(|file| Some(place.entry(file, way_to_run(file, place)?)));
-        let (mut entries, unlikely): (Vec<Entry>, Vec<Entry>) = all.partition(may_be_a_bot);
+        let has_compiled_source = place
+            .files
+            .iter()
+            .any(|file| mend::language_of(file).is_some_and(|language| language.is_compiled));
+        let (mut entries, unlikely): (Vec<Entry>, Vec<Entry>) =
+            all.partition(|entry| may_be_a_bot(entry, has_compiled_source));
         for project in projects {
             entries.extend(self.entries_in(&self.inner_place(place, &project))?);
         }
+        let by_name = loose.iter().map(|file| (name_of(file), file.as_path())).collect();
         for archive in loose.iter().filter(|file| is_archive(file)) {
-            entries.extend(self.entries_at(place, archive)?);
+            // One more than can be tried is enough to tell that there are too many.
+            let inner = self.entries_at(place, archive)?.into_iter().take(MAX_TRIED + 1);
+            entries.extend(inner.map(|entry| unless_superseded(entry, &by_name)));
         }
         if entries.is_empty() {
             // Source with no main is never a program, but any other file may be one after all.
@@ -174,6 +193,7 @@ impl Builder<'_> {
         if place.nesting == MAX_NESTING {
             return Err(archive::too_deeply_nested().into());
         }
+        self.refuse_unpacking_more()?;
         let holder = archive.parent().unwrap_or(&place.folder);
         let beside = place.files.iter().filter(|file| file.starts_with(holder) && *file != archive);
         let data: Vec<&PathBuf> = beside.filter(|file| self.is_data(file, place)).collect();
@@ -200,7 +220,7 @@ impl Builder<'_> {
         let lower_case = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         let (projects, loose) = place.parts();
         let mut found = Vec::new();
-        for file in loose.into_iter().chain(&self.set_aside_in(&place.folder)) {
+        for file in loose.into_iter().chain(&place.set_aside) {
             if lower_case(&place.label_of(file)).ends_with(lower_case(path)) {
                 found.push((place.entry(file, Way::Executable).label, self.entries_at(place, file)?));
             }
@@ -215,6 +235,19 @@ impl Builder<'_> {
         }
         Ok(found)
     }
+}
+
+/// An entry point in an archive is in doubt if one of the `loose` files may be a mended version of a file that it uses.
+fn unless_superseded(entry: Entry, loose: &HashMap<String, &Path>) -> Entry {
+    let has_other_version = |packed: &&PathBuf| {
+        let is_helper = **packed != entry.file && !is_document(packed);
+        is_helper && loose.get(&name_of(packed)).is_some_and(|file| !source::are_equal(file, packed))
+    };
+    // A damaged archive is an entry point of the outer place.
+    let packed = entry.place.files.iter().filter(|_| !is_archive(&entry.file)).find(has_other_version);
+    let Some(packed) = packed else { return entry };
+    let names = [name_of(packed), entry.place.label_of(packed).display().to_string()];
+    Entry { way: Way::Broken(toolchain::two_versions(names)), ..entry }
 }
 
 /// `None` for a file that is no code.
@@ -232,17 +265,14 @@ fn way_to_run(file: &Path, place: &Place) -> Option<Way> {
 }
 
 /// False for source with no main, a script that does a chore, and what a compiler has left beside its source.
-fn may_be_a_bot(Entry { file, place, way, .. }: &Entry) -> bool {
-    let has_compiled_source = || {
-        place.files.iter().any(|file| mend::language_of(file).is_some_and(|language| language.is_compiled))
-    };
+fn may_be_a_bot(Entry { file, way, .. }: &Entry, has_compiled_source: bool) -> bool {
     match way {
         Way::Source(language) if language.runs_among_its_sources => !is_chore(&source::text_of(file)),
         Way::Source(language) => mend::is_notebook(file) || (language.may_start_here)(&source::text_of(file)),
         Way::Executable if source::is_script(file) => {
             !BUILD_SCRIPTS.contains(&&*name_of(file)) && !is_chore(&source::text_of(file))
         }
-        Way::Executable | Way::Jar => !has_compiled_source(),
+        Way::Executable | Way::Jar => !has_compiled_source,
         _ => true,
     }
 }

@@ -9,33 +9,30 @@ use super::{mend, source, toolchain};
 use crate::process::os;
 
 const RUN_SCRIPTS: [&str; 4] = ["run", "run.exe", "run.cmd", "run.bat"];
-/// The extensions of what a student or a course's site may add beside the bot's folder.
-const NOTES: [&str; 5] = ["txt", "html", "png", "jpg", "jpeg"];
 
 /// The folder that this one only wraps. `files` are all the files below it.
 pub fn wrapped_folder(folder: &Path, files: &[PathBuf]) -> Option<PathBuf> {
-    let entries = own_entries(folder);
-    let (notes, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| may_be_a_note(path));
-    let [inner] = &others[..] else { return None };
-    if !inner.is_dir() || inner.is_symlink() || listing::is_environment(inner) {
-        return None;
-    }
-    if notes.is_empty() && is_project(inner, files) {
-        return Some(inner.clone());
-    }
-    let sources = files.iter().filter(|file| mend::language_of(file).is_some());
-    let texts: Vec<String> = sources.map(|file| source::text_of(file)).collect();
-    let is_quoted = |start: String| texts.iter().any(|text| quotes(text, &start));
+    let [inner] = &own_entries(folder)[..] else { return None };
+    let is_plain = inner.is_dir() && !inner.is_symlink() && !listing::is_environment(inner);
     // Source that opens "src/words.txt" was written to run one level up.
-    if is_quoted(format!("{}/", name_of(inner))) {
-        return None;
-    }
-    // What looks like a note may be the bot's data, unless the source says that its data is further in.
-    let is_unused = |note: &PathBuf| !texts.iter().any(|text| text.contains(&name_of(note)));
-    let is_opened = |path: &PathBuf| is_quoted(name_of(path));
     let only_wraps =
-        notes.is_empty() || notes.iter().all(is_unused) && own_entries(inner).iter().any(is_opened);
-    only_wraps.then(|| inner.clone())
+        || is_project(inner, files) || !Sources::of(files).quote(&format!("{}/", name_of(inner)));
+    (is_plain && only_wraps()).then(|| inner.clone())
+}
+
+/// Where a source `file` runs: in the outermost folder, from the `top` of its submission down to its own, that has data
+/// which the source names. Without any it runs at the top.
+pub fn working_folder<'a>(file: &'a Path, top: &'a Path, files: &[PathBuf]) -> &'a Path {
+    if file.parent() == Some(top) {
+        return top;
+    }
+    let sources = Sources::of(files);
+    let is_named = |path: &PathBuf| {
+        let name = if file.starts_with(path) { format!("{}/", name_of(path)) } else { name_of(path) };
+        mend::language_of(path).is_none() && sources.quote(&name)
+    };
+    let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+    folders.filter(|folder| own_entries(folder).iter().any(is_named)).last().unwrap_or(top)
 }
 
 /// What is at the top of a folder, without litter and documents.
@@ -44,27 +41,24 @@ fn own_entries(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| !listing::is_litter(path) && !listing::is_document(path)).collect()
 }
 
-fn may_be_a_note(path: &Path) -> bool {
-    path.is_file()
-        && NOTES.contains(&&*listing::extension_of(path))
-        && mend::proper_name(path) == path
-        && !is_manifest(path)
-}
+/// The text of each source file.
+struct Sources(Vec<String>);
 
-/// Whether a string in the source starts with this text.
-fn quotes(source: &str, start: &str) -> bool {
-    ['"', '\''].iter().any(|quote| source.contains(&format!("{quote}{start}")))
-}
+impl Sources {
+    fn of(files: &[PathBuf]) -> Self {
+        Self(
+            files
+                .iter()
+                .filter(|file| mend::language_of(file).is_some())
+                .map(|file| source::text_of(file))
+                .collect(),
+        )
+    }
 
-/// Where the source `file` runs: at the `top` of its submission, unless all the files that it names lie beside it.
-pub fn working_folder<'a>(file: &'a Path, top: &'a Path) -> &'a Path {
-    let text = source::text_of(file);
-    let names_data_in = |folder: &Path| {
-        own_entries(folder)
-            .iter()
-            .any(|path| mend::language_of(path).is_none() && quotes(&text, &name_of(path)))
-    };
-    file.parent().filter(|&beside| names_data_in(beside) && !names_data_in(top)).unwrap_or(top)
+    /// Whether a string in them starts with this text.
+    fn quote(&self, start: &str) -> bool {
+        ['"', '\''].iter().any(|quote| self.0.iter().any(|text| text.contains(&format!("{quote}{start}"))))
+    }
 }
 
 /// Whether a file makes its folder one bot: a `bot.toml`, a `run` script or a project file.

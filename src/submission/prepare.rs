@@ -88,11 +88,17 @@ impl Preparation<'_> {
         }
         let (cause, labels): (_, Vec<String>) = if found.is_empty() {
             let entries = self.builder.entries_in(place)?;
-            (format!("it has no {name}"), entries.into_iter().map(|entry| entry.label).collect())
+            (
+                format!("the chosen entry {name} is not there"),
+                entries.into_iter().map(|entry| entry.label).collect(),
+            )
         } else {
-            (format!("it has more than one {name}"), found.into_iter().map(|(label, _)| label).collect())
+            (
+                format!("the chosen entry could be more than one {name}"),
+                found.into_iter().map(|(label, _)| label).collect(),
+            )
         };
-        Err(Problem::new("the entry that was chosen does not name one file")
+        Err(Problem::new("it is not known which of its files is to play")
             .because(cause)
             .with_evidence([format!("its entry points are: {}", text::few(&labels))])
             .of_kind(Kind::Ambiguous(labels))
@@ -139,7 +145,7 @@ impl Preparation<'_> {
         language: &'static Toolchain,
     ) -> BuildResult<Vec<Program>> {
         let top = &place.folder;
-        let folder = working_folder(file, top);
+        let folder = working_folder(file, top, &place.files);
         // A compiled bot reads no source when it runs, so a copy can do it no harm.
         let matters = |other: &&PathBuf| language.is_compiled || mend::language_of(other) == Some(language);
         let is_spoiled = mend::proper_name(file) != file

@@ -1,6 +1,6 @@
 //! Reads source files, in whatever encoding they were saved.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
@@ -18,6 +18,10 @@ pub fn start_of(path: &Path, limit: u64) -> Vec<u8> {
 
 pub fn bytes_of(path: &Path) -> Vec<u8> {
     start_of(path, MAX_LOOKED_AT)
+}
+
+pub fn are_equal(one: &Path, other: &Path) -> bool {
+    fs::read(one).is_ok_and(|one| fs::read(other).is_ok_and(|other| one == other))
 }
 
 pub fn text_of(path: &Path) -> String {

@@ -127,9 +127,17 @@ fn show(event: Event, bar: &mut ProgressBar) {
             );
             bar.enable_steady_tick(std::time::Duration::from_secs(1));
         }
+        // The summary has the reason, with the way to settle it.
+        Event::WillNotStart { student, why } if why.kind.leaves_doubt() => {
+            console::tell(console::DOUBTFUL, "in doubt", &student.label, &[]);
+        }
         Event::WillNotStart { student, why } => {
-            let label = if why.kind.leaves_doubt() { "cannot be graded" } else { "will not start" };
-            console::tell(console::BAD, label, format!("{}: {}", student.label, why.headline()), &gist(why));
+            console::tell(
+                console::BAD,
+                "will not start",
+                format!("{}: {}", student.label, why.headline()),
+                &gist(why),
+            );
         }
         Event::Remark { student, what } => {
             console::tell(

@@ -8,6 +8,8 @@ use crate::util::text::printable;
 
 /// The titles that the lines need, unless the teacher has a file already.
 const TITLES: [&str; 3] = ["student", "entry", "total"];
+/// For one student. Any other entry is written in the same way.
+const MAX_LINES: usize = 10;
 /// The keeper cannot know this number.
 const SOME_POINTS: &str = "POINTS";
 
@@ -50,12 +52,22 @@ pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Writ
             "\n{}",
             printable(&format!("{} is held: {}", member.student.name_and_id(), problem.headline()))
         )?;
+        // Indented evidence quotes a program, and is on the student's page.
+        for line in
+            problem.evidence.iter().filter(|line| *line != problem.headline() && !line.starts_with(' '))
+        {
+            writeln!(out, "  ({line})")?;
+        }
+        if member.has_chosen_entry() {
+            writeln!(out, "  First take their present entry out of the file.")?;
+        }
         for fix in problem.fixes.iter().filter(|fix| fix.by == Fixer::Operator) {
             writeln!(out, "  You can {}; or else:", fix.lines.join(" "))?;
         }
         match &problem.kind {
             Kind::Ambiguous(entries) if !entries.is_empty() => entries
                 .iter()
+                .take(MAX_LINES)
                 .try_for_each(|entry| writeln!(out, "    {}", decision(member, "entry", entry)?))?,
             _ => writeln!(out, "    {}", decision(member, "total", SOME_POINTS)?)?,
         }

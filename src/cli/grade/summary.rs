@@ -79,7 +79,7 @@ pub fn write_dry_run(
         (_, Some(problem)) if problem.kind.leaves_doubt() => format!("nothing: {}", problem.headline()),
         (Some(entry), Some(problem)) => format!("{entry}, which does not start: {}", problem.headline()),
         (None, Some(problem)) => format!("nothing: {}", problem.headline()),
-        (Some(entry), None) => entry.clone(),
+        (Some(entry), None) => join([entry].into_iter().chain(member.resubmissions()), "; "),
         (None, None) => match member.partner {
             Some(partner) => format!("the same as for {}", students[partner].0.student.label),
             None => "nothing: no file was handed in".into(),

@@ -1,7 +1,7 @@
 //! Canvas's names for files: `NAME_[LATE_]USERID_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::entry::{Entry, is_number};
@@ -92,13 +92,15 @@ fn without_suffix(file: &str) -> Option<String> {
 pub fn handed_in(mut entries: Vec<Entry>) -> (HandedIn, bool) {
     entries.sort_by_key(|entry| Reverse(entry.file_id));
     let mut files = HandedIn::default();
-    let mut taken = HashSet::new();
+    let mut uploads_by_name: HashMap<String, &Option<String>> = HashMap::new();
     let mut in_use = Vec::new();
     for entry in &entries {
         for name in std::iter::successors(entry.file.clone(), |name| without_suffix(name)) {
-            if !taken.insert(name.clone()) {
+            if let Some(Some(later)) = uploads_by_name.get(&name) {
+                files.resubmissions.extend((*later != name).then(|| format!("{name} is the upload {later}")));
                 continue;
             }
+            uploads_by_name.insert(name.clone(), &entry.file);
             files.add(&entry.path, &name);
             if without_suffix(&name).is_some() {
                 files.set_aside.push(name);
@@ -107,6 +109,8 @@ pub fn handed_in(mut entries: Vec<Entry>) -> (HandedIn, bool) {
             }
         }
     }
+    files.resubmissions.sort();
+    files.resubmissions.dedup();
     // A report that comes late does not make the bot late.
     let deciding = if in_use.is_empty() { Vec::from_iter(&entries) } else { in_use };
     (files, deciding.iter().any(|entry| entry.is_late))

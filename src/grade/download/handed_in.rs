@@ -24,6 +24,8 @@ pub struct HandedIn {
     items: Vec<Item>,
     /// The names of those that are no candidates.
     pub set_aside: Vec<String>,
+    /// Such as `bot.py is the upload bot-2.py`, where an earlier upload has lost its name to a later one.
+    pub resubmissions: Vec<String>,
     /// The first file or folder that could not be read.
     unreadable: Option<Problem>,
 }

@@ -35,7 +35,7 @@ pub fn likely(exit: Option<Exit>, stderr: &str, language: Option<&Toolchain>, li
         found = found
             .of_kind(Kind::MissingPart)
             .author_can("hand in that file if it is the bot's own, or do without that package")
-            .operator_can(format!("install it here: {command}"));
+            .operator_can(format!("if it is a package, install it here: {command}"));
     }
     if exit.is_some_and(|exit| exit.status.code() == Some(COMMAND_NOT_FOUND)) {
         let missing_tool = missing_tool_in(stderr.lines().last().unwrap_or_default());

@@ -100,10 +100,11 @@ pub fn made(builder: &Builder, built: &Built, folder: &Path) -> Made {
     built.products.iter().enumerate().map(|(number, label)| (label.into(), launch(number))).collect()
 }
 
-/// The problem of helpers that define the same thing. No entry point can settle it.
+/// The problem of two versions of one helper, which no choice of an entry point settles.
 pub fn two_versions(names: impl IntoIterator<Item: Display>) -> Problem {
     Problem::new("its folder has more than one version of a helper")
-        .because(format!("these define the same thing: {}", text::few(names)))
+        .because(format!("these are versions of one helper: {}", text::few(names)))
         .author_can("take the old one out of the folder")
+        .operator_can("take the old one out of the student's files in the download")
         .of_kind(Kind::Ambiguous(Vec::new()))
 }

@@ -19,7 +19,7 @@ mod rust;
 mod shell;
 mod symbols;
 
-pub use definition::{EntryPoint, Idioms, Project, Toolchain};
+pub use definition::{EntryPoint, Idioms, Project, Toolchain, two_versions};
 pub use java::run_jar;
 pub use list::{all_tools, extensions, is_project_file, of_command, of_file, of_tool, project_in};
 pub use make::is_makefile;

@@ -46,6 +46,18 @@ fn the_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_teacher_is_reminded_of_decisions_that_may_be_out_of_date_or_forgotten() {
+    needs!("python3");
+    let course = course();
+    course.desk.write("adjust.csv", b"student,total\nOneann\xe9,4\n");
+    course.gives("--adjust adjust.csv", "11=4 12=5");
+    course.hand_in("oneann_11_903_bot-1.py", stuck());
+    course.gives("--adjust adjust.csv", "11=4 12=5").says("still hold: oneann (11)");
+    course.gives("", "11=5 12=5").says("had --adjust adjust.csv");
+    assert_eq!(course.cell("11", "note"), "bot.py is the upload bot-1.py");
+}
+
+#[test]
 fn a_row_that_cannot_be_followed_is_refused_by_its_line() {
     let course = course();
     for (decisions, cause) in [
@@ -72,4 +84,5 @@ fn a_baseline_with_the_worst_score() {
     course.desk.write("model.py", stuck());
     course.contest("secret = 'o'\nmarks = { 'model.py' = 4, '1' = 10 }");
     course.gives("", "ann=4 bob=0");
+    assert_eq!(course.cell("bob", "note"), "crash: ZeroDivisionError: division by zero");
 }

@@ -59,7 +59,11 @@ fn a_students_own_numbered_files() {
         ("ann_11_902_table-1.txt", "roy"),
         ("ann_11_903_table-2.txt", "rrr"),
     ];
-    Course::with(&files).gives("", "11=10");
+    let course = Course::with(&files);
+    course.hand_in("bob_12_904_bot.toml", "entry = 'try-1.py'");
+    course.hand_in("bob_12_905_try-1.py", good());
+    course.hand_in("bob_12_906_try-2.py", stuck());
+    course.gives("", "11=10 12=10");
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn an_old_version_beside_the_new() {
     assert_eq!(course.cell("11", "played"), "bot_fixed.py");
     assert!(!course.desk.path("out/main.2.jsonl").exists());
     course.gives("--entry bot.py", "11=5 12=10");
-    course.adjusted_gives("student,entry\n11,gone.py\n", "", "11=held 12=10").prints("it has no gone.py");
+    course.adjusted_gives("student,entry\n11,gone.py\n", "", "11=held 12=10").prints("gone.py is not there");
 }
 
 #[test]
@@ -104,8 +104,11 @@ fn identical_files_count_once_unless_their_data_differs() {
         course.hand_in(&format!("bob/{folder}/bot.py"), &bot);
         course.hand_in(&format!("bob/{folder}/order.txt"), order);
     }
-    course.gives("", "ann=10 bob=held");
-    course.adjusted_gives("student,entry\nbob,new/bot.py\n", "", "ann=10 bob=10");
+    for (archive, order) in [("new", "roy"), ("old", "rrr")] {
+        course.hand_in(&format!("cy/{archive}.zip"), zipped(&[("src/bot.py", &bot), ("order.txt", order)]));
+    }
+    course.gives("", "ann=10 bob=held cy=held");
+    course.adjusted_gives("student,entry\nbob,new/bot.py\ncy,new.zip\n", "", "ann=10 bob=10 cy=10");
 }
 
 #[test]
@@ -125,6 +128,34 @@ fn modules_chores_and_leftovers_are_no_candidates() {
     course.hand_in("ann/submit.sh", format!("touch '{}'", course.desk.path("submitted").display()));
     course.gives("", "ann=10 bob=0");
     assert!(!course.desk.path("submitted").exists() && course.cell("bob", "note").contains("SyntaxError"));
+}
+
+#[test]
+fn a_broken_version_that_shares_a_module_and_a_mended_helper_beside_an_archive() {
+    needs!("python3");
+    let library = python("import order", r#"order.ORDER[m["turn"] - 1]"#).replace("__main__", "never");
+    let bot = "import protocol\nprotocol.main()";
+    let files = [("bot.py", bot), ("protocol.py", &library), ("order.py", "ORDER = 'rrr'")];
+    let course = Course::with(&[("ann/new.py", &format!("{bot}(")), ("bob/order.py", "ORDER = 'roy'")]);
+    files.iter().for_each(|(name, content)| course.hand_in(&format!("ann/{name}"), content));
+    course.hand_in("bob/hw.zip", zipped(&files));
+    course
+        .gives("", "ann=held bob=held")
+        .prints("(new.py does not start: SyntaxError")
+        .prints("hw.zip/order.py");
+    course.adjusted_gives("student,entry\nann,bot.py\nbob,hw.zip\n", "", "ann=5 bob=5");
+}
+
+#[test]
+fn heaps_of_archives_or_scripts_are_held_without_being_tried() {
+    let course = Course::with(&[]);
+    let starts = format!("touch '{}' # ready", course.desk.path("started").display());
+    for number in 0..200 {
+        course.hand_in(&format!("ann/{number}.zip"), zipped(&[("bot.sh", &format!("{starts} {number}"))]));
+        course.hand_in(&format!("bob/{number}.sh"), &starts);
+    }
+    course.gives("", "ann=held bob=held").prints("over 64 entry points");
+    assert!(!course.desk.path("started").exists());
 }
 
 #[test]

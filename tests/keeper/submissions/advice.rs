@@ -1,6 +1,6 @@
 //! What the author of a bot that does not play is told. It must be true.
 
-use super::bots::{RIGHT, python, shell};
+use super::bots::{RIGHT, WRONG, python, shell};
 use super::class::Class;
 use super::pack::Member::File;
 use super::pack::zip;
@@ -80,7 +80,7 @@ fn a_bot_that_guesses_digits_is_told_of_symbols() {
 fn two_bots_in_one_folder_are_named() {
     let class = Class::new();
     class.add("two/v1.sh", shell("", RIGHT));
-    class.add("two/v2.sh", shell("", RIGHT));
+    class.add("two/v2.sh", shell("", WRONG));
     class.run("hw/two", "").exits(1);
     class.did_not_start("two", "each of these could be the bot: v1.sh, v2.sh");
 }

@@ -1,0 +1,249 @@
+//! A grading's description, and all that follows from it before any bot is started.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use super::adjust::Adjustments;
+use super::class::record_names;
+use super::download::{Download, System};
+use super::fingerprint::Fingerprints;
+use super::first_format;
+use super::folder::{self, Folder};
+use super::ledger::Ledger;
+use super::marks::Target;
+use super::members::{self, Member, partners};
+use super::outputs::Outputs;
+use super::playing::Event;
+use super::previous::{self, Previous};
+use super::results::sum;
+use super::roster::{Owners, Roster};
+use super::stage::{Stage, Venue};
+use crate::seed::Seed;
+use crate::submission::cache;
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+use crate::util::files::{refuse_overwriting, resolve};
+use crate::util::text::few;
+
+/// All that says how a class is to be graded.
+pub struct Grading {
+    pub title: String,
+    pub download: PathBuf,
+    pub from: Option<System>,
+    pub folder: Folder,
+    /// The one that the folder keeps.
+    pub seed: Seed,
+    pub stages: Vec<Stage>,
+    pub contest_file: Option<PathBuf>,
+    pub roster: Option<Roster>,
+    pub adjustments: Option<Adjustments>,
+    pub previous: Option<Folder>,
+    pub cancel: Cancel,
+}
+
+/// All that is known before any bot is started.
+pub struct Plan<'a> {
+    pub members: Vec<Member>,
+    pub owners: Owners,
+    pub ledger: Ledger,
+    pub previous: Previous,
+    pub outputs: Outputs<'a>,
+    /// The sheets of a folder of format 1, each with the place for its copy.
+    pub old_sheets: Vec<(PathBuf, PathBuf)>,
+    /// Whether every student of the last grading is in this one.
+    pub has_everyone: bool,
+    pub venue: Venue,
+    pub fingerprints: Fingerprints,
+}
+
+impl Grading {
+    /// Absent if no stage has marks.
+    pub fn most_points(&self) -> Option<f64> {
+        sum(self.stages.iter().map(|stage| stage.marks.iter().map(|mark| mark.points).reduce(f64::max)))
+    }
+
+    /// Refuses what it can, and writes nothing.
+    pub(super) fn plan(&self, tell: &mut dyn FnMut(Event)) -> Result<Plan<'_>> {
+        self.folder.refuse_holding(&self.download)?;
+        let earlier =
+            self.previous.as_ref().map(|earlier| previous::read(earlier, &self.folder)).transpose()?;
+        let (mut members, owners) = self.members(tell)?;
+        let mut ledger = first_format::ledger_of(&self.folder)?;
+        let previous = match earlier {
+            Some(earlier) => Previous::carry_over(earlier, &members, &mut ledger),
+            None => Previous::none(&members),
+        };
+        ledger.give_aliases(&mut members, &previous.accounts);
+        let has_new_seed =
+            ledger.batches.use_seeds(&self.seed, self.stages.iter().map(|stage| &stage.header.seed));
+        ledger.note_arrivals(&mut members, has_new_seed);
+        for place in 0..members.len() {
+            members[place].batch = members[partners(&members, place).last().unwrap_or(place)].batch;
+        }
+
+        let outputs = Outputs::new(&self.folder, &ledger.outputs);
+        let names = self.output_names(&members)?;
+        outputs.refuse_what_is_in_the_way(&names)?;
+        let old_sheets = first_format::sheets_to_keep(&self.folder, &ledger)?;
+        self.warn_of_newcomers(&members, &previous, tell);
+        self.warn_of_decisions(&members, &ledger, tell);
+        let has_everyone = has_everyone(&ledger, &outputs, &names, tell);
+
+        let confidential = self.confidential(&names, &outputs);
+        let mut fingerprints = Fingerprints::new(&confidential);
+        let mut machine = fingerprints.of_machine();
+        let readable: BTreeSet<&PathBuf> = self.stages.iter().flat_map(|stage| &stage.readable).collect();
+        readable.into_iter().for_each(|path| machine += &fingerprints.of_tree(path));
+        let venue = Venue { confidential, machine, cancel: self.cancel.child() };
+        Ok(Plan { members, owners, ledger, previous, outputs, old_sheets, has_everyone, venue, fingerprints })
+    }
+
+    fn members(&self, tell: &mut dyn FnMut(Event)) -> Result<(Vec<Member>, Owners)> {
+        let folders = self.previous.iter().chain([&self.folder]).map(|folder| resolve(&folder.0));
+        let left_out: Vec<PathBuf> = folders.chain(self.input_files()).collect();
+        let download = Download {
+            path: &self.download,
+            from: self.from,
+            roster: self.roster.as_ref(),
+            left_out: &left_out,
+        };
+        let (students, others) = download.students(&self.cancel)?;
+        if !others.is_empty() {
+            tell(Event::Warning(format!("no student's, and left out: {}", few(others))));
+        }
+        let no_adjustments = Adjustments::default();
+        let adjustments = self.adjustments.as_ref().unwrap_or(&no_adjustments);
+        let (mut members, owners) = members::of_class(students, self.roster.as_ref(), adjustments)?;
+        for member in &mut members {
+            self.cancel.check()?;
+            member.digests = member.student.files.as_mut().and_then(|files| files.digests());
+        }
+        Ok((members, owners))
+    }
+
+    /// The teacher's files that a grading reads.
+    pub(super) fn input_files(&self) -> Vec<PathBuf> {
+        let roster = self.roster.iter().map(Roster::path);
+        let others =
+            self.contest_file.iter().chain(self.adjustments.iter().map(|adjustments| &adjustments.path));
+        let of_stages = self.stages.iter().flat_map(|stage| &stage.inputs);
+        others.chain(of_stages).map(PathBuf::as_path).chain(roster).map(resolve).collect()
+    }
+
+    /// The files that this grading may write, from its folder. None may replace an input.
+    fn output_names(&self, members: &[Member]) -> Result<BTreeSet<PathBuf>> {
+        let mut names = BTreeSet::from([folder::GRADES, folder::PUBLIC_PAGE].map(PathBuf::from));
+        names.extend(record_names(&self.stages, batches_of(members).into_iter()).into_values());
+        names.extend(self.roster.as_ref().map(|_| folder::UPLOAD.into()));
+        let inputs = self.input_files();
+        for name in &names {
+            refuse_overwriting(&self.folder.path(name), inputs.iter().map(PathBuf::as_path))?;
+        }
+        for member in members {
+            names
+                .extend(["html", "json"].map(|extension| folder::of_student(&member.student.key, extension)));
+        }
+        Ok(names)
+    }
+
+    /// What no bot may read. A folder that holds something which bots need can only be closed part by part.
+    fn confidential(&self, names: &BTreeSet<PathBuf>, outputs: &Outputs) -> Vec<PathBuf> {
+        let baselines =
+            self.stages.iter().flat_map(|stage| &stage.marks).filter_map(|mark| match &mark.target {
+                Target::Baseline(bot) => Some(bot),
+                Target::Number(_) => None,
+            });
+        let bots = baselines.chain(self.stages.iter().filter_map(|stage| stage.against.as_ref()));
+        let readable = self.stages.iter().flat_map(|stage| &stage.readable).map(PathBuf::as_path);
+        let needed: Vec<PathBuf> = bots
+            .flat_map(|bot| bot.spec.paths())
+            .chain(readable)
+            .map(resolve)
+            .chain([cache::root()])
+            .collect();
+
+        let mut paths = self.input_files();
+        paths.extend(self.previous.iter().map(|folder| resolve(&folder.0)).chain([resolve(&self.download)]));
+        paths.retain(|path| !cache::root().starts_with(path));
+        let folder = resolve(&self.folder.0);
+        if needed.iter().any(|path| path.starts_with(&folder)) {
+            let written = names.iter().map(PathBuf::as_path).chain(outputs.was_written());
+            let parts: BTreeSet<_> = written.filter_map(|name| name.iter().next()).collect();
+            paths.extend(parts.into_iter().map(|part| folder.join(part)));
+            paths.extend(
+                [folder::SEED, folder::STATE, "grades.csv.old", "upload.csv.old"]
+                    .map(|part| folder.join(part)),
+            );
+        } else {
+            paths.push(folder);
+        }
+        paths
+    }
+
+    fn warn_of_newcomers(&self, members: &[Member], previous: &Previous, tell: &mut dyn FnMut(Event)) {
+        let Some(earlier) = &self.previous else { return };
+        let name = earlier.0.display();
+        let newcomers = members.iter().zip(&previous.accounts).filter(|(_, account)| account.is_none());
+        let newcomers: Vec<&String> = newcomers.map(|(member, _)| &member.student.label).collect();
+        if !newcomers.is_empty() {
+            tell(Event::Warning(format!(
+                "not found in --previous {name}, so they have new aliases: {}",
+                few(newcomers)
+            )));
+        }
+        if let Some((then, now)) =
+            previous.most_points.zip(self.most_points()).filter(|(then, now)| then != now)
+        {
+            tell(Event::Warning(format!(
+                "{name} was out of {then} points and this is out of {now}, so totals are not compared"
+            )));
+        }
+    }
+
+    /// The decisions of an earlier grading may have been forgotten, or be about files that are gone.
+    fn warn_of_decisions(&self, members: &[Member], ledger: &Ledger, tell: &mut dyn FnMut(Event)) {
+        if let Some(file) = ledger.adjust_file.as_ref().filter(|_| self.adjustments.is_none()) {
+            tell(Event::Warning(format!(
+                "the last grading had --adjust {file}; without it, those decisions are undone"
+            )));
+        }
+        let is_overruled = |member: &&Member| {
+            member.has_chosen_entry() || member.decision.total.is_some() || member.partner.is_some()
+        };
+        let overruled = members.iter().filter(|member| member.has_handed_in_again).filter(is_overruled);
+        let names: Vec<String> = overruled.map(|member| member.student.name_and_id()).collect();
+        if !names.is_empty() {
+            tell(Event::Warning(format!(
+                "handed in again, so check that their rows in --adjust still hold: {}",
+                few(names)
+            )));
+        }
+    }
+}
+
+pub fn batches_of(members: &[Member]) -> BTreeSet<usize> {
+    members.iter().map(|member| member.batch).collect()
+}
+
+/// Warns if students of the last grading are missing, since that may be a mistake.
+fn has_everyone(
+    ledger: &Ledger,
+    outputs: &Outputs,
+    names: &BTreeSet<PathBuf>,
+    tell: &mut dyn FnMut(Event),
+) -> bool {
+    let written: HashSet<_> = outputs.was_written();
+    let has_left = |key: &&String| {
+        let page = folder::of_student(key, "html");
+        written.contains(&*page) && !names.contains(&page)
+    };
+    let missing: Vec<&String> = ledger.students.keys().filter(has_left).collect();
+    if !missing.is_empty() {
+        tell(Event::Warning(format!(
+            "no longer in the class, so their grades and pages go: {}. To keep them, grade the whole class's \
+             download; their games need not be played again",
+            few(&missing)
+        )));
+    }
+    missing.is_empty()
+}
