@@ -220,7 +220,10 @@ fn note(chain: &[&Member], contest: &[Stage], outcomes: &[Outcome]) -> String {
         (None, Some(problem)) if !outcome.has_started => {
             Some(format!("did not start: {}", problem.headline()))
         }
-        _ => outcome.fault_in_every_game.clone(),
+        _ => outcome
+            .fault_in_every_game
+            .clone()
+            .or_else(|| Some(outcome.passed_over.as_ref()?.message.clone())),
     };
     let of_stages: Vec<Option<String>> = outcomes.iter().map(about).collect();
     let mut notes = Vec::from_iter(chain.get(1).map(|partner| format!("same as {}", partner.student.label)));

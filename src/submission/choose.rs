@@ -43,6 +43,7 @@ impl Preparation<'_> {
     /// The program of the only candidate among one or more entry points.
     pub(super) fn choose(self, entries: &[Entry]) -> BuildResult<Program> {
         if let [only] = entries {
+            refuse_doubtful(entries)?;
             return self.one_way_of(self.ways_to_run(only)?);
         }
         if std::env::var_os(ON_TRIAL).is_some() {
@@ -53,7 +54,13 @@ impl Preparation<'_> {
             return Err(ambiguous(&format!("it has over {MAX_TRIED} entry points, such as"), likely).into());
         }
         let tried = entries.iter().map(|entry| self.try_out(entry)).collect::<BuildResult<Vec<_>>>()?;
-        match candidates(&tried)[..] {
+        let candidates = candidates(&tried);
+        match candidates[..] {
+            [] => refuse_doubtful(entries)?,
+            [only] => refuse_doubtful([only.entry])?,
+            _ => {}
+        }
+        match candidates[..] {
             [Tried { result: Ok(program), entry }] => {
                 self.warn_of_errors(&tried, entry);
                 Ok(program.clone())
@@ -128,6 +135,10 @@ impl Preparation<'_> {
     }
 }
 
+fn refuse_doubtful<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> Result<(), Problem> {
+    entries.into_iter().find_map(|entry| entry.doubt.clone()).map_or(Ok(()), Err)
+}
+
 fn failures_of<'t>(
     tried: impl IntoIterator<Item = &'t Tried<'t>>,
 ) -> impl Iterator<Item = (&'t Entry, &'t Problem)> {
@@ -183,9 +194,7 @@ fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
 fn uses(user: &Entry, Entry { file, way, .. }: &Entry) -> bool {
     let text = || source::text_of(&user.file);
     match way {
-        Way::Broken(problem) => {
-            problem.kind == Kind::Mistake && !archive::is_archive(file) && text().contains(&name_of(file))
-        }
+        Way::Broken(_) => !archive::is_archive(file) && text().contains(&name_of(file)),
         _ => {
             *file != user.file
                 && file.extension() == user.file.extension()
@@ -198,7 +207,6 @@ fn uses(user: &Entry, Entry { file, way, .. }: &Entry) -> bool {
 fn says_ready(Entry { file, way, .. }: &Entry) -> bool {
     match way {
         Way::Commands(_) | Way::Project(..) => true,
-        Way::Broken(problem) if problem.kind.leaves_doubt() => true,
         Way::Made(_) | Way::Jar => false,
         _ if archive::is_archive(file) || foreign::is_archive(file) || super::declares_a_bot(file) => true,
         _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), "ready"),

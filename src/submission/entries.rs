@@ -8,12 +8,13 @@ use super::archive::{self, MAX_NESTING, is_archive};
 use super::builder::Builder;
 use super::error::BuildResult;
 use super::folders::{declares_a_bot, inner_projects, is_run_script, wrapped_folder};
-use super::listing::{extension_of, is_document, name_of, relative};
+use super::listing::{extension_of, is_document, name_of, relative, stem_of};
 use super::manifest::{self, Commands, Manifest, is_manifest};
 use super::program::Program;
 use super::toolchain::{self, Project, Toolchain};
 use super::{foreign, mend, source};
 use crate::util::problem::Problem;
+use crate::util::text;
 
 /// With more entry points than this, the bot must be named.
 pub const MAX_TRIED: usize = 64;
@@ -41,6 +42,8 @@ pub struct Entry {
     pub file: PathBuf,
     pub place: Rc<Place>,
     pub way: Way,
+    /// Why it may not be what was meant, even if it is the only candidate.
+    pub doubt: Option<Problem>,
 }
 
 /// How an entry point is run.
@@ -64,7 +67,7 @@ impl Place {
 
     pub fn entry(self: &Rc<Self>, file: &Path, way: Way) -> Entry {
         let label = self.label_of(file).to_string_lossy().replace('\\', "/");
-        Entry { label, file: file.into(), place: self.clone(), way }
+        Entry { label, file: file.into(), place: self.clone(), way, doubt: None }
     }
 
     fn top_files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -159,7 +162,7 @@ impl Builder<'_> {
         for archive in loose.iter().filter(|file| is_archive(file)) {
             // One more than can be tried is enough to tell that there are too many.
             let inner = self.entries_at(place, archive)?.into_iter().take(MAX_TRIED + 1);
-            entries.extend(inner.map(|entry| unless_superseded(entry, &by_name)));
+            entries.extend(inner.map(|entry| with_doubt_about_helpers(entry, &by_name)));
         }
         if entries.is_empty() {
             // Source with no main is never a program, but any other file may be one after all.
@@ -188,7 +191,7 @@ impl Builder<'_> {
         Ok(vec![place.entry(file, way)])
     }
 
-    /// What is in an archive, with the data that was handed in beside it.
+    /// What is in an archive, with the data and the modules that were handed in beside it.
     fn opened(&self, place: &Place, archive: &Path) -> BuildResult<Rc<Place>> {
         if place.nesting == MAX_NESTING {
             return Err(archive::too_deeply_nested().into());
@@ -196,12 +199,14 @@ impl Builder<'_> {
         self.refuse_unpacking_more()?;
         let holder = archive.parent().unwrap_or(&place.folder);
         let beside = place.files.iter().filter(|file| file.starts_with(holder) && *file != archive);
-        let data: Vec<&PathBuf> = beside.filter(|file| self.is_data(file, place)).collect();
-        let folder = if data.is_empty() {
-            self.unpacked(archive)?
-        } else {
-            self.unpacked_among(archive, &data, holder)?
-        };
+        let alone = self.unpacked(archive)?;
+        let scripts = self.files_in(&alone).into_iter().filter(|file| mend::language_of(file).is_some());
+        let imports = text::join(scripts.take(MAX_TRIED).map(|script| source::text_of(&script)), "\n");
+        let is_module =
+            |file: &Path| file.parent() == Some(holder) && source::imports(&imports, &stem_of(file));
+        let data: Vec<&PathBuf> =
+            beside.filter(|file| self.is_data(file, place) || is_module(file) && !is_archive(file)).collect();
+        let folder = if data.is_empty() { alone } else { self.unpacked_among(archive, &data, holder)? };
         Ok(self.place(&folder, place.label_of(archive), place.nesting + 1))
     }
 
@@ -238,7 +243,7 @@ impl Builder<'_> {
 }
 
 /// An entry point in an archive is in doubt if one of the `loose` files may be a mended version of a file that it uses.
-fn unless_superseded(entry: Entry, loose: &HashMap<String, &Path>) -> Entry {
+fn with_doubt_about_helpers(entry: Entry, loose: &HashMap<String, &Path>) -> Entry {
     let has_other_version = |packed: &&PathBuf| {
         let is_helper = **packed != entry.file && !is_document(packed);
         is_helper && loose.get(&name_of(packed)).is_some_and(|file| !source::are_equal(file, packed))
@@ -247,7 +252,7 @@ fn unless_superseded(entry: Entry, loose: &HashMap<String, &Path>) -> Entry {
     let packed = entry.place.files.iter().filter(|_| !is_archive(&entry.file)).find(has_other_version);
     let Some(packed) = packed else { return entry };
     let names = [name_of(packed), entry.place.label_of(packed).display().to_string()];
-    Entry { way: Way::Broken(toolchain::two_versions(names)), ..entry }
+    Entry { doubt: Some(toolchain::two_versions(names)), ..entry }
 }
 
 /// `None` for a file that is no code.

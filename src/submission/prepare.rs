@@ -107,7 +107,7 @@ impl Preparation<'_> {
 
     /// Builds an entry point, and gives the ways to run it, the likeliest first. None if it has no main after all.
     pub(super) fn ways_to_run(self, entry: &Entry) -> BuildResult<Vec<Program>> {
-        let Entry { label, file, place, way } = entry;
+        let Entry { label, file, place, way, .. } = entry;
         let ways = match way {
             Way::Source(language) => self.of_source_in(place, file, language)?,
             Way::Commands(commands) => {
@@ -211,6 +211,7 @@ impl Preparation<'_> {
             file: launch.program.clone(),
             place: entry.place.clone(),
             way: Way::Made(Program::new(launch, Some(language)).into()),
+            doubt: None,
         };
         Ok(made.into_iter().map(as_entry).collect())
     }

@@ -52,9 +52,11 @@ pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Writ
             "\n{}",
             printable(&format!("{} is held: {}", member.student.name_and_id(), problem.headline()))
         )?;
-        // Indented evidence quotes a program, and is on the student's page.
-        for line in
-            problem.evidence.iter().filter(|line| *line != problem.headline() && !line.starts_with(' '))
+        // What a program printed is indented below a line with a colon, and is on the student's page.
+        for line in problem
+            .evidence
+            .iter()
+            .filter(|line| *line != problem.headline() && !line.starts_with(' ') && !line.ends_with(':'))
         {
             writeln!(out, "  ({line})")?;
         }

@@ -57,7 +57,7 @@ pub struct Digests {
 
 fn unreadable(path: &Path, cause: &io::Error) -> Problem {
     Problem::new("its files cannot be read")
-        .because(format!("{} cannot be read: {cause}", name_of(path)))
+        .because(format!("{} cannot be read: {}", name_of(path), cause.kind()))
         .of_kind(problem::Kind::Unreadable)
         .operator_can(format!("make {} readable, or download it again", path.display()))
 }

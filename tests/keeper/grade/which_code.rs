@@ -144,6 +144,8 @@ fn a_broken_version_that_shares_a_module_and_a_mended_helper_beside_an_archive()
         .prints("(new.py does not start: SyntaxError")
         .prints("hw.zip/order.py");
     course.adjusted_gives("student,entry\nann,bot.py\nbob,hw.zip\n", "", "ann=5 bob=5");
+    course.hand_in("bob/hw.zip", zipped(&files[..2]));
+    course.gives("", "ann=held bob=10");
 }
 
 #[test]
