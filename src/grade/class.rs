@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::attempt::{Attempt, Outcome};
+use super::attempt::Outcome;
 use super::folder::{self, Folder};
 use super::gradescope;
 use super::marks::rounded;
@@ -51,10 +51,6 @@ pub fn record_names(
     records.into_iter().zip(distinct).map(|(record, stem)| (record, format!("{stem}.jsonl").into())).collect()
 }
 
-fn outcomes_of(member: &Member) -> Result<Vec<Outcome>> {
-    member.attempts.iter().map(Attempt::outcome).collect()
-}
-
 /// Whether a grade and a rank can rest on these runs.
 fn count(outcomes: &[Outcome]) -> bool {
     !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.doubt().is_none())
@@ -64,7 +60,7 @@ impl Class<'_> {
     /// Writes a student's files as soon as their own games are over, with no place yet.
     pub fn write_early(&self, place: usize, outputs: &mut Outputs) -> Result<()> {
         let member = &self.members[place];
-        let outcomes = outcomes_of(member)?;
+        let outcomes = member.outcomes()?;
         let runs = self.batches[&member.batch].iter().zip(&member.attempts).filter(|_| count(&outcomes));
         let alone =
             runs.map(|(marked, attempt)| results::standings_of_one(marked.stage, marked.optimum, attempt));
@@ -73,7 +69,7 @@ impl Class<'_> {
 
     /// Writes the records and all pages. The grades are in the order of the members.
     pub fn write_all(&self, outputs: &mut Outputs) -> Result<Vec<Grade>> {
-        let outcomes = self.members.iter().map(outcomes_of).collect::<Result<Vec<_>>>()?;
+        let outcomes = self.members.iter().map(Member::outcomes).collect::<Result<Vec<_>>>()?;
         // On the public page not even the order of a tie may follow the names.
         let mut ranked: Vec<usize> =
             (0..self.members.len()).filter(|&place| count(&outcomes[place])).collect();

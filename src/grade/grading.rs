@@ -6,7 +6,7 @@ use super::attempt::Attempt;
 use super::class::Class;
 use super::folder;
 use super::ledger::Ledger;
-use super::members::{Member, partners};
+use super::members::{Member, author_of};
 use super::plan::{Grading, Plan, batches_of};
 use super::playing::{Event, Forecast, Playing};
 use super::results::{Batch, Grade};
@@ -75,7 +75,7 @@ impl Grading {
         };
         let batches: BTreeMap<usize, Batch> = batches_of(members).into_iter().map(batch).collect();
         for place in 0..members.len() {
-            let author = &members[partners(members, place).last().unwrap_or(place)];
+            let author = author_of(members, place);
             let Batch { stages, terms, .. } = &batches[&author.batch];
             let attempt = |(stage, terms): (&Stage, &cache::Key)| {
                 let mut key = terms.clone();

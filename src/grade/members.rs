@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::adjust::{Adjustment, Adjustments, Decision};
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Outcome};
 use super::download::{Digests, Student, tell_apart};
 use super::names::name_key;
 use super::roster::{Owners, Person, Roster};
@@ -51,11 +51,21 @@ impl Member {
     pub fn has_settled_total(&self) -> bool {
         self.decision.total.is_some() || self.is_excused_on_roster
     }
+
+    /// How each stage went.
+    pub(super) fn outcomes(&self) -> Result<Vec<Outcome>> {
+        self.attempts.iter().map(Attempt::outcome).collect()
+    }
 }
 
 /// The member at this place, then their partner, and so on to the one whose files play.
 pub fn partners(members: &[Member], place: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(place), |&place| members[place].partner).take(members.len() + 1)
+}
+
+/// Whose files play for the member at this place: their own, unless they have a partner.
+pub fn author_of(members: &[Member], place: usize) -> &Member {
+    &members[partners(members, place).last().unwrap_or(place)]
 }
 
 /// The class, and whose grade goes in each row of the roster.
@@ -79,7 +89,7 @@ pub fn of_class(
         invalid!("a class has at most {MAX_BOTS} students, not {}; grade it in groups", members.len());
     }
     for (place, line) in lines_of_partners {
-        let last = &members[partners(&members, place).last().unwrap_or(place)];
+        let last = author_of(&members, place);
         if last.partner.is_some() {
             return Err(adjustments
                 .mistake(line, "`same_as` goes in a circle; leave it empty for the one who handed in"));

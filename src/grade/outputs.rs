@@ -36,9 +36,11 @@ pub struct Draft {
 
 /// `None` if it is no plain file.
 pub fn digest_of(path: &Path) -> Option<String> {
-    let mut key = Key::default();
-    key.add_contents(path);
-    path.symlink_metadata().is_ok_and(|found| found.is_file()).then(|| key.name())
+    path.symlink_metadata().is_ok_and(|found| found.is_file()).then(|| {
+        let mut key = Key::default();
+        key.add_contents(path);
+        key.name()
+    })
 }
 
 impl<'a> Outputs<'a> {

@@ -11,7 +11,7 @@ use super::first_format;
 use super::folder::{self, Folder};
 use super::ledger::Ledger;
 use super::marks::Target;
-use super::members::{self, Member, partners};
+use super::members::{self, Member, author_of};
 use super::outputs::Outputs;
 use super::playing::Event;
 use super::previous::{self, Previous};
@@ -78,7 +78,7 @@ impl Grading {
             ledger.batches.use_seeds(&self.seed, self.stages.iter().map(|stage| &stage.header.seed));
         ledger.note_arrivals(&mut members, has_new_seed);
         for place in 0..members.len() {
-            members[place].batch = members[partners(&members, place).last().unwrap_or(place)].batch;
+            members[place].batch = author_of(&members, place).batch;
         }
 
         let outputs = Outputs::new(&self.folder, &ledger.outputs);

@@ -156,8 +156,8 @@ impl Playing<'_> {
     }
 
     fn tell_problems(&self, place: usize, with_no_start: bool, tell: &mut dyn FnMut(Event)) -> Result<()> {
-        let Member { student, attempts, .. } = &self.members[place];
-        let outcomes = attempts.iter().map(Attempt::outcome).collect::<Result<Vec<_>>>()?;
+        let member = &self.members[place];
+        let (student, outcomes) = (&member.student, member.outcomes()?);
         if let Some(what) = outcomes.iter().find_map(|outcome| outcome.passed_over.as_ref()) {
             tell(Event::Remark { student, what });
         }

@@ -11,7 +11,6 @@ use crate::util::error::{Result, invalid};
 use crate::util::files::resolve;
 
 /// What an earlier week says about this one's class.
-#[derive(Default)]
 pub struct Previous {
     /// In the order of the members.
     pub accounts: Vec<Option<Account>>,
