@@ -50,7 +50,7 @@ pub struct Attempt {
 pub struct Outcome {
     /// The entry point that played.
     pub entry: Option<String>,
-    /// Why the bot did not start; or else the first thing that leaves doubt, or that an installation may mend.
+    /// The first thing that leaves doubt; or else why the bot did not start, or what an installation may mend.
     pub problem: Option<Problem>,
     pub has_started: bool,
     /// The first fault, for the teacher, if no game went without one.
@@ -210,7 +210,11 @@ impl Scribe<'_> {
         self.first_fault
             .get_or_insert_with(|| format!("{kind}: {}", without_cache_paths(problem).headline()));
         let is_hidden = self.has_started && self.stage.hides_its_games();
-        if self.problem.is_none() && (!self.has_started || problem.kind.may_pass()) {
+        let matters_more = match &self.problem {
+            None => !self.has_started || problem.kind.may_pass(),
+            Some(kept) => problem.kind.leaves_doubt() && !kept.kind.leaves_doubt(),
+        };
+        if matters_more {
             let mut problem = without_cache_paths(problem);
             if is_hidden {
                 // All else may be the bot's own words.

@@ -189,6 +189,18 @@ fn a_compiler_that_the_machine_lacks_holds_the_grade() {
 }
 
 #[test]
+fn a_missing_tool_holds_the_grade_after_a_missing_file_too() {
+    let script = r#"#!/bin/sh
+read -r hello
+echo '{"ready":true}'
+read -r turn
+case "$turn" in *'"id":1,'*) exec ./forgotten ;; esac
+exec no-such-runtime
+"#;
+    Course::with(&[("ann/run", script)]).gives("", "ann=held").prints("install no-such-runtime");
+}
+
+#[test]
 fn a_dry_run_lists_what_would_play_and_writes_nothing() {
     needs!("python3");
     let logging = python("", &format!("open({:?}, 'w') and 'r'", "played"));
