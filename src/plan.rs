@@ -64,10 +64,13 @@ pub(crate) struct Slot {
 }
 
 impl Schedule {
-    pub fn new(seats: usize, bots: usize, games: &Selection) -> Self {
+    /// In a duel all `bots` meet each other, unless the last of them are `opponents`: then the others meet only those.
+    pub fn new(seats: usize, bots: usize, opponents: usize, games: &Selection) -> Self {
+        let named = bots - opponents;
+        let rivals_of = |first: usize| if opponents == 0 { first + 1..bots } else { named..bots };
         let lineups = match seats {
             1 => (0..bots).map(|bot| [bot, 0]).collect(),
-            _ => (0..bots).flat_map(|first| (first + 1..bots).map(move |second| [first, second])).collect(),
+            _ => (0..named).flat_map(|first| rivals_of(first).map(move |second| [first, second])).collect(),
         };
         let seats = seats as u32;
         let shard = games.shard.unwrap_or(Shard::WHOLE);
@@ -148,6 +151,7 @@ mod tests {
         let schedule = Schedule::new(
             seats,
             seats,
+            0,
             &Selection { count, shard: shard.parse().ok(), ..Default::default() },
         );
         (0..).map_while(|index| schedule.slot(index)).map(|slot| slot.id).collect()
@@ -163,7 +167,7 @@ mod tests {
     #[test]
     fn find_is_the_inverse_of_slot() {
         let schedule =
-            Schedule::new(2, 4, &Selection { count: 20, shard: "2/3".parse().ok(), ..Default::default() });
+            Schedule::new(2, 4, 0, &Selection { count: 20, shard: "2/3".parse().ok(), ..Default::default() });
         for slot in (0..).map_while(|index| schedule.slot(index)) {
             let mut seated: Vec<usize> = schedule.seated(slot).collect();
             assert_eq!(schedule.find(&seated, slot.id), Some(slot));

@@ -97,8 +97,8 @@ pub(crate) struct TurnSeeds {
 impl TurnSeeds {
     pub const PURPOSE: &str = "bot";
 
-    pub fn new(streams: &Streams, id: u32) -> Self {
-        Self { stream: streams.nth(id.into()), drawn: 0 }
+    pub fn new(streams: &Streams, number: u32) -> Self {
+        Self { stream: streams.nth(number.into()), drawn: 0 }
     }
 
     /// Turns must be asked for in rising order. Those of an opening are skipped.

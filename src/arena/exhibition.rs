@@ -25,7 +25,7 @@ impl<'a, G: Playable> Exhibition<'a, G> {
     /// Plays game 1. The guest is started only if its opponents do start.
     pub fn play(&self, guest: &mut dyn Player<G>, name: &str, seat: usize) -> Result<Played> {
         let header = &self.run.header;
-        let referee = Referee::new(self.game, &header.seed, &header.games);
+        let referee = Referee::for_run(self.game, header);
         let mut names = header.bots.clone();
         names.insert(seat, name.into());
 

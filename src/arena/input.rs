@@ -54,7 +54,7 @@ pub fn lines_sent<G: Playable>(
         seats.iter_mut().map(|player| player as _).enumerate().collect();
     players.sort_by_key(|(seat, _)| member_at(*seat, game.id, G::SEATS));
     let mut players: Vec<_> = players.into_iter().map(|(_, player)| player).collect();
-    Referee::new(rules, &header.seed, &header.games).play_one(&mut players, game.id, game.bots.clone())?;
+    Referee::for_run(rules, header).play_one(&mut players, game.id, game.bots.clone())?;
 
     let mut lines = Vec::new();
     wire::write_hello(rules, &mut lines);

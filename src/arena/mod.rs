@@ -4,7 +4,8 @@ pub mod check;
 mod dispatcher;
 pub mod exhibition;
 pub mod input;
-mod outputs;
+pub mod origin;
+pub mod outputs;
 mod recorder;
 mod referee;
 pub mod resume;
@@ -12,7 +13,6 @@ pub mod review;
 mod run;
 mod sequencer;
 pub mod verify;
-pub mod versions;
 mod workers;
 
 pub use recorder::Listener;

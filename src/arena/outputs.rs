@@ -1,9 +1,10 @@
-//! Keeps a run's record and other outputs from replacing anything that it reads.
+//! Keeps a command's outputs from replacing anything that it reads, or anybody's work.
 
 use std::path::{Path, PathBuf};
 
-use crate::record::Reader;
-use crate::submission::spec::{Bot, Spec};
+use crate::record::{is_record, refuse_replacing_other_file};
+use crate::submission::bot_files::is_source;
+use crate::submission::spec::Bot;
 use crate::util::error::{Result, invalid};
 use crate::util::files;
 
@@ -16,7 +17,7 @@ pub fn refuse_clashes(
     let inputs = || inputs.iter().map(PathBuf::as_path).chain(bots.iter().flat_map(|bot| bot.spec.paths()));
     if let Some(record) = record {
         files::refuse_overwriting(record, inputs())?;
-        bots.iter().try_for_each(|bot| refuse_bots_own_file(record, bot))?;
+        refuse_replacing_other_file(record)?;
     }
     for other in others {
         files::refuse_overwriting(other, inputs())?;
@@ -27,17 +28,13 @@ pub fn refuse_clashes(
     Ok(())
 }
 
-/// A bot's folder may hold an earlier record, but its other files may be its source.
-fn refuse_bots_own_file(record: &Path, bot: &Bot) -> Result<()> {
-    if let Spec::Folder(folder) = &bot.spec
-        && record.is_file()
-        && files::resolve(record).starts_with(files::resolve(folder))
-        && Reader::open(record).is_err_and(|error| !error.is_unfinished())
-    {
+/// For an output that is no record, such as a report: refuses a path that has a record or a program's code.
+pub fn refuse_replacing_work(path: &Path) -> Result<()> {
+    let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if has_contents && (is_record(path) || is_source(path)) {
         invalid!(
-            "writing {} would replace a file of the bot {}; choose another name",
-            record.display(),
-            bot.name
+            "{} is a record or source code, so it is not replaced; choose another name, or delete it",
+            path.display()
         );
     }
     Ok(())

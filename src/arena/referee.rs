@@ -11,7 +11,7 @@ use crate::plan::{Slot, member_at};
 use crate::player::{Failure, Player};
 use crate::protocol::wire::Ending;
 use crate::protocol::{FaultKind, Turn};
-use crate::record::{BotFault, GameRecord, Selection};
+use crate::record::{BotFault, GameRecord, Header, Selection};
 use crate::seed::{Seed, Streams, TurnSeeds};
 use crate::util::error::Result;
 use crate::util::problem::Problem;
@@ -69,11 +69,25 @@ pub struct Referee<'a, G: Game> {
     game: &'a G,
     dealer: Dealer<G>,
     turn_seeds: Streams,
+    /// So many games in a row have the same turn seeds.
+    games_per_stream: u32,
 }
 
 impl<'a, G: Playable> Referee<'a, G> {
     pub fn new(game: &'a G, seed: &Seed, games: &Selection) -> Self {
-        Self { game, dealer: game.dealer(seed, games), turn_seeds: seed.streams(TurnSeeds::PURPOSE) }
+        Self {
+            game,
+            dealer: game.dealer(seed, games),
+            turn_seeds: seed.streams(TurnSeeds::PURPOSE),
+            // With the same dice in both games of a round, it cannot matter which bot was named first.
+            games_per_stream: G::SEATS as u32,
+        }
+    }
+
+    /// For the games of a run or a record.
+    pub fn for_run(game: &'a G, header: &Header) -> Self {
+        let referee = Self::new(game, &header.seed, &header.games);
+        if header.has_seeds_by_game() { Self { games_per_stream: 1, ..referee } } else { referee }
     }
 
     /// Plays up to `window` games at a time. False if it left some unfinished.
@@ -157,7 +171,7 @@ impl<'a, G: Playable> Referee<'a, G> {
         Box::new(OpenGame {
             fixture,
             state: self.game.start((self.dealer)(id.div_ceil(G::SEATS as u32))),
-            seeds: TurnSeeds::new(&self.turn_seeds, id),
+            seeds: TurnSeeds::new(&self.turn_seeds, id.div_ceil(self.games_per_stream)),
             seat: 0,
             had_company: false,
         })

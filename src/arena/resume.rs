@@ -1,14 +1,17 @@
 //! `--resume`: takes over the games of an unfinished record.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use super::origin::Origin;
 use super::sequencer::Finished;
-use super::{Listener, Played, versions};
+use super::{Listener, Played};
+use crate::process::os;
 use crate::record::{Header, Reader, Writer};
-use crate::submission::spec::Bot;
+use crate::submission::spec::{Bot, Spec};
+use crate::submission::version::Version;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Attempt, Result, invalid};
 use crate::util::files::{self, Replacement};
@@ -56,11 +59,13 @@ impl<'a> UnfinishedRecord<'a> {
         Ok(())
     }
 
-    /// Reads all the games, and opens the record for more after the last that is in order. A damaged record is
-    /// left as it was.
+    /// Reads the games of the `bots` that still have their `versions`, and opens the record for more after the last that
+    /// is in order. A damaged record is left as it was.
     pub(super) fn take_over(
         self,
         bots: &[Bot],
+        versions: &[Version],
+        is_private: bool,
         listener: &mut dyn Listener,
         cancel: &Cancel,
     ) -> Result<(Writer<File>, Finished)> {
@@ -69,19 +74,35 @@ impl<'a> UnfinishedRecord<'a> {
         let mut file = File::options().write(true).open(path).at("write", path)?;
         lock_file(&file, path)?;
         let mut comparison = Writer::new(Comparison::with(path)?, path, &header)?;
-        let mut players = HashSet::new();
-        let finished = copy_games(record, &mut comparison, cancel, |played| {
-            players.extend(played.game.bots.iter().cloned());
-            listener.kept_game(played)
-        })?;
+        let origin = Origin::of(path, &header);
+        let is_same = |(place, bot): (usize, &Bot)| match &origin {
+            Some(origin) => origin.versions.get(place).is_some_and(|old| old.is_still(&versions[place])),
+            None => matches!(bot.spec, Spec::Builtin(_)),
+        };
+        let is_kept: Vec<bool> = bots.iter().enumerate().map(is_same).collect();
+        let (finished, dropped) =
+            copy_games(record, &mut comparison, &is_kept, cancel, |played| listener.kept_game(played))?;
         comparison.flush()?;
-        warn_of_changes(&versions::changed(path, &header, bots, |bot| players.contains(&bot.name)), listener);
+        if !dropped.is_empty() {
+            let names = few(dropped.iter().map(|&bot| &header.bots[bot]));
+            listener.warning(&match origin {
+                Some(_) => {
+                    format!("the files or arguments of {names} have changed, so those games are played again")
+                }
+                None => format!(
+                    "the cache does not know which files {names} played with, so those games are played again"
+                ),
+            });
+        }
+        if is_private {
+            os::make_private(path).at("protect", path)?;
+        }
         files::remove_abandoned_drafts(&files::folder_of(path));
 
         let writer = comparison.move_to(|comparison| {
             if comparison.differs {
                 drop(file);
-                return rewrite(path, cancel);
+                return rewrite(path, &is_kept, cancel);
             }
             // This drops a torn last line, and the games that wait for an earlier one.
             file.set_len(comparison.same_bytes).at("write", path)?;
@@ -94,23 +115,28 @@ impl<'a> UnfinishedRecord<'a> {
     }
 }
 
-/// Writes the games that are in order, and shows each to `see`.
+/// Writes the games that are in order, and shows each to `see`. It passes over the games of a bot that is not kept, and
+/// also returns the places of the bots that have lost games so.
 fn copy_games(
     mut record: Reader,
     to: &mut Writer<impl Write>,
+    is_kept: &[bool],
     cancel: &Cancel,
     mut see: impl FnMut(&Played) -> Result<()>,
-) -> Result<Finished> {
+) -> Result<(Finished, BTreeSet<usize>)> {
     let schedule = record.header().schedule();
     let mut finished = Finished::default();
+    let mut dropped = BTreeSet::new();
     loop {
         cancel.check()?;
         let (slot, game) = match record.next_game() {
             Ok(Some(entry)) => entry,
             Err(error) if !error.is_unfinished() => return Err(error.into()),
-            Ok(None) | Err(_) => return Ok(finished),
+            Ok(None) | Err(_) => return Ok((finished, dropped)),
         };
-        if let Some(played) = finished.add(Played { slot, game, problems: Vec::new() }, &schedule) {
+        if schedule.seated(slot).any(|bot| !is_kept[bot]) {
+            dropped.extend(schedule.seated(slot).filter(|&bot| !is_kept[bot]));
+        } else if let Some(played) = finished.add(Played { slot, game, problems: Vec::new() }, &schedule) {
             to.game(slot, &played.game)?;
             see(&played)?;
         }
@@ -118,22 +144,12 @@ fn copy_games(
 }
 
 /// For a record that an editor has saved in another form: a copy in the keeper's own takes its place.
-fn rewrite(path: &Path, cancel: &Cancel) -> Result<File> {
+fn rewrite(path: &Path, is_kept: &[bool], cancel: &Cancel) -> Result<File> {
     let record = Reader::open(path)?.passing_gaps();
     let mut copy = Writer::new(Replacement::create(path)?, path, record.header())?;
-    copy_games(record, &mut copy, cancel, |_| Ok(()))?;
+    copy_games(record, &mut copy, is_kept, cancel, |_| Ok(()))?;
     // A draft is locked already.
     copy.into_inner()?.commit()
-}
-
-fn warn_of_changes(changed: &[&Bot], listener: &mut dyn Listener) {
-    if !changed.is_empty() {
-        let (has, its) = if changed.len() == 1 { ("has", "its") } else { ("have", "their") };
-        listener.warning(&format!(
-            "{} {has} changed since, but {its} old games stand, faults and all; drop --resume to play those again",
-            few(changed.iter().map(|bot| &bot.name))
-        ));
-    }
 }
 
 /// Takes the bytes that a record should start with, and finds out whether it does.

@@ -43,7 +43,7 @@ impl<'a, G: Playable> Reviews<'a, G> {
             Some(Draft { name: name.clone(), reviewer, games: 0, faults: 0 })
         };
         Self {
-            referee: Referee::new(rules, &header.seed, &header.games),
+            referee: Referee::for_run(rules, header),
             schedule: header.schedule(),
             drafts: header.bots.iter().enumerate().map(draft).collect(),
             max_games,

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use super::origin::Origin;
+use super::outputs;
 use super::recorder::{Listener, Recorder};
 use super::resume::UnfinishedRecord;
 use super::sequencer::Finished;
 use super::workers::{Field, Pace};
-use super::{outputs, versions};
 use crate::games::{Playable, with_game};
 use crate::player::logs::{self, Log};
 use crate::player::{AskOnce, Entrant, Failure, Observer, RunSettings, Start, Usage};
@@ -17,10 +18,11 @@ use crate::process::os::OwnPipes;
 use crate::process::{self, os};
 use crate::record::{Header, Writer};
 use crate::submission::spec::{Bot, Spec};
+use crate::submission::version::Version;
 use crate::submission::{Surroundings, cache};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
-use crate::util::{cores, lock};
+use crate::util::{cores, files, lock};
 
 /// All that says how a run is to be played. Making one changes nothing, and a process can play any number.
 pub struct Run {
@@ -87,18 +89,19 @@ impl Run {
         let mut entrants = self.enter(game, &settings)?;
         let logs = self.open_logs()?;
 
+        // The record repeats what is in the files of the seed and the secrets.
+        let is_private = !self.inputs.is_empty();
+        let versions = self.versions();
         let (record, kept) = match (unfinished, &self.out) {
             (Some(unfinished), _) => {
-                let (record, kept) = unfinished.take_over(&self.bots, listener, &self.cancel)?;
+                let (record, kept) =
+                    unfinished.take_over(&self.bots, &versions, is_private, listener, &self.cancel)?;
                 (Some(record), Some(kept))
             }
-            (None, Some(path)) => {
-                let record = Writer::create(path, &self.header)?;
-                versions::remember(path, &self.header, &self.bots, &self.readable);
-                (Some(record), None)
-            }
+            (None, Some(path)) => (Some(Writer::create(path, &self.header, is_private)?), None),
             (None, None) => (None, None),
         };
+        self.save_origin(&versions);
         listener.started(kept.as_ref().map(Finished::count));
         if entrants.iter().any(|entrant| !entrant.is_builtin()) {
             os::tree_warning().into_iter().for_each(|warning| listener.warning(warning));
@@ -132,6 +135,7 @@ impl Run {
         let played = field.play(finished, &mut recorder);
         // Whatever went wrong, the finished games belong on the disk.
         let flushed = recorder.flush();
+        self.note_own_output(versions);
         played?;
         flushed?;
         recorder.record.map(Writer::finish).transpose()?;
@@ -156,6 +160,30 @@ impl Run {
     /// Refuses a path for another output if that would replace one of the run's inputs, or its record.
     pub fn refuse_further_output(&self, path: &Path) -> Result<()> {
         outputs::refuse_clashes(self.out.as_deref(), &[path.into()], &self.inputs, &self.bots)
+    }
+
+    /// The record, if it is a file that can be resumed.
+    fn resumable_record(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|path| self.served.is_none() && (path.is_file() || !path.exists()))
+    }
+
+    /// The bots as they are now. Empty unless the run can be resumed.
+    fn versions(&self) -> Vec<Version> {
+        let outputs: Vec<PathBuf> = self.out.iter().chain(&self.logs).cloned().collect();
+        self.resumable_record().map(|_| Version::of_all(&self.bots, &outputs)).unwrap_or_default()
+    }
+
+    fn save_origin(&self, versions: &[Version]) {
+        if let Some(record) = self.resumable_record() {
+            let readable = self.readable.iter().map(|path| files::resolve(path)).collect();
+            Origin { versions: versions.into(), readable }.save(record, &self.header);
+        }
+    }
+
+    /// What a bot writes while it plays does not make it another bot.
+    fn note_own_output(&self, mut at_start: Vec<Version>) {
+        at_start.iter_mut().zip(self.versions()).for_each(|(version, end)| version.note_own_output(&end));
+        self.save_origin(&at_start);
     }
 
     fn unfinished_record(&self) -> Result<Option<UnfinishedRecord<'_>>> {

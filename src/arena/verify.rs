@@ -8,11 +8,12 @@ use super::{Listener, Played, Referee};
 use crate::games::{Playable, Rules, with_game};
 use crate::plan::member_at;
 use crate::player::{Answer, Failure, Player};
-use crate::protocol::{FaultKind, Turn};
+use crate::protocol::Turn;
 use crate::record::{GameRecord, Header, ReadError, Reader};
-use crate::submission::spec::{self, Bot};
+use crate::submission::spec::{Bot, Spec};
 use crate::util::error::{Error, Result, invalid};
 use crate::util::problem::Problem;
+use crate::util::text::printable;
 
 /// A game that came out otherwise than its record says.
 pub struct Mismatch {
@@ -84,9 +85,7 @@ pub(super) fn referee_game<G: Playable>(
     line: u64,
 ) -> Option<Mismatch> {
     let unplayed = |seat| {
-        let fault = game
-            .fault_at(seat)
-            .filter(|fault| matches!(fault.kind, FaultKind::NoStart | FaultKind::GivenUp))?;
+        let fault = game.fault_at(seat).filter(|fault| !fault.kind.was_played())?;
         Some((seat, *Failure::recorded(fault)))
     };
     let forfeits: Vec<_> = (0..G::SEATS).filter_map(unplayed).collect();
@@ -105,7 +104,7 @@ pub(super) fn referee_game<G: Playable>(
 
 /// How one game of a record with this header goes against the rules, if it does.
 pub fn check_game(header: &Header, recorded: GameRecord, line: u64) -> Option<Mismatch> {
-    with_game!(&header.rules, game => referee_game(&Referee::new(game, &header.seed, &header.games), recorded, line))
+    with_game!(&header.rules, game => referee_game(&Referee::for_run(game, header), recorded, line))
 }
 
 /// The first game of the record that the rules do not bear out.
@@ -114,7 +113,7 @@ pub fn check_record(record: &mut Reader) -> Result<Option<Mismatch>, ReadError> 
 }
 
 fn referee_record<G: Playable>(game: &G, record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
-    let referee = Referee::new(game, &record.header().seed, &record.header().games);
+    let referee = Referee::for_run(game, record.header());
     while let Some((_, recorded)) = record.next_game()? {
         if let Some(mismatch) = referee_game(&referee, recorded, record.line()) {
             return Ok(Some(mismatch));
@@ -125,20 +124,8 @@ fn referee_record<G: Playable>(game: &G, record: &mut Reader) -> Result<Option<M
 
 /// Gives the bots that are to play a record's games again its names, and puts them in its order.
 pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
-    if let [lone] = &bots[..]
-        && let Some(builtin) = header.rules.profile().default_opponent()
-    {
-        // The name is only a hint. A rematch finds out if that bot is not the built-in.
-        let likely = header.bots[1..].iter().filter(|name| name.starts_with(builtin) && **name != lone.name);
-        let Some(name) = likely.min_by_key(|name| name.len()) else {
-            invalid!("a game needs two bots; name at least two of {}", header.roster());
-        };
-        let opponents = spec::opponents(&header.rules.profile(), None, &lone.name)?;
-        bots.extend(opponents.into_iter().map(|bot| Bot {
-            name: name.clone(),
-            argument: format!("{name}={}", bot.argument),
-            ..bot
-        }));
+    if !bots.is_empty() && bots.len() < header.bots.len() {
+        bots.extend(absent_opponents(&bots, header)?);
     }
     let is_everyone = bots.len() == header.bots.len();
     let taken: Vec<String> = bots.iter().map(|bot| bot.name.clone()).collect();
@@ -156,6 +143,38 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
     }
     bots.sort_by_cached_key(|bot| header.bots.iter().position(|name| *name == bot.name));
     Ok(bots)
+}
+
+/// The built-ins that stand in for opponents which the user has left out. A record does not say what its bots were, so
+/// each is tried for its name alone, and the rematch finds out if it plays otherwise.
+fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
+    let is_typed = |name: &String| typed.iter().any(|bot| bot.name == *name);
+    let opponents = &header.bots[header.bots.len() - header.opponents..];
+    let absent: Vec<&String> = match (typed, header.rules.profile().default_opponent()) {
+        _ if !opponents.is_empty() && !opponents.iter().any(is_typed) => opponents.iter().collect(),
+        ([_], Some(builtin)) => {
+            let likely = header.bots[1..].iter().filter(|name| name.starts_with(builtin) && !is_typed(name));
+            let Some(name) = likely.min_by_key(|name| name.len()) else {
+                invalid!("a game needs two bots; name at least two of {}", header.roster());
+            };
+            vec![name]
+        }
+        _ => Vec::new(),
+    };
+    fn builtins_of<G: Playable>(_: &G) -> &'static [&'static str] {
+        G::BUILTINS
+    }
+    let builtins = with_game!(&header.rules, game => builtins_of(game));
+    let stand_in = |name: &String| match builtins.iter().find(|builtin| name.starts_with(*builtin)) {
+        Some(builtin) => Ok(Bot {
+            argument: format!("{name}=builtin:{builtin}"),
+            ..Bot::named(name, Spec::Builtin((*builtin).into()))
+        }),
+        None => {
+            invalid!("the record's opponent {0} is no built-in; name it too, as in {0}=BOT", printable(name))
+        }
+    };
+    absent.into_iter().map(stand_in).collect()
 }
 
 /// Watches a run of some or all of a record's bots, in its order, until a game differs.

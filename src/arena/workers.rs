@@ -51,7 +51,7 @@ impl<G: Playable> Field<'_, G> {
     /// Plays the games that are not `finished`.
     pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<()> {
         let schedule = self.header.schedule();
-        let referee = Referee::new(self.game, &self.header.seed, &self.header.games);
+        let referee = Referee::for_run(self.game, self.header);
         let give_up = |slot, seats: &[usize]| {
             let fixture = Fixture { slot, bots: self.header.names(&schedule, slot) };
             referee.forfeit(fixture, seats.iter().map(|&seat| (seat, self.given_up())).collect())

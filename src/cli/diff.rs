@@ -7,8 +7,8 @@ use crate::game::Seating;
 use crate::games::Rules;
 use crate::record::Reader;
 use crate::report::sections::signed;
-use crate::stats::By;
 use crate::stats::diff::{Change, Diff, diff};
+use crate::stats::{By, Paired};
 use crate::util::error::{Result, invalid};
 use crate::util::grid::Grid;
 use crate::util::text::{count, few, or_dash, printable, thousands};
@@ -27,15 +27,18 @@ pub struct Args {
     old: PathBuf,
     /// A record of the same games
     new: PathBuf,
-    /// Exit with 1 only if a bot's total got worse
+    /// Exit with 1 only if a bot got worse, or faults in a game in which it did not
     #[arg(long)]
     no_worse: bool,
-    /// The bot that --no-worse judges [default: all in Mastermind, the first named in tic-tac-toe]
+    /// Let a bot that has new faults pass --no-worse
+    #[arg(long)]
+    allow_faults: bool,
+    /// The bot that --no-worse judges [default: all that were named; in a round robin, the first]
     #[arg(long, value_name = "NAME", requires = "no_worse")]
     bot: Option<String>,
-    /// What the verdict and --no-worse go by: the mean score, or skill, which has the luck taken out
-    #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
-    by: By,
+    /// What the verdict and --no-worse go by: the mean score, or skill [default: skill where there is one]
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    by: Option<By>,
     /// Print the comparison as one JSON object
     #[arg(long)]
     json: bool,
@@ -46,29 +49,51 @@ impl Args {
         let old = Reader::open(&self.old)?;
         let new = Reader::open(&self.new)?;
         let rules = old.header().rules.clone();
-        self.by.check(old.header())?;
+        let by = By::chosen(self.by, old.header())?;
+        let is_round_robin = rules.profile().is_duel() && new.header().opponents == 0;
+        let has_other_dice = old.header().has_seeds_by_game() != new.header().has_seeds_by_game();
         let diff = diff(old, new)?;
-        let worse: Vec<_> =
-            self.judged(&diff, &rules)?.iter().filter(|bot| bot.is_worse(&rules, self.by)).collect();
+        let judged = self.judged(&diff, is_round_robin)?;
+        if has_other_dice && diff.changed > 0 {
+            console::warn(
+                "only one of the records has format 1, so a bot that uses its seeds got other ones in each",
+            );
+        }
         if self.json {
             console::print_json(&diff)?;
             about_faults(&diff).for_each(console::warn);
         } else {
-            console::print(|out| self.write(&diff, &rules, out))?;
+            console::print(|out| self.write(&diff, &rules, by, out))?;
         }
-        for Change { name, old_total, new_total, skill, .. } in worse.iter().filter(|_| self.no_worse) {
-            console::fail(match skill.filter(|_| self.by == By::Skill) {
-                Some(skill) => format!("the skill of {name} got worse, by {:.6}", skill.difference),
-                None => format!("the total of {name} got worse, from {old_total} to {new_total}"),
-            });
+        if !self.no_worse {
+            return Ok(Verdict::passed_if(diff.is_empty()));
         }
-        Ok(Verdict::passed_if(if self.no_worse { worse.is_empty() } else { diff.is_empty() }))
+        let failures: Vec<String> = judged.iter().flat_map(|bot| self.failures(bot, &rules, by)).collect();
+        failures.iter().for_each(console::fail);
+        Ok(Verdict::passed_if(failures.is_empty()))
     }
 
-    /// Where bots meet, one's gain is another's loss, so they cannot all be held to their totals.
-    fn judged<'a>(&self, diff: &'a Diff, rules: &Rules) -> Result<&'a [Change]> {
+    /// Each reason why a bot does not pass `--no-worse`.
+    fn failures(&self, bot: &Change, rules: &Rules, by: By) -> impl Iterator<Item = String> {
+        let Change { name, old_total, new_total, skill, newly_faulted, .. } = bot;
+        let worse = bot.is_worse(rules, by).then(|| match skill.filter(|_| by == By::Skill) {
+            Some(skill) => format!("the skill of {name} got worse, by {:.6}", skill.difference),
+            None => format!("the total of {name} got worse, from {old_total} to {new_total}"),
+        });
+        let faults = (*newly_faulted > 0 && !self.allow_faults).then(|| {
+            format!(
+                "{name} has new faults in {}, which only --allow-faults allows",
+                count(*newly_faulted, "game")
+            )
+        });
+        worse.into_iter().chain(faults)
+    }
+
+    /// In a round robin one bot's gain is another's loss, so they cannot all be held to their totals.
+    fn judged<'a>(&self, diff: &'a Diff, is_round_robin: bool) -> Result<&'a [Change]> {
         let Some(name) = &self.bot else {
-            return Ok(if rules.profile().is_duel() { &diff.bots[..1] } else { &diff.bots });
+            let named = diff.bots.iter().take_while(|bot| !bot.opponent).count();
+            return Ok(&diff.bots[..if is_round_robin { 1 } else { named }]);
         };
         match diff.bots.iter().find(|bot| bot.name == *name) {
             Some(bot) => Ok(std::slice::from_ref(bot)),
@@ -79,7 +104,7 @@ impl Args {
         }
     }
 
-    fn write(&self, diff: &Diff, rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, diff: &Diff, rules: &Rules, by: By, out: &mut dyn Write) -> io::Result<()> {
         for (names, record) in [(&diff.only_old, &self.old), (&diff.only_new, &self.new)] {
             if !names.is_empty() {
                 writeln!(out, "{}", printable(&format!("Only in {}: {}", record.display(), few(names))))?;
@@ -90,7 +115,7 @@ impl Args {
             return writeln!(out, "No game differs, of {} compared.", thousands(diff.games));
         };
         writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
-        writeln!(out, "{}\n", changes(&diff.bots, rules, self.by))?;
+        writeln!(out, "{}\n", changes(&diff.bots, rules, by))?;
         let setbacks =
             || diff.bots.iter().flat_map(|bot| bot.worst.iter().map(move |setback| (bot, setback)));
         let mut grid = Grid::default();
@@ -133,19 +158,13 @@ fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
             format!("{} (was {})", bot.name, bot.old_name)
         }
     };
-    let interval = |bot: &Change| match bot.paired?.interval? {
+    let difference = |paired: Option<Paired>| or_dash(paired.map(|paired| signed(paired.difference, 3)));
+    let judged = |bot: &Change| if by == By::Skill { bot.skill } else { bot.paired };
+    let interval = |bot: &Change| match judged(bot)?.interval? {
         _ if bot.is_exact => Some("exact".into()),
         [low, high] => Some(format!("{} to {}", signed(low, 3), signed(high, 3))),
     };
-    let skill = |bot: &Change| {
-        let skill = bot.skill?;
-        let margin = skill
-            .interval
-            .filter(|_| !bot.is_exact)
-            .map(|[_, high]| format!(" ± {:.3}", high - skill.difference));
-        Some(signed(skill.difference, 3) + &margin.unwrap_or_default())
-    };
-    let verdict = |bot: &Change| match if by == By::Skill { bot.skill } else { bot.paired } {
+    let verdict = |bot: &Change| match judged(bot) {
         _ if by == By::Mean && bot.old_total == bot.new_total => "same total",
         Some(paired) if paired.difference == 0.0 => "same skill",
         Some(paired) if paired.significant && bot.is_worse(rules, by) => "worse",
@@ -158,15 +177,16 @@ fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
         .numbers("Worse", bots.iter().map(|bot| bot.worse))
         .numbers("Same", bots.iter().map(|bot| bot.same))
         .numbers("Total", bots.iter().map(|bot| format!("{} -> {}", bot.old_total, bot.new_total)))
-        .numbers(
-            "Mean",
-            bots.iter().map(|bot| or_dash(bot.paired.map(|paired| signed(paired.difference, 3)))),
-        )
-        .numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))));
-    if bots.iter().any(|bot| bot.skill.is_some()) {
-        grid.numbers("Skill", bots.iter().map(|bot| or_dash(skill(bot))));
+        .numbers("Mean", bots.iter().map(|bot| difference(bot.paired)));
+    if by == By::Skill {
+        grid.numbers("Skill", bots.iter().map(|bot| difference(bot.skill)));
     }
-    let but = |bot: &Change| if bot.new_faults > bot.old_faults { ", with more faults" } else { "" };
+    grid.numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))));
+    let but = |bot: &Change| match bot.newly_faulted {
+        0 => "",
+        _ if bot.new_faults > bot.old_faults => ", with more faults",
+        _ => ", with other faults",
+    };
     grid.words("Verdict", bots.iter().map(|bot| format!("{}{}", verdict(bot), but(bot))));
     grid
 }

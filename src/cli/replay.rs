@@ -91,7 +91,7 @@ impl Args {
                 let lines = with_game!(&header.rules, rules => lines_sent(rules, &header, &game, self.seat(&header, &game)))?;
                 console::print_data(|out| out.write_all(&lines))?;
             } else {
-                with_game!(&header.rules, rules => self.show(rules, &game))?;
+                with_game!(&header.rules, rules => self.show(rules, &header, &game))?;
             }
         }
         Ok(Verdict::Passed)
@@ -172,7 +172,7 @@ impl Args {
                 if *faults > 0 {
                     writeln!(
                         out,
-                        "First mend its faults: they cost it {}, which the figures below leave out.",
+                        "First mend its faults: they cost it {}. Below, only the moves that it made count.",
                         count(*faults, "game")
                     )?;
                     writeln!(out, "`keeper report` lists them.\n")?;
@@ -188,8 +188,9 @@ impl Args {
         })
     }
 
-    fn show<G: Playable>(&self, rules: &G, game: &GameRecord) -> Result<()> {
-        let Commentary { text, json: remarks } = rules.comment(G::own(&game.transcript), &game.bots);
+    fn show<G: Playable>(&self, rules: &G, header: &Header, game: &GameRecord) -> Result<()> {
+        let Commentary { text, json: remarks } =
+            rules.comment(G::own(&game.transcript), &game.bots, &header.games);
         if self.json {
             return console::print_json(&json!({"game": game, "remarks": remarks}));
         }

@@ -2,14 +2,16 @@ use std::path::PathBuf;
 
 use super::options::Gates;
 use super::{Verdict, console};
-use crate::record::Reader;
+use crate::arena::outputs;
+use crate::record::{Reader, derived_file};
 use crate::report::{Format, Readers, Report, Request};
+use crate::stats::By;
 use crate::util::error::Result;
 use crate::util::files::{self, Replacement};
 
 /// Turn a record into a leaderboard, a spreadsheet or a web page
 #[derive(clap::Args)]
-#[command(mut_arg("allow_faults", |option| option.hide(true)))]
+#[command(mut_arg("allow_faults", |option| option.help("Let a bot that faults pass the gates")))]
 #[command(after_help = "\
 Example:
   keeper run builtin:first builtin:knuth --out week3.jsonl
@@ -24,7 +26,7 @@ pub struct Args {
     /// Write to FILE instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Leave out the seed, the text of faults, and all about any single Mastermind game
+    /// Leave out the seed, the text of faults, and all that could tell a Mastermind secret
     #[arg(long)]
     public: bool,
     /// One bot's private report: its games, faults, review and place, with no other name and no seed
@@ -39,6 +41,7 @@ impl Args {
         if let Some(out) = &self.out {
             files::refuse_overwriting(out, [&*self.record])?;
             Replacement::check(out)?;
+            outputs::refuse_replacing_work(out)?;
         }
         let record = Reader::open(&self.record)?;
         self.gates.check(&record.header().rules)?;
@@ -46,12 +49,15 @@ impl Args {
         let request = Request {
             format: self.format,
             readers: Readers { is_public: self.public, author },
-            by: self.gates.by,
-            gates: self.gates.given(),
+            by: By::chosen(self.gates.by, record.header())?,
+            demands: self.gates.given(),
         };
         let report = Report::read(record, &request)?;
         let has_passed = Gates::announce(&report.details.gates);
         match &self.out {
+            Some(path) if report.details.seed.is_some() => {
+                files::replace_with(|| derived_file(path, &[self.record]), |out| report.write(out))?
+            }
             Some(path) => files::replace(path, |out| report.write(out))?,
             None => console::print_data(|out| report.write(out))?,
         }

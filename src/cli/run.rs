@@ -3,11 +3,12 @@ use std::path::PathBuf;
 
 use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{
-    Clocks, EntryOption, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
+    self, Clocks, EntryOption, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
 };
 use super::{Verdict, console};
+use crate::arena::origin::Origin;
 use crate::arena::resume::UnfinishedRecord;
-use crate::arena::{Run, versions};
+use crate::arena::{Run, outputs};
 use crate::games::Rules;
 use crate::record::Header;
 use crate::report::{Details, json, usage};
@@ -27,11 +28,15 @@ Built in for tic-tac-toe: random, heuristic, perfect.
 Examples:
   keeper run builtin:first builtin:knuth --seed 42
   keeper run mybot --all --out mybot.jsonl
-  keeper run --game tictactoe builtin:random builtin:perfect --size 3")]
+  keeper run --game tictactoe builtin:random builtin:perfect --size 3
+  keeper run --game tictactoe old new --against builtin:heuristic")]
 pub struct Args {
     /// The bots to score
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
+    /// Tic-tac-toe: each BOT plays this one, and not the other BOTs; may be repeated
+    #[arg(long, value_name = "BOT", value_hint = clap::ValueHint::AnyPath, action = clap::ArgAction::Append)]
+    against: Vec<OsString>,
     #[command(flatten)]
     entry: EntryOption,
     #[command(flatten)]
@@ -52,7 +57,7 @@ pub struct Args {
     /// Ask a bot about each position once, and play that answer whenever the position comes again
     #[arg(long, help_heading = "Speed")]
     ask_once: bool,
-    /// Write the record of every game to FILE, replacing it
+    /// Write the record of every game to FILE, which may replace an older record
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Option<PathBuf>,
     /// Go on with the run in --out, under its seed and options
@@ -72,17 +77,26 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let run = self.describe()?;
+        let unfinished = match &self.out {
+            Some(path) if self.resume => UnfinishedRecord::open(path)?,
+            _ => None,
+        };
+        let is_resumed = unfinished.is_some();
+        let run = self.describe(unfinished)?;
         if let Some(path) = &self.usage {
             run.refuse_further_output(path)?;
+            outputs::refuse_replacing_work(path)?;
             Replacement::check(path)?;
         }
         let deal_file = self.games.file(&run.header.rules)?;
+        // The seed of a record may have come from a file, so one that nobody typed is not shown.
+        let has_recorded_seed = is_resumed && self.seed.seed.is_none();
         let replay = ReplayCommand {
             run: &run,
             subcommand: Subcommand::Run,
-            seed_file: self.seed.seed_file.as_deref(),
+            seed_file: self.seed.seed_file.as_deref().or(self.out.as_deref().filter(|_| has_recorded_seed)),
             deal_file: deal_file.as_deref(),
+            record: self.out.as_deref(),
         };
         let progress = Progress::new(&run.header, !self.diagnostics.trace, self.warnings(&run.header));
         let scores = Scoreboard::new(replay, progress, self.gates.by)?.follow(self.diagnostics.trace)?;
@@ -104,19 +118,16 @@ impl Args {
         Ok(self.gates.judge(&scores.standings, self.bots.len()))
     }
 
-    fn describe(&self) -> Result<Run> {
-        let unfinished = match &self.out {
-            Some(path) if self.resume => UnfinishedRecord::open(path)?,
-            _ => None,
-        };
+    fn describe(&self, unfinished: Option<UnfinishedRecord>) -> Result<Run> {
         let recorded = unfinished.as_ref().map(UnfinishedRecord::header);
-        let mut bots =
-            Vec::from_iter(spec::parse_all(&self.bots)?.into_iter().map(|bot| self.entry.applied_to(bot)));
+        let typed = spec::parse_all(&[&self.bots[..], &self.against].concat())?;
+        let mut bots = Vec::from_iter(typed.into_iter().map(|bot| self.entry.applied_to(bot)));
         let rules = match recorded {
             Some(header) => self.rules.rules(Some(&header.rules))?,
             None => self.rules.rules_for(&bots)?,
         };
         self.gates.check(&rules)?;
+        options::refuse_against_alone(!self.against.is_empty(), &rules)?;
         if let [lone] = &bots[..] {
             bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);
         }
@@ -127,7 +138,7 @@ impl Args {
         header.check().map_err(Error::Invalid)?;
         let mut readable = self.restrictions.readable()?;
         if let Some(path) = self.out.as_deref().filter(|_| recorded.is_some() && header.limits.sandbox) {
-            readable.extend(versions::readable(path, &header));
+            readable.extend(Origin::of(path, &header).into_iter().flat_map(|origin| origin.readable));
         }
         Ok(Run {
             pace: self.pace.pace(),
@@ -147,11 +158,16 @@ impl Args {
         let games = self.games.selection(&rules, recorded.map(|header| &header.games))?;
         let limits = self.clocks.limits(recorded.map(|header| header.limits).unwrap_or_default());
         let names = bots.iter().map(|bot| bot.name.clone()).collect();
+        let header = Header::new(seed, rules, games, names);
+        let format = recorded.map_or(header.format, |recorded| recorded.format);
+        let opponents = bots.len() - self.bots.len();
         Ok(Header {
+            format,
+            opponents: recorded.filter(|_| bots.len() == 2).map_or(opponents, |recorded| recorded.opponents),
             fresh: self.fresh || recorded.is_some_and(|header| header.fresh),
             ask_once: self.ask_once || recorded.is_some_and(|header| header.ask_once),
             limits: self.restrictions.limits(limits)?,
-            ..Header::new(seed, rules, games, names)
+            ..header
         })
     }
 

@@ -44,7 +44,7 @@ pub struct Args {
     clocks: Clocks,
     #[command(flatten)]
     restrictions: Restrictions,
-    /// Write the record of every game to FILE, replacing it
+    /// Write the record of every game to FILE, which may replace an older record
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Option<PathBuf>,
     /// Show on stderr every line to and from the bot
@@ -68,6 +68,7 @@ impl Args {
             subcommand: Subcommand::Serve,
             seed_file: self.seed.seed_file.as_deref(),
             deal_file: deal_file.as_deref(),
+            record: None,
         };
         if io::stdin().is_terminal() {
             console::say(GREETING);
@@ -99,8 +100,11 @@ impl Args {
         let games = self.games.selection(&rules, None)?;
         let untimed = Limits { move_time_ms: 0, start_time_ms: 0, ..Limits::default() };
         let limits = self.clocks.limits(if io::stdin().is_terminal() { untimed } else { Limits::default() });
-        let header =
-            Header { limits: self.restrictions.limits(limits)?, ..Header::new(seed, rules, games, names) };
+        let header = Header {
+            limits: self.restrictions.limits(limits)?,
+            opponents: opponents.len(),
+            ..Header::new(seed, rules, games, names)
+        };
         header.check().map_err(Error::Invalid)?;
         Ok(Run {
             pace: self.window.pace(1),

@@ -9,6 +9,7 @@ use super::{Verdict, console, ctrl_c};
 use crate::arena::Run;
 use crate::arena::verify::{Mismatch, Rematch, check_record, stand_ins};
 use crate::games::{Playable, Rules, with_game};
+use crate::process::os;
 use crate::record::{Cause, GameRecord, Header, Reader};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Result, invalid};
@@ -67,7 +68,9 @@ impl Args {
     }
 
     fn describe(&self, recorded: &Header, bots: Vec<Bot>) -> Result<Run> {
+        let opponents = &recorded.bots[recorded.bots.len() - recorded.opponents..];
         let header = Header {
+            opponents: bots.iter().filter(|bot| opponents.contains(&bot.name)).count(),
             limits: self.restrictions.limits(self.clocks.limits(recorded.limits))?,
             bots: bots.iter().map(|bot| bot.name.clone()).collect(),
             ..recorded.clone()
@@ -110,12 +113,11 @@ impl Args {
             })?;
             return Ok(Verdict::Passed);
         };
-        let supplied = run
+        let mut supplied = run
             .bots
             .iter()
-            .find(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
-        if let Some(Bot { name, .. }) = supplied.filter(|bot| mismatch.is_doing_of(&bot.name, &header.rules))
-        {
+            .filter(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
+        if let Some(Bot { name, .. }) = supplied.find(|bot| mismatch.is_doing_of(&bot.name, &header.rules)) {
             invalid!(
                 "the record's {name} is not the built-in opponent, as it plays otherwise; name that bot too"
             );
@@ -124,8 +126,13 @@ impl Args {
         for (fault, problem) in found.faults.iter().zip(&problems) {
             explain_fault(found.id, fault, &problem.details());
         }
-        let replay =
-            ReplayCommand { run: &run, subcommand: Subcommand::Run, seed_file: None, deal_file: None };
+        let replay = ReplayCommand {
+            run: &run,
+            subcommand: Subcommand::Run,
+            seed_file: os::is_private(&self.record).then_some(&self.record),
+            deal_file: None,
+            record: Some(&self.record),
+        };
         console::print(|out| {
             self.write(&header.rules, &mismatch, "Now", out)?;
             writeln!(out, "To play it again: {}", replay.for_game(found.id, &found.bots))

@@ -34,7 +34,7 @@ pub type Loaded<G> = Result<Box<dyn Strategy<G>>, String>;
 
 /// A game's built-in bots.
 pub trait Builtins: Game {
-    /// Their names. One must be `random`.
+    /// Their names. One must be `random`, and no other may use the turn's seed.
     const BUILTINS: &[&str];
 
     /// `name` is what follows `builtin:`.
@@ -59,6 +59,11 @@ pub fn unknown<G: Builtins>(name: &str) -> Error {
         G::PROFILE.name,
         G::BUILTINS.join(", ")
     ))
+}
+
+/// Whether a built-in goes by the turn's seed. `name` is what follows `builtin:`.
+pub fn uses_dice(name: &str) -> bool {
+    name.split(':').next() == Some("random")
 }
 
 /// One of `count` choices, by a turn's seed.

@@ -40,7 +40,7 @@ pub type Remarks<T> = Box<dyn Fn(&T, usize) -> Vec<String>>;
 
 /// Finds what one bot should change, from all its games.
 pub trait Reviewer<T> {
-    /// The game must keep to the rules.
+    /// The game must keep to the rules. One in which the bot made no move counts for nothing.
     fn add(&mut self, id: u32, transcript: &T, seat: usize);
 
     /// It does one of so many `shares` of a few seconds' work. The remarks are on the positions that it weighed.
@@ -52,8 +52,8 @@ pub trait Coach: Configure {
     /// Analyses a position that a person typed, which may itself say something about the rules.
     fn explain(options: Self::RuleOptions, position: &[String]) -> Result<impl Display + Serialize>;
 
-    /// The game must keep to the rules. `names` are its players', in seat order.
-    fn comment(&self, transcript: &Self::Transcript, names: &[String]) -> Commentary;
+    /// The game must keep to the rules. `names` are its players', in seat order, and `games` those of its run.
+    fn comment(&self, transcript: &Self::Transcript, names: &[String], games: &Selection) -> Commentary;
 
     /// The optimum for these rules, or else the best total known, if one is stored or quickly found.
     fn optimum(&self) -> Option<Optimum>;

@@ -19,7 +19,7 @@ pub trait Game: Clone + Default + Display + Send + Sync + 'static {
     /// The part of the state that the player to move may see.
     type View: Clone + Serialize + DeserializeOwned + JsonSchema;
     /// A player's answer to a turn.
-    type Move: Copy + Hash + Serialize + JsonSchema + Send + Sync;
+    type Move: Copy + PartialEq + Hash + Serialize + JsonSchema + Send + Sync;
     /// What a record keeps of a game.
     type Transcript: DeserializeOwned;
 

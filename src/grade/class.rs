@@ -90,7 +90,7 @@ impl Class<'_> {
             self.cancel.check()?;
             grades.push(self.write_private(place, &outcomes[place], lines, true, outputs)?);
         }
-        boards.iter_mut().for_each(Standings::forget_single_games);
+        boards.iter_mut().for_each(Standings::forget_scores);
         let by_alias: Vec<&Grade> = ranked.iter().map(|&place| &grades[place]).collect();
         let batches: BTreeSet<usize> = ranked.iter().map(|&place| self.members[place].batch).collect();
         let stages = batches.first().map_or(&[][..], |first| &self.batches[first]);

@@ -24,8 +24,6 @@ pub struct Anchor {
     /// Empty for a plain number.
     pub baseline: String,
     pub result: f64,
-    /// Luck may have lifted such a baseline's skill a little off the worst score, at which it counts.
-    pub has_lost_all: bool,
     pub points: f64,
 }
 
@@ -34,7 +32,6 @@ pub struct Anchor {
 pub struct Performance {
     /// The mean or the skill.
     pub result: f64,
-    pub has_lost_all: bool,
     pub has_faulted_in_all: bool,
 }
 
@@ -65,7 +62,7 @@ impl Scale {
         let scale = Self { anchors: Vec::new(), worst, lower_is_better };
         // Of equal results the one with most points comes first, and so lifts the others.
         anchors.sort_by(|a, b| {
-            scale.merit_of(a).total_cmp(&scale.merit_of(b)).then(b.points.total_cmp(&a.points))
+            scale.merit(a.result).total_cmp(&scale.merit(b.result)).then(b.points.total_cmp(&a.points))
         });
         let mut warnings = Vec::new();
         for place in 1..anchors.len() {
@@ -87,11 +84,7 @@ impl Scale {
 
     /// How much better than the worst score a result is.
     fn merit(&self, result: f64) -> f64 {
-        if self.lower_is_better { self.worst - result } else { result - self.worst }.max(0.0)
-    }
-
-    fn merit_of(&self, anchor: &Anchor) -> f64 {
-        if anchor.has_lost_all { 0.0 } else { self.merit(anchor.result) }
+        if self.lower_is_better { self.worst - result } else { result - self.worst }
     }
 
     /// `None` if the stage has no marks.
@@ -107,12 +100,11 @@ impl Scale {
         }
         let merit = self.merit(performance.result);
         let (reached, ahead) =
-            self.anchors.split_at(self.anchors.partition_point(|anchor| self.merit_of(anchor) <= merit));
+            self.anchors.split_at(self.anchors.partition_point(|anchor| self.merit(anchor.result) <= merit));
         let (merit_below, points_below) =
-            reached.last().map_or((0.0, 0.0), |anchor| (self.merit_of(anchor), anchor.points));
-        // All that a bot which never won is ahead of the worst score is luck.
-        let towards_next = ahead.first().filter(|_| !performance.has_lost_all).map_or(0.0, |next| {
-            (merit - merit_below) / (self.merit_of(next) - merit_below) * (next.points - points_below)
+            reached.last().map_or((0.0, 0.0), |anchor| (self.merit(anchor.result), anchor.points));
+        let towards_next = ahead.first().map_or(0.0, |next| {
+            (merit - merit_below) / (self.merit(next.result) - merit_below) * (next.points - points_below)
         });
         Some(rounded(points_below + towards_next, 2))
     }
@@ -141,18 +133,16 @@ mod tests {
     #[test]
     fn a_mark_at_the_worst_score_counts_for_all_who_played() {
         let (scale, _) = scale(GameName::Mastermind, &[(11.0, 4.0), (1.0, 14.0)]);
-        let lost = |result| Performance { has_lost_all: true, ..with(result) };
-        let all =
-            [with(6.0), lost(11.06), lost(10.9), Performance { has_faulted_in_all: true, ..lost(11.0) }];
-        assert_eq!(all.map(|performance| scale.points(performance).unwrap()), [9.0, 4.0, 4.0, 0.0]);
+        let all = [with(6.0), with(11.0), Performance { has_faulted_in_all: true, ..with(11.0) }];
+        assert_eq!(all.map(|performance| scale.points(performance).unwrap()), [9.0, 4.0, 0.0]);
     }
 
     #[test]
     fn points_are_linear_between_marks_and_stop_at_the_best() {
         let (guesses, warnings) = scale(GameName::Mastermind, &[(5.0, 45.0), (7.0, 30.0), (4.75, 60.0)]);
         let points =
-            [12.0, 11.0, 9.0, 7.0, 6.0, 4.9, 4.75, 1.0].map(|result| guesses.points(with(result)).unwrap());
-        assert_eq!((points, warnings.len()), ([0.0, 0.0, 15.0, 30.0, 37.5, 51.0, 60.0, 60.0], 0));
+            [11.0, 9.0, 7.0, 6.0, 4.9, 4.75, 1.0].map(|result| guesses.points(with(result)).unwrap());
+        assert_eq!((points, warnings.len()), ([0.0, 15.0, 30.0, 37.5, 51.0, 60.0, 60.0], 0));
         let (wins, _) = scale(GameName::TicTacToe, &[(0.3, 10.0)]);
         assert_eq!([0.0, 0.1, 0.9].map(|result| wins.points(with(result)).unwrap()), [0.0, 3.33, 10.0]);
         assert_eq!(scale(GameName::Mastermind, &[]).0.points(with(5.0)), None);

@@ -8,8 +8,8 @@ use super::marks::Anchor;
 use super::members::Member;
 use super::results::{Grade, MarkedStage, StageGrade, Status};
 use crate::report::html::{Finding, Page, Part};
-use crate::report::sections::signed;
-use crate::report::{Details, FaultList};
+use crate::report::sections::{ranks_and_names, signed};
+use crate::report::{Details, FaultList, Readers};
 use crate::stats::Standings;
 use crate::util::grid::Role;
 use crate::util::text::{join, or_dash, printable};
@@ -212,12 +212,25 @@ pub fn write_public(
     let mut parts = Vec::new();
     for (number, marked) in stages.iter().enumerate() {
         let mut part = stage_part(number, marked, &standings[number], &details[number]);
+        let rows = || standings[number].bots.iter().map(|bot| &grades[bot.entry].stages[number]);
+        if !(Readers { is_public: true, author: None }).may_see_totals(&standings[number].header) {
+            part.is_bare = true;
+            part.leaderboard = ranks_and_names(&standings[number]);
+            if marked.scale.most_points().is_some() {
+                part.leaderboard.numbers("Points", rows().map(|grade| or_dash(grade.points)));
+            }
+            part.introduction
+                .push("The scores of so few games could tell a secret, so they are left out.".into());
+            parts.push(part);
+            continue;
+        }
         part.introduction.extend(marks_in_words(marked));
         // A phone shows little beyond the name, so what the ranks go by comes next.
         let columns = &mut part.leaderboard.columns;
         let ranked_by = columns.iter().position(|column| column.role == Role::Charted).unwrap_or(2);
-        columns[2..=ranked_by].rotate_right(1);
-        let rows = || standings[number].bots.iter().map(|bot| &grades[bot.entry].stages[number]);
+        let has_interval = columns.get(ranked_by + 1).is_some_and(|column| column.role == Role::Interval);
+        let moved = 1 + usize::from(has_interval);
+        columns[2..ranked_by + moved].rotate_right(moved);
         if rows().any(|grade| grade.change.is_some()) {
             part.leaderboard.numbers(
                 "Since last time",

@@ -104,9 +104,8 @@ impl Batch {
                 target, attempt,
             ) {
                 (Target::Baseline(bot), Some(attempt)) => {
-                    let Performance { result, has_lost_all, .. } =
-                        performance(stage, &standings_of_one(stage, None, attempt)?.bots[0]);
-                    Ok(Anchor { baseline: bot.name.clone(), result, has_lost_all, points })
+                    let result = performance(stage, &standings_of_one(stage, None, attempt)?.bots[0]).result;
+                    Ok(Anchor { baseline: bot.name.clone(), result, points })
                 }
                 (Target::Number(result), _) => Ok(Anchor { result: *result, points, ..Anchor::default() }),
                 (Target::Baseline(_), None) => unreachable!("each baseline has a run"),
@@ -142,7 +141,6 @@ pub fn standings_of_one(stage: &Stage, optimum: Option<Optimum>, attempt: &Attem
 fn performance(stage: &Stage, bot: &Standing) -> Performance {
     Performance {
         result: bot.result(stage.by).expect("a stage has games, and a skill if it goes by that").value,
-        has_lost_all: bot.results.losses == bot.results.games(),
         has_faulted_in_all: bot.fault_count() == bot.results.games(),
     }
 }

@@ -37,6 +37,13 @@ pub enum FaultKind {
     GivenUp,
 }
 
+impl FaultKind {
+    /// False if a game with this fault was lost before it began.
+    pub(crate) fn was_played(self) -> bool {
+        !matches!(self, Self::NoStart | Self::GivenUp)
+    }
+}
+
 impl fmt::Display for FaultKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -15,8 +15,8 @@ use crate::submission::spec;
 use crate::util::error::{Result, invalid};
 use crate::util::text::{self, excerpt};
 
-/// The `format` number of the records that this release writes.
-pub const FORMAT: u32 = 1;
+/// The newest `format` that this release reads. A record is written in the lowest that can hold it.
+pub const FORMAT: u32 = 2;
 
 /// All that decides a run's games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,17 +35,25 @@ pub struct Header {
     pub fresh: bool,
     /// What the bots were held to.
     pub limits: Limits,
-    /// The bots' names, in the order given.
+    /// The bots' names, in the order given, and then those of the opponents.
     pub bots: Vec<String>,
     /// Whether a bot was asked about each position only once.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ask_once: bool,
+    /// How many of the last `bots` are only opponents. If there are any, each other bot plays those and nobody else.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub opponents: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Header {
     pub(crate) fn new(seed: Seed, rules: Rules, games: Selection, bots: Vec<String>) -> Self {
         Self {
-            format: FORMAT,
+            // Format 1 has other turn seeds in a duel, and cannot say who was an opponent.
+            format: if rules.profile().is_duel() { 2 } else { 1 },
             seed,
             rules,
             games,
@@ -53,11 +61,42 @@ impl Header {
             limits: Limits::default(),
             bots,
             ask_once: false,
+            opponents: 0,
         }
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
-        Schedule::new(self.rules.seats(), self.bots.len(), &self.games)
+        Schedule::new(self.rules.seats(), self.bots.len(), self.opponents, &self.games)
+    }
+
+    /// Whether the two games of each round have turn seeds of their own, as in format 1.
+    pub(crate) fn has_seeds_by_game(&self) -> bool {
+        self.format == 1 && self.rules.profile().is_duel()
+    }
+
+    /// How many of the first `bots` the user named.
+    pub(crate) fn named(&self) -> usize {
+        match (&self.bots[..], self.rules.profile().default_opponent()) {
+            // In format 1 the built-in's name is all that marks a lone bot's opponent.
+            ([lone, other], Some(builtin))
+                if self.format == 1 && *other == spec::opponents_name(builtin, lone) =>
+            {
+                1
+            }
+            _ => self.bots.len() - self.opponents,
+        }
+    }
+
+    /// How many of the first `bots` are ranked. Opponents meet other bots than the named ones do, so their scores
+    /// cannot be compared with those, except in a single pairing.
+    pub(crate) fn ranked(&self) -> usize {
+        if self.bots.len() == self.rules.seats() { self.bots.len() } else { self.bots.len() - self.opponents }
+    }
+
+    /// Whether the bots at two places play each other, in a duel.
+    pub(crate) fn do_meet(&self, one: usize, other: usize) -> bool {
+        let is_opponent = |bot: usize| bot >= self.bots.len() - self.opponents;
+        one != other && (self.opponents == 0 || is_opponent(one) != is_opponent(other))
     }
 
     /// The names of a game's bots, in seat order.
@@ -73,14 +112,6 @@ impl Header {
         }
     }
 
-    /// Whether the bots have the names of a lone bot and of the opponent that the keeper gives such a one.
-    pub(crate) fn looks_like_a_lone_bots(&self) -> bool {
-        match (&self.bots[..], self.rules.profile().default_opponent()) {
-            ([lone, other], Some(builtin)) => *other == spec::opponents_name(builtin, lone),
-            _ => false,
-        }
-    }
-
     /// Says why no run could have this header.
     pub(crate) fn check(&self) -> Result<(), String> {
         self.games.check(&self.rules)?;
@@ -90,6 +121,10 @@ impl Header {
                 self.rules.seats(),
                 self.bots.len()
             ));
+        }
+        let can_have_opponents = self.format > 1 && self.rules.profile().is_duel();
+        if self.opponents > 0 && !(can_have_opponents && self.opponents < self.bots.len()) {
+            return Err("opponents need a game for two, format 2, and a bot that plays them".into());
         }
         let mut seen = HashSet::new();
         match self.bots.iter().find(|name| name.chars().count() > MAX_NAME || !seen.insert(*name)) {
@@ -104,9 +139,9 @@ impl Header {
     pub(crate) fn other_games(&self, other: &Self) -> Vec<String> {
         let these = &self.games;
         let those = &other.games;
-        let quoted = |seed: &Seed| format!("\"{}\"", excerpt(seed.as_str()));
         let mut found = Differences::default();
-        found.compare("the seed", [&self.seed, &other.seed], quoted);
+        // Either seed may be a secret.
+        found.0.extend((self.seed != other.seed).then(|| "the seed".into()));
         found.compare("the rules", [&self.rules, &other.rules], |rules| format!("\"{rules}\""));
         found.compare("--games", [these.count, those.count], |count| count);
         found.compare("--all", [these.all, those.all], switch);
@@ -122,6 +157,7 @@ impl Header {
     /// The same for the games and for the conditions under which they are played.
     pub(crate) fn other_terms(&self, other: &Self) -> Vec<String> {
         let mut found = Differences(self.other_games(other));
+        found.compare("the record's format", [self.format, other.format], |format| format);
         found.compare("--fresh", [self.fresh, other.fresh], switch);
         found.compare("--ask-once", [self.ask_once, other.ask_once], switch);
         for ((option, this), (_, that)) in self.limits.as_options().into_iter().zip(other.limits.as_options())
@@ -134,7 +170,13 @@ impl Header {
 
     /// The same for who plays.
     pub(crate) fn other_bots(&self, other: &Self) -> Option<String> {
-        (self.bots != other.bots).then(|| format!("the bots ({}, not {})", self.roster(), other.roster()))
+        if self.bots != other.bots {
+            return Some(format!("the bots ({}, not {})", self.roster(), other.roster()));
+        }
+        // A single pairing plays the same games either way.
+        (self.ranked() != other.ranked()).then(|| {
+            format!("the number of opponents for --against ({}, not {})", self.opponents, other.opponents)
+        })
     }
 
     /// The bots' names, for a message.

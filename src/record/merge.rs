@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Header, Reader, Selection, Shard, Writer};
+use super::{Header, Reader, Selection, Shard, Writer, derived_file, refuse_replacing_other_file};
 use crate::plan::Slot;
 use crate::util::error::{Error, Result, invalid};
-use crate::util::files::{Replacement, refuse_overwriting};
+use crate::util::files::refuse_overwriting;
 use crate::util::{interrupt, text};
 
 /// The shards that hold all games of some bots, in order.
@@ -15,6 +15,7 @@ type Group = Vec<Reader>;
 /// Returns the header of the joined record. `out` changes only if all goes well.
 pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
     refuse_overwriting(out, inputs.iter().map(PathBuf::as_path))?;
+    refuse_replacing_other_file(out)?;
     let groups = group(inputs.iter().map(Reader::open).collect::<Result<_, _>>()?)?;
     let bots = groups.iter().flat_map(|group| group[0].header().bots.clone()).collect();
     let header = Header { bots, ..unsharded(&groups[0][0]) };
@@ -22,7 +23,7 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
 
     let _tidy = interrupt::defer();
     let cancel = interrupt::cancel();
-    let mut writer = Writer::new(Replacement::create(out)?, out, &header)?;
+    let mut writer = Writer::new(derived_file(out, inputs)?, out, &header)?;
     let schedule = header.schedule();
     let mut slots = (0..).map_while(|index| schedule.slot(index));
     for mut shards in groups {

@@ -23,10 +23,11 @@ pub use game::{BotFault, GameRecord};
 pub use header::{FORMAT, Header};
 pub(crate) use line::Line;
 pub use read::Reader;
+pub(crate) use read::is_record;
 pub(crate) use source::Cause;
 pub use source::ReadError;
 pub(crate) use summary::{Summary, Totals};
-pub(crate) use write::Writer;
+pub(crate) use write::{Writer, derived_file, refuse_replacing_other_file};
 
 pub use crate::game::selection::{Selection, Shard};
 pub use crate::player::Limits;

@@ -208,14 +208,22 @@ impl Reader {
     }
 }
 
+/// Whether a file is a record, even if one that is unfinished, damaged or of a newer format. An empty file is one.
+pub(crate) fn is_record(path: &Path) -> bool {
+    Source::open(path)
+        .is_ok_and(|mut source| !read_header(&mut source).is_err_and(|error| error.cause == Cause::NoRecord))
+}
+
 fn read_header(source: &mut Source) -> Result<Header, ReadError> {
-    if !source.advance(MAX_HEADER)? {
+    if !source.advance(MAX_HEADER).map_err(|error| error.with_cause(Cause::NoRecord))? {
         return Err(source.unfinished("it is empty"));
     }
     match source.parse::<Label>() {
-        Ok(Label { r#type, format: Some(format) }) if r#type == "run" && format != u64::from(FORMAT) => {
+        Ok(Label { r#type, format: Some(format) })
+            if r#type == "run" && !(1..=FORMAT.into()).contains(&format) =>
+        {
             let problem = format!(
-                "the record has format {format}, and this keeper reads format {FORMAT}; use a newer keeper"
+                "the record has format {format}, and this keeper reads formats 1 to {FORMAT}; use a newer keeper"
             );
             return Err(source.error(Cause::Unreadable, problem));
         }
@@ -224,7 +232,7 @@ fn read_header(source: &mut Source) -> Result<Header, ReadError> {
         _ => {
             let problem = "this is not a record, which starts with a line of \"type\":\"run\"; `keeper \
                 run --out FILE` writes one";
-            return Err(source.error(Cause::Unreadable, problem));
+            return Err(source.error(Cause::NoRecord, problem));
         }
     }
     let header: Header = source.parse()?;

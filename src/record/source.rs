@@ -21,6 +21,7 @@ pub struct ReadError {
 /// The kinds of read error that callers treat differently.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cause {
+    NoRecord,
     Unreadable,
     Unfinished,
     WrongSummary,
@@ -30,6 +31,10 @@ impl ReadError {
     /// Whether the record just ends too soon, as that of an interrupted run does.
     pub fn is_unfinished(&self) -> bool {
         self.cause == Cause::Unfinished
+    }
+
+    pub(super) fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 }
 

@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{GameRecord, Header, Line, Summary};
+use super::{GameRecord, Header, Line, Summary, is_record};
 use crate::games::Rules;
 use crate::plan::{Schedule, Slot};
+use crate::process::os;
 use crate::protocol::wire::write_json;
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{Attempt, Result, invalid};
+use crate::util::files::Replacement;
 use crate::util::locks::lock_file;
 
 const FLUSH_AT: usize = 1 << 16;
@@ -23,13 +25,38 @@ pub struct Writer<W> {
     summary: Summary,
 }
 
+/// Refuses a path for a record if some other kind of file is there.
+pub fn refuse_replacing_other_file(path: &Path) -> Result<()> {
+    if path.is_file() && !is_record(path) {
+        invalid!(
+            "{} is not a record, so it is not replaced; choose another --out, or delete it",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// A file that will hold the seed of these `records`. If any of them is private, so is this one.
+pub fn derived_file(path: &Path, records: &[PathBuf]) -> Result<Replacement> {
+    let is_plain_file = path.is_file() || !path.exists();
+    if is_plain_file && records.iter().any(|record| os::is_private(record)) {
+        Replacement::with_options(path, os::private_file())
+    } else {
+        Replacement::create(path)
+    }
+}
+
 impl Writer<File> {
-    /// Replaces the file.
-    pub fn create(path: &Path, header: &Header) -> Result<Self> {
+    /// Replaces the file. Only its owner can read a record that `is_private`.
+    pub fn create(path: &Path, header: &Header, is_private: bool) -> Result<Self> {
+        let mut options = if is_private { os::private_file() } else { File::options() };
         // Emptying it waits until it is known that no other run is writing it.
-        let file = File::options().write(true).create(true).truncate(false).open(path).at("write", path)?;
+        let file = options.write(true).create(true).truncate(false).open(path).at("write", path)?;
         if file.metadata().is_ok_and(|file| file.is_file()) {
             lock_file(&file, path)?;
+            if is_private {
+                os::make_private(path).at("protect", path)?;
+            }
             file.set_len(0).at("write", path)?;
         }
         Self::new(file, path, header)

@@ -29,7 +29,7 @@ impl Dialect {
 
 #[derive(Serialize)]
 struct Row {
-    rank: usize,
+    rank: Option<usize>,
     name: String,
     games: u64,
     wins: u64,
@@ -48,6 +48,7 @@ struct Row {
     skill: Option<f64>,
     skill_low: Option<f64>,
     skill_high: Option<f64>,
+    opponent: bool,
 }
 
 impl Row {
@@ -76,6 +77,7 @@ impl Row {
             skill: skill.map(|skill| skill.value),
             skill_low: skill_ends.map(|[low, _]| low),
             skill_high: skill_ends.map(|[_, high]| high),
+            opponent: bot.is_opponent,
         }
     }
 }

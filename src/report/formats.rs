@@ -6,7 +6,7 @@ use super::{Details, FaultList, Readers, Review, csv, html, json, junit, markdow
 use crate::arena::review::{BotReview, Reviews};
 use crate::games::{Playable, with_game};
 use crate::record::{Header, Reader};
-use crate::stats::{By, Gate, Standings, Tally};
+use crate::stats::{By, Demands, Standings, Tally};
 use crate::util::error::Result;
 
 /// A report's review is of so many of a bot's games at most, and does this share of the work of `keeper replay`.
@@ -30,7 +30,7 @@ pub struct Request {
     pub format: Format,
     pub readers: Readers,
     pub by: By,
-    pub gates: Vec<Gate>,
+    pub demands: Demands,
 }
 
 /// A record that has been read to its end, so that a damaged one gives no output at all.
@@ -75,22 +75,19 @@ impl Request {
             None => self.format == Format::Html && header.bots.len() <= html::MAX_CHARTED,
         }
     }
-
-    /// A record does not say whom the user named, so an opponent like the keeper's own is taken for that.
-    fn named_bots(&self, header: &Header) -> usize {
-        if self.readers.author.is_none() && header.looks_like_a_lone_bots() { 1 } else { header.bots.len() }
-    }
 }
 
 impl Report {
     pub fn read(record: Reader, request: &Request) -> Result<Self> {
-        request.by.check(record.header())?;
+        request.readers.refuse_few_games(record.header())?;
         with_game!(&record.header().rules.clone(), game => Self::read_games(game, record, request))
     }
 
     fn read_games<G: Playable>(rules: &G, mut record: Reader, request: &Request) -> Result<Self> {
         let readers = request.readers;
         let header = readers.header(record.header());
+        // To ask for one bot's report is to name it.
+        let named = if readers.author.is_some() { header.bots.len() } else { header.named() };
         let schedule = header.schedule();
         let may_see_games = readers.may_see_games(&header.rules);
         let mut body = request.body(&header)?;
@@ -119,14 +116,14 @@ impl Report {
             standings = standings.of_one(author);
         }
         if !may_see_games {
-            standings.forget_single_games();
+            standings.forget_scores();
         }
         let reviews = reviews.finish(REVIEW_SHARES);
         let details = Details {
             seed: readers.may_see_seed().then(|| header.seed.clone()),
             faults: faults.rows(&standings),
             reviews: reviews.iter().map(Review::from).collect(),
-            gates: standings.at_gates(&request.gates, request.named_bots(&header)),
+            gates: standings.at_gates(&request.demands, named),
         };
         if let Body::Html(_, for_remarks) = &mut body {
             *for_remarks = reviews;

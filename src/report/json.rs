@@ -11,7 +11,7 @@ use crate::game::coach::Optimum;
 use crate::games::Rules;
 use crate::protocol::FaultKind;
 use crate::seed::Seed;
-use crate::stats::{GateResult, Paired, Results, Standing, Standings, Worst};
+use crate::stats::{GateResult, Paired, Results, Standing, Standings};
 use crate::util::files::write_json_line;
 
 #[derive(Serialize)]
@@ -33,28 +33,39 @@ struct Run<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<&'a serde_json::Value>,
     best_known: Option<Optimum>,
+    by: &'static str,
 }
 
 #[derive(Serialize)]
 struct Bot<'a> {
     name: &'a str,
-    rank: usize,
+    rank: Option<usize>,
     games: u64,
     #[serde(flatten)]
     results: Results,
     faults: u64,
     mean: Option<f64>,
     interval: Option<[f64; 2]>,
-    worst: Option<Worst>,
+    worst: Option<WorstGame>,
     lead: Option<Paired>,
-    #[serde(serialize_with = "by_score")]
-    histogram: &'a BTreeMap<Score, u64>,
+    histogram: Option<Histogram<'a>>,
     fault_kinds: &'a BTreeMap<FaultKind, u64>,
     #[serde(flatten)]
     rivalry: Option<Rivalry<'a>>,
     skill: Option<Skill>,
     exact: bool,
+    opponent: bool,
 }
+
+/// Each part is absent if the readers may not see it.
+#[derive(Serialize)]
+struct WorstGame {
+    id: Option<u32>,
+    score: Option<Score>,
+}
+
+#[derive(Serialize)]
+struct Histogram<'a>(#[serde(serialize_with = "by_score")] &'a BTreeMap<Score, u64>);
 
 #[derive(Serialize)]
 struct Skill {
@@ -80,7 +91,8 @@ struct Opponent<'a> {
 impl<'a> Bot<'a> {
     fn of(standings: &'a Standings, bot: &'a Standing) -> Self {
         let elo = bot.elo.map(|elo| elo.rounded());
-        let opponents = standings.bots.iter().zip(&bot.against).filter(|(other, _)| other.entry != bot.entry);
+        let meetings = standings.bots.iter().zip(&bot.against);
+        let opponents = meetings.filter(|(other, _)| standings.header.do_meet(bot.entry, other.entry));
         Self {
             name: &bot.name,
             rank: bot.rank,
@@ -89,9 +101,12 @@ impl<'a> Bot<'a> {
             faults: bot.fault_count(),
             mean: bot.mean.map(|mean| mean.value),
             interval: bot.mean.and_then(|mean| if bot.is_exact { mean } else { mean.rounded() }.interval),
-            worst: bot.worst,
+            worst: (bot.results.games() > 0).then(|| WorstGame {
+                id: bot.worst.and_then(|worst| worst.id),
+                score: bot.worst.map(|worst| worst.score),
+            }),
             lead: bot.lead,
-            histogram: &bot.histogram,
+            histogram: (!standings.hides_scores).then_some(Histogram(&bot.histogram)),
             fault_kinds: &bot.faults,
             rivalry: standings.header.rules.profile().is_duel().then(|| Rivalry {
                 elo: elo.map(|elo| elo.value),
@@ -104,6 +119,7 @@ impl<'a> Bot<'a> {
                 luck_z: skill.luck_z,
             }),
             exact: bot.is_exact,
+            opponent: bot.is_opponent,
         }
     }
 }
@@ -129,6 +145,7 @@ pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> i
         entrants: (standings.entrants > standings.bots.len()).then_some(standings.entrants),
         review: details.reviews.first().map(|review| &review.json),
         best_known: standings.optimum.filter(|optimum| !optimum.is_proven),
+        by: standings.by.name(),
     };
     write_json_line(&run, out)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Details, faults, sections};
+use super::{Details, faults, notes, sections};
 use crate::stats::Standings;
 use crate::util::grid::{Align, Grid};
 use crate::util::text::{join, printable};
@@ -14,7 +14,7 @@ pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> i
         writeln!(out, "Seed: {}", plain(&printable(seed.as_str())))?;
     }
     table(&sections::leaderboard(standings), out)?;
-    for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
+    for sentence in notes::explanations(standings).iter().chain(&notes::cautions(standings)) {
         writeln!(out, "\n{}", plain(sentence))?;
     }
     if let Some(tries) = sections::tries(standings) {

@@ -8,6 +8,7 @@ pub mod html;
 pub mod json;
 mod junit;
 mod markdown;
+pub mod notes;
 mod readers;
 pub mod sections;
 pub mod table;

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::games::Rules;
 use crate::plan::{Schedule, Slot};
 use crate::record::{GameRecord, Header};
+use crate::util::error::{Result, invalid};
+
+const MIN_PUBLIC_GAMES: u64 = 20;
 
 /// By default, whoever owns the record.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +25,22 @@ impl Readers {
     /// Even a game's score gives its secret away, in part, to whoever knows the bot's strategy.
     pub fn may_see_games(self, rules: &Rules) -> bool {
         !(self.is_public && rules.profile().has_secrets)
+    }
+
+    /// Whether even the totals of these games could tell a secret.
+    pub fn may_see_totals(self, header: &Header) -> bool {
+        self.may_see_games(&header.rules) || header.schedule().per_lineup() >= MIN_PUBLIC_GAMES
+    }
+
+    pub fn refuse_few_games(self, header: &Header) -> Result<()> {
+        if !self.may_see_totals(header) {
+            invalid!(
+                "--public needs at least {MIN_PUBLIC_GAMES} games for each bot, and this record has {}: the scores of so \
+                 few could tell a secret. Play more games, or drop --public",
+                header.schedule().per_lineup()
+            );
+        }
+        Ok(())
     }
 
     pub fn care_about(self, bot: usize) -> bool {

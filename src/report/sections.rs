@@ -1,11 +1,11 @@
-//! What the formats for people have in common: the same tables and the same sentences.
+//! What the formats for people have in common: the same tables.
 
 use std::collections::BTreeMap;
 
 use crate::game::{Score, Scoring};
 use crate::stats::{By, Estimate, GateResult, Standing, Standings};
 use crate::util::grid::{Grid, Role};
-use crate::util::text::{self, count, or_dash, printable};
+use crate::util::text::{count, or_dash, printable};
 
 const MAX_BINS: u64 = 12;
 /// A wider head-to-head grid cannot be read as text.
@@ -23,6 +23,7 @@ pub fn scope(standings: &Standings) -> String {
             format!("{played} against {}", printable(standings.opponent.as_deref().unwrap_or_default()))
         }
         None if header.bots.len() == header.rules.seats() => played,
+        None if header.opponents > 0 => format!("{played} against each opponent"),
         None if header.rules.profile().is_duel() => format!("{played} for each pairing"),
         None => format!("{played} for each bot"),
     };
@@ -46,17 +47,18 @@ fn mean(bot: &Standing) -> String {
 }
 
 fn skill(bot: &Standing) -> String {
-    or_dash(bot.result(By::Skill).map(|Estimate { value, interval }| match interval {
-        Some([_, high]) if !bot.is_exact => format!("{value:.3} ± {:.3}", high - value),
-        _ => format!("{value:.3}"),
-    }))
+    or_dash(bot.result(By::Skill).map(|skill| format!("{:.3}", skill.value)))
 }
 
-fn interval(bot: &Standing) -> String {
+fn interval(bot: &Standing, by: By) -> String {
     if bot.is_exact {
         return "exact".into();
     }
-    or_dash(bot.mean.and_then(|mean| mean.interval).map(|[low, high]| format!("{low:.2} to {high:.2}")))
+    or_dash(bot.result(by).and_then(|result| result.interval).map(|[low, high]| match by {
+        By::Mean => format!("{low:.2} to {high:.2}"),
+        // Rounding outwards keeps a narrow interval from looking like an exact result.
+        By::Skill => format!("{:.3} to {:.3}", (low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3),
+    }))
 }
 
 fn elo(bot: &Standing) -> String {
@@ -79,11 +81,15 @@ fn above_optimum(standings: &Standings, bot: &Standing) -> String {
     or_dash(standings.optimum.zip(best_estimate(bot)).map(|(optimum, own)| signed(own - optimum.mean, 3)))
 }
 
-fn best_estimate(bot: &Standing) -> Option<f64> {
+pub(super) fn best_estimate(bot: &Standing) -> Option<f64> {
     Some(bot.result(By::Skill).or(bot.mean)?.value)
 }
 
-fn has_skill(standings: &Standings) -> bool {
+pub(super) fn has_leads(standings: &Standings) -> bool {
+    standings.bots.get(1).is_some_and(|second| second.rank.is_some())
+}
+
+pub(super) fn has_skill(standings: &Standings) -> bool {
     standings.bots.iter().any(|bot| bot.skill.is_some())
 }
 
@@ -94,17 +100,24 @@ pub fn worst(bot: &Standing) -> String {
     }))
 }
 
-pub fn leaderboard(standings: &Standings) -> Grid {
+/// The first two columns of a leaderboard.
+pub fn ranks_and_names(standings: &Standings) -> Grid {
     let bots = || standings.bots.iter();
-    let mut grid = Grid::default();
     let field = if standings.entrants > standings.bots.len() {
         format!(" of {}", standings.entrants)
     } else {
         "".into()
     };
-    grid.numbers("Rank", bots().map(|bot| format!("{}{field}", bot.rank)))
+    let mut grid = Grid::default();
+    grid.numbers("Rank", bots().map(|bot| or_dash(bot.rank.map(|rank| format!("{rank}{field}")))))
         .words("Bot", bots().map(|bot| &bot.name))
         .with_role(Role::Names);
+    grid
+}
+
+pub fn leaderboard(standings: &Standings) -> Grid {
+    let bots = || standings.bots.iter();
+    let mut grid = ranks_and_names(standings);
     if standings.header.rules.profile().scoring == Scoring::Points {
         grid.numbers("Points", bots().map(|bot| bot.results.total))
             .numbers("Wins", bots().map(|bot| bot.results.wins))
@@ -119,13 +132,17 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     }
     if standings.is_exact() {
         grid.numbers("Total", bots().map(|bot| bot.results.total));
-    } else {
-        grid.numbers("95% interval", bots().map(interval));
+    } else if standings.by == By::Mean {
+        grid.numbers("95% interval", bots().map(|bot| interval(bot, By::Mean))).with_role(Role::Interval);
     }
     if has_skill(standings) {
         grid.numbers("Skill", bots().map(skill));
         if standings.by == By::Skill {
             grid.with_role(Role::Charted);
+        }
+        if !standings.is_exact() {
+            grid.numbers("95% interval", bots().map(|bot| interval(bot, By::Skill)))
+                .with_role(Role::Interval);
         }
     }
     if let Some(optimum) = standings.optimum {
@@ -134,7 +151,7 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     if bots().any(|bot| bot.elo.is_some()) {
         grid.numbers("Elo", bots().map(elo));
     }
-    if standings.bots.len() > 1 {
+    if has_leads(standings) {
         grid.words("Lead", bots().zip(bots().skip(1)).map(|(bot, next)| lead(bot, next)).chain(["".into()]));
     }
     grid
@@ -174,11 +191,11 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
     (fewest..=most).step_by(width as usize).map(bin).chain(losses).collect()
 }
 
-/// What a game's tries are called, if its scores count those. Only such games have histograms.
+/// What a game's tries are called, if there are histograms of those.
 pub fn tries(standings: &Standings) -> Option<&'static str> {
     match standings.header.rules.profile().scoring {
-        Scoring::Tries { title } => Some(title),
-        Scoring::Points => None,
+        Scoring::Tries { title } if !standings.hides_scores => Some(title),
+        _ => None,
     }
 }
 
@@ -206,117 +223,27 @@ pub fn head_to_head(standings: &Standings) -> Option<Grid> {
     let mut grid = Grid::default();
     grid.numbers("#", 1..=size).words("Bot", bots().map(|bot| &bot.name));
     for column in 0..size {
-        let cell = |(row, bot): (usize, &Standing)| {
+        let cell = |bot: &Standing| {
             let met = bot.against[column];
-            or_dash((row != column).then(|| format!("{}-{}-{}", met.wins, met.draws, met.losses)))
+            or_dash((met.games() > 0).then(|| format!("{}-{}-{}", met.wins, met.draws, met.losses)))
         };
-        grid.numbers(format!("#{}", column + 1), bots().enumerate().map(cell));
+        grid.numbers(format!("#{}", column + 1), bots().map(cell));
     }
     Some(grid)
 }
 
-/// How to read the leaderboard.
-pub fn notes(standings: &Standings) -> Vec<String> {
-    let mut notes = Vec::new();
-    if standings.is_exact() {
-        notes.push("Every secret was played once, so the mean is exact.".into());
-    } else if standings.bots.len() > 1 {
-        notes.push(lead_note(standings));
-    }
-    if standings.header.games.is_exhaustive() && !standings.is_exact() {
-        notes.push(
-            "Every secret was played, but a bot that varies its guess in a position has no exact mean."
-                .into(),
-        );
-    }
-    notes.extend(skill_notes(standings));
-    if standings.header.ask_once {
-        notes.push(
-            "Each position was asked once, so a random bot's result describes only the choices that this seed gave it.".into(),
-        );
-    }
-    if let Some(optimum) = standings.optimum {
-        let mean = optimum.mean;
-        let total = optimum.total;
-        let figures = format!("a mean of {mean:.3} (a total of {total} over all secrets)");
-        notes.push(if optimum.is_proven {
-            format!("The proven optimum is {figures}.")
-        } else {
-            format!("The best known strategy has {figures}; it is not proved best.")
-        });
-        let is_lucky = |bot: &Standing| best_estimate(bot).is_some_and(|own| own < mean);
-        if !standings.header.games.is_exhaustive() && standings.bots.iter().any(is_lucky) {
-            notes.push("On some of the secrets a bot can get below it by luck; --all plays them all.".into());
-        }
-    }
-    notes
-}
-
-fn lead_note(standings: &Standings) -> String {
-    let compared = match standings.by {
-        _ if standings.is_round_robin() => "points against the whole field (not their games with each other)",
-        By::Mean => "scores in the same games",
-        By::Skill => "skill in the same games",
-    };
-    format!("Lead compares a bot with the one below it, by their {compared}. A clear one is 95% sure.")
-}
-
 /// `None` if none was given.
 pub fn gates(results: &[GateResult]) -> Option<Grid> {
+    let verdict = |result: &GateResult| match result.faults {
+        _ if result.passed => "passed".into(),
+        0 => "FAILED".into(),
+        faults => format!("FAILED: {}", count(faults, "fault")),
+    };
     let mut grid = Grid::default();
     grid.words("Bot", results.iter().map(|result| &result.bot))
         .with_role(Role::Names)
         .words("Gate", results.iter().map(GateResult::option))
         .numbers("Value", results.iter().map(|result| result.value))
-        .words("Result", results.iter().map(|result| if result.passed { "passed" } else { "FAILED" }));
+        .words("Result", results.iter().map(verdict));
     (!results.is_empty()).then_some(grid)
-}
-
-fn skill_notes(standings: &Standings) -> Vec<String> {
-    if !has_skill(standings) || standings.is_exact() {
-        return Vec::new();
-    }
-    let mut notes = vec![
-        "Skill is the mean with the luck taken out: a guess counts for what it was likely to find out, not for \
-         what it did."
-            .to_owned(),
-        "It is the better estimate of the bot's mean over all secrets, and ± is its 95% margin.".into(),
-    ];
-    match standings.by {
-        By::Skill if standings.bots.len() > 1 => notes.push("Ranks and leads go by skill.".into()),
-        By::Mean if standings.would_skill_reorder() => {
-            notes.push("Ranking by skill would give another order; --by skill does that.".into())
-        }
-        _ => {}
-    }
-    notes
-}
-
-/// Reasons not to take the leaderboard at its word.
-pub fn cautions(standings: &Standings) -> Vec<String> {
-    let mut cautions = Vec::new();
-    let is_suspect = |bot: &&Standing| bot.skill.is_some_and(|skill| skill.seems_to_know_secrets);
-    let suspects: Vec<_> = standings.bots.iter().filter(is_suspect).map(|bot| printable(&bot.name)).collect();
-    if !suspects.is_empty() {
-        let fix = if standings.header.games.all {
-            "Under --all a bot gains by remembering secrets; score contests with --games and a random seed"
-        } else {
-            "Use a random seed, in a --seed-file, with --sandbox"
-        };
-        let seem = if suspects.len() == 1 { "seems" } else { "each seems" };
-        cautions.push(format!(
-            "{} {seem} to know the secrets: it was luckier than chance allows. {fix}.",
-            text::few(suspects.iter())
-        ));
-    }
-    if standings.repeated_games > 0 {
-        let fix =
-            if standings.header.games.opening.is_some() { "; a longer --opening varies them" } else { "" };
-        cautions.push(format!(
-            "{} of {} repeated an earlier game move for move, so the run says less than its count suggests{fix}.",
-            text::thousands(standings.repeated_games),
-            count(standings.header.schedule().len(), "game")
-        ));
-    }
-    cautions
 }

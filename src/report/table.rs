@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Details, faults, sections};
+use super::{Details, faults, notes, sections};
 use crate::stats::{Standing, Standings};
 use crate::util::grid::Grid;
 use crate::util::text::shell_word;
@@ -37,7 +37,7 @@ pub(super) fn write_record(standings: &Standings, details: &Details, out: &mut d
     for review in &details.reviews {
         writeln!(out, "{}", review.text)?;
     }
-    for sentence in sections::notes(standings).iter().chain(&sections::cautions(standings)) {
+    for sentence in notes::explanations(standings).iter().chain(&notes::cautions(standings)) {
         writeln!(out, "{sentence}")?;
     }
     if let Some(seed) = &details.seed {

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::exactness::Exactness;
 use super::interval::{Paired, Sample};
-use super::skill::{self, By};
+use super::skill::{self, By, SkillAccount};
 use super::tally::ROUND_FITS;
-use crate::game::luck::LuckMeter;
+use crate::game::luck::{Luck, LuckMeter};
 use crate::game::{MAX_SEATS, Score};
 use crate::games::{Rules, Transcript};
 use crate::record::{GameRecord, Header, Reader};
@@ -59,8 +59,15 @@ pub struct Change {
     /// In the games that were compared.
     pub old_faults: u64,
     pub new_faults: u64,
+    /// The games in which it faults now, and did not before.
+    pub newly_faulted: u64,
+    /// Whether it is only an opponent in the new record.
+    pub opponent: bool,
     #[serde(skip)]
     pub is_exact: bool,
+    /// Of the old games, and of the new.
+    #[serde(skip)]
+    accounts: [SkillAccount; 2],
     /// The change in each game's skill.
     #[serde(skip)]
     skills: Sample,
@@ -83,15 +90,13 @@ struct Digest {
     essence: u64,
     halves: [u16; MAX_SEATS],
     has_faulted: [bool; MAX_SEATS],
-    skill: i32,
+    luck_gain: i32,
 }
 
 impl Digest {
     fn of(game: &GameRecord, luck_meter: &mut Option<LuckMeter<Transcript>>) -> Self {
         Self {
-            skill: luck_meter
-                .as_mut()
-                .map_or(0, |measure| skill::of_game(game.scores[0], measure(&game.transcript)) as i32),
+            luck_gain: luck_meter.as_mut().map_or(0, |measure| measure(&game.transcript).gain as i32),
             essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
             halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves_as())),
             has_faulted: std::array::from_fn(|seat| game.fault_at(seat).is_some()),
@@ -140,13 +145,23 @@ impl Change {
         }
     }
 
-    fn conclude(&mut self, header: &Header, is_exact: bool) {
+    /// Each game is its score, and what luck took off that.
+    fn add_skills(&mut self, games: [(Score, i32); 2]) {
+        let [old, new] = [0, 1].map(|side| {
+            let (score, gain) = games[side];
+            self.accounts[side].add(score, Luck { gain: gain.into(), variance: 0 })
+        });
+        self.skills.add(new - old, 1);
+    }
+
+    fn conclude(&mut self, header: &Header, [was_exact, is_now_exact]: [bool; 2]) {
+        let is_exact = was_exact && is_now_exact;
         let unit = 2.0 * (self.better + self.worse + self.same) as f64 / self.rounds.len() as f64;
         let [lowest, highest] = header.rules.score_bounds();
         let changes = self.rounds.iter().map(|&halves| i64::from(halves)).collect();
         self.paired = Paired::of(&changes, unit, highest - lowest, is_exact);
-        self.skill =
-            skill::compare(&self.skills).and_then(|skill| if is_exact { self.paired } else { Some(skill) });
+        let [old, new] = &self.accounts;
+        self.skill = skill::compare(&header.rules, [(old, was_exact), (new, is_now_exact)], &self.skills);
         self.is_exact = is_exact;
     }
 }
@@ -165,10 +180,15 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     let before = old.header();
     let header = new.header().clone();
     let schedule = header.schedule();
-    let change = |(name, partner): (&String, &Option<usize>)| {
-        Some(Change { name: name.clone(), old_name: before.bots[(*partner)?].clone(), ..Change::default() })
+    let change = |(bot, partner): (usize, &Option<usize>)| {
+        Some(Change {
+            name: header.bots[bot].clone(),
+            old_name: before.bots[(*partner)?].clone(),
+            opponent: bot >= header.named(),
+            ..Change::default()
+        })
     };
-    let mut changes: Vec<Option<Change>> = header.bots.iter().zip(&partners).map(change).collect();
+    let mut changes: Vec<Option<Change>> = partners.iter().enumerate().map(change).collect();
     let mut games = 0;
     let mut changed = 0;
     let mut first_changed = None;
@@ -189,16 +209,17 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
                 change.add(&header.rules, slot.round, &game, old_score, game.scores[seat]);
                 change.old_faults += u64::from(digest.has_faulted[seat]);
                 change.new_faults += u64::from(now.has_faulted[seat]);
+                change.newly_faulted += u64::from(now.has_faulted[seat] && !digest.has_faulted[seat]);
                 new_exactness.add(bot, &game);
                 if luck_meter.is_some() {
-                    change.skills.add(i64::from(now.skill) - i64::from(digest.skill), 1);
+                    change.add_skills([(old_score, digest.luck_gain), (game.scores[seat], now.luck_gain)]);
                 }
             }
         }
     }
     for (bot, (change, partner)) in changes.iter_mut().zip(&partners).enumerate() {
         if let Some((change, partner)) = change.as_mut().zip(*partner) {
-            change.conclude(&header, new_exactness.holds_for(bot) && old_exactness.holds_for(partner));
+            change.conclude(&header, [old_exactness.holds_for(partner), new_exactness.holds_for(bot)]);
         }
     }
     let names = |header: &Header, is_alone: &dyn Fn(usize) -> bool| {
@@ -238,7 +259,14 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
             partners[bot] = partners[bot].or(free);
         }
     }
-    if partners.iter().flatten().count() < seats {
+    let schedule = after.schedule();
+    let is_in_both = |lineup: usize| match *schedule.lineup(lineup) {
+        [one, other] => {
+            partners[one].zip(partners[other]).is_some_and(|(one, other)| before.do_meet(one, other))
+        }
+        ref bots => bots.iter().all(|&bot| partners[bot].is_some()),
+    };
+    if !(0..schedule.lineup_count()).any(is_in_both) {
         invalid!(
             "{names} have no {} in common ({}; {}); give the bots the same names with NAME=BOT",
             if is_duel { "pairing" } else { "bot" },

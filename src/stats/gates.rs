@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{By, Standing, Standings};
+use crate::util::text::count;
 
 /// One limit.
 #[derive(Clone, Copy)]
@@ -12,6 +13,15 @@ pub enum Gate {
     MaxMean(f64),
     MinMean(f64),
     MaxLosses(u64),
+}
+
+/// All that the named bots are held to.
+pub struct Demands {
+    pub gates: Vec<Gate>,
+    /// What a gate on the mean goes by.
+    pub by: By,
+    /// Otherwise a bot with a fault passes no gate.
+    pub allows_faults: bool,
 }
 
 /// How one bot did at one gate.
@@ -25,26 +35,37 @@ pub struct GateResult {
     pub of: &'static str,
     pub value: f64,
     pub passed: bool,
+    /// The bot's faults, if they are not allowed.
+    pub faults: u64,
 }
 
 impl Gate {
     /// `None` for a bot that had no games, and so has no mean.
-    fn judge(self, bot: &Standing, by: By) -> Option<GateResult> {
+    fn judge(self, bot: &Standing, &Demands { by, allows_faults, .. }: &Demands) -> Option<GateResult> {
         let (gate, limit, of, value) = match self {
             Self::MaxMean(most) => ("max-mean", most, by.name(), bot.result(by)?.value),
             Self::MinMean(least) => ("min-mean", least, by.name(), bot.result(by)?.value),
             Self::MaxLosses(most) => ("max-losses", most as f64, "losses", bot.results.losses as f64),
         };
-        let passed = if matches!(self, Self::MinMean(_)) { value >= limit } else { value <= limit };
-        Some(GateResult { gate, limit, bot: bot.name.clone(), of, value, passed })
+        let is_within = if matches!(self, Self::MinMean(_)) { value >= limit } else { value <= limit };
+        let faults = if allows_faults { 0 } else { bot.fault_count() };
+        Some(GateResult {
+            gate,
+            limit,
+            bot: bot.name.clone(),
+            of,
+            value,
+            passed: is_within && faults == 0,
+            faults,
+        })
     }
 }
 
 impl Standings {
-    /// Only the first `named` bots are held to the gates. The others are opponents that the keeper supplied.
-    pub fn at_gates(&self, gates: &[Gate], named: usize) -> Vec<GateResult> {
+    /// Only the first `named` bots are held to the gates. The others are their opponents.
+    pub fn at_gates(&self, demands: &Demands, named: usize) -> Vec<GateResult> {
         let bots = self.bots.iter().filter(|bot| bot.entry < named);
-        bots.flat_map(|bot| gates.iter().filter_map(|gate| gate.judge(bot, self.by))).collect()
+        bots.flat_map(|bot| demands.gates.iter().filter_map(|gate| gate.judge(bot, demands))).collect()
     }
 }
 
@@ -59,12 +80,17 @@ impl GateResult {
 impl fmt::Display for GateResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { bot, of, value, .. } = self;
-        let side = match (self.passed, *value > self.limit) {
-            (true, _) => "within",
-            (false, true) => "above",
-            (false, false) => "below",
+        let side = match self.gate {
+            "min-mean" if *value < self.limit => "below",
+            "max-mean" | "max-losses" if *value > self.limit => "above",
+            _ => "within",
         };
         let is = if *of == "losses" { "are" } else { "is" };
-        write!(f, "the {of} of {bot} {is} {value}, {side} {}", self.option())
+        write!(f, "the {of} of {bot} {is} {value}, {side} {}", self.option())?;
+        if self.faults > 0 {
+            let link = if side == "within" { "but" } else { "and" };
+            write!(f, ", {link} it has {}, which only --allow-faults allows", count(self.faults, "fault"))?;
+        }
+        Ok(())
     }
 }

@@ -22,7 +22,7 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
-    /// Absent if there is only one result to go by.
+    /// Absent if there is only one result to go by, or no game was played.
     pub interval: Option<[f64; 2]>,
 }
 
@@ -40,7 +40,7 @@ impl Sample {
     pub fn mean(&self, unit: f64, [lowest, highest]: [f64; 2]) -> Option<Estimate> {
         let count = (self.count > 0).then_some(self.count as f64)?;
         let value = self.sum as f64 / (count * unit);
-        let scatter = i128::from(self.count) * self.squares - self.sum * self.sum;
+        let scatter = self.scatter();
         let interval = t_factor(self.count).map(|factor| {
             if scatter == 0 {
                 // Equal results do not prove that there are no others, only that those are at most this common.
@@ -53,11 +53,28 @@ impl Sample {
         Some(Estimate { value, interval })
     }
 
-    /// The same for values with no known range. If they are all equal, the interval has no width.
-    pub fn plain_mean(&self, unit: f64) -> Option<Estimate> {
-        let estimate = self.mean(unit, [f64::MIN, f64::MAX])?;
-        let are_all_equal = i128::from(self.count) * self.squares == self.sum * self.sum;
-        Some(if are_all_equal && self.count > 1 { estimate.exact() } else { estimate })
+    /// How far below and above the mean its interval reaches, if the sample may have missed a rare value at either end.
+    /// Each end is worked out with one such value added.
+    pub fn margins(&self, unit: f64, rare: [i64; 2]) -> Option<[f64; 2]> {
+        let ends = |sample: &Self| {
+            let count = sample.count as f64;
+            let margin = t_factor(sample.count)? * (sample.scatter() as f64 / (count - 1.0)).sqrt() / count;
+            let mean = sample.sum as f64 / count;
+            Some([mean - margin, mean + margin])
+        };
+        let [with_low, with_high] = rare.map(|value| {
+            let mut sample = *self;
+            sample.add(value, 1);
+            ends(&sample)
+        });
+        let [low, high] = ends(self)?;
+        let mean = self.sum as f64 / self.count as f64;
+        Some([(mean - low.min(with_low?[0])) / unit, (high.max(with_high?[1]) - mean) / unit])
+    }
+
+    /// The count times the sum of the squared distances from the mean.
+    fn scatter(&self) -> i128 {
+        i128::from(self.count) * self.squares - self.sum * self.sum
     }
 
     pub fn count(&self) -> u64 {
@@ -115,14 +132,11 @@ impl Paired {
     /// No difference of scores can be larger than `span`.
     pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
         let estimate = differences.mean(unit, [-span, span])?;
-        if !is_exact {
-            return Some(Self::of_estimate(differences, estimate));
-        }
-        Some(Self {
-            difference: estimate.value,
-            interval: estimate.exact().interval,
-            significant: estimate.value != 0.0,
-        })
+        Some(if is_exact { Self::exact(estimate.value) } else { Self::of_estimate(differences, estimate) })
+    }
+
+    pub fn exact(difference: f64) -> Self {
+        Self { difference, interval: Some([difference; 2]), significant: difference != 0.0 }
     }
 
     /// `estimate` is the mean of the `differences`.

@@ -9,11 +9,13 @@ mod skill;
 mod standings;
 mod tally;
 
-pub use gates::{Gate, GateResult};
+pub use gates::{Demands, Gate, GateResult};
 pub use interval::{Estimate, Paired};
 pub use skill::By;
 pub use standings::{Meeting, Standing, Standings};
-pub use tally::{Results, Tally, Worst};
+pub use tally::{Results, Tally};
 
 #[cfg(test)]
 mod coverage;
+#[cfg(test)]
+mod skill_coverage;

@@ -3,6 +3,7 @@
 use super::interval::{Estimate, Paired, Sample};
 use crate::game::Score;
 use crate::game::luck::{Luck, UNITS_PER_POINT};
+use crate::games::Rules;
 use crate::record::Header;
 use crate::util::error::{Result, invalid};
 
@@ -11,23 +12,23 @@ const SUSPECT_LUCK: f64 = 5.0;
 const SUSPECT_GAMES: u64 = 20;
 
 /// The value of `--by`: what ranks, leads and gates go by.
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum By {
-    #[default]
     Mean,
     Skill,
 }
 
 impl By {
-    /// Refuses to go by a skill that these games do not have.
-    pub fn check(self, header: &Header) -> Result<()> {
-        if self == Self::Skill && header.rules.luck_meter(&header.games).is_none() {
-            invalid!(
+    /// What the user `wanted`, or else skill where these games have one.
+    pub fn chosen(wanted: Option<Self>, header: &Header) -> Result<Self> {
+        match (wanted, header.rules.luck_meter(&header.games)) {
+            (Some(Self::Skill), None) => invalid!(
                 "--by skill needs Mastermind with at most 2^20 codes, and secrets that the seed deals and not \
                  --secret or --secrets; use --by mean"
-            );
+            ),
+            (Some(Self::Mean), _) | (_, None) => Ok(Self::Mean),
+            _ => Ok(Self::Skill),
         }
-        Ok(())
     }
 
     pub fn name(self) -> &'static str {
@@ -47,46 +48,102 @@ pub struct Skill {
     pub seems_to_know_secrets: bool,
 }
 
-/// A game's skill, in units.
-pub fn of_game(score: Score, luck: Luck) -> i64 {
-    units(score) + luck.gain
-}
-
-pub fn units(score: Score) -> i64 {
+fn units(score: Score) -> i64 {
     score.halves_as::<i64>() * (UNITS_PER_POINT / 2)
 }
 
-/// The mean of game-by-game `differences` in skill, which are in units.
-pub fn compare(differences: &Sample) -> Option<Paired> {
-    Some(Paired::of_estimate(differences, differences.plain_mean(UNITS_PER_POINT as f64)?))
-}
-
-/// The sums from which one bot's skill is made.
+/// The sums from which one bot's skill is made. Only games in which a lower score is better have a skill.
 #[derive(Clone, Default)]
 pub struct SkillAccount {
-    pub games: Sample,
+    games: Sample,
+    /// The sum of the scores.
+    total: Score,
     luck: Luck,
 }
 
+/// The best and the worst score of a game, in units.
+fn range(rules: &Rules) -> [i64; 2] {
+    [*rules.score_range().start(), *rules.score_range().end()].map(units)
+}
+
 impl SkillAccount {
-    /// Returns the game's skill.
+    /// Returns the game's skill, in units.
     #[inline]
     pub fn add(&mut self, score: Score, luck: Luck) -> i64 {
-        let skill = of_game(score, luck);
+        let skill = units(score) + luck.gain;
         self.games.add(skill, 1);
+        self.total += score;
         self.luck += luck;
         skill
     }
 
-    /// If the bot has an `exact` mean, its luck has cancelled but for rounding.
-    pub fn conclude(&self, exact: Option<Estimate>) -> Option<Skill> {
+    /// The sum of its games' skills in units, within what scores could add up to.
+    pub fn sum(&self, rules: &Rules, is_exact: bool) -> i128 {
+        let [best, worst] = range(rules).map(|score| i128::from(score) * i128::from(self.games.count()));
+        let total = i128::from(self.total.halves()) * i128::from(UNITS_PER_POINT / 2);
+        // Over all secrets luck cancels but for rounding, and a bot that never won has got nothing from it.
+        if is_exact || total == worst { total } else { self.games.sum().clamp(best, worst) }
+    }
+
+    fn value(&self, rules: &Rules, is_exact: bool) -> f64 {
+        self.sum(rules, is_exact) as f64 / (self.games.count() as f64 * UNITS_PER_POINT as f64)
+    }
+
+    /// `None` if no game had a skill.
+    pub fn conclude(&self, rules: &Rules, is_exact: bool) -> Option<Skill> {
         let Luck { gain, variance } = self.luck;
-        let gain = if exact.is_some() { 0 } else { gain };
+        let gain = if is_exact { 0 } else { gain };
         let luck_z = (variance > 0).then(|| gain as f64 / (variance as f64).sqrt());
-        Some(Skill {
-            mean: exact.or(self.games.plain_mean(UNITS_PER_POINT as f64).map(Estimate::rounded))?,
+        (self.games.count() > 0).then(|| Skill {
+            mean: self.estimate(rules, is_exact),
             luck_z,
             seems_to_know_secrets: luck_z > Some(SUSPECT_LUCK) && self.games.count() >= SUSPECT_GAMES,
         })
     }
+
+    /// Skill may be the same in every game but for a rare one, which is lost. So the worse end allows for a lost game,
+    /// and the better end for one that takes a guess less than usual.
+    fn estimate(&self, rules: &Rules, is_exact: bool) -> Estimate {
+        let value = self.value(rules, is_exact);
+        if is_exact {
+            return Estimate { value, interval: None }.exact();
+        }
+        let [best, worst] = rules.score_bounds();
+        let own_mean = self.games.sum() as f64 / (self.games.count() as f64 * UNITS_PER_POINT as f64);
+        let rare = [own_mean - 1.0, worst].map(in_units);
+        let ends = |[below, above]: [f64; 2]| {
+            [(own_mean.min(value) - below).max(best), (own_mean.max(value) + above).min(worst)]
+        };
+        Estimate { value, interval: self.games.margins(UNITS_PER_POINT as f64, rare).map(ends) }.rounded()
+    }
+}
+
+fn in_units(points: f64) -> i64 {
+    (points * UNITS_PER_POINT as f64) as i64
+}
+
+/// How much higher the `second` skill is than the `first`, each with whether it is exact. The `differences` are those of
+/// their games. Each end of the interval allows for a lost game of one of the two.
+pub fn compare(
+    rules: &Rules,
+    [first, second]: [(&SkillAccount, bool); 2],
+    differences: &Sample,
+) -> Option<Paired> {
+    if differences.count() == 0 {
+        return None;
+    }
+    let [of_first, of_second] = [first, second].map(|(account, is_exact)| account.value(rules, is_exact));
+    let value = of_second - of_first;
+    if first.1 && second.1 {
+        return Some(Paired::exact(value));
+    }
+    let [best, worst] = rules.score_bounds();
+    let own_mean = differences.sum() as f64 / (differences.count() as f64 * UNITS_PER_POINT as f64);
+    // Two bots that lose every game may each have missed a win.
+    let rare = [(of_second - worst).min(value - 1.0), (worst - of_first).max(value + 1.0)].map(in_units);
+    let ends = |[below, above]: [f64; 2]| {
+        [(own_mean.min(value) - below).max(best - worst), (own_mean.max(value) + above).min(worst - best)]
+    };
+    let interval = differences.margins(UNITS_PER_POINT as f64, rare).map(ends);
+    Some(Paired::of_estimate(differences, Estimate { value, interval }))
 }

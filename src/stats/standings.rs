@@ -20,7 +20,7 @@ pub type Meeting = Results;
 /// The leaderboard of a finished run.
 pub struct Standings {
     pub header: Header,
-    /// Best first, and in the order named where totals are equal.
+    /// Best first, and in the order named where results are equal. Those that have no rank come last.
     pub bots: Vec<Standing>,
     /// What the ranks and the leads go by.
     pub by: By,
@@ -31,6 +31,8 @@ pub struct Standings {
     pub opponent: Option<String>,
     /// How many bots were ranked, of which `bots` may have only one.
     pub entrants: usize,
+    /// Whether the readers may know nothing of single games, not even their scores.
+    pub hides_scores: bool,
 }
 
 /// One bot's line on the leaderboard.
@@ -39,13 +41,17 @@ pub struct Standing {
     pub name: String,
     /// Its place among the header's bots.
     pub entry: usize,
-    pub rank: usize,
+    /// Absent for an opponent whose games cannot be compared with those of the named bots.
+    pub rank: Option<usize>,
+    pub is_opponent: bool,
     pub results: Results,
     /// Absent if it had no games, as in a shard beyond the last game.
     pub mean: Option<Estimate>,
     pub skill: Option<Skill>,
     /// Whether its mean is that over all games, and not an estimate.
     pub is_exact: bool,
+    /// Whether it is known to have no dice. Any other bot might use its seed in a position that it met only once.
+    pub has_no_dice: bool,
     pub faults: BTreeMap<FaultKind, u64>,
     pub histogram: BTreeMap<Score, u64>,
     pub worst: Option<Worst>,
@@ -94,6 +100,15 @@ impl Standings {
         self.bots.iter_mut().flat_map(|bot| &mut bot.worst).for_each(|worst| worst.id = None);
     }
 
+    /// Whoever knows a bot's strategy can tell a secret from a rare score. After a win in one guess, it is the opening.
+    pub fn forget_scores(&mut self) {
+        self.hides_scores = true;
+        for bot in &mut self.bots {
+            bot.worst = None;
+            bot.histogram.clear();
+        }
+    }
+
     /// The same totals as a record's last line has.
     pub fn summary(&self) -> Summary {
         let mut bots: Vec<&Standing> = self.bots.iter().collect();
@@ -111,10 +126,9 @@ impl Standings {
         Summary { bots: bots.into_iter().map(totals).collect() }
     }
 
-    /// Whether some bot is behind one whose skill is worse.
-    pub fn would_skill_reorder(&self) -> bool {
-        let skills: Vec<f64> = self.bots.iter().filter_map(|bot| Some(bot.skill?.mean.value)).collect();
-        !skills.is_sorted()
+    /// Whether some bot is behind one whose result is worse, if that goes by `by`.
+    pub fn would_reorder(&self, by: By) -> bool {
+        !self.bots.iter().filter_map(|bot| Some(bot.result(by)?.value)).is_sorted()
     }
 }
 
@@ -127,22 +141,30 @@ impl Tally {
             self.accounts.iter_mut().map(|account| take(&mut account.against)).collect();
         let badness = |bot: usize| self.badness(bot);
         let mut order: Vec<usize> = (0..self.accounts.len()).collect();
-        order.sort_by_key(|&bot| badness(bot));
+        let ranked = self.header.ranked();
+        order.sort_by_key(|&bot| (bot >= ranked, badness(bot)));
         let standing = |(place, &bot): (usize, &usize)| {
             let account = &self.accounts[bot];
             let against = take(&mut meetings[bot]);
+            let skill = account.skill.conclude(&self.header.rules, self.exactness.holds_for(bot));
+            let has_played = self.has_played(bot);
+            let as_known =
+                |result: Estimate| Estimate { interval: result.interval.filter(|_| has_played), ..result };
             Standing {
                 name: self.header.bots[bot].clone(),
                 entry: bot,
-                rank: 1 + order.partition_point(|&other| badness(other) < badness(bot)),
+                rank: (bot < ranked)
+                    .then(|| 1 + order[..ranked].partition_point(|&other| badness(other) < badness(bot))),
+                is_opponent: bot >= self.header.bots.len() - self.header.opponents,
                 results: account.results,
-                mean: self.mean(bot),
-                skill: account.skill.conclude(self.mean(bot).filter(|_| self.exactness.holds_for(bot))),
+                mean: self.mean(bot).map(as_known),
+                skill: skill.map(|skill| Skill { mean: as_known(skill.mean), ..skill }),
                 is_exact: self.exactness.holds_for(bot),
+                has_no_dice: self.exactness.has_no_dice(bot),
                 faults: account.faults.clone(),
                 histogram: account.histogram.clone(),
                 worst: account.worst,
-                lead: order.get(place + 1).and_then(|&next| self.lead(bot, next)),
+                lead: order[..ranked].get(place + 1).and_then(|&next| self.lead(bot, next)),
                 elo: ratings.as_ref().map(|ratings| ratings[bot]),
                 against: order.iter().filter_map(|&other| against.get(other).copied()).collect(),
             }
@@ -154,20 +176,25 @@ impl Tally {
             optimum,
             repeated_games: self.repeated_games,
             opponent: self.opponent.clone(),
-            entrants: order.len(),
+            entrants: ranked,
+            hides_scores: false,
         }
     }
 
     /// A number that is larger for a bot that ranks lower.
     fn badness(&self, bot: usize) -> i128 {
         let account = &self.accounts[bot];
-        let goes_by_skill = self.by == By::Skill && !self.exactness.holds_for(bot);
-        let total = if goes_by_skill {
-            account.skill.games.sum()
-        } else {
-            skill::units(account.results.total).into()
+        let total = match self.by {
+            By::Skill => account.skill.sum(&self.header.rules, self.exactness.holds_for(bot)),
+            By::Mean => account.results.total.halves().into(),
         };
         if self.header.rules.lower_is_better() { total } else { -total }
+    }
+
+    /// The scores of a bot that never started are no sample of its play.
+    fn has_played(&self, bot: usize) -> bool {
+        let account = &self.accounts[bot];
+        account.faults.get(&FaultKind::NoStart) != Some(&account.results.games())
     }
 
     /// What a bot's half-points in a round are divided by to give its mean score in it.
@@ -193,17 +220,20 @@ impl Tally {
     }
 
     fn lead(&self, bot: usize, next: usize) -> Option<Paired> {
-        let sign = if self.header.rules.lower_is_better() { -1 } else { 1 };
-        let is_exact = self.exactness.holds_for(bot) && self.exactness.holds_for(next);
-        if self.by == By::Skill && !is_exact {
-            let games = self.accounts[bot].skills.iter().zip(&self.accounts[next].skills);
-            return skill::compare(
-                &games.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect(),
-            );
+        let rules = &self.header.rules;
+        if self.by == By::Skill {
+            let [own, other] = [bot, next].map(|bot| &self.accounts[bot]);
+            let games = own.skills.iter().zip(&other.skills);
+            let gains = games.map(|(&own, &other)| i64::from(other) - i64::from(own)).collect();
+            let both =
+                [(&own.skill, self.exactness.holds_for(bot)), (&other.skill, self.exactness.holds_for(next))];
+            return skill::compare(rules, both, &gains);
         }
+        let sign = if rules.lower_is_better() { -1 } else { 1 };
+        let is_exact = self.exactness.holds_for(bot) && self.exactness.holds_for(next);
         let rounds = self.rounds[bot].iter().zip(&self.rounds[next]);
         let gains = rounds.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect();
-        let [lowest, highest] = self.header.rules.score_bounds();
+        let [lowest, highest] = rules.score_bounds();
         Paired::of(&gains, self.unit(bot), highest - lowest, is_exact)
     }
 

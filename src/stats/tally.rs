@@ -45,7 +45,7 @@ impl Results {
 }
 
 /// The first game in which a bot got its worst score.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Worst {
     /// Absent where the readers may know nothing of single games.
     pub id: Option<u32>,
@@ -112,6 +112,11 @@ impl Tally {
         Self { opponent, ..Self::with_opponents(header, by, 0) }
     }
 
+    /// For a run, which knows more of its bots than its record does.
+    pub fn note_builtin(&mut self, bot: usize, name: &str) {
+        self.exactness.note_builtin(bot, name);
+    }
+
     /// Games must come in the order of the record.
     pub fn add(&mut self, slot: Slot, game: &GameRecord) {
         let luck = self.luck_meter.as_mut().map(|measure| measure(&game.transcript));
@@ -156,7 +161,9 @@ impl Tally {
 
     fn look_for_repeat(&mut self, slot: Slot, game: &GameRecord) {
         if game.faults.is_empty() {
-            let moves = BuildHasherDefault::<DefaultHasher>::default().hash_one(&game.transcript);
+            // With the sides swapped it is another game, and in the same round it is part of one sample.
+            let moves =
+                BuildHasherDefault::<DefaultHasher>::default().hash_one((&game.transcript, game.id % 2));
             if self.seen.contains(&moves) {
                 self.repeated_games += 1;
             } else if self.seen.len() < MAX_REMEMBERED {

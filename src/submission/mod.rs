@@ -2,6 +2,7 @@
 
 mod access;
 pub mod archive;
+pub mod bot_files;
 mod builder;
 pub mod cache;
 mod choose;

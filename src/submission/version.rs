@@ -1,46 +1,80 @@
-//! Tells one version of a bot from another, without building it.
+//! Tells one version of a bot from another by the contents of its files, without building it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use super::archive::is_archive;
+use serde::{Deserialize, Serialize};
+
+use super::bot_files::{BotFiles, is_code};
 use super::cache::Key;
-use super::listing::{self, extension_of};
-use super::manifest::is_manifest;
 use super::spec::{Bot, Spec};
-use super::{mend, source, toolchain};
 
-/// The same for the same code and arguments, wherever they are.
-pub fn digest(bot: &Bot) -> String {
-    let mut key = Key::default();
-    key.add(&bot.arguments);
-    match &bot.spec {
-        Spec::Builtin(name) => key.add(name),
-        Spec::Command(words) => {
-            words.iter().filter(|word| !Path::new(word).exists()).for_each(|word| key.add(word))
-        }
-        _ => {}
+/// A larger file of data is known by its size and date.
+const MAX_READ: u64 = 64 << 20;
+
+/// A bot as it was at the start of a run.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    /// A digest of its arguments and its code.
+    code: String,
+    /// A digest of each of its other files, by name.
+    data: BTreeMap<String, String>,
+    /// The names of those that changed while it played, such as its logs. Not known if the run was killed.
+    own_output: Option<BTreeSet<String>>,
+}
+
+impl Version {
+    /// One for each bot. The `outputs` are the run's own, and no bot's files.
+    pub fn of_all(bots: &[Bot], outputs: &[PathBuf]) -> Vec<Self> {
+        let mut finder = BotFiles::new(bots, outputs);
+        bots.iter().map(|bot| Self::of(bot, finder.of(&bot.spec))).collect()
     }
-    for file in code_of(bot) {
-        key.add_contents(&file);
+
+    fn of(bot: &Bot, files: BTreeMap<String, PathBuf>) -> Self {
+        let mut code = Key::default();
+        code.add((&bot.arguments, &bot.choice.usual_entry));
+        match &bot.spec {
+            Spec::Builtin(name) => code.add(name),
+            Spec::Command(words) => code.add(words),
+            _ => {}
+        }
+        let mut data = BTreeMap::new();
+        for (name, file) in files {
+            if is_code(&file) {
+                code.add((name, digest(&file)));
+            } else {
+                data.insert(name, digest(&file));
+            }
+        }
+        Self { code: code.name(), data, own_output: None }
+    }
+
+    /// Notes which of its files the bot wrote itself, given how it is at the `end` of the run.
+    pub fn note_own_output(&mut self, end: &Self) {
+        self.own_output = Some(self.changed_data(end).cloned().collect());
+    }
+
+    /// Whether it is the same bot `now`.
+    pub fn is_still(&self, now: &Self) -> bool {
+        let is_own_output = |name: &String| match &self.own_output {
+            Some(names) => names.contains(name),
+            None => !self.data.contains_key(name),
+        };
+        self.code == now.code && self.changed_data(now).all(is_own_output)
+    }
+
+    /// The names of the files that are new, changed or gone.
+    fn changed_data<'a>(&'a self, now: &'a Self) -> impl Iterator<Item = &'a String> {
+        self.data.keys().chain(now.data.keys()).filter(|name| self.data.get(*name) != now.data.get(*name))
+    }
+}
+
+fn digest(file: &Path) -> String {
+    let mut key = Key::default();
+    if file.metadata().is_ok_and(|found| found.len() > MAX_READ) {
+        key.add_tool(file);
+    } else {
+        key.add_contents(file);
     }
     key.name()
-}
-
-pub fn last_change(bot: &Bot) -> Option<SystemTime> {
-    code_of(bot).iter().filter_map(|file| file.metadata().ok()?.modified().ok()).max()
-}
-
-/// Other files in a bot's folder may be its own logs, which change whenever it runs.
-fn code_of(bot: &Bot) -> Vec<PathBuf> {
-    let is_code = |file: &PathBuf| {
-        let is_part_of_build = is_manifest(file)
-            || toolchain::is_project_file(file)
-            || ["h", "hpp", "jar"].contains(&&*extension_of(file));
-        mend::language_of(file).is_some() || is_part_of_build || is_archive(file) || source::is_runnable(file)
-    };
-    match &bot.spec {
-        Spec::Folder(folder) => listing::own_files(folder).filter(is_code).collect(),
-        spec => spec.paths().into_iter().filter(|path| path.is_file()).map(PathBuf::from).collect(),
-    }
 }

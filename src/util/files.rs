@@ -110,9 +110,17 @@ fn is_windows_device(name: &str) -> bool {
 
 /// Writes a whole file. A failure or an interrupt leaves neither half of one nor a draft.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    replace_with(|| Replacement::create(path), write)
+}
+
+/// Does what [`replace`] does, with the draft that `create` makes.
+pub fn replace_with(
+    create: impl FnOnce() -> Result<Replacement>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let _tidy = interrupt::defer();
-    let mut file = Replacement::create(path)?;
-    write(&mut file).at("write", path)?;
+    let mut file = create()?;
+    write(&mut file).at("write", &file.path)?;
     file.commit().map(drop)
 }
 

@@ -14,6 +14,8 @@ pub enum Role {
     Names,
     /// Its values are drawn too.
     Charted,
+    /// Its cells are the intervals of the column before it.
+    Interval,
     /// Its cells are the ids of games.
     GameIds,
     /// Its cells are sentences, which may be wrapped.

@@ -6,7 +6,7 @@ use crate::protocol::FaultKind::{Crash, GivenUp, Illegal, Timeout};
 use crate::record::{BotFault, GameRecord, Selection};
 
 fn schedule(seats: usize, bots: usize, count: u32) -> Schedule {
-    Schedule::new(seats, bots, &Selection { count, ..Selection::default() })
+    Schedule::new(seats, bots, 0, &Selection { count, ..Selection::default() })
 }
 
 /// A game in which the bots in the `faulted` seats commit a fault.

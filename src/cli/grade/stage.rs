@@ -170,8 +170,7 @@ impl StageOptions {
             limits: self.limits()?,
             ..Header::new(seed, rules, games, Vec::new())
         };
-        let by = self.by.unwrap_or(if By::Skill.check(&header).is_ok() { By::Skill } else { By::Mean });
-        by.check(&header).map_err(|error| error.blaming(&["by"]))?;
+        let by = By::chosen(self.by, &header).map_err(|error| error.blaming(&["by"]))?;
         Ok(Stage {
             name: name.into(),
             pace: self.pace.pace(),

@@ -13,6 +13,12 @@ use crate::util::text::{count, join};
 
 const LISTED_GAMES: usize = 10;
 
+const ABOUT_ASK_ONCE: [&str; 3] = [
+    "note: --ask-once skips the turns that a bot has answered before, which breaks",
+    "  one that keeps state from turn to turn; try yours without --ask-once.",
+    "  The replay has the earlier games too, so that the same turns are skipped.",
+];
+
 /// The faults so far, by bot and kind.
 #[derive(Default)]
 pub struct FaultLog {
@@ -46,6 +52,9 @@ impl FaultLog {
             if series.games == 1 {
                 let mut details = problems.get(index).map(Problem::details).unwrap_or_default();
                 if entry.fault.kind != FaultKind::GivenUp {
+                    if entry.fault.kind.was_played() && replay.needs_earlier_games(game.id) {
+                        details.extend(ABOUT_ASK_ONCE.map(String::from));
+                    }
                     details.push(format!("replay: {}", replay.for_game(game.id, &game.bots)));
                 }
                 explain_fault(game.id, entry, &details);

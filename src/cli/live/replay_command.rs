@@ -4,9 +4,10 @@ use std::path::Path;
 
 use crate::arena::Run;
 use crate::cli::options::RuleOptions;
+use crate::game::deal::Wanted;
 use crate::games::{Playable, with_game};
 use crate::player::Limits;
-use crate::util::text::{shell_option, shell_word};
+use crate::util::text::{join, shell_option, shell_word};
 
 /// The commands that play a whole run.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +23,7 @@ pub struct ReplayCommand<'a> {
     pub seed_file: Option<&'a Path>,
     /// The file that the games were read from.
     pub deal_file: Option<&'a Path>,
+    pub record: Option<&'a Path>,
 }
 
 impl ReplayCommand<'_> {
@@ -32,27 +34,59 @@ impl ReplayCommand<'_> {
         }
     }
 
+    /// Under `--ask-once`, what a bot is sent in a game depends on the games before it.
+    pub fn needs_earlier_games(&self, id: u32) -> bool {
+        let header = &self.run.header;
+        header.ask_once && header.games.only.is_none() && (id > 1 || header.rules.profile().is_duel())
+    }
+
     /// `names` are those of the game's bots, in any order.
     pub fn for_game(&self, id: u32, names: &[String]) -> String {
-        let (command, before_bot) = match self.subcommand {
-            Subcommand::Run => ("keeper run", ""),
-            Subcommand::Serve => ("keeper serve", "--against "),
+        let header = &self.run.header;
+        let with_earlier = self.needs_earlier_games(id);
+        // In a duel a bot's answers also come from its other pairings.
+        let is_whole_run = with_earlier && header.rules.profile().is_duel();
+        let bots = self.run.bots.iter().filter(|bot| is_whole_run || names.contains(&bot.name));
+        let bots = Vec::from_iter(bots.cloned());
+        let arguments = bots.iter().map(|bot| shell_word(&bot.argument));
+        if let Some(record) = self.record.filter(|_| header.has_seeds_by_game() && !header.ask_once) {
+            // No new run has this record's turn seeds.
+            return format!(
+                "keeper verify {} {} --trace",
+                shell_word(&record.to_string_lossy()),
+                join(arguments, " ")
+            );
+        }
+
+        let (command, named) = match self.subcommand {
+            Subcommand::Run if is_whole_run => ("keeper run", header.bots.len() - header.opponents),
+            Subcommand::Run => ("keeper run", bots.len()),
+            Subcommand::Serve => ("keeper serve", 0),
         };
-        let rules = &self.run.header.rules;
-        let bots = Vec::from_iter(self.run.bots.iter().filter(|bot| names.contains(&bot.name)).cloned());
         let mut words = vec![command.to_owned()];
-        words.extend(bots.iter().map(|bot| format!("{before_bot}{}", shell_word(&bot.argument))));
-        words.extend(RuleOptions::spell(&bots, rules));
+        words.extend(
+            arguments
+                .enumerate()
+                .map(|(place, bot)| if place < named { bot } else { format!("--against {bot}") }),
+        );
+        words.extend(RuleOptions::spell(&bots, &header.rules));
         words.extend(self.limits());
-        words.extend(self.run.header.ask_once.then(|| "--ask-once".into()));
+        words.extend(header.ask_once.then(|| "--ask-once".into()));
+        words.extend(header.fresh.then(|| "--fresh".into()));
         words.push(self.seed_option());
-        words.extend(with_game!(rules, game => self.deal(game, id)));
+        let wanted = match with_earlier {
+            true if is_whole_run => Wanted::UpTo(header.games.count),
+            true => Wanted::UpTo(id),
+            false => Wanted::Only(id),
+        };
+        words.extend(with_game!(&header.rules, game => self.deal(game, wanted)));
+        words.extend(header.games.shard.filter(|_| with_earlier).map(|shard| format!("--shard {shard}")));
         words.push("--trace".into());
         words.join(" ")
     }
 
-    fn deal<G: Playable>(&self, _game: &G, id: u32) -> Vec<String> {
-        G::options_to_deal_again(&self.run.header.games, id, self.deal_file)
+    fn deal<G: Playable>(&self, _game: &G, wanted: Wanted) -> Vec<String> {
+        G::options_to_deal_again(&self.run.header.games, wanted, self.deal_file)
     }
 
     /// Those that differ from the default, and can matter to one game.

@@ -8,8 +8,9 @@ use super::{NoticePrinter, Progress, ReplayCommand, Subcommand};
 use crate::arena::{Listener, Played, Run};
 use crate::cli::{console, ctrl_c};
 use crate::player::Usage;
-use crate::report::{sections, table, usage};
+use crate::report::{notes, table, usage};
 use crate::stats::{By, Standings, Tally};
+use crate::submission::spec::Spec;
 use crate::util::error::Result;
 use crate::util::text::{count, elapsed, few, printable, shell_word};
 
@@ -30,9 +31,15 @@ pub struct FinalScores {
 }
 
 impl<'a> Scoreboard<'a> {
-    pub fn new(replay: ReplayCommand<'a>, progress: Progress, by: By) -> Result<Self> {
-        by.check(&replay.run.header)?;
-        Ok(Self { tally: Tally::new(&replay.run.header, by), faults: FaultLog::default(), replay, progress })
+    pub fn new(replay: ReplayCommand<'a>, progress: Progress, by: Option<By>) -> Result<Self> {
+        let Run { header, bots, served, .. } = replay.run;
+        let mut tally = Tally::new(header, By::chosen(by, header)?);
+        for (bot, place) in bots.iter().zip(usize::from(served.is_some())..) {
+            if let Spec::Builtin(name) = &bot.spec {
+                tally.note_builtin(place, name);
+            }
+        }
+        Ok(Self { tally, faults: FaultLog::default(), replay, progress })
     }
 
     /// Plays the run.
@@ -45,7 +52,7 @@ impl<'a> Scoreboard<'a> {
         self.faults.sum_up();
         let seed_line = self.seed_line();
         let standings = self.tally.standings(run.header.rules.optimum());
-        sections::cautions(&standings).iter().for_each(console::warn);
+        notes::cautions(&standings).iter().for_each(console::warn);
         Ok(FinalScores { standings, usage, seed_line })
     }
 
@@ -98,7 +105,7 @@ impl FinalScores {
     pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
         table::write(&self.standings, out)?;
         writeln!(out, "{}\n", usage::grid(&self.standings, &self.usage))?;
-        for line in self.memory_lines().chain(sections::notes(&self.standings)) {
+        for line in self.memory_lines().chain(notes::explanations(&self.standings)) {
             writeln!(out, "{line}")?;
         }
         writeln!(out, "{}", self.seed_line)

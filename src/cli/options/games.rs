@@ -1,12 +1,12 @@
 //! The seed, and which games to play.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::per_game::{ForDeal, PerGame};
 use crate::game::deal::Deal;
 use crate::games::{Playable, Rules, with_game};
 use crate::plan::MAX_GAMES;
-use crate::record::{Selection, Shard};
+use crate::record::{Reader, Selection, Shard};
 use crate::seed::Seed;
 use crate::util::error::{Result, invalid};
 use crate::util::files::read_text;
@@ -21,7 +21,7 @@ pub struct SeedOptions {
     /// Any text; the same seed gives the same games [default: random]
     #[arg(long, value_name = "TEXT", conflicts_with = "seed_file", allow_negative_numbers = true)]
     pub seed: Option<String>,
-    /// Read the seed from a file, where other processes cannot see it
+    /// Read the seed from a file or a record, where other processes cannot see it
     #[arg(long, value_name = "PATH")]
     pub seed_file: Option<PathBuf>,
 }
@@ -43,12 +43,22 @@ impl SeedOptions {
                 invalid!("--seed is empty; give it some text, or leave it out for a random seed")
             }
             (Some(text), _) => Ok(Some(Seed::new(text))),
-            (None, Some(path)) => match read_text(path, MAX_SEED_FILE)?.trim() {
-                "" => invalid!("the seed file {} is empty; write some text in it", path.display()),
-                text => Ok(Some(Seed::new(text))),
-            },
+            (None, Some(path)) => read_seed(path).map(Some),
             (None, None) => Ok(None),
         }
+    }
+}
+
+fn read_seed(path: &Path) -> Result<Seed> {
+    // Looking into a pipe would use it up.
+    if path.is_file()
+        && let Ok(record) = Reader::open(path)
+    {
+        return Ok(record.header().seed.clone());
+    }
+    match read_text(path, MAX_SEED_FILE)?.trim() {
+        "" => invalid!("the seed file {} is empty; write some text in it", path.display()),
+        text => Ok(Seed::new(text)),
     }
 }
 

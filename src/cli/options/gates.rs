@@ -4,7 +4,7 @@ use super::per_game::refuse_unsuited;
 use super::values;
 use crate::cli::{Verdict, console};
 use crate::games::Rules;
-use crate::stats::{By, Gate, GateResult, Standings};
+use crate::stats::{By, Demands, Gate, GateResult, Standings};
 use crate::util::error::Result;
 
 /// The options that decide the exit status of a finished run.
@@ -23,9 +23,9 @@ pub struct Gates {
     /// Exit with 1 if a bot that you named lost more than N games
     #[arg(long, value_name = "N")]
     max_losses: Option<u64>,
-    /// What ranks, leads and these gates go by: the mean score, or skill, which has the luck taken out
-    #[arg(long, value_name = "WHAT", default_value = "mean", ignore_case = true)]
-    pub by: By,
+    /// What ranks, leads and gates go by [default: ranks and leads by skill where there is one, gates by the mean]
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    pub by: Option<By>,
 }
 
 impl Gates {
@@ -39,13 +39,17 @@ impl Gates {
         Ok(())
     }
 
-    pub fn given(&self) -> Vec<Gate> {
+    pub fn given(&self) -> Demands {
         let gates = [
             self.max_mean.map(Gate::MaxMean),
             self.min_mean.map(Gate::MinMean),
             self.max_losses.map(Gate::MaxLosses),
         ];
-        gates.into_iter().flatten().collect()
+        Demands {
+            gates: gates.into_iter().flatten().collect(),
+            by: self.by.unwrap_or(By::Mean),
+            allows_faults: self.allow_faults,
+        }
     }
 
     /// For a run, in which faults count too. Only the first `named` bots are held to the gates.

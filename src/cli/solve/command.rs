@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::progress::ProgressDisplay;
+use crate::arena::outputs;
 use crate::cli::{Verdict, console, ctrl_c, options};
 use crate::games::solve::{Problem, Solution, SolveOptions, Unsolved};
 use crate::util::error::{Error, Result};
@@ -35,7 +36,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Verdict> {
         let problem = Problem::new(&self.problem)?;
-        self.out.as_deref().map_or(Ok(()), Replacement::check)?;
+        if let Some(out) = &self.out {
+            outputs::refuse_replacing_work(out)?;
+            Replacement::check(out)?;
+        }
         // A narrow search has a strategy to keep, which is worth any wait.
         let _finish_before_exit =
             if problem.breadth().is_some() { interrupt::defer() } else { ctrl_c::allow_tidying()? };

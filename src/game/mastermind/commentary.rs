@@ -2,9 +2,11 @@
 
 use super::Clue;
 use super::strategy::coach::{BestGuess, Remark, Review};
-use super::strategy::run_review::{MAX_WEIGHED_TURNS, RunReview, Slip, Weight, Weights};
+use super::strategy::run_review::{MAX_WEIGHED_TURNS, RunReview, Slip, Verdict, Weight, Weights};
 use crate::util::grid::Grid;
 use crate::util::text::{count, few, join, or_dash, thousands};
+
+const ABOUT_DASHES: &str = "- marks what is not proved: it would take too long, or the turn limit is near.";
 
 /// Such as `turn 2`, or `turns 1, 3`.
 pub fn turn_list(turns: &[usize]) -> String {
@@ -16,7 +18,6 @@ pub fn turns(Review { turns, .. }: &Review) -> String {
     if turns.is_empty() {
         return String::new();
     }
-    let best = |advice: BestGuess| format!("{}{}", advice.guess, if advice.is_exact { "" } else { " ?" });
     let note = |turn: &Remark| match &turn.contradicts[..] {
         [] => String::new(),
         earlier => format!("contradicts {}", turn_list(earlier)),
@@ -27,7 +28,7 @@ pub fn turns(Review { turns, .. }: &Review) -> String {
         .words("Feedback", turns.iter().map(|turn| turn.clue.feedback()))
         .numbers("Before", turns.iter().map(|turn| or_dash(turn.before)))
         .numbers("After", turns.iter().map(|turn| or_dash(turn.after)))
-        .words("Best", turns.iter().map(|turn| or_dash(turn.best.map(best))))
+        .words("Best", turns.iter().map(|turn| or_dash(turn.best.map(|best| best.guess))))
         .numbers(
             "Gave away",
             turns.iter().map(|turn| or_dash(turn.given_away.map(|cost| format!("{cost:.3}")))),
@@ -46,22 +47,19 @@ fn legend(turns: &[Remark]) -> Vec<String> {
             "A guess that contradicts a turn cannot win, though it may still be the best question.".into(),
         );
     }
-    if turns.iter().any(|turn| turn.best.is_some_and(|best| !best.is_exact)) {
-        lines.push("? marks a heuristic's guess: exact values would take too long there.".into());
-    } else if turns.iter().any(|turn| turn.given_away.is_none()) {
-        lines.push("- marks what would take too long to work out exactly.".into());
+    let is_all_proved = turns.iter().all(|turn| turn.given_away.is_some());
+    if !is_all_proved {
+        lines.push(ABOUT_DASHES.into());
     }
     for (turn, number) in turns.iter().zip(1..).filter(|(turn, _)| turn.given_away.is_none()) {
-        if let Some((best, left)) = turn.best.zip(turn.expected_left) {
-            lines.push(format!(
-                "By a heuristic, turn {number} leaves {left:.1} codes on average, and {} leaves {:.1}.",
-                best.guess, best.expected_left
-            ));
-        }
+        lines.extend(
+            turn.expected_left.map(|left| format!("Turn {number} leaves {left:.1} codes on average.")),
+        );
     }
     let costs = turns.iter().zip(1..).filter_map(|(turn, number)| Some((turn.given_away?, number)));
     if let Some((cost, number)) = costs.filter(|(cost, _)| *cost > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        lines.push(format!("The costliest guess was in turn {number}: it gave away {cost:.3}."));
+        let guess = if is_all_proved { "guess" } else { "of the proved guesses" };
+        lines.push(format!("The costliest {guess} was in turn {number}: it gave away {cost:.3}."));
     }
     lines
 }
@@ -80,14 +78,13 @@ pub fn remarks(weights: &Weights, history: &[Clue]) -> Vec<String> {
     history.iter().enumerate().take(MAX_WEIGHED_TURNS).map(remark).collect()
 }
 
-fn weight(&Weight { possible, best, given_away, is_exact }: &Weight) -> String {
-    let verdict = match (given_away > 0.0, is_exact) {
-        (false, true) => "a best guess".into(),
-        (false, false) => "a good guess".into(),
-        (true, true) => format!("gave away {given_away:.3} against {best}"),
-        (true, false) => format!("gave away about {given_away:.2} against {best}"),
+fn weight(&Weight { possible, verdict }: &Weight) -> String {
+    let verdict = match verdict {
+        None => String::new(),
+        Some(Verdict { given_away: 0.0, .. }) => ": a best guess".into(),
+        Some(Verdict { best, given_away }) => format!(": gave away {given_away:.3} against {best}"),
     };
-    format!("{} possible: {verdict}.", thousands(possible as u64))
+    format!("{} possible{verdict}.", thousands(possible as u64))
 }
 
 /// What is left, and what to play next.
@@ -105,8 +102,7 @@ pub fn position(Review { possible, examples, best, .. }: &Review) -> String {
                 "A best guess is {guess}: with it, optimal play needs {guesses:.3} more guesses on average.\n"
             ),
             None => format!(
-                "A good guess is {guess}, which leaves {expected_left:.1} codes on average. It comes from a \
-             heuristic, as exact values would take too long.\n"
+                "No guess is proved best here. A heuristic plays {guess}, which leaves {expected_left:.1} codes on average.\n"
             ),
         });
     format!("{left}\n{}", advice.unwrap_or_default())
@@ -114,36 +110,29 @@ pub fn position(Review { possible, examples, best, .. }: &Review) -> String {
 
 /// What a bot's games gave away, and where.
 pub fn run(review: &RunReview) -> String {
-    let RunReview { given_away_by_turn: by_turn, estimated_turns, costliest, .. } = review;
     if review.guesses == 0 {
         return "It made no guess.\n".into();
     }
-    let mut parts = Vec::new();
-    if by_turn.is_empty() {
-        parts.push("These rules have too many codes to weigh its guesses.".into());
-    } else {
-        let mut grid = Grid::default();
-        grid.numbers("Turn", 1..=by_turn.len())
-            .numbers("Gave away", by_turn.iter().map(|cost| format!("{cost:.3}")))
-            .words(
-                "",
-                (1..=by_turn.len()).map(|turn| if estimated_turns.contains(&turn) { "?" } else { "" }),
-            );
-        let sum: f64 = by_turn.iter().sum();
-        let amount =
-            if estimated_turns.is_empty() { format!("{sum:.3}") } else { format!("an estimated {sum:.2}") };
-        parts.push(format!(
-            "Against optimal play it gave away {amount} guesses a game, in the {} weighed:\n{grid}",
-            count(review.weighed_games, "game")
-        ));
+    let games = count(review.weighed_games, "game");
+    let mut parts = vec![match review.given_away {
+        _ if review.given_away_by_turn.is_empty() => {
+            "These rules have too many codes to weigh its guesses.".into()
+        }
+        Some(sum) => format!(
+            "Against optimal play it gave away {sum:.3} guesses a game, in the {games} weighed:\n{}",
+            by_turn(review)
+        ),
+        None => format!(
+            "Not all guesses in the {games} weighed are judged, so there is no total:\n{}",
+            by_turn(review)
+        ),
+    }];
+    if !review.unsolved_turns.is_empty() {
+        parts.push(ABOUT_DASHES.into());
     }
-    if !costliest.is_empty() {
-        parts.push(format!("The positions that cost most over all games:\n{}", slips(costliest)));
-    }
-    if !estimated_turns.is_empty() {
-        parts.push(
-            "? marks an estimate, where exact values would take too long. It may be far too low.".into(),
-        );
+    if !review.costliest.is_empty() {
+        let which = if review.given_away.is_some() { "positions" } else { "solved positions" };
+        parts.push(format!("The {which} that cost most over all games:\n{}", slips(&review.costliest)));
     }
     parts.push(match review.contradictions {
         0 => "Each of its guesses could have been the secret.\n".into(),
@@ -156,6 +145,20 @@ pub fn run(review: &RunReview) -> String {
     parts.join("\n\n")
 }
 
+fn by_turn(RunReview { given_away_by_turn, possible_by_turn, .. }: &RunReview) -> Grid {
+    let mut grid = Grid::default();
+    grid.numbers("Turn", 1..=given_away_by_turn.len())
+        .numbers(
+            "Gave away",
+            given_away_by_turn.iter().map(|cost| or_dash(cost.map(|cost| format!("{cost:.3}")))),
+        )
+        .numbers(
+            "Codes possible",
+            possible_by_turn.iter().map(|mean| or_dash(mean.map(|mean| format!("{mean:.1}")))),
+        );
+    grid
+}
+
 fn slips(slips: &[Slip]) -> Grid {
     let position = |slip: &Slip| match &slip.history[..] {
         [] => "the start".into(),
@@ -165,10 +168,7 @@ fn slips(slips: &[Slip]) -> Grid {
     grid.numbers("Games", slips.iter().map(|slip| slip.games))
         .numbers("Gave away", slips.iter().map(|slip| format!("{:.3}", slip.given_away)))
         .words("Guess", slips.iter().map(|slip| slip.guess))
-        .words(
-            "Better",
-            slips.iter().map(|slip| format!("{}{}", slip.best, if slip.is_exact { "" } else { " ?" })),
-        )
+        .words("Better", slips.iter().map(|slip| slip.best))
         .numbers("See game", slips.iter().map(|slip| slip.id))
         .words("After", slips.iter().map(position));
     grid

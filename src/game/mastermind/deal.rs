@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Code, Rules};
-use crate::game::deal::{Deal, Dealer};
+use crate::game::deal::{Deal, Dealer, Wanted};
 use crate::game::selection::Selection;
 use crate::seed::Seed;
 use crate::util::error::{Error, Result, invalid};
@@ -22,7 +22,7 @@ const MAX_SPELLED_SECRETS: usize = 20;
 #[derive(Default, clap::Args)]
 #[group(skip)]
 pub struct DealOptions {
-    /// Mastermind: play every code once, which makes the mean exact
+    /// Mastermind: play every code once, so that the deal leaves nothing to luck
     #[arg(long, group = "which")]
     all: bool,
     /// Mastermind: play this secret; may be repeated
@@ -62,20 +62,24 @@ impl Deal for Rules {
         options.secrets.as_deref()
     }
 
-    fn options_to_deal_again(games: &Selection, id: u32, file: Option<&Path>) -> Vec<String> {
-        let mut options = match (&games.secrets, file) {
-            // A pipe cannot be read again.
-            (Some(_), Some(path)) if path.is_file() && !path.starts_with("/dev") => {
-                vec![shell_option("--secrets", &path.to_string_lossy())]
+    fn options_to_deal_again(games: &Selection, wanted: Wanted, file: Option<&Path>) -> Vec<String> {
+        let spelled = |secrets: &[Code]| secrets.iter().map(|secret| format!("--secret {secret}")).collect();
+        // A pipe cannot be read again.
+        let file = file.filter(|path| path.is_file() && !path.starts_with("/dev"));
+        let mut options = match (&games.secrets, file, wanted) {
+            (Some(_), Some(path), _) => vec![shell_option("--secrets", &path.to_string_lossy())],
+            (Some(secrets), _, Wanted::UpTo(id)) => spelled(&secrets[..id as usize]),
+            (Some(secrets), _, Wanted::Only(id)) if secrets.len() > MAX_SPELLED_SECRETS => {
+                spelled(&[secrets[id as usize - 1]])
             }
-            (Some(secrets), _) if secrets.len() > MAX_SPELLED_SECRETS => {
-                vec![format!("--secret {}", secrets[id as usize - 1])]
-            }
-            (Some(secrets), _) => secrets.iter().map(|secret| format!("--secret {secret}")).collect(),
-            (None, _) if games.all => vec!["--all".into()],
-            (None, _) => Vec::new(),
+            (Some(secrets), ..) => spelled(secrets),
+            (None, ..) if games.all => vec!["--all".into()],
+            (None, ..) => Vec::new(),
         };
-        options.push(format!("--only {id}"));
+        // Each of those options sets the number of games itself.
+        if options.is_empty() || matches!(wanted, Wanted::Only(_)) {
+            options.push(wanted.option());
+        }
         options
     }
 

@@ -35,7 +35,7 @@ impl Coach for Rules {
         Ok(Analysis { review: review(&rules, &history, is_open), rules })
     }
 
-    fn comment(&self, transcript: &Transcript, _names: &[String]) -> Commentary {
+    fn comment(&self, transcript: &Transcript, _names: &[String], _games: &Selection) -> Commentary {
         let review = review(self, &transcript.history, false);
         Commentary {
             text: format!("The secret is {}.\n\n{}", transcript.secret, commentary::turns(&review)),

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::strategy::coach::Remark;
+use super::strategy::coach::{Oversight, Remark};
 use super::{Board, Rules};
 use crate::game::Outcome;
 use crate::util::grid::Grid;
@@ -22,13 +22,19 @@ pub fn board(board: &Board) -> Grid {
     square(board.size(), &board.symbols().iter().map(|&symbol| char::from(symbol)).collect::<Vec<_>>())
 }
 
+/// A few words on a move, or none.
+pub fn note(remark: &Remark) -> String {
+    match (remark.gave_away.zip(remark.better), remark.missed) {
+        _ if remark.dealt => "dealt".into(),
+        (Some((lost, cell)), _) => format!("gave away a {}; {cell} keeps it", lost.as_str()),
+        (None, Some(Oversight::Win(cell))) => format!("could have made a line at {cell}"),
+        (None, Some(Oversight::Block(cell))) => format!("did not block the threat at {cell}"),
+        (None, None) => String::new(),
+    }
+}
+
 /// A table of the moves with what each one gave away, and the final position.
 pub fn game(rules: &Rules, remarks: &[Remark]) -> String {
-    let note = |remark: &Remark| match (remark.gave_away, remark.better) {
-        (Some(Outcome::Draw), Some(cell)) if remark.value.is_none() => format!("missed the block at {cell}"),
-        (Some(lost), Some(cell)) => format!("gave away a {}; {cell} keeps it", lost.as_str()),
-        _ => String::new(),
-    };
     let mut grid = Grid::default();
     grid.numbers("Turn", 1..=remarks.len())
         .words("Side", remarks.iter().map(|remark| remark.mark))
@@ -38,7 +44,7 @@ pub fn game(rules: &Rules, remarks: &[Remark]) -> String {
     let legend = if remarks.iter().all(|remark| remark.value.is_some()) {
         "Value: the mover's result after that move, if both sides play perfectly from there."
     } else {
-        "This board is too large to solve, so a heuristic marks only missed wins and blocks."
+        "This board is too large to solve, so only a line that was not made, or not blocked, is marked."
     };
     let last =
         remarks.iter().fold(rules.empty_board(), |board, remark| board.after(remark.cell).unwrap_or(board));

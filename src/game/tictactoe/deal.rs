@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Rules;
-use crate::game::deal::{Deal, Dealer};
+use crate::game::deal::{Deal, Dealer, Wanted};
 use crate::game::selection::Selection;
 use crate::seed::Seed;
 use crate::util::error::Result;
@@ -31,11 +31,10 @@ impl Deal for Rules {
         None
     }
 
-    fn options_to_deal_again(games: &Selection, id: u32, _file: Option<&Path>) -> Vec<String> {
-        let only = format!("--only {id}");
+    fn options_to_deal_again(games: &Selection, wanted: Wanted, _file: Option<&Path>) -> Vec<String> {
         match games.opening {
-            Some(moves) if moves != DEFAULT_OPENING => vec![format!("--opening {moves}"), only],
-            _ => vec![only],
+            Some(moves) if moves != DEFAULT_OPENING => vec![format!("--opening {moves}"), wanted.option()],
+            _ => vec![wanted.option()],
         }
     }
 

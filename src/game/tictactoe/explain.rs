@@ -32,8 +32,8 @@ impl Coach for Rules {
         Ok(Analysis::of(&rules, board))
     }
 
-    fn comment(&self, transcript: &Transcript, names: &[String]) -> Commentary {
-        let remarks = review(self, transcript.cells());
+    fn comment(&self, transcript: &Transcript, names: &[String], games: &Selection) -> Commentary {
+        let remarks = review(self, games.opening.unwrap_or(0), transcript.cells());
         let sides = format!("X is {}, and O is {}.", printable(&names[0]), printable(&names[1]));
         Commentary { text: format!("{sides}\n\n{}", commentary::game(self, &remarks)), json: json!(remarks) }
     }

@@ -127,6 +127,6 @@ impl Dialogue<Rules> for Marking<'_> {
         if self.moves.is_empty() {
             return None;
         }
-        Some(commentary::game(self.rules, &review(self.rules, self.moves.iter().copied())))
+        Some(commentary::game(self.rules, &review(self.rules, 0, self.moves.iter().copied())))
     }
 }

@@ -6,9 +6,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::json;
 
-use super::strategy::coach::remark_on;
-use super::strategy::heuristic::Heuristic;
-use super::strategy::perfect::Perfect;
+use super::strategy::coach::{Coach, Oversight, Remark};
 use super::{Board, Cell, Rules, Transcript, commentary};
 use crate::game::Outcome;
 use crate::game::coach::{Commentary, Remarks, Reviewer};
@@ -16,9 +14,8 @@ use crate::util::text::count;
 
 /// Once a bot has been in this many positions, its later games are not weighed.
 const MAX_POSITIONS: usize = 20_000;
-/// For all bots together: the positions that are solved, and how empty they may be.
-const MAX_SOLVED: usize = 40_000;
-const MAX_EMPTY_CELLS: usize = 16;
+/// The positions that are searched for all bots together.
+const WORK: u64 = 1_000_000_000;
 const SHOWN_POSITIONS: usize = 5;
 
 /// What one bot did, counted game by game.
@@ -31,15 +28,40 @@ pub struct Habits {
     weighed_games: u64,
 }
 
-/// A position in which a move let a result go.
-#[derive(Serialize)]
-struct Slip {
+/// A move on a board, and what the coach makes of it.
+struct Case {
     board: Board,
+    games: u64,
+    /// Of the first of those games.
+    id: u32,
+    remark: Remark,
+}
+
+/// What a bot should change.
+#[derive(Serialize)]
+struct RunReview<'a> {
+    /// Both are absent unless every position was solved.
+    wins_thrown_away: Option<u64>,
+    draws_thrown_away: Option<u64>,
+    costliest: Vec<Slip<'a>>,
+    weighed_games: u64,
+    is_exact: bool,
+    /// The moves that were not solved, and how many of those passed over a win or a block.
+    unsolved_moves: u64,
+    missed_wins: u64,
+    missed_blocks: u64,
+}
+
+/// A position in which a move is proved to have let a result go.
+#[derive(Serialize)]
+struct Slip<'a> {
+    board: &'a Board,
     r#move: Cell,
     best: Cell,
     games: u64,
     gave_away: Outcome,
     id: u32,
+    /// Always true.
     is_exact: bool,
 }
 
@@ -54,78 +76,102 @@ impl Reviewer<Transcript> for Habits {
         if self.choices.len() >= MAX_POSITIONS {
             return;
         }
-        self.weighed_games += 1;
+        let mut has_moved = false;
         let mut board = self.rules.empty_board();
         for (number, cell) in transcript.cells().enumerate() {
-            let Ok(after) = board.after(cell) else { return };
+            let Ok(after) = board.after(cell) else { break };
             if number >= self.opening && board.to_move().seat() == seat {
                 self.choices.entry((board, cell)).or_insert((0, id)).0 += 1;
+                has_moved = true;
             }
             board = after;
         }
+        self.weighed_games += u64::from(has_moved);
     }
 
     fn finish(self: Box<Self>, shares: usize) -> (Commentary, Remarks<Transcript>) {
         let Self { rules, opening, choices, weighed_games } = *self;
-        let perfect = Perfect::new(&rules);
-        let heuristic = Heuristic::new(&rules);
-        let mut choices = Vec::from_iter(choices);
-        choices.sort_by(|(a, (a_games, a_id)), (b, (b_games, b_id))| {
-            (Reverse(a_games), a_id, a.0.symbols()).cmp(&(Reverse(b_games), b_id, b.0.symbols()))
-        });
-        let mut is_all_exact = true;
-        let mut slips = Vec::new();
-        for (place, ((board, cell), (games, id))) in choices.into_iter().enumerate() {
-            let is_affordable = place < MAX_SOLVED / shares && board.empty_cells().count() <= MAX_EMPTY_CELLS;
-            let perfect = perfect.as_ref().filter(|_| is_affordable);
-            is_all_exact &= perfect.is_some();
-            let remark = remark_on(&rules, perfect, &heuristic, &board, cell);
-            if let Some((gave_away, best)) = remark.gave_away.zip(remark.better) {
-                slips.push(Slip {
-                    board,
-                    r#move: cell,
-                    best,
-                    games,
-                    gave_away,
-                    id,
-                    is_exact: perfect.is_some(),
-                });
-            }
-        }
-        let thrown =
-            |result| slips.iter().filter(|slip| slip.gave_away == result).map(|slip| slip.games).sum::<u64>();
-        let [wins, draws] = [Outcome::Win, Outcome::Draw].map(thrown);
-        let remarks = remarks_on(&slips, rules.empty_board(), opening);
-        slips.truncate(SHOWN_POSITIONS);
-
-        let mut text = format!(
-            "In the {} weighed, its moves threw away {}{} and {}.\n",
-            count(weighed_games, "game"),
-            if is_all_exact { "" } else { "at least " },
-            count(wins, "win"),
-            count(draws, "draw")
-        );
-        if !is_all_exact {
-            text += "Some positions take too long to solve here, and there only a missed win or block counts; \
-                     --id looks closer at one game.\n";
-        }
-        text.extend(slips.iter().map(describe));
-        let json = json!({
-            "wins_thrown_away": wins,
-            "draws_thrown_away": draws,
-            "costliest": slips,
-            "weighed_games": weighed_games,
-            "is_exact": is_all_exact,
-        });
-        (Commentary { text, json }, remarks)
+        let cases = weigh(&rules, choices, WORK / shares as u64);
+        let review = RunReview::of(&cases, weighed_games);
+        let commentary = Commentary { text: in_words(&review, &cases), json: json!(review) };
+        (commentary, remarks_on(cases, rules.empty_board(), opening))
     }
 }
 
-fn remarks_on(slips: &[Slip], empty: Board, opening: usize) -> Remarks<Transcript> {
-    let in_words =
-        |slip: &Slip| format!("It gave away a {}; {} keeps it.", slip.gave_away.as_str(), slip.best);
-    let known: HashMap<(Board, Cell), String> =
-        slips.iter().map(|slip| ((slip.board.clone(), slip.r#move), in_words(slip))).collect();
+/// Solves positions until the `work` is done. The cases come back with the most common first.
+fn weigh(rules: &Rules, choices: HashMap<(Board, Cell), (u64, u32)>, work: u64) -> Vec<Case> {
+    let coach = Coach::new(rules);
+    let mut choices = Vec::from_iter(choices);
+    // The fullest boards go first, so that the search finishes as many as it can.
+    choices.sort_by_cached_key(|((board, _), (_, id))| {
+        (board.empty_cells().count(), *id, board.symbols().to_vec())
+    });
+    let case = |((board, cell), (games, id))| {
+        let solved = if coach.work() < work { coach.solved(&board, cell) } else { None };
+        Case { remark: solved.unwrap_or_else(|| coach.unsolved(&board, cell)), board, games, id }
+    };
+    let mut cases: Vec<Case> = choices.into_iter().map(case).collect();
+    cases.sort_by_key(|case| (Reverse(case.games), case.id));
+    cases
+}
+
+impl<'a> RunReview<'a> {
+    fn of(cases: &'a [Case], weighed_games: u64) -> Self {
+        let moves = |is_counted: fn(&Remark) -> bool| -> u64 {
+            cases.iter().filter(|case| is_counted(&case.remark)).map(|case| case.games).sum()
+        };
+        let unsolved_moves = moves(|remark| remark.value.is_none());
+        let is_exact = unsolved_moves == 0;
+        let slip = |&Case { ref board, games, id, ref remark }: &'a Case| {
+            let (gave_away, best) = remark.gave_away.zip(remark.better)?;
+            Some(Slip { board, r#move: remark.cell, best, games, gave_away, id, is_exact: true })
+        };
+        Self {
+            wins_thrown_away: is_exact.then(|| moves(|remark| remark.gave_away == Some(Outcome::Win))),
+            draws_thrown_away: is_exact.then(|| moves(|remark| remark.gave_away == Some(Outcome::Draw))),
+            costliest: cases.iter().filter_map(slip).take(SHOWN_POSITIONS).collect(),
+            weighed_games,
+            is_exact,
+            unsolved_moves,
+            missed_wins: moves(|remark| matches!(remark.missed, Some(Oversight::Win(_)))),
+            missed_blocks: moves(|remark| matches!(remark.missed, Some(Oversight::Block(_)))),
+        }
+    }
+}
+
+fn in_words(review: &RunReview, cases: &[Case]) -> String {
+    if review.weighed_games == 0 {
+        return "It made no move.\n".into();
+    }
+    let games = count(review.weighed_games, "game");
+    let mut text = match review.wins_thrown_away.zip(review.draws_thrown_away) {
+        Some((wins, draws)) => {
+            format!(
+                "In the {games} weighed, its moves threw away {} and {}.\n",
+                count(wins, "win"),
+                count(draws, "draw")
+            )
+        }
+        None => format!(
+            "In the {games} weighed, {} would take too long to solve, so there is no total.\n\
+             With those it passed over {} and {}.\n",
+            count(review.unsolved_moves, "move"),
+            count(review.missed_wins, "winning cell"),
+            count(review.missed_blocks, "block")
+        ),
+    };
+    let is_proved = |case: &&Case| case.remark.gave_away.is_some();
+    let oversights = cases.iter().filter(|case| case.remark.missed.is_some());
+    text.extend(cases.iter().filter(is_proved).chain(oversights).take(SHOWN_POSITIONS).map(describe));
+    text
+}
+
+fn remarks_on(cases: Vec<Case>, empty: Board, opening: usize) -> Remarks<Transcript> {
+    let in_sentence = |Case { board, remark, .. }| {
+        let note = commentary::note(&remark);
+        (!note.is_empty()).then(|| ((board, remark.cell), format!("It {note}.")))
+    };
+    let known: HashMap<(Board, Cell), String> = cases.into_iter().filter_map(in_sentence).collect();
     Box::new(move |transcript, seat| {
         let mut board = empty.clone();
         let mut remarks = Vec::new();
@@ -138,12 +184,16 @@ fn remarks_on(slips: &[Slip], empty: Board, opening: usize) -> Remarks<Transcrip
     })
 }
 
-fn describe(Slip { board, r#move, best, games, gave_away, id, .. }: &Slip) -> String {
+fn describe(Case { board, games, id, remark }: &Case) -> String {
+    let finding = match remark.gave_away.zip(remark.better) {
+        Some((lost, best)) => format!("{best} keeps the {}", lost.as_str()),
+        None => format!("it {}", commentary::note(remark)),
+    };
     format!(
-        "\nAs {} it played {move} here in {}, as in game {id}; {best} keeps the {}.\n{}\n",
-        board.to_move(),
+        "\nAs {} it played {} here in {}, as in game {id}; {finding}.\n{}\n",
+        remark.mark,
+        remark.cell,
         count(*games, "game"),
-        gave_away.as_str(),
         commentary::board(board)
     )
 }

@@ -186,6 +186,11 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     if mode & 0o077 == 0 { Ok(()) } else { fs::set_permissions(path, Permissions::from_mode(mode & 0o700)) }
 }
 
+/// Whether only its owner can read a plain file.
+pub fn is_private(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o044 == 0)
+}
+
 /// Whether the machine ran out of processes, descriptors or memory, which is no bot's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     matches!(

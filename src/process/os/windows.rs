@@ -208,6 +208,11 @@ pub fn make_private(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// No file is, beyond the rights of its folder.
+pub fn is_private(_path: &Path) -> bool {
+    false
+}
+
 /// Whether the machine ran out of memory, which is no bot's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::OutOfMemory

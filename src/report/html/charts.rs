@@ -54,7 +54,7 @@ impl ErrorBars {
 
 /// The results that the scale is made to fit, best first.
 fn contenders(standings: &Standings) -> Vec<Estimate> {
-    let has_won_or_drawn = |bot: &&Standing| bot.results.losses < bot.results.games() || bot.rank == 1;
+    let has_won_or_drawn = |bot: &&Standing| bot.results.losses < bot.results.games() || bot.rank == Some(1);
     let mut results: Vec<Estimate> =
         standings.bots.iter().filter(has_won_or_drawn).filter_map(|bot| bot.result(standings.by)).collect();
     if results.len() > 2 {

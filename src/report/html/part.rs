@@ -11,7 +11,7 @@ use super::charts::{ErrorBars, Histogram, MeetingRow, Place};
 use crate::game::{Game, Scoring};
 use crate::games::with_game;
 use crate::protocol::FaultKind;
-use crate::report::{Details, faults, meaning, sections};
+use crate::report::{Details, faults, meaning, notes, sections};
 use crate::stats::{Standing, Standings};
 use crate::util::grid::{Align, Column, Grid, Role};
 use crate::util::text::{count, excerpt, printable, thousands};
@@ -34,6 +34,8 @@ pub struct Part<'a> {
     pub details: &'a Details,
     pub leaderboard: Grid,
     pub findings: &'a [Finding],
+    /// Whether it has the leaderboard's table and nothing else.
+    pub is_bare: bool,
     /// Absent if the readers may see none.
     pub games: Option<&'a ShownGames>,
 }
@@ -52,11 +54,12 @@ impl<'a> Part<'a> {
             number: 0,
             heading: None,
             introduction: Vec::new(),
-            cautions: sections::cautions(standings),
+            cautions: notes::cautions(standings),
             standings,
             details,
             leaderboard: sections::leaderboard(standings),
             findings: &[],
+            is_bare: false,
             games: None,
         }
     }

@@ -88,7 +88,7 @@ impl GameSample {
             if let Some(fault) = game.fault_at(seat) {
                 let earlier = faults.entry(fault.kind).or_default();
                 // Games that were never played are all alike, so one is enough.
-                if *earlier == 0 || !matches!(fault.kind, FaultKind::NoStart | FaultKind::GivenUp) {
+                if *earlier == 0 || fault.kind.was_played() {
                     urgency = urgency.min(earlier.div_ceil(FAULTS_PER_SAMPLE));
                 }
                 *earlier += 1;

@@ -38,9 +38,9 @@ pub struct Remark {
     pub after: Option<usize>,
     /// The earlier turns, from 1, whose feedback had ruled this guess out.
     pub contradicts: Vec<usize>,
-    /// The guess to play instead, or this one if none is better.
+    /// A guess that is proved best: this one, if none is better.
     pub best: Option<BestGuess>,
-    /// The guesses that this one cost on average, against optimal play.
+    /// The guesses that this one cost on average, against optimal play, if that is proved.
     pub given_away: Option<f64>,
     /// The codes that this guess leaves on average.
     pub expected_left: Option<f64>,
@@ -117,29 +117,19 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
     let solver = solver_for(space, 1);
     let mut coach = Coach::new(space, solver.as_ref());
     if advise_next {
-        review.best = coach.best_guess(&positions[history.len()], history).map(|(best, _)| best);
+        review.best = coach.next_guess(&positions[history.len()], history);
     }
     for (turn, remark) in review.turns.iter_mut().enumerate().rev() {
         let candidates = &positions[turn];
         let before = &history[..turn];
         let guess = space.number(&remark.clue.guess);
-        let left_by_guess = expected_left(space, candidates, guess);
-        remark.expected_left = Some(left_by_guess);
-        let Some((best, least_cost)) = coach.best_guess(candidates, before) else { continue };
-        remark.best = Some(best);
-
-        let Some(least_cost) = least_cost else { continue };
-        let cost = if best.guess == remark.clue.guess {
-            Some(least_cost)
-        } else {
-            coach.cost_of(candidates, before, guess)
-        };
-        let Some(cost) = cost else { continue };
-        remark.given_away = Some(f64::from(cost - least_cost) / candidates.len() as f64);
-        if cost == least_cost {
-            // The guess that was played is as good as any, so no other is recommended.
-            remark.best = Some(BestGuess { guess: remark.clue.guess, expected_left: left_by_guess, ..best });
-        }
+        remark.expected_left = Some(expected_left(space, candidates, guess));
+        let Some((best, least_cost)) = coach.proven_guess(candidates, before) else { continue };
+        let cost = if best == guess { Some(least_cost) } else { coach.cost_of(candidates, before, guess) };
+        remark.given_away = cost.map(|cost| f64::from(cost - least_cost) / candidates.len() as f64);
+        // If the guess that was played is as good as any, no other is recommended.
+        let best = if cost == Some(least_cost) { guess } else { best };
+        remark.best = Some(coach.describe(candidates, best, Some(least_cost)));
     }
 }
 
@@ -150,7 +140,7 @@ pub(super) fn solver_for(space: &Space, reviews: usize) -> Option<Solver<'_>> {
         .then(|| Solver::new(space, Options { work, ..Options::default() }))
 }
 
-/// Judges positions exactly where it can, and by a heuristic elsewhere. A *cost* is the solver's: the sum of the
+/// Judges positions exactly, or not at all. A *cost* is the solver's: the sum of the
 /// guesses over all candidates.
 pub(super) struct Coach<'a> {
     space: &'a Space,
@@ -163,23 +153,34 @@ impl<'a> Coach<'a> {
         Self { space, analyst: solver.map(Analyst::new) }
     }
 
-    /// The guess to recommend, with its cost if it is proven best.
-    fn best_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(BestGuess, Option<u32>)> {
-        let (guess, cost) = match self.proven_guess(candidates, history) {
-            Some((guess, cost)) => (guess, Some(cost)),
-            None => (self.heuristic_guess(candidates, history)?, None),
-        };
-        let best = BestGuess {
+    /// The guess to recommend: one that is proved best, or else the heuristic's.
+    fn next_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<BestGuess> {
+        Some(match self.proven_guess(candidates, history) {
+            Some((guess, cost)) => self.describe(candidates, guess, Some(cost)),
+            None => self.describe(candidates, self.heuristic_guess(candidates, history)?, None),
+        })
+    }
+
+    /// A guess has a `cost` if it is proved best.
+    fn describe(&self, candidates: &[u32], guess: u32, cost: Option<u32>) -> BestGuess {
+        BestGuess {
             guess: self.space.spell(guess),
             is_exact: cost.is_some(),
             expected_guesses: cost.map(|cost| f64::from(cost) / candidates.len() as f64),
             expected_left: expected_left(self.space, candidates, guess),
-        };
-        Some((best, cost))
+        }
     }
 
-    /// An optimal guess and its cost, if they are stored or can be worked out.
+    /// An optimal guess and its cost, if they are stored or can be worked out. Costs know no turn limit, so a position
+    /// has them only while that is far off.
     pub fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
+        let turns_left = (self.space.rules.max_turns() as usize).saturating_sub(history.len());
+        // Even if each guess rules out only itself, the longest game has one guess less than twice the mean.
+        let leaves_room = |&(_, cost): &(u32, u32)| 2 * cost as usize <= (turns_left + 1) * candidates.len();
+        self.best_without_limit(candidates, history).filter(leaves_room)
+    }
+
+    fn best_without_limit(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
         let size = candidates.len();
         if matches!(size, 1 | 2) {
             return Some((candidates[0], 2 * size as u32 - 1));
@@ -206,6 +207,11 @@ impl<'a> Coach<'a> {
 
     /// The cost of a guess with optimal play after it, if that can be worked out.
     pub fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
+        if history.is_empty()
+            && let Some(total) = optimal::stored_total_after(&self.space.rules, &self.space.spell(guess))
+        {
+            return Some(total);
+        }
         let sizes: Vec<usize> = self.space.parts_left(candidates, guess).map(|part| part.len()).collect();
         if sizes.iter().all(|&size| size <= 2) {
             let later_guesses: usize = sizes.iter().map(|size| 2 * size - 1).sum();
@@ -225,3 +231,6 @@ fn expected_left(space: &Space, candidates: &[u32], guess: u32) -> f64 {
     let squares = space.parts_left(candidates, guess).map(|part| (part.len() as f64).powi(2));
     squares.sum::<f64>() / candidates.len() as f64
 }
+
+#[cfg(test)]
+mod tests;

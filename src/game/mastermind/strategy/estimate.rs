@@ -35,27 +35,26 @@ impl Estimator {
         Self { entropy: plays_out.then(|| Cost::new(Measure::Entropy, codes)), space }
     }
 
-    /// The guesses still needed, summed over the codes that a `guess` has left after a `history`. It is in units.
+    /// What the codes that a `guess` has left after a `history` will add to the score, summed over them. It is in units.
+    /// A code that is not found in time adds one more than the turns that are left.
     pub fn total_after(&self, history: &[Clue], guess: Code, left: &[u32]) -> u64 {
         let size = left.len() as u64;
-        if size <= 2 {
+        let turns = self.space.rules.max_turns().saturating_sub(history.len() as u32 + 1);
+        if turns == 0 {
+            return size * UNIT;
+        }
+        if turns == 1 || size <= 2 {
             return (2 * size - 1) * UNIT;
         }
-        let Some(entropy) = &self.entropy else { return size * self.by_size(size) };
+        let Some(entropy) = &self.entropy else { return self.total_by_size(size, turns) };
         if let Some(total) = self.total_if_easy(left) {
             return total * UNIT;
         }
         let feedback = self.space.spell(left[0]).feedback(&guess);
         let history = [history, &[Clue::new(guess, feedback)]].concat();
         let next = greedy::best_guess(&self.space, entropy, left, &history);
-        self.total_with(&history, next, left)
-    }
-
-    /// The same for the codes that fit a `history`, if this guess comes next.
-    pub fn total_with(&self, history: &[Clue], guess: u32, candidates: &[u32]) -> u64 {
-        let parts = self.space.parts_left(candidates, guess);
-        let later: u64 = parts.map(|part| self.total_after(history, self.space.spell(guess), &part)).sum();
-        candidates.len() as u64 * UNIT + later
+        let parts = self.space.parts_left(left, next);
+        size * UNIT + parts.map(|part| self.total_after(&history, self.space.spell(next), &part)).sum::<u64>()
     }
 
     /// Most small sets have a member that tells all the others apart, or all but two. Then no search is needed.
@@ -77,7 +76,23 @@ impl Estimator {
         (most_parts + 1 >= codes.len()).then(|| (3 * codes.len() - most_parts - 1) as u64)
     }
 
-    fn by_size(&self, size: u64) -> u64 {
+    fn total_by_size(&self, size: u64, turns: u32) -> u64 {
+        let unlimited = size * self.mean_by_size(size);
+        // Each guess is taken to split a set into half as many parts as there are kinds of feedback.
+        let parts = (self.space.classes.len() as u64 / 2).max(1);
+        let mut found = 0;
+        let mut limited = size;
+        for _ in 0..turns {
+            found = 1 + parts * found;
+            if found >= size {
+                return unlimited;
+            }
+            limited += size - found;
+        }
+        unlimited.min(limited * UNIT)
+    }
+
+    fn mean_by_size(&self, size: u64) -> u64 {
         let log = |number: u64| measure::log2(number) >> (measure::PLACES - UNIT.ilog2());
         let told_by_a_guess = log(self.space.classes.len() as u64) * CURVE_YIELD / 100;
         CURVE_START * UNIT / 100 + log(size) * UNIT / told_by_a_guess

@@ -50,6 +50,8 @@ struct Position {
 /// A guess in a position, and all that can come of it.
 struct Step {
     guess: Code,
+    /// The turns before it.
+    turn: usize,
     variance: u128,
     outcomes: Box<[Outcome]>,
 }
@@ -127,7 +129,11 @@ impl Meter {
     fn step(&mut self, position: usize, history: &[Clue], guess: Code) -> Option<usize> {
         let guess = self.relabelled(guess);
         let last = self.positions[position].last_step.filter(|&step| self.steps[step].guess == guess);
-        let step = match last.or_else(|| self.step_by_guess.get(&(position, guess)).copied()) {
+        let known = last.or_else(|| self.step_by_guess.get(&(position, guess)).copied());
+        // A guess that tells nothing leads to the same position with fewer turns left, where other guesses have other luck.
+        let still_holds =
+            |&step: &usize| self.steps[step].turn == history.len() || self.steps[step].outcomes.len() == 1;
+        let step = match known.filter(still_holds) {
             Some(known) => known,
             None if self.estimator.space.rules.allows(&guess) => self.add_step(position, history, guess),
             None => return None,
@@ -164,7 +170,12 @@ impl Meter {
         }
         self.bytes += 2 * size_of::<Step>() + size_of_val(&*outcomes);
         self.step_by_guess.insert((position, guess), self.steps.len());
-        self.steps.push(Step { guess, variance: scatter / size as u128, outcomes: outcomes.into() });
+        self.steps.push(Step {
+            guess,
+            turn: history.len(),
+            variance: scatter / size as u128,
+            outcomes: outcomes.into(),
+        });
         self.steps.len() - 1
     }
 

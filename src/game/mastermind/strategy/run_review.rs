@@ -7,11 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::coach::{Coach, solver_for};
-use super::estimate::Estimator;
-use super::measure::{Cost, Measure};
 use super::space::{self, Space};
-use super::{greedy, optimal};
-use crate::game::luck::UNITS_PER_POINT;
 use crate::game::mastermind::{Clue, Code, Rules};
 
 /// Once a bot has been in this many positions, its later games are not weighed.
@@ -19,9 +15,8 @@ const MAX_POSITIONS: usize = 8000;
 /// Nor are turns after this one.
 pub const MAX_WEIGHED_TURNS: usize = 30;
 const SHOWN_POSITIONS: usize = 5;
-/// For all bots together, each about a second's worth: codes to sift, and pairs of a guess and a code to score.
+/// The codes that are sifted for all bots together: about a second's worth.
 const MAX_SIFTED: usize = 30_000_000;
-const MAX_PAIRS: usize = 1 << 32;
 
 /// A history, and the guess that followed it.
 type Choice = (Vec<Clue>, Code);
@@ -34,20 +29,27 @@ pub struct Habits {
     weighed_games: u64,
     guesses: u64,
     contradictions: u64,
+    /// The most turns of a weighed game.
+    longest: usize,
 }
 
-/// What a bot should change.
+/// What a bot should change. All of it is proved.
 #[derive(Serialize)]
 pub struct RunReview {
-    /// Each is a mean over all the weighed games, so together they are what a game gives away.
-    pub given_away_by_turn: Vec<f64>,
+    /// Each is a mean over all the weighed games. It is absent unless all positions of that turn were solved.
+    pub given_away_by_turn: Vec<Option<f64>>,
     /// The guesses that earlier feedback had ruled out.
     pub contradictions: u64,
     pub costliest: Vec<Slip>,
     pub guesses: u64,
     pub weighed_games: u64,
-    /// The turns, from 1, in which some position was beyond the exact search.
-    pub estimated_turns: Vec<usize>,
+    /// The turns, from 1, in which some position was not solved.
+    #[serde(rename = "estimated_turns")]
+    pub unsolved_turns: Vec<usize>,
+    /// What a game gives away, if every guess in the weighed games was judged.
+    pub given_away: Option<f64>,
+    /// The codes that were possible before a turn, as a mean over the games that had it.
+    pub possible_by_turn: Vec<Option<f64>>,
 }
 
 /// A position in which a better guess was to be had.
@@ -59,7 +61,8 @@ pub struct Slip {
     pub games: u64,
     pub given_away: f64,
     pub id: u32,
-    pub is_exact: bool,
+    /// Always true.
+    is_exact: bool,
 }
 
 /// What is known of one guess in one position.
@@ -67,19 +70,29 @@ pub struct Slip {
 pub struct Weight {
     /// The codes that were possible.
     pub possible: usize,
+    /// Absent if the position was not solved.
+    pub verdict: Option<Verdict>,
+}
+
+/// How a guess compares with optimal play.
+#[derive(Clone, Copy)]
+pub struct Verdict {
     pub best: Code,
     pub given_away: f64,
-    pub is_exact: bool,
 }
 
 /// The choices that have been weighed.
 pub type Weights = FxHashMap<Choice, Weight>;
 
-/// A position, and what came of weighing a guess in it.
+/// A guess in a position, and what came of weighing it.
 struct Case {
-    slip: Slip,
+    history: Vec<Clue>,
+    guess: Code,
+    games: u64,
+    /// Of the first of those games.
+    id: u32,
     candidates: Option<Rc<[u32]>>,
-    is_estimated: bool,
+    verdict: Option<Verdict>,
 }
 
 impl Habits {
@@ -90,12 +103,16 @@ impl Habits {
             weighed_games: 0,
             guesses: 0,
             contradictions: 0,
+            longest: 0,
         }
     }
 
     pub fn add_game(&mut self, id: u32, history: &[Clue]) {
-        let is_weighed = self.choices.len() < MAX_POSITIONS;
-        self.weighed_games += u64::from(is_weighed);
+        let is_weighed = !history.is_empty() && self.choices.len() < MAX_POSITIONS;
+        if is_weighed {
+            self.weighed_games += 1;
+            self.longest = self.longest.max(history.len());
+        }
         self.guesses += history.len() as u64;
         for (turn, clue) in history.iter().enumerate() {
             let before = &history[..turn];
@@ -108,105 +125,87 @@ impl Habits {
 
     /// It does one of so many `shares` of the work.
     pub fn review(self, shares: usize) -> (RunReview, Weights) {
-        let Self { rules, choices, weighed_games, guesses, contradictions } = self;
+        let Self { rules, choices, weighed_games, guesses, contradictions, longest } = self;
         let can_list = rules.code_count() <= space::MAX_CODES.into();
         let cases = if can_list { weigh(&rules, choices, shares) } else { Vec::new() };
-        let weights = cases.iter().filter_map(Case::weight).collect();
-        let mut slips: Vec<Slip> = cases.into_iter().map(|case| case.slip).collect();
+        let turns = 1..=cases.iter().map(|case| case.history.len() + 1).max().unwrap_or(0);
+        // The sum over a turn's games, unless a position has no such value.
+        let sum = |turn: usize, value: fn(&Case) -> Option<f64>| -> Option<f64> {
+            let in_turn = cases.iter().filter(|case| case.history.len() + 1 == turn);
+            in_turn.map(|case| Some(case.games as f64 * value(case)?)).sum()
+        };
+        let given_away_in =
+            |turn| Some(sum(turn, |case| Some(case.verdict?.given_away))? / weighed_games as f64);
+        let possible_in = |turn| {
+            Some(sum(turn, |case| Some(case.candidates.as_ref()?.len() as f64))? / sum(turn, |_| Some(1.0))?)
+        };
+        let given_away_by_turn: Vec<Option<f64>> = turns.clone().map(given_away_in).collect();
+        let has_all_turns = weighed_games > 0 && given_away_by_turn.len() == longest;
+
+        let mut slips: Vec<Slip> = cases.iter().filter_map(Case::slip).collect();
         let cost = |slip: &Slip| slip.games as f64 * slip.given_away;
-        let turns = slips.iter().map(|slip| slip.history.len() + 1).max().unwrap_or(0);
-        let in_turn = |turn: usize| slips.iter().filter(move |slip| slip.history.len() + 1 == turn);
-        let given_away_by_turn =
-            (1..=turns).map(|turn| in_turn(turn).map(cost).sum::<f64>() / weighed_games as f64).collect();
-        let estimated_turns = (1..=turns).filter(|&turn| in_turn(turn).any(|slip| !slip.is_exact)).collect();
-        slips.retain(|slip| slip.given_away > 0.0);
         slips.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
         slips.truncate(SHOWN_POSITIONS);
         let review = RunReview {
-            given_away_by_turn,
             contradictions,
             costliest: slips,
             guesses,
             weighed_games,
-            estimated_turns,
+            unsolved_turns: turns.clone().filter(|turn| given_away_by_turn[turn - 1].is_none()).collect(),
+            given_away: given_away_by_turn.iter().copied().sum::<Option<f64>>().filter(|_| has_all_turns),
+            possible_by_turn: turns.map(possible_in).collect(),
+            given_away_by_turn,
         };
-        (review, weights)
+        (review, cases.into_iter().filter_map(Case::into_weight).collect())
     }
 }
 
-/// Small positions are solved first, so that the exact search finishes as many as it can. The rest are estimated,
-/// the most common first.
+/// The cases come back with the most common first.
 fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -> Vec<Case> {
-    let estimator = Estimator::new(rules, (choices.len() * shares / 4) as u32);
-    let space = &estimator.space;
-    let case = |((history, guess), (games, id)): (Choice, _)| Case {
-        slip: Slip { history, guess, best: guess, games, given_away: 0.0, id, is_exact: false },
-        candidates: None,
-        is_estimated: false,
-    };
+    let space = &Space::new(rules);
+    let case =
+        |((history, guess), (games, id))| Case { history, guess, games, id, candidates: None, verdict: None };
     let mut cases: Vec<Case> = choices.into_iter().map(case).collect();
-    let by_weight = |Case { slip, .. }: &Case| (Reverse(slip.games), slip.history.len(), slip.id);
+    let by_weight = |case: &Case| (Reverse(case.games), case.history.len(), case.id);
     cases.sort_by_key(by_weight);
     let mut sieve = Sieve { space, known: FxHashMap::default(), work_left: MAX_SIFTED / shares };
     for case in &mut cases {
-        case.candidates = sieve.candidates(&case.slip.history);
+        case.candidates = sieve.candidates(&case.history);
     }
 
-    let solver = solver_for(space, 2 * shares);
+    let solver = solver_for(space, shares);
     let mut coach = Coach::new(space, solver.as_ref());
+    // Small positions go first, so that the search finishes as many as it can.
     cases.sort_by_key(|case| case.candidates.as_ref().map(|candidates| candidates.len()));
     for case in &mut cases {
-        case.slip.is_exact = case.solve(space, &mut coach).is_some();
+        case.verdict = case.solve(space, &mut coach);
     }
-
     cases.sort_by_key(by_weight);
-    let entropy = Cost::new(Measure::Entropy, space.codes.len());
-    let mut pairs_left = MAX_PAIRS / shares;
-    for case in cases.iter_mut().filter(|case| !case.slip.is_exact) {
-        case.estimate(&estimator, &entropy, &mut pairs_left);
-    }
     cases
 }
 
 impl Case {
-    fn weight(&self) -> Option<(Choice, Weight)> {
-        let Slip { ref history, guess, best, given_away, is_exact, .. } = self.slip;
-        let possible = self.candidates.as_ref()?.len();
-        (is_exact || self.is_estimated)
-            .then(|| ((history.clone(), guess), Weight { possible, best, given_away, is_exact }))
-    }
-
     /// `None` if it is beyond the exact search.
-    fn solve(&mut self, space: &Space, coach: &mut Coach) -> Option<()> {
-        let Self { slip, candidates, .. } = self;
-        let candidates = candidates.as_deref()?;
-        let guess = space.number(&slip.guess);
-        let (best, least) = coach.proven_guess(candidates, &slip.history)?;
-        let stored =
-            || optimal::stored_total_after(&space.rules, &slip.guess).filter(|_| slip.history.is_empty());
-        let cost = if best == guess {
-            least
-        } else {
-            stored().or_else(|| coach.cost_of(candidates, &slip.history, guess))?
-        };
-        slip.best = space.spell(best);
-        slip.given_away = f64::from(cost - least) / candidates.len() as f64;
-        Some(())
+    fn solve(&self, space: &Space, coach: &mut Coach) -> Option<Verdict> {
+        let candidates = self.candidates.as_deref()?;
+        let guess = space.number(&self.guess);
+        let (best, least) = coach.proven_guess(candidates, &self.history)?;
+        let cost = if best == guess { least } else { coach.cost_of(candidates, &self.history, guess)? };
+        Some(Verdict {
+            best: space.spell(best),
+            given_away: f64::from(cost - least) / candidates.len() as f64,
+        })
     }
 
-    fn estimate(&mut self, estimator: &Estimator, entropy: &Cost, pairs_left: &mut usize) {
-        let Self { slip, candidates: Some(candidates), is_estimated } = self else { return };
-        let space = &estimator.space;
-        // Symmetry leaves few first guesses to score.
-        let pairs = candidates.len() * if slip.history.is_empty() { 256 } else { space.codes.len() };
-        let Some(left) = pairs_left.checked_sub(pairs) else { return };
-        *pairs_left = left;
-        *is_estimated = true;
-        let best = greedy::best_guess(space, entropy, candidates, &slip.history);
-        let [own, least] = [space.number(&slip.guess), best]
-            .map(|guess| estimator.total_with(&slip.history, guess, candidates));
-        slip.best = space.spell(best);
-        slip.given_away = own.saturating_sub(least) as f64 / UNITS_PER_POINT as f64 / candidates.len() as f64;
+    fn slip(&self) -> Option<Slip> {
+        let Verdict { best, given_away } = self.verdict.filter(|verdict| verdict.given_away > 0.0)?;
+        let Self { guess, games, id, .. } = *self;
+        Some(Slip { history: self.history.clone(), guess, best, games, given_away, id, is_exact: true })
+    }
+
+    fn into_weight(self) -> Option<(Choice, Weight)> {
+        let weight = Weight { possible: self.candidates?.len(), verdict: self.verdict };
+        Some(((self.history, self.guess), weight))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::heuristic::Heuristic;
+use super::heuristic::{Arrays, Heuristic};
 use super::perfect::Perfect;
 use crate::game::Outcome;
 use crate::game::tictactoe::{Board, Cell, Mark, Rules};
@@ -15,17 +15,34 @@ pub struct Remark {
     pub cell: Cell,
     /// The mover's result under perfect play after this move, where that is known.
     pub value: Option<Outcome>,
-    /// What the mover could have had, if this move let it go.
+    /// What the mover is proved to have had, and let go with this move.
     pub gave_away: Option<Outcome>,
     /// A move that would have kept it.
     pub better: Option<Cell>,
+    /// Where the value is not known: what the move plainly passed over.
+    pub missed: Option<Oversight>,
+    /// Whether it is part of the opening, and so nobody's choice.
+    pub dealt: bool,
 }
 
-/// A remark for each move, up to the first that is not legal. On a board too large to solve, only a missed
-/// win or block is marked.
-pub fn review(rules: &Rules, moves: impl Iterator<Item = Cell>) -> Vec<Remark> {
-    let perfect = Perfect::new(rules);
-    let heuristic = Heuristic::new(rules);
+/// A cell that would have made a line, or stopped the opponent's only way to make one at once.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Oversight {
+    Win(Cell),
+    Block(Cell),
+}
+
+/// Judges moves: exactly where the board can be solved.
+pub struct Coach<'a> {
+    rules: &'a Rules,
+    perfect: Option<Perfect>,
+    heuristic: Heuristic,
+}
+
+/// A remark for each move, up to the first that is not legal. The first moves are the dealt `opening`.
+pub fn review(rules: &Rules, opening: usize, moves: impl Iterator<Item = Cell>) -> Vec<Remark> {
+    let coach = Coach::new(rules);
     let mut board = rules.empty_board();
     let mut remarks = Vec::new();
     for cell in moves {
@@ -33,58 +50,92 @@ pub fn review(rules: &Rules, moves: impl Iterator<Item = Cell>) -> Vec<Remark> {
             break;
         }
         let Ok(after) = board.after(cell) else { break };
-        remarks.push(remark_on(rules, perfect.as_ref(), &heuristic, &board, cell));
+        remarks.push(if remarks.len() < opening {
+            Remark { value: coach.value_after(&board, cell), dealt: true, ..Remark::plain(&board, cell) }
+        } else {
+            coach.solved(&board, cell).unwrap_or_else(|| coach.unsolved(&board, cell))
+        });
         board = after;
     }
     remarks
 }
 
-/// The move must be legal. Without `perfect`, only a missed win or block is marked.
-pub fn remark_on(
-    rules: &Rules,
-    perfect: Option<&Perfect>,
-    heuristic: &Heuristic,
-    board: &Board,
-    cell: Cell,
-) -> Remark {
-    let mut remark = Remark { mark: board.to_move(), cell, value: None, gave_away: None, better: None };
-    if let Some((perfect, after)) = perfect.zip(board.after(cell).ok()) {
-        let value_before = perfect.value(board);
-        let value_after = value_for_last_mover(rules, perfect, &after);
-        remark.value = Some(value_after);
-        if value_after != value_before {
-            remark.gave_away = Some(value_before);
-            remark.better = perfect.best_move(board);
+impl Remark {
+    fn plain(board: &Board, cell: Cell) -> Self {
+        Self {
+            mark: board.to_move(),
+            cell,
+            value: None,
+            gave_away: None,
+            better: None,
+            missed: None,
+            dealt: false,
         }
-    } else if let Some((missed, better)) = oversight(heuristic, board, cell) {
-        remark.gave_away = Some(missed);
-        remark.better = Some(better);
-    }
-    remark
-}
-
-/// The result under perfect play for the side that has just moved.
-fn value_for_last_mover(rules: &Rules, perfect: &Perfect, board: &Board) -> Outcome {
-    if rules.winner(board).is_some() {
-        return Outcome::Win;
-    }
-    match perfect.value(board) {
-        Outcome::Win => Outcome::Loss,
-        Outcome::Loss => Outcome::Win,
-        Outcome::Draw => Outcome::Draw,
     }
 }
 
-/// If a move missed an immediate win or block: the result that it let go, and the cell to play instead.
-fn oversight(heuristic: &Heuristic, board: &Board, played: Cell) -> Option<(Outcome, Cell)> {
-    let arrays = heuristic.arrays(board);
-    let best = arrays.best_move(board)?;
-    let best_at = board.index(best)?;
-    let played_at = board.index(played)?;
-    if arrays.wins_at(best_at) {
-        let missed_win = !arrays.wins_at(played_at);
-        return missed_win.then_some((Outcome::Win, best));
+/// Each move must be legal.
+impl<'a> Coach<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        Self { rules, perfect: Perfect::new(rules), heuristic: Heuristic::new(rules) }
     }
-    let missed_block = arrays.blocks_at(best_at) && !arrays.blocks_at(played_at);
-    missed_block.then_some((Outcome::Draw, best))
+
+    /// The positions that it has searched so far.
+    pub fn work(&self) -> u64 {
+        self.perfect.as_ref().map_or(0, Perfect::work)
+    }
+
+    /// `None` if the board is too large to solve.
+    pub fn solved(&self, board: &Board, cell: Cell) -> Option<Remark> {
+        let perfect = self.perfect.as_ref()?;
+        let mut remark = Remark { value: self.value_after(board, cell), ..Remark::plain(board, cell) };
+        // Nothing is better than a win, which saves a search.
+        let before = if remark.value == Some(Outcome::Win) { Outcome::Win } else { perfect.value(board) };
+        if remark.value != Some(before) {
+            remark.gave_away = Some(before);
+            remark.better = match before {
+                Outcome::Win => perfect.best_move(board),
+                _ => self
+                    .heuristic
+                    .by_promise(board)
+                    .find(|&other| self.value_after(board, other) == Some(before)),
+            };
+        }
+        Some(remark)
+    }
+
+    /// Only what needs no search.
+    pub fn unsolved(&self, board: &Board, cell: Cell) -> Remark {
+        Remark { missed: self.oversight(board, cell), ..Remark::plain(board, cell) }
+    }
+
+    /// The mover's result under perfect play after this move.
+    fn value_after(&self, board: &Board, cell: Cell) -> Option<Outcome> {
+        let (perfect, after) = self.perfect.as_ref().zip(board.after(cell).ok())?;
+        if self.rules.winner(&after).is_some() {
+            return Some(Outcome::Win);
+        }
+        Some(match perfect.value(&after) {
+            Outcome::Win => Outcome::Loss,
+            Outcome::Loss => Outcome::Win,
+            Outcome::Draw => Outcome::Draw,
+        })
+    }
+
+    fn oversight(&self, board: &Board, played: Cell) -> Option<Oversight> {
+        let arrays = self.heuristic.arrays(board);
+        let cells = |has: fn(&Arrays, usize) -> bool| -> Vec<Cell> {
+            (0..board.symbols().len()).filter(|&at| has(&arrays, at)).map(|at| board.cell(at)).collect()
+        };
+        let wins = cells(Arrays::wins_at);
+        match (wins.first(), &cells(Arrays::blocks_at)[..]) {
+            (Some(&win), _) => (!wins.contains(&played)).then_some(Oversight::Win(win)),
+            (None, &[threat]) => (threat != played).then_some(Oversight::Block(threat)),
+            // Against two threats no block helps.
+            (None, _) => None,
+        }
+    }
 }
+
+#[cfg(test)]
+mod tests;

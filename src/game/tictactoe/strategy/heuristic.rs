@@ -60,6 +60,14 @@ impl Heuristic {
         }
         arrays
     }
+
+    /// The empty cells, from the largest sum down.
+    pub fn by_promise(&self, board: &Board) -> impl Iterator<Item = Cell> + use<> {
+        let sums: Vec<u32> = self.arrays(board).sums().collect();
+        let mut cells: Vec<Cell> = board.empty_cells().collect();
+        cells.sort_by_key(|&cell| std::cmp::Reverse(board.index(cell).map(|at| sums[at])));
+        cells.into_iter()
+    }
 }
 
 impl Arrays {

@@ -35,6 +35,8 @@ pub struct Perfect {
     /// What is known about positions. An entry is a position's key, then four bits for a number of moves that
     /// is enough to win it, then four for a number that is too few.
     table: Vec<AtomicU64>,
+    /// The positions that have been searched.
+    work: AtomicU64,
 }
 
 /// What the paths that are still open say about a position.
@@ -67,7 +69,11 @@ impl Perfect {
         };
         let mirrors = (1..8).map(|kind| (0..size * size).map(|cell| mirror(kind, cell)).collect()).collect();
         let table = (0..1 << (4 * size + 1)).map(|_| AtomicU64::new(0)).collect();
-        Some(Self { line: rules.line() as u32, paths, mirrors, table })
+        Some(Self { line: rules.line() as u32, paths, mirrors, table, work: AtomicU64::new(0) })
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.load(Relaxed)
     }
 
     /// The result for the side to move, if both play perfectly. The game must not be over.
@@ -149,6 +155,7 @@ impl Perfect {
         if moves <= too_few {
             return false;
         }
+        self.work.fetch_add(1, Relaxed);
         let left = if moves == UNLIMITED { moves } else { moves - 1 };
         let wins = survey
             .moves(survey.wins[DEFENDER], attacker | defender)

@@ -1,0 +1,124 @@
+//! Finds the files that a bot consists of, without building it.
+//!
+//! A folder's files are all its own. A lone file shares its folder with anything at all, so only the neighbours that it
+//! names count.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::archive::is_archive;
+use super::listing::{self, extension_of, name_of, relative, stem_of};
+use super::manifest::is_manifest;
+use super::spec::{Bot, Spec};
+use super::{mend, source, toolchain};
+use crate::util::files::{folder_of, resolve};
+
+/// A file in one of these languages is built with its neighbours, whether or not it names them.
+const LINKED: [&str; 5] = ["c", "cc", "cpp", "cxx", "go"];
+
+/// Whether a file is in one of the languages that bots are written in.
+pub fn is_source(file: &Path) -> bool {
+    mend::language_of(file).is_some() || ["h", "hpp"].contains(&&*extension_of(file))
+}
+
+/// Whether a file is a program or goes into one, and so is nothing that a bot writes while it plays.
+pub fn is_code(file: &Path) -> bool {
+    let is_part_of_build =
+        is_manifest(file) || toolchain::is_project_file(file) || extension_of(file) == "jar";
+    is_source(file) || is_part_of_build || is_archive(file) || source::is_runnable(file)
+}
+
+/// Finds the files of one run's bots.
+pub struct BotFiles {
+    entrants: HashSet<PathBuf>,
+    left_out: Vec<PathBuf>,
+    /// For each folder, its entries by the first word of their names. A thousand bots may share one folder.
+    listings: HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+impl BotFiles {
+    pub fn new(bots: &[Bot], left_out: &[PathBuf]) -> Self {
+        Self {
+            entrants: bots.iter().flat_map(|bot| bot.spec.paths()).map(resolve).collect(),
+            left_out: left_out.iter().map(|path| resolve(path)).collect(),
+            listings: HashMap::new(),
+        }
+    }
+
+    /// Each under a name that stays the same if the whole bot is moved.
+    pub fn of(&mut self, spec: &Spec) -> BTreeMap<String, PathBuf> {
+        let mut starts: Vec<PathBuf> = spec.paths().into_iter().map(resolve).collect();
+        let home = match starts.first() {
+            Some(start) if start.is_dir() => start.clone(),
+            Some(start) => folder_of(start),
+            None => resolve(Path::new(".")),
+        };
+        let mut files = Vec::new();
+        if let Spec::Command(words) = spec {
+            starts.extend(self.named_in(&words.join(" "), &resolve(Path::new("."))));
+            files.extend(which::which(&words[0]));
+        }
+        let mut seen: HashSet<PathBuf> = starts.iter().cloned().collect();
+        while let Some(path) = starts.pop() {
+            if path.is_dir() {
+                files.extend(listing::own_files(&path));
+            } else {
+                starts.extend(self.used_by(&path).into_iter().filter(|used| seen.insert(used.clone())));
+                files.push(path);
+            }
+        }
+        files.retain(|file| !self.left_out.iter().any(|output| file.starts_with(output)));
+        files.into_iter().map(|file| (relative(&file, &home).to_string_lossy().into(), file)).collect()
+    }
+
+    /// The neighbours that a file may use.
+    fn used_by(&mut self, file: &Path) -> Vec<PathBuf> {
+        if !file.is_file() || !is_code(file) || is_archive(file) {
+            return Vec::new();
+        }
+        let folder = folder_of(file);
+        let mut used = self.named_in(&source::text_of(file), &folder);
+        let extension = extension_of(file);
+        if LINKED.contains(&&*extension) {
+            let neighbours = self.listings[&folder].values().flatten();
+            used.extend(
+                neighbours
+                    .filter(|path| !self.entrants.contains(*path) && extension_of(path) == extension)
+                    .cloned(),
+            );
+        }
+        used
+    }
+
+    /// The entries of a folder that a text names: data by its whole name, and a module also without its extension.
+    fn named_in(&mut self, text: &str, folder: &Path) -> Vec<PathBuf> {
+        let listing = self.listings.entry(folder.into()).or_insert_with(|| listing_of(folder));
+        let is_named = |path: &&PathBuf| {
+            let stem = stem_of(path);
+            let has_whole_name = path.extension().is_some() && text.contains(&name_of(path));
+            // A rival that is called `b` is not meant by every variable of that name.
+            if self.entrants.contains(*path) {
+                return has_whole_name || source::imports(text, &stem);
+            }
+            let is_module = is_source(path) || extension_of(path) == "class" || path.extension().is_none();
+            has_whole_name || is_module && text.contains(&stem)
+        };
+        let words: HashSet<&str> = words(text).collect();
+        words.into_iter().filter_map(|word| listing.get(word)).flatten().filter(is_named).cloned().collect()
+    }
+}
+
+fn listing_of(folder: &Path) -> HashMap<String, Vec<PathBuf>> {
+    let mut listing: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in paths.filter(|path| !listing::is_litter(path)) {
+        let first_word = words(&name_of(&path)).next().unwrap_or_default().to_owned();
+        listing.entry(first_word).or_default().push(path);
+    }
+    listing
+}
