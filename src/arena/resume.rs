@@ -77,7 +77,8 @@ impl<'a> UnfinishedRecord<'a> {
         let origin = Origin::of(path, &header);
         let is_same = |(place, bot): (usize, &Bot)| match &origin {
             Some(origin) => origin.versions.get(place).is_some_and(|old| old.is_still(&versions[place])),
-            None => matches!(bot.spec, Spec::Builtin(_)),
+            // A built-in has no files, and under its own name it is no other bot.
+            None => matches!(bot.spec, Spec::Builtin(_)) && !bot.is_named,
         };
         let is_kept: Vec<bool> = bots.iter().enumerate().map(is_same).collect();
         let (finished, dropped) =
@@ -90,7 +91,7 @@ impl<'a> UnfinishedRecord<'a> {
                     format!("the files or arguments of {names} have changed, so those games are played again")
                 }
                 None => format!(
-                    "the cache does not know which files {names} played with, so those games are played again"
+                    "the cache does not know which version of {names} played, so those games are played again"
                 ),
             });
         }

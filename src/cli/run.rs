@@ -29,7 +29,7 @@ Examples:
   keeper run builtin:first builtin:knuth --seed 42
   keeper run mybot --all --out mybot.jsonl
   keeper run --game tictactoe builtin:random builtin:perfect --size 3
-  keeper run --game tictactoe old new --against builtin:heuristic")]
+  keeper run --game tictactoe builtin:heuristic builtin:perfect --against builtin:random")]
 pub struct Args {
     /// The bots to score
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]

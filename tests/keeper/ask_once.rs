@@ -84,3 +84,30 @@ fn check_says_whether_a_bot_is_fit_for_it() {
     };
     assert_eq!(["unruly.py", "by_id.py", "'unruly.py dice'"].map(status), ["pass", "warn", "skip"]);
 }
+
+#[test]
+fn the_replay_command_repeats_a_crash_that_skipped_turns_caused() {
+    let desk = Desk::new();
+    // It counts on being sent each game's first turn.
+    let bot = r#"
+import json, sys
+last_guess = {}
+for m in map(json.loads, sys.stdin):
+    if m["type"] == "turn":
+        last_guess[m["id"]] = 0 if m["turn"] == 1 else last_guess[m["id"]] + 1
+        print(json.dumps({**m, "guess": "royg"[last_guess[m["id"]] % 4] * 4}), flush=True)
+    elif m["type"] == "hello":
+        print('{"ready":true}', flush=True)
+"#;
+    needs!("python3");
+    desk.write("bot.py", bot);
+    for games in ["--games 9", "--games 20 --shard 2/2", "--all --colors 4", "--secret vvvv --secret rrvv"] {
+        let ran = desk
+            .keeper(&format!("run bot.py --ask-once --seed 1 {games}"))
+            .exits(1)
+            .says("without --ask-once");
+        let fault = ran.err.lines().find(|line| line.starts_with("fault:")).unwrap();
+        let command = ran.err.lines().find_map(|line| line.trim().strip_prefix("replay: keeper ")).unwrap();
+        desk.keeper(command).exits(1).says(fault);
+    }
+}

@@ -34,6 +34,14 @@ fn a_better_total_does_not_hide_new_faults() {
     desk.keeper("diff old new")
         .prints("The faults of bot went from 0 to 1")
         .prints("better, with more faults");
+    desk.keeper("diff old new --no-worse").exits(1).says("bot has new faults in 1 game");
+    desk.keeper("diff old new --no-worse --allow-faults").exits(0);
+    desk.keeper("diff new new --no-worse").exits(0);
+    let gate = "report new --format json --max-mean 6";
+    let failed = desk.keeper(gate).exits(1).says("within --max-mean 6, but it has 1 fault").json();
+    assert_eq!(failed["gates"][0]["passed"], false);
+    desk.keeper(&format!("{gate} --allow-faults")).exits(0);
+    desk.keeper("report new").exits(0);
     let ran = desk.keeper("diff old new --json").says("went from 0 to 1");
     assert_eq!(
         [&ran.json()["bots"][0]["old_faults"], &ran.json()["bots"][0]["new_faults"]],

@@ -25,25 +25,30 @@ fn a_record_that_a_run_is_writing_is_not_replaced() {
     desk.keeper("merge other --out record").exits(0);
 }
 
-fn keep_lines(desk: &Desk, record: &str, count: usize) {
-    desk.write(record, desk.read(record).split_inclusive('\n').take(count).collect::<String>());
-}
-
 #[test]
-fn resuming_names_the_bots_that_have_changed_and_does_not_show_old_faults_as_new() {
-    needs!("python3");
-    let desk = Desk::with_greedy();
-    desk.write("mended.py", "raise SystemExit(1)");
-    let run = "run mended.py greedy.py --games 4 --max-turns 1 --seed 1 --allow-faults --out record";
-    desk.keeper(run).exits(0);
-    keep_lines(&desk, "record", 3);
-    desk.write("mended.py", desk.read("greedy.py"));
-    // The same contents with a new date are no change.
-    desk.write("greedy.py", desk.read("greedy.py"));
-    let ran = desk.keeper(&format!("{run} --resume")).exits(0);
-    assert!(!ran.err.contains("greedy"), "{}", ran.err);
-    ran.says("mended has changed since, but its old games stand").says("from before this resumption");
-    assert_eq!(desk.verdicts("record").matches("no_start").count(), 2);
+fn a_file_of_another_kind_is_not_replaced() {
+    let desk = Desk::new();
+    let record = desk.record("record", "builtin:first --games 2");
+    desk.write("notes.py", "x = 1");
+    desk.write("data.jsonl", "{\"type\":\"game\"}\n");
+    desk.write("other", &record);
+    for command in ["run builtin:first", "run builtin:first --resume", "serve", "merge record"] {
+        for file in ["notes.py", "data.jsonl"] {
+            desk.keeper(&format!("{command} --out {file}")).refuses("not a record");
+        }
+    }
+    for command in ["report record --out", "solve --pegs 1 --out", "run builtin:first --usage"] {
+        for file in ["notes.py", "other"] {
+            desk.keeper(&format!("{command} {file}")).refuses("not replaced");
+        }
+    }
+    assert_eq!([desk.read("notes.py"), desk.read("other")], ["x = 1", &record]);
+    for old in
+        ["", &record[..9], &record.replace(r#""format":1"#, r#""format":9"#), &record.replace("pegs", "?")]
+    {
+        desk.write("old", old);
+        desk.record("old", "builtin:first --games 2");
+    }
 }
 
 #[test]

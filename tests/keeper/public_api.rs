@@ -231,7 +231,7 @@ fn the_greeting() {
     let Message::<tictactoe::View>::Hello(Hello { protocol, rules, .. }) = read(json) else {
         panic!("not a hello")
     };
-    assert_eq!([protocol, protocol::VERSION], [1_u32, 1]);
+    assert_eq!([protocol, protocol::VERSION], [1_u32, 2]);
     assert_eq!(rules, Rules::TicTacToe(tictactoe::Rules::default()));
     assert_eq!(read::<Ready>(json!({"ready": true})), Ready { ready: true });
 
@@ -337,7 +337,7 @@ fn a_records_header() {
     let reader = Reader::new("week", Cursor::new(text_of(&record_lines()))).unwrap();
     let header: &Header = reader.header();
     assert_eq!(*header, read(without_type(first_line)));
-    assert_eq!([header.format, record::FORMAT], [1_u32, 1]);
+    assert_eq!([header.format, record::FORMAT], [1_u32, 2]);
     assert_eq!(header.seed, Seed::new("42"));
     assert_eq!(header.rules, Rules::Mastermind(mastermind::Rules::default()));
     assert_eq!(header.games, read::<Selection>(json!({"count": 1})));

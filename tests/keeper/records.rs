@@ -7,15 +7,19 @@ use serde_json::Value;
 use crate::desk::{Desk, lines, resaved};
 use crate::rules::seeded;
 
-/// Records of format 1, and the runs that wrote them. They must open in every later release.
-const SAMPLES: [(&str, &str); 2] = [
+/// Records of each format. They must open in every later release. With each is the run that writes it, if one still does.
+const SAMPLES: [(&str, Option<&str>); 3] = [
     (
         include_str!("../samples/mastermind-1.jsonl"),
-        "builtin:random builtin:knuth absent --seed 42 --games 6",
+        Some("builtin:random builtin:knuth absent --seed 42 --games 6"),
     ),
+    (include_str!("../samples/tictactoe-1.jsonl"), None),
     (
-        include_str!("../samples/tictactoe-1.jsonl"),
-        "--game tictactoe builtin:random builtin:heuristic builtin:perfect absent --seed 42 --games 4",
+        include_str!("../samples/tictactoe-2.jsonl"),
+        Some(
+            "--game tictactoe builtin:random builtin:perfect --against builtin:heuristic --against absent \
+             --seed 42 --games 4",
+        ),
     ),
 ];
 
@@ -27,7 +31,7 @@ fn the_same_runs_still_write_the_golden_bytes() {
     let desk = Desk::new();
     desk.write("absent/notes", "");
     for (sample, run) in SAMPLES {
-        assert_eq!(desk.record("r", run), sample);
+        assert!(run.is_none_or(|run| desk.record("r", run) == sample), "{}", desk.read("r"));
     }
 }
 
@@ -57,7 +61,8 @@ fn every_reader_names_the_line_of_damage() {
         (String::new(), "line 1: the record is unfinished"),
         (sample.split_inclusive('\n').take(4).collect(), "line 4: the record is unfinished"),
         (sample[..sample.find(line(5)).unwrap() + 30].into(), "line 5: the record is unfinished"),
-        (sample.replace("\"format\":1", "\"format\":2"), "line 1: the record has format 2"),
+        (sample.replace("\"format\":1", "\"format\":3"), "line 1: the record has format 3"),
+        (sample.replacen("]}", "],\"opponents\":1}", 1), "line 1: opponents need"),
         (sample.replace(line(3), "{oops\n"), "line 3: "),
         (sample.replace(line(3), ""), "line 3: game 2 of random is missing"),
         (sample.replace(line(3), &line(3).repeat(2)), "line 4: game 2 of random is there twice"),

@@ -69,7 +69,7 @@ fn names_stay_text_in_every_format() {
 #[test]
 fn a_public_report_gives_nothing_away() {
     let desk = Desk::new();
-    odd_class(&desk, "--secret vgvb --secret iiyo");
+    odd_class(&desk, &"--secret vgvb --secret iiyo ".repeat(10));
     let message = desk.games("r").last().unwrap()["faults"][0]["message"].as_str().unwrap()[..18].to_owned();
     let private = ["TOPSECRET", "vgvb", "iiyo", &message];
     assert!(private.iter().all(|text| report(&desk, "html").contains(text)));
@@ -89,6 +89,36 @@ fn a_public_report_of_all_secrets_is_the_same_under_any_seed() {
     assert_eq!(public(1), public(2));
     assert_eq!(desk.keeper("report r --format json --public").json()["bots"][0]["worst"]["id"], json!(null));
     assert_eq!(report(&desk, "junit --public").matches("<testcase").count(), 2);
+}
+
+#[test]
+fn a_public_report_has_no_single_games_score_and_needs_twenty_games() {
+    let desk = Desk::new();
+    let public = |secrets: [&str; 2]| {
+        desk.record(
+            "r",
+            &format!(
+                "builtin:first {}",
+                format!("--secret {} ", secrets[0]).repeat(19) + "--secret " + secrets[1]
+            ),
+        );
+        ["table", "markdown", "html"].map(|format| report(&desk, &format!("{format} --public")))
+    };
+    for text in public(["rrro", "rrrr"]) {
+        assert!(
+            !text.contains("Worst") && !text.contains("number of guesses</h2>") && !text.contains('█'),
+            "{text}"
+        );
+    }
+    let bot = &desk.keeper("report r --format json --public").json()["bots"][0];
+    assert_eq!([&bot["histogram"], &bot["worst"]["score"]], [&json!(null); 2]);
+
+    for few in ["--games 19", "--games 100 --only 3", "--games 30 --shard 1/2"] {
+        desk.record("r", &format!("builtin:first builtin:knuth --seed 1 {few}"));
+        desk.keeper("report r --public").refuses("at least 20 games");
+    }
+    desk.record("r", "builtin:random --game tictactoe --games 2");
+    desk.keeper("report r --public").exits(0);
 }
 
 #[test]

@@ -109,3 +109,50 @@ fn faults_come_first_and_a_pairing_can_be_named() {
     let pairing = lines(&desk.keeper("replay record --bot broken --bot random --json").out);
     assert!(pairing.len() == 2 && pairing.iter().all(|bot| bot["games"] == 4));
 }
+
+#[test]
+fn what_is_not_proved_gets_no_verdict_and_no_total() {
+    let desk = Desk::new();
+    desk.record("record", "builtin:knuth:rrooy --pegs 5 --colors 8 --games 2 --seed 1");
+    let review = desk.json("replay record");
+    assert_eq!([&review["given_away"], &review["given_away_by_turn"][0]], [&json!(null); 2]);
+    assert_eq!(review["possible_by_turn"][0], 32768.0);
+    assert!(review["costliest"].as_array().unwrap().iter().all(|slip| slip["guess"] != "rrooy"));
+    let opening = &desk.json("replay record --id 1")["remarks"][0];
+    assert_eq!([&opening["best"], &opening["given_away"]], [&json!(null); 2]);
+}
+
+#[test]
+fn games_that_were_never_played_are_not_weighed() {
+    let desk = Desk::new();
+    let first_turn = r#"sed -n 's/.*\("id":[0-9]*,"turn":1\).*/{\1,"guess":"rrrr"}/p'"#;
+    desk.write(
+        "bot.sh",
+        format!(r#"echo '{{"ready":true}}'; read -r hello; read -r turn; echo "$turn" | {first_turn}"#),
+    );
+    desk.record("record", "bot.sh --seed 1");
+    let review = desk.json("replay record");
+    assert_eq!([&review["faults"], &review["weighed_games"]], [100, 5]);
+    assert!((review["given_away"].as_f64().unwrap() - 0.573).abs() < 0.001, "{review}");
+}
+
+#[test]
+fn a_runs_review_finds_what_its_games_do_and_blames_nobody_for_the_opening() {
+    let desk = Desk::new();
+    desk.record("record", "builtin:random --game tictactoe --size 5 --line 4 --games 6 --seed 1");
+    let mut wins = 0;
+    for game in desk.games("record") {
+        let remarks = desk.json(&format!("replay record --id {}", game["id"]))["remarks"].clone();
+        let (opening, played) = remarks.as_array().unwrap().split_at(2);
+        assert!(opening.iter().all(|remark| remark["dealt"] == true && remark["gave_away"].is_null()));
+        let own = played.iter().filter(|remark| game["bots"][usize::from(remark["mark"] == "O")] == "random");
+        wins += own.filter(|remark| remark["gave_away"] == "win").count();
+    }
+    assert!(wins > 0 && desk.json("replay record --bot random")["wins_thrown_away"] == wins);
+
+    desk.record("large", "builtin:random --game tictactoe --size 6 --line 4 --games 6 --seed 1");
+    let review = desk.json("replay large --bot random");
+    assert!(review["draws_thrown_away"].is_null() && review["missed_blocks"].as_u64() > Some(0), "{review}");
+    let page = desk.keeper("report large --format html").exits(0).prints("did not block the threat").out;
+    assert!(!page.contains("keeps it") && !page.contains("keeps the"));
+}

@@ -43,8 +43,7 @@ fn the_table_has_all_that_a_student_wants() {
     for part in [
         "100/100",
         "6.620",
-        "6.39 to 6.85",
-        "6.518 ± 0.095",
+        "6.518  6.411 to 6.692",
         "+1.841",
         "Worst: 9 (game 8)",
         "7     39  ███",

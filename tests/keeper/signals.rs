@@ -50,17 +50,18 @@ fn an_interrupt_keeps_finished_games_and_blames_nobody() {
 fn games_that_wait_for_a_slow_one_survive_an_interrupt() {
     needs!("python3");
     let desk = Desk::with_unruly();
-    let keeper =
-        start(&desk, "'python3 unruly.py stall' 'next=python3 unruly.py pid hang' --games 6 --jobs 2", 3);
+    desk.write("bot.sh", r#"[ -z "$IS_CALM" ] || exec keeper bot first; exec python3 unruly.py "$@""#);
+    let bots = "'unruly=bot.sh stall' 'next=bot.sh pid hang'";
+    let keeper = start(&desk, &format!("{bots} --games 6 --jobs 2"), 3);
     // The second bot starts only when the first has no games left to hand out.
     wait_until("the second bot starts", || desk.path("pids").exists());
     kill_process(Pid::from_child(&keeper), Signal::INT).unwrap();
     assert_eq!(keeper.wait_with_output().unwrap().status.code(), Some(130));
     assert_eq!(desk.games("r").iter().map(|game| &game["id"]).collect::<Vec<_>>(), [1, 2, 4, 5, 6]);
 
-    let bots = "unruly=builtin:first next=builtin:first";
-    desk.keeper(&format!("run {bots} --out r --resume")).exits(0).says("after 5 of 12 games");
-    assert_eq!(desk.read("r"), desk.record("whole", &format!("{bots} --games 6 --seed 42 --move-time 0")));
+    desk.sh(&format!("IS_CALM=1 keeper run {bots} --out r --resume")).exits(0).says("after 5 of 12 games");
+    let whole = "unruly=builtin:first next=builtin:first --games 6 --seed 42 --move-time 0";
+    assert_eq!(desk.read("r"), desk.record("whole", whole));
 }
 
 #[test]

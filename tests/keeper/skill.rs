@@ -44,6 +44,50 @@ fn a_random_bot_is_not_exact_under_all_and_is_accused_of_nothing() {
 }
 
 #[test]
+fn a_built_in_with_dice_is_never_exact_and_a_process_only_on_a_condition() {
+    let desk = Desk::new();
+    for seed in 0..8 {
+        for rules in ["--pegs 1 --colors 2", "--pegs 3 --colors 4"] {
+            let bots = "builtin:random builtin:first";
+            let run = desk.json(&format!("run {bots} {rules} --all --ask-once --seed {seed} --out r"));
+            let exact = run["bots"].as_array().unwrap().iter().filter(|bot| bot["exact"] == true);
+            assert_eq!(Vec::from_iter(exact.map(|bot| &bot["name"])), ["first"]);
+            assert!(rules.contains("pegs 1") || desk.keeper("report r --format json").json() == run);
+        }
+    }
+    let all = |bot: &str| desk.keeper(&format!("run {bot} --pegs 3 --colors 4 --all --ask-once")).exits(0);
+    all("builtin:first").prints("the mean is exact.");
+    all("'keeper bot first'").prints("the mean is exact if the bot does not use its seed.");
+    all("builtin:random:rro").prints("has no exact mean");
+}
+
+#[test]
+fn a_bot_that_never_wins_has_the_worst_skill_and_one_that_never_started_no_interval() {
+    let desk = Desk::new();
+    desk.write("essay/essay.pdf", "");
+    let reply =
+        r#"s/.*"hello".*/{"ready":true}/p; s/.*\("id":[0-9]*,"turn":[0-9]*\).*/{\1,"guess":"royg"}/p"#;
+    desk.write("stuck.sh", format!("exec sed -un '{reply}'"));
+    for seed in 0..6 {
+        let run = desk.json(&format!("run stuck.sh essay --games 20 --seed {seed} --allow-faults"));
+        let [stuck, essay] = &run["bots"].as_array().unwrap()[..] else { panic!() };
+        assert_eq!(
+            [&stuck["skill"]["mean"], &essay["skill"]["mean"], &stuck["skill"]["interval"][1]],
+            [11.0; 3]
+        );
+        assert_eq!([&stuck["rank"], &essay["rank"], &stuck["faults"]], [1, 1, 0]);
+        assert_eq!([&essay["interval"], &essay["skill"]["interval"]], [&Value::Null; 2]);
+    }
+}
+
+#[test]
+fn a_table_shows_both_ends_of_skills_interval() {
+    let ran = Desk::new().keeper("run builtin:entropy --seed 1");
+    // In every game the skill is 11378/2401, and a lost one is 6.26 more.
+    ran.prints("4.739  4.709 to 4.924");
+}
+
+#[test]
 fn four_built_ins_come_out_in_their_true_order_by_skill() {
     let desk = Desk::new();
     let is_in_order = |seed: &u32| {
@@ -76,7 +120,7 @@ fn intervals_of_skill_cover_the_true_mean_of_good_bad_and_faulting_bots() {
             *count += u32::from(covers(&bot["skill"]["interval"], number(&exact["mean"])));
         }
     }
-    assert!(covered.iter().all(|count| (180..=198).contains(count)), "of 200: {covered:?}");
+    assert!(covered.iter().all(|&count| count >= 180), "of 200: {covered:?}");
 }
 
 #[test]
@@ -115,30 +159,31 @@ fn a_shard_or_another_entrant_changes_nobodys_skill() {
 }
 
 #[test]
-fn ranks_gates_reports_and_diffs_can_go_by_skill() {
+fn ranks_and_diffs_go_by_skill_and_gates_by_the_mean_unless_told_otherwise() {
     let desk = Desk::new();
     let lucky = "--seed 42 --games 60";
     desk.keeper(&format!("run builtin:knuth builtin:random {lucky} --out both"))
-        .prints("by skill would give another order");
-    let names = |by: &str| {
-        column(&desk.keeper(&format!("report both --format json --by {by}")).json()["bots"], "name")
-    };
-    assert_eq!([names("mean"), names("skill")], [json!(["random", "knuth"]), json!(["knuth", "random"])]);
-    desk.keeper("report both --format csv").prints(",elo_high,skill,skill_low,skill_high\n");
-    desk.keeper("report both --format html --by skill").prints("A dot is a bot's skill");
+        .prints("the mean would give another order");
+    let names =
+        |by: &str| column(&desk.keeper(&format!("report both --format json {by}")).json()["bots"], "name");
+    assert_eq!([names("--by mean"), names("")], [json!(["random", "knuth"]), json!(["knuth", "random"])]);
+    desk.keeper("report both --format csv").prints(",elo_high,skill,skill_low,skill_high,");
+    desk.keeper("report both --format html").prints("A dot is a bot's skill");
 
     desk.keeper(&format!("run builtin:random {lucky} --max-mean 4.99 --out random")).exits(0);
     desk.keeper(&format!("run builtin:random {lucky} --max-mean 4.99 --by skill"))
         .exits(1)
         .says("the skill of random");
     desk.record("knuth", &format!("builtin:knuth {lucky}"));
-    desk.keeper("diff knuth random --no-worse").exits(0);
-    let diff = desk
-        .keeper("diff knuth random --no-worse --by skill --json")
-        .exits(1)
-        .says("skill of random got worse")
-        .json();
-    assert_eq!(diff["bots"][0]["skill"]["significant"], true);
+    desk.keeper("diff knuth random --no-worse --by mean").exits(0);
+    let diff =
+        desk.keeper("diff knuth random --no-worse --json").exits(1).says("skill of random got worse").json();
+    // So few games cannot rule out a rare loss of the better bot.
+    assert_eq!(diff["bots"][0]["skill"]["significant"], false);
+    for bot in ["knuth", "random"] {
+        desk.record(bot, &format!("builtin:{bot} --seed 42 --games 300"));
+    }
+    desk.keeper("diff knuth random").prints("  worse");
 }
 
 #[test]

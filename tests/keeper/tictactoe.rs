@@ -23,7 +23,7 @@ fn every_pairing_plays_each_opening_from_both_sides() {
 fn a_lone_bot_meets_the_heuristic_whose_memory_is_reported() {
     let ran = Desk::new().keeper(&format!("{RUN} builtin:heuristic --opening 0 --games 10")).exits(0);
     let ran = ran.prints("0-10-0").prints("Memory of heuristic-2: 64 hits, 16 misses");
-    ran.says("9 of 10 games repeated an earlier game move for move");
+    ran.says("8 of 10 games repeated an earlier game move for move");
 }
 
 #[test]

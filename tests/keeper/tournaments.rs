@@ -71,12 +71,12 @@ fn a_missing_doubled_or_foreign_shard_is_named() {
     {
         desk.record(name, &format!("builtin:first --seed {options}"));
     }
-    desk.write("out", "precious");
+    let kept = desk.record("out", "builtin:first --games 1");
     desk.keeper("merge a b --out out").refuses("missing 1 shard: 3/3");
     desk.keeper("merge a b b --out out").refuses("shard 2/3 is there twice");
     desk.keeper("merge a b c --out out").refuses("c is from another run than a: it differs in the seed");
     desk.keeper("merge a d --out out").refuses("different splits");
-    assert_eq!(desk.read("out"), "precious");
+    assert_eq!(desk.read("out"), kept);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::desk::{Desk, needs};
 #[test]
 fn a_wrong_run_is_refused_before_its_record_is_replaced() {
     let desk = Desk::new();
-    desk.write("kept", "precious");
+    let kept = desk.record("kept", "builtin:first --games 1");
     desk.write("secrets", "rrrr\n\nrrxr\n");
     desk.write("empty", " \n");
     desk.write("binary", b"rrrr\n\xff\n");
@@ -55,7 +55,7 @@ fn a_wrong_run_is_refused_before_its_record_is_replaced() {
         ("'--a\x08\x1b[2Jb'", "'--ab'"),
     ] {
         desk.keeper(&format!("run builtin:random --out kept {options}")).refuses(cause);
-        assert_eq!(desk.read("kept"), "precious", "{options}");
+        assert_eq!(desk.read("kept"), kept, "{options}");
     }
     desk.keeper("run builtin:first --out no/such/folder").refuses("that its folder exists");
 }
@@ -81,7 +81,7 @@ fn other_commands_refuse_too() {
         ("report r --format pdf", "possible values"),
         ("report r --out ./r", "would replace the input"),
         ("merge r --out r", "would replace the input"),
-        ("run bot --out bot/bot.py", "a file of the bot"),
+        ("run bot --out bot/bot.py", "is not a record"),
         ("report bot", "not a folder"),
         ("report bot/bot.py", "this is not a record"),
     ] {

@@ -51,6 +51,27 @@ fn pages_name_nobody_else_and_the_public_one_no_game() {
     );
 }
 
+#[test]
+fn the_public_page_has_no_histogram_and_of_few_games_only_ranks_and_points() {
+    let desk = Desk::new();
+    hand_in(&desk, "ada", "first");
+    desk.write("c.toml", "marks = { 'builtin:knuth' = 30 }");
+    let public = |games| {
+        grade(&desk, &format!("--contest c.toml --games {games}")).exits(0);
+        let page = desk.read("out/public/index.html");
+        page[page.find("<body>").unwrap()..].to_owned()
+    };
+    let page = public(20);
+    assert!(page.contains("Skill") && !page.contains("histogram") && !page.contains("worst"), "{page}");
+    let page = public(19);
+    let titles = page.split("</th>").filter(|cell| cell.contains(r#"scope="col""#));
+    assert_eq!(
+        Vec::from_iter(titles.map(|cell| cell.rsplit('>').next().unwrap())),
+        ["Rank", "Bot", "Points"]
+    );
+    assert!(["knuth", "skill", "Faults", "optimum"].iter().all(|text| !page.contains(text)), "{page}");
+}
+
 #[cfg(unix)]
 #[test]
 fn namesakes_stay_two_and_names_stay_text() {

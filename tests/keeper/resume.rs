@@ -1,0 +1,105 @@
+//! `--resume` never joins the games of two versions of a bot, and tells no secret seed.
+#![cfg(unix)]
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::desk::Desk;
+
+fn keep_lines(desk: &Desk, record: &str, count: usize) {
+    desk.write(record, desk.read(record).split_inclusive('\n').take(count).collect::<String>());
+}
+
+/// Bots that each take their strategy from another kind of file.
+fn class() -> Desk {
+    let desk = Desk::new();
+    desk.write("a.sh", "echo started >> a.log; exec keeper bot first");
+    desk.write("b.sh", ". ./helper.sh; exec keeper bot $strategy");
+    desk.write("helper.sh", "strategy=first");
+    desk.write("c/bot.sh", "exec keeper bot $(cat strategy.txt || echo first)");
+    desk.write("c/bot.toml", "entry = 'bot.sh'");
+    desk.write("d.sh", "exec keeper bot $(cat choice.txt)");
+    desk.write("choice.txt", "first");
+    desk.write("notes.txt", "");
+    desk
+}
+
+const RUN: &str = "run a.sh b.sh c d.sh builtin:first --games 4 --seed 1";
+
+#[test]
+fn only_a_changed_bots_games_are_played_again() {
+    let changes = [
+        ("a", "a.sh", "exec keeper bot knuth"),
+        ("b", "helper.sh", "strategy=knuth"),
+        ("c", "c/strategy.txt", "knuth"),
+        ("d", "choice.txt", "knuth"),
+    ];
+    for (bot, file, contents) in changes {
+        let desk = class();
+        desk.keeper(&format!("{RUN} --out record")).exits(0);
+        keep_lines(&desk, "record", 19);
+        desk.write(file, contents);
+        desk.keeper(&format!("{RUN} --out record --resume"))
+            .exits(0)
+            .says(&format!("of {bot} have changed"))
+            .says("Resuming after 14 of 20");
+        desk.keeper(&format!("{RUN} --out whole")).exits(0);
+        assert_eq!(desk.read("record"), desk.read("whole"), "{bot}");
+    }
+}
+
+#[test]
+fn new_dates_other_files_and_a_bots_own_log_are_no_change() {
+    let desk = class();
+    desk.keeper(&format!("{RUN} --out record")).exits(0);
+    desk.write("b.sh", desk.read("b.sh"));
+    desk.write("notes.txt", "buy milk");
+    desk.write("a.log", "");
+    desk.write("moved", desk.read("record"));
+    for record in ["moved", "record"] {
+        keep_lines(&desk, record, 19);
+        let ran =
+            desk.keeper(&format!("{RUN} --out {record} --resume")).exits(0).says("Resuming after 18 of 20");
+        assert!(!ran.err.contains("warning"), "{}", ran.err);
+    }
+}
+
+#[test]
+fn another_built_in_under_the_same_name_is_a_change_also_in_a_finished_duel() {
+    let desk = Desk::new();
+    let run =
+        |first: &str| format!("a=builtin:{first} builtin:random builtin:heuristic --game tictactoe --seed 1");
+    desk.record("record", &run("random"));
+    let resumed = desk.record("record", &format!("{} --resume", run("perfect")));
+    assert_eq!(resumed, desk.record("whole", &run("perfect")));
+}
+
+#[test]
+fn without_the_cache_only_the_games_of_built_ins_are_kept() {
+    let desk = class();
+    desk.keeper(&format!("{RUN} --out record")).exits(0);
+    let whole = desk.read("record");
+    keep_lines(&desk, "record", 19);
+    std::fs::remove_dir_all(desk.path(".cache")).unwrap();
+    desk.keeper(&format!("{RUN} --out record --resume")).exits(0).says("does not know").says("after 2 of 20");
+    assert_eq!(desk.read("record"), whole);
+}
+
+#[test]
+fn a_seed_from_a_file_stays_off_the_screen_and_in_private_files() {
+    let desk = Desk::new();
+    let is_private = |file: &str| desk.path(file).metadata().unwrap().permissions().mode() & 0o077 == 0;
+    desk.write("seed", "TOPSECRET");
+    desk.write("bot.sh", r#"echo '{"ready":true}'; read -r hello; read -r turn; exit 1"#);
+    desk.write("record", "");
+    desk.record("record", "bot.sh --seed-file seed --games 2");
+    desk.keeper("merge record --out merged").exits(0);
+    desk.keeper("report record --format html --out page.html").exits(0);
+    assert!(["record", "merged", "page.html"].into_iter().all(is_private));
+
+    keep_lines(&desk, "record", 2);
+    let refused = desk.keeper("run bot.sh --out record --resume --seed other").refuses("the seed");
+    let resumed = desk.keeper("run bot.sh --out record --resume").exits(1).says("--seed-file record");
+    let verified = desk.keeper("verify record bot=builtin:first").exits(1).prints("--seed-file record");
+    assert!([refused, resumed, verified].iter().all(|ran| !format!("{ran:?}").contains("TOPSECRET")));
+    assert_eq!(desk.json("run builtin:first --seed-file record --games 1")["seed"], "TOPSECRET");
+}
