@@ -231,7 +231,7 @@ fn the_greeting() {
     let Message::<tictactoe::View>::Hello(Hello { protocol, rules, .. }) = read(json) else {
         panic!("not a hello")
     };
-    assert_eq!([protocol, protocol::VERSION], [1_u32, 2]);
+    assert_eq!([protocol, protocol::VERSION], [1_u32, 1]);
     assert_eq!(rules, Rules::TicTacToe(tictactoe::Rules::default()));
     assert_eq!(read::<Ready>(json!({"ready": true})), Ready { ready: true });
 

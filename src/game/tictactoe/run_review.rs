@@ -14,8 +14,8 @@ use crate::util::text::count;
 
 /// Once a bot has been in this many positions, its later games are not weighed.
 const MAX_POSITIONS: usize = 20_000;
-/// The positions that are searched for all bots together.
-const WORK: u64 = 1_000_000_000;
+/// The positions that are searched for all bots together: about ten seconds' worth.
+const WORK: u64 = 5_000_000;
 const SHOWN_POSITIONS: usize = 5;
 
 /// What one bot did, counted game by game.
