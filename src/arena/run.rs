@@ -243,7 +243,8 @@ impl Run {
             result
         })?;
         // Only now has each build that is still in use been marked as such.
-        let uses_cache = self.bots.iter().any(|bot| matches!(bot.spec, Spec::File(_) | Spec::Folder(_)));
+        let uses_cache = self.out.is_some()
+            || self.bots.iter().any(|bot| matches!(bot.spec, Spec::File(_) | Spec::Folder(_)));
         if uses_cache && self.machine.is_none() {
             cache::drop_stale_builds();
         }

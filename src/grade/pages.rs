@@ -49,7 +49,7 @@ impl<'a> PrivateStage<'a> {
         standings.bots[0].entry = 0;
         match &mut feedback.games {
             Some(games) => games.names[0] = name.into(),
-            None => standings.forget_single_games(),
+            None => standings.forget_scores(),
         }
         let mut faults = std::mem::take(&mut feedback.faults);
         faults.iter_mut().for_each(|row| row.bot = name.into());

@@ -57,7 +57,7 @@ struct Bot<'a> {
     opponent: bool,
 }
 
-/// Each part is absent if the readers may not see it.
+/// Both parts are absent if the readers may not see them.
 #[derive(Serialize)]
 struct WorstGame {
     id: Option<u32>,
@@ -102,7 +102,7 @@ impl<'a> Bot<'a> {
             mean: bot.mean.map(|mean| mean.value),
             interval: bot.mean.and_then(|mean| if bot.is_exact { mean } else { mean.rounded() }.interval),
             worst: (bot.results.games() > 0).then(|| WorstGame {
-                id: bot.worst.and_then(|worst| worst.id),
+                id: bot.worst.map(|worst| worst.id),
                 score: bot.worst.map(|worst| worst.score),
             }),
             lead: bot.lead,

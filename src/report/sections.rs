@@ -94,10 +94,7 @@ pub(super) fn has_skill(standings: &Standings) -> bool {
 }
 
 pub fn worst(bot: &Standing) -> String {
-    or_dash(bot.worst.map(|worst| match worst.id {
-        Some(id) => format!("{} (game {id})", worst.score),
-        None => worst.score.to_string(),
-    }))
+    or_dash(bot.worst.map(|worst| format!("{} (game {})", worst.score, worst.id)))
 }
 
 /// The first two columns of a leaderboard.

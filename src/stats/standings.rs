@@ -96,10 +96,6 @@ impl Standings {
         }
     }
 
-    pub fn forget_single_games(&mut self) {
-        self.bots.iter_mut().flat_map(|bot| &mut bot.worst).for_each(|worst| worst.id = None);
-    }
-
     /// Whoever knows a bot's strategy can tell a secret from a rare score. After a win in one guess, it is the opening.
     pub fn forget_scores(&mut self) {
         self.hides_scores = true;

@@ -47,8 +47,7 @@ impl Results {
 /// The first game in which a bot got its worst score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Worst {
-    /// Absent where the readers may know nothing of single games.
-    pub id: Option<u32>,
+    pub id: u32,
     pub score: Score,
 }
 
@@ -144,7 +143,7 @@ impl Tally {
             *account.faults.entry(fault.kind).or_default() += 1;
         }
         if account.worst.is_none_or(|worst| rules.badness(score) > rules.badness(worst.score)) {
-            account.worst = Some(Worst { id: Some(game.id), score });
+            account.worst = Some(Worst { id: game.id, score });
         }
         self.exactness.add(bot, game);
         if let Some(luck) = luck {

@@ -17,6 +17,9 @@ use crate::util::files::{folder_of, resolve};
 /// A file in one of these languages is built with its neighbours, whether or not it names them.
 const LINKED: [&str; 5] = ["c", "cc", "cpp", "cxx", "go"];
 
+/// To name a folder is to name these in it.
+const PACKAGE_FILES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
+
 /// Whether a file is in one of the languages that bots are written in.
 pub fn is_source(file: &Path) -> bool {
     mend::language_of(file).is_some() || ["h", "hpp"].contains(&&*extension_of(file))
@@ -95,22 +98,39 @@ impl BotFiles {
         used
     }
 
-    /// The entries of a folder that a text names: data by its whole name, and a module also without its extension.
+    /// The files that a text names, in a folder or in those below it that it names too.
     fn named_in(&mut self, text: &str, folder: &Path) -> Vec<PathBuf> {
-        let listing = self.listings.entry(folder.into()).or_insert_with(|| listing_of(folder));
-        let is_named = |path: &&PathBuf| {
-            let stem = stem_of(path);
-            let has_whole_name = path.extension().is_some() && text.contains(&name_of(path));
-            // A rival that is called `b` is not meant by every variable of that name.
-            if self.entrants.contains(*path) {
-                return has_whole_name || source::imports(text, &stem);
-            }
-            let is_module = is_source(path) || extension_of(path) == "class" || path.extension().is_none();
-            has_whole_name || is_module && text.contains(&stem)
-        };
         let words: HashSet<&str> = words(text).collect();
-        words.into_iter().filter_map(|word| listing.get(word)).flatten().filter(is_named).cloned().collect()
+        let mut files = Vec::new();
+        let mut folders = vec![folder.to_owned()];
+        while let Some(current) = folders.pop() {
+            let listing = self.listings.entry(current.clone()).or_insert_with(|| listing_of(&current));
+            let candidates = words.iter().filter_map(|word| listing.get(*word)).flatten();
+            for path in candidates.filter(|path| names(text, path, self.entrants.contains(*path))) {
+                if path.is_file() {
+                    files.push(path.clone());
+                } else if !path.is_symlink() {
+                    files.extend(
+                        PACKAGE_FILES.map(|name| path.join(name)).into_iter().filter(|file| file.is_file()),
+                    );
+                    folders.push(path.clone());
+                }
+            }
+        }
+        files
     }
+}
+
+/// A text names data by its whole name, and a module or a folder also without an extension.
+fn names(text: &str, path: &Path, is_rival: bool) -> bool {
+    let stem = stem_of(path);
+    let has_whole_name = path.extension().is_some() && text.contains(&name_of(path));
+    // A rival that is called `b` is not meant by every variable of that name.
+    if is_rival {
+        return has_whole_name || source::imports(text, &stem);
+    }
+    let is_module = is_source(path) || extension_of(path) == "class" || path.extension().is_none();
+    has_whole_name || is_module && text.contains(&stem)
 }
 
 fn listing_of(folder: &Path) -> HashMap<String, Vec<PathBuf>> {

@@ -71,10 +71,11 @@ impl Version {
 
 fn digest(file: &Path) -> String {
     let mut key = Key::default();
-    if file.metadata().is_ok_and(|found| found.len() > MAX_READ) {
-        key.add_tool(file);
-    } else {
-        key.add_contents(file);
+    match file.metadata().map_or(0, |found| found.len()) {
+        // The system's own files have no size, and reading one could block.
+        0 => {}
+        1..=MAX_READ => key.add_contents(file),
+        _ => key.add_tool(file),
     }
     key.name()
 }

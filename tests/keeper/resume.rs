@@ -17,9 +17,9 @@ fn class() -> Desk {
     desk.write("helper.sh", "strategy=first");
     desk.write("c/bot.sh", "exec keeper bot $(cat strategy.txt || echo first)");
     desk.write("c/bot.toml", "entry = 'bot.sh'");
-    desk.write("d.sh", "exec keeper bot $(cat choice.txt)");
-    desk.write("choice.txt", "first");
-    desk.write("notes.txt", "");
+    desk.write("d.sh", "exec keeper bot $(cat data/choice.txt)");
+    desk.write("data/choice.txt", "first");
+    desk.write("data/notes.txt", "");
     desk
 }
 
@@ -31,7 +31,7 @@ fn only_a_changed_bots_games_are_played_again() {
         ("a", "a.sh", "exec keeper bot knuth"),
         ("b", "helper.sh", "strategy=knuth"),
         ("c", "c/strategy.txt", "knuth"),
-        ("d", "choice.txt", "knuth"),
+        ("d", "data/choice.txt", "knuth"),
     ];
     for (bot, file, contents) in changes {
         let desk = class();
@@ -52,7 +52,7 @@ fn new_dates_other_files_and_a_bots_own_log_are_no_change() {
     let desk = class();
     desk.keeper(&format!("{RUN} --out record")).exits(0);
     desk.write("b.sh", desk.read("b.sh"));
-    desk.write("notes.txt", "buy milk");
+    desk.write("data/notes.txt", "buy milk");
     desk.write("a.log", "");
     desk.write("moved", desk.read("record"));
     for record in ["moved", "record"] {

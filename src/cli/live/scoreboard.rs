@@ -118,7 +118,7 @@ impl FinalScores {
             bots().filter_map(|(name, usage)| Some((name, usage.time_on_repeats?))).collect();
         let ask_once = (!repeating.is_empty() && !run.header.ask_once).then(|| {
             format!(
-                "hint: {} gave the same answer whenever a position came again; --ask-once would have saved {} or more",
+                "hint: {} gave the same answer whenever a position came again; --ask-once would have saved {} or more, if it keeps no state between turns",
                 few(repeating.iter().map(|(name, _)| name)),
                 elapsed(repeating.iter().map(|(_, time)| *time).sum())
             )

@@ -102,7 +102,7 @@ impl Histogram {
                 name: printable(&bot.name).into_owned(),
                 entry: bot.entry,
                 worst: sections::worst(bot),
-                worst_id: bot.worst.and_then(|worst| worst.id),
+                worst_id: bot.worst.map(|worst| worst.id),
                 bars: bars.collect(),
             }
         };

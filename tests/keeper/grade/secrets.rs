@@ -82,7 +82,9 @@ fn chosen_secrets_are_on_no_page() {
         assert_eq!(course.cell("bob", "main faults"), "2");
         for text in [course.told("ann"), course.told("bob")].concat() {
             assert!(
-                !["vbig", "vyog", "heard", "(game ", "Game 1"].iter().any(|it| text.contains(it)),
+                !["vbig", "vyog", "heard", "(game ", "Game 1", "Games by number"]
+                    .iter()
+                    .any(|it| text.contains(it)),
                 "{text}"
             );
         }
