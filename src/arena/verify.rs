@@ -149,7 +149,7 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
 /// each is tried for its name alone, and the rematch finds out if it plays otherwise.
 fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
     let is_typed = |name: &String| typed.iter().any(|bot| bot.name == *name);
-    let opponents = &header.bots[header.bots.len() - header.opponents..];
+    let opponents = &header.bots[header.first_opponent()..];
     let absent: Vec<&String> = match (typed, header.rules.profile().default_opponent()) {
         _ if !opponents.is_empty() && !opponents.iter().any(is_typed) => opponents.iter().collect(),
         ([_], Some(builtin)) => {

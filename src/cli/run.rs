@@ -160,10 +160,12 @@ impl Args {
         let names = bots.iter().map(|bot| bot.name.clone()).collect();
         let header = Header::new(seed, rules, games, names);
         let format = recorded.map_or(header.format, |recorded| recorded.format);
-        let opponents = bots.len() - self.bots.len();
+        // A single pairing plays the same games whoever was named, so there the record's word stands.
+        let opponents =
+            recorded.filter(|_| bots.len() == 2).map_or(bots.len() - self.bots.len(), |it| it.opponents);
         Ok(Header {
             format,
-            opponents: recorded.filter(|_| bots.len() == 2).map_or(opponents, |recorded| recorded.opponents),
+            opponents,
             fresh: self.fresh || recorded.is_some_and(|header| header.fresh),
             ask_once: self.ask_once || recorded.is_some_and(|header| header.ask_once),
             limits: self.restrictions.limits(limits)?,

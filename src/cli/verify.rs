@@ -68,7 +68,7 @@ impl Args {
     }
 
     fn describe(&self, recorded: &Header, bots: Vec<Bot>) -> Result<Run> {
-        let opponents = &recorded.bots[recorded.bots.len() - recorded.opponents..];
+        let opponents = &recorded.bots[recorded.first_opponent()..];
         let header = Header {
             opponents: bots.iter().filter(|bot| opponents.contains(&bot.name)).count(),
             limits: self.restrictions.limits(self.clocks.limits(recorded.limits))?,

@@ -74,6 +74,11 @@ impl Header {
         self.format == 1 && self.rules.profile().is_duel()
     }
 
+    /// The place among the `bots` at which the opponents begin, or would.
+    pub(crate) fn first_opponent(&self) -> usize {
+        self.bots.len() - self.opponents
+    }
+
     /// How many of the first `bots` the user named.
     pub(crate) fn named(&self) -> usize {
         match (&self.bots[..], self.rules.profile().default_opponent()) {
@@ -83,19 +88,19 @@ impl Header {
             {
                 1
             }
-            _ => self.bots.len() - self.opponents,
+            _ => self.first_opponent(),
         }
     }
 
     /// How many of the first `bots` are ranked. Opponents meet other bots than the named ones do, so their scores
     /// cannot be compared with those, except in a single pairing.
     pub(crate) fn ranked(&self) -> usize {
-        if self.bots.len() == self.rules.seats() { self.bots.len() } else { self.bots.len() - self.opponents }
+        if self.bots.len() == self.rules.seats() { self.bots.len() } else { self.first_opponent() }
     }
 
     /// Whether the bots at two places play each other, in a duel.
     pub(crate) fn do_meet(&self, one: usize, other: usize) -> bool {
-        let is_opponent = |bot: usize| bot >= self.bots.len() - self.opponents;
+        let is_opponent = |bot: usize| bot >= self.first_opponent();
         one != other && (self.opponents == 0 || is_opponent(one) != is_opponent(other))
     }
 

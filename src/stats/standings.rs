@@ -151,7 +151,7 @@ impl Tally {
                 entry: bot,
                 rank: (bot < ranked)
                     .then(|| 1 + order[..ranked].partition_point(|&other| badness(other) < badness(bot))),
-                is_opponent: bot >= self.header.bots.len() - self.header.opponents,
+                is_opponent: bot >= self.header.first_opponent(),
                 results: account.results,
                 mean: self.mean(bot).map(as_known),
                 skill: skill.map(|skill| Skill { mean: as_known(skill.mean), ..skill }),

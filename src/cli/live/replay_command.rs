@@ -59,7 +59,7 @@ impl ReplayCommand<'_> {
         }
 
         let (command, named) = match self.subcommand {
-            Subcommand::Run if is_whole_run => ("keeper run", header.bots.len() - header.opponents),
+            Subcommand::Run if is_whole_run => ("keeper run", header.first_opponent()),
             Subcommand::Run => ("keeper run", bots.len()),
             Subcommand::Serve => ("keeper serve", 0),
         };
