@@ -13,8 +13,8 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Linux on offer, so that the program runs on newer ones too.
-          - { runner: ubuntu-22.04, name: linux-x86_64 }
+          # Zig links to glibc 2.28, so the program runs on older systems than the runner's, such as Gradescope's.
+          - { runner: ubuntu-latest, name: linux-x86_64, options: --zig --compatibility manylinux_2_28 }
           - { runner: macos-latest, name: macos-arm64 }
           - { runner: windows-latest, name: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
@@ -22,14 +22,14 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.14"
       - name: Build the wheel
         run: |
-          python -m pip install 'maturin==1.*'
-          maturin build --release --locked --out dist
+          python -m pip install 'maturin[zig]==1.*'
+          maturin build --release --locked --out dist ${{ matrix.options }}
       - name: Install it, and play
         run: |
           python -m pip install --no-index dist/*.whl
@@ -46,10 +46,10 @@ jobs:
             cp target/release/keeper.exe "$ARCHIVE"
             python -m zipfile --create "dist/$ARCHIVE.zip" "$ARCHIVE"
           else
-            cp target/release/keeper "$ARCHIVE"
+            cp "$(command -v keeper)" "$ARCHIVE"
             tar -czf "dist/$ARCHIVE.tar.gz" "$ARCHIVE"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -60,7 +60,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
