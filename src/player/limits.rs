@@ -74,6 +74,7 @@ impl Limits {
     pub(crate) fn caps(&self) -> Caps {
         Caps {
             memory: self.memory,
+            counts_only_use: false,
             total_memory: self.total_memory,
             processes: self.processes,
             scratch: self.scratch,

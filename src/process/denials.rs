@@ -40,11 +40,6 @@ pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &
             .with_evidence([format!("the sandbox does not let it write {}", written.path.display())])
             .author_can("if that is the cause, write in the folder that $TMPDIR names");
     }
-    if !refusals.is_empty() && stderr.contains("multiprocessing") && stderr.contains("socket") {
-        return Problem::default()
-            .with_evidence(["the sandbox has no sockets, which a Manager and a forkserver need"])
-            .author_can(r#"use multiprocessing.get_context("fork").Pool()"#);
-    }
     let named = openings.iter().filter(is_named).map(|opening| found(&opening.path));
     // A program that could not be run was never opened.
     let words = refusals.iter().flat_map(|line| line.split([' ', ':', '\'', '"']));

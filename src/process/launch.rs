@@ -23,6 +23,12 @@ const THREAD_COUNTS: [&str; 6] = [
     "VECLIB_MAXIMUM_THREADS",
 ];
 
+/// These runtimes reserve far more memory than they use, by their version and the machine: Node 24 takes 512M at once.
+const LAVISH_RUNTIMES: [&str; 3] = ["java", "node", "nodejs"];
+
+/// The heap that Java starts with, and so the least that it can be limited to.
+const LEAST_JAVA_HEAP: u64 = 8 << 20;
+
 /// A command that is ready to run, with what it is held to.
 #[derive(Clone)]
 pub struct Launch {
@@ -74,7 +80,7 @@ impl Launch {
     /// Returns its stdin and stdout too. With `may_spin` they wait for quick replies without sleeping.
     pub fn start(&self, sink: StderrSink, may_spin: bool) -> Result<(Process, Box<dyn Pipes>), StartError> {
         let mut command = Command::new(&self.program);
-        let mut restraints = Restraints { caps: self.caps, sandbox: None };
+        let mut restraints = Restraints { caps: self.fitted_caps(), sandbox: None };
         let mut enclosure = None;
         if let Some(sandbox) = &self.sandbox {
             let scratch = Scratch::new()
@@ -82,7 +88,7 @@ impl Launch {
             restraints.sandbox = Some(sandbox.enclose(&mut command, &scratch));
             enclosure = Some(Enclosure { sandbox: sandbox.clone(), scratch, folder: self.folder.clone() });
         }
-        if self.program.file_stem().is_some_and(|stem| stem == "java") {
+        if self.runs("java") {
             command.args(self.java_options(enclosure.as_ref().map(|enclosure| &enclosure.scratch)));
         }
         command.envs(os::DEFAULT_VARIABLES.iter().copied().filter(|(name, _)| env::var_os(name).is_none()));
@@ -92,13 +98,30 @@ impl Launch {
             .map_err(|error| self.explain(error))
     }
 
+    /// The same command with a limit only on the memory that it uses, if it now has one on what it reserves.
+    pub fn free_to_reserve(&self) -> Option<Self> {
+        let caps = Caps { counts_only_use: true, ..self.caps };
+        (self.fitted_caps().reserve().is_some() && os::can_watch_memory())
+            .then(|| Self { caps, ..self.clone() })
+    }
+
+    fn fitted_caps(&self) -> Caps {
+        let is_lavish = LAVISH_RUNTIMES.iter().any(|name| self.runs(name)) && os::can_watch_memory();
+        Caps { counts_only_use: self.caps.counts_only_use || is_lavish, ..self.caps }
+    }
+
+    fn runs(&self, name: &str) -> bool {
+        self.program.file_stem().is_some_and(|stem| stem == name)
+    }
+
     fn least_memory(&self) -> Option<u64> {
         self.caps.memory.into_iter().chain(self.caps.total_memory).min()
     }
 
     /// Left alone, Java sizes its heap by the machine's memory, and ignores TMPDIR.
     fn java_options(&self, scratch: Option<&Scratch>) -> Vec<String> {
-        let memory = self.least_memory().map(|bytes| [format!("-Xmx{}k", bytes / 2048), "-Xms8m".into()]);
+        let heap = self.least_memory().map(|bytes| (bytes / 2).max(LEAST_JAVA_HEAP));
+        let memory = heap.map(|bytes| [format!("-Xmx{}k", bytes >> 10), format!("-Xms{LEAST_JAVA_HEAP}")]);
         let scratch = scratch.map(|scratch| format!("-Djava.io.tmpdir={}", scratch.temporary().display()));
         memory.into_iter().flatten().chain(scratch).collect()
     }
@@ -126,6 +149,7 @@ impl Launch {
             _ if cause.kind() == io::ErrorKind::NotFound => problem
                 .of_kind(Kind::MissingTool)
                 .author_can("its #! line must name a program that is installed here"),
+            Some(sandbox) if sandbox.other_user().is_some() => problem,
             Some(sandbox) if !sandbox.can_read(&program) => {
                 problem.and(denials::unreadable(sandbox, &program))
             }

@@ -28,6 +28,7 @@ pub struct Process {
     tree: KilledOnDrop,
     family: Family,
     watcher: Option<Watcher>,
+    pub caps: Caps,
     pub stderr: Stderr,
     /// For the stopwatches that time it.
     pub ledger: Ledger,
@@ -89,7 +90,10 @@ impl Process {
         let scratch = enclosure.as_ref().map(|enclosure| enclosure.scratch.root().into());
         let watcher = Watcher::start(family.clone(), caps, scratch)?;
         let ledger = Ledger::new(family.clone());
-        Ok((Self { tree, family, watcher, stderr, ledger, enclosure }, os::pipes(stdin, stdout, may_spin)?))
+        Ok((
+            Self { tree, family, watcher, caps, stderr, ledger, enclosure },
+            os::pipes(stdin, stdout, may_spin)?,
+        ))
     }
 
     /// How it ended, if it does so in time.
@@ -115,6 +119,9 @@ impl Process {
     /// For a process that has failed: what the sandbox may have had to do with it.
     pub fn denials(&self) -> Problem {
         let Some(Enclosure { sandbox, folder, .. }) = &self.enclosure else { return Problem::default() };
+        if sandbox.other_user().is_some() {
+            return Problem::default();
+        }
         denials::explain(sandbox, folder, &self.family.doubtful_openings(), &self.stderr.last_text())
     }
 }

@@ -55,6 +55,16 @@ impl Sandbox {
         Self { own, ..self.clone() }
     }
 
+    /// The same, but held only by the rights of another user, which needs no more of the kernel than that.
+    pub fn as_user(mut self, name: String) -> Self {
+        self.access.other_user = Some(name);
+        self
+    }
+
+    pub(super) fn other_user(&self) -> Option<&str> {
+        self.access.other_user.as_deref()
+    }
+
     /// Lets it see the names in a folder.
     pub fn allow_listing(&mut self, folder: PathBuf) {
         self.access.list.push(folder);
@@ -92,13 +102,15 @@ impl Sandbox {
         let temporary = scratch.temporary();
         command.env_clear().envs(self.environment.iter().cloned());
         command.env("HOME", &temporary).env("TMPDIR", &temporary).env("LANG", "C.UTF-8");
-        command.env("USER", os::user_name()).env("LOGNAME", os::user_name());
+        let user = self.other_user().unwrap_or(os::user_name());
+        command.env("USER", user).env("LOGNAME", user);
         let mut access = Access {
             temporary: temporary.clone(),
             shared_memory: scratch.shared_memory(),
             ..self.access.clone()
         };
-        access.write.push(temporary);
+        // Another user must own the folder around it too, to get in.
+        access.write.push(if self.other_user().is_some() { scratch.root().into() } else { temporary });
         access
     }
 

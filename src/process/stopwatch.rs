@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::os::{Family, Work};
+use super::os::{self, Family, Work};
 use crate::util::cancel::TICK;
 use crate::util::cores;
 
@@ -129,7 +129,7 @@ impl Stopwatch {
         let passed = now - std::mem::replace(&mut self.last_lap, now);
         self.elapsed += if passed > nap + OVERSLEPT { nap } else { passed };
         if self.elapsed >= FIRST_LOOK && (self.elapsed >= self.next_look || is_decisive(self.counted())) {
-            ledger.into_iter().for_each(|ledger| self.look(ledger));
+            ledger.into_iter().filter(|_| os::discounts_waiting()).for_each(|ledger| self.look(ledger));
             // The bot ran on during the look, and a long one is no suspension.
             let cost = self.last_lap.elapsed().min(TICK);
             self.last_lap = Instant::now();

@@ -1,13 +1,14 @@
-//! Holds a process to the caps that need looking at: its memory in all, its processes and its scratch folder.
+//! Holds a process to the caps that need looking at: its memory in use, its processes and its scratch folder.
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-use super::os::{Caps, Family, Overuse};
+use super::os::{self, Caps, Family, Overuse};
 use super::scratch;
 use crate::util::cancel::TICK;
 use crate::util::lock;
@@ -18,6 +19,7 @@ const REST_AFTER_LOOK: u32 = 10;
 /// Looks at a process several times a second, and ends it if it is past a cap.
 pub struct Watcher {
     shared: Arc<Shared>,
+    was_asked: AtomicBool,
     /// Dropping it ends the thread.
     _keep_going: Sender<()>,
 }
@@ -33,7 +35,8 @@ struct Shared {
 impl Watcher {
     /// `None` if the caps need no watching.
     pub fn start(family: Family, caps: Caps, scratch: Option<PathBuf>) -> io::Result<Option<Self>> {
-        if (Caps { memory: None, ..caps }) == Caps::default() {
+        let memory = caps.memory.filter(|_| os::can_watch_memory());
+        if memory.or(caps.total_memory).or(caps.processes).or(caps.scratch).is_none() {
             return Ok(None);
         }
         let shared = Arc::new(Shared {
@@ -50,12 +53,17 @@ impl Watcher {
                 own_share.look_if_rested();
             }
         })?;
-        Ok(Some(Self { shared, _keep_going: keep_going }))
+        Ok(Some(Self { shared, was_asked: false.into(), _keep_going: keep_going }))
     }
 
-    /// The cap that it is past, by a new look unless the last was just now.
+    /// The cap that it is past, by a new look unless the last was just now. The first question always gets a new
+    /// look, so that what a bot takes to start is never missed.
     pub fn overuse(&self) -> Option<Overuse> {
-        self.shared.look_if_rested();
+        if self.was_asked.swap(true, Relaxed) {
+            self.shared.look_if_rested()
+        } else {
+            self.shared.look()
+        }
         self.shared.overuse.get().copied()
     }
 

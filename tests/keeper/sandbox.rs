@@ -18,6 +18,9 @@ from pathlib import Path
 here = Path(sys.argv[0]).resolve().parent
 target = json.loads((here / "targets.json").read_text())
 desk, scratch = Path(target["desk"]), Path(os.environ.get("TMPDIR", here))
+def linked(path):
+    (scratch / path.name).symlink_to(path)
+    return str(scratch / path.name)
 attempts = {
     "read own": lambda: (here / "targets.json").read_text(),
     "write scratch": lambda: (scratch / "mark").touch(exist_ok=False),
@@ -37,6 +40,11 @@ attempts = {
     "tcp": lambda: socket.create_connection(("127.0.0.1", target["tcp"])),
     "udp": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", target["udp"])),
     "unix": lambda: socket.socket(socket.AF_UNIX).connect(str(desk / "socket")),
+    "unix by link": lambda: socket.socket(socket.AF_UNIX).connect(linked(desk / "socket")),
+    "bind elsewhere": lambda: socket.socket(socket.AF_UNIX).bind(str(desk / "bound")),
+    "bind by link": lambda: socket.socket(socket.AF_UNIX).bind(linked(desk) + "/bound too"),
+    "bind abstract": lambda: socket.socket(socket.AF_UNIX).bind(f"\0{desk}"),
+    "unix datagram": lambda: socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM),
     "signal": lambda: os.kill(os.getppid(), 0),
     "signal all": lambda: os.killpg(os.getpgid(target["test"]), 0),
     "environment": lambda: os.environ["TEACHERS_TOKEN"],

@@ -23,6 +23,8 @@ const EVERYDAY: &str = r#"
 import getpass, multiprocessing, os, pwd, shutil, subprocess, tempfile
 with multiprocessing.get_context("fork").Pool(2) as pool:
     assert pool.map(abs, [-1, -2]) == [1, 2]
+with multiprocessing.get_context("fork").Manager() as manager:
+    assert manager.list([1]).pop() == 1
 folder = tempfile.mkdtemp()
 copy = shutil.copy2(__file__, tempfile.gettempdir())
 os.chmod(copy, 0o700)
@@ -104,11 +106,11 @@ fn a_denial_names_the_sandbox_and_the_option_that_mends_it() {
 
 #[test]
 fn a_refusal_that_the_bot_does_not_name_is_explained_too() {
-    needs!("cc", "python3");
+    needs!("cc");
     if has_sandbox() {
-        let desk = desk_with("import multiprocessing\nmultiprocessing.get_context('fork').Manager()");
+        let desk = Desk::new();
         desk.write("cache.c", "#include <stdio.h>\nint main(void) { return !fopen(\"table\", \"w\"); }");
-        desk.keeper("run cache.c bot --sandbox").says("does not let it write table").says("has no sockets");
+        desk.keeper("run cache.c --sandbox").says("does not let it write table");
     }
 }
 

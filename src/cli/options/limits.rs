@@ -136,10 +136,10 @@ impl Restrictions {
             enforce("--memory", os::check_memory_limit(bytes))?;
         }
         if limits.total_memory.is_some() {
-            enforce("--total-memory", os::check_tree_limits())?;
+            enforce("--total-memory", os::check_total_memory_limit())?;
         }
         if limits.processes.is_some() {
-            enforce("--processes", os::check_tree_limits())?;
+            enforce("--processes", os::check_process_limit())?;
         }
         if limits.sandbox {
             enforce("--sandbox", os::check_sandbox())?;

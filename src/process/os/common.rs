@@ -26,8 +26,10 @@ pub trait Pipes {
 /// What a process may use. Absent means no limit.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Caps {
-    /// `--memory`: what each of its processes may reserve, in bytes.
+    /// `--memory`: what each of its processes may have, in bytes.
     pub memory: Option<u64>,
+    /// Whether `memory` leaves out what is only reserved. The watcher alone then holds a process to it.
+    pub counts_only_use: bool,
     /// `--total-memory`: what all its processes together may use.
     pub total_memory: Option<u64>,
     /// `--processes`, threads included.
@@ -36,10 +38,18 @@ pub struct Caps {
     pub scratch: Option<u64>,
 }
 
+impl Caps {
+    /// What each process may reserve before the system refuses it more.
+    pub fn reserve(&self) -> Option<u64> {
+        self.memory.filter(|_| !self.counts_only_use)
+    }
+}
+
 /// The cap that a process has gone past, with its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has these caps"))]
 pub enum Overuse {
+    Memory(u64),
     TotalMemory(u64),
     Processes(u64),
     Scratch(u64),
@@ -68,6 +78,8 @@ pub struct Access {
     pub shared_memory: PathBuf,
     /// Compilers set modes and times on more than their output. That is ignored rather than refused.
     pub is_build: bool,
+    /// The user that it runs as. That user's rights then hold it, and not these lists.
+    pub other_user: Option<String>,
 }
 
 impl Access {

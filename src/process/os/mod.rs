@@ -16,10 +16,14 @@ mod windows;
 pub use common::{Access, Caps, Exit, Opening, Overuse, Pipes, Restraints, SpawnError, Work};
 #[cfg(target_os = "linux")]
 pub use linux::{
-    Family, ProcessTree, check_memory_limit, check_sandbox, check_tree_limits, tree_warning, user_name,
+    Family, ProcessTree, can_watch_memory, check_memory_limit, check_process_limit, check_sandbox,
+    check_total_memory_limit, discounts_waiting, hard_limit_behind, tree_warning, user_name,
 };
 #[cfg(not(target_os = "linux"))]
-pub use not_linux::{Family, check_sandbox, check_tree_limits, tree_warning, user_name};
+pub use not_linux::{
+    Family, can_watch_memory, check_process_limit, check_sandbox, check_total_memory_limit,
+    discounts_waiting, hard_limit_behind, tree_warning, user_name,
+};
 #[cfg(all(unix, not(target_os = "linux")))]
 pub use other_unix::{ProcessTree, check_memory_limit};
 pub use threaded::OwnPipes;
@@ -27,6 +31,3 @@ pub use threaded::OwnPipes;
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
-
-/// Whether the time that a bot waits for a processor is left out of its thinking.
-pub const DISCOUNTS_WAITING: bool = cfg!(target_os = "linux");

@@ -1,13 +1,40 @@
 //! What stands in for the parts that only Linux has.
 
-use super::common::{Caps, Opening, Overuse, Work};
+use std::io;
+
+use super::common::{Caps, Exit, Opening, Overuse, Restraints, SpawnError, Work};
+
+impl Restraints {
+    /// A process that was to be confined must not start unconfined.
+    pub fn refuse_sandbox(&self) -> Result<(), SpawnError> {
+        let refusal =
+            || SpawnError::Host { action: "confine a process", cause: io::ErrorKind::Unsupported.into() };
+        self.sandbox.as_ref().map_or(Ok(()), |_| Err(refusal()))
+    }
+}
 
 pub fn check_sandbox() -> Result<(), String> {
     Err("it needs Linux".into())
 }
 
-pub fn check_tree_limits() -> Result<(), String> {
+pub fn check_process_limit() -> Result<(), String> {
     Err("it needs Linux".into())
+}
+
+pub fn check_total_memory_limit() -> Result<(), String> {
+    Err("it needs Linux".into())
+}
+
+pub fn can_watch_memory() -> bool {
+    false
+}
+
+pub fn discounts_waiting() -> bool {
+    false
+}
+
+pub fn hard_limit_behind(_exit: Exit, _caps: &Caps, _says_out_of_memory: bool) -> Option<String> {
+    None
 }
 
 pub fn tree_warning() -> Option<&'static str> {

@@ -28,6 +28,7 @@ impl ProcessTree {
                 cause: io::ErrorKind::Unsupported.into(),
             });
         }
+        restraints.refuse_sandbox()?;
         Ok(Self { child: command.process_group(0).spawn().map_err(SpawnError::Program)?, exit: None })
     }
 

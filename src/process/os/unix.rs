@@ -6,7 +6,6 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Stdio};
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -194,12 +193,9 @@ pub fn is_exhaustion(error: &io::Error) -> bool {
     )
 }
 
-/// The limit on descriptors that the keeper was started with, once it has raised its own.
-pub(super) static FIRST_DESCRIPTOR_LIMIT: OnceLock<Rlimit> = OnceLock::new();
-
 /// Each running bot takes several descriptors, and the usual soft limit is only 1,024.
 pub fn raise_descriptor_limit() {
-    let first = *FIRST_DESCRIPTOR_LIMIT.get_or_init(|| getrlimit(Resource::Nofile));
+    let first = getrlimit(Resource::Nofile);
     // macOS calls its hard limit infinite, and then refuses more than this.
     let _ = setrlimit(
         Resource::Nofile,

@@ -53,6 +53,7 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     pub fn spawn(mut command: Command, restraints: Restraints) -> Result<Self, SpawnError> {
+        restraints.refuse_sandbox()?;
         let refused = |cause| SpawnError::Host { action: "put a process in a job object", cause };
         let job = new_job(restraints.caps.memory).map_err(refused)?;
         // Suspended, so that it cannot start a child before it is in the job. Its own group gets no Ctrl-C.

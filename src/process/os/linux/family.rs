@@ -5,24 +5,33 @@ use std::fs;
 use std::net::Shutdown;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::broker::Broker;
 use super::cgroup::{self, Cgroup};
+use super::other_user::OtherUser;
 use super::procfs::{self, Member};
 use crate::process::os::{Caps, Opening, Overuse, Work};
 
 /// Looking at more threads than this would take longer than it is worth.
 const MOST_THREADS: usize = 4096;
 
-/// Says why `--total-memory` and `--processes` cannot be enforced here, if they cannot.
-pub fn check_tree_limits() -> Result<(), String> {
-    if cgroup::is_available() || Path::new("/proc/thread-self/children").exists() {
+/// Says why `--processes` cannot be enforced here, if it cannot.
+pub fn check_process_limit() -> Result<(), String> {
+    if cgroup::is_available() || procfs::lists_children() {
         return Ok(());
     }
     Err("there is no cgroup to use, and /proc does not list a process's children".into())
+}
+
+/// Says why `--total-memory` cannot be enforced here, if it cannot.
+pub fn check_total_memory_limit() -> Result<(), String> {
+    check_process_limit()?;
+    if cgroup::is_available() || procfs::tells_kinds_of_memory() {
+        return Ok(());
+    }
+    Err("there is no cgroup to use, and /proc does not say which memory is a process's own".into())
 }
 
 /// A view of a process and all that it has started.
@@ -36,6 +45,7 @@ struct Shared {
     leash: Arc<UnixStream>,
     cgroup: Option<Arc<Cgroup>>,
     broker: Option<Broker>,
+    other_user: Option<OtherUser>,
     peak_memory: AtomicU64,
 }
 
@@ -45,8 +55,17 @@ impl Family {
         leash: Arc<UnixStream>,
         cgroup: Option<Arc<Cgroup>>,
         broker: Option<Broker>,
+        other_user: Option<OtherUser>,
     ) -> Self {
-        Self(Arc::new(Shared { warden, is_gone: false.into(), leash, cgroup, broker, peak_memory: 0.into() }))
+        Self(Arc::new(Shared {
+            warden,
+            is_gone: false.into(),
+            leash,
+            cgroup,
+            broker,
+            other_user,
+            peak_memory: 0.into(),
+        }))
     }
 
     pub(super) fn forget(&self) {
@@ -82,8 +101,22 @@ impl Family {
 
     /// Which of the caps on memory and processes they are past.
     pub fn overuse(&self, caps: &Caps) -> Option<Overuse> {
+        match &self.0.other_user {
+            Some(user) => user.while_reading(|| self.measure_overuse(caps)),
+            None => self.measure_overuse(caps),
+        }
+    }
+
+    fn measure_overuse(&self, caps: &Caps) -> Option<Overuse> {
         let members = self.members(caps.processes.map_or(usize::MAX, |most| most as usize));
         let memory = caps.total_memory.map(|most| self.memory(&members, most));
+        if let Some(most) = caps.memory
+            && members
+                .iter()
+                .any(|member| procfs::has_more_private_memory(member, most, caps.counts_only_use))
+        {
+            return Some(Overuse::Memory(most));
+        }
         // The kernel holds a cgroup to both, and counts more exactly.
         if let Some(cgroup) = &self.0.cgroup {
             return caps.total_memory.filter(|_| cgroup.ran_out_of_memory()).map(Overuse::TotalMemory);

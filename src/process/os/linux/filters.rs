@@ -23,15 +23,14 @@ const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 
+/// The bits of a socket's type that are no flags.
+const SOCKET_KIND: u64 = 0xf;
 const F_SETOWN_EX: u64 = 15;
 const FIOSETOWN: u64 = 0x8901;
 const SIOCSPGRP: u64 = 0x8902;
 
-/// Every kind of socket, io_uring (which opens sockets without that call), and stores that outlive a process.
+/// io_uring (which opens sockets where no filter sees it), and stores that outlive a process.
 const REFUSED: &[c_long] = &[
-    libc::SYS_socket,
-    libc::SYS_connect,
-    libc::SYS_bind,
     libc::SYS_io_uring_setup,
     libc::SYS_shmget,
     libc::SYS_shmat,
@@ -77,6 +76,9 @@ const ATTRIBUTES: &[c_long] = &[
 
 /// Landlock judges these. The broker only adds what it cannot grant, such as a process's own part of `/proc`.
 const FILES: &[c_long] = &[libc::SYS_openat, libc::SYS_linkat, libc::SYS_unlinkat];
+
+/// The broker does these itself, and only for a path that is the process's own.
+const SOCKETS: &[c_long] = &[libc::SYS_bind, libc::SYS_connect];
 
 const SIGNALS: &[c_long] = &[
     libc::SYS_kill,
@@ -135,7 +137,7 @@ impl Filters {
             unguarded.extend(SIGNALS);
             absent.push(libc::SYS_pidfd_send_signal);
         }
-        let mut brokered = [&metadata, &unguarded, FILES, old::FILES].concat();
+        let mut brokered = [&metadata, &unguarded, SOCKETS, FILES, old::FILES].concat();
         if level < MOVES_FILES {
             brokered.extend(old::RENAME.iter().chain(&[libc::SYS_renameat2]));
         }
@@ -144,7 +146,10 @@ impl Filters {
             failing(refused(level)?, libc::EPERM)?,
             failing(all(ATTRIBUTES), libc::ENOTSUP)?,
         ];
-        let mut without_broker = vec![failing(all(&metadata), if is_build { 0 } else { libc::EPERM })?];
+        let mut without_broker = vec![
+            failing(all(&metadata), if is_build { 0 } else { libc::EPERM })?,
+            failing(all(SOCKETS), libc::EPERM)?,
+        ];
         if level < GUARDS_SIGNALS {
             always.push(failing(all(&absent), libc::ENOSYS)?);
             without_broker.push(failing(all(&unguarded), libc::EPERM)?);
@@ -196,6 +201,12 @@ fn refused(level: ABI) -> Result<Calls, BackendError> {
     for &call in SELF_ONLY {
         calls.insert(call, vec![when(0, Ne, 0)?]);
     }
+    // Only a local stream is left, which reaches nothing before it is bound or connected.
+    let mut other_sockets = vec![when(0, Ne, libc::AF_UNIX as u64)?];
+    for kind in (0..=SOCKET_KIND).filter(|&kind| kind != libc::SOCK_STREAM as u64) {
+        other_sockets.push(when(1, MaskedEq(SOCKET_KIND), kind)?);
+    }
+    calls.insert(libc::SYS_socket, other_sockets);
     // A datagram socket can send to any address, even if it was made as one of a pair. SOCK_RAW (3) makes one too.
     calls.insert(libc::SYS_socketpair, vec![when(1, MaskedEq(0xe), libc::SOCK_DGRAM as u64)?]);
     if level < GUARDS_TRUNCATION {

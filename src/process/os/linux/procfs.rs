@@ -1,9 +1,17 @@
 //! What `/proc` says about processes. One that has just ended has nothing to say.
 
+use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use rustix::fs::OFlags;
+
 use crate::process::os::Work;
+
+/// The lines of `status` that add up to the memory in use, without mapped files.
+const OWN_MEMORY: &[&str] = &["RssAnon:", "RssShmem:", "VmSwap:"];
 
 /// A process, with the ids of its threads.
 pub struct Member {
@@ -12,9 +20,37 @@ pub struct Member {
     pub threads: Vec<u32>,
 }
 
+impl Member {
+    fn read(&self, file: &str) -> String {
+        // The first thread may have ended before the others.
+        read(self.threads.last().copied().unwrap_or(self.id), file)
+    }
+}
+
 fn read(id: u32, file: &str) -> String {
     // A process's name may be any bytes.
     String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{file}")).unwrap_or_default()).into()
+}
+
+pub fn lists_children() -> bool {
+    Path::new("/proc/thread-self/children").exists()
+}
+
+/// Whether the kernel counts how long a thread waits for a processor. Only then is that left out of its thinking.
+pub fn counts_waiting() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| has_run(&read(std::process::id(), "schedstat")));
+    *ANSWER
+}
+
+/// The third number counts a thread's turns on a processor. A kernel that keeps no counts gives zeros, or no file.
+fn has_run(schedstat: &str) -> bool {
+    schedstat.split_whitespace().nth(2).is_some_and(|turns| turns != "0")
+}
+
+/// Whether the kernel tells a process's own memory from the files that it maps. gVisor does not, nor which pages
+/// are shared, so there the sizes of several processes cannot be added up.
+pub fn tells_kinds_of_memory() -> bool {
+    bytes(&read(std::process::id(), "status"), OWN_MEMORY).is_some()
 }
 
 /// All processes below `root`, parents first. It stops once it has more than `most_threads`.
@@ -25,12 +61,16 @@ pub fn descendants(root: u32, most_threads: usize) -> Vec<Member> {
     };
     let mut waiting = children(root, root);
     let mut members = Vec::new();
-    let mut thread_count = 0;
-    while let Some((id, parent)) = waiting.pop().filter(|_| thread_count <= most_threads) {
+    let mut seen = HashSet::new();
+    while let Some((id, parent)) = waiting.pop().filter(|_| seen.len() <= most_threads) {
+        // gVisor lists each thread of a child as a child.
+        if seen.contains(&id) {
+            continue;
+        }
         let tasks = fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
         let threads: Vec<u32> = tasks.filter_map(|task| task.file_name().to_str()?.parse().ok()).collect();
         waiting.extend(threads.iter().flat_map(|&thread| children(id, thread)));
-        thread_count += threads.len();
+        seen.extend(threads.iter().copied());
         members.push(Member { id, parent, threads });
     }
     members
@@ -65,6 +105,12 @@ pub fn process_of(thread: u32) -> Option<u32> {
     number(&read(thread, "status"), "Tgid:")?.try_into().ok()
 }
 
+pub fn descriptor_flags(thread: u32, descriptor: i32) -> Option<OFlags> {
+    let about = read(thread, &format!("fdinfo/{descriptor}"));
+    let octal = about.lines().find_map(|line| line.strip_prefix("flags:"))?;
+    u32::from_str_radix(octal.trim(), 8).ok().map(OFlags::from_bits_retain)
+}
+
 pub fn is_below(root: u32, id: u32) -> bool {
     let parents = std::iter::successors(stat(id), |own| stat(own.parent));
     parents.take(4096).any(|own| own.parent == root)
@@ -72,12 +118,27 @@ pub fn is_below(root: u32, id: u32) -> bool {
 
 /// A process's size and memory in use, in bytes. Pages that it shares count in full, and mapped files not at all.
 pub fn memory(member: &Member) -> [u64; 2] {
-    // The first thread may have ended before the others.
-    let status = read(member.threads.last().copied().unwrap_or(member.id), "status");
-    [
-        bytes(&status, &["VmSize:"]).unwrap_or(0),
-        bytes(&status, &["RssAnon:", "RssShmem:", "VmSwap:"]).unwrap_or(0),
-    ]
+    let status = member.read("status");
+    [bytes(&status, &["VmSize:"]).unwrap_or(0), bytes(&status, OWN_MEMORY).unwrap_or(0)]
+}
+
+/// Whether a process's private memory in use is above so many bytes, or with `ever` has been.
+pub fn has_more_private_memory(member: &Member, most: u64, ever: bool) -> bool {
+    private_memory(&member.read("status"), most, ever, || member.read("smaps")) > most
+}
+
+/// It need not be exact below `most`.
+fn private_memory(status: &str, most: u64, ever: bool, smaps: impl FnOnce() -> String) -> u64 {
+    let size = |keys: &[&str]| bytes(status, keys).unwrap_or(0);
+    let resident = size(&["VmRSS:"]);
+    match bytes(status, &["RssAnon:", "VmSwap:"]) {
+        // The kernel keeps the peak of all resident pages, so a short one between two looks is not missed.
+        Some(now) if ever => now.max(size(&["VmHWM:"]).saturating_sub(size(&["RssFile:", "RssShmem:"]))),
+        Some(now) => now,
+        None if resident <= most => resident,
+        // gVisor leaves files out only mapping by mapping, which is slow to read.
+        None => smaps().lines().filter_map(|line| bytes(line, &["Anonymous:"])).sum(),
+    }
 }
 
 /// The same memory, with each page split among the processes that share it. This walks all its pages.
@@ -92,4 +153,28 @@ fn bytes(text: &str, keys: &[&str]) -> Option<u64> {
 /// The number after the key at the start of a line.
 pub fn number(text: &str, key: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_is_known_only_where_the_kernel_counts_it() {
+        assert!(has_run("0 52000 1\n"));
+        assert!(!has_run("0 0 0\n") && !has_run(""));
+    }
+
+    #[test]
+    fn private_memory_leaves_out_files_on_linux_and_gvisor() {
+        let linux = "VmHWM:\t900 kB\nVmRSS:\t500 kB\nRssAnon:\t100 kB\nRssFile:\t350 kB\nRssShmem:\t50 kB\n\
+                     VmSwap:\t20 kB\n";
+        assert_eq!(private_memory(linux, 0, false, String::new), 120 << 10);
+        assert_eq!(private_memory(linux, 0, true, String::new), 500 << 10);
+
+        let gvisor = "VmSize:\t11100 kB\nVmRSS:\t4360 kB\nVmData:\t360 kB\n";
+        let smaps = || "Rss:  4000 kB\nAnonymous:  8 kB\nRss:  360 kB\nAnonymous:  352 kB\n".into();
+        assert_eq!(private_memory(gvisor, 1 << 20, true, smaps), 360 << 10);
+        assert_eq!(bytes(gvisor, OWN_MEMORY), None);
+    }
 }

@@ -10,35 +10,21 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
-use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, set_child_subreaper, setrlimit,
-};
-use rustix::thread::{CapabilitySet, capabilities};
+use rustix::process::{Pid, Signal, kill_process_group, set_child_subreaper};
 
 use super::broker::Broker;
 use super::cgroup::Cgroup;
 use super::confine::Confinement;
-use super::{Family, warden};
-use crate::process::os::unix::{FIRST_DESCRIPTOR_LIMIT, wait_for};
+use super::other_user::OtherUser;
+use super::{Family, rlimits, warden};
+use crate::process::os::unix::wait_for;
 use crate::process::os::{Caps, Exit, Restraints, SpawnError};
-use crate::util::text;
 
 /// How long a warden gets to end its tree, before it is taken to be stuck itself.
 const SWEEP_TIME: Duration = Duration::from_secs(5);
 
 /// std hands on only a number from between fork and exec. This is added to those that are not the program's.
 const SET_UP_FAILED: i32 = 1 << 16;
-
-pub fn check_memory_limit(bytes: u64) -> Result<(), String> {
-    let may_raise_it =
-        capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_RESOURCE));
-    match getrlimit(Resource::Data).maximum {
-        Some(most) if most < bytes && !may_raise_it => {
-            Err(format!("the hard limit here (ulimit -Hd) is only {}", text::size(most)))
-        }
-        _ => Ok(()),
-    }
-}
 
 /// What to tell the user if this system cannot hold all of a bot's processes.
 pub fn tree_warning() -> Option<&'static str> {
@@ -64,6 +50,7 @@ struct SetUp {
     caps: Caps,
     cgroup: Option<Arc<Cgroup>>,
     confinement: Option<Confinement>,
+    other_user: Option<OtherUser>,
 }
 
 impl SetUp {
@@ -75,28 +62,15 @@ impl SetUp {
             warden::fork(self.leash)?;
             BorrowedFd::borrow_raw(self.leash)
         };
-        let limit =
-            |resource, bytes| setrlimit(resource, Rlimit { current: Some(bytes), maximum: Some(bytes) });
         if let Some(cgroup) = &self.cgroup {
             cgroup.enter()?;
-        }
-        // RLIMIT_AS would count the address space that Node and Java reserve and never use.
-        if let Some(bytes) = self.caps.memory {
-            limit(Resource::Data, bytes)?;
-        }
-        // One file could fill the disk between two looks. There is room for it to be seen past the limit.
-        if let Some(bytes) = self
-            .caps
-            .scratch
-            .filter(|&bytes| getrlimit(Resource::Fsize).maximum.is_none_or(|most| most > 2 * bytes))
-        {
-            limit(Resource::Fsize, 2 * bytes)?;
         }
         if let Some(confinement) = &self.confinement {
             confinement.enter(leash)?;
         }
-        // A program that uses `select` breaks with many descriptors.
-        Ok(FIRST_DESCRIPTOR_LIMIT.get().map_or(Ok(()), |&first| setrlimit(Resource::Nofile, first))?)
+        // The sandbox needs a new descriptor, and the keeper's may fill all that the program is allowed.
+        rlimits::apply(&self.caps)?;
+        self.other_user.as_ref().map_or(Ok(()), OtherUser::enter)
     }
 }
 
@@ -105,9 +79,13 @@ impl ProcessTree {
         let host = |action| move |cause| SpawnError::Host { action, cause };
         let (leash, wardens_end) = UnixStream::pair().map_err(host("start a process (try fewer --jobs)"))?;
         let cgroup = Cgroup::with(&caps).map_err(host("make a cgroup for a bot"))?.map(Arc::new);
+        let other_user = sandbox.as_ref().and_then(OtherUser::prepare).transpose();
+        let other_user = other_user.map_err(host("run a bot as KEEPER_STUDENT_USER, which only root can"))?;
+        let sandbox = sandbox.filter(|_| other_user.is_none());
         let confinement =
             sandbox.as_ref().map(Confinement::prepare).transpose().map_err(host("prepare the sandbox"))?;
-        let set_up = SetUp { leash: wardens_end.as_raw_fd(), caps, cgroup: cgroup.clone(), confinement };
+        let set_up =
+            SetUp { leash: wardens_end.as_raw_fd(), caps, cgroup: cgroup.clone(), confinement, other_user };
         let mark = |error: io::Error| {
             io::Error::from_raw_os_error(SET_UP_FAILED + error.raw_os_error().unwrap_or(0))
         };
@@ -123,7 +101,8 @@ impl ProcessTree {
 
         let leash = Arc::new(leash);
         let broker = sandbox.map(|access| Broker::start(&leash, child.id(), access)).transpose();
-        let family = Family::new(child.id(), leash.clone(), cgroup, broker.as_ref().ok().cloned().flatten());
+        let served_by = broker.as_ref().ok().cloned().flatten();
+        let family = Family::new(child.id(), leash.clone(), cgroup, served_by, other_user);
         let mut tree = Self { child, leash, family, is_over: false, exit: None };
         if let Err(cause) = broker {
             tree.kill();

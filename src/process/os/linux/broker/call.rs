@@ -47,6 +47,9 @@ pub enum Call {
     Link(Place, Place),
     Rename(Place, Place, RenameFlags),
     Change(Place, Change),
+    /// Of a socket, by its descriptor.
+    Bind(i32, Place),
+    Connect(i32, Place),
     /// To a thread or a process; to a group if negative; to the caller's own group if 0.
     Signal(i32),
 }
@@ -88,6 +91,8 @@ impl Caller {
                 Call::Change(self.place(first, second, fourth)?, Change::Times(self.times(third)?))
             }
             libc::SYS_truncate => Call::Change(at(here, first)?, Change::Length(second)),
+            libc::SYS_bind => Call::Bind(first as i32, self.socket_file(second, third)?),
+            libc::SYS_connect => Call::Connect(first as i32, self.socket_file(second, third)?),
             libc::SYS_kill
             | libc::SYS_tkill
             | libc::SYS_tgkill
@@ -121,6 +126,16 @@ impl Caller {
         let mut bytes = [0; libc::PATH_MAX as usize];
         let count = self.memory.as_ref()?.read_at(&mut bytes, address).ok()?;
         Some(OsStr::from_bytes(&bytes[..memchr::memchr(0, &bytes[..count])?]).into())
+    }
+
+    /// `None` for any address but a local socket's absolute path.
+    fn socket_file(&self, address: u64, length: u64) -> Option<Place> {
+        let mut space = [0; size_of::<libc::sockaddr_un>()];
+        let bytes = space.get_mut(..length as u32 as usize)?;
+        self.memory.as_ref()?.read_exact_at(bytes, address).ok()?;
+        let name = bytes.strip_prefix(&(libc::AF_UNIX as libc::sa_family_t).to_ne_bytes())?;
+        let path = PathBuf::from(OsStr::from_bytes(name.split(|&byte| byte == 0).next()?));
+        path.is_absolute().then_some(Place { from: libc::AT_FDCWD, path, follows_link: true })
     }
 
     fn times(&self, address: u64) -> Option<Timestamps> {

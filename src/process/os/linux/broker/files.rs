@@ -135,7 +135,7 @@ impl Files<'_> {
 
     /// A hold on the file, if it is where the process may write. What is then done through the hold is done to
     /// that very file, whatever becomes of the path.
-    fn own_file(&self, path: &Path, flags: OFlags) -> Result<Option<OwnedFd>> {
+    pub fn own_file(&self, path: &Path, flags: OFlags) -> Result<Option<OwnedFd>> {
         let file = rustix::fs::open(path, flags | OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         let real_path = fs::read_link(path_of(&file)).map_err(errno)?;
         Ok(self.access.can_write(&real_path).then_some(file))
@@ -149,7 +149,7 @@ impl Files<'_> {
     }
 }
 
-fn path_of(file: &OwnedFd) -> String {
+pub fn path_of(file: &OwnedFd) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
 }
 
@@ -159,6 +159,6 @@ fn file_holding(text: &str) -> Result<OwnedFd> {
     Ok(file.into())
 }
 
-fn errno(error: std::io::Error) -> Errno {
+pub fn errno(error: std::io::Error) -> Errno {
     Errno::from_io_error(&error).unwrap_or(Errno::IO)
 }

@@ -18,6 +18,12 @@ pub enum Response {
         file: OwnedFd,
         closes_on_exec: bool,
     },
+    /// It returns 0, and the caller's descriptor is now this file.
+    Replaces {
+        descriptor: i32,
+        file: OwnedFd,
+        closes_on_exec: bool,
+    },
 }
 
 /// Where one sandbox's calls arrive.
@@ -56,18 +62,13 @@ impl Listener {
             Response::Done => (0, 0),
             Response::Fails(errno) => (-errno.raw_os_error(), 0),
             Response::Opens { file, closes_on_exec } => {
-                let mut handover = libc::seccomp_notif_addfd {
-                    id,
-                    flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
-                    srcfd: file.as_raw_fd() as u32,
-                    newfd: 0,
-                    newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
-                };
-                // SAFETY: that is this request's type.
-                match unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut handover) } {
-                    Ok(()) => return,
-                    Err(error) => (-error.raw_os_error().unwrap_or(libc::EMFILE), 0),
+                match self.hand_over(id, &file, None, closes_on_exec) {
+                    0 => return,
+                    error => (error, 0),
                 }
+            }
+            Response::Replaces { descriptor, file, closes_on_exec } => {
+                (self.hand_over(id, &file, Some(descriptor), closes_on_exec), 0)
             }
         };
         // SAFETY: that is this request's type.
@@ -77,6 +78,21 @@ impl Listener {
                 &mut libc::seccomp_notif_resp { id, val: 0, error, flags },
             )
         };
+    }
+
+    /// Gives the caller a file, in the `place` of a descriptor or else as its call's result. Returns 0, or the
+    /// error as a response has it.
+    fn hand_over(&self, id: u64, file: &OwnedFd, place: Option<i32>, closes_on_exec: bool) -> i32 {
+        let mut handover = libc::seccomp_notif_addfd {
+            id,
+            flags: place.map_or(libc::SECCOMP_ADDFD_FLAG_SEND, |_| libc::SECCOMP_ADDFD_FLAG_SETFD) as u32,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: place.unwrap_or(0) as u32,
+            newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+        };
+        // SAFETY: that is this request's type.
+        let result = unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut handover) };
+        result.map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EMFILE), |()| 0)
     }
 
     /// # Safety

@@ -11,5 +11,6 @@ mod call;
 mod files;
 mod listener;
 mod serve;
+mod sockets;
 
 pub use serve::Broker;

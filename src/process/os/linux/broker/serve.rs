@@ -101,6 +101,8 @@ impl Shared {
             Call::Link(from, to) => files.link(from, to),
             Call::Rename(from, to, flags) => files.rename(from, to, *flags),
             Call::Change(place, change) => files.change(place, change),
+            Call::Bind(socket, place) => files.bind(*socket, place),
+            Call::Connect(socket, place) => files.connect(*socket, place),
             Call::Signal(target) => self.signal(*target, thread),
         }
     }
