@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
 
+use super::lavish::is_lavish_runtime;
 use super::os::{self, Caps, Pipes, Restraints, SpawnError};
 use super::running::Enclosure;
 use super::{Process, Sandbox, Scratch, StderrSink, denials};
@@ -22,9 +23,6 @@ const THREAD_COUNTS: [&str; 6] = [
     "NUMEXPR_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 ];
-
-/// These runtimes reserve far more memory than they use, by their version and the machine: Node 24 takes 512M at once.
-const LAVISH_RUNTIMES: [&str; 3] = ["java", "node", "nodejs"];
 
 /// The heap that Java starts with, and so the least that it can be limited to.
 const LEAST_JAVA_HEAP: u64 = 8 << 20;
@@ -88,7 +86,7 @@ impl Launch {
             restraints.sandbox = Some(sandbox.enclose(&mut command, &scratch));
             enclosure = Some(Enclosure { sandbox: sandbox.clone(), scratch, folder: self.folder.clone() });
         }
-        if self.runs("java") {
+        if self.program.file_stem().is_some_and(|stem| stem == "java") {
             command.args(self.java_options(enclosure.as_ref().map(|enclosure| &enclosure.scratch)));
         }
         command.envs(os::DEFAULT_VARIABLES.iter().copied().filter(|(name, _)| env::var_os(name).is_none()));
@@ -106,12 +104,8 @@ impl Launch {
     }
 
     fn fitted_caps(&self) -> Caps {
-        let is_lavish = LAVISH_RUNTIMES.iter().any(|name| self.runs(name)) && os::can_watch_memory();
+        let is_lavish = is_lavish_runtime(&self.program) && os::can_watch_memory();
         Caps { counts_only_use: self.caps.counts_only_use || is_lavish, ..self.caps }
-    }
-
-    fn runs(&self, name: &str) -> bool {
-        self.program.file_stem().is_some_and(|stem| stem == name)
     }
 
     fn least_memory(&self) -> Option<u64> {

@@ -3,6 +3,7 @@
 mod denials;
 pub mod host;
 mod launch;
+mod lavish;
 pub mod os;
 pub mod output;
 mod running;

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
+use super::lavish::is_lavish_runtime;
 use super::os::{self, Caps, Exit, Family, Overuse, Pipes, ProcessTree, Restraints, SpawnError};
 use super::stderr::{Stderr, StderrSink};
 use super::stopwatch::Ledger;
@@ -104,6 +105,12 @@ impl Process {
     pub fn kill(&mut self) -> Option<Exit> {
         let exit = self.tree.0.kill()?;
         Some(Exit { peak_memory: exit.peak_memory.max(self.family.peak_memory()), ..exit })
+    }
+
+    /// Whether it has started a runtime whose reserves take up its limit on memory.
+    pub fn is_cramped(&self) -> bool {
+        self.caps.reserve().is_some()
+            && self.family.programs().iter().any(|program| is_lavish_runtime(program))
     }
 
     /// The cap that it is past. It is then being ended.

@@ -56,7 +56,7 @@ impl Sandbox {
     }
 
     /// The same, but held only by the rights of another user, which needs no more of the kernel than that.
-    pub fn as_user(mut self, name: String) -> Self {
+    pub fn run_by(mut self, name: String) -> Self {
         self.access.other_user = Some(name);
         self
     }

@@ -46,6 +46,13 @@ fn node_24_and_a_pool_of_python_3_14_play_under_run_check_and_grade() {
         assert_eq!(desk.verdicts(record), ["-"; 6].join(" "));
     }
 
+    // Here Node can start with all that it reserves, and would then have no room left.
+    let thinking = "globalThis.table ??= Buffer.alloc(200 << 20, 1); const possible";
+    let thinker = desk.read("class/node/bot.js").replace("const possible", thinking);
+    assert!(thinker.contains(thinking));
+    desk.write("class/wrapped/bot.js", thinker);
+    run("keeper run class/wrapped --pegs 2 --games 1 --memory 700M");
+
     desk.write("glutton.js", "const kept = Buffer.alloc(300 << 20, 1); setTimeout(() => kept, 60000);");
     with_new_runtimes(&desk, "keeper run glutton.js --pegs 2 --games 1 --memory 256M --start-time 60s")
         .exits(1)

@@ -13,6 +13,9 @@ use crate::submission::toolchain::Toolchain;
 use crate::util::error::Result;
 use crate::util::lock;
 
+/// How long a bot gets to exit after its stdin closes.
+pub const EXIT_TIME: Duration = Duration::from_secs(1);
+
 /// Taking much memory or disk takes at least this long, so a quicker answer needs no look at those limits.
 const WORTH_A_LOOK: Duration = Duration::from_millis(1);
 

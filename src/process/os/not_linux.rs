@@ -1,6 +1,7 @@
 //! What stands in for the parts that only Linux has.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::common::{Caps, Exit, Opening, Overuse, Restraints, SpawnError, Work};
 
@@ -57,6 +58,10 @@ impl Family {
 
     pub fn is_any_ready_to_run(&self) -> bool {
         false
+    }
+
+    pub fn programs(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     pub fn overuse(&self, _caps: &Caps) -> Option<Overuse> {

@@ -5,6 +5,7 @@ use std::fs;
 use std::net::Shutdown;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -99,12 +100,22 @@ impl Family {
         self.threads().filter_map(procfs::stat).any(|stat| stat.is_ready_to_run)
     }
 
+    /// The files that they are running.
+    pub fn programs(&self) -> Vec<PathBuf> {
+        let program = |member: &Member| fs::read_link(format!("/proc/{}/exe", member.id)).ok();
+        self.with_their_rights(|| self.members(MOST_THREADS).iter().filter_map(program).collect())
+    }
+
+    fn with_their_rights<T>(&self, read: impl FnOnce() -> T) -> T {
+        match &self.0.other_user {
+            Some(user) => user.while_reading(read),
+            None => read(),
+        }
+    }
+
     /// Which of the caps on memory and processes they are past.
     pub fn overuse(&self, caps: &Caps) -> Option<Overuse> {
-        match &self.0.other_user {
-            Some(user) => user.while_reading(|| self.measure_overuse(caps)),
-            None => self.measure_overuse(caps),
-        }
+        self.with_their_rights(|| self.measure_overuse(caps))
     }
 
     fn measure_overuse(&self, caps: &Caps) -> Option<Overuse> {
