@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
 
+use super::lavish::is_lavish_runtime;
 use super::os::{self, Caps, Pipes, Restraints, SpawnError};
 use super::running::Enclosure;
 use super::{Process, Sandbox, Scratch, StderrSink, denials};
@@ -22,6 +23,9 @@ const THREAD_COUNTS: [&str; 6] = [
     "NUMEXPR_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 ];
+
+/// The heap that Java starts with, and so the least that it can be limited to.
+const LEAST_JAVA_HEAP: u64 = 8 << 20;
 
 /// A command that is ready to run, with what it is held to.
 #[derive(Clone)]
@@ -74,7 +78,7 @@ impl Launch {
     /// Returns its stdin and stdout too. With `may_spin` they wait for quick replies without sleeping.
     pub fn start(&self, sink: StderrSink, may_spin: bool) -> Result<(Process, Box<dyn Pipes>), StartError> {
         let mut command = Command::new(&self.program);
-        let mut restraints = Restraints { caps: self.caps, sandbox: None };
+        let mut restraints = Restraints { caps: self.fitted_caps(), sandbox: None };
         let mut enclosure = None;
         if let Some(sandbox) = &self.sandbox {
             let scratch = Scratch::new()
@@ -92,13 +96,26 @@ impl Launch {
             .map_err(|error| self.explain(error))
     }
 
+    /// The same command with a limit only on the memory that it uses, if it now has one on what it reserves.
+    pub fn free_to_reserve(&self) -> Option<Self> {
+        let caps = Caps { counts_only_use: true, ..self.caps };
+        (self.fitted_caps().reserve().is_some() && os::can_watch_memory())
+            .then(|| Self { caps, ..self.clone() })
+    }
+
+    fn fitted_caps(&self) -> Caps {
+        let is_lavish = is_lavish_runtime(&self.program) && os::can_watch_memory();
+        Caps { counts_only_use: self.caps.counts_only_use || is_lavish, ..self.caps }
+    }
+
     fn least_memory(&self) -> Option<u64> {
         self.caps.memory.into_iter().chain(self.caps.total_memory).min()
     }
 
     /// Left alone, Java sizes its heap by the machine's memory, and ignores TMPDIR.
     fn java_options(&self, scratch: Option<&Scratch>) -> Vec<String> {
-        let memory = self.least_memory().map(|bytes| [format!("-Xmx{}k", bytes / 2048), "-Xms8m".into()]);
+        let heap = self.least_memory().map(|bytes| (bytes / 2).max(LEAST_JAVA_HEAP));
+        let memory = heap.map(|bytes| [format!("-Xmx{}k", bytes >> 10), format!("-Xms{LEAST_JAVA_HEAP}")]);
         let scratch = scratch.map(|scratch| format!("-Djava.io.tmpdir={}", scratch.temporary().display()));
         memory.into_iter().flatten().chain(scratch).collect()
     }
@@ -126,6 +143,7 @@ impl Launch {
             _ if cause.kind() == io::ErrorKind::NotFound => problem
                 .of_kind(Kind::MissingTool)
                 .author_can("its #! line must name a program that is installed here"),
+            Some(sandbox) if sandbox.other_user().is_some() => problem,
             Some(sandbox) if !sandbox.can_read(&program) => {
                 problem.and(denials::unreadable(sandbox, &program))
             }

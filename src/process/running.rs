@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
+use super::lavish::is_lavish_runtime;
 use super::os::{self, Caps, Exit, Family, Overuse, Pipes, ProcessTree, Restraints, SpawnError};
 use super::stderr::{Stderr, StderrSink};
 use super::stopwatch::Ledger;
@@ -28,6 +29,7 @@ pub struct Process {
     tree: KilledOnDrop,
     family: Family,
     watcher: Option<Watcher>,
+    pub caps: Caps,
     pub stderr: Stderr,
     /// For the stopwatches that time it.
     pub ledger: Ledger,
@@ -89,7 +91,10 @@ impl Process {
         let scratch = enclosure.as_ref().map(|enclosure| enclosure.scratch.root().into());
         let watcher = Watcher::start(family.clone(), caps, scratch)?;
         let ledger = Ledger::new(family.clone());
-        Ok((Self { tree, family, watcher, stderr, ledger, enclosure }, os::pipes(stdin, stdout, may_spin)?))
+        Ok((
+            Self { tree, family, watcher, caps, stderr, ledger, enclosure },
+            os::pipes(stdin, stdout, may_spin)?,
+        ))
     }
 
     /// How it ended, if it does so in time.
@@ -100,6 +105,12 @@ impl Process {
     pub fn kill(&mut self) -> Option<Exit> {
         let exit = self.tree.0.kill()?;
         Some(Exit { peak_memory: exit.peak_memory.max(self.family.peak_memory()), ..exit })
+    }
+
+    /// Whether it has started a runtime whose reserves take up its limit on memory.
+    pub fn is_cramped(&self) -> bool {
+        self.caps.reserve().is_some()
+            && self.family.programs().iter().any(|program| is_lavish_runtime(program))
     }
 
     /// The cap that it is past. It is then being ended.
@@ -115,6 +126,9 @@ impl Process {
     /// For a process that has failed: what the sandbox may have had to do with it.
     pub fn denials(&self) -> Problem {
         let Some(Enclosure { sandbox, folder, .. }) = &self.enclosure else { return Problem::default() };
+        if sandbox.other_user().is_some() {
+            return Problem::default();
+        }
         denials::explain(sandbox, folder, &self.family.doubtful_openings(), &self.stderr.last_text())
     }
 }
