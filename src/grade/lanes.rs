@@ -17,7 +17,7 @@ const SLOW_LANES_PER_JOB: usize = 2;
 
 fn has_room(jobs: usize, running: &HashMap<usize, Instant>) -> bool {
     // Where waiting for a processor counts as thinking, more tasks would cost the bots time.
-    let slow_lanes = if os::DISCOUNTS_WAITING { SLOW_LANES_PER_JOB * jobs } else { 0 };
+    let slow_lanes = if os::discounts_waiting() { SLOW_LANES_PER_JOB * jobs } else { 0 };
     let quick = running.values().filter(|started| started.elapsed() < SLOW).count();
     quick < jobs && running.len() < jobs + slow_lanes
 }

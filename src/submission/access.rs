@@ -57,6 +57,8 @@ pub struct Surroundings {
     confidential: Vec<PathBuf>,
     /// What every bot's sandbox starts from, if the run has one.
     common: Option<Sandbox>,
+    /// In a run with no sandbox, the user that a student's bot runs as.
+    student_user: Option<String>,
     /// What may be read in each folder that has bots in it. A thousand bots may share one.
     open_in_folder: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
 }
@@ -66,7 +68,9 @@ impl Surroundings {
     pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, readable: &[PathBuf], is_sandboxed: bool) -> Self {
         let entrants: HashSet<PathBuf> = bots.iter().flat_map(|bot| own_paths(&bot.spec)).collect();
         let confidential: Vec<PathBuf> = confidential.iter().map(|path| resolve(path)).collect();
-        let common = is_sandboxed.then(|| {
+        let student_user =
+            env::var("KEEPER_STUDENT_USER").ok().filter(|name| !name.is_empty() && !is_sandboxed);
+        let common = (is_sandboxed || student_user.is_some()).then(|| {
             // A rival's folder is hidden whole, except from the bots that live in it too.
             let rivals = entrants
                 .iter()
@@ -79,7 +83,7 @@ impl Surroundings {
         });
         let mut build_key = Key::default();
         build_key.add_tool(&env::current_exe().unwrap_or_default());
-        Self { build_key, entrants, confidential, common, open_in_folder: Mutex::default() }
+        Self { build_key, entrants, confidential, common, student_user, open_in_folder: Mutex::default() }
     }
 
     /// Whether the path is one that a bot of the run was entered by.
@@ -96,6 +100,11 @@ impl Surroundings {
         let common = self.common.as_ref()?;
         let own = own_paths(spec);
         let mut sandbox = common.for_owner_of(own.clone());
+        if let Some(user) = &self.student_user {
+            // A grading plays a student's files from a copy in the cache. All other bots are the teacher's own.
+            spec.paths().into_iter().find(|path| path.starts_with(cache::root()))?;
+            sandbox = sandbox.run_by(user.clone());
+        }
         let tool_parts = tool_of(spec).into_iter().flat_map(runtime::parts_of);
         tool_parts.for_each(|part| sandbox.allow_around_hidden(part));
         for path in own {

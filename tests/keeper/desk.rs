@@ -46,7 +46,7 @@ pub fn has(tool: &str) -> bool {
 }
 
 pub fn has_sandbox() -> bool {
-    let ran = Desk::new().keeper("run builtin:first --sandbox");
+    let ran = Desk::new().keeper("run builtin:first --pegs 1 --games 1 --sandbox");
     !ran.err.contains("--sandbox cannot be enforced") || skip("this system has no sandbox")
 }
 

@@ -137,9 +137,13 @@ pub fn all(
         }
         stages.push(stage);
     }
-    if let Err(why) = os::check_tree_limits() {
+    if let Err(why) = os::check_process_limit() {
         console::warn(format!(
             "the default --total-memory and --processes are dropped, as they cannot be enforced: {why}"
+        ));
+    } else if let Err(why) = os::check_total_memory_limit() {
+        console::warn(format!(
+            "the default --total-memory becomes --memory, as it cannot be enforced: {why}"
         ));
     }
     Ok((seed, stages))
@@ -207,11 +211,13 @@ impl StageOptions {
     }
 
     fn limits(&self) -> Result<Limits> {
-        let can_limit_trees = os::check_tree_limits().is_ok();
+        let can_limit_trees = os::check_process_limit().is_ok();
+        let can_add_up_memory = os::check_total_memory_limit().is_ok();
         let defaults = Limits {
             move_time_ms: 2000,
             run_time_ms: Some(5 * 60 * 1000),
-            total_memory: can_limit_trees.then_some(512 << 20),
+            memory: (can_limit_trees && !can_add_up_memory).then_some(512 << 20),
+            total_memory: can_add_up_memory.then_some(512 << 20),
             processes: can_limit_trees.then_some(512),
             sandbox: true,
             scratch: Some(256 << 20),

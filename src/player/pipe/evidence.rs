@@ -119,6 +119,7 @@ impl Link<'_> {
     /// The fault of a process that has gone past a limit on its memory, processes or scratch folder.
     pub fn past_a_cap(&self) -> Option<Box<Failure>> {
         let (what, option, limit) = match self.process.as_ref()?.fatal_overuse()? {
+            Overuse::Memory(bytes) => ("used more memory", "--memory", text::size(bytes)),
             Overuse::TotalMemory(bytes) => ("used more memory", "--total-memory", text::size(bytes)),
             Overuse::Processes(count) => {
                 ("wanted more processes and threads", "--processes", count.to_string())
@@ -227,7 +228,7 @@ impl Link<'_> {
             host::check_room(&std::env::temp_dir(), &stderr)?;
         }
         let denials = process.denials();
-        let causes = causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits);
+        let causes = causes::likely(exit, &stderr, self.heard.language, &process.caps)?;
         Ok(found.and(self.about_stderr()).and(denials).and(causes))
     }
 

@@ -9,6 +9,6 @@ mod player;
 mod start;
 
 pub use evidence::{Clock, MissedTurn};
-pub use link::{Awaited, Link, Silence};
-pub use player::{EXIT_TIME, PipePlayer};
+pub use link::{Awaited, EXIT_TIME, Link, Silence};
+pub use player::PipePlayer;
 pub use start::Origin;

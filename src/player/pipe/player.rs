@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::link::Outgoing;
 use super::outbox::Outbox;
-use super::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
+use super::{Awaited, Clock, EXIT_TIME, Link, MissedTurn, Origin, Silence};
 use crate::games::Playable;
 use crate::player::repeats::WATCHED_TURNS;
 use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, Topic};
@@ -17,9 +17,7 @@ use crate::protocol::{FaultKind, Turn};
 use crate::util::error::Result;
 use crate::util::lock;
 
-/// How long a bot gets to exit after its stdin closes. One that has overstayed gets the shorter time from
-/// then on.
-pub const EXIT_TIME: Duration = Duration::from_secs(1);
+/// A bot that has once overstayed its time to exit gets only this from then on.
 const SHORT_EXIT_TIME: Duration = Duration::from_millis(50);
 
 /// A bot that speaks the protocol, through one process after another if need be.

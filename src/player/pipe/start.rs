@@ -1,7 +1,8 @@
 //! Starts a bot, and greets it.
 
-use super::{Awaited, Link, Silence};
+use super::{Awaited, EXIT_TIME, Link, Silence};
 use crate::player::{Answer, BotContext, Deadline, Failure, RunBudget};
+use crate::process::Process;
 use crate::process::os::OwnPipes;
 use crate::protocol::reply;
 use crate::submission::Program;
@@ -20,7 +21,7 @@ impl<'a> Link<'a> {
     pub fn open(
         origin: Origin,
         context: &'a BotContext,
-        mut hello: &[u8],
+        hello: &[u8],
         budget: Option<&RunBudget>,
     ) -> Result<Answer<Self>> {
         let mut link = match origin {
@@ -34,7 +35,25 @@ impl<'a> Link<'a> {
         };
         let form = || r#"{"ready":true}"#.to_owned();
         let deadline = Deadline::new(context.run.limits.start_time(), budget);
-        match link.converse(&mut hello, deadline, reply::read_ready, form)? {
+        let awaited = link.converse(&mut &*hello, deadline, reply::read_ready, form)?;
+        // What a bot only reserves must not keep it from playing. A second start also shows what it really needs.
+        let may_lack_room = match awaited {
+            Awaited::Answer(..) => link.process.as_ref().is_some_and(Process::is_cramped),
+            Awaited::Silence(silence) => silence == Silence::Ended,
+        };
+        if may_lack_room
+            && let Origin::Program(program) = origin
+            && let Some(launch) = program.launch.free_to_reserve()
+        {
+            // One that is running may hold a lock file, which only a proper exit removes.
+            if matches!(awaited, Awaited::Answer(..)) {
+                link.close(b"", EXIT_TIME)?;
+            }
+            drop(link);
+            let roomy = Program { launch, ..program.clone() };
+            return Self::open(Origin::Program(&roomy), context, hello, budget);
+        }
+        match awaited {
             Awaited::Answer(..) => Ok(Ok(link)),
             Awaited::Silence(silence) => match budget.and_then(RunBudget::overdraft) {
                 Some(overdraft) if silence == Silence::Late => Ok(Err(overdraft)),
