@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use flate2::bufread::GzDecoder;
+use zip::CompressionMethod;
 
 use super::cache::Key;
 use super::copy::{self, MAX_BYTES, MAX_FILES, write_file};
@@ -14,7 +15,7 @@ use super::{listing, source};
 use crate::process::os;
 use crate::util::cancel::Cancel;
 use crate::util::error::Error;
-use crate::util::problem::Problem;
+use crate::util::problem::{self, Problem};
 use crate::util::text::excerpt;
 
 /// How many archives may be inside one another.
@@ -24,6 +25,26 @@ const MAX_NAME_BYTES: usize = 255;
 const MAX_LINKS_IN_A_ROW: usize = 4;
 /// Room for a tar's headers and padding.
 const TAR_OVERHEAD: u64 = 2048 * MAX_FILES as u64;
+
+/// The zip methods besides Deflate that packing tools offer.
+const OTHER_METHODS: [(CompressionMethod, &str); 7] = [
+    (CompressionMethod::DEFLATE64, "Deflate64"),
+    (CompressionMethod::BZIP2, "bzip2"),
+    (CompressionMethod::LZMA, "LZMA"),
+    (CompressionMethod::ZSTD, "zstd"),
+    (CompressionMethod::ZSTD_DEPRECATED, "zstd"),
+    (CompressionMethod::XZ, "xz"),
+    (CompressionMethod::PPMD, "PPMd"),
+];
+
+/// The first bytes of other formats, which may have been renamed to `.zip` or `.tar.gz`.
+const OTHER_FORMATS: [(&[u8], &str); 5] = [
+    (b"7z\xbc\xaf\x27\x1c", "7z"),
+    (b"Rar!\x1a\x07", "RAR"),
+    (b"BZh", "bzip2"),
+    (b"\xfd7zXZ\0", "xz"),
+    (b"\x28\xb5\x2f\xfd", "zstd"),
+];
 
 pub fn is_archive(path: &Path) -> bool {
     let name = listing::name_of(path).to_lowercase();
@@ -47,8 +68,30 @@ fn too_large() -> BuildError {
 fn damaged(problem: impl ToString) -> BuildError {
     Problem::new("its archive is damaged")
         .with_evidence([excerpt(problem.to_string())])
-        .author_can("pack the bot's folder again as a .zip or a .tar.gz, with no password")
+        .author_can("pack the bot's folder again as a .zip or a .tar.gz")
         .into()
+}
+
+fn packed_with(method: &str) -> BuildError {
+    Problem::new(format!("its archive is packed with {method}, which the keeper cannot unpack"))
+        .of_kind(problem::Kind::UnsupportedArchive)
+        .author_can("pack the bot's folder again as a .zip with the usual method, Deflate, or as a .tar.gz")
+        .into()
+}
+
+/// Refuses a member of a zip that is sound, but that only another tool can unpack.
+fn refuse_unsupported(is_encrypted: bool, method: CompressionMethod) -> BuildResult<()> {
+    if is_encrypted {
+        return Err(Problem::new("its archive has a password")
+            .of_kind(problem::Kind::UnsupportedArchive)
+            .author_can("pack the bot's folder again, with no password")
+            .into());
+    }
+    if [CompressionMethod::STORE, CompressionMethod::DEFLATE].contains(&method) {
+        return Ok(());
+    }
+    let known = OTHER_METHODS.iter().find(|(other, _)| *other == method);
+    Err(packed_with(known.map_or("a method other than Deflate", |(_, name)| name)))
 }
 
 enum Kind {
@@ -97,6 +140,8 @@ impl<'a> Unpacker<'a> {
             self.unpack_tar(GzDecoder::new(file), folder)?;
         } else if start.ends_with(b"ustar") {
             self.unpack_tar(file, folder)?;
+        } else if let Some((_, format)) = OTHER_FORMATS.iter().find(|(magic, _)| start.starts_with(magic)) {
+            return Err(packed_with(format));
         } else {
             self.unpack_zip(file, folder)?;
         }
@@ -127,6 +172,8 @@ impl<'a> Unpacker<'a> {
             return Err(too_large());
         }
         for index in 0..zip.len() {
+            let header = zip.by_index_data(index).map_err(damaged)?;
+            refuse_unsupported(header.encrypted(), header.compression())?;
             let mut entry = zip.by_index(index).map_err(damaged)?;
             // macOS writes names in UTF-8 without saying so.
             let name = match str::from_utf8(entry.name_raw()) {

@@ -27,6 +27,11 @@ pub enum Kind {
     SlowStart,
     /// The files are past a limit on their size.
     TooLarge,
+    /// The archive has a password, or is packed in a way that the keeper cannot undo.
+    UnsupportedArchive,
+    /// The program did not find a module of its own, or ended well before it answered `hello`. Another way to
+    /// start it may get further.
+    WrongStart,
     /// A build failed, or a module or a file was not found. Installing something may mend that.
     MissingPart,
     /// This machine lacks the compiler or the interpreter.

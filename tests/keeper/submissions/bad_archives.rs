@@ -97,6 +97,42 @@ fn an_archive_past_the_limits_is_refused() {
     assert_eq!(class.outcomes()["nested3"], "rrrr");
 }
 
+/// A zip whose one member has this value in both its headers, so far after the flags.
+fn zip_with_field(offset: usize, value: u16) -> Vec<u8> {
+    let mut bytes = zip(&[File("bot.sh", &shell("", RIGHT))]);
+    let directory = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
+    for flags in [6, directory + 8] {
+        bytes[flags + offset..][..2].copy_from_slice(&value.to_le_bytes());
+    }
+    bytes
+}
+
+#[test]
+fn an_archive_that_only_another_tool_unpacks_is_not_called_damaged() {
+    let class = Class::new();
+    let method = |number| zip_with_field(2, number);
+    let archives = [
+        (method(9), "packed with Deflate64,"),
+        (method(12), "packed with bzip2,"),
+        (method(14), "packed with LZMA,"),
+        (method(93), "packed with zstd,"),
+        (method(95), "packed with xz,"),
+        (method(6), "packed with a method other than Deflate,"),
+        (b"7z\xbc\xaf\x27\x1c".to_vec(), "packed with 7z,"),
+        (zip_with_field(0, 1), "has a password"),
+    ];
+    for (number, (bytes, _)) in archives.iter().enumerate() {
+        class.add(&format!("a{number}.zip"), bytes);
+    }
+    run_with_a_sound_bot(&class);
+    for (number, (_, cause)) in archives.iter().enumerate() {
+        let log = class.did_not_start(&format!("a{number}"), cause);
+        assert!(log.contains("pack the bot's folder again") && !log.contains("damaged"), "{log}");
+        let ran = class.desk.keeper(&format!("grade hw/a{number}.zip --out out --no-sandbox"));
+        ran.refuses(cause).says("unpack it yourself");
+    }
+}
+
 #[test]
 fn a_damaged_archive_does_not_start() {
     let class = Class::new();
