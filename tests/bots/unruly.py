@@ -123,7 +123,7 @@ def answer(rules, turn):
     make_noise(reply)
     if turn["id"] == 3:
         fail_in_game_3(reply)
-    if "hang" in HABITS:
+    if "hang" in HABITS or ("slow-elsewhere" in HABITS and rules["pegs"] != 4):
         time.sleep(600)
     if "last-word" in HABITS:
         send(reply, end=b"")

@@ -224,6 +224,12 @@ fn check_names_what_would_go_wrong_in_another_run() {
 }
 
 #[test]
+#[ignore = "it waits for a deadline"]
+fn check_does_not_tell_a_slow_bot_to_read_the_rules() {
+    check_names(&[("slow-elsewhere", "rules", "warn", "lose such a game on time")]);
+}
+
+#[test]
 fn check_shows_the_lines_that_led_to_a_fault() {
     needs!("python3");
     let ran = Desk::with_unruly().keeper("check 'python3 unruly.py illegal'");

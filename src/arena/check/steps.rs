@@ -18,6 +18,7 @@ use crate::submission::Surroundings;
 use crate::submission::listing::own_files;
 use crate::submission::spec::{Bot, Spec};
 use crate::util::error::Result;
+use crate::util::problem::Kind;
 use crate::util::{lock, text};
 
 const SLOW_START: Duration = Duration::from_millis(2500);
@@ -176,10 +177,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
             {
                 let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays \
                     only some rules";
-                return Ok(self
-                    .judge(Err(failure))
-                    .softened()
-                    .between(format!("under other rules ({}):", game.rules()), fix));
+                return Ok(self.warn_of(failure, format!("under other rules ({}):", game.rules()), fix));
             }
         }
         Ok(Finding::PASS)
@@ -197,10 +195,11 @@ impl<'a, G: Playable> Examiner<'a, G> {
             };
             if let Err(failure) = self.in_new_process(&game, false, ask)? {
                 let fix = "fix: read lines of up to 64 KiB, and take the whole game from the turn's line";
-                return Ok(self
-                    .judge(Err(failure))
-                    .softened()
-                    .between(format!("at turn {number} of a game ({}):", game.rules()), fix));
+                return Ok(self.warn_of(
+                    failure,
+                    format!("at turn {number} of a game ({}):", game.rules()),
+                    fix,
+                ));
             }
         }
         Ok(Finding::PASS)
@@ -323,6 +322,13 @@ impl<'a, G: Playable> Examiner<'a, G> {
             Ok(mut session) => test(&mut session),
             Err(failure) => Ok(Err(failure)),
         }
+    }
+
+    /// The warning for a failure in a harder game. The `fix` does not fit a bot that was only too slow for it.
+    fn warn_of(&self, failure: Box<Failure>, context: String, fix: &str) -> Finding {
+        let is_late = failure.kind == FaultKind::Timeout || failure.problem.kind == Kind::SlowStart;
+        let advice = if is_late { "as it is, the bot would lose such a game on time" } else { fix };
+        self.judge(Err(failure)).softened().between(context, advice)
     }
 
     fn judge(&self, answer: Answer<()>) -> Finding {
