@@ -99,7 +99,13 @@ impl<'a> Builder<'a> {
     /// The same for a program on the user's PATH, with what it needs.
     pub fn allow_tool(&self, tool: &Path) {
         if let Some(sandbox) = &mut *self.sandbox.borrow_mut() {
-            runtime::parts_of(tool).into_iter().for_each(|part| sandbox.allow_around_hidden(part));
+            // A tool from npm, such as `tsc`, loads the packages that were installed beside it.
+            let real = files::resolve(tool);
+            let packages = real.ancestors().filter(|folder| folder.ends_with("node_modules")).last();
+            runtime::parts_of(tool)
+                .into_iter()
+                .chain(packages.map(PathBuf::from))
+                .for_each(|part| sandbox.allow_around_hidden(part));
         }
     }
 

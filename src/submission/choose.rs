@@ -145,16 +145,17 @@ fn failures_of<'t>(
     tried.into_iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)))
 }
 
-/// If none does, the failure of the first way stands.
+/// If none does, the failure shown is that of the first way which got as far as the bot's own mistake.
 fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program> {
-    let mut first_problem = None;
+    let mut problems = Vec::new();
     for program in ways {
         match greet(&program) {
             Ok(()) => return Ok(program),
-            Err(error) => first_problem = first_problem.or(Some(error.into_problem()?)),
+            Err(error) => problems.push(error.into_problem()?),
         }
     }
-    Err(first_problem.unwrap_or_else(|| Problem::new("it has no main")).into())
+    let telling = problems.into_iter().min_by_key(|problem| problem.kind == Kind::WrongStart);
+    Err(telling.unwrap_or_else(|| Problem::new("it has no main")).into())
 }
 
 /// Those that answer, and those that do not but seem meant to. Identical ones count once.
@@ -261,7 +262,9 @@ fn why_none_starts(tried: &[Tried], candidate: Option<&Entry>) -> Problem {
     let (first, leading) = failures.remove(0);
     let mut problem = leading.clone();
     problem.evidence.insert(0, text::printable(&format!("{} was tried:", first.label)).into());
-    if problem.kind == Kind::Mistake && failures.iter().any(|(_, other)| other.kind.may_pass()) {
+    if matches!(problem.kind, Kind::Mistake | Kind::WrongStart)
+        && failures.iter().any(|(_, other)| other.kind.may_pass())
+    {
         problem.kind = Kind::MissingPart;
     }
     let in_brief = |(entry, problem): (&Entry, &Problem)| {

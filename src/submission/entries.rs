@@ -124,7 +124,7 @@ impl Builder<'_> {
                 Ok(Manifest { entry: Some(entry), .. }) => {
                     return match place.file_at(&entry).filter(|file| !is_manifest(file)) {
                         Some(file) => self.entries_at(place, file),
-                        None => broken(manifest::missing_entry(&entry)),
+                        None => broken(manifest::missing_entry(&entry, &place.folder, &place.files)),
                     };
                 }
                 Ok(_) => {}

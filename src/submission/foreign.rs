@@ -1,6 +1,6 @@
 //! What to say about files that the keeper cannot make a bot of, and about tools that are not there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::builder::missing_tool;
 use super::listing::{extension_of, name_of, relative};
@@ -11,9 +11,12 @@ use crate::util::problem::{Fixer, Problem};
 struct Foreign {
     name: &'static str,
     extension: &'static str,
-    /// The lines of a `bot.toml`, in which FILE stands for the source.
+    /// The lines of a `bot.toml`, in which `manifest_for` fills in the words in capitals.
     manifest: &'static [&'static str],
 }
+
+/// Checking types would need `@types/node`, which is seldom handed in.
+const NEEDS_NO_CHECK: &str = "# This needs TypeScript 5.6 or newer.";
 
 const LANGUAGES: &[Foreign] = &[
     Foreign {
@@ -28,7 +31,8 @@ const LANGUAGES: &[Foreign] = &[
         name: "C#",
         extension: "cs",
         manifest: &[
-            r#"build = ["dotnet", "build", "-c", "Release", "-o", "out", "-p:AssemblyName=bot"]"#,
+            "# This needs .NET 10 or newer.",
+            r#"build = ["dotnet", "build", FILE, "-c", "Release", "-o", "out", "-p:AssemblyName=bot", "-p:PublishAot=false"]"#,
             r#"run = ["dotnet", "out/bot.dll"]"#,
         ],
     },
@@ -36,14 +40,15 @@ const LANGUAGES: &[Foreign] = &[
         name: "TypeScript",
         extension: "ts",
         manifest: &[
-            r#"build = ["tsc", "--outDir", "out", "--rootDir", ".", FILE]"#,
+            NEEDS_NO_CHECK,
+            r#"build = ["tsc", "--noCheck", "--target", "es2022", "--module", "nodenext", "--outDir", "out", "--rootDir", ".", FILE]"#,
             r#"run = ["node", SCRIPT]"#,
         ],
     },
     Foreign {
         name: "Haskell",
         extension: "hs",
-        manifest: &[r#"build = ["ghc", "-O", "-o", "bot", FILE]"#, r#"run = ["./bot"]"#],
+        manifest: &[r#"build = ["ghc", "-O", "-o", "bot", FILE, SEARCH]"#, r#"run = ["./bot"]"#],
     },
     Foreign {
         name: "Swift",
@@ -58,6 +63,27 @@ const LANGUAGES: &[Foreign] = &[
     Foreign { name: "R", extension: "r", manifest: &[r#"run = ["Rscript", FILE]"#] },
 ];
 
+/// A language's extension, how the name of its project file ends, and the `bot.toml` for a folder that has one.
+const PROJECTS: &[(&str, &str, &[&str])] = &[
+    (
+        "cs",
+        ".csproj",
+        &[
+            r#"build = ["dotnet", "build", PROJECT, "-c", "Release", "-o", "out", "-p:AssemblyName=bot"]"#,
+            r#"run = ["dotnet", "out/bot.dll"]"#,
+        ],
+    ),
+    (
+        "ts",
+        "tsconfig.json",
+        &[
+            NEEDS_NO_CHECK,
+            r#"build = ["tsc", "-p", PROJECT, "--noCheck", "--noEmit", "false", "--outDir", "out", "--rootDir", "."]"#,
+            r#"run = ["node", SCRIPT]"#,
+        ],
+    ),
+];
+
 /// How shells, `env` and `make` say that a program is not there.
 const NOT_FOUND: [&str; 3] = ["not found", "command not found", "No such file or directory"];
 
@@ -69,6 +95,10 @@ const OTHER_ARCHIVES: &[&str] = &[".rar", ".7z", ".tar.bz2", ".tar.xz", ".tar.zs
 pub fn is_tool(name: &str) -> bool {
     let mut lines = LANGUAGES.iter().flat_map(|language| language.manifest);
     toolchain::of_tool(name).is_some() || lines.any(|line| line.split('"').nth(1) == Some(name))
+}
+
+pub fn is_source(file: &Path) -> bool {
+    LANGUAGES.iter().any(|language| language.extension == extension_of(file))
 }
 
 /// Whether the file is an archive that the keeper cannot unpack.
@@ -90,18 +120,45 @@ pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
     }
     let bare = if extension_of(file) == "txt" { file.with_extension("") } else { file.into() };
     let language = LANGUAGES.iter().find(|language| language.extension == extension_of(&bare))?;
-    let source = relative(&bare, folder);
-    let quoted = |path: &Path| serde_json::Value::from(path.to_string_lossy().replace('\\', "/")).to_string();
-    let script = quoted(&Path::new("out").join(source).with_extension("js"));
-    let lines =
-        language.manifest.iter().map(|line| line.replace("SCRIPT", &script).replace("FILE", &quoted(source)));
-    let advice = "hand in a folder that has the source and a bot.toml such as this:".to_owned();
+    let source = if bare == file {
+        "the source".into()
+    } else {
+        format!("the source, renamed to {},", name_of(&bare))
+    };
+    let advice = format!("hand in a folder that has {source} and a bot.toml such as this:");
+    let lines = manifest_for(language, &bare, folder);
     let problem = Problem::new(CANNOT_RUN).because(format!(
         "{} is {}, which the keeper cannot build by itself",
         name_of(file),
         language.name
     ));
     Some(problem.with_fix(Fixer::Author, [advice].into_iter().chain(lines)))
+}
+
+/// The lines of a `bot.toml` at the top of the folder that builds and runs this file.
+fn manifest_for(language: &Foreign, file: &Path, folder: &Path) -> Vec<String> {
+    let holders = || file.ancestors().skip(1).take_while(|holder| holder.starts_with(folder));
+    let project = PROJECTS.iter().filter(|(extension, ..)| *extension == language.extension).find_map(
+        |&(_, ending, lines)| {
+            let inside = holders().filter_map(|holder| holder.read_dir().ok()).flatten().flatten();
+            Some((inside.map(|entry| entry.path()).find(|path| name_of(path).ends_with(ending))?, lines))
+        },
+    );
+    let (project, lines) = project.unwrap_or((PathBuf::new(), language.manifest));
+    let source = relative(file, folder);
+    let quoted = |path: &Path| serde_json::Value::from(path.to_string_lossy().replace('\\', "/")).to_string();
+    let filled = |word: &str| match word {
+        "FILE" => quoted(source),
+        "PROJECT" => quoted(relative(&project, folder)),
+        "SCRIPT" => quoted(&Path::new("out").join(source).with_extension("js")),
+        "SEARCH" => quoted(format!("-i./{}", source.parent().unwrap_or(source).display()).as_ref()),
+        _ => word.into(),
+    };
+    let fill = |piece: &str| {
+        let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
+        filled(word) + &piece[word.len()..]
+    };
+    lines.iter().map(|line| line.split_inclusive(' ').map(fill).collect()).collect()
 }
 
 /// The problem, if this line is a shell's complaint that a language's tool is not there.

@@ -9,9 +9,10 @@ use super::cache::Findings;
 use super::copy::Dates;
 use super::error::{BuildResult, or_else_try};
 use super::foreign::missing_tool_in;
+use super::letter_case::Slip;
 use super::listing::name_of;
 use super::program::Program;
-use super::{mend, toolchain};
+use super::{mend, source, toolchain};
 use crate::process::os;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
@@ -72,8 +73,12 @@ pub fn read(path: &Path) -> Result<Manifest, Problem> {
 }
 
 /// The problem of a manifest whose `entry` is no file of the bot's.
-pub fn missing_entry(entry: &str) -> Problem {
-    Problem::new("the entry in its bot.toml is not there")
+pub fn missing_entry(entry: &str, folder: &Path, files: &[PathBuf]) -> Problem {
+    let problem = Problem::new("the entry in its bot.toml is not there");
+    if let Some(slip) = Slip::find(folder, entry.as_ref()).filter(|slip| files.contains(&slip.file)) {
+        return problem.and(slip.as_cause());
+    }
+    problem
         .with_evidence([format!("the folder has no file {}", text::excerpt(entry))])
         .author_can("write the path of the bot's file, from the folder of bot.toml")
 }
@@ -143,8 +148,15 @@ impl Builder<'_> {
                 .and_then(|language| find_tool(language.tools).ok())
         };
         let Some(program) = found.or(beside).or_else(stand_in) else {
-            let problem = Problem::new("its program was not found")
-                .because(format!("`{name}` is not on PATH, nor an executable file in its folder"));
+            let problem = Problem::new("its program was not found");
+            let slip = Slip::find(folder, name.as_ref());
+            if let Some(slip) =
+                slip.filter(|slip| self.may_read(&slip.file) && source::is_runnable(&slip.file))
+            {
+                return Err(problem.and(slip.as_cause()).into());
+            }
+            let problem =
+                problem.because(format!("`{name}` is not on PATH, nor an executable file in its folder"));
             let is_own = Path::new(name).components().count() > 1 || folder.join(name).exists();
             let problem = if is_own && toolchain::of_tool(name).is_none() {
                 problem.of_kind(Kind::MissingPart)

@@ -8,8 +8,9 @@ use super::cache::Findings;
 use super::copy::{Dates, neighbours_of, write_file};
 use super::error::BuildResult;
 use super::listing::{self, extension_of, name_of};
+use super::notebook::Notebook;
+use super::source;
 use super::toolchain::{self, Toolchain};
-use super::{notebook, source};
 use crate::process::os;
 use crate::util::error::Attempt;
 
@@ -34,6 +35,11 @@ pub fn proper_name(file: &Path) -> PathBuf {
 /// The language of a file, whatever was done to its name.
 pub fn language_of(file: &Path) -> Option<&'static Toolchain> {
     toolchain::of_file(&proper_name(file))
+}
+
+/// Whether the file is in a known language, or is a header or the like.
+pub fn is_source(file: &Path) -> bool {
+    language_of(file).is_some() || COMPANIONS.contains(&&*extension_of(&proper_name(file)))
 }
 
 pub fn is_notebook(file: &Path) -> bool {
@@ -74,24 +80,21 @@ fn first_line(bytes: &[u8]) -> &[u8] {
     bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default()
 }
 
-/// Writes a file as its tools want it.
-fn write_mended(from: &Path, to: &Path) -> BuildResult<()> {
-    let bytes = if is_notebook(from) {
-        notebook::script_of(from)?.into()
-    } else {
-        let bytes = fs::read(from).at("read", from)?;
-        if is_badly_saved(from) || cannot_start(from) && source::is_script(from) {
-            source::decode(&bytes).replace("\r\n", "\n").into()
-        } else {
-            bytes
-        }
-    };
-    let is_program = os::is_executable(from) || source::is_runnable(from);
-    let date = from.metadata().and_then(|file| file.modified()).ok();
-    Ok(write_file(to, &bytes[..], is_program, date).at("write", to)?)
-}
-
 impl Builder<'_> {
+    /// Writes a file as its tools want it.
+    fn write_mended(&self, from: &Path, to: &Path) -> BuildResult<()> {
+        if is_notebook(from) {
+            return Notebook::read(from)?.write_out(to, self);
+        }
+        let mut bytes = fs::read(from).at("read", from)?;
+        if is_badly_saved(from) || cannot_start(from) && source::is_script(from) {
+            bytes = source::decode(&bytes).replace("\r\n", "\n").into();
+        }
+        let is_program = os::is_executable(from) || source::is_runnable(from);
+        let date = from.metadata().and_then(|file| file.modified()).ok();
+        Ok(write_file(to, &bytes[..], is_program, date).at("write", to)?)
+    }
+
     /// A copy of a folder in which every file is mended, and the `entry` has its proper name even if another file
     /// had that. Compiled source that is set aside is left out unless it is named, since a project builds all it finds.
     pub fn mended_folder(&self, folder: &Path, entry: Option<&Path>) -> BuildResult<PathBuf> {
@@ -121,13 +124,13 @@ impl Builder<'_> {
             for file in self.files_in(folder) {
                 let in_copy = copy.join(listing::relative(&file, folder));
                 if is_misnamed(&file) && !is_notebook(&file) {
-                    write_mended(&file, &proper_name(&in_copy))?;
+                    self.write_mended(&file, &proper_name(&in_copy))?;
                 } else if is_badly_saved(&file) || cannot_start(&file) {
-                    write_mended(&file, &in_copy)?;
+                    self.write_mended(&file, &in_copy)?;
                 }
             }
             if let Some(entry) = entry {
-                write_mended(entry, &proper_name(&copy.join(listing::relative(entry, folder))))?;
+                self.write_mended(entry, &proper_name(&copy.join(listing::relative(entry, folder))))?;
             }
             Ok(Findings::default())
         })?;
@@ -149,7 +152,7 @@ impl Builder<'_> {
         key.add(&neighbours);
         let built = self.cached(key, |out| {
             self.link_neighbours(&neighbours, out)?;
-            write_mended(file, &out.join(&name))?;
+            self.write_mended(file, &out.join(&name))?;
             Ok(Findings::default())
         })?;
         Ok(built.folder.join(name))

@@ -2,6 +2,7 @@
 
 mod access;
 pub mod archive;
+mod bot_files;
 mod builder;
 pub mod cache;
 mod choose;
@@ -11,10 +12,13 @@ mod entries;
 mod error;
 mod folders;
 mod foreign;
+mod ipython;
+mod letter_case;
 pub mod listing;
 pub mod manifest;
 mod mend;
 mod named_game;
+mod not_found;
 mod notebook;
 mod prepare;
 mod program;
@@ -32,4 +36,5 @@ pub use error::BuildError;
 pub use folders::declares_a_bot;
 pub use foreign::missing_tool_in;
 pub use named_game::named_game;
+pub use not_found::{Search, tells_of_something_missing};
 pub use program::Program;

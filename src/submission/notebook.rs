@@ -1,27 +1,34 @@
-//! Turns a Jupyter notebook into the Python script that its code cells make.
+//! Turns a Jupyter notebook into the Python script that its code cells make, and the files that they write.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use serde::Deserialize;
 
+use super::builder::Builder;
+use super::copy::write_file;
 use super::error::BuildResult;
-use crate::util::problem::Problem;
+use super::ipython::{self, Cell};
+use super::listing::{extension_of, stem_of};
+use super::source;
+use crate::process::os;
+use crate::util::error::Attempt;
+use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 
 /// A notebook keeps its pictures.
 const MAX_FILE: u64 = 64 << 20;
 
-/// The cell magics that leave a cell's body as Python.
-const PYTHON_MAGICS: &[&str] =
-    &["time", "timeit", "capture", "writefile", "file", "prun", "python", "python3"];
+/// Jupyter has `display` without an import. A bot has nowhere to display anything.
+const DISPLAY: &str = "def display(*values, **options): pass\n";
 
 #[derive(Deserialize)]
-struct Notebook {
-    cells: Vec<Cell>,
+struct Json {
+    cells: Vec<JsonCell>,
 }
 
 #[derive(Deserialize)]
-struct Cell {
+struct JsonCell {
     cell_type: String,
     source: Source,
 }
@@ -33,56 +40,124 @@ enum Source {
     Lines(Vec<String>),
 }
 
-pub fn script_of(notebook: &Path) -> BuildResult<String> {
-    let damaged = |problem: String| {
-        Problem::new("its notebook is damaged")
-            .with_evidence([text::excerpt(problem)])
-            .author_can("open it in Jupyter and save it again, or hand in a .py file")
-    };
-    let json = files::read_text(notebook, MAX_FILE).map_err(|error| damaged(error.to_string()))?;
-    let Notebook { cells } = serde_json::from_str(&json).map_err(|error| damaged(error.to_string()))?;
-    let code = cells.into_iter().filter(|cell| cell.cell_type == "code").map(|cell| match cell.source {
-        Source::Whole(text) => python_of(&text),
-        Source::Lines(lines) => python_of(&lines.concat()),
-    });
-    Ok(text::join(code, "\n"))
+/// A notebook's code cells, without those whose file a later cell replaces.
+pub struct Notebook {
+    cells: Vec<Cell>,
 }
 
-fn python_of(cell: &str) -> String {
-    if let Some(rest) = cell.trim_start().strip_prefix("%%")
-        && !PYTHON_MAGICS.contains(&rest.split_whitespace().next().unwrap_or_default())
-    {
-        return String::new();
-    }
-    let mut python = String::new();
-    for line in cell.lines() {
-        let code = line.trim_start();
-        let indent = &line[..line.len() - code.len()];
-        if !is_for_jupyter(code) {
-            python += &format!("{line}\n");
-        } else if !indent.is_empty() {
-            // It may be all that its block has.
-            python += &format!("{indent}pass\n");
+impl Notebook {
+    pub fn read(file: &Path) -> BuildResult<Self> {
+        let damaged = |problem: String| {
+            Problem::new("its notebook is damaged")
+                .with_evidence([text::excerpt(problem)])
+                .author_can("open it in Jupyter and save it again, or hand in a .py file")
+        };
+        let json = files::read_text(file, MAX_FILE).map_err(|error| damaged(error.to_string()))?;
+        let json: Json = serde_json::from_str(&json).map_err(|error| damaged(error.to_string()))?;
+        let mut cells: Vec<Cell> = Vec::new();
+        for cell in json.cells.into_iter().filter(|cell| cell.cell_type == "code") {
+            let source = match cell.source {
+                Source::Whole(text) => text,
+                Source::Lines(lines) => lines.concat(),
+            };
+            let cell = ipython::read_cell(&source, &|name| cells.iter().any(|cell| writes(cell, name)));
+            if let Cell::File { name, appends: false, .. } = &cell {
+                cells.retain(|earlier| !writes(earlier, name));
+            }
+            cells.push(cell);
         }
+        Ok(Self { cells })
     }
-    python
+
+    pub fn writes_files(&self) -> bool {
+        self.cells.iter().any(|cell| matches!(cell, Cell::File { .. }))
+    }
+
+    /// The scripts to try, each with its code. The first does what Jupyter would. A second also runs the Python
+    /// files that the notebook writes, since the bot may be one of those.
+    pub fn scripts(&self, usual: &Path) -> Vec<(PathBuf, String)> {
+        let [cells, all] = [false, true].map(|runs_files| self.code(runs_files));
+        if !self.writes_files() {
+            return vec![(usual.into(), cells)];
+        }
+        // `bot.ipynb` may well write `bot.py`.
+        let named = |ending| usual.with_file_name(format!("{}-{ending}.py", stem_of(usual)));
+        let second = (all != cells).then(|| (named("all"), all));
+        [(named("cells"), cells)].into_iter().chain(second).collect()
+    }
+
+    fn code(&self, runs_files: bool) -> String {
+        let parts = self.cells.iter().filter_map(|cell| match cell {
+            Cell::Python(code) => Some(code),
+            Cell::File { name, content, .. } => {
+                (runs_files && extension_of(name.as_ref()) == "py").then_some(content)
+            }
+        });
+        let code = text::join(parts, "\n");
+        // Any cell may start with such an import, but only the top of a script.
+        let (futures, rest): (Vec<_>, Vec<_>) = code
+            .split_inclusive('\n')
+            .partition(|line| line.starts_with("from __future__ ") && !line.contains('('));
+        let display = if source::has_word(&code, "display") { DISPLAY } else { "" };
+        [&futures.concat(), display, &rest.concat()].concat()
+    }
+
+    /// Writes its scripts and its files beside the `usual` place of its script, which is in a copy.
+    pub fn write_out(&self, usual: &Path, builder: &Builder) -> BuildResult<()> {
+        let folder = files::folder_of(usual);
+        for cell in &self.cells {
+            let Cell::File { name, appends, content } = cell else { continue };
+            let Some(inner) = inner_path(name) else { continue };
+            let path = folder.join(&inner);
+
+            let written = make_own_folders(&folder, &inner, builder).and_then(|()| {
+                let before = if *appends && (!path.is_symlink() || builder.may_read(&path)) {
+                    fs::read(&path).unwrap_or_default()
+                } else {
+                    Vec::new()
+                };
+                write_file(&path, &[&before, content.as_bytes()].concat()[..], false, None)
+            });
+            written.map_err(|error| {
+                Problem::new("a file that its notebook writes cannot be made")
+                    .because(format!("%%writefile {}: {error}", text::excerpt(name)))
+                    .of_kind(Kind::MissingPart)
+            })?;
+        }
+        for (path, code) in self.scripts(usual) {
+            write_file(&path, code.as_bytes(), false, None).at("write", &path)?;
+        }
+        Ok(())
+    }
 }
 
-/// A long expression may go on with `% 2` or `!= 0` at the start of a line.
-fn is_for_jupyter(code: &str) -> bool {
-    let is_magic =
-        code.strip_prefix('%').is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '%'));
-    is_magic || code.starts_with('!') && !code.starts_with("!=")
+fn writes(cell: &Cell, file: &str) -> bool {
+    matches!(cell, Cell::File { name, .. } if inner_path(name).is_some_and(|path| Some(path) == inner_path(file)))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// A written file's path from the notebook's folder, unless it is outside. In Colab that folder is `/content`.
+fn inner_path(name: &str) -> Option<PathBuf> {
+    let parts = Path::new(name.strip_prefix("/content/").unwrap_or(name)).components();
+    let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
+    (path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_))))
+        .then_some(path)
+}
 
-    #[test]
-    fn only_jupyters_own_lines_are_dropped() {
-        let cell = "%%time\n!ls\ntry:\n    %pip install x\nx = (1\n  % 2\n  != 0)";
-        assert_eq!(python_of(cell), "try:\n    pass\nx = (1\n  % 2\n  != 0)\n");
-        assert_eq!(python_of("%%bash\nls"), "");
+/// Makes the folders above a file. A link to one of the student's own becomes a folder of links, so that nothing is
+/// written through it.
+fn make_own_folders(root: &Path, file: &Path, builder: &Builder) -> io::Result<()> {
+    let mut folder = root.to_owned();
+    for part in file.parent().into_iter().flatten() {
+        folder.push(part);
+        if folder.is_symlink() {
+            let target = files::resolve(&folder);
+            fs::remove_file(&folder).or_else(|_| fs::remove_dir(&folder))?;
+            fs::create_dir(&folder)?;
+            for entry in fs::read_dir(target)?.flatten().filter(|entry| builder.may_read(&entry.path())) {
+                os::link(&entry.path(), &folder.join(entry.file_name()))?;
+            }
+        }
+        fs::create_dir_all(&folder)?;
     }
+    Ok(())
 }

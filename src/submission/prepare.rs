@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::archive::is_archive;
+use super::bot_files::BotFiles;
 use super::choose::Preparation;
 use super::entries::{Entry, Place, Way};
 use super::error::{BuildError, BuildResult, or_else_try};
 use super::folders::working_folder;
 use super::listing::{extension_of, name_of, relative};
+use super::not_found::Search;
+use super::notebook::Notebook;
 use super::program::Program;
 use super::spec::Spec;
 use super::toolchain::{self, EntryPoint, Project, Toolchain};
@@ -25,41 +29,64 @@ impl Preparation<'_> {
         match spec {
             Spec::Command(words) => {
                 let here = std::env::current_dir().attempt(|| "find the current folder".into())?;
-                self.builder.command(words, &here)
+                let named = words.iter().map(|word| here.join(word)).filter(|file| file.is_file()).collect();
+                let files = BotFiles::of_lone(&here, named).into();
+                Ok(Program { files, ..self.builder.command(words, &here)? })
             }
             Spec::Folder(folder) => self.of_folder(&files::resolve(folder), PathBuf::new(), 0),
             Spec::File(file) if is_archive(file) && file.is_file() => {
                 self.of_folder(&self.builder.unpacked(&files::resolve(file))?, name_of(file).into(), 1)
             }
             Spec::File(file) => {
-                Ok(Program { entry: Some(name_of(file)), ..self.of_file(&files::resolve(file))? })
+                let path = files::resolve(file);
+                let own = BotFiles::of_lone(&folder_of(&path), vec![path.clone()]);
+                let program = self.one_way_of(self.with_files(own, self.of_file(&path))?)?;
+                Ok(Program { entry: Some(name_of(file)), ..program })
             }
             Spec::Broken(problem) => Err(BuildError::Broken(problem.clone())),
             Spec::Builtin(_) | Spec::Strategy(_) => unreachable!("these run inside the keeper"),
         }
     }
 
-    fn of_file(self, file: &Path) -> BuildResult<Program> {
+    /// Tells each program which files are the bot's, or a failed build which of them it did not find.
+    fn with_files(self, files: BotFiles, built: BuildResult<Vec<Program>>) -> BuildResult<Vec<Program>> {
+        let files = Arc::new(files);
+        let problem = match built {
+            Ok(ways) => {
+                return Ok(ways.into_iter().map(|way| Program { files: files.clone(), ..way }).collect());
+            }
+            Err(error) => error.into_problem()?,
+        };
+        let search =
+            Search { files: &files, folder: &files.root, may_read: &|path| self.builder.may_read(path) };
+        // A project's sources may have been built on their own, and then the cause is there already.
+        match search.after_build(&problem.evidence).filter(|found| found.cause != problem.cause) {
+            Some(found) => Err(Problem { cause: None, ..problem }.and(found).into()),
+            None => Err(problem.into()),
+        }
+    }
+
+    fn of_file(self, file: &Path) -> BuildResult<Vec<Program>> {
         let folder = folder_of(file);
         if !file.is_file() {
             let hint = format!("{} may be a link that leads nowhere", file.display());
             return Err(Problem::new("it is not a file that can be read").with_evidence([hint]).into());
         }
         if extension_of(file) == "jar" {
-            return self.of_jar(file, &folder);
+            return Ok(vec![self.of_jar(file, &folder)?]);
         }
         if let Some(language) = mend::language_of(file) {
             let is_spoiled = mend::proper_name(file) != file || mend::needs_mending(file);
             let source = if is_spoiled { self.builder.mended_file(file)? } else { file.into() };
             let entry =
                 EntryPoint { root: &folder_of(&source), file: &source, folder: &folder, is_lone: true };
-            return self.one_way_of(self.of_source(language, &entry)?);
+            return self.of_copy(file, language, &entry);
         }
         let problem = foreign::problem_with(file, &folder);
         if source::is_runnable(file) || os::is_executable(file) && problem.is_none() {
             let program =
                 if mend::cannot_start(file) { self.builder.mended_file(file)? } else { file.into() };
-            return Ok(Program::new(self.builder.launch_bare(&program, &folder), None));
+            return Ok(vec![Program::new(self.builder.launch_bare(&program, &folder), None)]);
         }
         Err(problem.unwrap_or_else(foreign::unknown_kind).into())
     }
@@ -107,8 +134,15 @@ impl Preparation<'_> {
 
     /// Builds an entry point, and gives the ways to run it, the likeliest first. None if it has no main after all.
     pub(super) fn ways_to_run(self, entry: &Entry) -> BuildResult<Vec<Program>> {
-        let Entry { label, file, place, way, .. } = entry;
-        let ways = match way {
+        let Entry { label, place, .. } = entry;
+        let ways = self.with_files(BotFiles::of_folder(&place.folder, &place.files), self.of_entry(entry))?;
+        let labelled = |way: Program| Program { entry: way.entry.or_else(|| Some(label.clone())), ..way };
+        Ok(ways.into_iter().map(labelled).collect())
+    }
+
+    fn of_entry(self, entry: &Entry) -> BuildResult<Vec<Program>> {
+        let Entry { file, place, way, .. } = entry;
+        Ok(match way {
             Way::Source(language) => self.of_source_in(place, file, language)?,
             Way::Commands(commands) => {
                 vec![self.builder.by_commands(commands, &place.folder, &place.files)?]
@@ -118,9 +152,7 @@ impl Preparation<'_> {
             Way::Jar => vec![self.of_jar(file, &place.folder)?],
             Way::Executable => vec![self.of_executable(file, &place.folder)?],
             Way::Broken(problem) => return Err(problem.clone().into()),
-        };
-        let labelled = |way: Program| Program { entry: way.entry.or_else(|| Some(label.clone())), ..way };
-        Ok(ways.into_iter().map(labelled).collect())
+        })
     }
 
     fn of_jar(self, jar: &Path, folder: &Path) -> BuildResult<Program> {
@@ -136,6 +168,25 @@ impl Preparation<'_> {
     fn of_source(self, language: &'static Toolchain, entry: &EntryPoint) -> BuildResult<Vec<Program>> {
         let launches = (language.build)(self.builder, entry)?;
         Ok(launches.into_iter().map(|launch| Program::new(launch, Some(language))).collect())
+    }
+
+    /// The `entry` is what mending made of the `original`. A notebook that writes files runs where they are.
+    fn of_copy(
+        self,
+        original: &Path,
+        language: &'static Toolchain,
+        entry: &EntryPoint,
+    ) -> BuildResult<Vec<Program>> {
+        let notebook = mend::is_notebook(original).then(|| Notebook::read(original)).transpose()?;
+        let Some(notebook) = notebook.filter(Notebook::writes_files) else {
+            return self.of_source(language, entry);
+        };
+        let folder = &folder_of(entry.file);
+        let mut ways = Vec::new();
+        for (file, _) in &notebook.scripts(entry.file) {
+            ways.extend(self.of_source(language, &EntryPoint { file, folder, ..*entry })?);
+        }
+        Ok(ways)
     }
 
     fn of_source_in(
@@ -157,8 +208,12 @@ impl Preparation<'_> {
         let root = self.builder.mended_folder(top, Some(file))?;
         let in_copy = |path: &Path| root.join(relative(path, top));
         let folder = if language.runs_among_its_sources { in_copy(folder) } else { folder.into() };
-        let file = mend::proper_name(&in_copy(file));
-        self.of_source(language, &EntryPoint { file: &file, root: &root, folder: &folder, is_lone: false })
+        let copy = mend::proper_name(&in_copy(file));
+        self.of_copy(
+            file,
+            language,
+            &EntryPoint { file: &copy, root: &root, folder: &folder, is_lone: false },
+        )
     }
 
     /// If the project makes no program, or its Makefile fails, its sources are tried on their own.

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use super::bot_files::BotFiles;
 use super::toolchain::Toolchain;
 use crate::process::Launch;
 
@@ -7,12 +10,14 @@ pub struct Program {
     pub launch: Launch,
     /// For advice in the bot's own language.
     pub language: Option<&'static Toolchain>,
+    /// For advice about its own files.
+    pub files: Arc<BotFiles>,
     /// The label of its entry point, unless it was given as a command.
     pub entry: Option<String>,
 }
 
 impl Program {
     pub fn new(launch: Launch, language: Option<&'static Toolchain>) -> Self {
-        Self { launch, language, entry: None }
+        Self { launch, language, files: Arc::default(), entry: None }
     }
 }

@@ -10,6 +10,7 @@ use crate::process::host;
 use crate::process::os::Overuse;
 use crate::protocol::FaultKind;
 use crate::protocol::reply::{self, Question};
+use crate::submission::tells_of_something_missing;
 use crate::util::error::Result;
 use crate::util::lock;
 use crate::util::problem::{Kind, Problem};
@@ -87,8 +88,9 @@ impl Link<'_> {
                 format!("the {} of --game-time", text::limit(limits.game_time().unwrap_or_default())),
             ),
         };
-        let too_slow =
-            |advice: &str| Problem::default().author_can(advice).operator_can(format!("allow more {option}"));
+        let too_slow = |advice: &str| {
+            self.about_chatter().author_can(advice).operator_can(format!("allow more {option}"))
+        };
         let found = match self.about_output() {
             Some(found) if !follows_end || self.has_written() => found,
             _ if follows_end => too_slow(r#"do less on "end" and in a game's first turn"#).with_evidence([
@@ -100,7 +102,7 @@ impl Link<'_> {
         let problem = Problem::new(format!("no reply to turn {number} within {limit}"));
         // What it logged last is no cause of a timeout.
         let logged = Problem { cause: None, ..self.about_stderr() };
-        Ok(Failure::new(FaultKind::Timeout, problem.and(found).and(logged)))
+        Ok(Failure::new(FaultKind::Timeout, problem.and(found).and(logged).and(self.about_letter_case())))
     }
 
     /// Puts the right advice in a timeout whose reply was only held in a buffer. The process is of no use after.
@@ -132,30 +134,65 @@ impl Link<'_> {
         Some(Failure::new(FaultKind::Crash, problem))
     }
 
+    /// Whether it has written more than some debug text.
     fn has_written(&self) -> bool {
-        self.heard.line_count > 0 || !self.lines.pending().is_empty()
+        self.heard.was_last_an_attempt() || self.heard.line_count >= FLOOD || !self.lines.pending().is_empty()
     }
 
     pub(super) fn explain_no_start(&mut self, silence: Silence) -> Result<Box<Failure>> {
         if let Some(failure) = self.past_a_cap() {
             return Ok(failure);
         }
-        if silence == Silence::Ended {
-            let message = "it exited or closed stdout before it answered hello";
-            return Ok(Failure::new(FaultKind::NoStart, self.about_exit()?.with_message(message)));
-        }
-        let logged = self.about_stderr().evidence;
-        let found = match self.about_output() {
-            Some(found) => found,
-            None if self.answers_at_exit(reply::read_ready)? => self.about_buffering(),
-            None => Problem::default()
-                .author_can(r#"answer hello with {"ready":true}"#)
-                .author_can(self.advice(Advice::Flush))
-                .operator_can("allow more --start-time"),
+        let problem = match silence {
+            Silence::Ended => self.about_exit_before_ready()?,
+            Silence::Late => self.about_slow_start()?,
         };
+        Ok(Failure::new(FaultKind::NoStart, problem))
+    }
+
+    fn about_exit_before_ready(&mut self) -> Result<Problem> {
+        let found = self.about_exit()?;
+        let exit = self.process.as_mut().and_then(|process| process.wait(Duration::ZERO));
+        let has_ended_well = exit.is_some_and(|exit| exit.status.success()) && found.cause.is_none();
+        let is_wrong_start = has_ended_well && found.kind == Kind::Mistake;
+        let kind = if is_wrong_start { Kind::WrongStart } else { found.kind.clone() };
+        // What it lacks may be the very module that speaks for it.
+        let has_talked =
+            found.kind == Kind::Mistake && self.has_printed_text() && !self.pipes.has_unread_input();
+        if (is_wrong_start || has_talked) && self.shows_no_sign_of_the_protocol() {
+            let ending = exit.map(|exit| format!("it ended with {exit}"));
+            return Ok(self
+                .not_a_bot()
+                .with_evidence(ending)
+                .with_evidence(self.about_stderr().evidence)
+                .of_kind(kind));
+        }
+        Ok(found.with_message("it exited or closed stdout before it answered hello").of_kind(kind))
+    }
+
+    fn about_slow_start(&mut self) -> Result<Problem> {
+        let logged = self.about_stderr().evidence;
+        let letter_case = self.about_letter_case();
+        let (output, chatter) = (self.about_output(), self.about_chatter());
+        let has_read_hello = !self.pipes.has_unread_input() && !is_debuggers_prompt(self.lines.pending());
+        // The end of its input also brings out the text that a program for people holds in a buffer.
+        let is_buffered = output.is_none() && self.answers_at_exit(reply::read_ready)?;
         let limit = text::limit(self.context.run.limits.start_time().unwrap_or_default());
-        let problem = Problem::new(format!("no \"ready\" within {limit} of hello")).of_kind(Kind::SlowStart);
-        Ok(Failure::new(FaultKind::NoStart, problem.and(found).with_evidence(logged)))
+        let late = Problem::new(format!("no \"ready\" within {limit} of hello"));
+        let problem = if is_buffered {
+            late.and(self.about_buffering())
+        } else if has_read_hello && self.has_printed_text() && self.shows_no_sign_of_the_protocol() {
+            self.not_a_bot().with_evidence([late.message])
+        } else {
+            let usual = || {
+                chatter
+                    .author_can(r#"answer hello with {"ready":true}"#)
+                    .author_can(self.advice(Advice::Flush))
+                    .operator_can("allow more --start-time")
+            };
+            late.and(output.unwrap_or_else(usual)).and(letter_case)
+        };
+        Ok(problem.with_evidence(logged).of_kind(Kind::SlowStart))
     }
 
     pub fn explain_exit_between_games(&mut self) -> Result<Problem> {
@@ -174,10 +211,8 @@ impl Link<'_> {
             .author_can(self.advice(Advice::ReadByLine))
     }
 
-    /// The last line that was no answer, as evidence for something else.
-    fn about_chatter(&self, lead: &str) -> Option<Problem> {
-        let chatter = self.heard.describe(lead)?;
-        Some(Problem::default().with_evidence([&chatter.message]).and(chatter))
+    fn about_chatter(&self) -> Problem {
+        self.heard.describe("its last line was no reply")
     }
 
     /// What it printed or left unread while the keeper waited, if that points to a cause.
@@ -188,32 +223,38 @@ impl Link<'_> {
         }
         if self.heard.line_count >= FLOOD {
             let lines = text::count(self.heard.line_count, "line");
-            return self.about_chatter(&format!("it flooded stdout with {lines}; the last was no reply"));
+            let flood =
+                self.heard.describe(&format!("it flooded stdout with {lines}; the last was no reply"));
+            return Some(flood.author_can("print less, and look for an endless loop"));
         }
-        let chatter = self.about_chatter("its last line was no reply");
         if !pending.is_empty() {
             let text =
                 if pending.trim_ascii().is_empty() { "(only spaces)".into() } else { excerpt(pending) };
-            let unfinished = chatter
-                .unwrap_or_default()
+            let unfinished = self
+                .about_chatter()
                 .with_evidence(["it wrote this with no newline after it, so the line is not finished:"])
                 .with_evidence([format!("  | {text}")]);
             return Some(unfinished.author_can(self.advice(Advice::EndLine)));
         }
-        let unread = || {
-            Problem::default()
+        if self.heard.was_last_an_attempt() {
+            return Some(self.about_chatter());
+        }
+        self.pipes.has_unread_input().then(|| {
+            let option = if self.heard.is_ready { "--move-time" } else { "--start-time" };
+            self.about_chatter()
                 .with_evidence([
                     "it has not read the keeper's line from stdin: it never reads, or is still busy",
                 ])
                 .author_can(self.advice(Advice::ReadByLine))
-        };
-        chatter.or_else(|| self.pipes.has_unread_input().then(unread))
+                .author_can("if it is busy, do less before it reads")
+                .operator_can(format!("if it is busy, allow more {option}"))
+        })
     }
 
     fn about_exit(&mut self) -> Result<Problem> {
-        let mut found = self.about_chatter("its last line was no reply").unwrap_or_default();
+        let mut found = self.about_chatter();
         // A debug print is seldom why it ended, so only an attempt at a reply gets advice.
-        if self.heard.was_last_an_attempt() == Some(false) {
+        if !self.heard.was_last_an_attempt() {
             found.fixes.clear();
         }
         let Some(process) = &mut self.process else { return Ok(found) };
@@ -227,8 +268,15 @@ impl Link<'_> {
             host::check_room(&std::env::temp_dir(), &stderr)?;
         }
         let denials = process.denials();
-        let causes = causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits);
-        Ok(found.and(self.about_stderr()).and(denials).and(causes))
+        let mut logged = self.about_stderr();
+        // It may have done without what it lacked, and failed later for another reason.
+        let is_last_error = logged.cause.as_deref().is_none_or(tells_of_something_missing);
+        let causes = self.about_what_it_lacks().filter(|_| is_last_error).unwrap_or_else(|| {
+            causes::likely(exit, &stderr, self.heard.language, &self.context.run.limits)
+                .and(self.about_letter_case())
+        });
+        logged.cause = causes.cause.clone().or(logged.cause);
+        Ok(found.and(logged).and(denials).and(causes))
     }
 
     pub fn about_stderr(&self) -> Problem {

@@ -4,6 +4,8 @@ mod causes;
 mod chatter;
 mod evidence;
 mod link;
+mod missing_files;
+mod not_a_bot;
 mod outbox;
 mod player;
 mod start;

@@ -32,10 +32,16 @@ impl<'a> Link<'a> {
                 }
             }
         };
+        if let Origin::Program(program) = origin {
+            link.heard.program = Some(program.clone());
+        }
         let form = || r#"{"ready":true}"#.to_owned();
         let deadline = Deadline::new(context.run.limits.start_time(), budget);
         match link.converse(&mut hello, deadline, reply::read_ready, form)? {
-            Awaited::Answer(..) => Ok(Ok(link)),
+            Awaited::Answer(..) => {
+                link.heard.ready(context);
+                Ok(Ok(link))
+            }
             Awaited::Silence(silence) => match budget.and_then(RunBudget::overdraft) {
                 Some(overdraft) if silence == Silence::Late => Ok(Err(overdraft)),
                 _ => Ok(Err(link.explain_no_start(silence)?)),

@@ -16,6 +16,7 @@ use crate::submission::error::BuildResult;
 use crate::submission::listing::{self, extension_of, name_of, relative, stem_of};
 use crate::submission::source;
 use crate::util::error::Attempt;
+use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 
 pub const PYTHON: Toolchain = Toolchain {
@@ -36,11 +37,22 @@ pub const PYTHON: Toolchain = Toolchain {
     },
 };
 
+/// Common modules that pip knows by another name.
+const PACKAGES: [(&str, &str); 5] = [
+    ("bs4", "beautifulsoup4"),
+    ("cv2", "opencv-python"),
+    ("PIL", "pillow"),
+    ("sklearn", "scikit-learn"),
+    ("yaml", "pyyaml"),
+];
+
 /// What the Python on PATH says about itself.
 #[derive(Default, Deserialize)]
 pub struct Installation {
     /// The names that `import` finds without the bot's folder.
     modules: HashSet<String>,
+    /// The names in its standard library, also those that only other systems have. Empty before Python 3.10.
+    standard_modules: HashSet<String>,
     /// Those of its environment and of the Python that this was made from.
     pub prefixes: Vec<PathBuf>,
     /// Where `pip install --user` puts things, and the packages there.
@@ -56,6 +68,7 @@ sys.path = [folder for folder in sys.path if folder]
 import json, pkgutil, site
 print(json.dumps({
     "modules": [module[1] for module in pkgutil.iter_modules()],
+    "standard_modules": list(getattr(sys, "stdlib_module_names", [])),
     "prefixes": [sys.prefix, sys.base_prefix],
     "user_base": site.getuserbase(),
     "user_site": site.getusersitepackages(),
@@ -80,8 +93,30 @@ fn accepts(bytes: &[u8]) -> bool {
 }
 
 fn install_command(line: &str) -> Option<String> {
-    let package = package_after("No module named ", line)?.split('.').next()?;
+    let module = package_after("No module named ", line)?.split('.').next()?;
+    let package = PACKAGES.iter().find(|(name, _)| *name == module).map_or(module, |(_, package)| package);
     Some(format!("{} -m pip install {package}", os::PYTHONS[0]))
+}
+
+/// Why pip cannot supply the module that a line of stderr says is missing, if it cannot.
+pub fn beyond_pip(line: &str) -> Option<Problem> {
+    let module = line.split_once("No module named '")?.1.split('\'').next()?;
+    let top = module.split('.').next()?;
+    let Installation { modules, standard_modules, .. } = installation();
+    let problem = Problem::default().author_can(format!("do without {module}"));
+    if ["google", "google.colab"].contains(&module) {
+        let problem =
+            problem.with_evidence(["google.colab, if that is what it imports, works only in Colab"]);
+        return Some(problem.of_kind(Kind::MissingPart));
+    }
+    if standard_modules.contains(top) {
+        let lack =
+            format!("the standard library of this machine's Python has no {module}, and pip cannot add it");
+        return Some(problem.with_evidence([lack]).of_kind(Kind::MissingPart));
+    }
+    let namesakes = standard_modules.iter().chain(modules).filter(|name| name.eq_ignore_ascii_case(top));
+    let real = namesakes.min().filter(|_| !modules.contains(top))?;
+    Some(Problem::default().author_can(format!("write {real}, not {top}: letter case matters in an import")))
 }
 
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
@@ -93,8 +128,12 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let has_relative_import =
         source::text_of(entry.file).lines().any(|line| line.trim_start().starts_with("from ."));
     for (module, search_path) in module_names(builder, entry)? {
-        let way = importing_from(builder.launch(&python, ["-m", &module], entry.folder), &search_path);
-        // Such a file cannot run as a script, and the first way is the one whose failure is shown.
+        let mut way = importing_from(builder.launch(&python, ["-m", &module], entry.folder), &search_path);
+        // `-m` looks in the current folder first, where `guesser.py` would hide the package `guesser`.
+        if module.split_once('.').is_some_and(|(top, _)| entry.folder.join(format!("{top}.py")).is_file()) {
+            way = way.with_variable("PYTHONSAFEPATH", "1");
+        }
+        // Such a file cannot run as a script, though it may get as far as answering `hello`.
         ways.insert(if has_relative_import { ways.len() - 1 } else { ways.len() }, way);
     }
     // An environment from another machine has no Python that works here, but its plain modules do.

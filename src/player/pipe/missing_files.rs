@@ -1,0 +1,53 @@
+//! Explains a fault by a file or a module of the bot's own that it did not find.
+
+use std::path::Path;
+
+use super::Link;
+use crate::player::Failure;
+use crate::submission::Search;
+use crate::util::files;
+use crate::util::problem::{Kind, Problem};
+
+impl Link<'_> {
+    fn search<T>(&self, look: impl FnOnce(Search) -> T) -> Option<T> {
+        let program = self.heard.program.as_ref()?;
+        let may_read = |path: &Path| {
+            let path = files::resolve(path);
+            program.launch.sandbox.as_ref().is_none_or(|sandbox| sandbox.can_read(&path))
+                && !self.context.run.surroundings.is_confidential(&path)
+        };
+        Some(look(Search { files: &program.files, folder: &program.launch.folder, may_read: &may_read }))
+    }
+
+    /// The explanation, if its stderr names something missing that is no package to install.
+    pub(super) fn about_what_it_lacks(&self) -> Option<Problem> {
+        let stderr = self.process.as_ref()?.stderr.last_text();
+        self.search(|search| search.after_run(&stderr))?
+    }
+
+    /// An interpreter's error names the file that is missing, so with one the code is not searched.
+    fn about_names_in_its_code(&self) -> Problem {
+        let is_interpreted = self.heard.language.is_some_and(|language| !language.is_compiled);
+        let has_error =
+            || self.process.as_ref().is_some_and(|process| process.stderr.last_words().cause.is_some());
+        if is_interpreted && has_error() {
+            return Problem::default();
+        }
+        self.search(|search| search.in_code()).unwrap_or_default()
+    }
+
+    /// For a fault that is not known to be about a file: a bot may go on without one.
+    pub(super) fn about_letter_case(&self) -> Problem {
+        let found = self.about_what_it_lacks().filter(|found| found.cause.is_some());
+        Problem {
+            cause: None,
+            kind: Kind::Mistake,
+            ..found.unwrap_or_else(|| self.about_names_in_its_code())
+        }
+    }
+
+    #[cold]
+    pub fn explain_illegal(&self, failure: Box<Failure>) -> Box<Failure> {
+        Failure::new(failure.kind, failure.problem.and(self.about_letter_case()))
+    }
+}

@@ -1,0 +1,41 @@
+//! Tells a program that was not written for the protocol, such as a game for people, from a bot with a mistake.
+
+use super::Link;
+use crate::games::secret_keeper::looks_like_a_keeper;
+use crate::protocol::reply::Chatter;
+use crate::util::problem::Problem;
+use crate::util::text::excerpt;
+
+impl Link<'_> {
+    /// The first thing that it printed, which may be a prompt with no newline.
+    fn first_text(&self) -> Option<String> {
+        let line = self.heard.first_line.as_ref().filter(|(why, _)| *why != Chatter::Blank);
+        let pending = self.lines.pending().trim_ascii();
+        line.map(|(_, line)| line.clone()).or_else(|| (!pending.is_empty()).then(|| excerpt(pending)))
+    }
+
+    pub(super) fn has_printed_text(&self) -> bool {
+        self.first_text().is_some()
+    }
+
+    /// Whether nothing that it printed was meant as JSON, and its code has no answer to `hello`.
+    pub(super) fn shows_no_sign_of_the_protocol(&self) -> bool {
+        let is_in_code = self.heard.program.as_ref().is_some_and(|program| program.files.mention_ready());
+        !self.heard.has_tried && !self.lines.pending().trim_ascii().starts_with(b"{") && !is_in_code
+    }
+
+    pub(super) fn not_a_bot(&self) -> Problem {
+        let problem = Problem::new("it does not speak the keeper's protocol")
+            .author_can(r#"read JSON lines on stdin and answer each, first hello with {"ready":true}: see protocol.md"#)
+            .author_can("start from the working bot that `keeper new LANGUAGE DIR` writes");
+        let Some(text) = self.first_text() else {
+            return problem.with_evidence(["it printed nothing"]);
+        };
+        let problem = problem.with_evidence(["it printed no JSON, and began with:", &format!("  | {text}")]);
+        if looks_like_a_keeper(&text) {
+            return problem
+                .operator_can("if it keeps the secret, test it with `keeper check --secret-keeper`");
+        }
+        problem
+    }
+}
