@@ -39,7 +39,7 @@ impl BotFiles {
             file.is_file() && (mend::is_source(file) || foreign::is_source(file) || source::is_runnable(file))
         };
         let mut sources: Vec<PathBuf> =
-            self.files.iter().cloned().filter(is_code).take(MAX_SOURCES).collect();
+            self.files.iter().filter(|file| is_code(file)).take(MAX_SOURCES).cloned().collect();
         let mut searched = 0;
         while self.is_lone && searched < sources.len().min(MAX_SOURCES) {
             let text = source::text_of(&sources[searched]);
@@ -63,9 +63,10 @@ impl BotFiles {
         inner.chain([&*self.root]).collect()
     }
 
-    /// Whether its code has the key of the answer to `hello`.
-    pub fn mention_ready(&self) -> bool {
-        self.sources().iter().any(|file| has_ready_as_key(&source::text_of(file)))
+    /// Whether its code has the key of the answer to `hello`. `None` if there is no code to see, as in a jar.
+    pub fn mention_ready(&self) -> Option<bool> {
+        let sources = self.sources();
+        (!sources.is_empty()).then(|| sources.iter().any(|file| has_ready_as_key(&source::text_of(file))))
     }
 }
 

@@ -261,7 +261,7 @@ fn way_to_run(file: &Path, place: &Place) -> Option<Way> {
         Some(Way::Source(language))
     } else if extension_of(file) == "jar" {
         Some(Way::Jar)
-    } else if let Some(problem) = foreign::problem_with(file, &place.folder) {
+    } else if let Some(problem) = foreign::problem_with(file, &place.folder, &place.files) {
         Some(Way::Broken(problem))
     } else {
         (file.extension().is_none() && source::is_runnable(file) || is_run_script(file))

@@ -1,11 +1,13 @@
 //! What to say about files that the keeper cannot make a bot of, and about tools that are not there.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::builder::missing_tool;
 use super::listing::{extension_of, name_of, relative};
 use super::toolchain;
 use crate::util::problem::{Fixer, Problem};
+use crate::util::text;
 
 /// A language that the keeper cannot build by itself.
 struct Foreign {
@@ -23,7 +25,7 @@ const LANGUAGES: &[Foreign] = &[
         name: "Kotlin",
         extension: "kt",
         manifest: &[
-            r#"build = ["kotlinc", ".", "-include-runtime", "-d", "bot.jar"]"#,
+            r#"build = ["kotlinc", SOURCES, "-include-runtime", "-d", "bot.jar"]"#,
             r#"run = ["java", "-jar", "bot.jar"]"#,
         ],
     },
@@ -113,7 +115,8 @@ pub fn unknown_kind() -> Problem {
 }
 
 /// Why a file in a folder does not play, and the fix. `None` if it is not a kind that the keeper knows of.
-pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
+/// `files` are those that were handed in with it.
+pub fn problem_with(file: &Path, folder: &Path, files: &[PathBuf]) -> Option<Problem> {
     if is_archive(file) {
         let problem = Problem::new(CANNOT_RUN).because(format!("the keeper cannot unpack {}", name_of(file)));
         return Some(problem.author_can("pack the bot as a .zip or a .tar.gz"));
@@ -126,7 +129,7 @@ pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
         format!("the source, renamed to {},", name_of(&bare))
     };
     let advice = format!("hand in a folder that has {source} and a bot.toml such as this:");
-    let lines = manifest_for(language, &bare, folder);
+    let lines = manifest_for(language, &bare, folder, files);
     let problem = Problem::new(CANNOT_RUN).because(format!(
         "{} is {}, which the keeper cannot build by itself",
         name_of(file),
@@ -136,7 +139,7 @@ pub fn problem_with(file: &Path, folder: &Path) -> Option<Problem> {
 }
 
 /// The lines of a `bot.toml` at the top of the folder that builds and runs this file.
-fn manifest_for(language: &Foreign, file: &Path, folder: &Path) -> Vec<String> {
+fn manifest_for(language: &Foreign, file: &Path, folder: &Path, files: &[PathBuf]) -> Vec<String> {
     let holders = || file.ancestors().skip(1).take_while(|holder| holder.starts_with(folder));
     let project = PROJECTS.iter().filter(|(extension, ..)| *extension == language.extension).find_map(
         |&(_, ending, lines)| {
@@ -149,6 +152,13 @@ fn manifest_for(language: &Foreign, file: &Path, folder: &Path) -> Vec<String> {
     let quoted = |path: &Path| serde_json::Value::from(path.to_string_lossy().replace('\\', "/")).to_string();
     let filled = |word: &str| match word {
         "FILE" => quoted(source),
+        // Some releases of kotlinc refuse `.`, so the files and folders at the top are named.
+        "SOURCES" => {
+            let others = files.iter().filter(|other| extension_of(other) == language.extension);
+            let all = others.map(|other| relative(other, folder)).chain([source]);
+            let tops: BTreeSet<&Path> = all.filter_map(|path| path.iter().next()).map(Path::new).collect();
+            text::join(tops.into_iter().map(quoted), ", ")
+        }
         "PROJECT" => quoted(relative(&project, folder)),
         "SCRIPT" => quoted(&Path::new("out").join(source).with_extension("js")),
         "SEARCH" => quoted(format!("-i./{}", source.parent().unwrap_or(source).display()).as_ref()),

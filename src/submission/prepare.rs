@@ -82,7 +82,7 @@ impl Preparation<'_> {
                 EntryPoint { root: &folder_of(&source), file: &source, folder: &folder, is_lone: true };
             return self.of_copy(file, language, &entry);
         }
-        let problem = foreign::problem_with(file, &folder);
+        let problem = foreign::problem_with(file, &folder, &[]);
         if source::is_runnable(file) || os::is_executable(file) && problem.is_none() {
             let program =
                 if mend::cannot_start(file) { self.builder.mended_file(file)? } else { file.into() };

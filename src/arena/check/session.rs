@@ -127,7 +127,7 @@ impl<'a, G: Playable> Session<'a, G> {
         );
         add_unknown_key(&mut lines, self.is_futuristic);
         match self.link.await_reply(&self.game, due, &mut &lines[..], Deadline::new(limit, None))? {
-            Awaited::Answer(answer, _) => Ok(answer.map_err(|failure| self.link.explain_illegal(failure))),
+            Awaited::Answer(answer, _) => Ok(answer.map_err(|failure| self.link.explain_illegal(*failure))),
             Awaited::Silence(Silence::Ended) if follows_end && self.link.past_a_cap().is_none() => {
                 self.early_exit = Some(self.link.explain_exit_between_games()?.lines());
                 match Self::open(&self.game, self.subject, self.is_futuristic)? {

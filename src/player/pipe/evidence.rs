@@ -159,15 +159,12 @@ impl Link<'_> {
         // What it lacks may be the very module that speaks for it.
         let has_talked =
             found.kind == Kind::Mistake && self.has_printed_text() && !self.pipes.has_unread_input();
-        if (is_wrong_start || has_talked) && self.shows_no_sign_of_the_protocol() {
-            let ending = exit.map(|exit| format!("it ended with {exit}"));
-            return Ok(self
-                .not_a_bot()
-                .with_evidence(ending)
-                .with_evidence(self.about_stderr().evidence)
-                .of_kind(kind));
+        let usual = found.with_message("it exited or closed stdout before it answered hello").of_kind(kind);
+        if !is_wrong_start && !has_talked {
+            return Ok(usual);
         }
-        Ok(found.with_message("it exited or closed stdout before it answered hello").of_kind(kind))
+        let ending = exit.map(|exit| format!("it ended with {exit}"));
+        Ok(self.unless_not_a_bot(usual, ending.into_iter().chain(self.about_stderr().evidence).collect()))
     }
 
     fn about_slow_start(&mut self) -> Result<Problem> {
@@ -178,20 +175,19 @@ impl Link<'_> {
         // The end of its input also brings out the text that a program for people holds in a buffer.
         let is_buffered = output.is_none() && self.answers_at_exit(reply::read_ready)?;
         let limit = text::limit(self.context.run.limits.start_time().unwrap_or_default());
-        let late = Problem::new(format!("no \"ready\" within {limit} of hello"));
-        let problem = if is_buffered {
-            late.and(self.about_buffering())
-        } else if has_read_hello && self.has_printed_text() && self.shows_no_sign_of_the_protocol() {
-            self.not_a_bot().with_evidence([late.message])
-        } else {
-            let usual = || {
-                chatter
-                    .author_can(r#"answer hello with {"ready":true}"#)
-                    .author_can(self.advice(Advice::Flush))
-                    .operator_can("allow more --start-time")
-            };
-            late.and(output.unwrap_or_else(usual)).and(letter_case)
+        let late = format!("no \"ready\" within {limit} of hello");
+        let found = match output {
+            Some(found) => found,
+            None if is_buffered => self.about_buffering(),
+            None => chatter
+                .author_can(r#"answer hello with {"ready":true}"#)
+                .author_can(self.advice(Advice::Flush))
+                .operator_can("allow more --start-time"),
         };
+        let mut problem = Problem::new(&late).and(found).and(letter_case);
+        if !is_buffered && has_read_hello && self.has_printed_text() {
+            problem = self.unless_not_a_bot(problem, vec![late]);
+        }
         Ok(problem.with_evidence(logged).of_kind(Kind::SlowStart))
     }
 

@@ -47,7 +47,7 @@ impl Link<'_> {
     }
 
     #[cold]
-    pub fn explain_illegal(&self, failure: Box<Failure>) -> Box<Failure> {
+    pub fn explain_illegal(&self, failure: Failure) -> Box<Failure> {
         Failure::new(failure.kind, failure.problem.and(self.about_letter_case()))
     }
 }

@@ -6,6 +6,8 @@ use crate::protocol::reply::Chatter;
 use crate::util::problem::Problem;
 use crate::util::text::excerpt;
 
+const STARTER: &str = "start from the working bot that `keeper new LANGUAGE DIR` writes";
+
 impl Link<'_> {
     /// The first thing that it printed, which may be a prompt with no newline.
     fn first_text(&self) -> Option<String> {
@@ -18,16 +20,25 @@ impl Link<'_> {
         self.first_text().is_some()
     }
 
-    /// Whether nothing that it printed was meant as JSON, and its code has no answer to `hello`.
-    pub(super) fn shows_no_sign_of_the_protocol(&self) -> bool {
-        let is_in_code = self.heard.program.as_ref().is_some_and(|program| program.files.mention_ready());
-        !self.heard.has_tried && !self.lines.pending().trim_ascii().starts_with(b"{") && !is_in_code
+    /// Replaces the `usual` account of a program that ended well or talked in place of answering `hello`, if nothing
+    /// that it printed was meant as JSON and its code has no such answer. The `facts` are kept.
+    pub(super) fn unless_not_a_bot(&self, usual: Problem, facts: Vec<String>) -> Problem {
+        if self.heard.has_tried || self.lines.pending().trim_ascii().starts_with(b"{") {
+            return usual;
+        }
+        match self.heard.program.as_ref().and_then(|program| program.files.mention_ready()) {
+            Some(true) => usual,
+            Some(false) => self.not_a_bot().with_evidence(facts).of_kind(usual.kind),
+            None => usual.author_can(format!(
+                "if it does not speak the keeper's protocol, see protocol.md, or {STARTER}"
+            )),
+        }
     }
 
-    pub(super) fn not_a_bot(&self) -> Problem {
+    fn not_a_bot(&self) -> Problem {
         let problem = Problem::new("it does not speak the keeper's protocol")
-            .author_can(r#"read JSON lines on stdin and answer each, first hello with {"ready":true}: see protocol.md"#)
-            .author_can("start from the working bot that `keeper new LANGUAGE DIR` writes");
+            .author_can(r#"read JSON lines on stdin, and answer hello with {"ready":true}: see protocol.md"#)
+            .author_can(STARTER);
         let Some(text) = self.first_text() else {
             return problem.with_evidence(["it printed nothing"]);
         };

@@ -122,7 +122,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                     if let Some(problem) = exit_between_games {
                         self.context.warn(Topic::EarlyExit, problem);
                     }
-                    return Ok(answer.map_err(|failure| link.explain_illegal(failure)));
+                    return Ok(answer.map_err(|failure| link.explain_illegal(*failure)));
                 }
                 Awaited::Silence(silence) => silence,
             };

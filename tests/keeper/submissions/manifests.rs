@@ -35,13 +35,16 @@ fn the_offer_for_typescript_plays() {
 }
 
 #[test]
-fn the_offer_follows_a_project_file_and_an_added_txt() {
+fn the_offer_names_the_files_that_were_handed_in() {
     let class = Class::new();
     class.add("project/src/Program.cs", "");
     class.add("project/src/My Bot.csproj", "");
     class.add("project/words.txt", "");
     class.add("Main.kt.txt", "");
+    class.add("kotlin/Main.kt", "ready");
+    class.add("kotlin/lib/Book.kt", "");
     class.run(&class.everyone(), "").exits(1);
     class.did_not_start("project", r#""build", "src/My Bot.csproj","#);
+    class.did_not_start("kotlin", r#"["kotlinc", "Main.kt", "lib", "-"#);
     assert!(class.run("hw/Main.kt.txt", "").exits(1).err.contains("renamed to Main.kt"));
 }

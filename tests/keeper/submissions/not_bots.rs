@@ -56,6 +56,12 @@ fn a_bot_with_a_mistake_is_not_told_so() {
 }
 
 #[test]
+fn a_program_whose_code_cannot_be_seen_gets_no_verdict() {
+    let ran = Class::new().run("\"sh -c 'read line; echo thinking; exit 1'\"", "").exits(1);
+    ran.says("no_start: it exited").says("fix: if it does not speak").says("keeper new");
+}
+
+#[test]
 fn text_before_ready_is_debug_text_once_the_bot_answers() {
     needs!("python3");
     let class = Class::new();
