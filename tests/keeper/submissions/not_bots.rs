@@ -57,7 +57,7 @@ fn a_bot_with_a_mistake_is_not_told_so() {
 
 #[test]
 fn a_program_whose_code_cannot_be_seen_gets_no_verdict() {
-    let ran = Class::new().run("\"sh -c 'read line; echo thinking; exit 1'\"", "").exits(1);
+    let ran = Class::new().desk.keeper("run \"sh -c 'read line; echo thinking; exit 1'\"").exits(1);
     ran.says("no_start: it exited").says("fix: if it does not speak").says("keeper new");
 }
 
