@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::record::{is_record, refuse_replacing_other_file};
-use crate::submission::bot_files::is_source;
+use crate::submission::is_source;
 use crate::submission::spec::Bot;
 use crate::util::error::{Result, invalid};
 use crate::util::files;

@@ -1,144 +1,97 @@
-//! Finds the files that a bot consists of, without building it.
-//!
-//! A folder's files are all its own. A lone file shares its folder with anything at all, so only the neighbours that it
-//! names count.
+//! Which files are a bot's own, for explaining why it failed. None is read before it does.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::archive::is_archive;
-use super::listing::{self, extension_of, name_of, relative, stem_of};
-use super::manifest::is_manifest;
-use super::spec::{Bot, Spec};
-use super::{mend, source, toolchain};
-use crate::util::files::{folder_of, resolve};
+use super::copy::neighbours_of;
+use super::listing::{name_of, stem_of};
+use super::{foreign, mend, source};
+use crate::util::problem::Problem;
 
-/// A file in one of these languages is built with its neighbours, whether or not it names them.
-const LINKED: [&str; 5] = ["c", "cc", "cpp", "cxx", "go"];
+/// No more of a bot's code is searched than this many files.
+const MAX_SOURCES: usize = 256;
 
-/// To name a folder is to name these in it.
-const PACKAGE_FILES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
-
-/// Whether a file is in one of the languages that bots are written in.
-pub fn is_source(file: &Path) -> bool {
-    mend::language_of(file).is_some() || ["h", "hpp"].contains(&&*extension_of(file))
-}
-
-/// Whether a file is a program or goes into one, and so is nothing that a bot writes while it plays.
-pub fn is_code(file: &Path) -> bool {
-    let is_part_of_build =
-        is_manifest(file) || toolchain::is_project_file(file) || extension_of(file) == "jar";
-    is_source(file) || is_part_of_build || is_archive(file) || source::is_runnable(file)
-}
-
-/// Finds the files of one run's bots.
+/// The files of one bot.
+#[derive(Default)]
 pub struct BotFiles {
-    entrants: HashSet<PathBuf>,
-    left_out: Vec<PathBuf>,
-    /// For each folder, its entries by the first word of their names. A thousand bots may share one folder.
-    listings: HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>,
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    /// The top of its folder, or the folder that holds its lone file.
+    pub(super) root: PathBuf,
+    files: Vec<PathBuf>,
+    /// Whether the neighbours of its `files` may be anybody's.
+    pub(super) is_lone: bool,
+    /// What a search of its code for names in the wrong case gave. A bot may fail in every game.
+    pub(super) suspicion: OnceLock<Problem>,
 }
 
 impl BotFiles {
-    pub fn new(bots: &[Bot], left_out: &[PathBuf]) -> Self {
-        Self {
-            entrants: bots.iter().flat_map(|bot| bot.spec.paths()).map(resolve).collect(),
-            left_out: left_out.iter().map(|path| resolve(path)).collect(),
-            listings: HashMap::new(),
-        }
+    pub(super) fn of_folder(root: &Path, files: &[PathBuf]) -> Self {
+        Self { root: root.into(), files: files.into(), ..Self::default() }
     }
 
-    /// Each under a name that stays the same if the whole bot is moved.
-    pub fn of(&mut self, spec: &Spec) -> BTreeMap<String, PathBuf> {
-        let mut starts: Vec<PathBuf> = spec.paths().into_iter().map(resolve).collect();
-        let home = match starts.first() {
-            Some(start) if start.is_dir() => start.clone(),
-            Some(start) => folder_of(start),
-            None => resolve(Path::new(".")),
+    pub(super) fn of_lone(root: &Path, files: Vec<PathBuf>) -> Self {
+        Self { root: root.into(), files, is_lone: true, ..Self::default() }
+    }
+
+    /// Its code, which for a lone file includes the neighbours that it names.
+    pub(super) fn sources(&self) -> Vec<PathBuf> {
+        let is_code = |file: &PathBuf| {
+            file.is_file() && (mend::is_source(file) || foreign::is_source(file) || source::is_runnable(file))
         };
-        let mut files = Vec::new();
-        if let Spec::Command(words) = spec {
-            starts.extend(self.named_in(&words.join(" "), &resolve(Path::new("."))));
-            files.extend(which::which(&words[0]));
+        let mut sources: Vec<PathBuf> =
+            self.files.iter().filter(|file| is_code(file)).take(MAX_SOURCES).cloned().collect();
+        let mut searched = 0;
+        while self.is_lone && searched < sources.len().min(MAX_SOURCES) {
+            let text = source::text_of(&sources[searched]);
+            let mut named = neighbours_of(&sources[searched]);
+            named.retain(|file| {
+                let is_named = || text.contains(&name_of(file)) || source::imports(&text, &stem_of(file));
+                !sources.contains(file) && is_named() && is_code(file)
+            });
+            sources.extend(named);
+            searched += 1;
         }
-        let mut seen: HashSet<PathBuf> = starts.iter().cloned().collect();
-        while let Some(path) = starts.pop() {
-            if path.is_dir() {
-                files.extend(listing::own_files(&path));
-            } else {
-                starts.extend(self.used_by(&path).into_iter().filter(|used| seen.insert(used.clone())));
-                files.push(path);
-            }
-        }
-        files.retain(|file| !self.left_out.iter().any(|output| file.starts_with(output)));
-        files.into_iter().map(|file| (relative(&file, &home).to_string_lossy().into(), file)).collect()
+        sources
     }
 
-    /// The neighbours that a file may use.
-    fn used_by(&mut self, file: &Path) -> Vec<PathBuf> {
-        if !file.is_file() || !is_code(file) || is_archive(file) {
-            return Vec::new();
-        }
-        let folder = folder_of(file);
-        let mut used = self.named_in(&source::text_of(file), &folder);
-        let extension = extension_of(file);
-        if LINKED.contains(&&*extension) {
-            let neighbours = self.listings[&folder].values().flatten();
-            used.extend(
-                neighbours
-                    .filter(|path| !self.entrants.contains(*path) && extension_of(path) == extension)
-                    .cloned(),
-            );
-        }
-        used
+    /// The folders from which an import or an `#include` may start, the outermost first.
+    pub(super) fn folders(&self) -> BTreeSet<&Path> {
+        let inner = self.files.iter().flat_map(|file| {
+            let is_own = |folder: &&Path| folder.starts_with(&self.root);
+            file.parent().into_iter().chain(file.ancestors().skip(2).take_while(is_own))
+        });
+        inner.chain([&*self.root]).collect()
     }
 
-    /// The files that a text names, in a folder or in those below it that it names too.
-    fn named_in(&mut self, text: &str, folder: &Path) -> Vec<PathBuf> {
-        let words: HashSet<&str> = words(text).collect();
-        let mut files = Vec::new();
-        let mut folders = vec![folder.to_owned()];
-        while let Some(current) = folders.pop() {
-            let listing = self.listings.entry(current.clone()).or_insert_with(|| listing_of(&current));
-            let candidates = words.iter().filter_map(|word| listing.get(*word)).flatten();
-            for path in candidates.filter(|path| names(text, path, self.entrants.contains(*path))) {
-                if path.is_file() {
-                    files.push(path.clone());
-                } else if !path.is_symlink() {
-                    files.extend(
-                        PACKAGE_FILES.map(|name| path.join(name)).into_iter().filter(|file| file.is_file()),
-                    );
-                    folders.push(path.clone());
-                }
-            }
-        }
-        files
+    /// Whether its code has the key of the answer to `hello`. `None` if there is no code to see, as in a jar.
+    pub fn mention_ready(&self) -> Option<bool> {
+        let sources = self.sources();
+        (!sources.is_empty()).then(|| sources.iter().any(|file| has_ready_as_key(&source::text_of(file))))
     }
 }
 
-/// A text names data by its whole name, and a module or a folder also without an extension.
-fn names(text: &str, path: &Path, is_rival: bool) -> bool {
-    let stem = stem_of(path);
-    let has_whole_name = path.extension().is_some() && text.contains(&name_of(path));
-    // A rival that is called `b` is not meant by every variable of that name.
-    if is_rival {
-        return has_whole_name || source::imports(text, &stem);
-    }
-    let is_module = is_source(path) || extension_of(path) == "class" || path.extension().is_none();
-    has_whole_name || is_module && text.contains(&stem)
+/// True of `"ready"`, `ready: true` and `ready=True`, and not of "Are you ready?".
+fn has_ready_as_key(code: &str) -> bool {
+    code.match_indices("ready").any(|(at, word)| {
+        let (before, after) = (&code[..at], &code[at + word.len()..]);
+        let value = after.trim_start_matches([' ', ':', '=', '>']);
+        before.ends_with(['"', '\'']) && after.starts_with(['"', '\'', '\\'])
+            || !before.ends_with(char::is_alphanumeric)
+                && ["true", "True", "bool"].iter().any(|word| value.starts_with(word))
+    })
 }
 
-fn listing_of(folder: &Path) -> HashMap<String, Vec<PathBuf>> {
-    let mut listing: HashMap<String, Vec<PathBuf>> = HashMap::new();
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in paths.filter(|path| !listing::is_litter(path)) {
-        let first_word = words(&name_of(&path)).next().unwrap_or_default().to_owned();
-        listing.entry(first_word).or_default().push(path);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ready_in_a_sentence_is_no_key() {
+        for code in [r#"puts("{\"ready\":true}")"#, "{'ready': 1}", "{ ready: true }", "dict(ready=True)"] {
+            assert!(has_ready_as_key(code), "{code}");
+        }
+        for code in ["input('Are you ready?')", r#"puts("Get ready")"#, "already = True", "if ready:"] {
+            assert!(!has_ready_as_key(code), "{code}");
+        }
     }
-    listing
 }

@@ -124,7 +124,7 @@ impl Builder<'_> {
                 Ok(Manifest { entry: Some(entry), .. }) => {
                     return match place.file_at(&entry).filter(|file| !is_manifest(file)) {
                         Some(file) => self.entries_at(place, file),
-                        None => broken(manifest::missing_entry(&entry)),
+                        None => broken(manifest::missing_entry(&entry, &place.folder, &place.files)),
                     };
                 }
                 Ok(_) => {}
@@ -261,7 +261,7 @@ fn way_to_run(file: &Path, place: &Place) -> Option<Way> {
         Some(Way::Source(language))
     } else if extension_of(file) == "jar" {
         Some(Way::Jar)
-    } else if let Some(problem) = foreign::problem_with(file, &place.folder) {
+    } else if let Some(problem) = foreign::problem_with(file, &place.folder, &place.files) {
         Some(Way::Broken(problem))
     } else {
         (file.extension().is_none() && source::is_runnable(file) || is_run_script(file))

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::bot_files::{BotFiles, is_code};
 use super::cache::Key;
+use super::file_finder::{FileFinder, is_code};
 use super::spec::{Bot, Spec};
 
 /// A larger file of data is known by its size and date.
@@ -26,7 +26,7 @@ pub struct Version {
 impl Version {
     /// One for each bot. The `outputs` are the run's own, and no bot's files.
     pub fn of_all(bots: &[Bot], outputs: &[PathBuf]) -> Vec<Self> {
-        let mut finder = BotFiles::new(bots, outputs);
+        let mut finder = FileFinder::new(bots, outputs);
         bots.iter().map(|bot| Self::of(bot, finder.of(&bot.spec))).collect()
     }
 

@@ -149,6 +149,9 @@ fn unpacked_class(archive: &Path, cancel: &Cancel) -> Result<PathBuf> {
             "{name} holds over {limit} or {MAX_CLASS_FILES} files; unpack it yourself, and name the folder"
         );
     }
+    if problem.kind == Kind::UnsupportedArchive {
+        invalid!("cannot unpack {name}: {}; unpack it yourself, and name the folder", problem.message);
+    }
     let detail = problem.evidence.join("; ");
     invalid!("cannot unpack {name}: {} ({detail}); download it again, or name a folder", problem.message)
 }

@@ -33,6 +33,9 @@ impl<'a> Link<'a> {
                 }
             }
         };
+        if let Origin::Program(program) = origin {
+            link.heard.program = Some(program.clone());
+        }
         let form = || r#"{"ready":true}"#.to_owned();
         let deadline = Deadline::new(context.run.limits.start_time(), budget);
         let awaited = link.converse(&mut &*hello, deadline, reply::read_ready, form)?;
@@ -54,7 +57,10 @@ impl<'a> Link<'a> {
             return Self::open(Origin::Program(&roomy), context, hello, budget);
         }
         match awaited {
-            Awaited::Answer(..) => Ok(Ok(link)),
+            Awaited::Answer(..) => {
+                link.heard.ready(context);
+                Ok(Ok(link))
+            }
             Awaited::Silence(silence) => match budget.and_then(RunBudget::overdraft) {
                 Some(overdraft) if silence == Silence::Late => Ok(Err(overdraft)),
                 _ => Ok(Err(link.explain_no_start(silence)?)),
