@@ -75,8 +75,11 @@ impl<'a> UnfinishedRecord<'a> {
         lock_file(&file, path)?;
         let mut comparison = Writer::new(Comparison::with(path)?, path, &header)?;
         let origin = Origin::of(path, &header);
+        let last_game = file.metadata().and_then(|file| file.modified()).at("read", path)?;
         let is_same = |(place, bot): (usize, &Bot)| match &origin {
-            Some(origin) => origin.versions.get(place).is_some_and(|old| old.is_still(&versions[place])),
+            Some(origin) => {
+                origin.versions.get(place).is_some_and(|old| old.is_still(&versions[place], last_game))
+            }
             // A built-in has no files, and under its own name it is no other bot.
             None => matches!(bot.spec, Spec::Builtin(_)) && !bot.is_named,
         };

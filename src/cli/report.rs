@@ -1,12 +1,13 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::options::Gates;
+use super::options::{Gates, MAX_SEED_FILE};
 use super::{Verdict, console};
 use crate::arena::outputs;
 use crate::record::{Reader, derived_file};
 use crate::report::{Format, Readers, Report, Request};
+use crate::seed::Seed;
 use crate::stats::By;
-use crate::util::error::Result;
+use crate::util::error::{Result, invalid};
 use crate::util::files::{self, Replacement};
 
 /// Turn a record into a leaderboard, a spreadsheet or a web page
@@ -44,6 +45,9 @@ impl Args {
             outputs::refuse_replacing_work(out)?;
         }
         let record = Reader::open(&self.record)?;
+        if let Some(out) = self.out.as_deref().filter(|out| holds_seed(out, &record.header().seed)) {
+            invalid!("{} holds the record's seed, so it is not replaced; choose another name", out.display());
+        }
         self.gates.check(&record.header().rules)?;
         let author = self.bot.as_deref().map(|name| record.header().place_of(name)).transpose()?;
         let request = Request {
@@ -63,4 +67,8 @@ impl Args {
         }
         Ok(Verdict::passed_if(has_passed))
     }
+}
+
+fn holds_seed(file: &Path, seed: &Seed) -> bool {
+    file.is_file() && files::read_text(file, MAX_SEED_FILE).is_ok_and(|text| text.trim() == seed.as_str())
 }

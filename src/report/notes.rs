@@ -38,7 +38,11 @@ pub fn explanations(standings: &Standings) -> Vec<String> {
 
 fn exactness_note(standings: &Standings) -> Option<String> {
     let exact = || standings.bots.iter().filter(|bot| bot.is_exact);
-    let condition = if exact().all(|bot| bot.has_no_dice) { "" } else { " if the bot does not use its seed" };
+    let condition = match standings.header.ask_once {
+        _ if exact().all(|bot| bot.has_no_dice) => "",
+        true => " if the bot does not use its seed, and keeps no state between turns",
+        false => " if the bot does not use its seed",
+    };
     let about_others = "a bot that plays by chance, or left games unplayed, has no exact mean";
     standings.header.games.is_exhaustive().then(|| match exact().count() {
         0 => format!("Every secret was dealt once, but {about_others}."),
@@ -54,9 +58,10 @@ fn exactness_note(standings: &Standings) -> Option<String> {
 fn lead_note(standings: &Standings) -> String {
     let compared = match standings.by {
         _ if standings.header.ranked() < standings.header.bots.len() => "points against the opponents",
+        _ if standings.is_round_robin() && standings.bots.len() == 2 => "points",
         _ if standings.is_round_robin() => "points against the whole field (not their games with each other)",
-        By::Mean => "scores in the same games",
-        By::Skill => "skill in the same games",
+        By::Mean => "scores, game by game",
+        By::Skill => "skill, game by game",
     };
     format!("Lead compares a bot with the one below it, by their {compared}. A clear one is 95% sure.")
 }

@@ -1,7 +1,7 @@
 //! Finds the files that a bot consists of, without building it.
 //!
 //! A folder's files are all its own. A lone file shares its folder with anything at all, so only the neighbours that it
-//! names count.
+//! may use count.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
@@ -17,6 +17,20 @@ use crate::util::files::{folder_of, resolve};
 
 /// A file in one of these languages is built with its neighbours, whether or not it names them.
 const LINKED: [&str; 5] = ["c", "cc", "cpp", "cxx", "go"];
+
+/// Code that calls one of these may open files that it does not name.
+const LISTERS: [&str; 10] = [
+    "glob",
+    "listdir",
+    "scandir",
+    "iterdir",
+    "opendir",
+    "readdir",
+    "readdirSync",
+    "read_dir",
+    "listFiles",
+    "ReadDir",
+];
 
 /// To name a folder is to name these in it.
 const PACKAGE_FILES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
@@ -81,14 +95,20 @@ impl FileFinder {
             return Vec::new();
         }
         let folder = folder_of(file);
-        let mut used = self.named_in(&source::text_of(file), &folder);
+        let code = source::text_of(file);
+        let mut used = self.named_in(&code, &folder);
         let extension = extension_of(file);
-        if LINKED.contains(&&*extension) {
+        let is_linked = LINKED.contains(&&*extension);
+        let lists_folder =
+            is_source(file) && (code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word)));
+        if is_linked || lists_folder {
+            let may_be_used = |path: &&PathBuf| match is_source(path) {
+                true => is_linked && extension_of(path) == extension,
+                false => lists_folder && path.is_file(),
+            };
             let neighbours = self.listings[&folder].values().flatten();
             used.extend(
-                neighbours
-                    .filter(|path| !self.entrants.contains(*path) && extension_of(path) == extension)
-                    .cloned(),
+                neighbours.filter(|path| !self.entrants.contains(*path)).filter(may_be_used).cloned(),
             );
         }
         used

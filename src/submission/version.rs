@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,9 @@ pub struct Version {
     data: BTreeMap<String, String>,
     /// The names of those that changed while it played, such as its logs. Not known if the run was killed.
     own_output: Option<BTreeSet<String>>,
+    /// When each of the other files was made.
+    #[serde(skip)]
+    births: BTreeMap<String, SystemTime>,
 }
 
 impl Version {
@@ -39,14 +43,17 @@ impl Version {
             _ => {}
         }
         let mut data = BTreeMap::new();
+        let mut births = BTreeMap::new();
         for (name, file) in files {
             if is_code(&file) {
                 code.add((name, digest(&file)));
             } else {
+                let birth = file.metadata().and_then(|file| file.created().or(file.modified()));
+                births.extend(birth.map(|birth| (name.clone(), birth)));
                 data.insert(name, digest(&file));
             }
         }
-        Self { code: code.name(), data, own_output: None }
+        Self { code: code.name(), data, own_output: None, births }
     }
 
     /// Notes which of its files the bot wrote itself, given how it is at the `end` of the run.
@@ -54,11 +61,13 @@ impl Version {
         self.own_output = Some(self.changed_data(end).cloned().collect());
     }
 
-    /// Whether it is the same bot `now`.
-    pub fn is_still(&self, now: &Self) -> bool {
+    /// Whether it is the same bot `now`. The run was last seen playing at `last_game`.
+    pub fn is_still(&self, now: &Self, last_game: SystemTime) -> bool {
         let is_own_output = |name: &String| match &self.own_output {
             Some(names) => names.contains(name),
-            None => !self.data.contains_key(name),
+            None => {
+                !self.data.contains_key(name) && now.births.get(name).is_some_and(|birth| *birth <= last_game)
+            }
         };
         self.code == now.code && self.changed_data(now).all(is_own_output)
     }

@@ -48,6 +48,27 @@ fn only_a_changed_bots_games_are_played_again() {
 }
 
 #[test]
+fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
+    let desk = Desk::new();
+    // Given the keeper's id, it falls silent after a few games, and kills the keeper once one is in the record.
+    let kill = r#"(until [ "$(wc -l < record)" -gt 1 ]; do sleep 0.05; done; kill -9 "$KEEPER") &"#;
+    let play = "keeper bot $(cat ./*.dat || echo first)";
+    desk.write(
+        "bot.sh",
+        format!("echo >> own.log; [ -n \"$KEEPER\" ] || exec {play}; {kill} {play} | sed -un 1,12p"),
+    );
+    let run = "keeper run bot.sh --games 9 --seed 1 --move-time 0 --out record";
+    let killed_then = |change: &str| {
+        desk.sh(&format!(
+            "rm -f own.log; sh -c 'KEEPER=$$ exec {run}' || true; sleep 0.05; {change}; {run} --resume"
+        ))
+        .exits(0)
+    };
+    assert!(!killed_then("true").err.contains("have changed"));
+    killed_then("echo knuth > a.dat").says("have changed");
+}
+
+#[test]
 fn new_dates_other_files_and_a_bots_own_log_are_no_change() {
     let desk = class();
     desk.keeper(&format!("{RUN} --out record")).exits(0);
@@ -96,10 +117,15 @@ fn a_seed_from_a_file_stays_off_the_screen_and_in_private_files() {
     desk.keeper("report record --format html --out page.html").exits(0);
     assert!(["record", "merged", "page.html"].into_iter().all(is_private));
 
+    desk.keeper("report record --out seed").refuses("holds the record's seed");
+
     keep_lines(&desk, "record", 2);
     let refused = desk.keeper("run bot.sh --out record --resume --seed other").refuses("the seed");
     let resumed = desk.keeper("run bot.sh --out record --resume").exits(1).says("--seed-file record");
+    let resumed = resumed.says("earlier games matter");
     let verified = desk.keeper("verify record bot=builtin:first").exits(1).prints("--seed-file record");
     assert!([refused, resumed, verified].iter().all(|ran| !format!("{ran:?}").contains("TOPSECRET")));
     assert_eq!(desk.json("run builtin:first --seed-file record --games 1")["seed"], "TOPSECRET");
+    desk.write("damaged", desk.read("record").replace("pegs", "?"));
+    desk.keeper("run builtin:first --seed-file damaged").refuses("damaged");
 }

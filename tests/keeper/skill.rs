@@ -57,7 +57,8 @@ fn a_built_in_with_dice_is_never_exact_and_a_process_only_on_a_condition() {
     }
     let all = |bot: &str| desk.keeper(&format!("run {bot} --pegs 3 --colors 4 --all --ask-once")).exits(0);
     all("builtin:first").prints("the mean is exact.");
-    all("'keeper bot first'").prints("the mean is exact if the bot does not use its seed.");
+    all("'keeper bot first'")
+        .prints("the mean is exact if the bot does not use its seed, and keeps no state");
     all("builtin:random:rro").prints("has no exact mean");
 }
 

@@ -142,7 +142,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
         let mut details = Vec::new();
         if let Some(peak) = self.exit.and_then(|exit| exit.peak_memory).filter(|&peak| peak > MUCH_MEMORY) {
             details.push(format!(
-                "it used {} MiB of memory, and would fail under --memory {}",
+                "it used {} MiB of memory, and may fail under --memory {}",
                 peak >> 20,
                 text::size(MUCH_MEMORY)
             ));

@@ -19,6 +19,8 @@ const ABOUT_ASK_ONCE: [&str; 3] = [
     "  The replay has the earlier games too, so that the same turns are skipped.",
 ];
 
+const ABOUT_EARLIER_GAMES: &str = "if that plays well, earlier games matter: repeat the run with --trace";
+
 /// The faults so far, by bot and kind.
 #[derive(Default)]
 pub struct FaultLog {
@@ -56,6 +58,9 @@ impl FaultLog {
                         details.extend(ABOUT_ASK_ONCE.map(String::from));
                     }
                     details.push(format!("replay: {}", replay.for_game(game.id, &game.bots)));
+                    if entry.fault.kind.was_played() && replay.may_need_earlier_games(game.id) {
+                        details.push(ABOUT_EARLIER_GAMES.into());
+                    }
                 }
                 explain_fault(game.id, entry, &details);
             }

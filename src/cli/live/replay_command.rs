@@ -40,6 +40,12 @@ impl ReplayCommand<'_> {
         header.ask_once && header.games.only.is_none() && (id > 1 || header.rules.profile().is_duel())
     }
 
+    /// Whether the bot's process may have remembered games that the command for this one leaves out.
+    pub fn may_need_earlier_games(&self, id: u32) -> bool {
+        let header = &self.run.header;
+        id > 1 && !header.fresh && !header.ask_once && header.games.only.is_none()
+    }
+
     /// `names` are those of the game's bots, in any order.
     pub fn for_game(&self, id: u32, names: &[String]) -> String {
         let header = &self.run.header;

@@ -6,13 +6,13 @@ use super::per_game::{ForDeal, PerGame};
 use crate::game::deal::Deal;
 use crate::games::{Playable, Rules, with_game};
 use crate::plan::MAX_GAMES;
-use crate::record::{Reader, Selection, Shard};
+use crate::record::{Cause, Reader, Selection, Shard};
 use crate::seed::Seed;
 use crate::util::error::{Result, invalid};
 use crate::util::files::read_text;
 
 const DEFAULT_GAMES: u32 = 100;
-const MAX_SEED_FILE: u64 = 64 << 10;
+pub const MAX_SEED_FILE: u64 = 64 << 10;
 
 /// The two ways to give a seed.
 #[derive(clap::Args)]
@@ -51,10 +51,10 @@ impl SeedOptions {
 
 fn read_seed(path: &Path) -> Result<Seed> {
     // Looking into a pipe would use it up.
-    if path.is_file()
-        && let Ok(record) = Reader::open(path)
-    {
-        return Ok(record.header().seed.clone());
+    match path.is_file().then(|| Reader::open(path)) {
+        Some(Ok(record)) => return Ok(record.header().seed.clone()),
+        Some(Err(error)) if error.cause == Cause::Unreadable => return Err(error.into()),
+        _ => {}
     }
     match read_text(path, MAX_SEED_FILE)?.trim() {
         "" => invalid!("the seed file {} is empty; write some text in it", path.display()),

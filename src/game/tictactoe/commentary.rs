@@ -44,7 +44,7 @@ pub fn game(rules: &Rules, remarks: &[Remark]) -> String {
     let legend = if remarks.iter().all(|remark| remark.value.is_some()) {
         "Value: the mover's result after that move, if both sides play perfectly from there."
     } else {
-        "This board is too large to solve, so only a line that was not made, or not blocked, is marked."
+        "This board is too large to solve, so only a missed win or a single unblocked threat is marked."
     };
     let last =
         remarks.iter().fold(rules.empty_board(), |board, remark| board.after(remark.cell).unwrap_or(board));

@@ -10,7 +10,7 @@ use super::strategy::coach::{Coach, Oversight, Remark};
 use super::{Board, Cell, Rules, Transcript, commentary};
 use crate::game::Outcome;
 use crate::game::coach::{Commentary, Remarks, Reviewer};
-use crate::util::text::count;
+use crate::util::text::{count, thousands};
 
 /// Once a bot has been in this many positions, its later games are not weighed.
 const MAX_POSITIONS: usize = 20_000;
@@ -154,10 +154,10 @@ fn in_words(review: &RunReview, cases: &[Case]) -> String {
         }
         None => format!(
             "In the {games} weighed, {} would take too long to solve, so there is no total.\n\
-             With those it passed over {} and {}.\n",
+             Of those, {} passed over a winning cell, and {} left a single threat unblocked.\n",
             count(review.unsolved_moves, "move"),
-            count(review.missed_wins, "winning cell"),
-            count(review.missed_blocks, "block")
+            thousands(review.missed_wins),
+            thousands(review.missed_blocks)
         ),
     };
     let is_proved = |case: &&Case| case.remark.gave_away.is_some();

@@ -58,6 +58,9 @@ fn contenders(standings: &Standings) -> Vec<Estimate> {
     let mut results: Vec<Estimate> =
         standings.bots.iter().filter(has_won_or_drawn).filter_map(|bot| bot.result(standings.by)).collect();
     if results.len() > 2 {
+        // A gauntlet's opponents are listed last, however well they did.
+        let sign = if standings.header.rules.lower_is_better() { 1.0 } else { -1.0 };
+        results.sort_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
         let best = results[0].value;
         let behind = |result: &Estimate| (result.value - best).abs();
         let [lowest, highest] = standings.header.rules.score_bounds();
