@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::options::{Gates, MAX_SEED_FILE};
 use super::{Verdict, console};
 use crate::arena::outputs;
+use crate::grade::is_seed_or_sheet;
 use crate::record::{Reader, derived_file};
 use crate::report::{Format, Readers, Report, Request};
 use crate::seed::Seed;
@@ -45,8 +46,10 @@ impl Args {
             outputs::refuse_replacing_work(out)?;
         }
         let record = Reader::open(&self.record)?;
-        if let Some(out) = self.out.as_deref().filter(|out| holds_seed(out, &record.header().seed)) {
-            invalid!("{} holds the record's seed, so it is not replaced; choose another name", out.display());
+        if let Some(out) = &self.out
+            && (is_seed_or_sheet(out) || holds_seed(out, &record.header().seed))
+        {
+            invalid!("{} holds a seed or grades, so it is not replaced; choose another name", out.display());
         }
         self.gates.check(&record.header().rules)?;
         let author = self.bot.as_deref().map(|name| record.header().place_of(name)).transpose()?;

@@ -26,6 +26,12 @@ const PLAYED: &str = ".state/played";
 #[derive(Clone)]
 pub struct Folder(pub PathBuf);
 
+/// Whether a path is that of a grading's seed or one of its sheets.
+pub fn is_seed_or_sheet(path: &Path) -> bool {
+    let path = resolve(path);
+    [SEED, GRADES, UPLOAD].iter().any(|name| path.ends_with(name)) && path.with_file_name(STATE).is_dir()
+}
+
 /// A student's page or Gradescope file, from the folder.
 pub fn of_student(key: &str, extension: &str) -> PathBuf {
     Path::new(STUDENTS).join(format!("{key}.{extension}"))

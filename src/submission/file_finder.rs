@@ -73,7 +73,7 @@ impl FileFinder {
         };
         let mut files = Vec::new();
         if let Spec::Command(words) = spec {
-            starts.extend(self.named_in(&words.join(" "), &resolve(Path::new("."))));
+            starts.extend(self.named_in(&words.join(" "), &resolve(Path::new(".")), false));
             files.extend(which::which(&words[0]));
         }
         let mut seen: HashSet<PathBuf> = starts.iter().cloned().collect();
@@ -96,26 +96,24 @@ impl FileFinder {
         }
         let folder = folder_of(file);
         let code = source::text_of(file);
-        let mut used = self.named_in(&code, &folder);
-        let extension = extension_of(file);
-        let is_linked = LINKED.contains(&&*extension);
-        let lists_folder =
+        let lists_folders =
             is_source(file) && (code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word)));
-        if is_linked || lists_folder {
-            let may_be_used = |path: &&PathBuf| match is_source(path) {
-                true => is_linked && extension_of(path) == extension,
-                false => lists_folder && path.is_file(),
-            };
-            let neighbours = self.listings[&folder].values().flatten();
-            used.extend(
-                neighbours.filter(|path| !self.entrants.contains(*path)).filter(may_be_used).cloned(),
-            );
+        let mut used = self.named_in(&code, &folder, lists_folders);
+        let extension = extension_of(file);
+        if LINKED.contains(&&*extension) {
+            used.extend(self.entries_of(&folder).filter(|path| extension_of(path) == extension));
         }
         used
     }
 
-    /// The files that a text names, in a folder or in those below it that it names too.
-    fn named_in(&mut self, text: &str, folder: &Path) -> Vec<PathBuf> {
+    /// Those that are no bots of the run. The folder must have been listed.
+    fn entries_of(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        self.listings[folder].values().flatten().filter(|path| !self.entrants.contains(*path)).cloned()
+    }
+
+    /// The files that a text names, in a folder or in those below it that it names too. `with_all_data` adds the files
+    /// there that are not code.
+    fn named_in(&mut self, text: &str, folder: &Path, with_all_data: bool) -> Vec<PathBuf> {
         let words: HashSet<&str> = words(text).collect();
         let mut files = Vec::new();
         let mut folders = vec![folder.to_owned()];
@@ -131,6 +129,9 @@ impl FileFinder {
                     );
                     folders.push(path.clone());
                 }
+            }
+            if with_all_data {
+                files.extend(self.entries_of(&current).filter(|path| path.is_file() && !is_code(path)));
             }
         }
         files

@@ -52,7 +52,7 @@ fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
     let desk = Desk::new();
     // Given the keeper's id, it falls silent after a few games, and kills the keeper once one is in the record.
     let kill = r#"(until [ "$(wc -l < record)" -gt 1 ]; do sleep 0.05; done; kill -9 "$KEEPER") &"#;
-    let play = "keeper bot $(cat ./*.dat || echo first)";
+    let play = "keeper bot $(cat books/*.dat || echo first)";
     desk.write(
         "bot.sh",
         format!("echo >> own.log; [ -n \"$KEEPER\" ] || exec {play}; {kill} {play} | sed -un 1,12p"),
@@ -65,7 +65,7 @@ fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
         .exits(0)
     };
     assert!(!killed_then("true").err.contains("have changed"));
-    killed_then("echo knuth > a.dat").says("have changed");
+    killed_then("mkdir books; echo knuth > books/a.dat").says("have changed");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_seed_from_a_file_stays_off_the_screen_and_in_private_files() {
     desk.keeper("report record --format html --out page.html").exits(0);
     assert!(["record", "merged", "page.html"].into_iter().all(is_private));
 
-    desk.keeper("report record --out seed").refuses("holds the record's seed");
+    desk.keeper("report record --out seed").refuses("holds a seed");
 
     keep_lines(&desk, "record", 2);
     let refused = desk.keeper("run bot.sh --out record --resume --seed other").refuses("the seed");

@@ -15,6 +15,7 @@ fn a_student_gets_what_an_ordinary_run_gives() {
     let options = SMALL.replace("--no-sandbox", "--by skill --seed-file out/seed");
     let run = desk.json(&format!("run ada=builtin:first bo=builtin:knuth {options}"));
     assert_eq!(desk.keeper("report out/main.jsonl --format json --by skill").json(), run);
+    desk.keeper("report out/main.jsonl --format csv --out out/grades.csv").refuses("not replaced");
     desk.keeper("verify out/main.jsonl dl/ada dl/bo").exits(0);
 
     let sheet = grades(&desk, "out");
@@ -86,6 +87,7 @@ fn namesakes_stay_two_and_names_stay_text() {
         ["Jo Doe", "Jo Doe", "'=1+1"]
     );
     assert!(!(ran.out + &ran.err).contains('\x1b') && !desk.read("out/students/4.html").contains("<img"));
+    desk.keeper("report out/main.jsonl --format csv --out out/grades.csv").refuses("not replaced");
     desk.keeper("verify out/main.jsonl").exits(0);
 
     for name in ["aux", "a:b", "A_B"] {
