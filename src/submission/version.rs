@@ -18,7 +18,7 @@ const MAX_READ: u64 = 64 << 20;
 pub struct Version {
     /// A digest of its arguments and its code.
     code: String,
-    /// A digest of each of its other files, by name.
+    /// A digest of each of its other files that has any contents, by name.
     data: BTreeMap<String, String>,
     /// The names of those that changed while it played, such as its logs. Not known if the run was killed.
     own_output: Option<BTreeSet<String>>,
@@ -47,7 +47,7 @@ impl Version {
         for (name, file) in files {
             if is_code(&file) {
                 code.add((name, digest(&file)));
-            } else {
+            } else if file.metadata().is_ok_and(|file| file.len() > 0) {
                 let birth = file.metadata().and_then(|file| file.created().or(file.modified()));
                 births.extend(birth.map(|birth| (name.clone(), birth)));
                 data.insert(name, digest(&file));

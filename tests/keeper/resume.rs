@@ -75,6 +75,7 @@ fn new_dates_other_files_and_a_bots_own_log_are_no_change() {
     desk.write("b.sh", desk.read("b.sh"));
     desk.write("data/notes.txt", "buy milk");
     desk.write("a.log", "");
+    desk.write("c/empty", "");
     desk.write("moved", desk.read("record"));
     for record in ["moved", "record"] {
         keep_lines(&desk, record, 19);
