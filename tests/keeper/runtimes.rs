@@ -40,10 +40,10 @@ fn node_24_and_a_pool_of_python_3_14_play_under_run_check_and_grade() {
         let report = run(&format!("keeper check class/{bot} --pegs 2 --memory 512M")).out;
         assert!(!report.contains("under --sandbox"), "{report}");
     }
-    run("docs/scripts/grade.sh class results --pegs 2 --games 2");
-    run("keeper grade class --out graded --pegs 2 --games 2");
+    run("docs/scripts/grade.sh class results --pegs 2 --games 20");
+    run("keeper grade class --out graded --pegs 2 --games 20");
     for record in ["results/record.jsonl", "graded/main.jsonl"] {
-        assert_eq!(desk.verdicts(record), ["-"; 6].join(" "));
+        assert_eq!(desk.verdicts(record), ["-"; 60].join(" "));
     }
 
     // Here Node can start with all that it reserves, and would then have no room left.
