@@ -77,7 +77,7 @@ impl Remark {
 /// Each move must be legal.
 impl<'a> Coach<'a> {
     pub fn new(rules: &'a Rules) -> Self {
-        Self { rules, perfect: Perfect::new(rules), heuristic: Heuristic::new(rules) }
+        Self { rules, perfect: Perfect::new(rules).map(Perfect::counting), heuristic: Heuristic::new(rules) }
     }
 
     /// The positions that it has searched so far.

@@ -35,8 +35,8 @@ pub struct Perfect {
     /// What is known about positions. An entry is a position's key, then four bits for a number of moves that
     /// is enough to win it, then four for a number that is too few.
     table: Vec<AtomicU64>,
-    /// The positions that have been searched.
-    work: AtomicU64,
+    /// The positions that have been searched, if those are counted. Threads that shared the count would slow each other.
+    work: Option<AtomicU64>,
 }
 
 /// What the paths that are still open say about a position.
@@ -69,11 +69,16 @@ impl Perfect {
         };
         let mirrors = (1..8).map(|kind| (0..size * size).map(|cell| mirror(kind, cell)).collect()).collect();
         let table = (0..1 << (4 * size + 1)).map(|_| AtomicU64::new(0)).collect();
-        Some(Self { line: rules.line() as u32, paths, mirrors, table, work: AtomicU64::new(0) })
+        Some(Self { line: rules.line() as u32, paths, mirrors, table, work: None })
+    }
+
+    /// Makes it count its work.
+    pub fn counting(self) -> Self {
+        Self { work: Some(AtomicU64::new(0)), ..self }
     }
 
     pub fn work(&self) -> u64 {
-        self.work.load(Relaxed)
+        self.work.as_ref().map_or(0, |work| work.load(Relaxed))
     }
 
     /// The result for the side to move, if both play perfectly. The game must not be over.
@@ -155,7 +160,9 @@ impl Perfect {
         if moves <= too_few {
             return false;
         }
-        self.work.fetch_add(1, Relaxed);
+        if let Some(work) = &self.work {
+            work.fetch_add(1, Relaxed);
+        }
         let left = if moves == UNLIMITED { moves } else { moves - 1 };
         let wins = survey
             .moves(survey.wins[DEFENDER], attacker | defender)

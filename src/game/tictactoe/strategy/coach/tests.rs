@@ -105,3 +105,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_review_whose_work_runs_out_gives_no_total() {
+    let rules = Rules::new(4, 4).unwrap();
+    let moves = random_game(&rules, 1).iter().map(|(_, cell)| [cell.row, cell.col]).collect();
+    let game = Transcript { moves };
+    let review_with = |shares| {
+        let mut habits = Box::new(Habits::new(&rules, 0));
+        habits.add(1, &game, 0);
+        habits.finish(shares).0.json
+    };
+    assert!(review_with(1)["wins_thrown_away"].is_u64());
+    let cut_short = review_with(1_000_000);
+    assert!(cut_short["wins_thrown_away"].is_null() && cut_short["unsolved_moves"].as_u64() > Some(0));
+}
