@@ -3,12 +3,18 @@
 //! Only raw ChaCha20 words are used: rand's range and shuffle methods change their values between versions.
 
 use std::fmt;
+use std::path::Path;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+use crate::util::error::Result;
+use crate::util::files::read_text;
+
+const MAX_FILE: u64 = 64 << 10;
 
 /// The text from which all of a run's randomness follows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +30,12 @@ impl Seed {
     /// 128 unpredictable bits, as hex.
     pub fn random() -> Self {
         Self(format!("{:032x}", rand::random::<u128>()))
+    }
+
+    /// The text of a file, without the white space around it. `None` if there is no other.
+    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        let text = read_text(path, MAX_FILE)?;
+        Ok((!text.trim().is_empty()).then(|| Self::new(text.trim())))
     }
 
     /// The seed's text.

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use super::options::{Gates, MAX_SEED_FILE};
+use super::options::Gates;
 use super::{Verdict, console};
 use crate::arena::outputs;
 use crate::grade::is_seed_or_sheet;
@@ -28,7 +28,7 @@ pub struct Args {
     /// Write to FILE instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Leave out the seed, the text of faults, and all that could tell a Mastermind secret
+    /// Leave out the seed, the text of faults, and all about any single Mastermind game
     #[arg(long)]
     public: bool,
     /// One bot's private report: its games, faults, review and place, with no other name and no seed
@@ -73,5 +73,5 @@ impl Args {
 }
 
 fn holds_seed(file: &Path, seed: &Seed) -> bool {
-    file.is_file() && files::read_text(file, MAX_SEED_FILE).is_ok_and(|text| text.trim() == seed.as_str())
+    file.is_file() && Seed::read(file).is_ok_and(|held| held.as_ref() == Some(seed))
 }

@@ -8,10 +8,8 @@ use std::path::{Path, PathBuf};
 use crate::process::os;
 use crate::seed::Seed;
 use crate::util::error::{Attempt, Result, invalid};
-use crate::util::files::{self, Replacement, read_text, resolve};
+use crate::util::files::{self, Replacement, resolve};
 use crate::util::locks::lock_file;
-
-const MAX_SEED_FILE: u64 = 64 << 10;
 
 pub const SEED: &str = "seed";
 pub const GRADES: &str = "grades.csv";
@@ -53,8 +51,7 @@ impl Folder {
 
     pub(super) fn kept_seed(&self) -> Result<Option<Seed>> {
         let path = self.path(SEED);
-        let text = if path.exists() { read_text(&path, MAX_SEED_FILE)? } else { String::new() };
-        Ok((!text.trim().is_empty()).then(|| Seed::new(text.trim())))
+        if path.exists() { Seed::read(&path) } else { Ok(None) }
     }
 
     /// The seed that is `given`, or else the one that is kept here, or else a new one.

@@ -37,6 +37,9 @@ pub struct GateResult {
     pub passed: bool,
     /// The bot's faults, if they are not allowed.
     pub faults: u64,
+    /// Whether the value alone keeps to the limit.
+    #[serde(skip)]
+    is_within: bool,
 }
 
 impl Gate {
@@ -57,6 +60,7 @@ impl Gate {
             value,
             passed: is_within && faults == 0,
             faults,
+            is_within,
         })
     }
 }
@@ -80,15 +84,15 @@ impl GateResult {
 impl fmt::Display for GateResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { bot, of, value, .. } = self;
-        let side = match self.gate {
-            "min-mean" if *value < self.limit => "below",
-            "max-mean" | "max-losses" if *value > self.limit => "above",
-            _ => "within",
+        let side = match (self.is_within, *value > self.limit) {
+            (true, _) => "within",
+            (false, true) => "above",
+            (false, false) => "below",
         };
         let is = if *of == "losses" { "are" } else { "is" };
         write!(f, "the {of} of {bot} {is} {value}, {side} {}", self.option())?;
         if self.faults > 0 {
-            let link = if side == "within" { "but" } else { "and" };
+            let link = if self.is_within { "but" } else { "and" };
             write!(f, ", {link} it has {}, which only --allow-faults allows", count(self.faults, "fault"))?;
         }
         Ok(())

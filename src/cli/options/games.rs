@@ -9,10 +9,8 @@ use crate::plan::MAX_GAMES;
 use crate::record::{Cause, Reader, Selection, Shard};
 use crate::seed::Seed;
 use crate::util::error::{Result, invalid};
-use crate::util::files::read_text;
 
 const DEFAULT_GAMES: u32 = 100;
-pub const MAX_SEED_FILE: u64 = 64 << 10;
 
 /// The two ways to give a seed.
 #[derive(clap::Args)]
@@ -56,9 +54,9 @@ fn read_seed(path: &Path) -> Result<Seed> {
         Some(Err(error)) if error.cause == Cause::Unreadable => return Err(error.into()),
         _ => {}
     }
-    match read_text(path, MAX_SEED_FILE)?.trim() {
-        "" => invalid!("the seed file {} is empty; write some text in it", path.display()),
-        text => Ok(Seed::new(text)),
+    match Seed::read(path)? {
+        None => invalid!("the seed file {} is empty; write some text in it", path.display()),
+        Some(seed) => Ok(seed),
     }
 }
 

@@ -10,7 +10,7 @@ mod rules;
 mod values;
 
 pub use entry::EntryOption;
-pub use games::{GameChoice, MAX_SEED_FILE, SeedOptions};
+pub use games::{GameChoice, SeedOptions};
 pub use gates::Gates;
 pub use limits::{Clocks, Restrictions};
 pub use pace::{PaceOptions, Window};

@@ -124,11 +124,12 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
         let before = &history[..turn];
         let guess = space.number(&remark.clue.guess);
         remark.expected_left = Some(expected_left(space, candidates, guess));
-        let Some((best, least_cost)) = coach.proven_guess(candidates, before) else { continue };
-        let cost = if best == guess { Some(least_cost) } else { coach.cost_of(candidates, before, guess) };
-        remark.given_away = cost.map(|cost| f64::from(cost - least_cost) / candidates.len() as f64);
+        let Some(Judgement { best, least_cost, given_away }) = coach.judge(candidates, before, guess) else {
+            continue;
+        };
+        remark.given_away = given_away;
         // If the guess that was played is as good as any, no other is recommended.
-        let best = if cost == Some(least_cost) { guess } else { best };
+        let best = if given_away == Some(0.0) { guess } else { best };
         remark.best = Some(coach.describe(candidates, best, Some(least_cost)));
     }
 }
@@ -140,8 +141,15 @@ pub(super) fn solver_for(space: &Space, reviews: usize) -> Option<Solver<'_>> {
         .then(|| Solver::new(space, Options { work, ..Options::default() }))
 }
 
-/// Judges positions exactly, or not at all. A *cost* is the solver's: the sum of the
-/// guesses over all candidates.
+/// How a guess compares with a best one.
+pub(super) struct Judgement {
+    pub best: u32,
+    pub least_cost: u32,
+    /// On average. Absent if the guess's own cost is beyond the search.
+    pub given_away: Option<f64>,
+}
+
+/// Judges positions exactly, or not at all. A *cost* is the solver's: the sum of the guesses over all candidates.
 pub(super) struct Coach<'a> {
     space: &'a Space,
     /// `None` if the rules are too large for the solver.
@@ -151,6 +159,14 @@ pub(super) struct Coach<'a> {
 impl<'a> Coach<'a> {
     pub fn new(space: &'a Space, solver: Option<&'a Solver<'a>>) -> Self {
         Self { space, analyst: solver.map(Analyst::new) }
+    }
+
+    /// `None` if no guess is proved best here.
+    pub fn judge(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<Judgement> {
+        let (best, least_cost) = self.proven_guess(candidates, history)?;
+        let cost = if best == guess { Some(least_cost) } else { self.cost_of(candidates, history, guess) };
+        let given_away = cost.map(|cost| f64::from(cost - least_cost) / candidates.len() as f64);
+        Some(Judgement { best, least_cost, given_away })
     }
 
     /// The guess to recommend: one that is proved best, or else the heuristic's.
@@ -173,7 +189,7 @@ impl<'a> Coach<'a> {
 
     /// An optimal guess and its cost, if they are stored or can be worked out. Costs know no turn limit, so a position
     /// has them only while that is far off.
-    pub fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
+    fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
         let turns_left = (self.space.rules.max_turns() as usize).saturating_sub(history.len());
         // Even if each guess rules out only itself, the longest game has one guess less than twice the mean.
         let leaves_room = |&(_, cost): &(u32, u32)| 2 * cost as usize <= (turns_left + 1) * candidates.len();
@@ -206,7 +222,7 @@ impl<'a> Coach<'a> {
     }
 
     /// The cost of a guess with optimal play after it, if that can be worked out.
-    pub fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
+    fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
         if history.is_empty()
             && let Some(total) = optimal::stored_total_after(&self.space.rules, &self.space.spell(guess))
         {

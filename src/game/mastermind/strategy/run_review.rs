@@ -187,14 +187,8 @@ fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -
 impl Case {
     /// `None` if it is beyond the exact search.
     fn solve(&self, space: &Space, coach: &mut Coach) -> Option<Verdict> {
-        let candidates = self.candidates.as_deref()?;
-        let guess = space.number(&self.guess);
-        let (best, least) = coach.proven_guess(candidates, &self.history)?;
-        let cost = if best == guess { least } else { coach.cost_of(candidates, &self.history, guess)? };
-        Some(Verdict {
-            best: space.spell(best),
-            given_away: f64::from(cost - least) / candidates.len() as f64,
-        })
+        let judged = coach.judge(self.candidates.as_deref()?, &self.history, space.number(&self.guess))?;
+        Some(Verdict { best: space.spell(judged.best), given_away: judged.given_away? })
     }
 
     fn slip(&self) -> Option<Slip> {
