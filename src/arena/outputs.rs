@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::record::{is_record, refuse_replacing_other_file};
-use crate::submission::is_source;
+use crate::record::refuse_replacing_other_file;
 use crate::submission::spec::Bot;
 use crate::util::error::{Result, invalid};
 use crate::util::files;
@@ -24,18 +23,6 @@ pub fn refuse_clashes(
         if record.is_some_and(|record| files::resolve(record) == files::resolve(other)) {
             invalid!("{} would be both the record and another output; choose another --out", other.display());
         }
-    }
-    Ok(())
-}
-
-/// For an output that is no record, such as a report: refuses a path that has a record or a program's code.
-pub fn refuse_replacing_work(path: &Path) -> Result<()> {
-    let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    if has_contents && (is_record(path) || is_source(path)) {
-        invalid!(
-            "{} is a record or source code, so it is not replaced; choose another name, or delete it",
-            path.display()
-        );
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use super::{Verdict, console};
 use crate::game::Seating;
 use crate::games::Rules;
 use crate::record::Reader;
+use crate::report::notes::condition_for_exactness;
 use crate::report::sections::signed;
 use crate::stats::diff::{Change, Diff, diff};
 use crate::stats::{By, Paired};
@@ -52,6 +53,7 @@ impl Args {
         let by = By::chosen(self.by, old.header())?;
         let is_round_robin = rules.profile().is_duel() && new.header().opponents == 0;
         let has_other_dice = old.header().has_seeds_by_game() != new.header().has_seeds_by_game();
+        let was_asked_once = old.header().ask_once || new.header().ask_once;
         let diff = diff(old, new)?;
         let judged = self.judged(&diff, is_round_robin)?;
         if has_other_dice && diff.changed > 0 {
@@ -63,7 +65,7 @@ impl Args {
             console::print_json(&diff)?;
             about_faults(&diff).for_each(console::warn);
         } else {
-            console::print(|out| self.write(&diff, &rules, by, out))?;
+            console::print(|out| self.write(&diff, &rules, by, was_asked_once, out))?;
         }
         if !self.no_worse {
             return Ok(Verdict::passed_if(diff.is_empty()));
@@ -104,7 +106,14 @@ impl Args {
         }
     }
 
-    fn write(&self, diff: &Diff, rules: &Rules, by: By, out: &mut dyn Write) -> io::Result<()> {
+    fn write(
+        &self,
+        diff: &Diff,
+        rules: &Rules,
+        by: By,
+        was_asked_once: bool,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         for (names, record) in [(&diff.only_old, &self.old), (&diff.only_new, &self.new)] {
             if !names.is_empty() {
                 writeln!(out, "{}", printable(&format!("Only in {}: {}", record.display(), few(names))))?;
@@ -116,6 +125,9 @@ impl Args {
         };
         writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
         writeln!(out, "{}\n", changes(&diff.bots, rules, by))?;
+        if diff.bots.iter().any(|bot| bot.is_exact) {
+            writeln!(out, "A change is exact{}.\n", condition_for_exactness(was_asked_once))?;
+        }
         let setbacks =
             || diff.bots.iter().flat_map(|bot| bot.worst.iter().map(move |setback| (bot, setback)));
         let mut grid = Grid::default();

@@ -13,6 +13,7 @@ mod manual;
 mod merge;
 mod new;
 mod options;
+mod outputs;
 mod play;
 mod replay;
 mod report;

@@ -1,15 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use super::options::Gates;
-use super::{Verdict, console};
-use crate::arena::outputs;
-use crate::grade::is_seed_or_sheet;
+use super::options::{GameIs, Gates};
+use super::{Verdict, console, outputs};
 use crate::record::{Reader, derived_file};
 use crate::report::{Format, Readers, Report, Request};
 use crate::seed::Seed;
 use crate::stats::By;
 use crate::util::error::{Result, invalid};
-use crate::util::files::{self, Replacement};
+use crate::util::files;
 
 /// Turn a record into a leaderboard, a spreadsheet or a web page
 #[derive(clap::Args)]
@@ -42,16 +40,15 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         if let Some(out) = &self.out {
             files::refuse_overwriting(out, [&*self.record])?;
-            Replacement::check(out)?;
-            outputs::refuse_replacing_work(out)?;
+            outputs::check(out)?;
         }
         let record = Reader::open(&self.record)?;
         if let Some(out) = &self.out
-            && (is_seed_or_sheet(out) || holds_seed(out, &record.header().seed))
+            && holds_seed(out, &record.header().seed)
         {
-            invalid!("{} holds a seed or grades, so it is not replaced; choose another name", out.display());
+            invalid!("{} holds a seed, so it is not replaced; choose another name", out.display());
         }
-        self.gates.check(&record.header().rules)?;
+        self.gates.check(&record.header().rules, GameIs::Recorded)?;
         let author = self.bot.as_deref().map(|name| record.header().place_of(name)).transpose()?;
         let request = Request {
             format: self.format,
@@ -62,7 +59,7 @@ impl Args {
         let report = Report::read(record, &request)?;
         let has_passed = Gates::announce(&report.details.gates);
         match &self.out {
-            Some(path) if report.details.seed.is_some() => {
+            Some(path) if !self.public => {
                 files::replace_with(|| derived_file(path, &[self.record]), |out| report.write(out))?
             }
             Some(path) => files::replace(path, |out| report.write(out))?,

@@ -3,18 +3,18 @@ use std::path::PathBuf;
 
 use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{
-    self, Clocks, EntryOption, GameChoice, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
+    self, Clocks, EntryOption, GameChoice, GameIs, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
 };
-use super::{Verdict, console};
+use super::{Verdict, console, outputs};
+use crate::arena::Run;
 use crate::arena::origin::Origin;
 use crate::arena::resume::UnfinishedRecord;
-use crate::arena::{Run, outputs};
 use crate::games::Rules;
 use crate::record::Header;
 use crate::report::{Details, json, usage};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Error, Result};
-use crate::util::files::{self, Replacement};
+use crate::util::files;
 use crate::util::interrupt;
 
 /// Score bots on the same games: one bot is a test, several are a tournament
@@ -85,8 +85,7 @@ impl Args {
         let run = self.describe(unfinished)?;
         if let Some(path) = &self.usage {
             run.refuse_further_output(path)?;
-            outputs::refuse_replacing_work(path)?;
-            Replacement::check(path)?;
+            outputs::check(path)?;
         }
         let deal_file = self.games.file(&run.header.rules)?;
         // The seed of a record may have come from a file, so one that nobody typed is not shown.
@@ -126,7 +125,7 @@ impl Args {
             Some(header) => self.rules.rules(Some(&header.rules))?,
             None => self.rules.rules_for(&bots)?,
         };
-        self.gates.check(&rules)?;
+        self.gates.check(&rules, if recorded.is_some() { GameIs::Recorded } else { GameIs::Chosen })?;
         options::refuse_against_alone(!self.against.is_empty(), &rules)?;
         if let [lone] = &bots[..] {
             bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);

@@ -87,7 +87,7 @@ impl Args {
 
     fn describe(&self) -> Result<Run> {
         let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
-        self.gates.check(&rules)?;
+        self.gates.check(&rules, options::GameIs::Chosen)?;
         options::refuse_against_alone(self.against.is_some(), &rules)?;
         self.restrictions.only_for_opponent(self.against.is_some())?;
         if !spec::is_name(&self.name) {

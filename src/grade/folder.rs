@@ -24,10 +24,13 @@ const PLAYED: &str = ".state/played";
 #[derive(Clone)]
 pub struct Folder(pub PathBuf);
 
-/// Whether a path is that of a grading's seed or one of its sheets.
-pub fn is_seed_or_sheet(path: &Path) -> bool {
-    let path = resolve(path);
-    [SEED, GRADES, UPLOAD].iter().any(|name| path.ends_with(name)) && path.with_file_name(STATE).is_dir()
+/// Whether a resolved path is that of a grading's seed, one of its sheets, or a file of its state.
+pub fn is_gradings_own(path: &Path) -> bool {
+    let is_own_in = |folder: &Path| {
+        [SEED, GRADES, UPLOAD, STATE].iter().any(|name| path.starts_with(folder.join(name)))
+            && folder.join(PLAYED).is_dir()
+    };
+    path.ancestors().any(is_own_in)
 }
 
 /// A student's page or Gradescope file, from the folder.

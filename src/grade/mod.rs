@@ -34,7 +34,7 @@ mod table;
 
 pub use adjust::Adjustments;
 pub use download::{Student, System};
-pub use folder::{Folder, is_seed_or_sheet};
+pub use folder::{Folder, is_gradings_own};
 pub use grading::Graded;
 pub use marks::{Mark, Target};
 pub use members::Member;

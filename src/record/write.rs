@@ -36,7 +36,7 @@ pub fn refuse_replacing_other_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A file that will hold the seed of these `records`. If any of them is private, so is this one.
+/// A file that will hold the seed or the secrets of these `records`. If any of them is private, so is this one.
 pub fn derived_file(path: &Path, records: &[PathBuf]) -> Result<Replacement> {
     let is_plain_file = path.is_file() || !path.exists();
     if is_plain_file && records.iter().any(|record| os::is_private(record)) {

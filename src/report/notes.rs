@@ -36,12 +36,21 @@ pub fn explanations(standings: &Standings) -> Vec<String> {
     notes
 }
 
+/// What must hold of a program for its result to be exact. These words follow "exact".
+pub fn condition_for_exactness(was_asked_once: bool) -> &'static str {
+    if was_asked_once {
+        " if the bot does not use its seed, and keeps no state between turns"
+    } else {
+        " if the bot does not use its seed"
+    }
+}
+
 fn exactness_note(standings: &Standings) -> Option<String> {
     let exact = || standings.bots.iter().filter(|bot| bot.is_exact);
-    let condition = match standings.header.ask_once {
-        _ if exact().all(|bot| bot.has_no_dice) => "",
-        true => " if the bot does not use its seed, and keeps no state between turns",
-        false => " if the bot does not use its seed",
+    let condition = if exact().all(|bot| bot.has_no_dice) {
+        ""
+    } else {
+        condition_for_exactness(standings.header.ask_once)
     };
     let about_others = "a bot that plays by chance, or left games unplayed, has no exact mean";
     standings.header.games.is_exhaustive().then(|| match exact().count() {

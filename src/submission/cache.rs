@@ -90,9 +90,13 @@ impl Key {
     }
 
     pub fn add_contents(&mut self, path: &Path) {
+        self.add_start_of(path, u64::MAX);
+    }
+
+    pub fn add_start_of(&mut self, path: &Path, length: u64) {
         // Opening anything else could block.
         if path.is_file()
-            && let Ok(mut file) = File::open(path)
+            && let Ok(mut file) = File::open(path).map(|file| file.take(length))
         {
             let mut chunk = [0; 1 << 14];
             while let Ok(count @ 1..) = file.read(&mut chunk) {

@@ -11,7 +11,7 @@ use super::entries::{Entry, MAX_TRIED, Way};
 use super::error::BuildResult;
 use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of};
 use super::program::Program;
-use super::{archive, foreign, source};
+use super::{archive, foreign, ipython, source};
 use crate::process::Scratch;
 use crate::util::error::{Attempt, invalid};
 use crate::util::problem::{Kind, Problem};
@@ -161,6 +161,10 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
 /// Those that answer, and those that do not but seem meant to. Identical ones count once.
 fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     let (mut found, mut failed): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|it| it.result.is_ok());
+    // A file that a notebook's cells run or import is part of the bot that those cells are.
+    if let Some(cells) = found.iter().copied().find(|it| matches!(it.entry.way, Way::Cells(_))) {
+        failed.extend(found.extract_if(.., |it| uses(cells.entry, it.entry)));
+    }
     // A module that holds the protocol for a bot is not that bot's rival.
     let mut importers = if found.is_empty() { failed.clone() } else { found.clone() };
     let mut modules = Vec::new();
@@ -191,11 +195,16 @@ fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     distinct
 }
 
-/// Whether one file imports another, or is the script that starts source in a foreign language.
-fn uses(user: &Entry, Entry { file, way, .. }: &Entry) -> bool {
+/// Whether one file imports another, or is the script that starts source in a foreign language or that a notebook wrote.
+fn uses(user: &Entry, Entry { file, way, place, .. }: &Entry) -> bool {
     let text = || source::text_of(&user.file);
     match way {
         Way::Broken(_) => !archive::is_archive(file) && text().contains(&name_of(file)),
+        Way::Written(_)
+            if text().contains(&ipython::running(&relative(file, &place.folder).to_string_lossy())) =>
+        {
+            true
+        }
         _ => {
             *file != user.file
                 && file.extension() == user.file.extension()

@@ -54,6 +54,10 @@ pub enum Way {
     Project(&'static Toolchain, &'static Project),
     /// One of the programs that a project has made.
     Made(Box<Program>),
+    /// The cells of a notebook that writes Python files, with the ways to run them.
+    Cells(Vec<Program>),
+    /// One of the files that a notebook writes, with the ways to run it.
+    Written(Vec<Program>),
     Jar,
     /// A script with a `#!` line, or machine code.
     Executable,
@@ -61,6 +65,17 @@ pub enum Way {
 }
 
 impl Place {
+    /// A place that has only these files, whatever else is in its folder.
+    pub fn of_files(folder: &Path, files: Vec<PathBuf>) -> Rc<Self> {
+        Rc::new(Self {
+            folder: folder.into(),
+            files,
+            set_aside: Vec::new(),
+            label: PathBuf::new(),
+            nesting: 0,
+        })
+    }
+
     fn label_of(&self, file: &Path) -> PathBuf {
         self.label.join(relative(file, &self.folder))
     }

@@ -12,7 +12,7 @@ use super::listing::{self, extension_of, name_of, relative, stem_of};
 use super::manifest::is_manifest;
 use super::mend::is_source;
 use super::spec::{Bot, Spec};
-use super::{source, toolchain};
+use super::{foreign, source, toolchain};
 use crate::util::files::{folder_of, resolve};
 
 /// A file in one of these languages is built with its neighbours, whether or not it names them.
@@ -32,6 +32,9 @@ const LISTERS: [&str; 10] = [
     "ReadDir",
 ];
 
+/// Code that has one of these may open files at any depth below it.
+const WALKERS: [&str; 5] = [".walk(", ".Walk(", "WalkDir", ".rglob(", "*/*"];
+
 /// To name a folder is to name these in it.
 const PACKAGE_FILES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
 
@@ -39,7 +42,11 @@ const PACKAGE_FILES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
 pub fn is_code(file: &Path) -> bool {
     let is_part_of_build =
         is_manifest(file) || toolchain::is_project_file(file) || extension_of(file) == "jar";
-    is_source(file) || is_part_of_build || is_archive(file) || source::is_runnable(file)
+    is_source(file)
+        || foreign::is_source(file)
+        || is_part_of_build
+        || is_archive(file)
+        || source::is_runnable(file)
 }
 
 /// Finds the files of one run's bots.
@@ -73,7 +80,7 @@ impl FileFinder {
         };
         let mut files = Vec::new();
         if let Spec::Command(words) = spec {
-            starts.extend(self.named_in(&words.join(" "), &resolve(Path::new(".")), false));
+            starts.extend(self.named_in(&words.join(" "), &resolve(Path::new("."))));
             files.extend(which::which(&words[0]));
         }
         let mut seen: HashSet<PathBuf> = starts.iter().cloned().collect();
@@ -96,9 +103,17 @@ impl FileFinder {
         }
         let folder = folder_of(file);
         let code = source::text_of(file);
-        let lists_folders =
-            is_source(file) && (code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word)));
-        let mut used = self.named_in(&code, &folder, lists_folders);
+        let mut used = self.named_in(&code, &folder);
+        if is_source(file) {
+            if has_as_folder(&code, "..") {
+                used.extend(self.named_in(&code, &folder_of(&folder)));
+            }
+            if WALKERS.iter().any(|walker| code.contains(walker)) {
+                used.extend(self.data_below(&folder));
+            } else if code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word)) {
+                used.extend(self.entries_of(&folder).filter(|path| path.is_file() && !is_code(path)));
+            }
+        }
         let extension = extension_of(file);
         if LINKED.contains(&&*extension) {
             used.extend(self.entries_of(&folder).filter(|path| extension_of(path) == extension));
@@ -111,31 +126,48 @@ impl FileFinder {
         self.listings[folder].values().flatten().filter(|path| !self.entrants.contains(*path)).cloned()
     }
 
-    /// The files that a text names, in a folder or in those below it that it names too. `with_all_data` adds the files
-    /// there that are not code.
-    fn named_in(&mut self, text: &str, folder: &Path, with_all_data: bool) -> Vec<PathBuf> {
+    /// The files at any depth that are neither code nor bots of the run.
+    fn data_below(&self, folder: &Path) -> Vec<PathBuf> {
+        listing::own_files(folder).filter(|file| !self.entrants.contains(file) && !is_code(file)).collect()
+    }
+
+    /// The files that a text names, in a folder or in those below it that it names too, and all the data in a folder
+    /// that it has in a path.
+    fn named_in(&mut self, text: &str, folder: &Path) -> Vec<PathBuf> {
         let words: HashSet<&str> = words(text).collect();
         let mut files = Vec::new();
         let mut folders = vec![folder.to_owned()];
+        let mut data_folders = Vec::new();
         while let Some(current) = folders.pop() {
             let listing = self.listings.entry(current.clone()).or_insert_with(|| listing_of(&current));
             let candidates = words.iter().filter_map(|word| listing.get(*word)).flatten();
             for path in candidates.filter(|path| names(text, path, self.entrants.contains(*path))) {
                 if path.is_file() {
                     files.push(path.clone());
-                } else if !path.is_symlink() {
+                    continue;
+                }
+                if has_as_folder(text, &name_of(path)) {
+                    data_folders.push(path.clone());
+                }
+                if !path.is_symlink() {
                     files.extend(
                         PACKAGE_FILES.map(|name| path.join(name)).into_iter().filter(|file| file.is_file()),
                     );
                     folders.push(path.clone());
                 }
             }
-            if with_all_data {
-                files.extend(self.entries_of(&current).filter(|path| path.is_file() && !is_code(path)));
-            }
         }
+        files.extend(data_folders.iter().flat_map(|folder| self.data_below(folder)));
         files
     }
+}
+
+/// Whether a text has this name as a part of a path: `data/`, `"data"` or `"../data"`.
+fn has_as_folder(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        after.starts_with('/') || before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'', '\\'])
+    })
 }
 
 /// A text names data by its whole name, and a module or a folder also without an extension.

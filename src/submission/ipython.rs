@@ -197,14 +197,17 @@ fn statement_for(command: &str, has_written: &dyn Fn(&str) -> bool) -> Option<St
         ("%", "time") if !arguments.is_empty() && !arguments.starts_with(['!', '%']) => {
             Some(arguments.into())
         }
-        ("%", "run") if has_written(arguments) => {
-            Some(format!("exec(open({}, 'rb').read())", quoted(arguments)))
-        }
+        ("%", "run") if has_written(arguments) => Some(running(arguments)),
         ("/", _) => Some(format!("{name}({})", text::join(words, ", "))),
         (",", _) => Some(format!("{name}({})", text::join(words.map(quoted), ", "))),
         (";", _) => Some(format!("{name}({})", quoted(arguments))),
         _ => None,
     }
+}
+
+/// The Python for `%run file`.
+pub fn running(file: &str) -> String {
+    format!("exec(open({}, 'rb').read())", quoted(file))
 }
 
 /// The Python for what is assigned in `name = !command` or `name = %magic`.

@@ -12,6 +12,8 @@ pub struct Slip {
     written: PathBuf,
     /// The `written` path in the right case.
     real: PathBuf,
+    /// What the code leaves off the path, as `import helper` does `.py`.
+    pub unwritten_ending: &'static str,
 }
 
 impl Slip {
@@ -35,17 +37,19 @@ impl Slip {
         // The start of an absolute path is the keeper's doing, and differs from run to run.
         let same = written.iter().zip(&real).take_while(|(one, other)| one == other).count();
         let shown = |path: &Path| path.iter().skip(if written.is_absolute() { same } else { 0 }).collect();
-        Some(Self { file, written: shown(written), real: shown(&real) })
+        Some(Self { file, written: shown(written), real: shown(&real), unwritten_ending: "" })
     }
 
     /// For a failure that is known to be about this path.
     pub fn as_cause(&self) -> Problem {
         let [written, real] = [&self.written, &self.real].map(|path| path.display());
+        let in_code = |path: &Path| path.to_string_lossy().trim_end_matches(self.unwritten_ending).to_owned();
+        let [wrong, right] = [&self.written, &self.real].map(|path| in_code(path));
         Problem::default()
             .because(format!(
                 "it asks for {written}, but the file is called {real}, and letter case matters here"
             ))
-            .author_can(format!("write {real} in place of {written}, or rename the file"))
+            .author_can(format!("write {right} in place of {wrong}, or rename the file"))
     }
 
     /// For a failure that may be about something else. The path stands in this `source`.

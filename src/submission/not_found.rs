@@ -117,9 +117,12 @@ impl Search<'_> {
     fn misspelt_module(&self, line: &str) -> Option<Slip> {
         let (module, endings) = module_in(line)?;
         let folders = self.folders();
-        let slips =
-            endings.iter().filter_map(|ending| self.slip(&folders, format!("{module}{ending}").as_ref()));
-        slips.into_iter().find(|slip| is_module(&slip.file))
+        let with_ending = |ending: &&'static str| {
+            let mut slip = self.slip(&folders, format!("{module}{ending}").as_ref())?;
+            slip.unwritten_ending = ending;
+            Some(slip)
+        };
+        endings.iter().filter_map(with_ending).find(|slip| is_module(&slip.file))
     }
 
     fn about_own_module(&self, line: &str) -> Option<Problem> {

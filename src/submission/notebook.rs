@@ -1,5 +1,6 @@
 //! Turns a Jupyter notebook into the Python script that its code cells make, and the files that they write.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -73,25 +74,29 @@ impl Notebook {
         self.cells.iter().any(|cell| matches!(cell, Cell::File { .. }))
     }
 
-    /// The scripts to try, each with its code. The first does what Jupyter would. A second also runs the Python
-    /// files that the notebook writes, since the bot may be one of those.
-    pub fn scripts(&self, usual: &Path) -> Vec<(PathBuf, String)> {
-        let [cells, all] = [false, true].map(|runs_files| self.code(runs_files));
-        if !self.writes_files() {
-            return vec![(usual.into(), cells)];
+    /// Where its cells go as a script. `bot.ipynb` may well write `bot.py`, which is that script's `usual` place.
+    pub fn script_path(&self, usual: &Path) -> PathBuf {
+        if self.writes_files() {
+            usual.with_file_name(format!("{}-cells.py", stem_of(usual)))
+        } else {
+            usual.into()
         }
-        // `bot.ipynb` may well write `bot.py`.
-        let named = |ending| usual.with_file_name(format!("{}-{ending}.py", stem_of(usual)));
-        let second = (all != cells).then(|| (named("all"), all));
-        [(named("cells"), cells)].into_iter().chain(second).collect()
     }
 
-    fn code(&self, runs_files: bool) -> String {
+    /// The Python files that it writes, once it has been written out in this folder.
+    pub fn python_files(&self, folder: &Path) -> Vec<PathBuf> {
+        let written = self.cells.iter().filter_map(|cell| match cell {
+            Cell::File { name, .. } => inner_path(name),
+            Cell::Python(_) => None,
+        });
+        let scripts: BTreeSet<PathBuf> = written.filter(|path| extension_of(path) == "py").collect();
+        scripts.iter().map(|path| folder.join(path)).collect()
+    }
+
+    fn code(&self) -> String {
         let parts = self.cells.iter().filter_map(|cell| match cell {
             Cell::Python(code) => Some(code),
-            Cell::File { name, content, .. } => {
-                (runs_files && extension_of(name.as_ref()) == "py").then_some(content)
-            }
+            Cell::File { .. } => None,
         });
         let code = text::join(parts, "\n");
         // Any cell may start with such an import, but only the top of a script.
@@ -102,7 +107,7 @@ impl Notebook {
         [&futures.concat(), display, &rest.concat()].concat()
     }
 
-    /// Writes its scripts and its files beside the `usual` place of its script, which is in a copy.
+    /// Writes its script and its files beside the `usual` place of its script, which is in a copy.
     pub fn write_out(&self, usual: &Path, builder: &Builder) -> BuildResult<()> {
         let folder = files::folder_of(usual);
         for cell in &self.cells {
@@ -124,10 +129,8 @@ impl Notebook {
                     .of_kind(Kind::MissingPart)
             })?;
         }
-        for (path, code) in self.scripts(usual) {
-            write_file(&path, code.as_bytes(), false, None).at("write", &path)?;
-        }
-        Ok(())
+        let script = self.script_path(usual);
+        Ok(write_file(&script, self.code().as_bytes(), false, None).at("write", &script)?)
     }
 }
 

@@ -80,7 +80,7 @@ impl Preparation<'_> {
             let source = if is_spoiled { self.builder.mended_file(file)? } else { file.into() };
             let entry =
                 EntryPoint { root: &folder_of(&source), file: &source, folder: &folder, is_lone: true };
-            return self.of_copy(file, language, &entry);
+            return self.of_copy(file, &name_of(file), language, &entry);
         }
         let problem = foreign::problem_with(file, &folder, &[]);
         if source::is_runnable(file) || os::is_executable(file) && problem.is_none() {
@@ -143,12 +143,13 @@ impl Preparation<'_> {
     fn of_entry(self, entry: &Entry) -> BuildResult<Vec<Program>> {
         let Entry { file, place, way, .. } = entry;
         Ok(match way {
-            Way::Source(language) => self.of_source_in(place, file, language)?,
+            Way::Source(language) => self.of_source_in(entry, language)?,
             Way::Commands(commands) => {
                 vec![self.builder.by_commands(commands, &place.folder, &place.files)?]
             }
             Way::Project(language, project) => vec![self.of_project(entry, language, project)?],
             Way::Made(program) => vec![Program::clone(program)],
+            Way::Cells(ways) | Way::Written(ways) => ways.clone(),
             Way::Jar => vec![self.of_jar(file, &place.folder)?],
             Way::Executable => vec![self.of_executable(file, &place.folder)?],
             Way::Broken(problem) => return Err(problem.clone().into()),
@@ -165,41 +166,40 @@ impl Preparation<'_> {
         Ok(Program::new(self.builder.launch_bare(&root.join(relative(file, folder)), &root), None))
     }
 
-    fn of_source(self, language: &'static Toolchain, entry: &EntryPoint) -> BuildResult<Vec<Program>> {
+    pub(super) fn of_source(
+        self,
+        language: &'static Toolchain,
+        entry: &EntryPoint,
+    ) -> BuildResult<Vec<Program>> {
         let launches = (language.build)(self.builder, entry)?;
         Ok(launches.into_iter().map(|launch| Program::new(launch, Some(language))).collect())
     }
 
-    /// The `entry` is what mending made of the `original`. A notebook that writes files runs where they are.
+    /// The `entry` is what mending made of the `original`.
     fn of_copy(
         self,
         original: &Path,
+        label: &str,
         language: &'static Toolchain,
         entry: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
         let notebook = mend::is_notebook(original).then(|| Notebook::read(original)).transpose()?;
-        let Some(notebook) = notebook.filter(Notebook::writes_files) else {
-            return self.of_source(language, entry);
-        };
-        let folder = &folder_of(entry.file);
-        let mut ways = Vec::new();
-        for (file, _) in &notebook.scripts(entry.file) {
-            ways.extend(self.of_source(language, &EntryPoint { file, folder, ..*entry })?);
+        match notebook.filter(Notebook::writes_files) {
+            Some(notebook) => self.of_writing_notebook(&notebook, label, language, entry),
+            None => self.of_source(language, entry),
         }
-        Ok(ways)
     }
 
     fn of_source_in(
         self,
-        place: &Place,
-        file: &Path,
+        Entry { label, file, place, .. }: &Entry,
         language: &'static Toolchain,
     ) -> BuildResult<Vec<Program>> {
         let top = &place.folder;
         let folder = working_folder(file, top, &place.files);
         // A compiled bot reads no source when it runs, so a copy can do it no harm.
         let matters = |other: &&PathBuf| language.is_compiled || mend::language_of(other) == Some(language);
-        let is_spoiled = mend::proper_name(file) != file
+        let is_spoiled = mend::proper_name(file) != *file
             || mend::needs_mending(file)
             || place.files.iter().filter(matters).any(|other| mend::needs_mending(other));
         if !is_spoiled {
@@ -211,6 +211,7 @@ impl Preparation<'_> {
         let copy = mend::proper_name(&in_copy(file));
         self.of_copy(
             file,
+            label,
             language,
             &EntryPoint { file: &copy, root: &root, folder: &folder, is_lone: false },
         )
@@ -237,11 +238,13 @@ impl Preparation<'_> {
             }
             Err(error) => return Err(error),
         };
-        let required = self.builder.choice.entry.as_deref().filter(|entry| entry.contains(':'));
-        match made.iter().find(|program| required.is_some_and(|entry| program.label.ends_with(entry))) {
-            Some(program) => self.choose(std::slice::from_ref(program)),
-            None => self.choose(&made),
-        }
+        self.choose(self.chosen_part(&made).map_or(&made, std::slice::from_ref))
+    }
+
+    /// The program of a project, or the bot in a notebook, that the teacher chose by a label such as `Makefile:solver`.
+    pub(super) fn chosen_part(self, parts: &[Entry]) -> Option<&Entry> {
+        let chosen = self.builder.choice.entry.as_deref().filter(|entry| entry.contains(':'))?;
+        parts.iter().find(|part| part.label.ends_with(chosen))
     }
 
     /// Where there are several, each is labelled as in `Makefile:solver`.
@@ -272,10 +275,10 @@ impl Preparation<'_> {
     }
 }
 
-/// The file that a label names: `Makefile` for `Makefile:solver`.
+/// The file that a label names: `Makefile` for `Makefile:solver`, and `hw.ipynb` for `hw.ipynb:bot.py`.
 fn file_in(label: &str) -> &str {
-    let project = label.split_once(':').filter(|(file, _)| toolchain::is_project_file(file.as_ref()));
-    project.map_or(label, |(file, _)| file)
+    let has_parts = |file: &Path| toolchain::is_project_file(file) || mend::is_notebook(file);
+    label.split_once(':').filter(|(file, _)| has_parts(file.as_ref())).map_or(label, |(file, _)| file)
 }
 
 fn no_entry_point(Place { folder, files, .. }: &Place) -> Problem {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::Key;
 use super::file_finder::{FileFinder, is_code};
+use super::listing::extension_of;
 use super::spec::{Bot, Spec};
 
 /// A larger file of data is known by its size and date.
@@ -20,11 +21,18 @@ pub struct Version {
     code: String,
     /// A digest of each of its other files that has any contents, by name.
     data: BTreeMap<String, String>,
-    /// The names of those that changed while it played, such as its logs. Not known if the run was killed.
+    /// The names of those that it made or added to while it played. Not known if the run was killed.
     own_output: Option<BTreeSet<String>>,
-    /// When each of the other files was made.
+    /// More about each of the other files, for as long as the keeper runs.
     #[serde(skip)]
-    births: BTreeMap<String, SystemTime>,
+    seen: BTreeMap<String, SeenFile>,
+}
+
+#[derive(Clone, PartialEq)]
+struct SeenFile {
+    path: PathBuf,
+    length: u64,
+    birth: Option<SystemTime>,
 }
 
 impl Version {
@@ -43,22 +51,28 @@ impl Version {
             _ => {}
         }
         let mut data = BTreeMap::new();
-        let mut births = BTreeMap::new();
+        let mut seen = BTreeMap::new();
         for (name, file) in files {
+            let Ok(found) = file.metadata() else { continue };
+            let length = found.len();
             if is_code(&file) {
-                code.add((name, digest(&file)));
-            } else if file.metadata().is_ok_and(|file| file.len() > 0) {
-                let birth = file.metadata().and_then(|file| file.created().or(file.modified()));
-                births.extend(birth.map(|birth| (name.clone(), birth)));
-                data.insert(name, digest(&file));
+                code.add((name, digest(&file, length)));
+            } else if length > 0 && extension_of(&file) != "log" {
+                data.insert(name.clone(), digest(&file, length));
+                let birth = found.created().or(found.modified()).ok();
+                seen.insert(name, SeenFile { path: file, length, birth });
             }
         }
-        Self { code: code.name(), data, own_output: None, births }
+        Self { code: code.name(), data, own_output: None, seen }
     }
 
-    /// Notes which of its files the bot wrote itself, given how it is at the `end` of the run.
+    /// Notes which of its files the bot wrote itself, given how it is at the `end` of the run. A file that was rewritten
+    /// may have been edited meanwhile, so that is a change.
     pub fn note_own_output(&mut self, end: &Self) {
-        self.own_output = Some(self.changed_data(end).cloned().collect());
+        let is_new_or_longer = |name: &&String| {
+            self.seen.get(*name).is_none_or(|old| digest(&old.path, old.length) == self.data[*name])
+        };
+        self.own_output = Some(self.changed_data(end).filter(is_new_or_longer).cloned().collect());
     }
 
     /// Whether it is the same bot `now`. The run was last seen playing at `last_game`.
@@ -66,7 +80,8 @@ impl Version {
         let is_own_output = |name: &String| match &self.own_output {
             Some(names) => names.contains(name),
             None => {
-                !self.data.contains_key(name) && now.births.get(name).is_some_and(|birth| *birth <= last_game)
+                let birth = now.seen.get(name).and_then(|file| file.birth);
+                !self.data.contains_key(name) && birth.is_some_and(|birth| birth <= last_game)
             }
         };
         self.code == now.code && self.changed_data(now).all(is_own_output)
@@ -78,12 +93,13 @@ impl Version {
     }
 }
 
-fn digest(file: &Path) -> String {
+/// A digest of the first `length` bytes of a file.
+fn digest(file: &Path, length: u64) -> String {
     let mut key = Key::default();
-    match file.metadata().map_or(0, |found| found.len()) {
+    match length {
         // The system's own files have no size, and reading one could block.
         0 => {}
-        1..=MAX_READ => key.add_contents(file),
+        1..=MAX_READ => key.add_start_of(file, length),
         _ => key.add_tool(file),
     }
     key.name()

@@ -111,3 +111,13 @@ for m in map(json.loads, sys.stdin):
         desk.keeper(command).exits(1).says(fault);
     }
 }
+
+#[test]
+fn diff_says_on_what_an_exact_change_rests() {
+    let desk = Desk::new();
+    desk.record("old", "builtin:first --all --colors 3 --seed 1");
+    for (option, condition) in [("", "its seed.\n"), ("--ask-once", "its seed, and keeps no state")] {
+        desk.record("new", &format!("builtin:knuth --all --colors 3 --seed 1 {option}"));
+        desk.keeper("diff old new").exits(1).prints(&format!("exact if the bot does not use {condition}"));
+    }
+}

@@ -37,7 +37,8 @@ fn a_report_shows_its_gates_and_fails_with_them() {
 
     assert!(desk.keeper("report r --format json").exits(0).json().get("gates").is_none());
     desk.keeper(&format!("report r --bot knuth {gates}")).exits(0);
-    desk.keeper("report r --min-mean 1").refuses("--min-mean is for tic-tac-toe");
+    desk.keeper("report r --min-mean 1")
+        .refuses("--min-mean is for tic-tac-toe, not for Mastermind; drop it");
 }
 
 #[test]

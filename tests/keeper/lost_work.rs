@@ -37,8 +37,11 @@ fn a_file_of_another_kind_is_not_replaced() {
             desk.keeper(&format!("{command} --out {file}")).refuses("not a record");
         }
     }
+    std::os::unix::fs::symlink("notes.py", desk.path("link")).unwrap();
+    let code = ["run", "Makefile", "bot.kt", "week3.zip"];
+    code.iter().for_each(|name| desk.write(name, "x"));
     for command in ["report record --out", "solve --pegs 1 --out", "run builtin:first --usage"] {
-        for file in ["notes.py", "other"] {
+        for file in ["notes.py", "other", "link"].iter().chain(&code) {
             desk.keeper(&format!("{command} {file}")).refuses("not replaced");
         }
     }

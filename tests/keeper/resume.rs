@@ -19,7 +19,6 @@ fn class() -> Desk {
     desk.write("c/bot.toml", "entry = 'bot.sh'");
     desk.write("d.sh", "exec keeper bot $(cat data/choice.txt)");
     desk.write("data/choice.txt", "first");
-    desk.write("data/notes.txt", "");
     desk
 }
 
@@ -55,12 +54,12 @@ fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
     let play = "keeper bot $(cat books/*.dat || echo first)";
     desk.write(
         "bot.sh",
-        format!("echo >> own.log; [ -n \"$KEEPER\" ] || exec {play}; {kill} {play} | sed -un 1,12p"),
+        format!("echo >> own.txt; [ -n \"$KEEPER\" ] || exec {play}; {kill} {play} | sed -un 1,12p"),
     );
     let run = "keeper run bot.sh --games 9 --seed 1 --move-time 0 --out record";
     let killed_then = |change: &str| {
         desk.sh(&format!(
-            "rm -f own.log; sh -c 'KEEPER=$$ exec {run}' || true; sleep 0.05; {change}; {run} --resume"
+            "rm -f own.txt; sh -c 'KEEPER=$$ exec {run}' || true; sleep 0.05; {change}; {run} --resume"
         ))
         .exits(0)
     };
@@ -69,12 +68,44 @@ fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
 }
 
 #[test]
+fn data_whose_name_the_bot_works_out_is_a_change() {
+    let ways = [
+        ("exec keeper bot $(cat deep/*/$((1+1)).txt)", "own/deep/er/2.txt"),
+        ("exec keeper bot $(cat */*)", "own/books/2.txt"),
+        ("exec keeper bot $(cat ../shared/$((1+1)).txt)", "shared/2.txt"),
+    ];
+    for (bot, data) in ways {
+        let desk = Desk::new();
+        desk.write("own/bot.sh", bot);
+        desk.write(data, "first");
+        let run = "run own/bot.sh --games 4 --seed 1 --out record --resume";
+        desk.keeper(run).exits(0);
+        keep_lines(&desk, "record", 3);
+        desk.keeper(run).exits(0).says("after 2 of 4");
+        desk.write(data, "knuth");
+        desk.keeper(run).exits(0).says("have changed");
+    }
+}
+
+#[test]
+fn data_that_was_rewritten_during_the_run_is_a_change_and_what_only_grew_is_none() {
+    for (redirection, is_change) in [(">", true), (">>", false)] {
+        let desk = Desk::new();
+        desk.write("bot.sh", format!("echo rewritten {redirection} data.txt; exec keeper bot first"));
+        desk.write("data.txt", "old");
+        let run = "run bot.sh --games 4 --seed 1 --out record --resume";
+        desk.keeper(run).exits(0);
+        assert_eq!(desk.keeper(run).exits(0).err.contains("have changed"), is_change);
+    }
+}
+
+#[test]
 fn new_dates_other_files_and_a_bots_own_log_are_no_change() {
     let desk = class();
     desk.keeper(&format!("{RUN} --out record")).exits(0);
     desk.write("b.sh", desk.read("b.sh"));
-    desk.write("data/notes.txt", "buy milk");
-    desk.write("a.log", "");
+    desk.write("notes.txt", "buy milk");
+    desk.write("a.log", "rewritten");
     desk.write("c/empty", "");
     desk.write("moved", desk.read("record"));
     for record in ["moved", "record"] {
@@ -116,7 +147,8 @@ fn a_seed_from_a_file_stays_off_the_screen_and_in_private_files() {
     desk.record("record", "bot.sh --seed-file seed --games 2");
     desk.keeper("merge record --out merged").exits(0);
     desk.keeper("report record --format html --out page.html").exits(0);
-    assert!(["record", "merged", "page.html"].into_iter().all(is_private));
+    desk.keeper("report record --bot bot --format html --out own.html").exits(0);
+    assert!(["record", "merged", "page.html", "own.html"].into_iter().all(is_private));
 
     desk.keeper("report record --out seed").refuses("holds a seed");
 

@@ -1,6 +1,6 @@
 //! What makes a finished run exit with 1.
 
-use super::per_game::refuse_unsuited;
+use super::per_game::{GameIs, refuse_unsuited};
 use super::values;
 use crate::cli::{Verdict, console};
 use crate::games::Rules;
@@ -29,12 +29,12 @@ pub struct Gates {
 }
 
 impl Gates {
-    pub fn check(&self, rules: &Rules) -> Result<()> {
+    pub fn check(&self, rules: &Rules, game_is: GameIs) -> Result<()> {
         if self.max_mean.is_some() {
-            refuse_unsuited("--max-mean", rules, |game| game.lower_is_better())?;
+            refuse_unsuited("--max-mean", rules, game_is, |game| game.lower_is_better())?;
         }
         if self.min_mean.is_some() {
-            refuse_unsuited("--min-mean", rules, |game| !game.lower_is_better())?;
+            refuse_unsuited("--min-mean", rules, game_is, |game| !game.lower_is_better())?;
         }
         Ok(())
     }

@@ -14,6 +14,6 @@ pub use games::{GameChoice, SeedOptions};
 pub use gates::Gates;
 pub use limits::{Clocks, Restrictions};
 pub use pace::{PaceOptions, Window};
-pub use per_game::{ForPlay, PerGame, refuse_against_alone};
+pub use per_game::{ForPlay, GameIs, PerGame, refuse_against_alone};
 pub use rules::RuleOptions;
 pub use values::jobs;

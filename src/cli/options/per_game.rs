@@ -53,7 +53,7 @@ impl<K: Kind> PerGame<K> {
                 self.matches.iter().any(|matches| matches.value_source(id) == Some(ValueSource::CommandLine))
             };
             if let Some(name) = theirs.get_arguments().find(is_given).and_then(clap::Arg::get_long) {
-                return Err(foreign(&format!("--{name}"), other, G::NAME));
+                return Err(foreign(&format!("--{name}"), other, G::NAME, GameIs::Chosen));
             }
         }
         let read = || {
@@ -93,22 +93,34 @@ impl<K> FromArgMatches for PerGame<K> {
     }
 }
 
+/// Whether another `--game` could help.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GameIs {
+    Chosen,
+    Recorded,
+}
+
 /// Refuses an option that was given although these rules' game is not one that it `suits`.
-pub fn refuse_unsuited(option: &str, rules: &Rules, suits: impl Fn(&Profile) -> bool) -> Result<()> {
+pub fn refuse_unsuited(
+    option: &str,
+    rules: &Rules,
+    game_is: GameIs,
+    suits: impl Fn(&Profile) -> bool,
+) -> Result<()> {
     match GameName::ALL.iter().find(|game| suits(&game.profile())) {
-        Some(&owner) if !suits(&rules.profile()) => Err(foreign(option, owner, rules.game())),
+        Some(&owner) if !suits(&rules.profile()) => Err(foreign(option, owner, rules.game(), game_is)),
         _ => Ok(()),
     }
 }
 
 /// Refuses `--against` in a game that has no opponent.
 pub fn refuse_against_alone(is_given: bool, rules: &Rules) -> Result<()> {
-    if is_given { refuse_unsuited("--against", rules, Profile::is_duel) } else { Ok(()) }
+    if is_given { refuse_unsuited("--against", rules, GameIs::Chosen, Profile::is_duel) } else { Ok(()) }
 }
 
-fn foreign(option: &str, owner: GameName, played: GameName) -> Error {
+fn foreign(option: &str, owner: GameName, played: GameName, game_is: GameIs) -> Error {
     let Profile { in_sentence: owner, name, .. } = owner.profile();
-    Error::Invalid(if played == GameName::DEFAULT {
+    Error::Invalid(if played == GameName::DEFAULT && game_is == GameIs::Chosen {
         format!("{option} is for {owner}; add --game {name}, or drop it")
     } else {
         format!("{option} is for {owner}, not for {}; drop it", played.profile().in_sentence)

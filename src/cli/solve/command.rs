@@ -2,11 +2,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::progress::ProgressDisplay;
-use crate::arena::outputs;
-use crate::cli::{Verdict, console, ctrl_c, options};
+use crate::cli::{Verdict, console, ctrl_c, options, outputs};
 use crate::games::solve::{Problem, Solution, SolveOptions, Unsolved};
 use crate::util::error::{Error, Result};
-use crate::util::files::{self, Replacement};
+use crate::util::files;
 use crate::util::interrupt;
 use crate::util::text::{elapsed, shell_word};
 
@@ -37,8 +36,7 @@ impl Args {
     pub fn run(self) -> Result<Verdict> {
         let problem = Problem::new(&self.problem)?;
         if let Some(out) = &self.out {
-            outputs::refuse_replacing_work(out)?;
-            Replacement::check(out)?;
+            outputs::check(out)?;
         }
         // A narrow search has a strategy to keep, which is worth any wait.
         let _finish_before_exit =

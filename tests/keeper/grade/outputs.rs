@@ -15,7 +15,11 @@ fn a_student_gets_what_an_ordinary_run_gives() {
     let options = SMALL.replace("--no-sandbox", "--by skill --seed-file out/seed");
     let run = desk.json(&format!("run ada=builtin:first bo=builtin:knuth {options}"));
     assert_eq!(desk.keeper("report out/main.jsonl --format json --by skill").json(), run);
-    desk.keeper("report out/main.jsonl --format csv --out out/grades.csv").refuses("not replaced");
+    for command in ["report out/main.jsonl --out", "solve --pegs 1 --out", "run builtin:first --usage"] {
+        for file in ["grades.csv", "seed", ".state/ledger"] {
+            desk.keeper(&format!("{command} out/{file}")).refuses("part of a grading");
+        }
+    }
     desk.keeper("verify out/main.jsonl dl/ada dl/bo").exits(0);
 
     let sheet = grades(&desk, "out");

@@ -6,6 +6,17 @@ use crate::desk::needs;
 use crate::submissions::bots::{notebook, python};
 
 #[test]
+fn two_bots_that_one_notebook_writes() {
+    needs!("python3");
+    let [old, new] =
+        [("a.py", stuck()), ("b.py", good())].map(|(name, bot)| format!("%%writefile {name}\n{bot}"));
+    let course = Course::with(&[("ann.ipynb", &notebook(&[("code", &old), ("code", &new)]))]);
+    course.gives("", "ann=held").prints("    ann,ann.ipynb:a.py,\n    ann,ann.ipynb:b.py,\n");
+    course.adjusted_gives("student,entry\nann,ann.ipynb:b.py\n", "", "ann=10");
+    assert_eq!(course.cell("ann", "played"), "ann.ipynb:b.py");
+}
+
+#[test]
 fn an_old_version_beside_the_new() {
     needs!("python3");
     let files = [

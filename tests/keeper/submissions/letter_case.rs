@@ -24,6 +24,16 @@ fn are_told(bots: &[Bot]) {
 }
 
 #[test]
+fn the_fix_for_an_import_has_no_extension() {
+    needs!("python3");
+    let class = Class::new();
+    class.add("a/bot.py", python("import Book", RIGHT));
+    class.add("a/book.py", "");
+    class.run("hw/a", "").exits(1);
+    class.did_not_start("a", "write book in place of Book,");
+}
+
+#[test]
 fn a_script_is_told_the_name_of_its_data_or_its_module() {
     needs!("python3", "node", "ruby", "perl");
     let py = |head| python(head, RIGHT);

@@ -38,8 +38,26 @@ fn a_bot_that_a_notebook_only_writes_plays() {
     let class = Class::new();
     let written = |guess| format!("%%writefile bot.py\n{}", python("", guess));
     class.add("bot.ipynb", code(&[&written(WRONG), &written(RIGHT), "import bot\n!keeper run bot.py"]));
+    class.add("only.ipynb", code(&[&written(RIGHT), "!keeper run bot.py"]));
+    class.add("ran.ipynb", code(&[&written(RIGHT), "%run bot.py"]));
     class.add("run.ipynb", code(&["%%writefile a.py\nA = 'rrrr'", "%run a.py", &python("", "A")]));
     class.all_play();
+}
+
+#[test]
+fn of_two_bots_in_a_notebook_neither_plays_unless_it_is_named() {
+    needs!("python3");
+    let class = Class::new();
+    let written = |name, head, guess| format!("%%writefile {name}\n{}", python(head, guess));
+    let old = written("a.py", "", WRONG);
+    class.add("files/hw.ipynb", code(&[&old, &written("bot.py", "", RIGHT)]));
+    class.add("cells.ipynb", code(&[&python("", WRONG), &written("bot.py", "", RIGHT)]));
+    class.add("broken.ipynb", code(&[&old, &written("bot.py", "1 / 0", RIGHT)]));
+    class.run(&class.everyone(), "").exits(1);
+    class.did_not_start("files", "hw.ipynb:a.py, hw.ipynb:bot.py");
+    class.did_not_start("cells", "cells.ipynb:bot.py, cells.ipynb:cells");
+    class.did_not_start("broken", "its notebook has more than one bot");
+    class.plays("hw/files hw/cells.ipynb --entry bot.py");
 }
 
 #[test]
@@ -50,7 +68,7 @@ fn a_bug_in_a_written_file_is_shown() {
     class.add("whole.ipynb", code(&[&format!("%%writefile bot.py\n{}", python("1 / 0", RIGHT))]));
     class.run(&class.everyone(), "").exits(1);
     assert!(class.did_not_start("helped", "ZeroDivisionError").contains("helper.py\", line 1"));
-    class.did_not_start("whole", "ZeroDivisionError");
+    assert!(class.did_not_start("whole", "ZeroDivisionError").contains("/bot.py\", line"));
 }
 
 #[test]

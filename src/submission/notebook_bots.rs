@@ -1,0 +1,61 @@
+//! Finds the bot in a notebook that writes files. Its cells are an entry point, and so is each Python file that they write.
+
+use std::path::Path;
+
+use super::choose::Preparation;
+use super::entries::{Entry, Place, Way};
+use super::error::BuildResult;
+use super::listing::relative;
+use super::notebook::Notebook;
+use super::program::Program;
+use super::toolchain::{EntryPoint, Toolchain};
+use crate::util::files::folder_of;
+use crate::util::problem::{Kind, Problem};
+
+impl Preparation<'_> {
+    /// The `copy` is where the notebook was written out. It runs there, among the files that it writes.
+    pub(super) fn of_writing_notebook(
+        self,
+        notebook: &Notebook,
+        label: &str,
+        language: &'static Toolchain,
+        copy: &EntryPoint,
+    ) -> BuildResult<Vec<Program>> {
+        let folder = &folder_of(copy.file);
+        let ways_to_run = |file: &Path| self.of_source(language, &EntryPoint { file, folder, ..*copy });
+        let script = notebook.script_path(copy.file);
+        let written = notebook.python_files(folder);
+        if written.is_empty() {
+            return ways_to_run(&script);
+        }
+        let place = Place::of_files(folder, written.clone());
+        let cells = place.entry(&script, Way::Cells(ways_to_run(&script)?));
+        let cells_label = format!("{label}:cells");
+        let mut entries = vec![Entry { label: cells_label.clone(), ..cells }];
+        for file in &written {
+            let entry = place.entry(file, Way::Written(ways_to_run(file)?));
+            entries.push(Entry { label: format!("{label}:{}", entry.label), ..entry });
+        }
+
+        let usual = self.builder.choice.usual_entry.as_deref().map(Path::new);
+        let is_usual = |entry: &&Entry| usual == Some(relative(&entry.file, folder));
+        let named = self.chosen_part(&entries).or_else(|| entries.iter().find(is_usual));
+        match self.choose(named.map_or(&entries, std::slice::from_ref)) {
+            // Where the cells play, the notebook's own name says so.
+            Ok(program) => {
+                Ok(vec![Program { entry: program.entry.filter(|it| *it != cells_label), ..program }])
+            }
+            Err(error) => Err(in_a_notebooks_terms(error.into_problem()?).into()),
+        }
+    }
+}
+
+/// The usual advice for several bots is about a folder's files.
+fn in_a_notebooks_terms(problem: Problem) -> Problem {
+    if !matches!(problem.kind, Kind::Ambiguous(_)) {
+        return problem;
+    }
+    Problem { fixes: Vec::new(), ..problem }
+        .with_message("its notebook has more than one bot")
+        .author_can("delete the cells of the others")
+}
