@@ -180,9 +180,10 @@ impl Run {
         }
     }
 
-    /// What a bot writes while it plays does not make it another bot.
+    /// What a bot writes while it plays does not make it another bot. In the sandbox it can write none of its files.
     fn note_own_output(&self, mut at_start: Vec<Version>) {
-        at_start.iter_mut().zip(self.versions()).for_each(|(version, end)| version.note_own_output(&end));
+        let at_end = if self.header.limits.sandbox { at_start.clone() } else { self.versions() };
+        at_start.iter_mut().zip(at_end).for_each(|(version, end)| version.note_own_output(&end));
         self.save_origin(&at_start);
     }
 

@@ -24,10 +24,12 @@ const PLAYED: &str = ".state/played";
 #[derive(Clone)]
 pub struct Folder(pub PathBuf);
 
-/// Whether a resolved path is that of a grading's seed, one of its sheets, or a file of its state.
+/// Whether a resolved path is that of a grading's seed, one of its sheets or pages, or a file of its state.
 pub fn is_gradings_own(path: &Path) -> bool {
     let is_own_in = |folder: &Path| {
-        [SEED, GRADES, UPLOAD, STATE].iter().any(|name| path.starts_with(folder.join(name)))
+        [SEED, GRADES, UPLOAD, PUBLIC_PAGE, STUDENTS, STATE]
+            .iter()
+            .any(|name| path.starts_with(folder.join(name)))
             && folder.join(PLAYED).is_dir()
     };
     path.ancestors().any(is_own_in)

@@ -7,11 +7,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::copy::{Dates, MAX_FILES};
-use super::entries::{Entry, MAX_TRIED, Way};
+use super::entries::{Entry, MAX_TRIED, Place, Way};
 use super::error::BuildResult;
 use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of};
 use super::program::Program;
-use super::{archive, foreign, ipython, source};
+use super::{archive, foreign, ipython, mend, source};
 use crate::process::Scratch;
 use crate::util::error::{Attempt, invalid};
 use crate::util::problem::{Kind, Problem};
@@ -37,6 +37,19 @@ pub struct Preparation<'a> {
 struct Tried<'e> {
     entry: &'e Entry,
     result: Result<Program, Problem>,
+}
+
+impl Tried<'_> {
+    /// The entry point, or for a notebook the file that it writes, if that is what plays.
+    fn code(&self) -> Entry {
+        let Entry { label, file, way, .. } = self.entry;
+        let written = self.result.as_ref().ok().filter(|_| mend::is_notebook(file)).and_then(|program| {
+            let name = program.entry.as_ref()?.strip_prefix(&format!("{label}:"))?;
+            let folder = &program.launch.folder;
+            Some(Place::of_files(folder, Vec::new()).entry(&folder.join(name), way.clone()))
+        });
+        written.unwrap_or_else(|| self.entry.clone())
+    }
 }
 
 impl Preparation<'_> {
@@ -161,9 +174,10 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
 /// Those that answer, and those that do not but seem meant to. Identical ones count once.
 fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     let (mut found, mut failed): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|it| it.result.is_ok());
-    // A file that a notebook's cells run or import is part of the bot that those cells are.
-    if let Some(cells) = found.iter().copied().find(|it| matches!(it.entry.way, Way::Cells(_))) {
-        failed.extend(found.extract_if(.., |it| uses(cells.entry, it.entry)));
+    if let [cells, file] = found[..]
+        && only_starts(cells.entry, file.entry)
+    {
+        failed.extend(found.pop());
     }
     // A module that holds the protocol for a bot is not that bot's rival.
     let mut importers = if found.is_empty() { failed.clone() } else { found.clone() };
@@ -187,12 +201,17 @@ fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
     found.sort_by_cached_key(|it| (it.result.is_err(), Reverse(files_beside(it.entry))));
     let mut distinct: Vec<&Tried> = Vec::new();
     for candidate in found {
-        if !distinct.iter().any(|other| are_identical(other.entry, candidate.entry)) {
+        if !distinct.iter().any(|other| are_identical(&other.code(), &candidate.code())) {
             distinct.push(candidate);
         }
     }
     distinct.sort_by_key(|it| &it.entry.label);
     distinct
+}
+
+/// Whether a notebook's cells leave the protocol to a file that they write, so that the two are one bot.
+fn only_starts(cells: &Entry, file: &Entry) -> bool {
+    matches!(cells.way, Way::Cells(_)) && uses(cells, file) && !says_ready(cells)
 }
 
 /// Whether one file imports another, or is the script that starts source in a foreign language or that a notebook wrote.
@@ -207,6 +226,7 @@ fn uses(user: &Entry, Entry { file, way, place, .. }: &Entry) -> bool {
         }
         _ => {
             *file != user.file
+                && !mend::is_notebook(file)
                 && file.extension() == user.file.extension()
                 && source::imports(&text(), &stem_of(file))
         }

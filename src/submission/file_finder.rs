@@ -110,8 +110,14 @@ impl FileFinder {
             }
             if WALKERS.iter().any(|walker| code.contains(walker)) {
                 used.extend(self.data_below(&folder));
-            } else if code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word)) {
-                used.extend(self.entries_of(&folder).filter(|path| path.is_file() && !is_code(path)));
+            } else {
+                let lists = code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word));
+                let endings = loose_extensions(&code);
+                let may_open = |path: &Path| lists || endings.contains(&*extension_of(path));
+                used.extend(
+                    self.entries_of(&folder)
+                        .filter(|path| may_open(path) && path.is_file() && !is_code(path)),
+                );
             }
         }
         let extension = extension_of(file);
@@ -160,6 +166,18 @@ impl FileFinder {
         files.extend(data_folders.iter().flat_map(|folder| self.data_below(folder)));
         files
     }
+}
+
+/// The extensions that code puts after a name that it works out, as in `{pegs}.txt`, `%d.txt` or `name + ".txt"`.
+fn loose_extensions(code: &str) -> HashSet<&str> {
+    let follows_a_gap = |before: &str| {
+        let before_word = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        before.ends_with(['"', '\'']) || before_word.ends_with(['}', '%', '$'])
+    };
+    let dots = code.match_indices('.').filter(|(at, _)| follows_a_gap(&code[..*at]));
+    dots.filter_map(|(at, _)| code[at + 1..].split(|c: char| !c.is_alphanumeric()).next())
+        .filter(|extension| !extension.is_empty())
+        .collect()
 }
 
 /// Whether a text has this name as a part of a path: `data/`, `"data"` or `"../data"`.

@@ -71,6 +71,7 @@ fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
 fn data_whose_name_the_bot_works_out_is_a_change() {
     let ways = [
         ("exec keeper bot $(cat deep/*/$((1+1)).txt)", "own/deep/er/2.txt"),
+        ("n=2; exec keeper bot $(cat book_$n.txt)", "own/book_2.txt"),
         ("exec keeper bot $(cat */*)", "own/books/2.txt"),
         ("exec keeper bot $(cat ../shared/$((1+1)).txt)", "shared/2.txt"),
     ];

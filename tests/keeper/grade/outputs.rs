@@ -16,7 +16,7 @@ fn a_student_gets_what_an_ordinary_run_gives() {
     let run = desk.json(&format!("run ada=builtin:first bo=builtin:knuth {options}"));
     assert_eq!(desk.keeper("report out/main.jsonl --format json --by skill").json(), run);
     for command in ["report out/main.jsonl --out", "solve --pegs 1 --out", "run builtin:first --usage"] {
-        for file in ["grades.csv", "seed", ".state/ledger"] {
+        for file in ["grades.csv", "seed", ".state/ledger", "public/index.html", "students/bo.json"] {
             desk.keeper(&format!("{command} out/{file}")).refuses("part of a grading");
         }
     }

@@ -38,6 +38,8 @@ fn a_bot_that_a_notebook_only_writes_plays() {
     let class = Class::new();
     let written = |guess| format!("%%writefile bot.py\n{}", python("", guess));
     class.add("bot.ipynb", code(&[&written(WRONG), &written(RIGHT), "import bot\n!keeper run bot.py"]));
+    class.add("beside/hw.ipynb", code(&[&written(RIGHT)]));
+    class.add("beside/bot.py", python("", RIGHT));
     class.add("only.ipynb", code(&[&written(RIGHT), "!keeper run bot.py"]));
     class.add("ran.ipynb", code(&[&written(RIGHT), "%run bot.py"]));
     class.add("run.ipynb", code(&["%%writefile a.py\nA = 'rrrr'", "%run a.py", &python("", "A")]));
@@ -50,10 +52,20 @@ fn of_two_bots_in_a_notebook_neither_plays_unless_it_is_named() {
     let class = Class::new();
     let written = |name, head, guess| format!("%%writefile {name}\n{}", python(head, guess));
     let old = written("a.py", "", WRONG);
-    class.add("files/hw.ipynb", code(&[&old, &written("bot.py", "", RIGHT)]));
-    class.add("cells.ipynb", code(&[&python("", WRONG), &written("bot.py", "", RIGHT)]));
+    let new = written("bot.py", "", RIGHT);
+    class.add("files/hw.ipynb", code(&[&old, &new]));
+    class.add("cells.ipynb", code(&[&python("", WRONG), &new]));
     class.add("broken.ipynb", code(&[&old, &written("bot.py", "1 / 0", RIGHT)]));
+    class.add("both.ipynb", code(&[&old, "%run a.py", &new, "%run bot.py"]));
+    class.add("inline.ipynb", code(&[&old, "import a", &python("", RIGHT)]));
+    class.add("starter/bot.ipynb", code(&[&written("bot.py", "1 / 0", RIGHT)]));
+    class.add("starter/starter.ipynb", code(&[&new, "import bot"]));
+    class.add("stale/hw.ipynb", code(&[&new]));
+    class.add("stale/bot.py", python("", WRONG));
     class.run(&class.everyone(), "").exits(1);
+    for bot in ["both", "inline", "starter", "stale"] {
+        class.did_not_start(bot, "each of these could be the bot");
+    }
     class.did_not_start("files", "hw.ipynb:a.py, hw.ipynb:bot.py");
     class.did_not_start("cells", "cells.ipynb:bot.py, cells.ipynb:cells");
     class.did_not_start("broken", "its notebook has more than one bot");
