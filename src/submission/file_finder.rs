@@ -108,23 +108,24 @@ impl FileFinder {
             if has_as_folder(&code, "..") {
                 used.extend(self.named_in(&code, &folder_of(&folder)));
             }
-            if WALKERS.iter().any(|walker| code.contains(walker)) {
-                used.extend(self.data_below(&folder));
-            } else {
-                let lists = code.contains("*.") || words(&code).any(|word| LISTERS.contains(&word));
-                let endings = loose_extensions(&code);
-                let may_open = |path: &Path| lists || endings.contains(&*extension_of(path));
-                used.extend(
-                    self.entries_of(&folder)
-                        .filter(|path| may_open(path) && path.is_file() && !is_code(path)),
-                );
-            }
+            used.extend(self.unnamed_data(&code, &folder));
         }
         let extension = extension_of(file);
         if LINKED.contains(&&*extension) {
             used.extend(self.entries_of(&folder).filter(|path| extension_of(path) == extension));
         }
         used
+    }
+
+    /// The data that code may open without naming it: by walking or listing its folder, or by working out a name.
+    fn unnamed_data(&self, code: &str, folder: &Path) -> Vec<PathBuf> {
+        if WALKERS.iter().any(|walker| code.contains(walker)) {
+            return self.data_below(folder);
+        }
+        let lists_folder = code.contains("*.") || words(code).any(|word| LISTERS.contains(&word));
+        let extensions = loose_extensions(code);
+        let may_open = |path: &Path| lists_folder || extensions.contains(&*extension_of(path));
+        self.entries_of(folder).filter(|path| may_open(path) && path.is_file() && !is_code(path)).collect()
     }
 
     /// Those that are no bots of the run. The folder must have been listed.
