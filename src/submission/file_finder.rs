@@ -1,7 +1,7 @@
 //! Finds the files that a bot consists of, without building it.
 //!
 //! A folder's files are all its own. A lone file shares its folder with anything at all, so only the neighbours that it
-//! may use count.
+//! may use count. For both, so does what their code names in the folder above.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
@@ -35,6 +35,12 @@ const LISTERS: [&str; 10] = [
 /// Code that has one of these may open files at any depth below it.
 const WALKERS: [&str; 5] = [".walk(", ".Walk(", "WalkDir", ".rglob(", "*/*"];
 
+/// Code that has one of these may reach the folder above its own without a `..`.
+const CLIMBERS: [&str; 4] = ["parent", "parents", "dirname", "getParent"];
+
+/// Data that is larger than this holds no settings, and is not searched for the names of other files.
+const MAX_SETTINGS: u64 = 64 << 10;
+
 /// To name a folder is to name these in it.
 const PACKAGE_FILES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
 
@@ -47,6 +53,11 @@ pub fn is_code(file: &Path) -> bool {
         || is_part_of_build
         || is_archive(file)
         || source::is_runnable(file)
+}
+
+/// Whether a file is one that a bot writes to, and never plays by.
+pub fn is_log(file: &Path) -> bool {
+    extension_of(file) == "log"
 }
 
 /// Finds the files of one run's bots.
@@ -85,29 +96,77 @@ impl FileFinder {
         }
         let mut seen: HashSet<PathBuf> = starts.iter().cloned().collect();
         while let Some(path) = starts.pop() {
-            if path.is_dir() {
-                files.extend(listing::own_files(&path));
+            let used = if path.is_dir() {
+                let own = Vec::from_iter(listing::own_files(&path));
+                seen.extend(own.iter().cloned());
+                let used = self.named_by_contents(&own, &path);
+                files.extend(own);
+                used
             } else {
-                starts.extend(self.used_by(&path).into_iter().filter(|used| seen.insert(used.clone())));
+                let used = self.used_by(&path);
                 files.push(path);
+                used
+            };
+            starts
+                .extend(used.into_iter().filter(|used| !self.is_left_out(used) && seen.insert(used.clone())));
+        }
+        files.retain(|file| !self.is_left_out(file));
+        files.into_iter().map(|file| (relative(&file, &home).to_string_lossy().into(), file)).collect()
+    }
+
+    fn is_left_out(&self, file: &Path) -> bool {
+        self.left_out.iter().any(|output| file.starts_with(output))
+    }
+
+    /// What a folder's code and settings name, which may be hidden or lie in the folder above.
+    fn named_by_contents(&mut self, files: &[PathBuf], folder: &Path) -> Vec<PathBuf> {
+        let mut named = Vec::new();
+        for file in files {
+            if is_source(file) {
+                let code = source::text_of(file);
+                named
+                    .extend(self.named_in(&code, folder).into_iter().filter(|path| listing::is_litter(path)));
+                named.extend(self.named_above(&code, folder));
+            } else {
+                named.extend(self.named_by_settings(file));
             }
         }
-        files.retain(|file| !self.left_out.iter().any(|output| file.starts_with(output)));
-        files.into_iter().map(|file| (relative(&file, &home).to_string_lossy().into(), file)).collect()
+        named
+    }
+
+    fn named_above(&mut self, code: &str, folder: &Path) -> Vec<PathBuf> {
+        let climbs = has_as_folder(code, "..") || words(code).any(|word| CLIMBERS.contains(&word));
+        if climbs { self.named_in(code, &folder_of(folder)) } else { Vec::new() }
+    }
+
+    /// The files whose paths stand in a small file of data, as a bot's settings may name its book.
+    fn named_by_settings(&self, file: &Path) -> Vec<PathBuf> {
+        let is_small = file.metadata().is_ok_and(|file| (1..=MAX_SETTINGS).contains(&file.len()));
+        if !is_small || is_log(file) || self.is_left_out(file) {
+            return Vec::new();
+        }
+        let (text, folder) = (source::text_of(file), folder_of(file));
+        let values = text.split(['\n', '"', '\'', '=', ':', ',']).map(str::trim);
+        let has_extension = |name: &&str| extension_of(name.as_ref()).starts_with(char::is_alphabetic);
+        let names: HashSet<&str> = values.chain(text.split_whitespace()).filter(has_extension).collect();
+        // Settings in a folder of their own give paths from the folder above.
+        let paths = names.into_iter().flat_map(|name| [folder.join(name), folder_of(&folder).join(name)]);
+        paths.filter(|path| path.is_file()).map(|path| resolve(&path)).collect()
     }
 
     /// The neighbours that a file may use.
     fn used_by(&mut self, file: &Path) -> Vec<PathBuf> {
-        if !file.is_file() || !is_code(file) || is_archive(file) {
+        if !file.is_file() || is_archive(file) {
             return Vec::new();
+        }
+        if !is_code(file) {
+            return self.named_by_settings(file);
         }
         let folder = folder_of(file);
         let code = source::text_of(file);
         let mut used = self.named_in(&code, &folder);
         if is_source(file) {
-            if has_as_folder(&code, "..") {
-                used.extend(self.named_in(&code, &folder_of(&folder)));
-            }
+            used.extend(self.named_above(&code, &folder));
             used.extend(self.unnamed_data(&code, &folder));
         }
         let extension = extension_of(file);
@@ -128,9 +187,10 @@ impl FileFinder {
         self.entries_of(folder).filter(|path| may_open(path) && path.is_file() && !is_code(path)).collect()
     }
 
-    /// Those that are no bots of the run. The folder must have been listed.
+    /// Those that are neither hidden nor bots of the run. The folder must have been listed.
     fn entries_of(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
-        self.listings[folder].values().flatten().filter(|path| !self.entrants.contains(*path)).cloned()
+        let entries = self.listings[folder].values().flatten();
+        entries.filter(|path| !self.entrants.contains(*path) && !listing::is_litter(path)).cloned()
     }
 
     /// The files at any depth that are neither code nor bots of the run.
@@ -204,7 +264,8 @@ fn names(text: &str, path: &Path, is_rival: bool) -> bool {
 fn listing_of(folder: &Path) -> HashMap<String, Vec<PathBuf>> {
     let mut listing: HashMap<String, Vec<PathBuf>> = HashMap::new();
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in paths.filter(|path| !listing::is_litter(path)) {
+    // A bot may name a hidden file such as `.env`, but hidden folders belong to tools.
+    for path in paths.filter(|path| !listing::is_litter(path) || path.is_file()) {
         let first_word = words(&name_of(&path)).next().unwrap_or_default().to_owned();
         listing.entry(first_word).or_default().push(path);
     }

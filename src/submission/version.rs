@@ -1,28 +1,27 @@
 //! Tells one version of a bot from another by the contents of its files, without building it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::Key;
-use super::file_finder::{FileFinder, is_code};
-use super::listing::extension_of;
+use super::file_finder::{FileFinder, is_code, is_log};
 use super::spec::{Bot, Spec};
 
 /// A larger file of data is known by its size and date.
 const MAX_READ: u64 = 64 << 20;
 
-/// A bot as it was at the start of a run.
+/// A bot as it was at the start of a run, and once that has ended, with what the bot wrote meanwhile.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Version {
     /// A digest of its arguments and its code.
     code: String,
     /// A digest of each of its other files that has any contents, by name.
     data: BTreeMap<String, String>,
-    /// The names of those that it made or added to while it played. Not known if the run was killed.
-    own_output: Option<BTreeSet<String>>,
+    /// Whether `data` has the files that it made or added to while it played. Not so if the run was killed.
+    has_own_output: bool,
     /// More about each of the other files, for as long as the keeper runs.
     #[serde(skip)]
     seen: BTreeMap<String, SeenFile>,
@@ -57,34 +56,36 @@ impl Version {
             let length = found.len();
             if is_code(&file) {
                 code.add((name, digest(&file, length)));
-            } else if length > 0 && extension_of(&file) != "log" {
+            } else if length > 0 && !is_log(&file) {
                 data.insert(name.clone(), digest(&file, length));
                 let birth = found.created().or(found.modified()).ok();
                 seen.insert(name, SeenFile { path: file, length, birth });
             }
         }
-        Self { code: code.name(), data, own_output: None, seen }
+        Self { code: code.name(), data, has_own_output: false, seen }
     }
 
-    /// Notes which of its files the bot wrote itself, given how it is at the `end` of the run. A file that was rewritten
-    /// may have been edited meanwhile, so that is a change.
+    /// Takes in the files that the bot wrote itself, as they are at the `end` of the run. A file that was rewritten
+    /// may have been edited meanwhile, so that stays a change.
     pub fn note_own_output(&mut self, end: &Self) {
-        let is_new_or_longer = |name: &&String| {
-            self.seen.get(*name).is_none_or(|old| digest(&old.path, old.length) == self.data[*name])
-        };
-        self.own_output = Some(self.changed_data(end).filter(is_new_or_longer).cloned().collect());
+        for (name, at_end) in &end.data {
+            let has_only_grown = |old: &SeenFile| digest(&old.path, old.length) == self.data[name];
+            if self.data.get(name) != Some(at_end) && self.seen.get(name).is_none_or(has_only_grown) {
+                self.data.insert(name.clone(), at_end.clone());
+            }
+        }
+        self.has_own_output = true;
     }
 
     /// Whether it is the same bot `now`. The run was last seen playing at `last_game`.
     pub fn is_still(&self, now: &Self, last_game: SystemTime) -> bool {
-        let is_own_output = |name: &String| match &self.own_output {
-            Some(names) => names.contains(name),
-            None => {
-                let birth = now.seen.get(name).and_then(|file| file.birth);
-                !self.data.contains_key(name) && birth.is_some_and(|birth| birth <= last_game)
-            }
+        let was_made_before_a_kill = |name: &String| {
+            let birth = now.seen.get(name).and_then(|file| file.birth);
+            !self.has_own_output
+                && !self.data.contains_key(name)
+                && birth.is_some_and(|birth| birth <= last_game)
         };
-        self.code == now.code && self.changed_data(now).all(is_own_output)
+        self.code == now.code && self.changed_data(now).all(was_made_before_a_kill)
     }
 
     /// The names of the files that are new, changed or gone.

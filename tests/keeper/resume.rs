@@ -89,6 +89,42 @@ fn data_whose_name_the_bot_works_out_is_a_change() {
 }
 
 #[test]
+fn data_that_is_hidden_above_the_bot_or_named_by_its_settings_is_a_change() {
+    let ways = [
+        ("cat .env", "own/.env"),
+        ("cat ../shared/book.txt", "shared/book.txt"),
+        (r#"cat "$(dirname "$PWD")/book.txt""#, "book.txt"),
+        ("cat $(cat near.txt)", "own/opening.dat"),
+        ("cat $(cat far.txt)", "shared/opening.dat"),
+    ];
+    for bot in ["own", "own/bot.sh"] {
+        for (reading, data) in ways {
+            let desk = Desk::new();
+            desk.write("own/bot.sh", format!("exec keeper bot $({reading})"));
+            desk.write("own/near.txt", "opening.dat");
+            desk.write("own/far.txt", "../shared/opening.dat");
+            desk.write(data, "first");
+            let run = format!("run {bot} --games 4 --seed 1 --out record --resume");
+            desk.keeper(&run).exits(0);
+            keep_lines(&desk, "record", 3);
+            desk.keeper(&run).exits(0).says("after 2 of 4");
+            desk.write(data, "knuth");
+            desk.keeper(&run).exits(0).says("have changed");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_the_bot_made_is_a_change_once_it_is_edited() {
+    let desk = Desk::new();
+    desk.write("bot.sh", "[ -f made.txt ] || echo first > made.txt; exec keeper bot $(cat made.txt)");
+    let run = "run bot.sh --games 4 --seed 1 --out record --resume";
+    desk.keeper(run).exits(0);
+    desk.write("made.txt", "knuth");
+    desk.keeper(run).exits(0).says("have changed");
+}
+
+#[test]
 fn data_that_was_rewritten_during_the_run_is_a_change_and_what_only_grew_is_none() {
     for (redirection, is_change) in [(">", true), (">>", false)] {
         let desk = Desk::new();
