@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::{Verdict, console};
+use super::{Verdict, console, outputs};
 use crate::record::merge::merge;
 use crate::util::error::Result;
 use crate::util::text::{count, printable};
@@ -23,6 +23,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
+        outputs::check_record(&self.out)?;
         let header = merge(&self.records, &self.out)?;
         let games = count(header.schedule().len(), "game");
         let bots = count(header.bots.len() as u64, "bot");

@@ -77,6 +77,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
+        self.out.as_deref().map_or(Ok(()), outputs::check_record)?;
         let unfinished = match &self.out {
             Some(path) if self.resume => UnfinishedRecord::open(path)?,
             _ => None,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::live::{Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{self, Clocks, GameChoice, Gates, Restrictions, RuleOptions, SeedOptions, Window};
-use super::{Verdict, console};
+use super::{Verdict, console, outputs};
 use crate::arena::Run;
 use crate::plan::MAX_NAME;
 use crate::player::Limits;
@@ -59,6 +59,7 @@ const GREETING: &str =
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
+        self.out.as_deref().map_or(Ok(()), outputs::check_record)?;
         let run = self.describe()?;
         let pipes = OwnPipes::new(io::stdin(), io::stdout()).attempt(|| "start a thread".into())?;
         let run = Run { served: Some(pipes.clone()), ..run };

@@ -24,17 +24,6 @@ const PLAYED: &str = ".state/played";
 #[derive(Clone)]
 pub struct Folder(pub PathBuf);
 
-/// Whether a resolved path is that of a grading's seed, one of its sheets or pages, or a file of its state.
-pub fn is_gradings_own(path: &Path) -> bool {
-    let is_own_in = |folder: &Path| {
-        [SEED, GRADES, UPLOAD, PUBLIC_PAGE, STUDENTS, STATE]
-            .iter()
-            .any(|name| path.starts_with(folder.join(name)))
-            && folder.join(PLAYED).is_dir()
-    };
-    path.ancestors().any(is_own_in)
-}
-
 /// A student's page or Gradescope file, from the folder.
 pub fn of_student(key: &str, extension: &str) -> PathBuf {
     Path::new(STUDENTS).join(format!("{key}.{extension}"))
@@ -43,6 +32,17 @@ pub fn of_student(key: &str, extension: &str) -> PathBuf {
 impl Folder {
     pub fn path(&self, output: impl AsRef<Path>) -> PathBuf {
         self.0.join(output)
+    }
+
+    pub(super) fn has_grading(&self) -> bool {
+        self.path(PLAYED).is_dir()
+    }
+
+    /// Whether a path is that of its seed, one of its sheets or pages, or a file of its state.
+    pub(super) fn reserves(&self, path: &Path) -> bool {
+        [SEED, GRADES, UPLOAD, PUBLIC_PAGE, STUDENTS, STATE]
+            .iter()
+            .any(|name| path.starts_with(self.path(name)))
     }
 
     pub(super) fn state(&self, name: &str) -> PathBuf {

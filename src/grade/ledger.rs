@@ -1,6 +1,7 @@
 //! What one grading leaves for the next, and for a later week's.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +51,15 @@ pub struct Account {
     /// By stage: what was measured, and the result.
     pub results: BTreeMap<String, (String, f64)>,
     pub total: Option<f64>,
+}
+
+/// Whether a resolved path is one of a grading's own files. Only the ledger knows the names of its records.
+pub fn is_gradings_own(path: &Path) -> bool {
+    let folders = path.ancestors().map(|top| Folder(top.into()));
+    folders.filter(Folder::has_grading).any(|folder| {
+        let has_written = |ledger: Ledger| ledger.outputs.keys().any(|output| folder.path(output) == path);
+        folder.reserves(path) || Ledger::read(&folder).ok().flatten().is_some_and(has_written)
+    })
 }
 
 impl Ledger {

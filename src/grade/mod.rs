@@ -34,8 +34,9 @@ mod table;
 
 pub use adjust::Adjustments;
 pub use download::{Student, System};
-pub use folder::{Folder, is_gradings_own};
+pub use folder::Folder;
 pub use grading::Graded;
+pub use ledger::is_gradings_own;
 pub use marks::{Mark, Target};
 pub use members::Member;
 pub use plan::Grading;

@@ -20,6 +20,12 @@ fn a_student_gets_what_an_ordinary_run_gives() {
             desk.keeper(&format!("{command} out/{file}")).refuses("part of a grading");
         }
     }
+    for _ in 0..2 {
+        desk.keeper("run builtin:first --games 1 --out out/other.jsonl").exits(0);
+    }
+    for command in ["run builtin:first", "serve", "merge out/other.jsonl"] {
+        desk.keeper(&format!("{command} --out out/main.jsonl")).refuses("part of a grading");
+    }
     desk.keeper("verify out/main.jsonl dl/ada dl/bo").exits(0);
 
     let sheet = grades(&desk, "out");
