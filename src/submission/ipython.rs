@@ -31,6 +31,31 @@ const BARE_MAGICS: &[&str] = &[
     "whos",
 ];
 
+/// Commands and magics that change nothing for a bot, or whose lack shows as a missing package.
+const HARMLESS: &[&str] = &[
+    "autoreload",
+    "cat",
+    "conda",
+    "history",
+    "html",
+    "keeper",
+    "latex",
+    "ll",
+    "load_ext",
+    "ls",
+    "mamba",
+    "markdown",
+    "matplotlib",
+    "pip",
+    "pip3",
+    "pwd",
+    "time",
+    "timeit",
+    "uv",
+    "who",
+    "whos",
+];
+
 /// What a code cell does.
 #[derive(Debug, PartialEq)]
 pub enum Cell {
@@ -43,19 +68,21 @@ pub enum Cell {
     },
 }
 
-/// `has_written` tells whether an earlier cell wrote the file of that name.
-pub fn read_cell(source: &str, has_written: &dyn Fn(&str) -> bool) -> Cell {
+/// `has_written` tells whether an earlier cell wrote the file of that name. The lines that may matter to a bot, and
+/// that are left out or only imitated, are added to `inexact`.
+pub fn read_cell(source: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<String>) -> Cell {
     let is_wrapper = |line: &&str| {
         let magic = line.trim().strip_prefix("%%");
         line.trim().is_empty() || magic.is_some_and(|magic| PYTHON_MAGICS.contains(&first_word(magic).0))
     };
     let cell = tidied(&Vec::from_iter(source.lines().skip_while(is_wrapper)));
     let Some(magic) = cell.strip_prefix("%%") else {
-        return Cell::Python(python_of(&cell, has_written));
+        return Cell::Python(python_of(&cell, has_written, inexact));
     };
     let (first_line, body) = magic.split_once('\n').unwrap_or((magic, ""));
     let (name, arguments) = first_word(first_line);
     if !["writefile", "file"].contains(&name) {
+        inexact.extend(Some(format!("%%{first_line}")).filter(|command| !is_harmless(command)));
         return Cell::Python(String::new());
     }
     let words = shell_words::split(arguments).unwrap_or_default();
@@ -89,9 +116,9 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
-fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool) -> String {
+fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<String>) -> String {
     if is_bare_magic(cell) {
-        return python_of(&format!("%{cell}"), has_written);
+        return python_of(&format!("%{cell}"), has_written, inexact);
     }
     let mut python = String::new();
     let mut rest = cell;
@@ -110,6 +137,13 @@ fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool) -> String {
                     0 => statement_for(&command, has_written),
                     _ => Some(format!("{}{}", &code[..at], value_of(&command))),
                 };
+                let is_exact = match at {
+                    0 => statement.is_some() || is_harmless(&command),
+                    _ => ["%time", "%pwd"].contains(&first_word(&command).0),
+                };
+                if !is_exact {
+                    inexact.push(format!("{}{command}", &code[..at]));
+                }
                 (statement, at + length)
             }
         };
@@ -120,6 +154,14 @@ fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool) -> String {
         rest = &code[length..];
     }
     python
+}
+
+/// Whether a line of IPython's own can be left out. A shell's sign may make any command write a file.
+fn is_harmless(command: &str) -> bool {
+    let (name, arguments) = first_word(command.trim_start_matches(['!', '%', ' ']));
+    command.starts_with('?')
+        || name.ends_with('?')
+        || HARMLESS.contains(&name) && !arguments.contains(['>', ';', '&', '|'])
 }
 
 fn is_bare_magic(cell: &str) -> bool {
@@ -198,6 +240,10 @@ fn statement_for(command: &str, has_written: &dyn Fn(&str) -> bool) -> Option<St
             Some(arguments.into())
         }
         ("%", "run") if has_written(arguments) => Some(running(arguments)),
+        ("%", "env" | "set_env") if !arguments.contains(['$', '{']) => {
+            let (variable, value) = arguments.split_once('=').or_else(|| arguments.split_once(' '))?;
+            Some(format!("__import__('os').environ[{}] = {}", quoted(variable.trim()), quoted(value.trim())))
+        }
         ("/", _) => Some(format!("{name}({})", text::join(words, ", "))),
         (",", _) => Some(format!("{name}({})", text::join(words.map(quoted), ", "))),
         (";", _) => Some(format!("{name}({})", quoted(arguments))),
@@ -238,7 +284,7 @@ mod tests {
     use super::*;
 
     fn python(cell: &str) -> String {
-        match read_cell(cell, &|name| name == "mine.py") {
+        match read_cell(cell, &|name| name == "mine.py", &mut Vec::new()) {
             Cell::Python(python) => python,
             file => panic!("{file:?}"),
         }
@@ -287,6 +333,8 @@ mod tests {
             ("%%bash\nls", ""),
             ("%%writefile?", ""),
             ("pip install numpy==2", ""),
+            ("%env A = b=c", "__import__('os').environ[\"A\"] = \"b=c\"\n"),
+            ("%set_env A b\n%env A", "__import__('os').environ[\"A\"] = \"b\"\n"),
             ("%time x = f()", "x = f()\n"),
             ("x = %time f()", "x = f()\n"),
             ("x, y = %timeit -o \\\n f()\nz", "x, y = None\nz\n"),
@@ -303,7 +351,23 @@ mod tests {
     #[test]
     fn a_written_file_is_kept_as_it_is() {
         let file = Cell::File { name: "my words.txt".into(), appends: true, content: "!a\n  b?\n".into() };
-        assert_eq!(read_cell("%%writefile -a 'my words.txt'\n!a\n  b?", &|_| false), file);
+        assert_eq!(read_cell("%%writefile -a 'my words.txt'\n!a\n  b?", &|_| false, &mut Vec::new()), file);
+    }
+
+    #[test]
+    fn only_lines_that_may_matter_are_noted_as_inexact() {
+        let noted = |cell: &str| {
+            let mut inexact = Vec::new();
+            read_cell(cell, &|name| name == "mine.py", &mut inexact);
+            inexact
+        };
+        for line in ["%run other.py", "%cd src", "!mv a b", "!ls > a", "x = !ls", "%env A=$b", "%%bash"] {
+            assert_eq!(noted(line), [line]);
+        }
+        for line in ["%run mine.py", "! pip install x", "%matplotlib inline", "?len", "x = %pwd", "%env A=b"]
+        {
+            assert_eq!(noted(line), [""; 0], "{line}");
+        }
     }
 
     proptest! {

@@ -44,6 +44,8 @@ enum Source {
 /// A notebook's code cells, without those whose file a later cell replaces.
 pub struct Notebook {
     cells: Vec<Cell>,
+    /// The lines that may matter to a bot, and that are not run as Jupyter runs them.
+    inexact_lines: Vec<String>,
 }
 
 impl Notebook {
@@ -56,18 +58,31 @@ impl Notebook {
         let json = files::read_text(file, MAX_FILE).map_err(|error| damaged(error.to_string()))?;
         let json: Json = serde_json::from_str(&json).map_err(|error| damaged(error.to_string()))?;
         let mut cells: Vec<Cell> = Vec::new();
+        let mut inexact_lines = Vec::new();
         for cell in json.cells.into_iter().filter(|cell| cell.cell_type == "code") {
             let source = match cell.source {
                 Source::Whole(text) => text,
                 Source::Lines(lines) => lines.concat(),
             };
-            let cell = ipython::read_cell(&source, &|name| cells.iter().any(|cell| writes(cell, name)));
+            let has_written = |name: &str| cells.iter().any(|cell| writes(cell, name));
+            let cell = ipython::read_cell(&source, &has_written, &mut inexact_lines);
             if let Cell::File { name, appends: false, .. } = &cell {
                 cells.retain(|earlier| !writes(earlier, name));
             }
             cells.push(cell);
         }
-        Ok(Self { cells })
+        Ok(Self { cells, inexact_lines })
+    }
+
+    /// Why it may fail here and work in Jupyter, if it may.
+    pub fn excuse(&self) -> Option<Problem> {
+        let lines = text::few(self.inexact_lines.iter().map(|line| format!("`{}`", text::excerpt(line))));
+        (!self.inexact_lines.is_empty()).then(|| {
+            Problem::default()
+                .with_evidence([format!("it may work in Jupyter, as the keeper skips or simplifies {lines}")])
+                .author_can("do that in plain Python, or take it out if the bot does not need it")
+                .of_kind(Kind::NeedsJupyter)
+        })
     }
 
     pub fn writes_files(&self) -> bool {

@@ -1,6 +1,7 @@
-//! Finds the bot in a notebook that writes files. Its cells are an entry point, and so is each Python file that they write.
+//! Finds the bot in a notebook. Its cells are an entry point, and so is each Python file that they write.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::choose::Preparation;
 use super::entries::{Entry, Place, Way};
@@ -13,16 +14,20 @@ use crate::util::files::folder_of;
 use crate::util::problem::{Kind, Problem};
 
 impl Preparation<'_> {
-    /// The `copy` is where the notebook was written out. It runs there, among the files that it writes.
-    pub(super) fn of_writing_notebook(
+    /// The `copy` is where the notebook was written out. If it writes files, it runs there among them.
+    pub(super) fn of_notebook(
         self,
         notebook: &Notebook,
         label: &str,
         language: &'static Toolchain,
         copy: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
-        let folder = &folder_of(copy.file);
-        let ways_to_run = |file: &Path| self.of_source(language, &EntryPoint { file, folder, ..*copy });
+        let folder = &if notebook.writes_files() { folder_of(copy.file) } else { copy.folder.into() };
+        let excuse = notebook.excuse().map(Arc::new);
+        let ways_to_run = |file: &Path| {
+            let ways = self.of_source(language, &EntryPoint { file, folder, ..*copy })?;
+            Ok(Vec::from_iter(ways.into_iter().map(|way| Program { excuse: excuse.clone(), ..way })))
+        };
         let script = notebook.script_path(copy.file);
         let written = notebook.python_files(folder);
         if written.is_empty() {

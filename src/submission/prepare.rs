@@ -183,10 +183,10 @@ impl Preparation<'_> {
         language: &'static Toolchain,
         entry: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
-        let notebook = mend::is_notebook(original).then(|| Notebook::read(original)).transpose()?;
-        match notebook.filter(Notebook::writes_files) {
-            Some(notebook) => self.of_writing_notebook(&notebook, label, language, entry),
-            None => self.of_source(language, entry),
+        if mend::is_notebook(original) {
+            self.of_notebook(&Notebook::read(original)?, label, language, entry)
+        } else {
+            self.of_source(language, entry)
         }
     }
 

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use super::bot_files::BotFiles;
 use super::toolchain::Toolchain;
 use crate::process::Launch;
+use crate::util::problem::Problem;
 
 /// A command that plays a bot.
 #[derive(Clone)]
@@ -14,10 +15,12 @@ pub struct Program {
     pub files: Arc<BotFiles>,
     /// The label of its entry point, unless it was given as a command.
     pub entry: Option<String>,
+    /// Why an error that ends it may not be its author's mistake.
+    pub excuse: Option<Arc<Problem>>,
 }
 
 impl Program {
     pub fn new(launch: Launch, language: Option<&'static Toolchain>) -> Self {
-        Self { launch, language, files: Arc::default(), entry: None }
+        Self { launch, language, files: Arc::default(), entry: None, excuse: None }
     }
 }

@@ -36,6 +36,8 @@ pub enum Kind {
     MissingPart,
     /// This machine lacks the compiler or the interpreter.
     MissingTool,
+    /// A notebook failed, and has a line that the keeper does not run as Jupyter does.
+    NeedsJupyter,
     /// The keeper could not read the files.
     Unreadable,
     /// It is not known which code was meant. These are the entry points that would settle it, if any would.
@@ -64,12 +66,19 @@ pub enum Fixer {
 impl Kind {
     /// Whether the problem leaves open how well the bot plays.
     pub fn leaves_doubt(&self) -> bool {
-        matches!(self, Self::MissingTool | Self::Unreadable | Self::Ambiguous(_) | Self::KnowsSecrets)
+        matches!(
+            self,
+            Self::MissingTool
+                | Self::NeedsJupyter
+                | Self::Unreadable
+                | Self::Ambiguous(_)
+                | Self::KnowsSecrets
+        )
     }
 
     /// Whether the problem may go away while the bot's files stay the same.
     pub fn may_pass(&self) -> bool {
-        matches!(self, Self::MissingPart | Self::MissingTool | Self::Unreadable)
+        matches!(self, Self::MissingPart | Self::MissingTool | Self::NeedsJupyter | Self::Unreadable)
     }
 }
 

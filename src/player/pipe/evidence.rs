@@ -271,8 +271,9 @@ impl Link<'_> {
         let is_last_error = logged.cause.as_deref().is_none_or(tells_of_something_missing);
         let lacking = self.about_what_it_lacks().filter(|_| is_last_error);
         let causes = lacking.unwrap_or_else(|| likely.and(self.about_letter_case()));
+        let excuse = logged.cause.as_deref().and_then(|error| self.excuse_for(error)).unwrap_or_default();
         logged.cause = causes.cause.clone().or(logged.cause);
-        Ok(found.and(logged).and(denials).and(causes))
+        Ok(found.and(logged).and(denials).and(causes).and(excuse))
     }
 
     pub fn about_stderr(&self) -> Problem {

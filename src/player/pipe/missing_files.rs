@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Link;
 use crate::player::Failure;
-use crate::submission::Search;
+use crate::submission::{Search, tells_of_something_missing};
 use crate::util::files;
 use crate::util::problem::{Kind, Problem};
 
@@ -23,6 +23,13 @@ impl Link<'_> {
     pub(super) fn about_what_it_lacks(&self) -> Option<Problem> {
         let stderr = self.process.as_ref()?.stderr.last_text();
         self.search(|search| search.after_run(&stderr))?
+    }
+
+    /// A notebook's excuse covers any error before `ready`, and after that a missing file, module or name.
+    pub(super) fn excuse_for(&self, error: &str) -> Option<Problem> {
+        let lacks_something = tells_of_something_missing(error) || error.starts_with("NameError");
+        let excuse = self.heard.program.as_ref()?.excuse.as_deref()?;
+        (!self.heard.is_ready || lacks_something).then(|| excuse.clone())
     }
 
     /// An interpreter's error names the file that is missing, so with one the code is not searched.

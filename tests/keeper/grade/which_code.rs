@@ -17,6 +17,24 @@ fn two_bots_that_one_notebook_writes() {
 }
 
 #[test]
+fn a_notebook_that_fails_after_a_skipped_line_is_held() {
+    needs!("python3");
+    let cells = |first: &str, second: &str| notebook(&[("code", first), ("code", second), ("code", &good())]);
+    let course = Course::with(&[
+        ("ann/hw.ipynb", &cells("%run helper.py", "OPENING")),
+        ("ann/helper.py", "OPENING = 'rroy'"),
+        ("bob.ipynb", &cells("%%writefile a.py\n", "!mv a.py b.py\nimport b")),
+        ("cy.ipynb", &cells("!pip install numpy", "OPENING")),
+        ("dee.ipynb", &cells("%cd /content\n%env A=b", "import os; os.environ['A']")),
+        ("eve.ipynb", &notebook(&[("code", "%run helper.py"), ("code", &python("", "OPENING"))])),
+        ("fay.ipynb", &notebook(&[("code", "%run helper.py"), ("code", &python("", "1 / 0"))])),
+    ]);
+    let ran = course.gives("", "ann=held bob=held cy=0 dee=10 eve=held fay=0");
+    ran.prints("`%run helper.py`").prints("`!mv a.py b.py`");
+    assert!(course.told("ann").iter().all(|text| text.contains("in plain Python")));
+}
+
+#[test]
 fn an_old_version_beside_the_new() {
     needs!("python3");
     let files = [
