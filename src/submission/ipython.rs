@@ -46,6 +46,7 @@ const HARMLESS: &[&str] = &[
     "mamba",
     "markdown",
     "matplotlib",
+    "nvidia-smi",
     "pip",
     "pip3",
     "pwd",
@@ -161,6 +162,7 @@ fn is_harmless(command: &str) -> bool {
     let (name, arguments) = first_word(command.trim_start_matches(['!', '%', ' ']));
     command.starts_with('?')
         || name.ends_with('?')
+        || arguments == "--version"
         || HARMLESS.contains(&name) && !arguments.contains(['>', ';', '&', '|'])
 }
 

@@ -80,7 +80,9 @@ impl Notebook {
         (!self.inexact_lines.is_empty()).then(|| {
             Problem::default()
                 .with_evidence([format!("it may work in Jupyter, as the keeper skips or simplifies {lines}")])
-                .author_can("do that in plain Python, or take it out if the bot does not need it")
+                .author_can(
+                    "if the bot needs such a line, write it in plain Python; otherwise mend the error",
+                )
                 .of_kind(Kind::NeedsJupyter)
         })
     }

@@ -66,6 +66,9 @@ pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Writ
         for fix in problem.fixes.iter().filter(|fix| fix.by == Fixer::Operator) {
             writeln!(out, "  You can {}; or else:", fix.lines.join(" "))?;
         }
+        if problem.kind == Kind::NeedsJupyter {
+            writeln!(out, "  You can mend the notebook in the download; or else:")?;
+        }
         match &problem.kind {
             Kind::Ambiguous(entries) if !entries.is_empty() => entries
                 .iter()

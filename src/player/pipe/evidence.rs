@@ -271,9 +271,11 @@ impl Link<'_> {
         let is_last_error = logged.cause.as_deref().is_none_or(tells_of_something_missing);
         let lacking = self.about_what_it_lacks().filter(|_| is_last_error);
         let causes = lacking.unwrap_or_else(|| likely.and(self.about_letter_case()));
-        let excuse = logged.cause.as_deref().and_then(|error| self.excuse_for(error)).unwrap_or_default();
+        // Short of a known cause, other advice may mislead: the missing module may be one that a skipped line makes.
+        let excuse = logged.cause.as_deref().and_then(|error| self.excuse_for(error));
+        let causes = excuse.filter(|_| causes.cause.is_none()).unwrap_or(causes);
         logged.cause = causes.cause.clone().or(logged.cause);
-        Ok(found.and(logged).and(denials).and(causes).and(excuse))
+        Ok(found.and(logged).and(denials).and(causes))
     }
 
     pub fn about_stderr(&self) -> Problem {

@@ -8,6 +8,9 @@ use crate::submission::{Search, tells_of_something_missing};
 use crate::util::files;
 use crate::util::problem::{Kind, Problem};
 
+/// What Python says when a value lacks an item or an attribute.
+const LOOKUP_ERRORS: [&str; 3] = ["AttributeError", "IndexError", "KeyError"];
+
 impl Link<'_> {
     fn search<T>(&self, look: impl FnOnce(Search) -> T) -> Option<T> {
         let program = self.heard.program.as_ref()?;
@@ -25,11 +28,12 @@ impl Link<'_> {
         self.search(|search| search.after_run(&stderr))?
     }
 
-    /// A notebook's excuse covers any error before `ready`, and after that a missing file, module or name.
+    /// A notebook's excuse covers a missing file, module or name, and before `ready` any failed lookup.
     pub(super) fn excuse_for(&self, error: &str) -> Option<Problem> {
         let lacks_something = tells_of_something_missing(error) || error.starts_with("NameError");
+        let is_failed_lookup = LOOKUP_ERRORS.iter().any(|name| error.starts_with(name));
         let excuse = self.heard.program.as_ref()?.excuse.as_deref()?;
-        (!self.heard.is_ready || lacks_something).then(|| excuse.clone())
+        (lacks_something || is_failed_lookup && !self.heard.is_ready).then(|| excuse.clone())
     }
 
     /// An interpreter's error names the file that is missing, so with one the code is not searched.

@@ -25,12 +25,15 @@ fn a_notebook_that_fails_after_a_skipped_line_is_held() {
         ("ann/helper.py", "OPENING = 'rroy'"),
         ("bob.ipynb", &cells("%%writefile a.py\n", "!mv a.py b.py\nimport b")),
         ("cy.ipynb", &cells("!pip install numpy", "OPENING")),
+        ("cyd.ipynb", &cells("%cd /content", "def f(:")),
+        ("cym.ipynb", &cells("!python --version", "OPENING")),
         ("dee.ipynb", &cells("%cd /content\n%env A=b", "import os; os.environ['A']")),
         ("eve.ipynb", &notebook(&[("code", "%run helper.py"), ("code", &python("", "OPENING"))])),
         ("fay.ipynb", &notebook(&[("code", "%run helper.py"), ("code", &python("", "1 / 0"))])),
     ]);
-    let ran = course.gives("", "ann=held bob=held cy=0 dee=10 eve=held fay=0");
-    ran.prints("`%run helper.py`").prints("`!mv a.py b.py`");
+    let ran = course.gives("", "ann=held bob=held cy=0 cyd=0 cym=0 dee=10 eve=held fay=0");
+    let ran = ran.prints("`%run helper.py`").prints("`!mv a.py b.py`").prints("mend the notebook");
+    assert!(!ran.out.contains("pip install b"), "{}", ran.out);
     assert!(course.told("ann").iter().all(|text| text.contains("in plain Python")));
 }
 
