@@ -13,7 +13,7 @@ use crate::record::{Header, Reader, Writer};
 use crate::submission::spec::{Bot, Spec};
 use crate::submission::version::Version;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::{self, Replacement};
 use crate::util::locks::lock_file;
 use crate::util::text::few;

@@ -8,7 +8,7 @@ use crate::game::builtins::{Builtins, Strategy};
 use crate::games::{GameName, Playable, Rules, with_game};
 use crate::protocol::wire::write_json;
 use crate::protocol::{Message, Ready};
-use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::text::{self, excerpt, join};
 
 const MAX_LINE: u64 = 1 << 20;
@@ -119,7 +119,7 @@ impl Pipes {
             self.line.clear();
             let read = self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line);
             self.number += 1;
-            match read.attempt(|| "read stdin".into())? as u64 {
+            match read.trying_to(|| "read stdin".into())? as u64 {
                 0 => return Ok(None),
                 MAX_LINE => {
                     return Err(self.refuse(format!("it is over the limit of {}", text::size(MAX_LINE))));

@@ -11,7 +11,7 @@ use crate::games::secret_keeper::Examination;
 use crate::games::with_game;
 use crate::player::Limits;
 use crate::submission::spec::{self, Bot, Spec};
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::interrupt;
 use crate::util::text::{count, printable};
 
@@ -110,7 +110,7 @@ fn as_process(game: &impl Builtins, bot: Bot) -> Result<Bot> {
         Spec::Strategy(path) => path.to_string_lossy().into(),
         _ => return Ok(bot),
     };
-    let keeper = std::env::current_exe().attempt(|| "find the keeper's own program".into())?;
+    let keeper = std::env::current_exe().trying_to(|| "find the keeper's own program".into())?;
     Ok(Bot {
         spec: Spec::Command(vec![keeper.to_string_lossy().into(), "bot".into(), "--".into(), name]),
         ..bot

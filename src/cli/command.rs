@@ -9,7 +9,7 @@ use super::{
     schema, serve, solve, verify,
 };
 use crate::process::os;
-use crate::util::error::{Attempt, Error, Result};
+use crate::util::error::{Error, IoContext, Result};
 use crate::util::interrupt;
 use crate::util::text::printable;
 
@@ -48,7 +48,7 @@ enum Command {
 
 impl Command {
     fn run(self) -> Result<Verdict> {
-        interrupt::install().attempt(|| "listen for Ctrl-C".into())?;
+        interrupt::install().trying_to(|| "listen for Ctrl-C".into())?;
         os::raise_descriptor_limit();
         match self {
             Self::Run(args) => args.run(),

@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::text::printable;
 use crate::util::{files, lock};
 
@@ -42,7 +42,7 @@ fn print_to(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result
 pub fn unless_reader_left(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.attempt(|| "write to stdout".into()),
+        written => written.trying_to(|| "write to stdout".into()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::util::cancel::TICK;
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::interrupt::{self, Deferral};
 
 /// Tidying is stuck by now: on a record that nobody reads, say, or behind a built-in that is deep in thought.
@@ -20,6 +20,6 @@ pub fn allow_tidying() -> Result<Deferral> {
         thread::sleep(PATIENCE);
         std::process::exit(interrupt::EXIT_STATUS.into())
     };
-    thread::Builder::new().spawn::<_, ()>(exit_when_overdue).attempt(|| "start a thread".into())?;
+    thread::Builder::new().spawn::<_, ()>(exit_when_overdue).trying_to(|| "start a thread".into())?;
     Ok(interrupt::defer())
 }

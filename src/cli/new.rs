@@ -6,7 +6,7 @@ use super::{Verdict, console};
 use crate::game::starters::{Example, StarterLanguage, Starters};
 use crate::games::{GameName, with_game};
 use crate::submission::toolchain;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::text::{printable, shell_word};
 
 /// The comment above the function that a student is to improve.

@@ -13,7 +13,7 @@ use crate::process::os::OwnPipes;
 use crate::protocol::wire::write_ascii_json;
 use crate::record::{Header, Line};
 use crate::submission::spec;
-use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::interrupt;
 
 /// Speak the protocol on stdin and stdout, to a bot that you wire up
@@ -61,7 +61,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         self.out.as_deref().map_or(Ok(()), outputs::check_record)?;
         let run = self.describe()?;
-        let pipes = OwnPipes::new(io::stdin(), io::stdout()).attempt(|| "start a thread".into())?;
+        let pipes = OwnPipes::new(io::stdin(), io::stdout()).trying_to(|| "start a thread".into())?;
         let run = Run { served: Some(pipes.clone()), ..run };
         let deal_file = self.games.file(&run.header.rules)?;
         let replay = ReplayCommand {

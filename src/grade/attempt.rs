@@ -23,7 +23,7 @@ use crate::process::os;
 use crate::protocol::FaultKind;
 use crate::record::{BotFault, GameRecord, Reader, Writer};
 use crate::report::html::Finding;
-use crate::util::error::{Attempt as _, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::lock;
 use crate::util::problem::{Fixer, Kind, Problem};
 

@@ -12,7 +12,7 @@ use super::outputs::digest_of;
 use super::results::sum;
 use super::table::Table;
 use crate::record::Reader;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::read_text;
 
 const FILE: &str = "class.json";

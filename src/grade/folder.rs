@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::process::os;
 use crate::seed::Seed;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::{self, Replacement, resolve};
 use crate::util::locks::lock_file;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::process::os;
 use crate::util::cancel::{Cancel, TICK};
-use crate::util::error::{Attempt, Error, Result};
+use crate::util::error::{Error, IoContext, Result};
 
 /// A task that has taken this long makes way for another.
 const SLOW: Duration = Duration::from_secs(5);
@@ -47,7 +47,7 @@ pub fn work_through<T: Send, R: Send>(
                     };
                     thread::Builder::new()
                         .spawn_scoped(scope, work_and_report)
-                        .attempt(|| "start a thread".into())?;
+                        .trying_to(|| "start a thread".into())?;
                     running.insert(number, Instant::now());
                 }
                 if let Ok((number, result)) = received.recv_timeout(TICK) {

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use super::folder::{Folder, PUBLIC_PAGE};
 use crate::process::os;
 use crate::submission::cache::Key;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::{Replacement, write_json_line};
 use crate::util::text::few;
 

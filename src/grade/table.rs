@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
 
-use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::files::decoded;
 use crate::util::text::{self, excerpt, few};
 

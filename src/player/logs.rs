@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::{files, lock, text};
 
 pub const MAX_LOG: u64 = 8 << 20;

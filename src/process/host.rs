@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use crate::util::error::{Attempt, Error, Result};
+use crate::util::error::{Error, IoContext, Result};
 
 /// What programs say when a disk is full, in lower case.
 const FULL_DISK: [&str; 5] =
@@ -38,5 +38,5 @@ pub fn check_room(folder: &Path, output: &str) -> Result<()> {
 /// Fails if the keeper is so short of descriptors that files may have seemed unreadable.
 pub fn check_descriptors() -> Result<()> {
     let pipes: io::Result<Vec<_>> = (0..LEAST_DESCRIPTORS / 2).map(|_| io::pipe()).collect();
-    pipes.map(drop).attempt(|| "open more files (raise `ulimit -n`, or try fewer --jobs)".into())
+    pipes.map(drop).trying_to(|| "open more files (raise `ulimit -n`, or try fewer --jobs)".into())
 }

@@ -10,7 +10,7 @@ use super::lavish::is_lavish_runtime;
 use super::os::{self, Caps, Pipes, Restraints, SpawnError};
 use super::running::Enclosure;
 use super::{Process, Sandbox, Scratch, StderrSink, denials};
-use crate::util::error::{Attempt, Error};
+use crate::util::error::{Error, IoContext};
 use crate::util::files;
 use crate::util::problem::{Kind, Problem};
 
@@ -82,7 +82,7 @@ impl Launch {
         let mut enclosure = None;
         if let Some(sandbox) = &self.sandbox {
             let scratch = Scratch::new()
-                .attempt(|| format!("make a scratch folder in {}", env::temp_dir().display()))?;
+                .trying_to(|| format!("make a scratch folder in {}", env::temp_dir().display()))?;
             restraints.sandbox = Some(sandbox.enclose(&mut command, &scratch));
             enclosure = Some(Enclosure { sandbox: sandbox.clone(), scratch, folder: self.folder.clone() });
         }

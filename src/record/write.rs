@@ -9,7 +9,7 @@ use crate::games::Rules;
 use crate::plan::{Schedule, Slot};
 use crate::process::os;
 use crate::protocol::wire::write_json;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::Replacement;
 use crate::util::locks::lock_file;
 

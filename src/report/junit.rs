@@ -10,7 +10,7 @@ use super::{Readers, meaning};
 use crate::plan::{Schedule, Slot};
 use crate::record::{BotFault, GameRecord, Header};
 use crate::stats::{GateResult, Standing, Standings};
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::text::{count, join, printable};
 
 /// A suite's counts come before its cases, so the cases wait in a temporary file.
@@ -77,7 +77,7 @@ fn failure_of_bot(bot: &Standing) -> Option<Failure> {
 
 impl Cases {
     pub fn new(header: &Header, readers: Readers) -> Result<Self> {
-        let spool = tempfile::tempfile().attempt(|| "create a temporary file".into())?;
+        let spool = tempfile::tempfile().trying_to(|| "create a temporary file".into())?;
         let schedule = header.schedule();
         let suite = |lineup| {
             let names = schedule.lineup(lineup).iter().map(|&bot| &header.bots[bot]);
@@ -90,7 +90,7 @@ impl Cases {
     pub fn add(&mut self, slot: Slot, game: &GameRecord) -> Result<()> {
         let class = self.suites[slot.lineup].name.clone();
         self.push(slot.lineup, &class, &format!("game {}", game.id), failure_in_game(game))
-            .attempt(|| "write a temporary file".into())
+            .trying_to(|| "write a temporary file".into())
     }
 
     /// Cases must come suite by suite.

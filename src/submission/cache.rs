@@ -18,7 +18,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::error::BuildResult;
 use crate::process::os;
 use crate::util::cancel::{Cancel, TICK};
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::files;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -205,7 +205,7 @@ impl Entry {
     fn lock(&self, cancel: &Cancel) -> Result<File> {
         let lock = fs::create_dir_all(&self.0)
             .and_then(|()| File::create(self.0.join("lock")))
-            .attempt(|| self.action())?;
+            .trying_to(|| self.action())?;
         while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             cancel.check()?;
             std::thread::sleep(TICK);
@@ -215,7 +215,7 @@ impl Entry {
 
     fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<Findings>) -> BuildResult<Built> {
         let folder = self.build();
-        self.empty().and_then(|()| fs::create_dir(&folder)).attempt(|| self.action())?;
+        self.empty().and_then(|()| fs::create_dir(&folder)).trying_to(|| self.action())?;
         let started = SystemTime::now();
         let Findings { inputs, products } = build(&folder).inspect_err(|_| drop(self.empty()))?;
 
@@ -236,7 +236,7 @@ impl Entry {
         serde_json::to_vec(&receipt)
             .map_err(io::Error::from)
             .and_then(|json| fs::write(self.done(), json))
-            .attempt(|| self.action())?;
+            .trying_to(|| self.action())?;
         Ok(Built { folder, products: receipt.products })
     }
 

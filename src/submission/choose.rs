@@ -13,7 +13,7 @@ use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of}
 use super::program::Program;
 use super::{archive, foreign, ipython, mend, source};
 use crate::process::Scratch;
-use crate::util::error::{Attempt, invalid};
+use crate::util::error::{IoContext, invalid};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
@@ -114,7 +114,7 @@ impl Preparation<'_> {
         let contents =
             (!self.builder.is_sandboxed()).then(|| self.builder.contents(folder, listing::is_environment));
         let Some(Ok(contents)) = contents else { return (self.greet)(&trial) };
-        let scratch = Scratch::new().attempt(|| "make a temporary folder".into())?;
+        let scratch = Scratch::new().trying_to(|| "make a temporary folder".into())?;
         let copy = scratch.temporary();
         contents.copy_to(&copy, Dates::Kept)?;
         let moved = |path: &Path| {

@@ -12,7 +12,7 @@ use super::cache::{self, Key};
 use super::error::BuildResult;
 use super::{listing, source};
 use crate::process::{self, os};
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 

@@ -12,7 +12,7 @@ use super::notebook::Notebook;
 use super::source;
 use super::toolchain::{self, Toolchain};
 use crate::process::os;
-use crate::util::error::Attempt;
+use crate::util::error::IoContext;
 
 /// Files that go with source, and are read by tools that want UTF-8.
 const COMPANIONS: &[&str] = &["h", "hpp", "hh", "inc", "toml"];

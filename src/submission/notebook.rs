@@ -13,7 +13,7 @@ use super::ipython::{self, Cell};
 use super::listing::{extension_of, stem_of};
 use super::source;
 use crate::process::os;
-use crate::util::error::Attempt;
+use crate::util::error::IoContext;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 

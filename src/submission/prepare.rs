@@ -18,7 +18,7 @@ use super::spec::Spec;
 use super::toolchain::{self, EntryPoint, Project, Toolchain};
 use super::{foreign, mend, source};
 use crate::process::{Launch, os};
-use crate::util::error::Attempt;
+use crate::util::error::IoContext;
 use crate::util::files::{self, folder_of};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
@@ -28,7 +28,7 @@ impl Preparation<'_> {
     pub fn program(self, spec: &Spec) -> BuildResult<Program> {
         match spec {
             Spec::Command(words) => {
-                let here = std::env::current_dir().attempt(|| "find the current folder".into())?;
+                let here = std::env::current_dir().trying_to(|| "find the current folder".into())?;
                 let named = words.iter().map(|word| here.join(word)).filter(|file| file.is_file()).collect();
                 let files = BotFiles::of_lone(&here, named).into();
                 Ok(Program { files, ..self.builder.command(words, &here)? })

@@ -12,7 +12,7 @@ use super::copy::{MAX_BYTES, too_large, write_file};
 use super::error::BuildResult;
 use super::listing::relative;
 use crate::util::cancel::Cancel;
-use crate::util::error::Attempt;
+use crate::util::error::IoContext;
 
 /// For one bot.
 const MAX_ARCHIVES: usize = 64;

@@ -62,17 +62,17 @@ macro_rules! invalid {
 }
 pub(crate) use invalid;
 
-/// Says what was being attempted when an I/O call failed.
-pub trait Attempt<T>: Sized {
-    fn attempt(self, action: impl FnOnce() -> String) -> Result<T>;
+/// Turns an I/O error into one that says what the keeper was doing.
+pub trait IoContext<T>: Sized {
+    fn trying_to(self, action: impl FnOnce() -> String) -> Result<T>;
 
     fn at(self, verb: &str, path: &Path) -> Result<T> {
-        self.attempt(|| format!("{verb} {}", path.display()))
+        self.trying_to(|| format!("{verb} {}", path.display()))
     }
 }
 
-impl<T> Attempt<T> for io::Result<T> {
-    fn attempt(self, action: impl FnOnce() -> String) -> Result<T> {
+impl<T> IoContext<T> for io::Result<T> {
+    fn trying_to(self, action: impl FnOnce() -> String) -> Result<T> {
         self.map_err(|cause| Error::Io { action: action(), cause })
     }
 }

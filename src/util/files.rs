@@ -9,7 +9,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
-use super::error::{Attempt, Error, Result, invalid};
+use super::error::{Error, IoContext, Result, invalid};
 use super::locks::{lock_file, try_lock};
 use super::{interrupt, text};
 

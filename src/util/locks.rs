@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::error::{Attempt, Result, invalid};
+use super::error::{IoContext, Result, invalid};
 
 /// Holds while the file is open. It must be open to read or to write, and not only to append. Some network disks
 /// have no locks, which is no reason to stop.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::values;
 use crate::player::Limits;
 use crate::process::os;
-use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::error::{Error, IoContext, Result, invalid};
 
 /// The limit that was typed, in which 0 means none, or else the one from before.
 fn chosen(typed: Option<u64>, before: Option<u64>) -> Option<u64> {

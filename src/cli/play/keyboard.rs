@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use crate::cli::console;
-use crate::util::error::{Attempt, Error, Result, invalid};
+use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::text::{self, printable};
 
 const MAX_LINE: u64 = 64 << 10;
@@ -35,7 +35,7 @@ pub fn ask<T: Copy>(
 
 fn next_line() -> Result<Option<String>> {
     let mut line = Vec::new();
-    match io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line).attempt(|| "read stdin".into())?
+    match io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line).trying_to(|| "read stdin".into())?
         as u64
     {
         0 => Ok(None),

@@ -14,7 +14,7 @@ use crate::submission::manifest::is_manifest;
 use crate::submission::spec::Spec;
 use crate::submission::{BuildError, source};
 use crate::util::cancel::Cancel;
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::files;
 use crate::util::problem::{self, Problem};
 

@@ -16,7 +16,7 @@ use crate::submission::cache::{Findings, Key};
 use crate::submission::listing::{is_litter, name_of};
 use crate::submission::spec;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Attempt, Result, invalid};
+use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::{self, resolve};
 use crate::util::problem::Kind;
 use crate::util::text;

@@ -15,7 +15,7 @@ use crate::submission::copy::{Dates, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::relative;
 use crate::submission::source;
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::files;
 use crate::util::text::shell_word;
 

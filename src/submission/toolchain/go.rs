@@ -13,7 +13,7 @@ use crate::submission::cache::Findings;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{name_of, relative, stem_of};
 use crate::submission::source;
-use crate::util::error::Attempt;
+use crate::util::error::IoContext;
 use crate::util::files;
 use crate::util::problem::Problem;
 use crate::util::text::shell_word;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::submission::listing::{is_side_file, relative, stem_of};
 use crate::submission::source;
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 
 /// One source file, and the place that javac wants it in.
 pub struct Unit {

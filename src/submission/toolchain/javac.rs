@@ -13,7 +13,7 @@ use crate::submission::builder::{Builder, find_tool};
 use crate::submission::cache::{Findings, Key};
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, name_of};
-use crate::util::error::{Attempt, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::files;
 use crate::util::problem::Problem;
 

@@ -15,7 +15,7 @@ use crate::submission::copy::{neighbours_of, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::{self, extension_of, name_of, relative, stem_of};
 use crate::submission::source;
-use crate::util::error::Attempt;
+use crate::util::error::IoContext;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 
