@@ -1,7 +1,7 @@
 //! Keeper referees Mastermind and tic-tac-toe for bots that speak JSON lines.
 //!
-//! The arena itself is the `keeper` command. This library holds the parts that other programs need: the
-//! [rules](game), the [seeds](seed), the [messages](protocol) and a reader for [records](record).
+//! The arena itself is the `keeper` command. This library lets other programs read [records](record), and work out
+//! Mastermind's secrets and feedback:
 //!
 //! ```
 //! use keeper::game::mastermind::Rules;
@@ -41,7 +41,7 @@ mod process;
 
 mod plan;
 
-pub mod protocol;
+mod protocol;
 
 mod games;
 

@@ -5,21 +5,24 @@ use std::sync::Arc;
 use super::referee::Fixture;
 use super::{Played, Referee, Run};
 use crate::games::Playable;
-use crate::player::{Entrant, Observer, Player, RunBudget, Start};
+use crate::player::{Entrant, Observer, Player, PlayerFactory, RunBudget, Start};
 use crate::util::error::Result;
 
 /// A run's bots, built and waiting for their guest.
 pub struct Exhibition<'a, G: Playable> {
     game: &'a G,
     run: &'a Run,
-    opponents: Vec<Entrant<G>>,
+    opponents: Vec<Entrant>,
+    factories: Vec<PlayerFactory<G>>,
 }
 
 impl<'a, G: Playable> Exhibition<'a, G> {
     pub fn build(game: &'a G, run: &'a Run, observer: Arc<dyn Observer>) -> Result<Self> {
-        let mut opponents = run.enter(game, &run.settings(observer))?;
-        run.build(game, &mut opponents)?;
-        Ok(Self { game, run, opponents })
+        let settings = run.settings(observer);
+        let entered = run.bots.iter().map(|bot| PlayerFactory::enter(game, bot, &settings));
+        let (mut opponents, factories): (Vec<_>, Vec<_>) = entered.collect::<Result<_>>()?;
+        run.build(&mut opponents)?;
+        Ok(Self { game, run, opponents, factories })
     }
 
     /// Plays game 1. The guest is started only if its opponents do start.
@@ -31,18 +34,18 @@ impl<'a, G: Playable> Exhibition<'a, G> {
 
         let budget = header.limits.run_time().map(RunBudget::new);
         let mut opponents = Vec::new();
-        let other_seats = (0..G::SEATS).filter(|&other| other != seat);
-        for (entrant, other_seat) in self.opponents.iter().zip(other_seats) {
-            match entrant.start(self.game, budget.as_ref())? {
+        let other_seats = (0..referee.seats()).filter(|&other| other != seat);
+        for ((entrant, factory), other_seat) in self.opponents.iter().zip(&self.factories).zip(other_seats) {
+            match factory.start(self.game, entrant, budget.as_ref())? {
                 Start::Ready(seated) => opponents.push(seated),
                 Start::NotNow => unreachable!("only one copy is started"),
                 Start::Never(failure) => {
-                    return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(other_seat, *failure)]));
+                    return referee.forfeit(Fixture::lone(1, names.into()), vec![(other_seat, *failure)]);
                 }
             }
         }
         if let Err(failure) = guest.start()? {
-            return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(seat, *failure)]));
+            return referee.forfeit(Fixture::lone(1, names.into()), vec![(seat, *failure)]);
         }
         let mut players: Vec<&mut dyn Player<G>> =
             opponents.iter_mut().map(|seated| &mut *seated.player as _).collect();

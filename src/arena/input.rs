@@ -2,7 +2,7 @@
 
 use super::Referee;
 use super::verify::Recorded;
-use crate::games::Playable;
+use crate::games::{Playable, with_game};
 use crate::plan::member_at;
 use crate::player::{Answer, AskOnce, Player};
 use crate::protocol::Turn;
@@ -10,8 +10,8 @@ use crate::protocol::wire::{self, Ending};
 use crate::record::{GameRecord, Header};
 use crate::util::error::Result;
 
-/// A recorded seat that writes down what it is told.
-struct Stenographer<'a, G> {
+/// One seat of a recorded game, which keeps a copy of each line that it is sent.
+struct LineCopier<'a, G> {
     rules: &'a G,
     recorded: Recorded<'a>,
     ask_once: Option<AskOnce>,
@@ -19,7 +19,7 @@ struct Stenographer<'a, G> {
     lines: Vec<u8>,
 }
 
-impl<G: Playable> Player<G> for Stenographer<'_, G> {
+impl<G: Playable> Player<G> for LineCopier<'_, G> {
     fn send(&mut self, turn: &Turn<&G::View>) {
         let seed = self.ask_once.as_ref().map_or(turn.seed, |terms| terms.identify::<G>(turn.view).0);
         wire::write_turn::<G>(&Turn { seed, time_left_ms: self.time_left_ms, ..*turn }, &mut self.lines);
@@ -35,29 +35,31 @@ impl<G: Playable> Player<G> for Stenographer<'_, G> {
     }
 }
 
-/// `hello`, the seat's turns and the `end`. The game must keep to the rules.
-pub fn lines_sent<G: Playable>(
+/// Returns the lines that a seat was sent in a game: `hello`, its turns and the `end`. The game must follow the rules.
+pub fn lines_sent(header: &Header, game: &GameRecord, seat: usize) -> Result<Vec<u8>> {
+    with_game!(&header.rules, rules => replay_and_copy(rules, header, game, seat))
+}
+
+fn replay_and_copy<G: Playable>(
     rules: &G,
     header: &Header,
     game: &GameRecord,
     seat: usize,
 ) -> Result<Vec<u8>> {
-    let stenographer = |seat| Stenographer {
+    let copier = |seat| LineCopier {
         rules,
         recorded: Recorded::new(game, seat),
         ask_once: header.ask_once.then(|| AskOnce::new(&header.seed, 1)),
         time_left_ms: header.limits.game_time_ms,
         lines: Vec::new(),
     };
-    let mut seats: Vec<Stenographer<G>> = (0..G::SEATS).map(stenographer).collect();
-    let mut players: Vec<(usize, &mut dyn Player<G>)> =
-        seats.iter_mut().map(|player| player as _).enumerate().collect();
-    players.sort_by_key(|(seat, _)| member_at(*seat, game.id, G::SEATS));
-    let mut players: Vec<_> = players.into_iter().map(|(_, player)| player).collect();
+    let mut seats: Vec<LineCopier<G>> = (0..header.rules.seats()).map(copier).collect();
+    let mut players: Vec<&mut dyn Player<G>> = seats.iter_mut().map(|player| player as _).collect();
+    // The referee takes the players in the order of their lineup, and not in the order of their seats.
+    players.rotate_right(member_at(0, game.id, header.rules.seats()));
     Referee::for_run(rules, header).play_one(&mut players, game.id, game.bots.clone())?;
 
-    let mut lines = Vec::new();
-    wire::write_hello(rules, &mut lines);
+    let mut lines = wire::hello_line(&header.rules);
     lines.append(&mut seats[seat].lines);
     Ok(lines)
 }

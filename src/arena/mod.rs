@@ -2,10 +2,12 @@
 
 pub mod check;
 mod dispatcher;
+mod engine;
 pub mod exhibition;
 pub mod input;
 pub mod origin;
 pub mod outputs;
+mod record_file;
 mod recorder;
 mod referee;
 pub mod resume;
@@ -16,6 +18,7 @@ pub mod verify;
 mod workers;
 
 pub use recorder::Listener;
-pub use referee::{Played, Referee};
+pub use referee::Played;
+use referee::Referee;
 pub use run::Run;
 pub use workers::Pace;

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::ops::ControlFlow;
 
 use super::Played;
+use super::sequencer::Finished;
 use crate::record::Writer;
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 
 /// Whoever wants a run's results. All calls come on the thread that started the run.
 pub trait Listener {
@@ -46,6 +47,16 @@ impl Recorder<'_> {
     pub fn keep(&mut self, rest: &[Played]) -> Result<()> {
         rest.iter().try_for_each(|played| self.write(played))?;
         self.flush()
+    }
+
+    /// Saves a resumed run's `finished` games when an `error` ends the run before any new game.
+    pub fn end_before_play(&mut self, mut finished: Finished, error: &Error) -> Result<()> {
+        let count = finished.count();
+        self.keep(&finished.take_early())?;
+        if let Error::Interrupted = error {
+            self.listener.interrupted(count);
+        }
+        Ok(())
     }
 
     pub fn flush(&mut self) -> Result<()> {

@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::game::deal::Dealer;
-use crate::game::{Game, MAX_SEATS};
-use crate::games::Playable;
+use crate::game::{Game, MoveError, Score};
+use crate::games::{Playable, Transcript};
 use crate::plan::{Slot, member_at};
 use crate::player::{Failure, Player};
 use crate::protocol::wire::Ending;
 use crate::protocol::{FaultKind, Turn};
-use crate::record::{BotFault, GameRecord, Header, Selection};
+use crate::record::{BotFault, GameRecord, Header};
 use crate::seed::{Seed, Streams, TurnSeeds};
 use crate::util::error::Result;
 use crate::util::problem::Problem;
@@ -61,47 +61,55 @@ struct OpenGame<G: Game> {
     /// Whose answer is awaited.
     seat: usize,
     /// Whether another game has been open at the same time.
-    had_company: bool,
+    has_overlapped: bool,
 }
 
 /// Deals games, asks players for their moves, and holds those to the rules.
-pub struct Referee<'a, G: Game> {
-    game: &'a G,
+pub struct Referee<G: Game> {
+    game: G,
     dealer: Dealer<G>,
     turn_seeds: Streams,
-    /// So many games in a row have the same turn seeds.
+    /// How many games in a row share their turn seeds.
     games_per_stream: u32,
 }
 
-impl<'a, G: Playable> Referee<'a, G> {
-    pub fn new(game: &'a G, seed: &Seed, games: &Selection) -> Self {
-        Self {
-            game,
-            dealer: game.dealer(seed, games),
-            turn_seeds: seed.streams(TurnSeeds::PURPOSE),
-            // With the same dice in both games of a round, it cannot matter which bot was named first.
-            games_per_stream: G::SEATS as u32,
-        }
+impl<G: Playable> Referee<G> {
+    /// Makes the referee for the games of a run or a record.
+    pub fn for_run(game: &G, header: &Header) -> Self {
+        let dealer = game.dealer(&header.seed, G::own_settings(&header.games.deal));
+        let referee = Self::new(game.clone(), dealer, &header.seed);
+        if header.has_seeds_by_game() { Self { games_per_stream: 1, ..referee } } else { referee }
+    }
+}
+
+impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
+    pub fn new(game: G, dealer: Dealer<G>, seed: &Seed) -> Self {
+        // Both games of a round get the same turn seeds, so that it cannot matter which bot was named first.
+        let games_per_stream = game.profile().seats() as u32;
+        Self { game, dealer, turn_seeds: seed.streams(TurnSeeds::PURPOSE), games_per_stream }
     }
 
-    /// For the games of a run or a record.
-    pub fn for_run(game: &'a G, header: &Header) -> Self {
-        let referee = Self::new(game, &header.seed, &header.games);
-        if header.has_seeds_by_game() { Self { games_per_stream: 1, ..referee } } else { referee }
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    #[inline]
+    pub fn seats(&self) -> usize {
+        self.game.profile().seats()
     }
 
     /// Plays up to `window` games at a time. False if it left some unfinished.
-    pub fn play(&self, players: Players<G>, window: usize, fixtures: &mut impl Fixtures) -> Result<bool> {
+    pub fn play(&self, players: Players<G>, window: usize, fixtures: &mut dyn Fixtures) -> Result<bool> {
         // Games are asked in turn, so each player's answers come in the order of this queue.
         let mut waiting: VecDeque<Box<OpenGame<G>>> = VecDeque::new();
         loop {
             let fresh = if waiting.len() < window { fixtures.next(waiting.is_empty())? } else { None };
             let (mut open, forfeits) = if let Some(fixture) = fresh {
-                let forfeits = retirements(players, fixture.slot.id);
-                let mut open = self.open(fixture);
+                let forfeits = self.retirements(players, fixture.slot.id);
+                let mut open = self.open(fixture)?;
                 if let Some(last) = waiting.back_mut() {
-                    last.had_company = true;
-                    open.had_company = true;
+                    last.has_overlapped = true;
+                    open.has_overlapped = true;
                 }
                 (open, forfeits)
             } else if let Some(mut open) = waiting.pop_front() {
@@ -112,12 +120,12 @@ impl<'a, G: Playable> Referee<'a, G> {
             };
             if forfeits.is_empty() && self.ask(players, &mut open) {
                 waiting.push_back(open);
-            } else if let Some(member) = suspect(players, &open, &forfeits) {
+            } else if let Some(member) = self.suspect(players, &open, &forfeits) {
                 let games = waiting.drain(..).chain([open]).map(|open| open.fixture).collect();
                 if self.play_singly(players, games, (member, &forfeits[0].1), fixtures)?.is_break() {
                     return Ok(true);
                 }
-            } else if fixtures.finished(self.close(players, *open, forfeits))?.is_break() {
+            } else if fixtures.finished(self.close(players, *open, forfeits)?)?.is_break() {
                 return Ok(waiting.is_empty());
             }
         }
@@ -130,7 +138,7 @@ impl<'a, G: Playable> Referee<'a, G> {
         players: Players<G>,
         mut games: Vec<Fixture>,
         (member, failure): (usize, &Failure),
-        fixtures: &mut impl Fixtures,
+        fixtures: &mut dyn Fixtures,
     ) -> Result<ControlFlow<()>> {
         players.iter_mut().try_for_each(|player| player.abandon_games())?;
         games.sort_by_key(|fixture| fixture.slot.id);
@@ -149,32 +157,32 @@ impl<'a, G: Playable> Referee<'a, G> {
     }
 
     fn play_alone(&self, players: Players<G>, fixture: Fixture) -> Result<Played> {
-        let mut forfeits = retirements(players, fixture.slot.id);
-        let mut open = self.open(fixture);
+        let mut forfeits = self.retirements(players, fixture.slot.id);
+        let mut open = self.open(fixture)?;
         while forfeits.is_empty() && self.ask(players, &mut open) {
             forfeits = self.hear(players, &mut open)?;
         }
-        Ok(self.close(players, *open, forfeits))
+        self.close(players, *open, forfeits)
     }
 
     pub fn play_one(&self, players: Players<G>, id: u32, bots: Arc<[String]>) -> Result<Played> {
         self.play_alone(players, Fixture::lone(id, bots))
     }
 
-    /// A game that is lost before it starts.
-    pub fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Played {
-        self.close(&mut [], *self.open(fixture), forfeits)
+    /// Scores a game that is forfeited before its first turn.
+    pub fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Result<Played> {
+        self.close(&mut [], *self.open(fixture)?, forfeits)
     }
 
-    fn open(&self, fixture: Fixture) -> Box<OpenGame<G>> {
+    fn open(&self, fixture: Fixture) -> Result<Box<OpenGame<G>>> {
         let id = fixture.slot.id;
-        Box::new(OpenGame {
+        Ok(Box::new(OpenGame {
             fixture,
-            state: self.game.start((self.dealer)(id.div_ceil(G::SEATS as u32))),
+            state: self.game.start((self.dealer)(id.div_ceil(self.seats() as u32)))?,
             seeds: TurnSeeds::new(&self.turn_seeds, id.div_ceil(self.games_per_stream)),
             seat: 0,
-            had_company: false,
-        })
+            has_overlapped: false,
+        }))
     }
 
     /// Sends the turn that is due, if the game has one.
@@ -189,35 +197,34 @@ impl<'a, G: Playable> Referee<'a, G> {
             view: G::view(&open.state),
             time_left_ms: None,
         };
-        players[member_at(due.seat, id, G::SEATS)].send(&turn);
+        players[member_at(due.seat, id, self.seats())].send(&turn);
         true
     }
 
+    /// Waits for the answer to the turn that was sent, and plays it. Returns the forfeit that it causes, if any.
     fn hear(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
-        let player = &mut players[member_at(open.seat, open.fixture.slot.id, G::SEATS)];
-        let played = player
-            .recv()?
-            .and_then(|choice| self.game.play(&mut open.state, choice).map_err(Failure::illegal));
-        Ok(match played {
-            Ok(()) => {
+        let player = &mut players[member_at(open.seat, open.fixture.slot.id, self.seats())];
+        let failure = match player.recv()?.map(|choice| self.game.play(&mut open.state, choice)) {
+            Ok(Ok(())) => {
                 player.move_was_legal();
-                Forfeits::new()
+                return Ok(Forfeits::new());
             }
-            Err(failure) => vec![(open.seat, *failure)],
-        })
+            Ok(Err(MoveError::RulesFailed(error))) => return Err(*error),
+            Ok(Err(MoveError::Illegal(illegal))) => Failure::illegal(illegal),
+            Err(failure) => failure,
+        };
+        Ok(vec![(open.seat, *failure)])
     }
 
-    fn close(&self, players: Players<G>, open: OpenGame<G>, forfeits: Forfeits) -> Played {
+    /// Scores a game, and tells each player how it ended.
+    fn close(&self, players: Players<G>, open: OpenGame<G>, forfeits: Forfeits) -> Result<Played> {
         // A game that is given up counts as not played, however far it had come.
         let is_given_up = forfeits.iter().any(|(_, failure)| failure.kind == FaultKind::GivenUp);
-        let OpenGame { fixture, state, .. } = if is_given_up { *self.open(open.fixture) } else { open };
+        let OpenGame { fixture, state, .. } = if is_given_up { *self.open(open.fixture)? } else { open };
         let Fixture { slot, bots } = fixture;
-        let mut faulted = [0; MAX_SEATS];
-        faulted.iter_mut().zip(&forfeits).for_each(|(place, (seat, _))| *place = *seat);
-        let scores: Vec<_> =
-            (0..G::SEATS).map(|seat| self.game.score(&state, seat, &faulted[..forfeits.len()])).collect();
+        let scores: Vec<_> = (0..self.seats()).map(|seat| self.score(&state, seat, &forfeits)).collect();
         for (seat, &score) in scores.iter().enumerate() {
-            if let Some(player) = players.get_mut(member_at(seat, slot.id, G::SEATS)) {
+            if let Some(player) = players.get_mut(member_at(seat, slot.id, self.seats())) {
                 let fault =
                     forfeits.iter().find(|(whose, _)| *whose == seat).map(|(_, failure)| failure.fault());
                 player.end(&Ending { id: slot.id, score, state: &state, fault: fault.as_ref() });
@@ -227,84 +234,34 @@ impl<'a, G: Playable> Referee<'a, G> {
             (BotFault { bot: bots[seat].clone(), fault: failure.fault() }, failure.problem)
         };
         let (faults, problems) = forfeits.into_iter().map(named).unzip();
-        Played {
-            slot,
-            game: GameRecord { id: slot.id, bots, transcript: G::wrap(G::transcript(state)), scores, faults },
-            problems,
-        }
+        let game = GameRecord { id: slot.id, bots, transcript: G::transcript(state).into(), scores, faults };
+        Ok(Played { slot, game, problems })
     }
-}
 
-/// The seats whose players have retired.
-fn retirements<G: Playable>(players: Players<G>, id: u32) -> Forfeits {
-    (0..G::SEATS)
-        .filter_map(|seat| Some((seat, *players[member_at(seat, id, G::SEATS)].retirement()?)))
-        .collect()
-}
+    /// In every game, a seat that forfeits gets the worst score and its opponent gets the best.
+    fn score(&self, state: &G::State, seat: usize, forfeits: &Forfeits) -> Score {
+        if forfeits.is_empty() {
+            return self.game.score(state, seat);
+        }
+        let scoring = self.game.profile().scoring;
+        if forfeits.iter().any(|(whose, _)| *whose == seat) { scoring.worst() } else { scoring.best() }
+    }
 
-/// The member whose process has failed in this game, if another game could be to blame.
-#[inline]
-fn suspect<G: Playable>(players: Players<G>, open: &OpenGame<G>, forfeits: &Forfeits) -> Option<usize> {
-    let (seat, failure) = forfeits.first().filter(|_| open.had_company)?;
-    let member = member_at(*seat, open.fixture.slot.id, G::SEATS);
-    let is_of_process = matches!(failure.kind, FaultKind::Timeout | FaultKind::Crash);
-    (is_of_process && players[member].can_restart()).then_some(member)
+    /// Lists the seats of game `id` whose players have retired from the run.
+    fn retirements(&self, players: Players<G>, id: u32) -> Forfeits {
+        let retirement = |seat| Some((seat, *players[member_at(seat, id, self.seats())].retirement()?));
+        (0..self.seats()).filter_map(retirement).collect()
+    }
+
+    /// Returns the member whose process timed out or crashed in this game, if another open game could be the cause.
+    #[inline]
+    fn suspect(&self, players: Players<G>, open: &OpenGame<G>, forfeits: &Forfeits) -> Option<usize> {
+        let (seat, failure) = forfeits.first().filter(|_| open.has_overlapped)?;
+        let member = member_at(*seat, open.fixture.slot.id, self.seats());
+        let has_process_failed = matches!(failure.kind, FaultKind::Timeout | FaultKind::Crash);
+        (has_process_failed && players[member].can_restart()).then_some(member)
+    }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::mastermind::{Guess, Rules, View};
-    use crate::player::Answer;
-
-    /// Tries the codes in order, and plays an illegal one in game 2.
-    #[derive(Default)]
-    struct Plodder {
-        open: VecDeque<Guess>,
-        most_open: usize,
-    }
-
-    impl Player<Rules> for Plodder {
-        fn send(&mut self, turn: &Turn<&View>) {
-            let guess = if turn.id == 2 { "x" } else { ["a", "b", "c"][turn.view.history.len()] };
-            self.open.push_back(Guess { guess: guess.parse().unwrap() });
-            self.most_open = self.most_open.max(self.open.len());
-        }
-
-        fn recv(&mut self) -> Result<Answer<Guess>> {
-            Ok(Ok(self.open.pop_front().unwrap()))
-        }
-    }
-
-    impl Fixtures for (std::ops::Range<u32>, Vec<GameRecord>) {
-        fn next(&mut self, _is_idle: bool) -> Result<Option<Fixture>> {
-            Ok(self.0.next().map(|id| Fixture::lone(id, ["plodder".into()].into())))
-        }
-
-        fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {
-            self.1.push(played.game);
-            Ok(ControlFlow::Continue(()))
-        }
-    }
-
-    fn play(window: usize) -> Vec<GameRecord> {
-        let rules = Rules::new(1, "abc", true, 2).unwrap();
-        let referee = Referee::new(&rules, &Seed::new("1"), &Selection::default());
-        let mut player = Plodder::default();
-        let mut fixtures = (1..30, Vec::new());
-        assert!(referee.play(&mut [&mut player], window, &mut fixtures).unwrap());
-        assert_eq!(player.most_open, window);
-        fixtures.1.sort_by_key(|game| game.id);
-        fixtures.1
-    }
-
-    #[test]
-    fn a_window_changes_no_game() {
-        let games = play(1);
-        assert_eq!(
-            games.iter().filter_map(|game| Some((game.id, game.fault_at(0)?.kind))).collect::<Vec<_>>(),
-            [(2, FaultKind::Illegal)]
-        );
-        assert_eq!(play(7), games);
-    }
-}
+mod tests;

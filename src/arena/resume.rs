@@ -46,8 +46,8 @@ impl<'a> UnfinishedRecord<'a> {
     }
 
     pub fn refuse_contradiction(&self, wanted: &Header) -> Result<()> {
-        let mut differences = wanted.other_terms(self.header());
-        differences.extend(wanted.other_bots(self.header()));
+        let mut differences = wanted.setting_differences(self.header());
+        differences.extend(wanted.bot_difference(self.header()));
         if !differences.is_empty() {
             invalid!(
                 "cannot resume {}: this command differs from it in {}; repeat the first command, or drop \

@@ -1,9 +1,8 @@
 //! Has the coach review a record's games, bot by bot.
 
-use super::Referee;
-use super::verify::{Mismatch, referee_game};
+use super::verify::{GameChecker, Mismatch};
 use crate::game::coach::{Commentary, Remarks, Reviewer};
-use crate::games::{Playable, Transcript};
+use crate::games::Transcript;
 use crate::plan::{Schedule, Slot};
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
@@ -19,31 +18,31 @@ pub struct BotReview {
 }
 
 /// The reviews of some of a run's bots, while their games go by.
-pub struct Reviews<'a, G: Playable> {
-    referee: Referee<'a, G>,
+pub struct Reviews {
+    checker: GameChecker,
     schedule: Schedule,
     /// In the order of the header's bots.
-    drafts: Vec<Option<Draft<G>>>,
+    drafts: Vec<Option<Draft>>,
     /// Later games of a bot are passed over.
     max_games: u64,
 }
 
-struct Draft<G: Playable> {
+struct Draft {
     name: String,
-    reviewer: Box<dyn Reviewer<G::Transcript>>,
+    reviewer: Box<dyn Reviewer<Transcript>>,
     games: u64,
     faults: u64,
 }
 
-impl<'a, G: Playable> Reviews<'a, G> {
+impl Reviews {
     /// `is_reviewed` gets a bot's place in the header.
-    pub fn new(rules: &'a G, header: &Header, max_games: u64, is_reviewed: impl Fn(usize) -> bool) -> Self {
+    pub fn new(header: &Header, max_games: u64, is_reviewed: impl Fn(usize) -> bool) -> Self {
         let draft = |(bot, name): (usize, &String)| {
-            let reviewer = rules.reviewer(&header.games).filter(|_| is_reviewed(bot))?;
+            let reviewer = header.rules.reviewer(&header.games.deal).filter(|_| is_reviewed(bot))?;
             Some(Draft { name: name.clone(), reviewer, games: 0, faults: 0 })
         };
         Self {
-            referee: Referee::for_run(rules, header),
+            checker: GameChecker::new(header),
             schedule: header.schedule(),
             drafts: header.bots.iter().enumerate().map(draft).collect(),
             max_games,
@@ -51,30 +50,29 @@ impl<'a, G: Playable> Reviews<'a, G> {
     }
 
     /// The coach takes for granted that a game keeps to the rules, so one that does not is given back.
-    pub fn add(&mut self, slot: Slot, game: &GameRecord, line: u64) -> Option<Mismatch> {
-        let wants_more = |draft: &Draft<G>| draft.games < self.max_games;
+    pub fn add(&mut self, slot: Slot, game: &GameRecord, line: u64) -> Result<Option<Mismatch>> {
+        let wants_more = |draft: &Draft| draft.games < self.max_games;
         if !self.schedule.seated(slot).any(|bot| self.drafts[bot].as_ref().is_some_and(wants_more)) {
-            return None;
+            return Ok(None);
         }
-        if let Some(mismatch) = referee_game(&self.referee, game.clone(), line) {
-            return Some(mismatch);
+        if let Some(mismatch) = self.checker.check(game, line)? {
+            return Ok(Some(mismatch));
         }
         for (seat, bot) in self.schedule.seated(slot).enumerate() {
             if let Some(draft) = self.drafts[bot].as_mut().filter(|draft| wants_more(draft)) {
-                draft.reviewer.add(game.id, G::own(&game.transcript), seat);
+                draft.reviewer.add(game.id, &game.transcript, seat);
                 draft.games += 1;
                 draft.faults += u64::from(game.fault_at(seat).is_some());
             }
         }
-        None
+        Ok(None)
     }
 
     /// In the order of the header. Together they do one of so many `shares` of a few seconds' work.
     pub fn finish(self, shares: usize) -> Vec<BotReview> {
         let shares = shares * self.drafts.iter().flatten().count();
-        let finish = |Draft { name, reviewer, games, faults }: Draft<G>| {
+        let finish = |Draft { name, reviewer, games, faults }: Draft| {
             let (commentary, remarks) = reviewer.finish(shares);
-            let remarks = Box::new(move |transcript: &Transcript, seat| remarks(G::own(transcript), seat));
             BotReview { name, games, faults, commentary, remarks }
         };
         self.drafts.into_iter().flatten().map(finish).collect()
@@ -83,18 +81,18 @@ impl<'a, G: Playable> Reviews<'a, G> {
 
 /// Reviews the bots with these `names`, or all if there are none. If the names are those of a pairing, only its
 /// games count.
-pub fn review<G: Playable>(rules: &G, record: &mut Reader, names: &[String]) -> Result<Vec<BotReview>> {
+pub fn review(record: &mut Reader, names: &[String]) -> Result<Vec<BotReview>> {
     let header = record.header().clone();
-    if rules.reviewer(&header.games).is_none() {
-        invalid!("{} has no review of a whole run; name a game with --id", G::PROFILE.name);
+    if header.rules.reviewer(&header.games.deal).is_none() {
+        invalid!("{} has no review of a whole run; name a game with --id", header.rules.name());
     }
     let is_named = |bot: usize| names.is_empty() || names.contains(&header.bots[bot]);
-    let mut reviews = Reviews::new(rules, &header, u64::MAX, is_named);
+    let mut reviews = Reviews::new(&header, u64::MAX, is_named);
     while let Some((slot, game)) = record.next_game()? {
-        if names.len() == G::SEATS && !game.bots.iter().all(|name| names.contains(name)) {
+        if names.len() == header.rules.seats() && !game.bots.iter().all(|name| names.contains(name)) {
             continue;
         }
-        if let Some(mismatch) = reviews.add(slot, &game, record.line()) {
+        if let Some(mismatch) = reviews.add(slot, &game, record.line())? {
             return Err(mismatch.refusal(record.name()));
         }
     }

@@ -5,24 +5,22 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::origin::Origin;
+use super::engine::{self, Engine, Member};
 use super::outputs;
+use super::record_file::{OpenRecord, RecordFile};
 use super::recorder::{Listener, Recorder};
-use super::resume::UnfinishedRecord;
 use super::sequencer::Finished;
-use super::workers::{Field, Pace};
-use crate::games::{Playable, with_game};
+use super::workers::{Pace, PreparedRun};
 use crate::player::logs::{self, Log};
-use crate::player::{AskOnce, Entrant, Failure, Observer, RunSettings, Start, Usage};
+use crate::player::{AskOnce, Entrant, Failure, Observer, RunSettings, Usage};
 use crate::process::os::OwnPipes;
 use crate::process::{self, os};
 use crate::record::{Header, Writer};
 use crate::submission::spec::{Bot, Spec};
-use crate::submission::version::Version;
 use crate::submission::{Surroundings, cache};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
-use crate::util::{cores, files, lock};
+use crate::util::{cores, lock};
 
 /// All that says how a run is to be played. Making one changes nothing, and a process can play any number.
 pub struct Run {
@@ -34,7 +32,7 @@ pub struct Run {
     pub served: Option<OwnPipes>,
     pub pace: Pace,
     /// Whether other runs play at the same time, so that no core is spare.
-    pub has_company: bool,
+    pub shares_cores: bool,
     pub build_time: Option<Duration>,
     /// In a grading, a digest of what is installed: builds from before a change are not used. The grading then
     /// tidies the cache, once for all its runs.
@@ -60,7 +58,7 @@ impl Run {
             bots,
             served: None,
             pace: Pace { jobs: 1, window: 1 },
-            has_company: false,
+            shares_cores: false,
             build_time: None,
             machine: None,
             inputs: Vec::new(),
@@ -72,89 +70,57 @@ impl Run {
         }
     }
 
-    /// Refuses what it can before it touches a file. The results are in the order of the header's bots.
+    /// Plays the run. Returns the time and memory that each bot used, in the order of the header's bots.
     pub fn play(&self, observer: Arc<dyn Observer>, listener: &mut dyn Listener) -> Result<Vec<Usage>> {
-        with_game!(&self.header.rules, game => self.play_game(game, observer, listener))
-    }
-
-    fn play_game<G: Playable>(
-        &self,
-        game: &G,
-        observer: Arc<dyn Observer>,
-        listener: &mut dyn Listener,
-    ) -> Result<Vec<Usage>> {
-        let unfinished = self.unfinished_record()?;
+        // Everything that can be refused is refused before the record is touched.
+        let file = self.record_file();
+        let unfinished = file.as_ref().filter(|_| self.resume).map(RecordFile::unfinished).transpose()?.flatten();
         self.header.check().map_err(Error::Invalid)?;
         let settings = self.settings(observer);
-        let mut entrants = self.enter(game, &settings)?;
+        let (mut entrants, engine) = engine::enter(&self.header, self.served.as_ref(), &self.bots, &settings)?;
         let logs = self.open_logs()?;
 
-        // The record repeats what is in the files of the seed and the secrets.
-        let is_private = !self.inputs.is_empty();
-        let versions = self.versions();
-        let (record, kept) = match (unfinished, &self.out) {
-            (Some(unfinished), _) => {
-                let (record, kept) =
-                    unfinished.take_over(&self.bots, &versions, is_private, listener, &self.cancel)?;
-                (Some(record), Some(kept))
+        let (record, kept, versions) = match &file {
+            Some(file) => {
+                let OpenRecord { writer, kept, versions } = file.open(unfinished, listener, &self.cancel)?;
+                (Some(writer), kept, versions)
             }
-            (None, Some(path)) => (Some(Writer::create(path, &self.header, is_private)?), None),
-            (None, None) => (None, None),
+            None => (None, None, Vec::new()),
         };
-        self.save_origin(&versions);
         listener.started(kept.as_ref().map(Finished::count));
-        if entrants.iter().any(|entrant| !entrant.is_builtin()) {
-            os::tree_warning().into_iter().for_each(|warning| listener.warning(warning));
-            process::sweep_abandoned_scratch();
-        }
-        let mut finished = kept.unwrap_or_default();
-        for (entrant, log) in entrants.iter_mut().zip(logs) {
-            if finished.count() == 0 {
-                log.clear()?;
-            }
-            entrant.log_to(log);
-        }
+        let finished = kept.unwrap_or_default();
+        prepare_system(&entrants, listener);
+        attach_logs(&mut entrants, logs, finished.count() > 0)?;
 
         let mut recorder = Recorder { record, listener };
-        let built = self.build(game, &mut entrants);
-        if let Err(error) = built {
-            let count = finished.count();
-            recorder.keep(&finished.take_early())?;
-            if let Error::Interrupted = error {
-                recorder.listener.interrupted(count);
-            }
+        if let Err(error) = self.build(&mut entrants) {
+            recorder.end_before_play(finished, &error)?;
             return Err(error);
         }
-        let field = Field {
-            game,
-            header: &self.header,
-            entrants: &entrants,
-            pace: self.pace,
-            cancel: &settings.cancel,
-        };
-        let played = field.play(finished, &mut recorder);
+        let (header, engine, cancel) = (&self.header, &*engine, &settings.cancel);
+        let played = PreparedRun { header, entrants: &entrants, engine, pace: self.pace, cancel }
+            .play(finished, &mut recorder);
+
         // Whatever went wrong, the finished games belong on the disk.
         let flushed = recorder.flush();
-        self.note_own_output(versions);
-        played?;
-        flushed?;
+        if let Some(file) = &file {
+            file.note_bots_output(versions);
+        }
+        played.and(flushed)?;
         recorder.record.map(Writer::finish).transpose()?;
-
-        Ok(entrants.iter().map(Entrant::usage).collect())
+        Ok(usage_of(&entrants, engine))
     }
 
-    /// Builds the first bot and greets it, without playing. Returns its `no_start`, if that is what it would get.
+    /// Builds the first bot and greets it, without playing. Returns the bot's `no_start`, if it cannot start.
     pub fn try_first_bot(&self, observer: Arc<dyn Observer>) -> Result<Option<Box<Failure>>> {
-        with_game!(&self.header.rules, game => {
-            let mut entrant = Entrant::new(game, &self.bots[0], &self.settings(observer))?;
-            entrant.build(game)?;
-            match entrant.start(game, None)? {
-                Start::Ready(mut seated) => seated.player.finish().map(|()| None),
-                // A signal to the whole process group may have killed it.
-                Start::Never(failure) => self.cancel.check().map(|()| Some(failure)),
-                Start::NotNow => unreachable!("only one copy is started"),
-            }
-        })
+        let (mut entrants, engine) = engine::enter(&self.header, None, &self.bots[..1], &self.settings(observer))?;
+        entrants[0].build(&self.header.rules)?;
+        let failure = engine.try_start(&Member { bot: 0, entrant: &entrants[0], budget: None })?;
+        // A signal to the whole process group may have killed the bot, which would not be the bot's fault.
+        if failure.is_some() {
+            self.cancel.check()?;
+        }
+        Ok(failure)
     }
 
     /// Refuses a path for another output if that would replace one of the run's inputs, or its record.
@@ -162,36 +128,16 @@ impl Run {
         outputs::refuse_clashes(self.out.as_deref(), &[path.into()], &self.inputs, &self.bots)
     }
 
-    /// The record, if it is a file that can be resumed.
-    fn resumable_record(&self) -> Option<&Path> {
-        self.out.as_deref().filter(|path| self.served.is_none() && (path.is_file() || !path.exists()))
-    }
-
-    /// The bots as they are now. Empty unless the run can be resumed.
-    fn versions(&self) -> Vec<Version> {
-        let outputs: Vec<PathBuf> = self.out.iter().chain(&self.logs).cloned().collect();
-        self.resumable_record().map(|_| Version::of_all(&self.bots, &outputs)).unwrap_or_default()
-    }
-
-    fn save_origin(&self, versions: &[Version]) {
-        if let Some(record) = self.resumable_record() {
-            let readable = self.readable.iter().map(|path| files::resolve(path)).collect();
-            Origin { versions: versions.into(), readable }.save(record, &self.header);
-        }
-    }
-
-    /// What a bot writes while it plays does not make it another bot. In the sandbox it can write none of its files.
-    fn note_own_output(&self, mut at_start: Vec<Version>) {
-        let at_end = if self.header.limits.sandbox { at_start.clone() } else { self.versions() };
-        at_start.iter_mut().zip(at_end).for_each(|(version, end)| version.note_own_output(&end));
-        self.save_origin(&at_start);
-    }
-
-    fn unfinished_record(&self) -> Result<Option<UnfinishedRecord<'_>>> {
-        let Some(path) = self.out.as_deref().filter(|_| self.resume) else { return Ok(None) };
-        let Some(unfinished) = UnfinishedRecord::open(path)? else { return Ok(None) };
-        unfinished.refuse_contradiction(&self.header)?;
-        Ok(Some(unfinished))
+    fn record_file(&self) -> Option<RecordFile<'_>> {
+        Some(RecordFile {
+            path: self.out.as_deref()?,
+            header: &self.header,
+            bots: self.served.is_none().then_some(&self.bots),
+            logs: self.logs.as_deref(),
+            readable: &self.readable,
+            // The record repeats what is in the files of the seed and the secrets.
+            is_private: !self.inputs.is_empty(),
+        })
     }
 
     pub(super) fn settings(&self, observer: Arc<dyn Observer>) -> RunSettings {
@@ -204,19 +150,11 @@ impl Run {
             fresh: self.header.fresh,
             ask_once: self.header.ask_once.then(|| AskOnce::new(&self.header.seed, self.header.bots.len())),
             build_time: self.build_time,
-            may_spin: !self.has_company && 2 * self.pace.jobs <= cores(),
+            may_spin: !self.shares_cores && 2 * self.pace.jobs <= cores(),
             surroundings: surroundings.into(),
             observer,
             cancel: self.cancel.child(),
         }
-    }
-
-    pub(super) fn enter<G: Playable>(&self, game: &G, settings: &RunSettings) -> Result<Vec<Entrant<G>>> {
-        let served = self
-            .served
-            .iter()
-            .map(|pipes| Ok(Entrant::served(&self.header.bots[0], pipes.clone(), settings)));
-        served.chain(self.bots.iter().map(|bot| Entrant::new(game, bot, settings))).collect()
     }
 
     /// Refuses an output that would replace an input, and leaves what the logs hold.
@@ -228,11 +166,11 @@ impl Run {
     }
 
     /// Builds the bots that need it, several at a time.
-    pub(super) fn build<G: Playable>(&self, game: &G, entrants: &mut [Entrant<G>]) -> Result<()> {
+    pub(super) fn build(&self, entrants: &mut [Entrant]) -> Result<()> {
         let builders = cores().min(entrants.len());
         let queue = Mutex::new(entrants.iter_mut());
         let next = || lock(&queue).next();
-        let build = || std::iter::from_fn(next).try_for_each(|entrant| entrant.build(game));
+        let build = || std::iter::from_fn(next).try_for_each(|entrant| entrant.build(&self.header.rules));
         thread::scope(|scope| {
             let helpers: Vec<_> = (1..builders)
                 .filter_map(|_| thread::Builder::new().spawn_scoped(scope, build).ok())
@@ -251,6 +189,30 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// Warns of what this system cannot do, and removes what killed keepers left behind, if any bot is a process.
+fn prepare_system(entrants: &[Entrant], listener: &mut dyn Listener) {
+    if entrants.iter().any(|entrant| !entrant.is_builtin()) {
+        os::tree_warning().into_iter().for_each(|warning| listener.warning(warning));
+        process::sweep_abandoned_scratch();
+    }
+}
+
+/// Gives each entrant its log. A resumed run adds to the logs, and any other run empties them first.
+fn attach_logs(entrants: &mut [Entrant], logs: Vec<Arc<Log>>, is_resumed: bool) -> Result<()> {
+    for (entrant, log) in entrants.iter_mut().zip(logs) {
+        if !is_resumed {
+            log.clear()?;
+        }
+        entrant.log_to(log);
+    }
+    Ok(())
+}
+
+fn usage_of(entrants: &[Entrant], engine: &dyn Engine) -> Vec<Usage> {
+    let usage = |(bot, entrant): (usize, &Entrant)| Usage { positions: engine.memory_use(bot), ..entrant.usage() };
+    entrants.iter().enumerate().map(usage).collect()
 }
 
 #[cfg(test)]

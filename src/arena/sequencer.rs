@@ -23,8 +23,9 @@ pub enum Claim {
     None,
 }
 
-/// Makes the result of a game that the bots in these seats forfeit, as they have been given up.
-pub type GiveUp<'a> = &'a (dyn Fn(Slot, &[usize]) -> Played + Sync);
+/// Makes the result of a game that the bots in these seats forfeit, as they have been given up. Returns
+/// `None`, and cancels the run, if the rules fail to deal that game.
+pub type GiveUp<'a> = &'a (dyn Fn(Slot, &[usize]) -> Option<Played> + Sync);
 
 /// The games of a run that are finished. A resumed run starts with some.
 #[derive(Default)]
@@ -159,7 +160,7 @@ impl<'a> Sequencer<'a> {
             let out: Vec<usize> =
                 (0..seats).filter(|&seat| self.is_out(member_at(seat, slot.id, seats))).collect();
             self.finished.early.remove(&slot.index);
-            self.accept((self.give_up)(slot, &out));
+            self.accept((self.give_up)(slot, &out)?);
         }
         self.ready.pop_front()
     }

@@ -9,7 +9,7 @@ use crate::games::{Playable, Rules, with_game};
 use crate::plan::member_at;
 use crate::player::{Answer, Failure, Player};
 use crate::protocol::Turn;
-use crate::record::{GameRecord, Header, ReadError, Reader};
+use crate::record::{Cause, GameRecord, Header, ReadError, Reader};
 use crate::submission::spec::{Bot, Spec};
 use crate::util::error::{Error, Result, invalid};
 use crate::util::problem::Problem;
@@ -34,20 +34,16 @@ impl Mismatch {
 
     /// Whether the two games of a duel part at something that this bot did.
     pub fn is_doing_of(&self, name: &str, rules: &Rules) -> bool {
-        fn moves_in<G: Playable>(_: &G, game: &GameRecord) -> Vec<String> {
-            G::moves_in_words(G::own(&game.transcript))
-        }
-        let [recorded, found] =
-            [&self.recorded, &self.found].map(|it| with_game!(rules, game => moves_in(game, it)));
+        let [recorded, found] = [&self.recorded, &self.found].map(|game| rules.moves_in_words(&game.transcript));
         let turn = recorded.iter().zip(&found).position(|(recorded, found)| recorded != found);
         let GameRecord { bots, faults, .. } = &self.recorded;
         faults.iter().any(|entry| entry.bot == name)
             || turn.is_some_and(|turn| bots[turn % bots.len()] == name)
     }
 
-    fn between(line: u64, recorded: GameRecord, found: &GameRecord) -> Option<Self> {
+    fn between(line: u64, recorded: &GameRecord, found: &GameRecord) -> Option<Self> {
         let is_same = recorded.essence() == found.essence();
-        (!is_same).then(|| Self { line, recorded, found: found.clone() })
+        (!is_same).then(|| Self { line, recorded: recorded.clone(), found: found.clone() })
     }
 }
 
@@ -74,52 +70,69 @@ impl<G: Playable> Player<G> for Recorded<'_> {
             Some(fault) => Failure::recorded(fault),
             None => Failure::illegal(format!("the record has no move for turn {}", self.turn)),
         };
-        Ok(G::recorded_move(G::own(&self.game.transcript), self.turn).ok_or_else(failure))
+        Ok(G::recorded_move(G::own_transcript(&self.game.transcript), self.turn).ok_or_else(failure))
     }
 }
 
-/// Deals the game anew and referees its recorded moves.
-pub(super) fn referee_game<G: Playable>(
-    referee: &Referee<G>,
-    game: GameRecord,
-    line: u64,
-) -> Option<Mismatch> {
+/// Deals a recorded game again, and referees its recorded moves.
+fn replay<G: Playable>(referee: &Referee<G>, game: &GameRecord) -> Result<Played> {
+    let seats = referee.seats();
     let unplayed = |seat| {
         let fault = game.fault_at(seat).filter(|fault| !fault.kind.was_played())?;
         Some((seat, *Failure::recorded(fault)))
     };
-    let forfeits: Vec<_> = (0..G::SEATS).filter_map(unplayed).collect();
-    let played = if forfeits.is_empty() {
-        let mut seats: Vec<Recorded> = (0..G::SEATS).map(|seat| Recorded::new(&game, seat)).collect();
-        seats.sort_by_key(|player| member_at(player.seat, game.id, G::SEATS));
-        let mut players: Vec<&mut dyn Player<G>> = seats.iter_mut().map(|player| player as _).collect();
-        referee
-            .play_one(&mut players, game.id, game.bots.clone())
-            .expect("a recorded player has no I/O to fail")
-    } else {
-        referee.forfeit(Fixture::lone(game.id, game.bots.clone()), forfeits)
-    };
-    Mismatch::between(line, game, &played.game)
+    let forfeits: Vec<_> = (0..seats).filter_map(unplayed).collect();
+    if !forfeits.is_empty() {
+        return referee.forfeit(Fixture::lone(game.id, game.bots.clone()), forfeits);
+    }
+    let mut recorded: Vec<Recorded> = (0..seats).map(|seat| Recorded::new(game, seat)).collect();
+    // The referee takes the players in the order of their lineup, and not in the order of their seats.
+    recorded.rotate_right(member_at(0, game.id, seats));
+    let mut players: Vec<&mut dyn Player<G>> = recorded.iter_mut().map(|player| player as _).collect();
+    referee.play_one(&mut players, game.id, game.bots.clone())
 }
 
-/// How one game of a record with this header goes against the rules, if it does.
-pub fn check_game(header: &Header, recorded: GameRecord, line: u64) -> Option<Mismatch> {
-    with_game!(&header.rules, game => referee_game(&Referee::for_run(game, header), recorded, line))
+type Replay = dyn Fn(&GameRecord) -> Result<Played>;
+
+/// Checks that the games of one record follow from its seed and its rules.
+pub struct GameChecker(Box<Replay>);
+
+impl GameChecker {
+    pub fn new(header: &Header) -> Self {
+        with_game!(&header.rules, rules => {
+            let referee = Referee::for_run(rules, header);
+            Self(Box::new(move |game| replay(&referee, game)))
+        })
+    }
+
+    /// Returns how the game at a `line` of the record differs from what the rules give, if it does.
+    pub fn check(&self, game: &GameRecord, line: u64) -> Result<Option<Mismatch>> {
+        Ok(Mismatch::between(line, game, &self.0(game)?.game))
+    }
 }
 
-/// The first game of the record that the rules do not bear out.
-pub fn check_record(record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
-    with_game!(&record.header().rules.clone(), game => referee_record(game, record))
+/// What is found when a whole record is checked against its seed and its rules.
+pub enum Soundness {
+    Sound,
+    /// The first game that does not follow from them.
+    WrongGame(Box<Mismatch>),
+    /// The games are sound, but the summary disagrees with them.
+    WrongSummary(ReadError),
 }
 
-fn referee_record<G: Playable>(game: &G, record: &mut Reader) -> Result<Option<Mismatch>, ReadError> {
-    let referee = Referee::for_run(game, record.header());
-    while let Some((_, recorded)) = record.next_game()? {
-        if let Some(mismatch) = referee_game(&referee, recorded, record.line()) {
-            return Ok(Some(mismatch));
+pub fn check_record(record: &mut Reader) -> Result<Soundness> {
+    let checker = GameChecker::new(record.header());
+    loop {
+        let game = match record.next_game() {
+            Ok(Some((_, game))) => game,
+            Ok(None) => return Ok(Soundness::Sound),
+            Err(error) if error.cause == Cause::WrongSummary => return Ok(Soundness::WrongSummary(error)),
+            Err(error) => return Err(error.into()),
+        };
+        if let Some(mismatch) = checker.check(&game, record.line())? {
+            return Ok(Soundness::WrongGame(mismatch.into()));
         }
     }
-    Ok(None)
 }
 
 /// Gives the bots that are to play a record's games again its names, and puts them in its order.
@@ -161,10 +174,7 @@ fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
         }
         _ => Vec::new(),
     };
-    fn builtins_of<G: Playable>(_: &G) -> &'static [&'static str] {
-        G::BUILTINS
-    }
-    let builtins = with_game!(&header.rules, game => builtins_of(game));
+    let builtins = header.rules.builtin_names();
     let stand_in = |name: &String| match builtins.iter().find(|builtin| name.starts_with(*builtin)) {
         Some(builtin) => Ok(Bot {
             argument: format!("{name}=builtin:{builtin}"),
@@ -211,7 +221,7 @@ impl Listener for Rematch<'_> {
                     .faults
                     .iter()
                     .for_each(|entry| *self.faults.entry(entry.bot.clone()).or_default() += 1);
-                let mismatch = Mismatch::between(self.record.line(), recorded, &played.game);
+                let mismatch = Mismatch::between(self.record.line(), &recorded, &played.game);
                 self.mismatch = mismatch.map(|mismatch| (mismatch, played.problems.clone()));
                 break;
             }

@@ -8,13 +8,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::dispatcher::Dispatcher;
+use super::engine::{Engine, LineupEnd, Member};
 use super::recorder::Recorder;
-use super::referee::{Fixture, Fixtures, Played, Referee};
+use super::referee::{Fixture, Fixtures, Played};
 use super::sequencer::{Finished, Sequencer};
 use crate::game::MAX_SEATS;
-use crate::games::Playable;
 use crate::plan::{Schedule, Slot, member_at};
-use crate::player::{Answer, Entrant, Failure, Player, RunBudget, Seated, Start};
+use crate::player::{Entrant, Failure, RunBudget};
 use crate::protocol::FaultKind;
 use crate::record::Header;
 use crate::util::cancel::{Cancel, TICK};
@@ -29,57 +29,62 @@ const GRACE: Duration = Duration::from_millis(500);
 /// The supervisor looks at the clock and for a cancellation after at most this many results.
 const RESULTS_AT_ONCE: usize = 1024;
 
-/// How much is played at once. It changes no result.
+/// How many games are played at once. The pace changes no result.
 #[derive(Clone, Copy)]
 pub struct Pace {
     pub jobs: usize,
     pub window: usize,
 }
 
-/// The bots of a run, built and ready to play its games.
-pub struct Field<'a, G: Playable> {
-    pub game: &'a G,
+/// A run whose bots have been built, and whose games can start.
+pub struct PreparedRun<'a> {
     pub header: &'a Header,
     /// In the order of the header's bots.
-    pub entrants: &'a [Entrant<G>],
+    pub entrants: &'a [Entrant],
+    pub engine: &'a dyn Engine,
     pub pace: Pace,
-    /// The entrants' own switch, which a failure sets too.
+    /// Stops the entrants' processes. A worker that fails sets this too.
     pub cancel: &'a Cancel,
 }
 
-impl<G: Playable> Field<'_, G> {
-    /// Plays the games that are not `finished`.
+impl PreparedRun<'_> {
+    /// Plays the games that are not `finished` yet.
     pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<()> {
         let schedule = self.header.schedule();
-        let referee = Referee::for_run(self.game, self.header);
+        let failure_of_rules = Mutex::new(None);
         let give_up = |slot, seats: &[usize]| {
             let fixture = Fixture { slot, bots: self.header.names(&schedule, slot) };
-            referee.forfeit(fixture, seats.iter().map(|&seat| (seat, self.given_up())).collect())
+            let forfeits = seats.iter().map(|&seat| (seat, self.given_up())).collect();
+            let keep_error = |error| {
+                lock(&failure_of_rules).get_or_insert(error);
+                self.cancel.cancel();
+            };
+            self.engine.forfeit(fixture, forfeits).map_err(keep_error).ok()
         };
         let sequencer = Sequencer::new(&schedule, self.header.limits.give_up, &give_up, finished);
         let (dispatcher, results) = Dispatcher::new(sequencer);
-        let crew = Crew {
-            field: self,
+        let pool = WorkerPool {
+            run: self,
             schedule: &schedule,
-            referee: &referee,
             dispatcher,
             budgets: self.budgets(&schedule),
             reports: Mutex::default(),
+            failure_of_rules: &failure_of_rules,
         };
         thread::scope(|scope| {
             let _no_worker_outlives_a_panic = CancelOnDrop(self.cancel);
             for _ in 0..self.pace.jobs {
-                if let Err(cause) = thread::Builder::new().spawn_scoped(scope, || crew.work_and_report()) {
-                    crew.report(Err(Error::Io { action: "start a thread (try fewer --jobs)".into(), cause }));
+                if let Err(cause) = thread::Builder::new().spawn_scoped(scope, || pool.work_and_report()) {
+                    pool.report(Err(Error::Io { action: "start a thread (try fewer --jobs)".into(), cause }));
                 }
             }
-            crew.supervise(&results, recorder)
+            pool.supervise(&results, recorder)
         })
     }
 
     fn budgets(&self, schedule: &Schedule) -> Vec<RunBudget> {
         let Some(whole) = self.header.limits.run_time() else { return Vec::new() };
-        (0..schedule.lineup_count() * G::SEATS).map(|_| RunBudget::new(whole)).collect()
+        (0..schedule.lineup_count() * self.header.rules.seats()).map(|_| RunBudget::new(whole)).collect()
     }
 
     fn given_up(&self) -> Failure {
@@ -99,23 +104,24 @@ impl Drop for CancelOnDrop<'_> {
     }
 }
 
-/// What the workers of a run share.
-struct Crew<'a, G: Playable> {
-    field: &'a Field<'a, G>,
+/// The worker threads of a run, and what they share.
+struct WorkerPool<'a> {
+    run: &'a PreparedRun<'a>,
     schedule: &'a Schedule,
-    referee: &'a Referee<'a, G>,
     dispatcher: Dispatcher<'a>,
-    /// Under `--run-time`, one for each member of each lineup.
+    /// Under `--run-time`, a budget for each member of each lineup.
     budgets: Vec<RunBudget>,
-    /// How each worker ended, in the order that they did.
+    /// How each worker ended, in the order in which they ended.
     reports: Mutex<Vec<Result<()>>>,
+    /// The error with which the rules failed to deal a game that was given up. No worker plays such a game.
+    failure_of_rules: &'a Mutex<Option<Error>>,
 }
 
-impl<G: Playable> Crew<'_, G> {
+impl WorkerPool<'_> {
     /// Takes results until all are in, the listener has seen enough, or something fails.
     fn supervise(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<()> {
         let mut last_tick = Instant::now();
-        while !self.field.cancel.is_cancelled() {
+        while !self.run.cancel.is_cancelled() {
             let have_all_ended = self.have_all_ended();
             self.dispatcher.send_more();
             let mut is_idle = true;
@@ -130,7 +136,7 @@ impl<G: Playable> Crew<'_, G> {
                 recorder.flush()?;
                 recorder.listener.progress(self.dispatcher.finished_count());
             }
-            if is_idle && have_all_ended && !self.field.cancel.is_cancelled() {
+            if is_idle && have_all_ended && !self.run.cancel.is_cancelled() {
                 return Ok(());
             } else if is_idle {
                 thread::park_timeout(TICK);
@@ -148,7 +154,8 @@ impl<G: Playable> Crew<'_, G> {
         let finished = self.dispatcher.finished_count();
         let rest = self.dispatcher.take_rest(results);
         let kept = recorder.keep(&rest);
-        match lock(&self.reports).drain(..).find_map(Result::err) {
+        let failure_of_worker = lock(&self.reports).drain(..).find_map(Result::err);
+        match lock(self.failure_of_rules).take().or(failure_of_worker) {
             None | Some(Error::Interrupted) => {
                 kept?;
                 recorder.listener.interrupted(finished);
@@ -159,7 +166,7 @@ impl<G: Playable> Crew<'_, G> {
     }
 
     fn have_all_ended(&self) -> bool {
-        lock(&self.reports).len() == self.field.pace.jobs
+        lock(&self.reports).len() == self.run.pace.jobs
     }
 
     fn work_and_report(&self) {
@@ -169,109 +176,79 @@ impl<G: Playable> Crew<'_, G> {
     fn report(&self, result: Result<()>) {
         let mut reports = lock(&self.reports);
         if result.is_err() {
-            self.field.cancel.cancel();
+            self.run.cancel.cancel();
         }
         reports.push(result);
         self.dispatcher.wake_receiver();
     }
 
     fn work(&self) -> Result<()> {
-        while let Some(first) = self.dispatcher.claim(None, true, self.field.cancel)? {
+        while let Some(first) = self.dispatcher.claim(None, true, self.run.cancel)? {
             self.play_lineup(first)?;
         }
         Ok(())
     }
 
+    /// Plays the game `first`, and as many more games of its lineup as this worker can claim.
     fn play_lineup(&self, first: Slot) -> Result<()> {
-        let Field { game, header, entrants, pace, .. } = self.field;
+        let PreparedRun { header, entrants, engine, pace, .. } = self.run;
         let lineup = self.schedule.lineup(first.lineup);
-        let mut started = Vec::new();
-        for (member, &bot) in lineup.iter().enumerate() {
-            match entrants[bot].start(game, self.budgets.get(first.lineup * G::SEATS + member))? {
-                Start::Ready(seated) => started.push(Ok(seated)),
-                Start::Never(failure) => started.push(Err(failure)),
-                Start::NotNow => {
-                    self.dispatcher.give_back(first);
-                    finish_all(started)?;
-                    return self.wait_until_idle(&entrants[bot]);
-                }
-            }
-        }
-        let mut share =
-            Share { crew: self, lineup: first.lineup, first: Some(first), names: Default::default() };
-        if started.iter().any(Result::is_err) {
-            self.forfeit_all(&mut share, &started)?;
-            return finish_all(started);
-        }
-
-        let mut players: Vec<&mut dyn Player<G>> =
-            started.iter_mut().flatten().map(|seated| &mut *seated.player as _).collect();
-        // A process for each game cannot have several games open, nor can a bot that is asked once. Built-ins gain
-        // nothing by it.
+        let member = |(index, &bot): (usize, &usize)| Member {
+            bot,
+            entrant: &entrants[bot],
+            budget: self.budgets.get(first.lineup * lineup.len() + index),
+        };
+        let members: Vec<Member> = lineup.iter().enumerate().map(member).collect();
+        // `--fresh` and `--ask-once` need one game at a time, and built-in bots gain nothing from a window.
         let is_one_at_a_time =
-            header.fresh || header.ask_once || lineup.iter().all(|&bot| entrants[bot].is_builtin());
+            header.fresh || header.ask_once || members.iter().all(|member| member.entrant.is_builtin());
         let window = if is_one_at_a_time { 1 } else { pace.window };
-        let has_finished_all = self.referee.play(&mut players, window, &mut share)?;
-        if has_finished_all { finish_all(started) } else { Ok(()) }
+
+        let mut games = LineupGames { pool: self, lineup: first.lineup, first: Some(first), names: Default::default() };
+        if let LineupEnd::Busy(entrant) = engine.play_lineup(&members, window, &mut games)? {
+            self.dispatcher.give_back(first);
+            self.wait_until_idle(entrant)?;
+        }
+        Ok(())
     }
 
-    fn wait_until_idle(&self, entrant: &Entrant<G>) -> Result<()> {
+    fn wait_until_idle(&self, entrant: &Entrant) -> Result<()> {
         while entrant.is_running() {
-            self.field.cancel.check()?;
+            self.run.cancel.check()?;
             thread::sleep(TICK / 10);
         }
         Ok(())
     }
-
-    /// The members that have not `started` forfeit every game.
-    fn forfeit_all<T>(&self, share: &mut Share<G>, started: &[Answer<T>]) -> Result<()> {
-        while let Some(fixture) = share.next(true)? {
-            let mut forfeits = Vec::new();
-            for seat in 0..G::SEATS {
-                if let Err(failure) = &started[member_at(seat, fixture.slot.id, G::SEATS)] {
-                    forfeits.push((seat, Failure::clone(failure)));
-                }
-            }
-            let _ = share.finished(self.referee.forfeit(fixture, forfeits))?;
-        }
-        Ok(())
-    }
 }
 
-fn finish_all<G: Playable>(started: Vec<Answer<Seated<G>>>) -> Result<()> {
-    started.into_iter().flatten().try_for_each(|mut seated| seated.player.finish())
-}
-
-/// The games of one lineup that fall to one worker.
-struct Share<'c, 'a, G: Playable> {
-    crew: &'c Crew<'a, G>,
+/// The games of one lineup that one worker claims.
+struct LineupGames<'p, 'a> {
+    pool: &'p WorkerPool<'a>,
     lineup: usize,
+    /// The game that the worker claimed before it started the bots, until that game is handed out.
     first: Option<Slot>,
-    /// The bots in seat order, by the member in the first seat.
+    /// A cache of the bots' names in seat order. The index is the member who has the first seat.
     names: [Option<Arc<[String]>>; MAX_SEATS],
 }
 
-impl<G: Playable> Fixtures for Share<'_, '_, G> {
+impl Fixtures for LineupGames<'_, '_> {
     fn next(&mut self, is_idle: bool) -> Result<Option<Fixture>> {
-        let Crew { field, schedule, dispatcher, .. } = self.crew;
+        let WorkerPool { run, schedule, dispatcher, .. } = self.pool;
         let slot = match self.first.take() {
             Some(first) => Some(first),
-            None => dispatcher.claim(Some(self.lineup), is_idle, field.cancel)?,
+            None => dispatcher.claim(Some(self.lineup), is_idle, run.cancel)?,
         };
         let Some(slot) = slot else { return Ok(None) };
-        let names = &mut self.names[member_at(0, slot.id, G::SEATS)];
-        Ok(Some(Fixture {
-            slot,
-            bots: names.get_or_insert_with(|| field.header.names(schedule, slot)).clone(),
-        }))
+        let names = &mut self.names[member_at(0, slot.id, run.header.rules.seats())];
+        Ok(Some(Fixture { slot, bots: names.get_or_insert_with(|| run.header.names(schedule, slot)).clone() }))
     }
 
     fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {
-        // A signal to the whole process group may have killed the bot, and that is not its fault.
+        // A signal to the whole process group may have killed the bot, which would not be the bot's fault.
         if !played.game.faults.is_empty() {
-            self.crew.field.cancel.check()?;
+            self.pool.run.cancel.check()?;
         }
-        let is_wanted = self.crew.dispatcher.submit(played);
+        let is_wanted = self.pool.dispatcher.submit(played);
         Ok(if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 }

@@ -3,8 +3,8 @@ use std::path::Path;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Verdict, console};
-use crate::game::builtins::{Builtins, Strategy};
+use super::{Verdict, console, help};
+use crate::game::builtins::Strategy;
 use crate::games::{GameName, Playable, Rules, with_game};
 use crate::protocol::wire::write_json;
 use crate::protocol::{Message, Ready};
@@ -19,20 +19,16 @@ const MAX_LINE: u64 = 1 << 20;
 Example:
   keeper run 'keeper bot knuth' --games 10")]
 pub struct Args {
-    /// Mastermind: first, random, knuth, expected, entropy, parts, optimal, stepwise, or a strategy file. Tic-tac-toe:
-    /// random, heuristic, perfect
+    #[arg(help = name_help())]
     name: String,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let family = self.builtin().split(':').next().unwrap_or_default();
-        let is_builtin = GameName::ALL.iter().any(|&game| builtins(game).contains(&family));
+        let is_builtin = GameName::ALL.iter().any(|game| game.default_rules().builtin_names().contains(&family));
         if !is_builtin && !Path::new(&self.name).is_file() {
-            let offer = |&game: &GameName| {
-                format!("{} has {}", game.profile().in_sentence, builtins(game).join(", "))
-            };
-            let offers = join(GameName::ALL.iter().map(offer), ", and ");
+            let offers = join(help::builtins().map(|(game, names)| format!("{} has {names}", game.in_sentence)), ", and ");
             invalid!("there is no built-in bot {}; {offers}", excerpt(&self.name));
         }
         if io::stdin().is_terminal() {
@@ -56,9 +52,9 @@ impl Args {
         let path = Path::new(&self.name);
         if path.extension().is_some() && path.is_file() {
             let refuse = |damage| Error::Invalid(format!("{} is not a whole strategy: {damage}", self.name));
-            return game.load_strategy(path)?.map_err(refuse);
+            return G::BUILTINS.load(game, path)?.map_err(refuse);
         }
-        game.builtin(self.builtin())
+        G::BUILTINS.strategy(game, self.builtin())
     }
 
     /// Plays until the input ends, or until another `hello` brings other rules.
@@ -82,11 +78,9 @@ impl Args {
     }
 }
 
-fn builtins(game: GameName) -> &'static [&'static str] {
-    fn of<G: Builtins>(_: &G) -> &'static [&'static str] {
-        G::BUILTINS
-    }
-    with_game!(&game.default_rules(), game => of(game))
+fn name_help() -> String {
+    let per_game = help::builtins().map(|(game, names)| format!("{}: {names}", game.title));
+    format!("A strategy file, or a built-in bot. {}", join(per_game, ". "))
 }
 
 struct Pipes {

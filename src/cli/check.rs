@@ -6,9 +6,8 @@ use serde_json::json;
 use super::options::{Clocks, EntryOption, Restrictions, RuleOptions};
 use super::{Verdict, console, ctrl_c};
 use crate::arena::check::{Setting, Status, Step, check, check_secret_keeper};
-use crate::game::builtins::Builtins;
 use crate::games::secret_keeper::Examination;
-use crate::games::with_game;
+use crate::games::{Rules, with_game};
 use crate::player::Limits;
 use crate::submission::spec::{self, Bot, Spec};
 use crate::util::error::{IoContext, Result, invalid};
@@ -62,7 +61,7 @@ impl Args {
         if self.secret_keeper && matches!(bot.spec, Spec::Builtin(_) | Spec::Strategy(_)) {
             invalid!("{} guesses, and keeps no secret; name a program such as 'keeper play'", bot.argument);
         }
-        let bot = with_game!(&rules, game => as_process(game, bot))?;
+        let bot = as_process(&rules, bot)?;
         if !self.json {
             console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
         }
@@ -77,7 +76,7 @@ impl Args {
             Some(examination) => check_secret_keeper(examination, &bot, self.games, &setting)?
                 .into_iter()
                 .try_for_each(report)?,
-            None => with_game!(&rules, game => check(game, &bot, &setting, report))?,
+            None => check(&rules, &bot, &setting, report)?,
         }
 
         let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
@@ -104,9 +103,9 @@ impl Args {
 }
 
 /// The checks are about pipes, so a built-in is tried as `keeper bot` runs it.
-fn as_process(game: &impl Builtins, bot: Bot) -> Result<Bot> {
+fn as_process(rules: &Rules, bot: Bot) -> Result<Bot> {
     let name = match &bot.spec {
-        Spec::Builtin(name) => game.builtin(name).map(|_| name.clone())?,
+        Spec::Builtin(name) => rules.check_builtin(name).map(|()| name.clone())?,
         Spec::Strategy(path) => path.to_string_lossy().into(),
         _ => return Ok(bot),
     };

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use super::{
-    Verdict, bot, check, console, diff, explain, grade, manual, merge, new, play, replay, report, run,
+    Verdict, bot, check, console, diff, explain, grade, help, manual, merge, new, play, replay, report, run,
     schema, serve, solve, verify,
 };
 use crate::process::os;
@@ -15,8 +15,8 @@ use crate::util::text::printable;
 
 const BAD_INPUT: u8 = 2;
 
-/// A bot arena: seeded Mastermind and tic-tac-toe for programs in any language
 #[derive(Parser)]
+#[command(about = format!("A bot arena: seeded {} for programs in any language", help::games(|_| true)))]
 #[command(name = "keeper", bin_name = "keeper", version, max_term_width = 100, args_override_self = true)]
 #[command(after_help = "\
 Examples:

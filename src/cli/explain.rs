@@ -1,6 +1,7 @@
 use super::options::RuleOptions;
-use super::{Verdict, console};
-use crate::games::{GameName, Playable, with_game};
+use super::{Verdict, console, help};
+use crate::game::Parts;
+use crate::games::{GameName, with_game};
 use crate::util::error::Result;
 
 /// Analyse a position: what is still possible, and what to play
@@ -10,7 +11,7 @@ Examples:
   keeper explain rroo=1,0 ygbb=0,2
   keeper explain --game tictactoe '*XOX/*O**/*X**/***O'")]
 pub struct Args {
-    /// Mastermind: GUESS=EXACT,MISPLACED for each turn. Tic-tac-toe: the rows, with / between them
+    #[arg(help = help::positions())]
     position: Vec<String>,
     /// Print the analysis as one JSON object
     #[arg(long)]
@@ -22,16 +23,13 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let game = self.rules.game.unwrap_or(GameName::DEFAULT);
-        with_game!(&game.default_rules(), game => self.explain(game))?;
-        Ok(Verdict::Passed)
-    }
-
-    fn explain<G: Playable>(&self, game: &G) -> Result<()> {
-        let analysis = G::explain(self.rules.per_game.of(game)?, &self.position)?;
+        let given = self.rules.per_game.of(game)?;
+        let analysis = with_game!(game.default_rules(), _: G => G::COACH.explain(given, &self.position))?;
         if self.json {
-            console::print_json(&analysis)
+            console::print_data(|out| writeln!(out, "{}", analysis.json))?;
         } else {
-            console::print(|out| write!(out, "{analysis}"))
+            console::print(|out| write!(out, "{}", analysis.text))?;
         }
+        Ok(Verdict::Passed)
     }
 }

@@ -8,6 +8,7 @@ mod ctrl_c;
 mod diff;
 mod explain;
 mod grade;
+mod help;
 mod live;
 mod manual;
 mod merge;

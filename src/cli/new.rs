@@ -3,7 +3,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Verdict, console};
-use crate::game::starters::{Example, StarterLanguage, Starters};
+use crate::game::Parts;
+use crate::game::starters::{Example, StarterLanguage};
 use crate::games::{GameName, with_game};
 use crate::submission::toolchain;
 use crate::util::error::{IoContext, Result, invalid};
@@ -25,25 +26,25 @@ pub struct Args {
     /// A new or empty folder
     dir: PathBuf,
     /// The game that it plays
-    #[arg(long, default_value = "mastermind", ignore_case = true)]
+    #[arg(long, default_value = GameName::DEFAULT.profile().name, ignore_case = true)]
     game: GameName,
 }
 
 /// The name and the text of a starter's file.
-fn starter<G: Starters>(_: &G, language: StarterLanguage) -> Result<(String, String)> {
-    let Some(Example { file_name, source }) = G::starter(language) else {
-        invalid!("{} has no starter in that language; choose another", G::PROFILE.in_sentence);
+fn starter(game: GameName, language: StarterLanguage) -> Result<(String, String)> {
+    let Some(Example { file_name, source }) = with_game!(game.default_rules(), _: G => G::STARTERS.starter(language)) else {
+        invalid!("{} has no starter in that language; choose another", game.profile().in_sentence);
     };
     Ok(match file_name.rsplit_once('.').unwrap_or_default() {
         // A Java class has the name of its file.
         (class, "java") => ("Bot.java".into(), source.replace(class, "Bot")),
-        (_, extension) => (format!("bot.{extension}"), source.into()),
+        (_, extension) => (format!("bot.{extension}"), source),
     })
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let (name, source) = with_game!(&self.game.default_rules(), game => starter(game, self.language))?;
+        let (name, source) = starter(self.game, self.language)?;
         let path = self.dir.join(name);
         refuse_occupied(&self.dir)?;
         fs::create_dir_all(&self.dir).at("create the folder", &self.dir)?;

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use super::{Verdict, console};
 use crate::arena::input::lines_sent;
 use crate::arena::review::{BotReview, review};
-use crate::arena::verify::check_game;
+use crate::arena::verify::GameChecker;
 use crate::game::coach::Commentary;
-use crate::games::{Playable, with_game};
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 use crate::util::text::{count, excerpt, join, printable, shell_option, shell_word};
@@ -82,16 +81,17 @@ impl Args {
                 "that bot played this game against several others; name its opponent with a second --bot"
             );
         }
+        let checker = GameChecker::new(&header);
         for (line, game) in games {
             // The coach takes for granted that the game keeps to the rules.
-            if let Some(mismatch) = check_game(&header, game.clone(), line) {
+            if let Some(mismatch) = checker.check(&game, line)? {
                 return Err(mismatch.refusal(record.name()));
             }
             if self.input {
-                let lines = with_game!(&header.rules, rules => lines_sent(rules, &header, &game, self.seat(&header, &game)))?;
+                let lines = lines_sent(&header, &game, self.seat(&header, &game))?;
                 console::print_data(|out| out.write_all(&lines))?;
             } else {
-                with_game!(&header.rules, rules => self.show(rules, &header, &game))?;
+                self.show(&header, &game)?;
             }
         }
         Ok(Verdict::Passed)
@@ -153,7 +153,7 @@ impl Args {
 
     fn review(&self, mut record: Reader) -> Result<()> {
         let header = record.header().clone();
-        let reviews = with_game!(&header.rules, rules => review(rules, &mut record, &self.bot))?;
+        let reviews = review(&mut record, &self.bot)?;
         if self.json {
             let line = |bot: &BotReview| {
                 console::print_json(&ReviewLine {
@@ -188,9 +188,10 @@ impl Args {
         })
     }
 
-    fn show<G: Playable>(&self, rules: &G, header: &Header, game: &GameRecord) -> Result<()> {
+    fn show(&self, header: &Header, game: &GameRecord) -> Result<()> {
+        let rules = &header.rules;
         let Commentary { text, json: remarks } =
-            rules.comment(G::own(&game.transcript), &game.bots, &header.games);
+            rules.comment(&header.games.deal, &game.transcript, &game.bots);
         if self.json {
             return console::print_json(&json!({"game": game, "remarks": remarks}));
         }

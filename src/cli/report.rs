@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{GameIs, Gates};
-use super::{Verdict, console, outputs};
+use super::{Verdict, console, help, outputs};
 use crate::record::{Reader, derived_file};
 use crate::report::{Format, Readers, Report, Request};
 use crate::seed::Seed;
@@ -26,8 +26,10 @@ pub struct Args {
     /// Write to FILE instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Leave out the seed, the text of faults, and all about any single Mastermind game
-    #[arg(long)]
+    #[arg(long, help = format!(
+        "Leave out the seed, the text of faults, and all about any single {} game",
+        help::games(|game| game.has_secrets)
+    ))]
     public: bool,
     /// One bot's private report: its games, faults, review and place, with no other name and no seed
     #[arg(long, value_name = "NAME")]

@@ -5,7 +5,7 @@ use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{
     self, Clocks, EntryOption, GameChoice, GameIs, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
 };
-use super::{Verdict, console, outputs};
+use super::{Verdict, console, help, outputs};
 use crate::arena::Run;
 use crate::arena::origin::Origin;
 use crate::arena::resume::UnfinishedRecord;
@@ -14,27 +14,19 @@ use crate::record::Header;
 use crate::report::{Details, json, usage};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Error, Result};
-use crate::util::files;
-use crate::util::interrupt;
+use crate::util::{files, interrupt, text};
 
 /// Score bots on the same games: one bot is a test, several are a tournament
 #[derive(clap::Args)]
-#[command(after_help = "\
-A BOT is a source file, a folder, an archive, a program, a quoted command line, a strategy file, or builtin:NAME. \
-NAME=BOT gives it a name, and 'mybot --depth 2' arguments.
-Built in for Mastermind: first, random, knuth, expected, entropy, parts, optimal, stepwise.
-Built in for tic-tac-toe: random, heuristic, perfect.
-
-Examples:
-  keeper run builtin:first builtin:knuth --seed 42
-  keeper run mybot --all --out mybot.jsonl
-  keeper run --game tictactoe builtin:random builtin:perfect --size 3
-  keeper run --game tictactoe builtin:heuristic builtin:perfect --against builtin:random")]
+#[command(after_help = after_help())]
 pub struct Args {
     /// The bots to score
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
-    /// Tic-tac-toe: each BOT plays this one, and not the other BOTs; may be repeated
+    #[arg(help = help::only_for(
+        |game| game.is_duel(),
+        "each BOT plays this one, and not the other BOTs; may be repeated"
+    ))]
     #[arg(long, value_name = "BOT", value_hint = clap::ValueHint::AnyPath, action = clap::ArgAction::Append)]
     against: Vec<OsString>,
     #[command(flatten)]
@@ -73,6 +65,23 @@ pub struct Args {
     diagnostics: Diagnostics,
     #[command(flatten)]
     gates: Gates,
+}
+
+fn after_help() -> String {
+    let builtins = help::builtins().map(|(game, names)| format!("Built in for {}: {names}.", game.in_sentence));
+    format!(
+        "\
+A BOT is a source file, a folder, an archive, a program, a quoted command line, a strategy file, or builtin:NAME. \
+NAME=BOT gives it a name, and 'mybot --depth 2' arguments.
+{}
+
+Examples:
+  keeper run builtin:first builtin:knuth --seed 42
+  keeper run mybot --all --out mybot.jsonl
+  keeper run --game tictactoe builtin:random builtin:perfect --size 3
+  keeper run --game tictactoe builtin:heuristic builtin:perfect --against builtin:random",
+        text::join(builtins, "\n")
+    )
 }
 
 impl Args {
@@ -157,12 +166,12 @@ impl Args {
         let seed = self.seed.for_games(&self.games, recorded.map(|header| &header.seed))?;
         let games = self.games.selection(&rules, recorded.map(|header| &header.games))?;
         let limits = self.clocks.limits(recorded.map(|header| header.limits).unwrap_or_default());
-        let names = bots.iter().map(|bot| bot.name.clone()).collect();
-        let header = Header::new(seed, rules, games, names);
+        let (named, opponents) = bots.split_at(self.bots.len());
+        let header = Header::new(seed, rules, games).with_bots(named.iter().map(|bot| &*bot.name), opponents);
         let format = recorded.map_or(header.format, |recorded| recorded.format);
         // A single pairing plays the same games whoever was named, so there the record's word stands.
         let opponents =
-            recorded.filter(|_| bots.len() == 2).map_or(bots.len() - self.bots.len(), |it| it.opponents);
+            recorded.filter(|_| bots.len() == 2).map_or(header.opponents, |it| it.opponents);
         Ok(Header {
             format,
             opponents,

@@ -40,12 +40,9 @@ impl JsonSchema for KeeperLine {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        fn message<G: Game>(_: &G, generator: &mut SchemaGenerator) -> Schema {
-            generator.subschema_for::<Message<G::View>>()
-        }
         let mut lines = Vec::new();
         for game in GameName::ALL {
-            lines.push(with_game!(&game.default_rules(), game => message(game, generator)));
+            lines.push(with_game!(game.default_rules(), _: G => generator.subschema_for::<Message<<G as Game>::View>>()));
         }
         lines.push(generator.subschema_for::<LastLine>());
         json_schema!({"description": "A line from the keeper to a bot.", "anyOf": lines})
@@ -68,12 +65,9 @@ impl JsonSchema for BotLine {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        fn reply<G: Game>(_: &G, generator: &mut SchemaGenerator) -> Schema {
-            generator.subschema_for::<Reply<G::Move>>()
-        }
         let mut lines = vec![generator.subschema_for::<Ready>()];
         for game in GameName::ALL {
-            lines.push(with_game!(&game.default_rules(), game => reply(game, generator)));
+            lines.push(with_game!(game.default_rules(), _: G => generator.subschema_for::<Reply<<G as Game>::Move>>()));
         }
         json_schema!({"description": "A line from a bot to the keeper.", "anyOf": lines})
     }

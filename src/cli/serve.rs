@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::live::{Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{self, Clocks, GameChoice, Gates, Restrictions, RuleOptions, SeedOptions, Window};
-use super::{Verdict, console, outputs};
+use super::{Verdict, console, help, outputs};
 use crate::arena::Run;
 use crate::plan::MAX_NAME;
 use crate::player::Limits;
@@ -29,8 +29,7 @@ pub struct Args {
     /// The bot's name in the results
     #[arg(long, default_value = "bot")]
     name: String,
-    /// Tic-tac-toe: its opponent [default: builtin:heuristic]
-    #[arg(long, value_name = "BOT")]
+    #[arg(long, value_name = "BOT", help = help::against("its opponent"))]
     against: Option<OsString>,
     #[command(flatten)]
     rules: RuleOptions,
@@ -95,7 +94,6 @@ impl Args {
             invalid!("--name takes 1 to {MAX_NAME} letters, digits, dots, dashes and underscores");
         }
         let opponents = spec::opponents(&rules.profile(), self.against.as_ref(), &self.name)?;
-        let names = [&self.name].into_iter().chain(opponents.iter().map(|bot| &bot.name)).cloned().collect();
 
         let seed = self.seed.for_games(&self.games, None)?;
         let games = self.games.selection(&rules, None)?;
@@ -103,8 +101,7 @@ impl Args {
         let limits = self.clocks.limits(if io::stdin().is_terminal() { untimed } else { Limits::default() });
         let header = Header {
             limits: self.restrictions.limits(limits)?,
-            opponents: opponents.len(),
-            ..Header::new(seed, rules, games, names)
+            ..Header::new(seed, rules, games).with_bots([&*self.name], &opponents)
         };
         header.check().map_err(Error::Invalid)?;
         Ok(Run {

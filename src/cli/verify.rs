@@ -7,10 +7,10 @@ use super::options::{Clocks, EntryOption, PaceOptions, Restrictions};
 use super::replay::replay_command;
 use super::{Verdict, console, ctrl_c};
 use crate::arena::Run;
-use crate::arena::verify::{Mismatch, Rematch, check_record, stand_ins};
-use crate::games::{Playable, Rules, with_game};
+use crate::arena::verify::{Mismatch, Rematch, Soundness, check_record, stand_ins};
+use crate::games::Rules;
 use crate::process::os;
-use crate::record::{Cause, GameRecord, Header, Reader};
+use crate::record::{GameRecord, Header, Reader};
 use crate::submission::spec::{self, Bot};
 use crate::util::error::{Result, invalid};
 use crate::util::grid::Grid;
@@ -48,9 +48,9 @@ impl Args {
         let mut record = Reader::open(&self.record)?;
         let typed = spec::parse_all(&self.bots)?.into_iter().map(|bot| self.entry.applied_to(bot));
         let bots = stand_ins(typed.collect(), record.header())?;
-        match check_record(&mut record) {
-            Ok(None) if !bots.is_empty() => return self.play_again(record.header(), bots),
-            Ok(None) => {
+        match check_record(&mut record)? {
+            Soundness::Sound if !bots.is_empty() => return self.play_again(record.header(), bots),
+            Soundness::Sound => {
                 let games = count(record.header().schedule().len(), "game");
                 console::print(|out| {
                     writeln!(out, "The record is sound: the seed and the rules bear out {games}.")?;
@@ -58,11 +58,10 @@ impl Args {
                 })?;
                 return Ok(Verdict::Passed);
             }
-            Ok(Some(mismatch)) => {
+            Soundness::WrongGame(mismatch) => {
                 console::print(|out| self.write(&record.header().rules, &mismatch, "By the rules", out))?
             }
-            Err(error) if error.cause == Cause::WrongSummary => console::fail(error),
-            Err(error) => return Err(error.into()),
+            Soundness::WrongSummary(error) => console::fail(error),
         }
         Ok(Verdict::Failed)
     }
@@ -145,7 +144,7 @@ impl Args {
         let Mismatch { line, recorded, .. } = mismatch;
         let file = self.record.to_string_lossy();
         writeln!(out, "{}, line {line}: {} differs.\n", printable(&file), recorded.title())?;
-        writeln!(out, "{}\n", with_game!(rules, game => side_by_side(game, mismatch, other)))?;
+        writeln!(out, "{}\n", side_by_side(rules, mismatch, other))?;
         writeln!(
             out,
             "To see the recorded game: {}",
@@ -165,9 +164,9 @@ fn write_faults<'a>(
     Ok(())
 }
 
-fn side_by_side<G: Playable>(_: &G, Mismatch { recorded, found, .. }: &Mismatch, other: &str) -> Grid {
-    let setup = |game: &GameRecord| G::setup(G::own(&game.transcript));
-    let moves = |game: &GameRecord| G::moves_in_words(G::own(&game.transcript));
+fn side_by_side(rules: &Rules, Mismatch { recorded, found, .. }: &Mismatch, other: &str) -> Grid {
+    let setup = |game: &GameRecord| rules.shown_setup(&game.transcript);
+    let moves = |game: &GameRecord| rules.moves_in_words(&game.transcript);
     let turns = moves(recorded).len().max(moves(found).len());
 
     let mut labels = Vec::from_iter(setup(recorded).map(|setup| setup.title.to_owned()));

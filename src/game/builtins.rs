@@ -1,72 +1,102 @@
-//! The bots that run inside the keeper.
+//! An optional part of a game: the bots that run inside the keeper.
 
 use std::path::Path;
 
 use serde::Serialize;
 
 use super::Game;
+use super::deal::Deal;
 use crate::seed::Seed;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text;
 
 /// A way to play. The same view and seed always give the same move.
 pub trait Strategy<G: Game>: Send + Sync {
-    /// `None` only for a position that no game reaches.
+    /// Chooses a move. Returns `None` only for a position that no game reaches.
     fn choose(&self, view: &G::View, seed: u32) -> Option<G::Move>;
 
-    /// For a strategy that remembers positions, how well that pays.
+    /// Reports how well the strategy's cache of positions works, if it has a cache.
     fn memory_use(&self) -> Option<MemoryUse> {
         None
     }
 }
 
-/// How often a strategy found a position in its memory.
+/// How often a strategy found a position in its cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct MemoryUse {
     pub hits: u64,
     pub misses: u64,
-    /// The positions that it holds now.
+    /// The positions that the cache holds now.
     pub boards: u64,
 }
 
-/// A strategy, or what is wrong with its file.
+/// The strategy in a file, or a description of the damage to that file.
 pub type Loaded<G> = Result<Box<dyn Strategy<G>>, String>;
 
 /// A game's built-in bots.
-pub trait Builtins: Game {
-    /// Their names. One must be `random`, and no other may use the turn's seed.
-    const BUILTINS: &[&str];
+pub trait Builtins<G: Game> {
+    /// Lists the bots' names. Only the bot named `random` may use the turn's seed.
+    fn names(&self, rules: &G) -> &'static [&'static str];
 
-    /// `name` is what follows `builtin:`.
-    fn builtin(&self, name: &str) -> Result<Box<dyn Strategy<Self>>>;
+    /// Returns the bot for `builtin:NAME`, or the error from [`unknown`].
+    fn strategy(&self, rules: &G, name: &str) -> Result<Box<dyn Strategy<G>>>;
 
-    /// Reads a strategy file. It is an error if the file is for other rules.
-    fn load_strategy(&self, path: &Path) -> Result<Loaded<Self>> {
-        invalid!("{} cannot play {}: strategy files are for Mastermind", path.display(), Self::PROFILE.name)
+    /// Reads a strategy file. A file for other rules is an error.
+    fn load(&self, rules: &G, path: &Path) -> Result<Loaded<G>> {
+        invalid!("{} cannot play {}: strategy files are for Mastermind", path.display(), rules.profile().name)
     }
 }
 
-/// The error for a name that is none of the game's built-ins.
-pub fn unknown<G: Builtins>(name: &str) -> Error {
-    let close =
-        G::BUILTINS.iter().find(|known| strsim::damerau_levenshtein(known, &name.to_lowercase()) <= 2);
-    let fix = close.map_or("choose one of those, or another --game".into(), |known| {
-        format!("did you mean builtin:{known}?")
-    });
-    Error::Invalid(format!(
-        "there is no builtin:{} for {}, which has {}; {fix}",
-        text::excerpt(name),
-        G::PROFILE.name,
-        G::BUILTINS.join(", ")
-    ))
+/// Returns the error for a `name` that is not among the `known` built-in bots of a `game`.
+pub fn unknown(name: &str, game: &str, known: &[&str]) -> Error {
+    let similar = known.iter().find(|known| strsim::damerau_levenshtein(known, &name.to_lowercase()) <= 2);
+    let choice = match similar {
+        Some(similar) => format!("{}; did you mean builtin:{similar}?", known.join(", ")),
+        None if known.is_empty() => "no built-in bots; name a program".into(),
+        None => format!("{}; choose one of those, or another --game", known.join(", ")),
+    };
+    Error::Invalid(format!("there is no builtin:{} for {game}, which has {choice}", text::excerpt(name)))
 }
 
-/// Whether a built-in goes by the turn's seed. `name` is what follows `builtin:`.
+/// Whether the bot `builtin:NAME` uses the turn's seed.
 pub fn uses_dice(name: &str) -> bool {
     name.split(':').next() == Some("random")
 }
 
-/// One of `count` choices, by a turn's seed.
+/// Uses a turn's seed to pick an index below `count`.
 pub fn pick(seed: u32, count: usize) -> Option<usize> {
     (count > 0).then(|| Seed::new(seed.to_string()).stream("random", 0).index(count))
+}
+
+/// The default built-in bots, `first` and `random`. A game that cannot list its legal moves has neither.
+pub struct PlainBuiltins;
+
+impl<G: Deal> Builtins<G> for PlainBuiltins {
+    fn names(&self, rules: &G) -> &'static [&'static str] {
+        let setup = rules.dealer(&Seed::new("example"), &G::Settings::default())(1);
+        let lists_moves = rules.start(setup).is_ok_and(|state| rules.legal_moves(G::view(&state)).is_some());
+        if lists_moves { &["first", "random"] } else { &[] }
+    }
+
+    fn strategy(&self, rules: &G, name: &str) -> Result<Box<dyn Strategy<G>>> {
+        let known = self.names(rules);
+        if !known.contains(&name) {
+            return Err(unknown(name, rules.profile().name, known));
+        }
+        Ok(Box::new(ListedMove { rules: rules.clone(), is_random: uses_dice(name) }))
+    }
+}
+
+/// Plays the first legal move, or the move at the turn's seed modulo the number of moves.
+struct ListedMove<G> {
+    rules: G,
+    is_random: bool,
+}
+
+impl<G: Game> Strategy<G> for ListedMove<G> {
+    fn choose(&self, view: &G::View, seed: u32) -> Option<G::Move> {
+        let moves = self.rules.legal_moves(view)?;
+        let index = if self.is_random { (seed as usize).checked_rem(moves.len())? } else { 0 };
+        moves.into_iter().nth(index)
+    }
 }

@@ -1,75 +1,112 @@
-//! What a game knows about good play, for `keeper explain`, `keeper replay` and the leaderboard.
-
-use std::fmt::Display;
+//! An optional part of a game: what it knows about good play, for `keeper explain`, `keeper replay` and the leaderboard.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::deal::Deal;
 use super::luck::{Decision, LuckMeter};
-use super::options::Configure;
-use super::selection::Selection;
-use crate::util::error::Result;
+use super::options::GivenOptions;
+use super::show::{PlainShow, Show};
+use super::wire::to_json;
+use crate::util::error::{Result, invalid};
+use crate::util::text::printable;
 
-/// The coach's remarks on one game, or on all of a bot's.
+/// The coach's remarks on one game, or on all the games of one bot.
 pub struct Commentary {
-    /// For people. It ends with a newline.
+    /// The remarks for people. The text ends with a newline.
     pub text: String,
-    /// For programs: an item for each move of a game, or an object for a bot.
+    /// The remarks for programs: a list with an item for each move of a game, or an object for a bot.
     pub json: Value,
 }
 
-/// The best that any strategy is known to do over all the games that there are.
+/// The coach's analysis of a position that a person typed.
+pub struct Explanation {
+    pub text: String,
+    /// The same analysis as one line of JSON.
+    pub json: String,
+}
+
+impl Explanation {
+    pub fn of(analysis: &(impl std::fmt::Display + Serialize)) -> Self {
+        Self { text: analysis.to_string(), json: to_json(analysis) }
+    }
+}
+
+/// The best result that any strategy is known to get over every possible deal.
 #[derive(Clone, Copy, Serialize)]
 pub struct Optimum {
     pub total: u64,
     pub mean: f64,
-    /// If not, a better strategy may yet be found.
+    /// False if a better strategy may yet be found.
     #[serde(skip)]
     pub is_proven: bool,
 }
 
 impl Optimum {
-    /// What reports call it.
+    /// Returns the name that reports give this result.
     pub fn name(&self) -> &'static str {
         if self.is_proven { "optimum" } else { "best known" }
     }
 }
 
-/// For a game and the seat that the bot had in it: a few words on each move, or none.
+/// Takes a game and the seat that the reviewed bot had in it. Returns a short remark, possibly empty, for each move.
 pub type Remarks<T> = Box<dyn Fn(&T, usize) -> Vec<String>>;
 
-/// Finds what one bot should change, from all its games.
+/// Goes through all the games of one bot, to find what its author should change.
 pub trait Reviewer<T> {
-    /// The game must keep to the rules. One in which the bot made no move counts for nothing.
+    /// Takes in a game, which must follow the rules. A game in which the bot made no move is ignored.
     fn add(&mut self, id: u32, transcript: &T, seat: usize);
 
-    /// It does one of so many `shares` of a few seconds' work. The remarks are on the positions that it weighed.
+    /// Returns the review, and remarks on the positions that it analysed. A full review takes a few seconds. That work
+    /// is divided by `shares`, so that several reviews together take no longer than one.
     fn finish(self: Box<Self>, shares: usize) -> (Commentary, Remarks<T>);
 }
 
-/// Analyses positions and games.
-pub trait Coach: Configure {
-    /// Analyses a position that a person typed, which may itself say something about the rules.
-    fn explain(options: Self::RuleOptions, position: &[String]) -> Result<impl Display + Serialize>;
-
-    /// The game must keep to the rules. `names` are its players', in seat order, and `games` those of its run.
-    fn comment(&self, transcript: &Self::Transcript, names: &[String], games: &Selection) -> Commentary;
-
-    /// The optimum for these rules, or else the best total known, if one is stored or quickly found.
-    fn optimum(&self) -> Option<Optimum>;
-
-    /// For a game that can review a whole run.
-    fn reviewer(&self, _games: &Selection) -> Option<Box<dyn Reviewer<Self::Transcript>>> {
+/// Analyses positions and games. By default a coach lists a game's moves, and claims to know nothing else.
+pub trait Coach<G: Deal> {
+    /// Says in a few words how a position is typed for `keeper explain`, if the coach can analyse one.
+    fn position_help(&self) -> Option<&'static str> {
         None
     }
 
-    /// For a game for one player whose luck can be measured. It depends on the rules and the count of games alone.
-    fn luck_meter(&self, _games: &Selection) -> Option<LuckMeter<Self::Transcript>> {
+    /// Analyses a position that a person typed. The coach reads the rules' options itself, since the position may
+    /// imply some of them, such as the size of the board.
+    fn explain(&self, _given: &GivenOptions, _position: &[String]) -> Result<Explanation> {
+        invalid!("{} has no coach to analyse a position; choose another --game", G::default().profile().in_sentence)
+    }
+
+    /// Comments on a game, which must follow the rules. `names` are the players' names, in seat order.
+    fn comment(&self, _rules: &G, _deal: &G::Settings, game: &G::Transcript, _names: &[String]) -> Commentary {
+        let moves = Show::<G>::moves_in_words(&PlainShow, game);
+        let setup = Show::<G>::setup(&PlainShow, game);
+        let mut lines = Vec::from_iter(setup.map(|setup| format!("{}: {}", setup.title, setup.text)));
+        lines.extend(moves.iter().zip(1..).map(|(words, turn)| format!("Turn {turn}: {words}")));
+        Commentary { text: lines.iter().map(|line| format!("{}\n", printable(line))).collect(), json: json!(moves) }
+    }
+
+    /// Returns the optimum for these rules, or else the best total known, if either is stored or quickly found.
+    fn optimum(&self, _rules: &G) -> Option<Optimum> {
         None
     }
 
-    /// For a game that can deal all its setups: what the player did in each position.
-    fn decisions(_transcript: &Self::Transcript) -> Vec<Decision> {
-        Vec::new()
+    /// Returns a reviewer for one bot, if the coach can review a whole run.
+    fn reviewer(&self, _rules: &G, _deal: &G::Settings) -> Option<Box<dyn Reviewer<G::Transcript>>> {
+        None
+    }
+
+    /// Returns a meter for a run of `count` games, if the game is for one player and its luck can be measured.
+    fn luck_meter(&self, _rules: &G, _deal: &G::Settings, _count: u32) -> Option<LuckMeter<G::Transcript>> {
+        None
+    }
+
+    /// Lists what the player did in each position of a game. A bot's mean is called exact only if these lists show
+    /// that it always makes the same move in the same position. With `None`, no bot's mean is called exact.
+    fn decisions(&self, _game: &G::Transcript) -> Option<Vec<Decision>> {
+        None
     }
 }
+
+/// The default coach.
+pub struct PlainCoach;
+
+impl<G: Deal> Coach<G> for PlainCoach {}

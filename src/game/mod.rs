@@ -1,6 +1,7 @@
 //! The games, and what a game consists of.
 //!
-//! Each game has a folder of its own, which implements the traits that the files beside it define.
+//! Each game has a folder of its own. The files beside those folders define the traits that it implements: the core
+//! that the referee needs (`rules`, `deal` and `wire`), and the optional `parts`, each of which has a plain default.
 
 pub mod mastermind;
 pub mod tictactoe;
@@ -9,24 +10,24 @@ pub(crate) mod builtins;
 pub(crate) mod coach;
 pub(crate) mod deal;
 mod error;
+#[cfg(test)]
+mod example;
 pub(crate) mod luck;
 pub(crate) mod options;
+mod parts;
 pub(crate) mod person;
 pub(crate) mod probes;
 mod profile;
 mod rules;
 mod score;
-pub(crate) mod selection;
 pub(crate) mod show;
 pub(crate) mod starters;
 pub(crate) mod wire;
 
-pub(crate) use error::Illegal;
 pub use error::RuleError;
 use error::broken;
+pub(crate) use error::{Illegal, MoveError};
+pub(crate) use parts::Parts;
 pub(crate) use profile::{MAX_SEATS, Profile, Scoring, Seating};
 pub(crate) use rules::{Due, Game};
 pub use score::{Outcome, Score};
-
-// Programs that use the library know these two by this path.
-pub use crate::games::{Rules, Transcript};

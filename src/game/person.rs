@@ -1,57 +1,152 @@
-//! What `keeper play` says to a person, and how it understands their moves.
+//! An optional part of a game: what `keeper play` says to a person, and how it reads their moves.
 
-use super::selection::Selection;
-use super::{Game, Outcome};
+use serde_json::{Map, Value, json};
+
+use super::Outcome;
+use super::deal::Deal;
+use super::options::GivenOptions;
+use super::show::keys_in_words;
+use super::wire::Wire;
 use crate::seed::Seed;
 use crate::util::error::Result;
+use crate::util::text::{excerpt, join, printable};
 
-/// A game that a person can play.
-pub trait Converse: Game {
-    /// The game's own options for `keeper play`. Their names must differ from those of other games.
-    type PlayOptions: clap::Args;
+/// The words in which a person plays a game.
+pub trait Converse<G: Deal> {
+    /// Adds the game's own options for `keeper play`.
+    fn add_options(&self, command: clap::Command) -> clap::Command {
+        command
+    }
 
     /// Starts the conversation about one game.
-    fn dialogue(&self, options: &Self::PlayOptions, seed: &Seed) -> Result<impl Dialogue<Self>>;
+    fn dialogue(&self, rules: &G, given: &GivenOptions, seed: &Seed) -> Result<Box<dyn Dialogue<G>>>;
 }
 
-/// The keeper's side of one game with a person. A text of whole lines ends with a newline.
-pub trait Dialogue<G: Game> {
-    /// Where the person sits, counted from 0.
-    fn seat(&self) -> usize;
+/// The keeper's side of one game with a person. Each text that consists of whole lines ends with a newline.
+pub trait Dialogue<G: Deal> {
+    /// Returns the person's seat, counted from 0.
+    fn seat(&self) -> usize {
+        0
+    }
 
-    /// The person plays game 1 of these.
-    fn games(&self) -> Selection;
+    /// Returns the settings for the deal. The person plays the first game that these deal.
+    fn deal_settings(&self) -> G::Settings {
+        G::Settings::default()
+    }
 
-    /// How to type a move.
+    /// Explains how to type a move.
     fn help(&self) -> String;
 
-    /// The first lines of the game. `opponents` are the other players' names.
+    /// Returns the first lines of the game. `opponents` are the other players' names.
     fn welcome(&self, opponents: &[String]) -> String;
 
-    /// Takes in the position, before each of the person's moves and at the end.
+    /// Takes in the position, before each of the person's moves and at the end of the game.
     fn see(&mut self, view: &G::View);
 
-    /// The lines before a prompt.
+    /// Returns the lines that show the position before a prompt.
     fn position(&self) -> String;
 
-    /// What stands in front of the person's typing.
+    /// Returns the text in front of the person's typing.
     fn prompt(&self) -> String;
 
-    /// A legal move, or what is wrong with the text.
+    /// Reads a typed move, or says what is wrong with the text so that the person can try again.
     fn read_move(&self, text: &str) -> Result<G::Move, String>;
 
-    /// A move as it is shown after the prompt, where no terminal has shown the typing.
-    fn echo(&self, choice: G::Move) -> String;
+    /// Returns a move as it is shown after the prompt, when there is no terminal to show the typing.
+    fn echo(&self, choice: &G::Move) -> String;
 
-    /// A remark on a move that is allowed, but may be a slip.
-    fn aside(&self, choice: G::Move) -> Option<String>;
+    /// Returns a remark on a move that is allowed, but may be a slip.
+    fn aside(&self, _choice: &G::Move) -> Option<String> {
+        None
+    }
 
-    /// The last lines of a game that was played to its end.
-    fn ending(&self, outcome: Outcome) -> String;
+    /// Returns the last lines of a game that was played to its end.
+    fn ending(&self, outcome: Outcome) -> String {
+        let verdict = match outcome {
+            Outcome::Win => "You win!",
+            Outcome::Draw => "It is a draw.",
+            Outcome::Loss => "You lost.",
+        };
+        format!("{}{verdict}\n", self.position())
+    }
 
-    /// The last lines of a game that the person left.
-    fn farewell(&self) -> String;
+    /// Returns the last lines of a game that the person left.
+    fn farewell(&self) -> String {
+        "Goodbye!\n".into()
+    }
 
-    /// The coach's remarks on the moves so far, if there were any.
-    fn review(&self) -> Option<String>;
+    /// Returns the coach's remarks on the moves so far, if there are any.
+    fn review(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The default words: the person sees the keys of each view, and types the values of a move's keys.
+pub struct PlainWords;
+
+impl<G: Deal + Wire> Converse<G> for PlainWords {
+    fn dialogue(&self, rules: &G, _given: &GivenOptions, _seed: &Seed) -> Result<Box<dyn Dialogue<G>>> {
+        Ok(Box::new(PlainDialogue { rules: rules.clone(), view: None }))
+    }
+}
+
+struct PlainDialogue<G: Wire> {
+    rules: G,
+    view: Option<G::View>,
+}
+
+impl<G: Wire> PlainDialogue<G> {
+    fn keys(&self) -> Vec<&str> {
+        self.rules.move_keys().iter().map(AsRef::as_ref).collect()
+    }
+}
+
+impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
+    fn help(&self) -> String {
+        let example = self.echo(&self.rules.example_move());
+        format!("Type your {}, such as {example}. Ctrl-D gives up.\n", self.keys().join(" and "))
+    }
+
+    fn welcome(&self, opponents: &[String]) -> String {
+        let against: String = opponents.iter().map(|name| format!(", against {name}")).collect();
+        format!("{}\n", printable(&format!("{}: {}{against}.", self.rules.profile().title, self.rules.describe())))
+    }
+
+    fn see(&mut self, view: &G::View) {
+        self.view = Some(view.clone());
+    }
+
+    fn position(&self) -> String {
+        format!("\n{}\n", printable(&keys_in_words(&json!(self.view))))
+    }
+
+    fn prompt(&self) -> String {
+        format!("Your move ({}): ", self.keys().join(" "))
+    }
+
+    fn read_move(&self, text: &str) -> Result<G::Move, String> {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        if words.len() != self.keys().len() {
+            return Err(format!("\"{}\" is not a move: type your {}", excerpt(text), self.keys().join(" and ")));
+        }
+        // The example tells which keys are text, so that a typed 12 can be a number or a word.
+        let example = json!(self.rules.example_move());
+        let value_of = |key: &str, word: &str| match serde_json::from_str(word) {
+            Ok(value) if !example[key].is_string() => value,
+            _ => Value::from(word),
+        };
+        let reply: Map<String, Value> =
+            self.keys().into_iter().zip(words).map(|(key, word)| (key.into(), value_of(key, word))).collect();
+        let choice = self.rules.read_move(&reply).map_err(|illegal| illegal.0.message)?;
+        match self.view.as_ref().and_then(|view| self.rules.legal_moves(view)) {
+            Some(legal) if !legal.contains(&choice) => Err(format!("You cannot play {} here", excerpt(text))),
+            _ => Ok(choice),
+        }
+    }
+
+    fn echo(&self, choice: &G::Move) -> String {
+        let choice = json!(choice);
+        let word = |key: &str| choice[key].as_str().map_or_else(|| choice[key].to_string(), String::from);
+        printable(&join(self.keys().into_iter().map(word), " ")).into()
+    }
 }

@@ -1,6 +1,7 @@
-//! The example bots that `keeper new` starts a student with.
+//! An optional part of a game: the example bots that `keeper new` starts a student with.
 
 use super::Game;
+use super::wire::{Wire, to_json};
 
 /// The language of a starter bot.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -17,24 +18,36 @@ pub enum StarterLanguage {
     Sh,
 }
 
-/// One of the files in `bots/`.
+/// The source file of a starter bot.
 pub struct Example {
     pub file_name: &'static str,
-    pub source: &'static str,
+    pub source: String,
 }
 
 /// A game's example bots.
-pub trait Starters: Game {
-    /// `None` if the game has none in that language.
-    fn starter(language: StarterLanguage) -> Option<Example>;
+pub trait Starters<G: Game> {
+    /// Returns the starter in a language, or `None` if the game has none in that language.
+    fn starter(&self, language: StarterLanguage) -> Option<Example>;
 }
 
-/// The [`Example`] in a folder of `bots/`.
+/// The default starter: a Python bot that speaks the protocol, and answers every turn with the game's example move.
+pub struct PlainStarter;
+
+impl<G: Wire> Starters<G> for PlainStarter {
+    fn starter(&self, language: StarterLanguage) -> Option<Example> {
+        // A JSON string is a Python string too.
+        let example_move = to_json(&to_json(&G::default().example_move()));
+        let source = include_str!("starter.py").replace(r#""{}""#, &example_move);
+        matches!(language, StarterLanguage::Python).then_some(Example { file_name: "starter.py", source })
+    }
+}
+
+/// Makes an [`Example`] of a file in a folder of `bots/`.
 macro_rules! example {
     ($folder:literal, $file_name:literal) => {
         $crate::game::starters::Example {
             file_name: $file_name,
-            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/bots/", $folder, "/", $file_name)),
+            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/bots/", $folder, "/", $file_name)).into(),
         }
     };
 }

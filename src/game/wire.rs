@@ -1,27 +1,77 @@
-//! A game's part of the protocol's lines.
+//! A game's part of the protocol's lines: the third of the three traits that the referee needs.
 //!
-//! These are written by hand, because serde would take most of the time of a quick turn. A test holds them to
-//! what serde makes of the game's view.
+//! By default serde writes and reads these parts. A game can write them by hand instead, because serde takes most of
+//! the time of a quick turn. A test in `games` checks that both ways give the same bytes.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Game, Illegal};
+use crate::util::text::excerpt;
 
 /// Writes a game's positions for bots, and reads their moves.
 pub trait Wire: Game {
-    /// The keys that make a JSON object a move.
-    const MOVE_KEYS: &[&str];
+    /// The game's own keys in an `end` line, such as the secret.
+    type Reveal: Serialize + JsonSchema;
 
-    /// Appends the keys of a turn that follow `seed`.
-    fn write_view(view: &Self::View, line: &mut Vec<u8>);
-    /// Appends the keys of an `end` that follow `score`.
-    fn write_final(state: &Self::State, line: &mut Vec<u8>);
-    /// Reads the move from an object that has all of `MOVE_KEYS`, or says why it is illegal.
-    fn read_move(&self, reply: &Map<String, Value>) -> Result<Self::Move, Illegal>;
-    /// A shortcut for the keys of a reply in their usual, compact form, up to the closing brace.
-    fn read_compact_move(keys: &[u8]) -> Option<Self::Move>;
-    /// A move to show in an example of a reply.
+    /// Lists the keys that a reply must have to count as a move.
+    fn move_keys(&self) -> &[impl AsRef<str>];
+
+    /// Returns a move to show in an example of a reply.
     fn example_move(&self) -> Self::Move;
+
+    /// Returns what the players are told when the game is over.
+    fn reveal(state: &Self::State) -> Self::Reveal;
+
+    /// Appends the view's keys to a `turn` line, each after a comma.
+    fn write_view(view: &Self::View, line: &mut Vec<u8>) {
+        write_keys(view, line);
+    }
+
+    /// Appends the keys of [`Wire::reveal`] to an `end` line, each after a comma.
+    fn write_reveal(state: &Self::State, line: &mut Vec<u8>) {
+        write_keys(&Self::reveal(state), line);
+    }
+
+    /// Reads the move from a reply that has all the move's keys, or says why the move is illegal.
+    fn read_move(&self, reply: &Map<String, Value>) -> Result<Self::Move, Illegal> {
+        Self::Move::deserialize(reply).map_err(|error| {
+            let example = to_json(&self.example_move());
+            format!("the move cannot be read: {}; write it as in {example}", excerpt(error.to_string())).into()
+        })
+    }
+
+    /// A shortcut past the JSON parser, for a reply with no spaces and its keys in the usual order. `keys` is the text
+    /// after the `turn` number, up to and including the closing brace. `None` leaves the reply to [`Wire::read_move`].
+    fn read_compact_move(_keys: &[u8]) -> Option<Self::Move> {
+        None
+    }
+}
+
+/// Returns a value as compact JSON.
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("the keys of a game's types are strings")
+}
+
+/// Appends the keys of a struct to a line, each after a comma.
+pub fn write_keys(value: &impl Serialize, line: &mut Vec<u8>) {
+    let json = to_json(value);
+    let keys = json.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).expect("a struct is an object");
+    if !keys.is_empty() {
+        line.push(b',');
+        write_ascii(keys, line);
+    }
+}
+
+/// Appends JSON text with every character outside ASCII escaped, since bots are promised lines of ASCII.
+pub fn write_ascii(json: &str, line: &mut Vec<u8>) {
+    for unit in json.encode_utf16() {
+        match unit {
+            0..0x7f => line.push(unit as u8),
+            _ => line.extend_from_slice(format!("\\u{unit:04x}").as_bytes()),
+        }
+    }
 }
 
 /// Appends `key`, then a number.
@@ -34,7 +84,7 @@ pub fn write_number<const N: usize>(key: &[u8; N], number: u32, line: &mut Vec<u
     }
 }
 
-/// Reads `key`, then a whole number of at most nine digits as JSON writes it. Returns the rest too.
+/// Reads `key`, then a whole number of at most nine digits as JSON writes it. Returns the number and the text after it.
 #[inline(always)]
 pub fn read_number<'a, const N: usize>(key: &[u8; N], text: &'a [u8]) -> Option<(u32, &'a [u8])> {
     let text = text.strip_prefix(key)?;

@@ -49,7 +49,7 @@ impl<M> Default for Answers<M> {
     }
 }
 
-impl<M: Copy> Answers<M> {
+impl<M: Clone> Answers<M> {
     /// The known answer, or else the caller is to ask and then to `settle`.
     fn find_or_claim(&self, position: u128, cancel: &Cancel) -> Result<Option<M>> {
         let mut answers = lock(&self.by_position);
@@ -57,7 +57,7 @@ impl<M: Copy> Answers<M> {
             cancel.check()?;
             answers = self.settled.wait_timeout(answers, TICK).unwrap_or_else(PoisonError::into_inner).0;
         }
-        Ok(*answers.entry(position).or_default())
+        Ok(answers.entry(position).or_default().clone())
     }
 
     fn settle(&self, position: u128, answer: Option<M>, most: usize) {
@@ -119,7 +119,7 @@ impl<G: Wire> Player<G> for Remembering<'_, G> {
         self.was_asked_in_this_game = true;
         self.player.send(&Turn { seed, ..turn.with_view(&turn.view) });
         let answer = self.player.recv()?;
-        self.claim = Some((position, answer.as_ref().ok().copied()));
+        self.claim = Some((position, answer.as_ref().ok().cloned()));
         Ok(answer)
     }
 

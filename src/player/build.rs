@@ -2,7 +2,7 @@
 
 use super::pipe::{EXIT_TIME, Link, Origin};
 use super::{Answer, BotContext, Failure, Notice, RunSettings, Topic};
-use crate::games::Playable;
+use crate::games::Rules;
 use crate::process::host;
 use crate::protocol::{FaultKind, wire};
 use crate::submission::spec::Bot;
@@ -10,10 +10,9 @@ use crate::submission::{BuildEvent, Builder, Greeter, Preparation, Program};
 use crate::util::error::Result;
 
 /// The command that plays a bot, or its `no_start`.
-pub fn build(game: &impl Playable, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
+pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
     let greet = |program: &Program| {
-        let mut hello = Vec::new();
-        wire::write_hello(game, &mut hello);
+        let hello = wire::hello_line(rules);
         match Link::open(Origin::Program(program), &context.unheard(), &hello, None)? {
             // It may hold a lock file, which only a proper exit removes.
             Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),

@@ -39,7 +39,7 @@ impl<G: Wire> Player<G> for BuiltinPlayer<'_, G> {
         let started = Instant::now();
         let choice = self.strategy.choose(turn.view, turn.seed);
         self.times.add(started.elapsed());
-        if let Some(choice) = choice {
+        if let Some(choice) = &choice {
             self.trace(|line| Notice::Received(line), |line| wire::write_json(&turn.reply(choice), line));
         }
         let stuck = || Failure::illegal("the strategy has no move for this position".to_owned());

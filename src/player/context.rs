@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::logs::Log;
 use super::repeats::Repeats;
-use super::{AskOnce, Deaf, Failure, Limits, Notice, Observer, Topic, Usage};
+use super::{AskOnce, SilentObserver, Failure, Limits, Notice, Observer, Topic, Usage};
 use crate::process::StderrSink;
 use crate::submission::Surroundings;
 use crate::util::cancel::Cancel;
@@ -64,7 +64,7 @@ impl BotContext {
 
     /// The same bot for a trial, of which nothing is shown or kept.
     pub(super) fn unheard(&self) -> Self {
-        let run = RunSettings { observer: Arc::new(Deaf), ..self.run.clone() };
+        let run = RunSettings { observer: Arc::new(SilentObserver), ..self.run.clone() };
         Self::new(&self.name, &run)
     }
 

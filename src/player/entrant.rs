@@ -1,107 +1,67 @@
-//! A bot that has been entered in a run, and from which each worker makes a player.
+//! A bot that has been entered in a run: its build, and the count of its running copies. No code here knows the game.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
-use super::ask_once::{Answers, Remembering};
-use super::builtin::BuiltinPlayer;
 use super::logs::Log;
-use super::pipe::{Origin, PipePlayer};
-use super::{Answer, BotContext, Failure, Notice, Player, RunBudget, RunSettings, Topic, Usage, build};
-use crate::game::builtins::Strategy;
-use crate::games::Playable;
+use super::{Answer, BotContext, Failure, RunSettings, Topic, Usage, build};
+use crate::games::Rules;
 use crate::process::os::OwnPipes;
 use crate::protocol::FaultKind;
 use crate::submission::Program;
-use crate::submission::listing::name_of;
-use crate::submission::spec::{Bot, Spec};
+use crate::submission::spec::Bot;
 use crate::util::error::Result;
-use crate::util::problem::Problem;
-use crate::util::{lock, text};
+use crate::util::lock;
 
-enum Source<G: Playable> {
-    Builtin(Box<dyn Strategy<G>>),
+/// Where an entrant's moves come from.
+pub(super) enum Source {
+    /// A strategy inside the keeper.
+    Builtin,
     Unbuilt(Bot),
     Program(Box<Program>),
+    /// A bot that cannot start, and the reason.
     Broken(Box<Failure>),
-    Own(OwnPipes),
+    /// The bot at the other end of the keeper's own stdin and stdout.
+    Served(OwnPipes),
 }
 
 /// One of a run's bots, from before its build to the end of its last game.
-pub struct Entrant<G: Playable> {
-    source: Source<G>,
-    context: BotContext,
-    answers: Answers<G::Move>,
-    /// The first attempt to start decides whether the bot is `no_start`.
+pub struct Entrant {
+    pub(super) source: Source,
+    pub(super) context: BotContext,
+    /// The result of the first try to start the bot, which decides whether the bot is `no_start`.
     first_start: Mutex<Option<Answer<()>>>,
-    /// How many are running.
-    copies: AtomicUsize,
-    /// Whether it has shown that it cannot run twice, as a bot with a lock file cannot.
-    runs_alone: AtomicBool,
+    running_copies: AtomicUsize,
+    /// Whether the bot has failed to start beside another copy of itself, as a bot with a lock file does.
+    must_run_alone: AtomicBool,
 }
 
-/// What came of starting a copy of a bot.
-pub enum Start<'a, G: Playable> {
-    Ready(Seated<'a, G>),
-    /// The bot forfeits all its games.
+/// The result of starting a copy of a bot.
+pub enum Start<T> {
+    Ready(T),
+    /// The bot cannot start, and forfeits all its games.
     Never(Box<Failure>),
-    /// Not while another copy runs.
+    /// The bot cannot start while another copy of it is running.
     NotNow,
 }
 
-/// A running copy of a bot.
-pub struct Seated<'a, G: Playable> {
-    pub player: Box<dyn Player<G> + 'a>,
-    /// It is dropped second, when the player's process has ended.
-    _counted: Counted<'a>,
-}
+/// Counts as one of an entrant's running copies until it is dropped.
+pub struct RunningCopy<'a>(&'a AtomicUsize);
 
-struct Counted<'a>(&'a AtomicUsize);
-
-impl Drop for Counted<'_> {
+impl Drop for RunningCopy<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, SeqCst);
     }
 }
 
-impl<G: Playable> Entrant<G> {
-    /// Refuses a built-in that cannot play this game. Nothing is built or run yet.
-    pub fn new(game: &G, bot: &Bot, run: &RunSettings) -> Result<Self> {
-        let source = match &bot.spec {
-            Spec::Builtin(name) => Source::Builtin(game.builtin(name)?),
-            Spec::Strategy(path) => match game.load_strategy(path)? {
-                Ok(strategy) => {
-                    run.observer.notice(&bot.name, Notice::Chosen(&name_of(path)));
-                    Source::Builtin(strategy)
-                }
-                Err(damage) => Source::Broken(Failure::new(
-                    FaultKind::NoStart,
-                    Problem::new("the file is not a whole strategy").with_evidence([text::excerpt(damage)]),
-                )),
-            },
-            _ => Source::Unbuilt(bot.clone()),
-        };
-        Ok(Self::with(source, &bot.name, run))
-    }
-
-    /// The bot at the other end of the keeper's own stdin and stdout.
-    pub fn served(name: &str, pipes: OwnPipes, run: &RunSettings) -> Self {
-        Self::with(Source::Own(pipes), name, run)
-    }
-
-    #[cfg(test)]
-    pub fn of_strategy(strategy: Box<dyn Strategy<G>>, run: &RunSettings) -> Self {
-        Self::with(Source::Builtin(strategy), "strategy", run)
-    }
-
-    fn with(source: Source<G>, name: &str, run: &RunSettings) -> Self {
+impl Entrant {
+    pub(super) fn new(source: Source, name: &str, run: &RunSettings) -> Self {
         Self {
             source,
             context: BotContext::new(name, run),
-            answers: Answers::default(),
             first_start: Mutex::default(),
-            copies: 0.into(),
-            runs_alone: false.into(),
+            running_copies: 0.into(),
+            must_run_alone: false.into(),
         }
     }
 
@@ -110,9 +70,9 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// Compiles the bot if it needs that.
-    pub fn build(&mut self, game: &G) -> Result<()> {
+    pub fn build(&mut self, rules: &Rules) -> Result<()> {
         if let Source::Unbuilt(bot) = &self.source {
-            self.source = match build(game, bot, &self.context)? {
+            self.source = match build(rules, bot, &self.context)? {
                 Ok(program) => Source::Program(program.into()),
                 Err(failure) => Source::Broken(failure),
             };
@@ -123,75 +83,58 @@ impl<G: Playable> Entrant<G> {
         Ok(())
     }
 
-    /// Starts a copy of the bot. Its time is drawn from the `budget`, if there is one.
-    pub fn start<'a>(&'a self, game: &'a G, budget: Option<&'a RunBudget>) -> Result<Start<'a, G>> {
-        let mut player: Box<dyn Player<G>> = match &self.source {
-            Source::Builtin(strategy) => Box::new(BuiltinPlayer::new(game, &**strategy, &self.context)),
-            Source::Program(program) => {
-                Box::new(PipePlayer::new(game, Origin::Program(program), &self.context, budget))
-            }
-            Source::Own(pipes) => Box::new(PipePlayer::new(game, Origin::Own(pipes), &self.context, budget)),
-            Source::Broken(failure) => return Ok(Start::Never(failure.clone())),
-            Source::Unbuilt(_) => unreachable!("entrants are built before they play"),
-        };
-        if let RunSettings { ask_once: Some(terms), cancel, .. } = &self.context.run {
-            player = Box::new(Remembering::new(player, terms, &self.answers, cancel));
-        }
-        // No other copy starts before the first has decided.
+    /// Calls `start` to start one more copy of the bot, unless earlier starts have shown that this would fail.
+    pub(super) fn admit(&self, start: &mut dyn FnMut() -> Result<Answer<()>>) -> Result<Start<RunningCopy<'_>>> {
+        // The lock keeps other copies from starting until the first copy has shown whether the bot can start.
         let mut first_start = lock(&self.first_start);
         if let Some(Err(failure)) = &*first_start {
             return Ok(Start::Never(failure.clone()));
         }
-        let had_company = self.copies.fetch_add(1, SeqCst) > 0;
-        let counted = Counted(&self.copies);
+        let had_other_copy = self.running_copies.fetch_add(1, SeqCst) > 0;
+        let copy = RunningCopy(&self.running_copies);
         if first_start.is_none() {
-            if let Some(failure) = no_start(player.start()?) {
+            if let Some(failure) = no_start(start()?) {
                 self.context.log_no_start(&failure);
                 *first_start = Some(Err(failure.clone()));
                 return Ok(Start::Never(failure));
             }
             *first_start = Some(Ok(()));
-            return Ok(Start::Ready(Seated { player, _counted: counted }));
+            return Ok(Start::Ready(copy));
         }
         drop(first_start);
 
-        if had_company && self.runs_alone.load(SeqCst) {
+        if had_other_copy && self.must_run_alone.load(SeqCst) {
             return Ok(Start::NotNow);
         }
-        // A later start that fails with no other copy is tried again at the first turn, and then costs that game.
-        if let Some(failure) = no_start(player.start()?)
-            && (had_company || self.copies.load(SeqCst) > 1)
+        // If a later start fails while no other copy runs, it is tried again at the first turn, and may cost that game.
+        if let Some(failure) = no_start(start()?)
+            && (had_other_copy || self.running_copies.load(SeqCst) > 1)
         {
-            self.runs_alone.store(true, SeqCst);
+            self.must_run_alone.store(true, SeqCst);
             let lead =
                 format!("a second copy could not start, so one plays at a time: {}", failure.problem.message);
             self.context.warn(Topic::OneCopy, failure.problem.with_message(lead));
             return Ok(Start::NotNow);
         }
-        Ok(Start::Ready(Seated { player, _counted: counted }))
+        Ok(Start::Ready(copy))
     }
 
     pub fn is_running(&self) -> bool {
-        self.copies.load(SeqCst) > 0
+        self.running_copies.load(SeqCst) > 0
     }
 
     pub fn is_builtin(&self) -> bool {
-        matches!(self.source, Source::Builtin(_))
+        matches!(self.source, Source::Builtin)
     }
 
-    /// Of the copies that have ended.
+    /// Returns the time and memory used by the copies that have ended.
     pub fn usage(&self) -> Usage {
-        let positions =
-            if let Source::Builtin(strategy) = &self.source { strategy.memory_use() } else { None };
-        Usage {
-            positions,
-            time_on_repeats: lock(&self.context.repeats).time_wasted(),
-            ..*lock(&self.context.usage)
-        }
+        Usage { time_on_repeats: lock(&self.context.repeats).time_wasted(), ..*lock(&self.context.usage) }
     }
 }
 
-/// A start that went past a limit is tried again at the first turn, and that gets the fault.
+/// Returns the failure of a start if it is a `no_start`. A start that went past a limit is tried again at the first
+/// turn, and that game gets the fault.
 fn no_start(started: Answer<()>) -> Option<Box<Failure>> {
     started.err().filter(|failure| failure.kind == FaultKind::NoStart)
 }

@@ -40,10 +40,10 @@ pub trait Observer: Send + Sync {
     fn is_tracing(&self) -> bool;
 }
 
-/// An observer that wants to know nothing.
-pub struct Deaf;
+/// An observer that ignores every notice.
+pub struct SilentObserver;
 
-impl Observer for Deaf {
+impl Observer for SilentObserver {
     fn notice(&self, _bot: &str, _notice: Notice) {}
 
     fn is_tracing(&self) -> bool {

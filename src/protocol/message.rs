@@ -1,19 +1,18 @@
+//! The protocol's lines as types, for `keeper bot` to read and for `keeper schema` to describe.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use crate::game::mastermind::Code;
-use crate::game::tictactoe::Board;
 use crate::game::{Outcome, Score};
-use crate::games::Rules;
+use crate::games::{EveryReveal, Rules};
 
 /// The `protocol` number in `hello`.
 pub const VERSION: u32 = 1;
 
-/// A line from the keeper. `V` is the game's view, such as [`mastermind::View`](crate::game::mastermind::View).
+/// A line from the keeper. `V` is the game's view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Message<V> {
     /// The first line that a process gets. It is answered with `{"ready":true}`.
     Hello(Hello),
@@ -29,7 +28,6 @@ pub enum Message<V> {
 
 /// Announces the game and its rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Hello {
     /// The protocol's version.
     pub protocol: u32,
@@ -40,7 +38,6 @@ pub struct Hello {
 
 /// Asks for a move, and carries the whole game so far.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Turn<V> {
     /// The game, counted from 1.
     pub id: u32,
@@ -69,7 +66,6 @@ impl<V> Turn<V> {
 
 /// Reports how a game ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct End {
     /// The game.
     pub id: u32,
@@ -77,12 +73,10 @@ pub struct End {
     pub outcome: Outcome,
     /// This bot's score.
     pub score: Score,
-    /// In Mastermind, the secret.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub secret: Option<Code>,
-    /// In tic-tac-toe, the final position.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub board: Option<Board>,
+    /// The game's own keys, such as the secret.
+    #[serde(flatten)]
+    #[schemars(with = "EveryReveal")]
+    pub reveal: serde_json::Map<String, serde_json::Value>,
     /// Present if this bot forfeited the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
@@ -98,7 +92,6 @@ pub struct Ready {
 
 /// A bot's answer to a turn. `M` is the game's move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Reply<M> {
     /// Copied from the turn.
     pub id: u32,

@@ -1,10 +1,10 @@
 //! The messages between the keeper and a bot, and the ways a bot can fail. `protocol.md` is the full account.
 
 mod fault;
-pub(crate) mod lines;
+pub mod lines;
 mod message;
-pub(crate) mod reply;
-pub(crate) mod wire;
+pub mod reply;
+pub mod wire;
 
 pub use fault::{Fault, FaultKind};
-pub use message::{End, Hello, Message, Ready, Reply, Turn, VERSION};
+pub use message::{Hello, Message, Ready, Reply, Turn, VERSION};

@@ -111,7 +111,7 @@ fn read_any<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, 
     if echo != (due.id.into(), due.turn.into()) {
         return Err(Chatter::OtherTurn);
     }
-    if !G::MOVE_KEYS.iter().all(|&key| object.contains_key(key)) {
+    if !game.move_keys().iter().all(|key| object.contains_key(key.as_ref())) {
         return Err(Chatter::NoMove);
     }
     Ok(game.read_move(&object))
@@ -198,6 +198,17 @@ mod tests {
                 .collect();
             prop_assert!(matches!(expected.last(), Some(Ok(Ok(_)))));
             prop_assert_eq!(judge_in_chunks(&bytes, &chunks), expected);
+        }
+
+        #[test]
+        fn the_shortcut_takes_every_compact_reply(guess in "[roygbiv]{4}", row in 0..15u8, col in 0..15u8) {
+            let choice = mastermind::Guess { guess: guess.parse().unwrap() };
+            let line = serde_json::to_vec(&DUE.reply(choice)).unwrap();
+            prop_assert_eq!(read_compact::<mastermind::Rules>(DUE, &Line::Whole(&line)), Some(choice));
+
+            let choice = tictactoe::Cell { row, col };
+            let line = serde_json::to_vec(&DUE.reply(choice)).unwrap();
+            prop_assert_eq!(read_compact::<tictactoe::Rules>(DUE, &Line::Whole(&line)), Some(choice));
         }
 
         #[test]

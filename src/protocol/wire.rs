@@ -1,12 +1,12 @@
 //! Writes the keeper's lines.
 //!
 //! `turn` and `end` are written by hand, because serde would take most of the time of a quick turn. A test
-//! holds them to the types in `message`.
+//! checks them against the types in `message`.
 
 use super::{Fault, Hello, Message, Turn, VERSION};
-use crate::game::wire::{Wire, write_number};
+use crate::game::wire::{Wire, to_json, write_ascii, write_number};
 use crate::game::{Game, Score};
-use crate::games::Playable;
+use crate::games::Rules;
 
 /// A finished game, as one of its players is told of it.
 pub struct Ending<'a, G: Game> {
@@ -20,16 +20,24 @@ pub fn write_json(value: &impl serde::Serialize, line: &mut Vec<u8>) {
     serde_json::to_writer(line, value).expect("a Vec takes any bytes, and all keys are strings");
 }
 
-pub fn write_hello(game: &impl Playable, line: &mut Vec<u8>) {
-    write_json(&Message::<()>::Hello(Hello { protocol: VERSION, rules: game.rules() }), line);
+pub fn hello_line(rules: &Rules) -> Vec<u8> {
+    let mut line = Vec::new();
+    write_ascii_json(&Message::<()>::Hello(Hello { protocol: VERSION, rules: rules.clone() }), &mut line);
     line.push(b'\n');
+    line
 }
 
 pub fn write_turn<G: Wire>(turn: &Turn<&G::View>, line: &mut Vec<u8>) {
+    write_turn_with(turn, |view, line| G::write_view(view, line), line);
+}
+
+/// Writes a turn whose view is of any type. `write_view` appends the view's keys.
+#[inline]
+pub fn write_turn_with<V>(turn: &Turn<V>, write_view: impl FnOnce(&V, &mut Vec<u8>), line: &mut Vec<u8>) {
     write_number(br#"{"type":"turn","id":"#, turn.id, line);
     write_number(br#","turn":"#, turn.turn, line);
     write_number(br#","seed":"#, turn.seed, line);
-    G::write_view(turn.view, line);
+    write_view(&turn.view, line);
     if let Some(milliseconds) = turn.time_left_ms {
         line.extend_from_slice(br#","time_left_ms":"#);
         write_json(&milliseconds, line);
@@ -40,10 +48,10 @@ pub fn write_turn<G: Wire>(turn: &Turn<&G::View>, line: &mut Vec<u8>) {
 pub fn write_end<G: Wire>(game: &G, ending: &Ending<G>, line: &mut Vec<u8>) {
     write_number(br#"{"type":"end","id":"#, ending.id, line);
     line.extend_from_slice(br#","outcome":""#);
-    line.extend_from_slice(game.outcome(ending.score).as_str().as_bytes());
+    line.extend_from_slice(game.profile().scoring.outcome(ending.score).as_str().as_bytes());
     line.extend_from_slice(br#"","score":"#);
     write_json(&ending.score, line);
-    G::write_final(ending.state, line);
+    G::write_reveal(ending.state, line);
     if let Some(fault) = ending.fault {
         line.extend_from_slice(br#","fault":"#);
         write_ascii_json(fault, line);
@@ -51,16 +59,9 @@ pub fn write_end<G: Wire>(game: &G, ending: &Ending<G>, line: &mut Vec<u8>) {
     line.extend_from_slice(b"}\n");
 }
 
-/// For values that may hold a user's text: the keeper's lines are ASCII.
+/// Appends JSON that may hold a user's text. The keeper's lines are ASCII, so other characters are escaped.
 pub fn write_ascii_json(value: &impl serde::Serialize, line: &mut Vec<u8>) {
-    let mut json = Vec::new();
-    write_json(value, &mut json);
-    for unit in String::from_utf8_lossy(&json).encode_utf16() {
-        match unit {
-            0..0x7f => line.push(unit as u8),
-            _ => line.extend_from_slice(format!("\\u{unit:04x}").as_bytes()),
-        }
-    }
+    write_ascii(&to_json(value), line);
 }
 
 #[cfg(test)]
@@ -68,13 +69,13 @@ mod tests {
     use super::*;
     use crate::game::mastermind::{self, Guess};
     use crate::game::tictactoe;
+    use crate::games::Playable;
     use crate::protocol::FaultKind;
 
     /// Plays the moves, and checks that serde reads each line and writes it back the same.
     fn agrees_with_serde<G: Playable>(game: &G, setup: G::Setup, moves: impl IntoIterator<Item = G::Move>) {
-        let mut state = game.start(setup);
-        let mut lines = Vec::new();
-        write_hello(game, &mut lines);
+        let mut state = game.start(setup).unwrap();
+        let mut lines = hello_line(&game.rules());
         for (choice, turn) in moves.into_iter().zip(1..) {
             write_turn::<G>(
                 &Turn {
@@ -100,7 +101,7 @@ mod tests {
     }
 
     #[test]
-    fn handwritten_lines_equal_the_public_types() {
+    fn handwritten_lines_equal_what_serde_writes() {
         let rules = mastermind::Rules::new(16, "ab", true, 20).unwrap();
         agrees_with_serde(
             &rules,

@@ -1,14 +1,14 @@
 //! A record's first line, which says what was played and by whom.
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Limits, Selection};
-use crate::games::Rules;
+use crate::game::luck::LuckMeter;
+use crate::games::{Rules, Transcript};
 use crate::plan::{MAX_BOTS, MAX_NAME, Schedule, Slot};
 use crate::seed::Seed;
 use crate::submission::spec;
@@ -19,7 +19,7 @@ use crate::util::text::{self, excerpt};
 pub const FORMAT: u32 = 2;
 
 /// All that decides a run's games.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Header {
     /// The record's format.
@@ -50,7 +50,8 @@ fn is_zero(count: &usize) -> bool {
 }
 
 impl Header {
-    pub(crate) fn new(seed: Seed, rules: Rules, games: Selection, bots: Vec<String>) -> Self {
+    /// Makes the header of a run with default settings, and no bots yet.
+    pub(crate) fn new(seed: Seed, rules: Rules, games: Selection) -> Self {
         Self {
             // Format 1 has other turn seeds in a duel, and cannot say who was an opponent.
             format: if rules.profile().is_duel() { 2 } else { 1 },
@@ -59,10 +60,27 @@ impl Header {
             games,
             fresh: false,
             limits: Limits::default(),
-            bots,
+            bots: Vec::new(),
             ask_once: false,
             opponents: 0,
         }
+    }
+
+    /// Returns this header with other bots. With `opponents` the run is a gauntlet, in which each `named` bot plays
+    /// those and no other.
+    pub(crate) fn with_bots<'a>(
+        self,
+        named: impl IntoIterator<Item = &'a str>,
+        opponents: &[spec::Bot],
+    ) -> Self {
+        let mut bots: Vec<String> = named.into_iter().map(String::from).collect();
+        bots.extend(opponents.iter().map(|bot| bot.name.clone()));
+        Self { bots, opponents: opponents.len(), ..self }
+    }
+
+    /// Returns a meter for the luck of this run's games, if that can be measured.
+    pub(crate) fn luck_meter(&self) -> Option<LuckMeter<Transcript>> {
+        self.rules.luck_meter(&self.games.deal, self.games.count)
     }
 
     pub(crate) fn schedule(&self) -> Schedule {
@@ -140,71 +158,8 @@ impl Header {
         }
     }
 
-    /// How the games differ from another run's, each as `what (this, not that)`.
-    pub(crate) fn other_games(&self, other: &Self) -> Vec<String> {
-        let these = &self.games;
-        let those = &other.games;
-        let mut found = Differences::default();
-        // Either seed may be a secret.
-        found.0.extend((self.seed != other.seed).then(|| "the seed".into()));
-        found.compare("the rules", [&self.rules, &other.rules], |rules| format!("\"{rules}\""));
-        found.compare("--games", [these.count, those.count], |count| count);
-        found.compare("--all", [these.all, those.all], switch);
-        found.compare("the chosen secrets", [&these.secrets, &those.secrets], |list| {
-            optional(list.as_ref().map(|secrets| text::few(secrets.iter())))
-        });
-        found.compare("--opening", [these.opening, those.opening], optional);
-        found.compare("--only", [these.only, those.only], optional);
-        found.compare("--shard", [these.shard, those.shard], optional);
-        found.0
-    }
-
-    /// The same for the games and for the conditions under which they are played.
-    pub(crate) fn other_terms(&self, other: &Self) -> Vec<String> {
-        let mut found = Differences(self.other_games(other));
-        found.compare("the record's format", [self.format, other.format], |format| format);
-        found.compare("--fresh", [self.fresh, other.fresh], switch);
-        found.compare("--ask-once", [self.ask_once, other.ask_once], switch);
-        for ((option, this), (_, that)) in self.limits.as_options().into_iter().zip(other.limits.as_options())
-        {
-            found.compare(option, [this, that], |value| if value == "0" { "none".into() } else { value });
-        }
-        found.compare("--sandbox", [self.limits.sandbox, other.limits.sandbox], switch);
-        found.0
-    }
-
-    /// The same for who plays.
-    pub(crate) fn other_bots(&self, other: &Self) -> Option<String> {
-        if self.bots != other.bots {
-            return Some(format!("the bots ({}, not {})", self.roster(), other.roster()));
-        }
-        // A single pairing plays the same games either way.
-        (self.ranked() != other.ranked()).then(|| {
-            format!("the number of opponents for --against ({}, not {})", self.opponents, other.opponents)
-        })
-    }
-
     /// The bots' names, for a message.
     pub(crate) fn roster(&self) -> String {
         text::few(self.bots.iter().map(|name| text::printable(name)))
     }
-}
-
-#[derive(Default)]
-struct Differences(Vec<String>);
-
-impl Differences {
-    fn compare<T: PartialEq, D: Display>(&mut self, what: &str, [this, that]: [T; 2], show: impl Fn(T) -> D) {
-        if this != that {
-            self.0.push(format!("{what} ({}, not {})", show(this), show(that)));
-        }
-    }
-}
-
-fn switch(is_on: bool) -> &'static str {
-    if is_on { "on" } else { "off" }
-}
-
-fn optional(value: Option<impl Display>) -> String {
-    value.map_or("none".into(), |value| value.to_string())
 }

@@ -80,10 +80,10 @@ fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
 }
 
 fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
-    let mut differences = unsharded(record).other_terms(&unsharded(first));
+    let mut differences = unsharded(record).setting_differences(&unsharded(first));
     // In a round robin a new bot must meet all the others.
     if first.header().rules.profile().is_duel() {
-        differences.extend(record.header().other_bots(first.header()));
+        differences.extend(record.header().bot_difference(first.header()));
     }
     if !differences.is_empty() {
         invalid!(

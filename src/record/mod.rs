@@ -10,24 +10,30 @@
 //! # Ok::<(), keeper::record::ReadError>(())
 //! ```
 
+mod differences;
 mod game;
 mod header;
 mod line;
 pub(crate) mod merge;
 mod read;
+mod read_header;
 mod source;
 mod summary;
 mod write;
 
 pub use game::{BotFault, GameRecord};
-pub use header::{FORMAT, Header};
+use header::FORMAT;
+pub use header::Header;
 pub(crate) use line::Line;
 pub use read::Reader;
-pub(crate) use read::is_record;
+pub(crate) use read_header::is_record;
 pub(crate) use source::Cause;
 pub use source::ReadError;
 pub(crate) use summary::{Summary, Totals};
 pub(crate) use write::{Writer, derived_file, refuse_replacing_other_file};
 
-pub use crate::game::selection::{Selection, Shard};
+// The types of the fields that a `Reader` yields.
+pub use crate::games::{DealSettings, Rules, Transcript};
+pub use crate::plan::{Selection, Shard};
 pub use crate::player::Limits;
+pub use crate::protocol::{Fault, FaultKind};

@@ -8,23 +8,16 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::game::title;
+use super::read_header::{Label, read_header};
 use super::source::{Cause, ReadError, Source};
-use super::{BotFault, FORMAT, GameRecord, Header, Summary};
-use crate::game::Score;
-use crate::games::{Playable, Transcript, with_game};
+use super::{BotFault, GameRecord, Header, Summary};
+use crate::game::{Game, Score};
+use crate::games::with_game;
 use crate::plan::{Schedule, Slot};
 use crate::util::text::{excerpt, printable};
 
-/// Room for a million chosen secrets.
-const MAX_HEADER: u64 = 40 << 20;
 /// Room for the summary of a thousand bots with the longest names.
 const MAX_LINE: u64 = 2 << 20;
-
-#[derive(Deserialize)]
-struct Label {
-    r#type: String,
-    format: Option<u64>,
-}
 
 /// The keys that every game's line has.
 #[derive(Deserialize)]
@@ -132,11 +125,8 @@ impl Reader {
     }
 
     fn read_game(&mut self) -> Result<(Slot, GameRecord), ReadError> {
-        fn transcript<G: Playable>(_: &G, source: &Source) -> Result<Transcript, ReadError> {
-            source.parse::<G::Transcript>().map(G::wrap)
-        }
         let Common { id, bots, scores, faults } = self.source.parse()?;
-        let transcript = with_game!(&self.header.rules, game => transcript(game, &self.source))?;
+        let transcript = with_game!(&self.header.rules, _: G => self.source.parse::<<G as Game>::Transcript>()?.into());
         let game = GameRecord { id, bots, transcript, scores, faults };
         let slot = self.place(&game).map_err(|problem| self.source.damaged(problem))?;
         self.note_gap_before(slot.index);
@@ -206,38 +196,6 @@ impl Reader {
         self.is_over = true;
         Ok(())
     }
-}
-
-/// Whether a file is a record, even if one that is unfinished, damaged or of a newer format. An empty file is one.
-pub(crate) fn is_record(path: &Path) -> bool {
-    Source::open(path)
-        .is_ok_and(|mut source| !read_header(&mut source).is_err_and(|error| error.cause == Cause::NoRecord))
-}
-
-fn read_header(source: &mut Source) -> Result<Header, ReadError> {
-    if !source.advance(MAX_HEADER).map_err(|error| error.with_cause(Cause::NoRecord))? {
-        return Err(source.unfinished("it is empty"));
-    }
-    match source.parse::<Label>() {
-        Ok(Label { r#type, format: Some(format) })
-            if r#type == "run" && !(1..=FORMAT.into()).contains(&format) =>
-        {
-            let problem = format!(
-                "the record has format {format}, and this keeper reads formats 1 to {FORMAT}; use a newer keeper"
-            );
-            return Err(source.error(Cause::Unreadable, problem));
-        }
-        Ok(Label { r#type, .. }) if r#type == "run" => {}
-        Err(error) if source.could_start_with(r#"{"type":"run","#) => return Err(error),
-        _ => {
-            let problem = "this is not a record, which starts with a line of \"type\":\"run\"; `keeper \
-                run --out FILE` writes one";
-            return Err(source.error(Cause::NoRecord, problem));
-        }
-    }
-    let header: Header = source.parse()?;
-    header.check().map_err(|problem| source.damaged(problem))?;
-    Ok(header)
 }
 
 impl Iterator for Reader {

@@ -4,13 +4,13 @@ use super::finding::{Finding, Status, Step};
 use super::session::Subject;
 use super::setting::Setting;
 use super::steps::Examiner;
-use crate::games::Playable;
+use crate::games::Rules;
 use crate::player::build;
 use crate::submission::spec::Bot;
 use crate::util::error::Result;
 use crate::util::lock;
 
-type Test<G> = for<'a> fn(&mut Examiner<'a, G>) -> Result<Finding>;
+type Test = for<'a> fn(&mut Examiner<'a>) -> Result<Finding>;
 
 /// What a failure of a step means for those after it.
 #[derive(PartialEq)]
@@ -19,7 +19,7 @@ enum Then {
     GoOn,
 }
 
-fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 13] {
+fn checklist() -> [(&'static str, &'static str, Test, Then); 13] {
     [
         ("start", "starts and answers hello", |examiner| examiner.start(), Then::Stop),
         ("reply", "flushes a reply that echoes id and turn", |examiner| examiner.reply(), Then::Stop),
@@ -38,14 +38,14 @@ fn checklist<G: Playable>() -> [(&'static str, &'static str, Test<G>, Then); 13]
 }
 
 /// Hands over each step as soon as it is done.
-pub fn check<G: Playable>(
-    game: &G,
+pub fn check(
+    rules: &Rules,
     bot: &Bot,
     setting: &Setting,
     mut report: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
     let (context, wiretap) = setting.for_bot(bot);
-    let program = build(game, bot, &context)?;
+    let program = build(rules, bot, &context)?;
     let mut step = |name, title, Finding { status, details, exchange }| {
         report(Step { name, title, status, details, exchange })
     };
@@ -59,9 +59,9 @@ pub fn check<G: Playable>(
     )?;
 
     let mut examiner = program.as_ref().ok().map(|program| {
-        Examiner::new(game, bot, &setting.readable, Subject { program, context: &context, wiretap: &wiretap })
+        Examiner::new(rules, bot, &setting.readable, Subject { program, context: &context, wiretap: &wiretap })
     });
-    for (name, title, test, then) in checklist::<G>() {
+    for (name, title, test, then) in checklist() {
         let finding = examiner.as_mut().map_or(Ok(Finding::SKIP), test)?;
         if finding.status == Status::Fail && then == Then::Stop {
             examiner = None;

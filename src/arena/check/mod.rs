@@ -1,5 +1,6 @@
 //! Tests a bot step by step. A step fails if the bot breaks the protocol, and warns of what merely limits it.
 
+mod any_game;
 mod checklist;
 mod finding;
 mod secret_keeper;

@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use crate::games::Playable;
+use super::any_game::{self, JsonMove, JsonPlayer, JsonTurn};
+use crate::games::Rules;
 use crate::player::pipe::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
-use crate::player::{Answer, BotContext, Deadline, Notice, Observer, Player, Topic};
+use crate::player::{Answer, BotContext, Deadline, Notice, Failure, Observer, Topic};
 use crate::protocol::Turn;
+use crate::protocol::lines::Line;
 use crate::protocol::reply::Question;
-use crate::protocol::wire::{self, Ending};
+use crate::protocol::wire;
 use crate::submission::Program;
 use crate::util::error::Result;
 use crate::util::{lock, text};
@@ -71,47 +73,44 @@ pub struct Subject<'a> {
 }
 
 /// A turn that was answered.
-pub struct Answered<G: Playable> {
-    pub turn: Turn<G::View>,
-    pub choice: G::Move,
+pub struct Answered {
+    pub turn: JsonTurn,
+    pub choice: JsonMove,
     /// The `end` line that followed it, if one did.
     pub end: Vec<u8>,
 }
 
 /// The conversation with one process, with a note of every turn.
-pub struct Session<'a, G: Playable> {
-    game: G,
+pub struct Session<'a> {
+    rules: Rules,
     subject: Subject<'a>,
     pub link: Link<'a>,
     is_futuristic: bool,
     /// An `end` that goes out with the next line.
     pub unsent: Vec<u8>,
-    open: Option<Turn<G::View>>,
-    pub answered: Vec<Answered<G>>,
+    pub answered: Vec<Answered>,
     /// The explanation, if the process exited after a game and was restarted.
     pub early_exit: Option<Vec<String>>,
 }
 
-impl<'a, G: Playable> Session<'a, G> {
+impl<'a> Session<'a> {
     /// If it `is_futuristic`, the keeper's lines have keys and types that this version does not.
-    pub fn open(game: &G, subject: Subject<'a>, is_futuristic: bool) -> Result<Answer<Self>> {
+    pub fn open(rules: &Rules, subject: Subject<'a>, is_futuristic: bool) -> Result<Answer<Self>> {
         lock(&subject.wiretap.lines).clear();
-        let mut hello = Vec::new();
-        wire::write_hello(game, &mut hello);
+        let mut hello = wire::hello_line(rules);
         add_unknown_key(&mut hello, is_futuristic);
         Ok(Link::open(Origin::Program(subject.program), subject.context, &hello, None)?.map(|link| Self {
-            game: game.clone(),
+            rules: rules.clone(),
             subject,
             link,
             is_futuristic,
             unsent: Vec::new(),
-            open: None,
             answered: Vec::new(),
             early_exit: None,
         }))
     }
 
-    pub fn ask(&mut self, turn: &Turn<G::View>) -> Result<Answer<G::Move>> {
+    pub fn ask(&mut self, turn: &JsonTurn) -> Result<Answer<JsonMove>> {
         let due = Question { id: turn.id, turn: turn.turn };
         let mut lines = std::mem::take(&mut self.unsent);
         let follows_end = !lines.is_empty();
@@ -121,16 +120,16 @@ impl<'a, G: Playable> Session<'a, G> {
         // Each turn is tried as if it were the first to draw on --game-time.
         let limits = self.subject.context.run.limits;
         let (clock, limit) = Clock::nearest(&limits, limits.game_time());
-        wire::write_turn::<G>(
-            &Turn { time_left_ms: limits.game_time_ms, ..turn.with_view(&turn.view) },
-            &mut lines,
-        );
+        let timed = Turn { time_left_ms: limits.game_time_ms, ..turn.with_view(&turn.view) };
+        wire::write_turn_with(&timed, |keys, line| line.extend_from_slice(keys), &mut lines);
         add_unknown_key(&mut lines, self.is_futuristic);
-        match self.link.await_reply(&self.game, due, &mut &lines[..], Deadline::new(limit, None))? {
-            Awaited::Answer(answer, _) => Ok(answer.map_err(|failure| self.link.explain_illegal(*failure))),
+        let judge = |line: &Line| any_game::read_reply(&self.rules, due, line);
+        let example = || any_game::example_reply(&self.rules, due);
+        match self.link.converse(&mut &lines[..], Deadline::new(limit, None), judge, example)? {
+            Awaited::Answer(answer, _) => Ok(answer.map_err(|illegal| self.link.explain_illegal(*Failure::illegal(illegal)))),
             Awaited::Silence(Silence::Ended) if follows_end && self.link.past_a_cap().is_none() => {
                 self.early_exit = Some(self.link.explain_exit_between_games()?.lines());
-                match Self::open(&self.game, self.subject, self.is_futuristic)? {
+                match Self::open(&self.rules, self.subject, self.is_futuristic)? {
                     Ok(next) => self.link = next.link,
                     Err(failure) => return Ok(Err(failure)),
                 }
@@ -140,7 +139,7 @@ impl<'a, G: Playable> Session<'a, G> {
                 let mut failure =
                     self.link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
                 if silence == Silence::Late && !follows_end {
-                    self.link.look_for_buffering(&mut failure, &self.game, due)?;
+                    self.link.look_for_buffering(&mut failure, &|line| judge(line).map(drop))?;
                 }
                 Ok(Err(failure))
             }
@@ -154,18 +153,17 @@ fn add_unknown_key(line: &mut Vec<u8>, is_wanted: bool) {
     }
 }
 
-impl<G: Playable> Player<G> for Session<'_, G> {
-    fn send(&mut self, turn: &Turn<&G::View>) {
-        self.open = Some(turn.with_view(turn.view.clone()));
+impl JsonPlayer for Session<'_> {
+    fn answer(&mut self, turn: JsonTurn) -> Result<Answer<JsonMove>> {
+        let answer = self.ask(&turn)?;
+        if let Ok(choice) = &answer {
+            self.answered.push(Answered { turn, choice: choice.clone(), end: Vec::new() });
+        }
+        Ok(answer)
     }
 
-    fn recv(&mut self) -> Result<Answer<G::Move>> {
-        let turn = self.open.take().expect("recv follows send");
-        Ok(self.ask(&turn)?.inspect(|&choice| self.answered.push(Answered { turn, choice, end: Vec::new() })))
-    }
-
-    fn end(&mut self, ending: &Ending<G>) {
-        wire::write_end(&self.game, ending, &mut self.unsent);
+    fn end(&mut self, line: &[u8]) {
+        self.unsent.extend_from_slice(line);
         add_unknown_key(&mut self.unsent, self.is_futuristic);
         if let Some(last) = self.answered.last_mut() {
             last.end.clone_from(&self.unsent);

@@ -3,17 +3,14 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::any_game::{self, LongPosition};
 use super::finding::{Finding, Status};
 use super::session::{Answered, Session, Subject};
-use crate::arena::Referee;
-use crate::games::Playable;
+use crate::games::Rules;
 use crate::player::advice::Advice;
-use crate::player::builtin::BuiltinPlayer;
-use crate::player::{Answer, BotContext, Failure, Limits, Player, RunSettings, build};
+use crate::player::{Answer, BotContext, Failure, Limits, RunSettings, build};
 use crate::process::os::{self, Exit};
-use crate::protocol::{FaultKind, Turn};
-use crate::record::Selection;
-use crate::seed::Seed;
+use crate::protocol::FaultKind;
 use crate::submission::Surroundings;
 use crate::submission::listing::own_files;
 use crate::submission::spec::{Bot, Spec};
@@ -34,26 +31,26 @@ const TIME_FOR_GAMES: Duration = Duration::from_secs(2);
 const GAMES_REPEATED: u32 = 3;
 
 /// Carries out the steps, and keeps what later ones need from earlier ones.
-pub struct Examiner<'a, G: Playable> {
-    game: &'a G,
+pub struct Examiner<'a> {
+    rules: &'a Rules,
     subject: Subject<'a>,
     bot: &'a Bot,
     /// `--allow-read`.
     readable: &'a [PathBuf],
     /// The first process, which most steps are about.
-    main: Option<Session<'a, G>>,
+    main: Option<Session<'a>>,
     first_game: Answer<()>,
     exit: Option<Exit>,
     /// What its folder held before it first ran.
     files_at_first: Vec<PathBuf>,
     /// Turns that it answered the same way in any order, if it did.
-    repeated: Vec<Answered<G>>,
+    repeated: Vec<Answered>,
 }
 
-impl<'a, G: Playable> Examiner<'a, G> {
-    pub fn new(game: &'a G, bot: &'a Bot, readable: &'a [PathBuf], subject: Subject<'a>) -> Self {
+impl<'a> Examiner<'a> {
+    pub fn new(rules: &'a Rules, bot: &'a Bot, readable: &'a [PathBuf], subject: Subject<'a>) -> Self {
         Self {
-            game,
+            rules,
             subject,
             bot,
             readable,
@@ -67,7 +64,7 @@ impl<'a, G: Playable> Examiner<'a, G> {
 
     pub fn start(&mut self) -> Result<Finding> {
         let started = Instant::now();
-        match Session::open(self.game, self.subject, false)? {
+        match Session::open(self.rules, self.subject, false)? {
             Ok(session) => self.main = Some(session),
             Err(failure) => return Ok(self.judge(Err(failure))),
         }
@@ -80,9 +77,9 @@ impl<'a, G: Playable> Examiner<'a, G> {
 
     /// Plays the first game, and looks at its first turn.
     pub fn reply(&mut self) -> Result<Finding> {
-        let game = self.game;
+        let rules = self.rules;
         let subject = self.subject;
-        self.first_game = play(game, subject, self.main(), 1)?;
+        self.first_game = play(rules, subject, self.main(), 1)?;
         let has_replied = !self.main().answered.is_empty()
             || self.first_game.as_ref().is_err_and(|failure| failure.kind == FaultKind::Illegal);
         Ok(if has_replied { Finding::PASS } else { self.judge(self.first_game.clone()) })
@@ -93,11 +90,11 @@ impl<'a, G: Playable> Examiner<'a, G> {
     }
 
     pub fn more_games(&mut self) -> Result<Finding> {
-        let game = self.game;
+        let rules = self.rules;
         let subject = self.subject;
         let started = Instant::now();
         for id in (2..=GAMES[1]).take_while(|&id| id <= GAMES[0] || started.elapsed() < TIME_FOR_GAMES) {
-            if let Err(mut failure) = play(game, subject, self.main(), id)? {
+            if let Err(mut failure) = play(rules, subject, self.main(), id)? {
                 failure.problem.message = format!("in game {id}, {}", failure.problem.message);
                 return Ok(self.judge(Err(failure)));
             }
@@ -165,44 +162,43 @@ impl<'a, G: Playable> Examiner<'a, G> {
 
     pub fn unknown(&mut self) -> Result<Finding> {
         let answer =
-            self.in_new_process(self.game, true, |session| play(self.game, self.subject, session, 1))?;
+            self.in_new_process(self.rules, true, |session| play(self.rules, self.subject, session, 1))?;
         let fix = "fix: answer only the types hello and turn, and pass over all other types and keys";
         Ok(self.judge(answer).between("with keys and a type that a later keeper might add:".into(), fix))
     }
 
     pub fn other_rules(&mut self) -> Result<Finding> {
-        for game in G::other_rules() {
+        let other_rules = any_game::other_rules(self.rules);
+        for rules in &other_rules {
             if let Err(failure) =
-                self.in_new_process(&game, false, |session| play(&game, self.subject, session, 1))?
+                self.in_new_process(rules, false, |session| play(rules, self.subject, session, 1))?
             {
                 let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays \
                     only some rules";
-                return Ok(self.warn_of(failure, format!("under other rules ({}):", game.rules()), fix));
+                return Ok(self.warn_of(failure, format!("under other rules ({rules}):"), fix));
             }
         }
-        Ok(Finding::PASS)
+        Ok(if other_rules.is_empty() { Finding::SKIP } else { Finding::PASS })
     }
 
     pub fn longest(&mut self) -> Result<Finding> {
-        for (game, mut state) in self.game.longest() {
-            let number = game.due(&state).map_or(1, |due| due.turn);
-            let turn =
-                Turn { id: 1, turn: number, seed: 1, view: G::view(&state).clone(), time_left_ms: None };
-            let ask = |session: &mut Session<G>| {
-                Ok(session
-                    .ask(&turn)?
-                    .and_then(|choice| game.play(&mut state, choice).map_err(Failure::illegal)))
+        let positions = any_game::long_positions(self.rules);
+        let verdict = if positions.is_empty() { Finding::SKIP } else { Finding::PASS };
+        for LongPosition { rules, turn, play } in positions {
+            let ask = |session: &mut Session| match session.ask(&turn)? {
+                Ok(choice) => play(choice),
+                Err(failure) => Ok(Err(failure)),
             };
-            if let Err(failure) = self.in_new_process(&game, false, ask)? {
+            if let Err(failure) = self.in_new_process(&rules, false, ask)? {
                 let fix = "fix: read lines of up to 64 KiB, and take the whole game from the turn's line";
                 return Ok(self.warn_of(
                     failure,
-                    format!("at turn {number} of a game ({}):", game.rules()),
+                    format!("at turn {} of a game ({rules}):", turn.turn),
                     fix,
                 ));
             }
         }
-        Ok(Finding::PASS)
+        Ok(verdict)
     }
 
     pub fn repeatable(&mut self) -> Result<Finding> {
@@ -258,11 +254,11 @@ impl<'a, G: Playable> Examiner<'a, G> {
             ..run.clone()
         };
         let context = BotContext::new(&self.bot.name, &settings);
-        let answer = match build(self.game, self.bot, &context)? {
+        let answer = match build(self.rules, self.bot, &context)? {
             Ok(program) => {
                 let subject = Subject { program: &program, context: &context, ..self.subject };
-                match Session::open(self.game, subject, false)? {
-                    Ok(mut session) => play(self.game, subject, &mut session, 1)?,
+                match Session::open(self.rules, subject, false)? {
+                    Ok(mut session) => play(self.rules, subject, &mut session, 1)?,
                     Err(failure) => Err(failure),
                 }
             }
@@ -283,20 +279,16 @@ impl<'a, G: Playable> Examiner<'a, G> {
         Ok(self.judge(answer).softened().between("under --sandbox:".into(), advice))
     }
 
-    fn ask_again(&self, earlier: &[Answered<G>]) -> Result<Finding> {
-        let json = |choice: &G::Move| serde_json::to_string(choice).unwrap_or_default();
+    fn ask_again(&self, earlier: &[Answered]) -> Result<Finding> {
         let mut changed = None;
-        let answer = self.in_new_process(self.game, false, |session| {
+        let answer = self.in_new_process(self.rules, false, |session| {
             for Answered { turn, choice, end } in earlier {
                 match session.ask(turn)? {
-                    Ok(again) if json(&again) == json(choice) => session.unsent.clone_from(end),
+                    Ok(again) if again == *choice => session.unsent.clone_from(end),
                     Ok(again) => {
                         changed = Some(format!(
-                            "it answered turn {} of game {} with {}, and before with {}",
-                            turn.turn,
-                            turn.id,
-                            json(&again),
-                            json(choice)
+                            "it answered turn {} of game {} with {again}, and before with {choice}",
+                            turn.turn, turn.id
                         ));
                         break;
                     }
@@ -308,17 +300,17 @@ impl<'a, G: Playable> Examiner<'a, G> {
         Ok(changed.map_or_else(|| self.judge(answer).softened(), |change| Finding::warning(vec![change])))
     }
 
-    fn main(&mut self) -> &mut Session<'a, G> {
+    fn main(&mut self) -> &mut Session<'a> {
         self.main.as_mut().expect("no step follows a failed start")
     }
 
     fn in_new_process(
         &self,
-        game: &G,
+        rules: &Rules,
         is_futuristic: bool,
-        test: impl FnOnce(&mut Session<'a, G>) -> Result<Answer<()>>,
+        test: impl FnOnce(&mut Session<'a>) -> Result<Answer<()>>,
     ) -> Result<Answer<()>> {
-        match Session::open(game, self.subject, is_futuristic)? {
+        match Session::open(rules, self.subject, is_futuristic)? {
             Ok(mut session) => test(&mut session),
             Err(failure) => Ok(Err(failure)),
         }
@@ -343,16 +335,9 @@ fn files_of(bot: &Bot) -> Vec<PathBuf> {
     if let Spec::Folder(folder) = &bot.spec { own_files(folder).collect() } else { Vec::new() }
 }
 
-/// One game, against the random built-in if the game needs an opponent.
-fn play<G: Playable>(game: &G, subject: Subject, session: &mut Session<G>, id: u32) -> Result<Answer<()>> {
-    let games = game.select(&Default::default(), Selection::default())?;
-    let referee = Referee::new(game, &Seed::new("check"), &games);
-    let strategy = if G::PROFILE.is_duel() { Some(game.builtin("random")?) } else { None };
-    let unheard = subject.context.untraced();
-    let mut opponent = strategy.as_deref().map(|strategy| BuiltinPlayer::new(game, strategy, &unheard));
-    let mut players: Vec<&mut dyn Player<G>> = vec![session];
-    players.extend(opponent.iter_mut().map(|opponent| opponent as &mut dyn Player<G>));
-    let mut played = referee.play_one(&mut players, id, vec![String::new(); G::SEATS].into())?;
+/// Plays game `id` with the session's process. Returns the bot's failure, if it forfeits that game.
+fn play(rules: &Rules, subject: Subject, session: &mut Session, id: u32) -> Result<Answer<()>> {
+    let mut played = any_game::play_game(rules, session, id, &subject.context.untraced())?;
     let failure = played.game.faults.pop().zip(played.problems.pop());
     Ok(failure.map_or(Ok(()), |(entry, problem)| Err(Failure::new(entry.fault.kind, problem))))
 }

@@ -1,10 +1,12 @@
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::arena::Played;
+use crate::arena::engine::GameEngine;
+use crate::arena::{Played, Referee};
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Guess, Rules, View};
-use crate::player::Deaf;
+use crate::games::Playable;
+use crate::player::{PlayerFactory, SilentObserver};
 use crate::record::Selection;
 use crate::seed::Seed;
 use crate::submission::spec;
@@ -30,8 +32,8 @@ impl Listener for Counter {
 }
 
 fn run_of(count: u32) -> Run {
-    let games = Selection { count, ..Selection::default() };
-    let header = Header::new(Seed::new("1"), Rules::default().rules(), games, vec!["first".into()]);
+    let games = Selection::first(count, &Rules::default().rules());
+    let header = Header::new(Seed::new("1"), Rules::default().rules(), games).with_bots(["first"], &[]);
     let bots = spec::parse_all(&["builtin:first".into()]).unwrap();
     Run { pace: Pace { jobs: 2, window: 1 }, ..Run::new(header, bots) }
 }
@@ -43,9 +45,9 @@ fn cancelling_one_run_leaves_another_alone() {
     let mut counting = Counter::default();
     thread::scope(|scope| {
         scope.spawn(|| {
-            assert!(matches!(endless.play(Arc::new(Deaf), &mut cancelling), Err(Error::Interrupted)))
+            assert!(matches!(endless.play(Arc::new(SilentObserver), &mut cancelling), Err(Error::Interrupted)))
         });
-        run_of(5000).play(Arc::new(Deaf), &mut counting).unwrap();
+        run_of(5000).play(Arc::new(SilentObserver), &mut counting).unwrap();
     });
     assert!(cancelling.interrupted_after.unwrap() >= cancelling.games);
     assert_eq!(counting.games, 5000);
@@ -57,7 +59,7 @@ fn a_run_can_be_played_twice() {
     let run = run_of(10);
     let mut counter = Counter::default();
     for _ in 0..2 {
-        run.play(Arc::new(Deaf), &mut counter).unwrap();
+        run.play(Arc::new(SilentObserver), &mut counter).unwrap();
     }
     assert_eq!(counter.games, 20);
 }
@@ -75,12 +77,12 @@ impl Strategy<Rules> for Panicking {
 #[test]
 fn a_workers_panic_ends_the_run() {
     let run = run_of(2_000_000_000);
-    let settings = run.settings(Arc::new(Deaf));
+    let settings = run.settings(Arc::new(SilentObserver));
     let fatal_seed = run.header.seed.stream("bot", 1).word() >> 1;
-    let entrants = [Entrant::of_strategy(Box::new(Panicking(fatal_seed)), &settings)];
-    let game = &Rules::default();
-    let field =
-        Field { game, header: &run.header, entrants: &entrants, pace: run.pace, cancel: &settings.cancel };
+    let (entrant, factory) = PlayerFactory::enter_strategy(Box::new(Panicking(fatal_seed)), &settings);
+    let engine = &GameEngine { referee: Referee::for_run(&Rules::default(), &run.header), factories: vec![factory] };
+    let prepared =
+        PreparedRun { header: &run.header, entrants: &[entrant], engine, pace: run.pace, cancel: &settings.cancel };
     let mut recorder = Recorder { record: None, listener: &mut Counter::default() };
-    assert!(matches!(field.play(Finished::default(), &mut recorder), Err(Error::Bug)));
+    assert!(matches!(prepared.play(Finished::default(), &mut recorder), Err(Error::Bug)));
 }

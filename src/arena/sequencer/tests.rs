@@ -1,12 +1,13 @@
 use super::*;
 use crate::game::Score;
 use crate::game::tictactoe::Transcript;
+use crate::games::GameName;
 use crate::protocol::Fault;
 use crate::protocol::FaultKind::{Crash, GivenUp, Illegal, Timeout};
 use crate::record::{BotFault, GameRecord, Selection};
 
 fn schedule(seats: usize, bots: usize, count: u32) -> Schedule {
-    Schedule::new(seats, bots, 0, &Selection { count, ..Selection::default() })
+    Schedule::new(seats, bots, 0, &Selection::first(count, &GameName::DEFAULT.default_rules()))
 }
 
 /// A game in which the bots in the `faulted` seats commit a fault.
@@ -101,7 +102,7 @@ fn an_illegal_move_or_a_clean_game_breaks_a_streak() {
 #[test]
 fn two_bots_that_both_hang_are_given_up_in_either_seat() {
     let schedule = schedule(2, 2, 6);
-    let give_up = |slot, out: &[usize]| result(slot, 2, out, GivenUp);
+    let give_up = |slot, out: &[usize]| Some(result(slot, 2, out, GivenUp));
     let mut sequencer = Sequencer::new(&schedule, 2, &give_up, Finished::default());
     // Whoever moves first hangs, so the first bot fails in games 1 and 3.
     for _ in 0..3 {

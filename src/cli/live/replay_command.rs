@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::arena::Run;
 use crate::cli::options::RuleOptions;
-use crate::game::deal::Wanted;
+use crate::game::deal::{Deal, Wanted};
 use crate::games::{Playable, with_game};
 use crate::player::Limits;
 use crate::util::text::{join, shell_option, shell_word};
@@ -85,14 +85,12 @@ impl ReplayCommand<'_> {
             true => Wanted::UpTo(id),
             false => Wanted::Only(id),
         };
-        words.extend(with_game!(&header.rules, game => self.deal(game, wanted)));
+        words.extend(with_game!(&header.rules, _: G => {
+            G::options_to_deal_again(G::own_settings(&header.games.deal), wanted, self.deal_file)
+        }));
         words.extend(header.games.shard.filter(|_| with_earlier).map(|shard| format!("--shard {shard}")));
         words.push("--trace".into());
         words.join(" ")
-    }
-
-    fn deal<G: Playable>(&self, _game: &G, wanted: Wanted) -> Vec<String> {
-        G::options_to_deal_again(&self.run.header.games, wanted, self.deal_file)
     }
 
     /// Those that differ from the default, and can matter to one game.

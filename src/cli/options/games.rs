@@ -1,5 +1,6 @@
 //! The seed, and which games to play.
 
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use super::per_game::{ForDeal, PerGame};
@@ -78,32 +79,37 @@ pub struct GameChoice {
 }
 
 impl GameChoice {
-    pub fn selection(&self, rules: &Rules, recorded: Option<&Selection>) -> Result<Selection> {
-        let mut games = recorded.cloned().unwrap_or_else(|| {
-            // A game does not depend on how many there are, so --only may name any.
-            let up_to_only = self.only.unwrap_or(0).min(MAX_GAMES).next_multiple_of(2);
-            Selection { count: DEFAULT_GAMES.max(up_to_only), ..Selection::default() }
+    /// Returns the games to play. Where an option was not given, the value in `base` holds, such as a record's.
+    pub fn selection(&self, rules: &Rules, base: Option<&Selection>) -> Result<Selection> {
+        let given = self.per_game.of(rules.game())?;
+        // A record of another game has no settings for this game's deal.
+        let base = base.filter(|base| discriminant(&base.deal) == discriminant(&rules.default_deal()));
+        // A game does not depend on how many games there are, so --only may name any id.
+        let up_to_only = self.only.unwrap_or(0).min(MAX_GAMES).next_multiple_of(2);
+        let base = base.cloned().unwrap_or_else(|| Selection::first(DEFAULT_GAMES.max(up_to_only), rules));
+        let only = self.only.or(base.only);
+        let (deal, count_of_deal) = with_game!(rules, game: G => {
+            let mut settings = G::own_settings(&base.deal).clone();
+            // --games replaces earlier settings that decide the number of games.
+            if self.games.is_some() && game.game_count(&settings).is_some() {
+                settings = Default::default();
+            }
+            let settings = game.apply_deal_options(settings, given, only)?;
+            let count = game.game_count(&settings);
+            (G::wrap_settings(settings), count)
         });
-        games.only = self.only.or(games.only);
-        games.shard = self.shard.or(games.shard);
-        if let Some(count) = self.games {
-            games = Selection { count, all: false, secrets: None, ..games };
-        }
-        let games = with_game!(rules, game => game.select(&self.per_game.of(game)?, games))?;
-        if let Some(count) = self.games.filter(|&count| count != games.count) {
+        let count = count_of_deal.or(self.games).unwrap_or(base.count);
+        if let Some(typed) = self.games.filter(|&typed| typed != count) {
             invalid!(
-                "--games {count} cannot be used with --all or chosen secrets, which set the number; drop one"
+                "--games {typed} cannot be used with --all or chosen secrets, which set the number; drop one"
             );
         }
-        Ok(games)
+        Ok(Selection { count, deal, only, shard: self.shard.or(base.shard) })
     }
 
-    /// The file that the games are read from, if any.
+    /// Returns the file that the games are read from, if any.
     pub fn file(&self, rules: &Rules) -> Result<Option<PathBuf>> {
-        with_game!(rules, game => self.file_of(game))
-    }
-
-    fn file_of<G: Playable>(&self, game: &G) -> Result<Option<PathBuf>> {
-        Ok(G::deal_file(&self.per_game.of(game)?).map(PathBuf::from))
+        let given = self.per_game.of(rules.game())?;
+        with_game!(rules, _: G => G::deal_file(given))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::per_game::{GameIs, refuse_unsuited};
 use super::values;
-use crate::cli::{Verdict, console};
+use crate::cli::{Verdict, console, help};
 use crate::games::Rules;
 use crate::stats::{By, Demands, Gate, GateResult, Standings};
 use crate::util::error::Result;
@@ -14,10 +14,13 @@ pub struct Gates {
     /// Exit with 0 even if a bot faults
     #[arg(long)]
     allow_faults: bool,
-    /// Mastermind: exit with 1 if a bot's mean is above X
+    #[arg(help = help::only_for(|game| game.lower_is_better(), "exit with 1 if a bot's mean is above X"))]
     #[arg(long, value_name = "X", value_parser = values::mean)]
     max_mean: Option<f64>,
-    /// Tic-tac-toe: exit with 1 if the mean of a bot that you named is below X
+    #[arg(help = help::only_for(
+        |game| !game.lower_is_better(),
+        "exit with 1 if the mean of a bot that you named is below X"
+    ))]
     #[arg(long, value_name = "X", value_parser = values::mean)]
     min_mean: Option<f64>,
     /// Exit with 1 if a bot that you named lost more than N games

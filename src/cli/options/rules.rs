@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::per_game::{ForRules, PerGame};
-use crate::game::options::Configure;
+use crate::game::Parts;
 use crate::games::{GameName, Playable, Rules, with_game};
 use crate::submission::named_game;
 use crate::submission::spec::Bot;
@@ -26,8 +26,8 @@ impl ValueEnum for GameName {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
-    /// The game [default: mastermind, or the game in a bot's bot.toml]
     #[arg(long, ignore_case = true)]
+    #[arg(help = format!("The game [default: {}, or the game in a bot's bot.toml]", GameName::DEFAULT.profile().name))]
     pub game: Option<GameName>,
     #[command(flatten)]
     pub per_game: PerGame<ForRules>,
@@ -39,7 +39,8 @@ impl RuleOptions {
             Some(rules) if self.game.is_none_or(|game| game == rules.game()) => rules.clone(),
             _ => self.game.unwrap_or(GameName::DEFAULT).default_rules(),
         };
-        with_game!(&base, game => Ok(game.with_options(&self.per_game.of(game)?)?.rules()))
+        let given = self.per_game.of(base.game())?;
+        with_game!(&base, game: G => Ok(G::OPTIONS.apply(game, given)?.rules()))
     }
 
     /// The rules for a new run of these bots, whose manifests may name the game.
@@ -58,7 +59,7 @@ impl RuleOptions {
 
     /// The options that give these bots these rules, without those that are the default.
     pub fn spell(bots: &[Bot], rules: &Rules) -> Vec<String> {
-        let mut options = with_game!(rules, game => game.as_options());
+        let mut options = with_game!(rules, game: G => G::OPTIONS.as_options(game));
         let is_implied = game_of(bots).is_ok_and(|named| named.is_none_or(|named| named == rules.game()));
         if rules.game() != GameName::DEFAULT || !is_implied {
             options.insert(0, format!("--game {}", rules.name()));

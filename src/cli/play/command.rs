@@ -5,11 +5,11 @@ use crate::arena::Run;
 use crate::arena::exhibition::Exhibition;
 use crate::cli::live::{NoticePrinter, explain_fault};
 use crate::cli::options::{self, Clocks, ForPlay, PerGame, Restrictions, RuleOptions, SeedOptions};
-use crate::cli::{Verdict, console, ctrl_c};
-use crate::game::person::Dialogue;
-use crate::games::{Playable, with_game};
+use crate::cli::{Verdict, console, ctrl_c, help};
+use crate::game::options::GivenOptions;
+use crate::games::{DealSettings, Playable, Rules, with_game};
 use crate::player::Limits;
-use crate::record::Header;
+use crate::record::{Header, Selection};
 use crate::seed::Seed;
 use crate::submission::spec;
 use crate::util::error::{Error, Result};
@@ -28,8 +28,7 @@ pub struct Args {
     /// Review your moves after the game
     #[arg(long)]
     coach: bool,
-    /// Tic-tac-toe: your opponent [default: builtin:heuristic]
-    #[arg(long, value_name = "BOT")]
+    #[arg(long, value_name = "BOT", help = help::against("your opponent"))]
     against: Option<OsString>,
     #[command(flatten)]
     per_game: PerGame<ForPlay>,
@@ -45,28 +44,35 @@ pub struct Args {
 
 impl Args {
     pub(in crate::cli) fn run(self) -> Result<Verdict> {
-        with_game!(&self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?, game => self.play(game))
-    }
-
-    fn play<G: Playable>(&self, game: &G) -> Result<Verdict> {
-        let options = self.per_game.of(game)?;
-        options::refuse_against_alone(self.against.is_some(), &game.rules())?;
+        let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
+        let given = self.per_game.of(rules.game())?;
+        options::refuse_against_alone(self.against.is_some(), &rules)?;
         self.restrictions.only_for_opponent(self.against.is_some())?;
         let seed = self.seed.given()?.unwrap_or_else(Seed::random);
-        let dialogue = game.dialogue(&options, &seed)?;
-        let seat = dialogue.seat();
+        with_game!(&rules, game => self.play(game, given, seed))
+    }
 
-        let opponents = spec::opponents(&G::PROFILE, self.against.as_ref(), PERSON)?;
-        let names = opponents.iter().map(|bot| bot.name.clone()).collect();
-        let limits = self.restrictions.limits(self.clocks.limits(Limits::default()))?;
-        let header = Header { limits, ..Header::new(seed.clone(), game.rules(), dialogue.games(), names) };
-        let run = Run {
+    /// Describes the run of the person's opponents.
+    fn describe(&self, rules: Rules, deal: DealSettings, seed: Seed) -> Result<Run> {
+        let opponents = spec::opponents(&rules.profile(), self.against.as_ref(), PERSON)?;
+        let games = Selection { deal, ..Selection::first(1, &rules) };
+        let header = Header {
+            limits: self.restrictions.limits(self.clocks.limits(Limits::default()))?,
+            ..Header::new(seed, rules, games).with_bots([], &opponents)
+        };
+        Ok(Run {
             build_time: self.clocks.build_time(),
             readable: self.restrictions.readable()?,
             inputs: self.seed.seed_file.iter().cloned().collect(),
             cancel: interrupt::cancel(),
             ..Run::new(header, opponents)
-        };
+        })
+    }
+
+    fn play<G: Playable>(&self, game: &G, given: &GivenOptions, seed: Seed) -> Result<Verdict> {
+        let dialogue = G::WORDS.dialogue(game, given, &seed)?;
+        let seat = dialogue.seat();
+        let run = self.describe(game.rules(), G::wrap_settings(dialogue.deal_settings()), seed)?;
         let tidying = ctrl_c::allow_tidying()?;
         let exhibition = Exhibition::build(game, &run, NoticePrinter::shared(false))?;
         drop(tidying);
@@ -77,7 +83,7 @@ impl Args {
                 for (fault, problem) in played.game.faults.iter().zip(&played.problems) {
                     explain_fault(played.game.id, fault, &problem.details());
                 }
-                let ending = person.dialogue.ending(game.outcome(played.game.scores[seat]));
+                let ending = person.dialogue.ending(game.profile().scoring.outcome(played.game.scores[seat]));
                 (ending, Verdict::passed_if(played.game.faults.is_empty()))
             }
             Err(Error::PlayerLeft) => (person.dialogue.farewell(), Verdict::Passed),

@@ -10,10 +10,10 @@ const MAX_LINE: u64 = 64 << 10;
 
 /// Asks until `read` accepts a line. Where stdin is no terminal, stdout shows one prompt and the move that was
 /// accepted, as if it had been typed right at once.
-pub fn ask<T: Copy>(
+pub fn ask<T>(
     prompt: &str,
     read: impl Fn(&str) -> Result<T, String>,
-    echo: impl Fn(T) -> String,
+    echo: impl Fn(&T) -> String,
 ) -> Result<T> {
     let is_typed = io::stdin().is_terminal();
     console::print(|out| write!(out, "{prompt}"))?;
@@ -24,7 +24,7 @@ pub fn ask<T: Copy>(
         };
         match read(line.trim()) {
             Ok(choice) if is_typed => return Ok(choice),
-            Ok(choice) => return console::print(|out| writeln!(out, "{}", echo(choice))).map(|()| choice),
+            Ok(choice) => return console::print(|out| writeln!(out, "{}", echo(&choice))).map(|()| choice),
             Err(problem) => console::say(format!("  {}. Try again.", printable(&problem))),
         }
         if is_typed {

@@ -1,6 +1,6 @@
 use super::keyboard;
 use crate::cli::console;
-use crate::game::Game;
+use crate::game::deal::Deal;
 use crate::game::person::Dialogue;
 use crate::player::{Answer, Player};
 use crate::protocol::Turn;
@@ -8,13 +8,13 @@ use crate::protocol::wire::Ending;
 use crate::util::error::Result;
 
 /// The player at the keyboard. The game's dialogue has all the words.
-pub struct Person<'a, D> {
-    pub dialogue: D,
+pub struct Person<'a, G: Deal> {
+    pub dialogue: Box<dyn Dialogue<G>>,
     pub opponents: &'a [String],
     pub has_started: bool,
 }
 
-impl<G: Game, D: Dialogue<G>> Player<G> for Person<'_, D> {
+impl<G: Deal> Player<G> for Person<'_, G> {
     fn start(&mut self) -> Result<Answer<()>> {
         self.has_started = true;
         console::say(self.dialogue.help());
@@ -34,7 +34,7 @@ impl<G: Game, D: Dialogue<G>> Player<G> for Person<'_, D> {
             |text| dialogue.read_move(text),
             |choice| dialogue.echo(choice),
         )?;
-        if let Some(remark) = dialogue.aside(choice) {
+        if let Some(remark) = dialogue.aside(&choice) {
             console::say(remark);
         }
         Ok(Ok(choice))

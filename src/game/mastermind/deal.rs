@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::{Args, Command};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::{Code, Rules};
-use crate::game::deal::{Deal, Dealer, Wanted};
-use crate::game::selection::Selection;
+use crate::game::deal::{Deal, DealFacts, Dealer, Wanted};
+use crate::game::options::GivenOptions;
 use crate::seed::Seed;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::files::read_text;
@@ -18,8 +22,20 @@ const MAX_SECRETS_FILE: u64 = 64 << 20;
 /// With more chosen secrets than this, a command names only the one that matters.
 const MAX_SPELLED_SECRETS: usize = 20;
 
+/// Which secrets a run plays. By default the seed draws them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether the secrets are every code once, shuffled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all: bool,
+    /// Secrets that the user chose, by id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secrets: Option<Arc<[Code]>>,
+}
+
 /// The options that choose secrets other than the seed's.
-#[derive(Default, clap::Args)]
+#[derive(Default, Args)]
 #[group(skip)]
 pub struct DealOptions {
     /// Mastermind: play every code once, so that the deal leaves nothing to luck
@@ -34,20 +50,24 @@ pub struct DealOptions {
 }
 
 impl Deal for Rules {
-    type DealOptions = DealOptions;
+    type Settings = Settings;
 
-    fn select(&self, options: &DealOptions, games: Selection) -> Result<Selection> {
+    fn add_deal_options(command: Command) -> Command {
+        DealOptions::augment_args(command)
+    }
+
+    fn apply_deal_options(&self, settings: Settings, given: &GivenOptions, only: Option<u32>) -> Result<Settings> {
+        let options: DealOptions = given.read()?;
         if options.all {
-            let count = self.code_count().try_into().unwrap_or(u32::MAX);
-            return Ok(Selection { count, all: true, secrets: None, ..games });
+            return Ok(Settings { all: true, secrets: None });
         }
         let secrets = match &options.secrets {
             Some(path) => read_secrets(self, path)?,
-            None if options.secret.is_empty() => return Ok(games),
+            None if options.secret.is_empty() => return Ok(settings),
             None => options.secret.iter().map(|text| typed_secret(self, text)).collect::<Result<_>>()?,
         };
         // One secret with --only is that game's secret. Its id matters, since the turns' seeds follow from it.
-        let secrets = match (&secrets[..], games.only) {
+        let secrets = match (&secrets[..], only) {
             (&[secret], Some(id))
                 if options.secrets.is_none() && (1..=MAX_SECRETS).contains(&(id as usize)) =>
             {
@@ -55,25 +75,36 @@ impl Deal for Rules {
             }
             _ => secrets,
         };
-        Ok(Selection { count: secrets.len() as u32, all: false, secrets: Some(secrets), ..games })
+        Ok(Settings { all: false, secrets: Some(secrets) })
     }
 
-    fn deal_file(options: &DealOptions) -> Option<&Path> {
-        options.secrets.as_deref()
+    fn deal_file(given: &GivenOptions) -> Result<Option<PathBuf>> {
+        Ok(given.read::<DealOptions>()?.secrets)
     }
 
-    fn options_to_deal_again(games: &Selection, wanted: Wanted, file: Option<&Path>) -> Vec<String> {
+    fn game_count(&self, settings: &Settings) -> Option<u32> {
+        match &settings.secrets {
+            Some(secrets) => Some(secrets.len() as u32),
+            None => settings.all.then(|| self.code_count().try_into().unwrap_or(u32::MAX)),
+        }
+    }
+
+    fn facts(settings: &Settings) -> DealFacts {
+        DealFacts { has_every_setup: settings.all, is_chosen: settings.secrets.is_some(), dealt_moves: None }
+    }
+
+    fn options_to_deal_again(settings: &Settings, wanted: Wanted, file: Option<&Path>) -> Vec<String> {
         let spelled = |secrets: &[Code]| secrets.iter().map(|secret| format!("--secret {secret}")).collect();
         // A pipe cannot be read again.
         let file = file.filter(|path| path.is_file() && !path.starts_with("/dev"));
-        let mut options = match (&games.secrets, file, wanted) {
+        let mut options = match (&settings.secrets, file, wanted) {
             (Some(_), Some(path), _) => vec![shell_option("--secrets", &path.to_string_lossy())],
             (Some(secrets), _, Wanted::UpTo(id)) => spelled(&secrets[..id as usize]),
             (Some(secrets), _, Wanted::Only(id)) if secrets.len() > MAX_SPELLED_SECRETS => {
                 spelled(&[secrets[id as usize - 1]])
             }
             (Some(secrets), ..) => spelled(secrets),
-            (None, ..) if games.all => vec!["--all".into()],
+            (None, ..) if settings.all => vec!["--all".into()],
             (None, ..) => Vec::new(),
         };
         // Each of those options sets the number of games itself.
@@ -83,21 +114,21 @@ impl Deal for Rules {
         options
     }
 
-    fn check_selection(&self, games: &Selection) -> Result<(), String> {
-        if games.all && self.code_count() > MAX_ALL {
+    fn check_settings(&self, settings: &Settings, count: u32) -> Result<(), String> {
+        if settings.all && self.code_count() > MAX_ALL {
             let limit = thousands(MAX_ALL as u64);
             let codes = self.code_count_in_words();
             return Err(format!(
                 "--all plays at most {limit} codes, and these rules have {codes}; use --games N"
             ));
         }
-        let is_consistent = match &games.secrets {
+        let is_consistent = match &settings.secrets {
             Some(secrets) => {
-                !games.all
-                    && secrets.len() == games.count as usize
+                !settings.all
+                    && secrets.len() == count as usize
                     && secrets.iter().all(|secret| self.allows(secret))
             }
-            None => !games.all || self.code_count() == games.count.into(),
+            None => !settings.all || self.code_count() == count.into(),
         };
         if is_consistent {
             Ok(())
@@ -106,13 +137,13 @@ impl Deal for Rules {
         }
     }
 
-    fn dealer(&self, seed: &Seed, games: &Selection) -> Dealer<Self> {
+    fn dealer(&self, seed: &Seed, settings: &Settings) -> Dealer<Self> {
         let rules = self.clone();
-        if let Some(secrets) = games.secrets.clone() {
+        if let Some(secrets) = settings.secrets.clone() {
             return Box::new(move |id| secrets[id as usize - 1]);
         }
-        if games.all {
-            let mut order: Vec<u32> = (0..games.count).collect();
+        if settings.all {
+            let mut order: Vec<u32> = (0..self.code_count() as u32).collect();
             let mut stream = seed.stream("order", 0);
             for last in (1..order.len()).rev() {
                 order.swap(last, stream.index(last + 1));

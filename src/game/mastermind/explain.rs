@@ -5,22 +5,27 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::json;
 
-use super::options::RuleOptions;
 use super::strategy::coach::{Review, clash, review};
 use super::strategy::run_review::Habits;
 use super::strategy::{luck, optimal};
-use super::{Clue, Feedback, MAX_TURNS, Rules, Transcript, commentary};
+use super::{Clue, Feedback, MAX_TURNS, Rules, Settings, Transcript, commentary};
 use crate::game::RuleError;
-use crate::game::coach::{Coach, Commentary, Optimum, Remarks, Reviewer};
+use crate::game::coach::{Coach, Commentary, Explanation, Optimum, Remarks, Reviewer};
 use crate::game::luck::{Decision, LuckMeter};
-use crate::game::options::Configure;
-use crate::game::selection::Selection;
+use crate::game::options::GivenOptions;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text::{excerpt, few};
 
-impl Coach for Rules {
-    fn explain(options: RuleOptions, position: &[String]) -> Result<impl fmt::Display + Serialize> {
-        let rules = Self::default().with_options(&options)?;
+/// Analyses positions, games and whole runs.
+pub struct MastermindCoach;
+
+impl Coach<Rules> for MastermindCoach {
+    fn position_help(&self) -> Option<&'static str> {
+        Some("GUESS=EXACT,MISPLACED for each turn")
+    }
+
+    fn explain(&self, given: &GivenOptions, position: &[String]) -> Result<Explanation> {
+        let rules = Rules::default().with_options(&given.read()?)?;
         let history = read_history(&rules, position)?;
         let clashing = clash(&rules, &history);
         if !clashing.is_empty() {
@@ -32,31 +37,32 @@ impl Coach for Rules {
             );
         }
         let is_open = !history.iter().any(Clue::is_win);
-        Ok(Analysis { review: review(&rules, &history, is_open), rules })
+        Ok(Explanation::of(&Analysis { review: review(&rules, &history, is_open), rules }))
     }
 
-    fn comment(&self, transcript: &Transcript, _names: &[String], _games: &Selection) -> Commentary {
-        let review = review(self, &transcript.history, false);
+    fn comment(&self, rules: &Rules, _deal: &Settings, transcript: &Transcript, _names: &[String]) -> Commentary {
+        let review = review(rules, &transcript.history, false);
         Commentary {
             text: format!("The secret is {}.\n\n{}", transcript.secret, commentary::turns(&review)),
             json: json!(review.turns),
         }
     }
 
-    fn optimum(&self) -> Option<Optimum> {
-        optimal::best_known(self)
+    fn optimum(&self, rules: &Rules) -> Option<Optimum> {
+        optimal::best_known(rules)
     }
 
-    fn reviewer(&self, _games: &Selection) -> Option<Box<dyn Reviewer<Transcript>>> {
-        Some(Box::new(Habits::new(self)))
+    fn reviewer(&self, rules: &Rules, _deal: &Settings) -> Option<Box<dyn Reviewer<Transcript>>> {
+        Some(Box::new(Habits::new(rules)))
     }
 
-    fn luck_meter(&self, games: &Selection) -> Option<LuckMeter<Transcript>> {
-        luck::meter(self, games)
+    fn luck_meter(&self, rules: &Rules, deal: &Settings, count: u32) -> Option<LuckMeter<Transcript>> {
+        // Luck is measured against a fair draw, which chosen secrets are not.
+        if deal.secrets.is_some() { None } else { luck::meter(rules, count) }
     }
 
-    fn decisions(transcript: &Transcript) -> Vec<Decision> {
-        luck::decisions(&transcript.history)
+    fn decisions(&self, transcript: &Transcript) -> Option<Vec<Decision>> {
+        Some(luck::decisions(&transcript.history))
     }
 }
 

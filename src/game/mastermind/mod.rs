@@ -5,6 +5,7 @@ mod commentary;
 mod deal;
 mod explain;
 mod options;
+mod parts;
 mod person;
 mod play;
 mod probes;
@@ -19,6 +20,7 @@ mod wire;
 
 pub(crate) use code::MAX_PEGS;
 pub use code::{Code, Feedback};
+pub use deal::Settings;
 pub(crate) use play::State;
 pub use play::{Clue, Guess, Transcript, View};
 pub use rules::Rules;

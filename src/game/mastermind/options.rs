@@ -1,9 +1,13 @@
+//! The command-line options that change the rules.
+
+use clap::{Args, Command};
+
 use super::{PALETTE, Rules};
-use crate::game::options::Configure;
+use crate::game::options::{Configure, GivenOptions};
 use crate::util::error::{Error, Result};
 
 /// The options that change Mastermind's rules.
-#[derive(clap::Args)]
+#[derive(Default, Args)]
 #[group(skip)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
@@ -24,10 +28,9 @@ pub struct RuleOptions {
     max_turns: Option<u32>,
 }
 
-impl Configure for Rules {
-    type RuleOptions = RuleOptions;
-
-    fn with_options(&self, options: &RuleOptions) -> Result<Self> {
+impl Rules {
+    /// Returns these rules, changed as the options say.
+    pub(super) fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let colors = match options.colors {
             Some(count) if (2..=PALETTE.len()).contains(&count) => &PALETTE[..count],
             Some(count) => {
@@ -45,23 +48,36 @@ impl Configure for Rules {
                 .blaming(rule.options)
         })
     }
+}
 
-    fn as_options(&self) -> Vec<String> {
-        let usual = Self::default();
+/// Puts [`RuleOptions`] on the commands, and reads them back.
+pub struct MastermindOptions;
+
+impl Configure<Rules> for MastermindOptions {
+    fn add_options(&self, command: Command) -> Command {
+        RuleOptions::augment_args(command)
+    }
+
+    fn apply(&self, rules: &Rules, given: &GivenOptions) -> Result<Rules> {
+        rules.with_options(&given.read()?)
+    }
+
+    fn as_options(&self, rules: &Rules) -> Vec<String> {
+        let usual = Rules::default();
         let mut options = Vec::new();
-        if self.pegs() != usual.pegs() {
-            options.push(format!("--pegs {}", self.pegs()));
+        if rules.pegs() != usual.pegs() {
+            options.push(format!("--pegs {}", rules.pegs()));
         }
-        if !PALETTE.starts_with(self.colors()) {
-            options.push(format!("--symbols {}", self.colors()));
-        } else if self.colors() != usual.colors() {
-            options.push(format!("--colors {}", self.colors().len()));
+        if !PALETTE.starts_with(rules.colors()) {
+            options.push(format!("--symbols {}", rules.colors()));
+        } else if rules.colors() != usual.colors() {
+            options.push(format!("--colors {}", rules.colors().len()));
         }
-        if !self.repeats() {
+        if !rules.repeats() {
             options.push("--no-repeats".into());
         }
-        if self.max_turns() != usual.max_turns() {
-            options.push(format!("--max-turns {}", self.max_turns()));
+        if rules.max_turns() != usual.max_turns() {
+            options.push(format!("--max-turns {}", rules.max_turns()));
         }
         options
     }

@@ -1,11 +1,13 @@
 //! Mastermind at the keyboard.
 
-use super::deal::typed_secret;
+use clap::{Args, Command};
+
+use super::deal::{Settings, typed_secret};
 use super::strategy::coach::review;
 use super::{Clue, Code, Guess, PALETTE, Rules, View, commentary, script};
 use crate::game::Outcome;
+use crate::game::options::GivenOptions;
 use crate::game::person::{Converse, Dialogue};
-use crate::game::selection::Selection;
 use crate::seed::Seed;
 use crate::util::error::Result;
 use crate::util::text::{count, excerpt, join};
@@ -17,7 +19,7 @@ const COLOR_NAMES: [&str; PALETTE.len()] = [
 ];
 
 /// The options of `keeper play` that are Mastermind's own.
-#[derive(clap::Args)]
+#[derive(Default, Args)]
 #[group(skip)]
 pub struct PlayOptions {
     /// Mastermind: fix the secret
@@ -25,38 +27,40 @@ pub struct PlayOptions {
     secret: Option<String>,
 }
 
-impl Converse for Rules {
-    type PlayOptions = PlayOptions;
+/// Starts a game with a person.
+pub struct MastermindWords;
 
-    fn dialogue(&self, options: &PlayOptions, seed: &Seed) -> Result<impl Dialogue<Self>> {
+impl Converse<Rules> for MastermindWords {
+    fn add_options(&self, command: Command) -> Command {
+        PlayOptions::augment_args(command)
+    }
+
+    fn dialogue(&self, rules: &Rules, given: &GivenOptions, seed: &Seed) -> Result<Box<dyn Dialogue<Rules>>> {
+        let options: PlayOptions = given.read()?;
         let secret = match &options.secret {
-            Some(text) => typed_secret(self, text)?,
-            None => self.secret(seed, 1),
+            Some(text) => typed_secret(rules, text)?,
+            None => rules.secret(seed, 1),
         };
-        Ok(Guessing { rules: self, secret, history: Vec::new() })
+        Ok(Box::new(Guessing { rules: rules.clone(), secret, history: Vec::new() }))
     }
 }
 
-struct Guessing<'a> {
-    rules: &'a Rules,
+struct Guessing {
+    rules: Rules,
     secret: Code,
     history: Vec<Clue>,
 }
 
-impl Guessing<'_> {
+impl Guessing {
     fn last_feedback(&self) -> String {
         let Some(Clue { exact, misplaced, .. }) = self.history.last() else { return String::new() };
         script::feedback(exact, misplaced)
     }
 }
 
-impl Dialogue<Rules> for Guessing<'_> {
-    fn seat(&self) -> usize {
-        0
-    }
-
-    fn games(&self) -> Selection {
-        Selection { count: 1, secrets: Some([self.secret].into()), ..Selection::default() }
+impl Dialogue<Rules> for Guessing {
+    fn deal_settings(&self) -> Settings {
+        Settings { all: false, secrets: Some([self.secret].into()) }
     }
 
     fn help(&self) -> String {
@@ -77,7 +81,7 @@ impl Dialogue<Rules> for Guessing<'_> {
     }
 
     fn welcome(&self, _opponents: &[String]) -> String {
-        script::welcome(self.rules)
+        script::welcome(&self.rules)
     }
 
     fn see(&mut self, view: &View) {
@@ -89,7 +93,7 @@ impl Dialogue<Rules> for Guessing<'_> {
     }
 
     fn prompt(&self) -> String {
-        script::prompt(self.rules)
+        script::prompt(&self.rules)
     }
 
     fn read_move(&self, text: &str) -> Result<Guess, String> {
@@ -99,11 +103,11 @@ impl Dialogue<Rules> for Guessing<'_> {
         }
     }
 
-    fn echo(&self, Guess { guess }: Guess) -> String {
+    fn echo(&self, Guess { guess }: &Guess) -> String {
         guess.to_string()
     }
 
-    fn aside(&self, Guess { guess }: Guess) -> Option<String> {
+    fn aside(&self, &Guess { guess }: &Guess) -> Option<String> {
         let before = self.history.iter().filter(|clue| clue.guess == guess).count() as u64;
         if before == 0 {
             return None;
@@ -127,6 +131,6 @@ impl Dialogue<Rules> for Guessing<'_> {
         if self.history.is_empty() {
             return None;
         }
-        Some(commentary::turns(&review(self.rules, &self.history, false)))
+        Some(commentary::turns(&review(&self.rules, &self.history, false)))
     }
 }

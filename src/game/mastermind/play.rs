@@ -1,13 +1,13 @@
 //! One game, from the first guess to the score.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Code, Feedback, Rules};
-use crate::game::{Due, Game, Illegal, Outcome, Profile, Score, Scoring, Seating};
+use crate::game::{Due, Game, Illegal, MoveError, Profile, Score, Scoring, Seating};
+use crate::util::error::Result;
 use crate::util::problem::Problem;
 use crate::util::text::{count, excerpt};
 
@@ -113,15 +113,16 @@ impl Game for Rules {
     type Move = Guess;
     type Transcript = Transcript;
 
-    const PROFILE: Profile = Profile {
+    #[inline]
+    fn profile(&self) -> Profile<'_> { Profile {
         name: "mastermind",
         aliases: &[],
         title: "Mastermind",
         in_sentence: "Mastermind",
         seating: Seating::Solo,
-        scoring: Scoring::Tries { title: "Guesses" },
+        scoring: Scoring::Tries { title: "Guesses", limit: self.max_turns() },
         has_secrets: true,
-    };
+    }}
 
     fn describe(&self) -> String {
         let pegs = count(self.pegs() as u64, "peg");
@@ -131,8 +132,8 @@ impl Game for Rules {
         format!("{pegs}, {} colors ({colors}){repeats}, {turns}", colors.len())
     }
 
-    fn start(&self, secret: Code) -> State {
-        State { secret, view: View { history: Vec::with_capacity(10) } }
+    fn start(&self, secret: Code) -> Result<State> {
+        Ok(State { secret, view: View { history: Vec::with_capacity(10) } })
     }
 
     fn due(&self, state: &State) -> Option<Due> {
@@ -148,7 +149,7 @@ impl Game for Rules {
         view.history.iter().try_for_each(|clue| self.legal_guess(clue.guess.as_str()).map(drop))
     }
 
-    fn play(&self, state: &mut State, Guess { guess }: Guess) -> Result<(), Illegal> {
+    fn play(&self, state: &mut State, Guess { guess }: Guess) -> Result<(), MoveError> {
         if !self.allows(&guess) {
             self.legal_guess(guess.as_str()).map_err(|message| self.illegal(message, guess.as_str()))?;
         }
@@ -156,17 +157,9 @@ impl Game for Rules {
         Ok(())
     }
 
-    fn score(&self, state: &State, _seat: usize, faulted: &[usize]) -> Score {
-        let won = state.is_won() && faulted.is_empty();
-        if won { Score::whole(state.view.history.len() as u64) } else { *self.score_range().end() }
-    }
-
-    fn outcome(&self, score: Score) -> Outcome {
-        if score < *self.score_range().end() { Outcome::Win } else { Outcome::Loss }
-    }
-
-    fn score_range(&self) -> RangeInclusive<Score> {
-        Score::whole(1)..=Score::whole(u64::from(self.max_turns()) + 1)
+    fn score(&self, state: &State, _seat: usize) -> Score {
+        let guesses = Score::whole(state.view.history.len() as u64);
+        if state.is_won() { guesses } else { self.profile().scoring.worst() }
     }
 
     fn transcript(state: State) -> Transcript {
@@ -180,6 +173,6 @@ impl Game for Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", Self::PROFILE.title, self.describe())
+        write!(f, "{}: {}", self.profile().title, self.describe())
     }
 }

@@ -1,21 +1,27 @@
+//! How a recorded game looks to people.
+
 use serde_json::{Value, json};
 
 use super::{Rules, Transcript};
-use crate::game::show::{Show, ShownSetup};
+use crate::game::show::{Painter, Show, ShownSetup};
 
-impl Show for Rules {
-    const PAINTER: &str = include_str!("painter.js");
-    const STYLE: &str = include_str!("painter.css");
+/// Shows a recorded game in words, and in the HTML viewer.
+pub struct MastermindShow;
 
-    fn setup(transcript: &Transcript) -> Option<ShownSetup> {
+impl Show<Rules> for MastermindShow {
+    fn painter(&self) -> Painter {
+        Painter { script: include_str!("painter.js"), style: include_str!("painter.css") }
+    }
+
+    fn setup(&self, transcript: &Transcript) -> Option<ShownSetup> {
         Some(ShownSetup { title: "Secret", text: transcript.secret.to_string() })
     }
 
-    fn moves_in_words(transcript: &Transcript) -> Vec<String> {
+    fn moves_in_words(&self, transcript: &Transcript) -> Vec<String> {
         transcript.history.iter().map(|clue| format!("{} {}", clue.guess, clue.feedback())).collect()
     }
 
-    fn painted_moves(transcript: &Transcript) -> Vec<Value> {
+    fn painted_moves(&self, transcript: &Transcript) -> Vec<Value> {
         transcript.history.iter().map(|clue| json!([clue.guess, clue.exact, clue.misplaced])).collect()
     }
 }

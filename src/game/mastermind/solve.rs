@@ -12,8 +12,6 @@ use super::strategy::solver::{self, Options};
 pub use super::strategy::solver::{Progress, Unsolved};
 pub use super::strategy::tree::StrategyFile;
 use super::{Code, Rules};
-use crate::game::Game;
-use crate::game::options::Configure;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::grid::Grid;
@@ -28,7 +26,7 @@ pub struct SolveOptions {
     /// Try only the N most promising guesses in each position: far quicker, but no proof
     #[arg(long, value_name = "N", value_parser = breadth)]
     breadth: Option<usize>,
-    #[arg(long, hide = true, value_parser = [Rules::PROFILE.name])]
+    #[arg(long, hide = true, value_parser = ["mastermind"])]
     game: Option<String>,
     #[command(flatten)]
     rules: RuleOptions,

@@ -1,8 +1,13 @@
+//! The example bot that `keeper new` writes for each language.
+
 use super::Rules;
 use crate::game::starters::{Example, StarterLanguage, Starters, example};
 
-impl Starters for Rules {
-    fn starter(language: StarterLanguage) -> Option<Example> {
+/// Hands out the bots in `bots/mastermind`.
+pub struct MastermindStarters;
+
+impl Starters<Rules> for MastermindStarters {
+    fn starter(&self, language: StarterLanguage) -> Option<Example> {
         Some(match language {
             StarterLanguage::Python => example!("mastermind", "first_fit.py"),
             StarterLanguage::Java => example!("mastermind", "Eliminator.java"),

@@ -1,3 +1,7 @@
+//! The game's part of the protocol's lines, written and read by hand for speed.
+
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Code, Guess, Rules, State, View};
@@ -5,8 +9,23 @@ use crate::game::Illegal;
 use crate::game::wire::{Wire, write_number};
 use crate::util::text::excerpt;
 
+/// What the guesser is told when a game is over.
+#[derive(Serialize, JsonSchema)]
+pub struct Reveal {
+    /// In Mastermind, the secret.
+    secret: Code,
+}
+
 impl Wire for Rules {
-    const MOVE_KEYS: &[&str] = &["guess"];
+    type Reveal = Reveal;
+
+    fn move_keys(&self) -> &[impl AsRef<str>] {
+        &["guess"]
+    }
+
+    fn reveal(state: &State) -> Reveal {
+        Reveal { secret: state.secret }
+    }
 
     fn write_view(view: &View, line: &mut Vec<u8>) {
         line.extend_from_slice(br#","history":["#);
@@ -21,7 +40,7 @@ impl Wire for Rules {
         line.push(b']');
     }
 
-    fn write_final(state: &State, line: &mut Vec<u8>) {
+    fn write_reveal(state: &State, line: &mut Vec<u8>) {
         line.extend_from_slice(br#","secret":""#);
         state.secret.append_to(line);
         line.push(b'"');

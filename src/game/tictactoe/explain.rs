@@ -10,41 +10,43 @@ use super::run_review::Habits;
 use super::strategy::coach::review;
 use super::strategy::heuristic::Heuristic;
 use super::strategy::perfect::Perfect;
-use super::{Board, Cell, Mark, Rules, Transcript, commentary};
-use crate::game::coach::{Coach, Commentary, Optimum, Reviewer};
-use crate::game::options::Configure;
-use crate::game::selection::Selection;
+use super::{Board, Cell, Mark, Rules, Settings, Transcript, commentary};
+use crate::game::coach::{Coach, Commentary, Explanation, Reviewer};
+use crate::game::options::GivenOptions;
 use crate::game::{Outcome, RuleError};
 use crate::util::error::{Error, Result};
 use crate::util::text::printable;
 
-impl Coach for Rules {
-    fn explain(mut options: RuleOptions, position: &[String]) -> Result<impl fmt::Display + Serialize> {
+/// Analyses positions, games and whole runs.
+pub struct TicTacToeCoach;
+
+impl Coach<Rules> for TicTacToeCoach {
+    fn position_help(&self) -> Option<&'static str> {
+        Some("the rows, with / between them")
+    }
+
+    fn explain(&self, given: &GivenOptions, position: &[String]) -> Result<Explanation> {
         let refuse = |rule: RuleError| Error::Invalid(format!("this board is impossible: {rule}"));
         let typed: Option<Board> = match position {
             [] => None,
             rows => Some(rows.join(" ").parse().map_err(refuse)?),
         };
+        let mut options: RuleOptions = given.read()?;
         options.size = options.size.or(typed.as_ref().map(Board::size));
-        let rules = Self::default().with_options(&options)?;
+        let rules = Rules::default().with_options(&options)?;
         let board = typed.unwrap_or_else(|| rules.empty_board());
         rules.check(&board).map_err(refuse)?;
-        Ok(Analysis::of(&rules, board))
+        Ok(Explanation::of(&Analysis::of(&rules, board)))
     }
 
-    fn comment(&self, transcript: &Transcript, names: &[String], games: &Selection) -> Commentary {
-        let remarks = review(self, games.opening.unwrap_or(0), transcript.cells());
+    fn comment(&self, rules: &Rules, deal: &Settings, transcript: &Transcript, names: &[String]) -> Commentary {
+        let remarks = review(rules, deal.opening.unwrap_or(0), transcript.cells());
         let sides = format!("X is {}, and O is {}.", printable(&names[0]), printable(&names[1]));
-        Commentary { text: format!("{sides}\n\n{}", commentary::game(self, &remarks)), json: json!(remarks) }
+        Commentary { text: format!("{sides}\n\n{}", commentary::game(rules, &remarks)), json: json!(remarks) }
     }
 
-    /// A score depends on the opponent, so there is no one best total.
-    fn optimum(&self) -> Option<Optimum> {
-        None
-    }
-
-    fn reviewer(&self, games: &Selection) -> Option<Box<dyn Reviewer<Transcript>>> {
-        Some(Box::new(Habits::new(self, games.opening.unwrap_or(0))))
+    fn reviewer(&self, rules: &Rules, deal: &Settings) -> Option<Box<dyn Reviewer<Transcript>>> {
+        Some(Box::new(Habits::new(rules, deal.opening.unwrap_or(0))))
     }
 }
 

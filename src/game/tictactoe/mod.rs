@@ -5,6 +5,7 @@ mod commentary;
 mod deal;
 mod explain;
 mod options;
+mod parts;
 mod person;
 mod play;
 mod probes;
@@ -16,6 +17,7 @@ mod strategy;
 mod wire;
 
 pub use board::{Board, Cell, Mark};
+pub use deal::Settings;
 pub(crate) use play::State;
 pub use play::{Transcript, View};
 pub use rules::Rules;

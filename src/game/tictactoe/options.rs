@@ -1,9 +1,13 @@
+//! The command-line options that change the rules.
+
+use clap::{Args, Command};
+
 use super::Rules;
-use crate::game::options::Configure;
+use crate::game::options::{Configure, GivenOptions};
 use crate::util::error::{Error, Result};
 
 /// The options that change tic-tac-toe's rules.
-#[derive(clap::Args)]
+#[derive(Default, Args)]
 #[group(skip)]
 pub struct RuleOptions {
     /// Tic-tac-toe: rows and columns, 3 to 15 [default: 4]
@@ -14,23 +18,35 @@ pub struct RuleOptions {
     line: Option<usize>,
 }
 
-impl Configure for Rules {
-    type RuleOptions = RuleOptions;
-
-    fn with_options(&self, options: &RuleOptions) -> Result<Self> {
+impl Rules {
+    /// Returns these rules, changed as the options say.
+    pub(super) fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let size = options.size.unwrap_or(self.size());
         let line = options.line.unwrap_or(if size == self.size() { self.line() } else { size });
         Self::new(size, line)
             .map_err(|rule| Error::Invalid(format!("{rule} (see --size and --line)")).blaming(rule.options))
     }
+}
 
-    fn as_options(&self) -> Vec<String> {
+/// Puts [`RuleOptions`] on the commands, and reads them back.
+pub struct TicTacToeOptions;
+
+impl Configure<Rules> for TicTacToeOptions {
+    fn add_options(&self, command: Command) -> Command {
+        RuleOptions::augment_args(command)
+    }
+
+    fn apply(&self, rules: &Rules, given: &GivenOptions) -> Result<Rules> {
+        rules.with_options(&given.read()?)
+    }
+
+    fn as_options(&self, rules: &Rules) -> Vec<String> {
         let mut options = Vec::new();
-        if self.size() != Self::default().size() {
-            options.push(format!("--size {}", self.size()));
+        if rules.size() != Rules::default().size() {
+            options.push(format!("--size {}", rules.size()));
         }
-        if self.line() != self.size() {
-            options.push(format!("--line {}", self.line()));
+        if rules.line() != rules.size() {
+            options.push(format!("--line {}", rules.line()));
         }
         options
     }

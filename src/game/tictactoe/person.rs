@@ -1,16 +1,17 @@
 //! Tic-tac-toe at the keyboard.
 
+use clap::{Args, Command};
+
 use super::strategy::coach::review;
 use super::{Board, Cell, Mark, Rules, View, commentary};
-use crate::game::Outcome;
+use crate::game::options::GivenOptions;
 use crate::game::person::{Converse, Dialogue};
-use crate::game::selection::Selection;
 use crate::seed::Seed;
 use crate::util::error::Result;
 use crate::util::text::{excerpt, printable};
 
 /// The options of `keeper play` that are tic-tac-toe's own.
-#[derive(clap::Args)]
+#[derive(Default, Args)]
 #[group(skip)]
 pub struct PlayOptions {
     /// Tic-tac-toe: your side, X or O; X moves first [default: X]
@@ -26,31 +27,32 @@ fn side(text: &str) -> Result<Mark, &'static str> {
     }
 }
 
-impl Converse for Rules {
-    type PlayOptions = PlayOptions;
+/// Starts a game with a person.
+pub struct TicTacToeWords;
 
-    fn dialogue(&self, options: &PlayOptions, _seed: &Seed) -> Result<impl Dialogue<Self>> {
+impl Converse<Rules> for TicTacToeWords {
+    fn add_options(&self, command: Command) -> Command {
+        PlayOptions::augment_args(command)
+    }
+
+    fn dialogue(&self, rules: &Rules, given: &GivenOptions, _seed: &Seed) -> Result<Box<dyn Dialogue<Rules>>> {
+        let options: PlayOptions = given.read()?;
         let side = options.side.unwrap_or(Mark::X);
-        Ok(Marking { rules: self, side, board: self.empty_board(), moves: Vec::new() })
+        Ok(Box::new(Marking { rules: rules.clone(), side, board: rules.empty_board(), moves: Vec::new() }))
     }
 }
 
-struct Marking<'a> {
-    rules: &'a Rules,
+struct Marking {
+    rules: Rules,
     side: Mark,
     board: Board,
     /// Both sides' moves, as far as the person has seen them.
     moves: Vec<Cell>,
 }
 
-impl Dialogue<Rules> for Marking<'_> {
+impl Dialogue<Rules> for Marking {
     fn seat(&self) -> usize {
         self.side.seat()
-    }
-
-    /// With no opening.
-    fn games(&self) -> Selection {
-        Selection::default()
     }
 
     fn help(&self) -> String {
@@ -102,31 +104,14 @@ impl Dialogue<Rules> for Marking<'_> {
         self.board.after(cell).map(|_| cell).map_err(|rule| format!("You cannot play {cell}: {rule}"))
     }
 
-    fn echo(&self, cell: Cell) -> String {
+    fn echo(&self, cell: &Cell) -> String {
         cell.to_string()
-    }
-
-    fn aside(&self, _cell: Cell) -> Option<String> {
-        None
-    }
-
-    fn ending(&self, outcome: Outcome) -> String {
-        let verdict = match outcome {
-            Outcome::Win => "You win!",
-            Outcome::Draw => "It is a draw.",
-            Outcome::Loss => "You lost.",
-        };
-        format!("{}{verdict}\n", self.position())
-    }
-
-    fn farewell(&self) -> String {
-        "Goodbye!\n".into()
     }
 
     fn review(&self) -> Option<String> {
         if self.moves.is_empty() {
             return None;
         }
-        Some(commentary::game(self.rules, &review(self.rules, 0, self.moves.iter().copied())))
+        Some(commentary::game(&self.rules, &review(&self.rules, 0, self.moves.iter().copied())))
     }
 }

@@ -1,13 +1,13 @@
 //! One game, from the opening to the score.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Cell, Mark, Rules};
-use crate::game::{Due, Game, Illegal, Outcome, Profile, Score, Scoring, Seating};
+use crate::game::{Due, Game, MoveError, Profile, Score, Scoring, Seating};
+use crate::util::error::Result;
 
 /// What the player to move sees.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,7 +51,8 @@ impl Game for Rules {
     type Move = Cell;
     type Transcript = Transcript;
 
-    const PROFILE: Profile = Profile {
+    #[inline]
+    fn profile(&self) -> Profile<'_> { Profile {
         name: "tictactoe",
         aliases: &["tic-tac-toe"],
         title: "Tic-tac-toe",
@@ -59,19 +60,19 @@ impl Game for Rules {
         seating: Seating::Duel { sides: ["X", "O"], default_opponent: "heuristic" },
         scoring: Scoring::Points,
         has_secrets: false,
-    };
+    }}
 
     fn describe(&self) -> String {
         format!("{0}x{0}, {1} in a row", self.size(), self.line())
     }
 
-    fn start(&self, opening: Vec<Cell>) -> State {
+    fn start(&self, opening: Vec<Cell>) -> Result<State> {
         let view = View { you: Mark::X, board: self.empty_board() };
         let mut state = State { view, moves: Vec::with_capacity(self.size() * self.size()), winner: None };
         for cell in opening {
             self.play(&mut state, cell).expect("an opening takes only empty cells");
         }
-        state
+        Ok(state)
     }
 
     fn due(&self, state: &State) -> Option<Due> {
@@ -91,7 +92,7 @@ impl Game for Rules {
         if *you == board.to_move() { Ok(()) } else { Err(format!("it is not {you}'s turn on this board")) }
     }
 
-    fn play(&self, state: &mut State, cell: Cell) -> Result<(), Illegal> {
+    fn play(&self, state: &mut State, cell: Cell) -> Result<(), MoveError> {
         let View { you, board } = &mut state.view;
         board.place(cell, *you).map_err(|rule| format!("the move to {cell} is not allowed: {rule}"))?;
         state.winner = self.is_in_line(board, cell).then_some(*you);
@@ -100,24 +101,8 @@ impl Game for Rules {
         Ok(())
     }
 
-    fn score(&self, state: &State, seat: usize, faulted: &[usize]) -> Score {
-        match state.winner {
-            _ if !faulted.is_empty() => Score::whole((!faulted.contains(&seat)).into()),
-            Some(winner) => Score::whole((winner.seat() == seat).into()),
-            None => Score::HALF,
-        }
-    }
-
-    fn outcome(&self, score: Score) -> Outcome {
-        match score.halves() {
-            0 => Outcome::Loss,
-            1 => Outcome::Draw,
-            _ => Outcome::Win,
-        }
-    }
-
-    fn score_range(&self) -> RangeInclusive<Score> {
-        Score::whole(0)..=Score::whole(1)
+    fn score(&self, state: &State, seat: usize) -> Score {
+        state.winner.map_or(Score::HALF, |winner| Score::whole((winner.seat() == seat).into()))
     }
 
     fn transcript(state: State) -> Transcript {
@@ -131,6 +116,6 @@ impl Game for Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", Self::PROFILE.title, self.describe())
+        write!(f, "{}: {}", self.profile().title, self.describe())
     }
 }

@@ -1,22 +1,28 @@
+//! How a recorded game looks to people.
+
 use serde_json::{Value, json};
 
 use super::{Mark, Rules, Transcript};
-use crate::game::show::{Show, ShownSetup};
+use crate::game::show::{Painter, Show, ShownSetup};
 
-impl Show for Rules {
-    const PAINTER: &str = include_str!("painter.js");
-    const STYLE: &str = include_str!("painter.css");
+/// Shows a recorded game in words, and in the HTML viewer.
+pub struct TicTacToeShow;
 
-    fn setup(_transcript: &Transcript) -> Option<ShownSetup> {
+impl Show<Rules> for TicTacToeShow {
+    fn painter(&self) -> Painter {
+        Painter { script: include_str!("painter.js"), style: include_str!("painter.css") }
+    }
+
+    fn setup(&self, _transcript: &Transcript) -> Option<ShownSetup> {
         None
     }
 
-    fn moves_in_words(transcript: &Transcript) -> Vec<String> {
+    fn moves_in_words(&self, transcript: &Transcript) -> Vec<String> {
         let marks = [Mark::X, Mark::O].into_iter().cycle();
         transcript.cells().zip(marks).map(|(cell, mark)| format!("{mark} {cell}")).collect()
     }
 
-    fn painted_moves(transcript: &Transcript) -> Vec<Value> {
+    fn painted_moves(&self, transcript: &Transcript) -> Vec<Value> {
         transcript.moves.iter().map(|cell| json!(cell)).collect()
     }
 }

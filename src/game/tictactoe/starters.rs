@@ -1,8 +1,13 @@
+//! The example bot that `keeper new` writes for each language.
+
 use super::Rules;
 use crate::game::starters::{Example, StarterLanguage, Starters, example};
 
-impl Starters for Rules {
-    fn starter(language: StarterLanguage) -> Option<Example> {
+/// Hands out the bots in `bots/tictactoe`.
+pub struct TicTacToeStarters;
+
+impl Starters<Rules> for TicTacToeStarters {
+    fn starter(&self, language: StarterLanguage) -> Option<Example> {
         Some(match language {
             StarterLanguage::Python => example!("tictactoe", "win_or_block.py"),
             StarterLanguage::Java => example!("tictactoe", "Neighbor.java"),

@@ -1,3 +1,7 @@
+//! The game's part of the protocol's lines, written and read by hand for speed.
+
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Board, Cell, Rules, State, View};
@@ -5,8 +9,23 @@ use crate::game::wire::{Wire, read_number};
 use crate::game::{Game, Illegal};
 use crate::util::text::excerpt;
 
+/// What the players are told when a game is over.
+#[derive(Serialize, JsonSchema)]
+pub struct Reveal {
+    /// In tic-tac-toe, the final position.
+    board: Board,
+}
+
 impl Wire for Rules {
-    const MOVE_KEYS: &[&str] = &["row", "col"];
+    type Reveal = Reveal;
+
+    fn move_keys(&self) -> &[impl AsRef<str>] {
+        &["row", "col"]
+    }
+
+    fn reveal(state: &State) -> Reveal {
+        Reveal { board: Self::view(state).board.clone() }
+    }
 
     fn write_view(view: &View, line: &mut Vec<u8>) {
         line.extend_from_slice(br#","you":""#);
@@ -14,7 +33,7 @@ impl Wire for Rules {
         write_board(&view.board, line);
     }
 
-    fn write_final(state: &State, line: &mut Vec<u8>) {
+    fn write_reveal(state: &State, line: &mut Vec<u8>) {
         write_board(&Self::view(state).board, line);
     }
 

@@ -11,7 +11,7 @@ use super::{Awaited, Clock, EXIT_TIME, Link, MissedTurn, Origin, Silence};
 use crate::games::Playable;
 use crate::player::repeats::WATCHED_TURNS;
 use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, Topic};
-use crate::protocol::reply::Question;
+use crate::protocol::reply::{Question, read_reply};
 use crate::protocol::wire::{self, Ending};
 use crate::protocol::{FaultKind, Turn};
 use crate::util::error::Result;
@@ -137,7 +137,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                     link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
                 // A bot that has answered a turn knows how to flush.
                 if silence == Silence::Late && !follows_end && self.times.moves == 0 {
-                    link.look_for_buffering(&mut failure, self.game, due)?;
+                    link.look_for_buffering(&mut failure, &|line| read_reply(self.game, due, line).map(drop))?;
                 }
                 self.drop_process();
                 return Ok(Err(failure));
@@ -169,8 +169,7 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
         if let Some(overdraft) = self.retirement() {
             return Ok(Err(overdraft));
         }
-        let mut hello = Vec::new();
-        wire::write_hello(self.game, &mut hello);
+        let hello = wire::hello_line(&self.game.rules());
         Ok(Link::open(self.origin, self.context, &hello, self.budget)?.map(|link| self.link = Some(link)))
     }
 

@@ -8,44 +8,49 @@ use super::size::check_size;
 use super::stepwise::Stepwise;
 use super::tree::StrategyFile;
 use super::{fitting, optimal, space};
+use crate::game::Game;
 use crate::game::builtins::{Builtins, Loaded, Strategy, pick, unknown};
 use crate::game::mastermind::{Code, Guess, Rules, View};
 use crate::util::error::{Result, invalid};
 use crate::util::text::excerpt;
 
-impl Builtins for Rules {
-    const BUILTINS: &[&str] =
-        &["first", "random", "knuth", "expected", "entropy", "parts", "optimal", "stepwise"];
+/// The bots behind `builtin:NAME`.
+pub struct MastermindBuiltins;
 
-    fn builtin(&self, spec: &str) -> Result<Box<dyn Strategy<Self>>> {
-        let (name, opening) = name_and_opening(self, spec)?;
-        let require_at_most = |codes| check_size(self, &format!("builtin:{name}"), codes);
+impl Builtins<Rules> for MastermindBuiltins {
+    fn names(&self, _rules: &Rules) -> &'static [&'static str] {
+        &["first", "random", "knuth", "expected", "entropy", "parts", "optimal", "stepwise"]
+    }
+
+    fn strategy(&self, rules: &Rules, spec: &str) -> Result<Box<dyn Strategy<Rules>>> {
+        let (name, opening) = name_and_opening(rules, spec)?;
+        let require_at_most = |codes| check_size(rules, &format!("builtin:{name}"), codes);
         if let Some(measure) = Measure::named(name) {
             require_at_most(space::MAX_CODES)?;
-            return Ok(Box::new(Greedy::new(self, measure, opening)));
+            return Ok(Box::new(Greedy::new(rules, measure, opening)));
         }
         match name {
             "first" => {
                 require_at_most(fitting::MAX_SEARCHED)?;
-                Ok(Box::new(First { rules: self.clone(), opening }))
+                Ok(Box::new(First { rules: rules.clone(), opening }))
             }
             "random" => {
                 require_at_most(fitting::MAX_LISTED)?;
-                Ok(Box::new(Random { rules: self.clone(), opening }))
+                Ok(Box::new(Random { rules: rules.clone(), opening }))
             }
-            "optimal" => Ok(Box::new(optimal::strategy(self, opening)?)),
-            "stepwise" => Ok(Box::new(Stepwise { rules: self.clone(), opening })),
-            _ => Err(unknown::<Self>(name)),
+            "optimal" => Ok(Box::new(optimal::strategy(rules, opening)?)),
+            "stepwise" => Ok(Box::new(Stepwise { rules: rules.clone(), opening })),
+            _ => Err(unknown(name, rules.profile().name, self.names(rules))),
         }
     }
 
-    fn load_strategy(&self, path: &Path) -> Result<Loaded<Self>> {
+    fn load(&self, rules: &Rules, path: &Path) -> Result<Loaded<Rules>> {
         let file = match StrategyFile::read(path) {
             Ok(file) => file,
             Err(damage) => return Ok(Err(damage)),
         };
         let made_for = file.rules();
-        if !made_for.has_codes_of(self) {
+        if !made_for.has_codes_of(rules) {
             invalid!(
                 "{} is a strategy for other rules ({made_for}); give the options that it was solved with",
                 path.display()

@@ -3,26 +3,32 @@
 use super::heuristic::Heuristic;
 use super::memory::Remembering;
 use super::perfect::{self, Perfect};
+use crate::game::Game;
 use crate::game::builtins::{Builtins, Strategy, pick, unknown};
 use crate::game::tictactoe::{Cell, Rules, View};
 use crate::util::error::{Result, invalid};
 
-impl Builtins for Rules {
-    const BUILTINS: &[&str] = &["random", "heuristic", "perfect"];
+/// The bots behind `builtin:NAME`.
+pub struct TicTacToeBuiltins;
 
-    fn builtin(&self, name: &str) -> Result<Box<dyn Strategy<Self>>> {
+impl Builtins<Rules> for TicTacToeBuiltins {
+    fn names(&self, _rules: &Rules) -> &'static [&'static str] {
+        &["random", "heuristic", "perfect"]
+    }
+
+    fn strategy(&self, rules: &Rules, name: &str) -> Result<Box<dyn Strategy<Rules>>> {
         Ok(match name {
             "random" => Box::new(Random),
-            "heuristic" => Box::new(Remembering::new(self)),
-            "heuristic:no-memory" => Box::new(Heuristic::new(self)),
-            "perfect" => match Perfect::new(self) {
+            "heuristic" => Box::new(Remembering::new(rules)),
+            "heuristic:no-memory" => Box::new(Heuristic::new(rules)),
+            "perfect" => match Perfect::new(rules) {
                 Some(perfect) => Box::new(perfect),
                 None => invalid!(
                     "builtin:perfect plays boards up to {0}x{0}; take a smaller --size, or builtin:heuristic",
                     perfect::MAX_SIZE
                 ),
             },
-            _ => return Err(unknown::<Self>(name)),
+            _ => return Err(unknown(name, rules.profile().name, self.names(rules))),
         })
     }
 }

@@ -1,43 +1,7 @@
-//! Which games a run consists of. Everything here is pure, and computed on demand.
+//! The order of a run's games, and who plays in each.
 
+use super::{Selection, Shard};
 use crate::game::MAX_SEATS;
-use crate::game::deal::Deal;
-use crate::game::selection::{Selection, Shard};
-use crate::games::{Rules, with_game};
-use crate::util::text::thousands;
-
-/// Ids fit the `int` of any language.
-pub const MAX_GAMES: u32 = 2_000_000_000;
-pub const MAX_BOTS: usize = 1000;
-/// The most characters in a bot's name.
-pub const MAX_NAME: usize = 200;
-
-impl Selection {
-    /// Says what is wrong with playing these games under these rules.
-    pub(crate) fn check(&self, rules: &Rules) -> Result<(), String> {
-        with_game!(rules, game => game.check_selection(self))?;
-        let count = self.count;
-        if !(1..=MAX_GAMES).contains(&count) {
-            return Err(format!("--games must be 1 to {}, not {count}", thousands(MAX_GAMES.into())));
-        }
-        if !count.is_multiple_of(rules.seats() as u32) {
-            return Err(format!(
-                "--games must be even, as each opening is played from both sides; try {}",
-                count + 1
-            ));
-        }
-        match (self.only, self.shard) {
-            (Some(id), _) if !(1..=count).contains(&id) => {
-                Err(format!("--only {id} is not a game of this run: ids go from 1 to {count}"))
-            }
-            (Some(_), Some(_)) => Err("--only and --shard cannot be combined; drop one".into()),
-            (_, Some(shard)) if !(1..=shard.of).contains(&shard.part) => {
-                Err(format!("there is no shard {shard}"))
-            }
-            _ => Ok(()),
-        }
-    }
-}
 
 /// A run's games in the order of its record: lineup by lineup, then by id.
 ///
@@ -146,13 +110,18 @@ pub(crate) fn member_at(seat: usize, id: u32, seats: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::GameName;
+
+    fn shard_of(count: u32, shard: &str) -> Selection {
+        Selection { shard: shard.parse().ok(), ..Selection::first(count, &GameName::DEFAULT.default_rules()) }
+    }
 
     fn ids(seats: usize, count: u32, shard: &str) -> Vec<u32> {
         let schedule = Schedule::new(
             seats,
             seats,
             0,
-            &Selection { count, shard: shard.parse().ok(), ..Default::default() },
+            &shard_of(count, shard),
         );
         (0..).map_while(|index| schedule.slot(index)).map(|slot| slot.id).collect()
     }
@@ -167,7 +136,7 @@ mod tests {
     #[test]
     fn find_is_the_inverse_of_slot() {
         let schedule =
-            Schedule::new(2, 4, 0, &Selection { count: 20, shard: "2/3".parse().ok(), ..Default::default() });
+            Schedule::new(2, 4, 0, &shard_of(20, "2/3"));
         for slot in (0..).map_while(|index| schedule.slot(index)) {
             let mut seated: Vec<usize> = schedule.seated(slot).collect();
             assert_eq!(schedule.find(&seated, slot.id), Some(slot));

@@ -1,0 +1,49 @@
+//! The parts of the help text that name games or built-in bots. They are made from the list of games.
+
+use crate::game::Profile;
+use crate::games::GameName;
+use crate::util::text::join;
+
+fn profiles() -> impl Iterator<Item = Profile<'static>> {
+    GameName::ALL.iter().map(|game| game.profile())
+}
+
+/// Joins names as in `a, b and c`.
+fn in_series(names: Vec<&str>) -> String {
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// Names the games that `suit`, for the middle of a sentence: `Mastermind and tic-tac-toe`.
+pub fn games(suit: impl Fn(&Profile) -> bool) -> String {
+    in_series(profiles().filter(suit).map(|game| game.in_sentence).collect())
+}
+
+/// Puts the games that an option `suits` in front of its help: `Tic-tac-toe: your opponent`.
+pub fn only_for(suits: impl Fn(&Profile) -> bool, help: &str) -> String {
+    format!("{}: {help}", join(profiles().filter(suits).map(|game| game.title), ", "))
+}
+
+/// Returns the help of an `--against` that has a default, which depends on the game.
+pub fn against(help: &str) -> String {
+    let defaults: Vec<_> = profiles().filter_map(|game| Some((game.name, game.default_opponent()?))).collect();
+    let default = match defaults[..] {
+        [(_, builtin)] => format!("builtin:{builtin}"),
+        _ => join(defaults.iter().map(|(game, builtin)| format!("builtin:{builtin} in {game}")), ", "),
+    };
+    only_for(|game| game.is_duel(), &format!("{help} [default: {default}]"))
+}
+
+/// Lists each game that has built-in bots, with their names: `first, random, knuth`.
+pub fn builtins() -> impl Iterator<Item = (Profile<'static>, String)> {
+    let with_names = GameName::ALL.iter().map(|game| (game.profile(), game.default_rules().builtin_names().join(", ")));
+    with_names.filter(|(_, names)| !names.is_empty())
+}
+
+/// Says how a position is typed, for each game whose coach can analyse a position.
+pub fn positions() -> String {
+    let help_of = |game: &GameName| Some(format!("{}: {}", game.profile().title, game.position_help()?));
+    join(GameName::ALL.iter().filter_map(help_of), ". ")
+}

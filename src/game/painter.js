@@ -1,0 +1,13 @@
+// Shows a game that has no painter of its own in the report's viewer: the deal, and a list of the moves in words.
+/* global addPainter, element */
+
+addPainter("*", (stage) => ({
+  result: (game, seat) => `scored ${game.scores[seat]}`,
+  badness: (game, seat) => (stage.lower_is_better ? game.scores[seat] : -game.scores[seat]),
+  describeMove: (game, step) => `${game.moves[step - 1]}.`,
+  draw(game, step) {
+    const deal = game.setup === null ? [] : [element("p", "", `Deal: ${game.setup}`)];
+    const moves = game.moves.slice(0, step).map((words) => element("li", "", `${words}`));
+    return [...deal, element("ol", "", ...moves)];
+  },
+}));

@@ -1,0 +1,18 @@
+//! The list of games, and the types that can hold any of them.
+//!
+//! Only the code that runs in every turn is compiled once for each game. All other code works with [`Rules`],
+//! [`Transcript`] and [`DealSettings`], whose methods pass each call on to the game inside.
+
+mod any_game;
+mod list;
+mod name;
+
+pub use list::{DealSettings, Rules, Transcript};
+pub(crate) use list::{EveryReveal, EverySetting, GameName, Playable, with_game};
+pub(crate) use name::OptionKind;
+
+// `keeper solve`, strategy files and `keeper check --secret-keeper` exist for this game only.
+pub(crate) use crate::game::mastermind::{secret_keeper, solve};
+
+#[cfg(test)]
+mod tests;
