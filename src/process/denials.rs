@@ -1,17 +1,17 @@
-//! Says whether the sandbox may be why a process failed, and what would help.
+//! Works out whether the sandbox may have made a process fail, and suggests a fix.
 
 use std::path::{Path, PathBuf};
 
 use super::Sandbox;
-use super::os::Opening;
+use super::os::OpenAttempt;
 use crate::util::files::resolve;
 use crate::util::problem::Problem;
 use crate::util::text::shell_word;
 
-/// What runtimes say when they are refused something, in lower case.
+/// Phrases that runtimes print when they are denied access, in lower case.
 const REFUSALS: [&str; 5] = ["permission denied", "not permitted", "accessdenied", "eacces", "eperm"];
 
-/// Runtimes try many files here, and do without them.
+/// Runtimes probe many files in these folders and work without them, so a failed open there is not evidence.
 const OPTIONAL_FOLDERS: [&str; 7] = ["/etc", "/proc", "/sys", "/dev", "/run", "/var", "/usr"];
 
 fn is_refusal(line: &str) -> bool {
@@ -19,39 +19,42 @@ fn is_refusal(line: &str) -> bool {
     REFUSALS.iter().any(|sign| line.contains(sign))
 }
 
-/// Evidence and a fix, or neither if nothing points to the sandbox. `folder` is where the process ran.
-pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &str) -> Problem {
+/// Returns evidence that the sandbox caused a failure, with a fix. The problem is empty if nothing points to the
+/// sandbox. `folder` is the process's working directory, and `attempts` are the opens that may have been denied.
+pub fn explain(sandbox: &Sandbox, folder: &Path, attempts: &[OpenAttempt], stderr: &str) -> Problem {
     let refusals: Vec<&str> = stderr.lines().filter(|line| is_refusal(line)).collect();
     let is_named =
-        |opening: &&Opening| refusals.iter().any(|line| line.contains(&*opening.path.to_string_lossy()));
-    let found = |path: &Path| resolve(&folder.join(path));
+        |attempt: &&OpenAttempt| refusals.iter().any(|line| line.contains(&*attempt.path.to_string_lossy()));
+    let resolved = |path: &Path| resolve(&folder.join(path));
     let is_unreadable = |path: &PathBuf| path.exists() && !sandbox.can_read(path);
 
-    // A program in C does not say which file it could not make. Python does without its compiled modules.
-    let is_in_own_folder = |opening: &&Opening| {
-        let path = found(&opening.path);
+    // A C program does not print which file it failed to create, so suspect any write to the bot's own folder.
+    // `__pycache__` is exempt, because Python works without it.
+    let is_in_own_folder = |attempt: &&OpenAttempt| {
+        let path = resolved(&attempt.path);
         path.starts_with(folder) && !path.iter().any(|name| name == "__pycache__")
     };
-    let mut writings = openings.iter().filter(|opening| opening.is_for_writing);
+    let mut writes = attempts.iter().filter(|attempt| attempt.is_for_writing);
     if let Some(written) =
-        writings.find(|opening| is_named(opening) || refusals.is_empty() && is_in_own_folder(opening))
+        writes.find(|attempt| is_named(attempt) || refusals.is_empty() && is_in_own_folder(attempt))
     {
         return Problem::default()
             .with_evidence([format!("the sandbox does not let it write {}", written.path.display())])
             .author_can("if that is the cause, write in the folder that $TMPDIR names");
     }
-    let named = openings.iter().filter(is_named).map(|opening| found(&opening.path));
-    // A program that could not be run was never opened.
+    let named = attempts.iter().filter(is_named).map(|attempt| resolved(&attempt.path));
+    // A denied exec is not among the open attempts, so look for the program's path in the error lines.
     let words = refusals.iter().flat_map(|line| line.split([' ', ':', '\'', '"']));
     let programs = words
         .filter(|word| word.starts_with('/'))
-        .map(|word| found(word.as_ref()))
+        .map(|word| resolved(word.as_ref()))
         .filter(|path| path.is_file());
-    // A program in C may say nothing, and Python only that a module is missing.
-    let unnamed = openings
+    // If stderr reports no denial, suspect any denied read: a C program may print nothing, and Python only says that a
+    // module is missing.
+    let unnamed = attempts
         .iter()
-        .filter(|opening| !opening.is_for_writing && refusals.is_empty())
-        .map(|opening| found(&opening.path));
+        .filter(|attempt| !attempt.is_for_writing && refusals.is_empty())
+        .map(|attempt| resolved(&attempt.path));
     let unnamed = unnamed.filter(|path| {
         !OPTIONAL_FOLDERS.iter().any(|optional| path.starts_with(optional)) && !folder.starts_with(path)
     });
@@ -66,7 +69,7 @@ pub fn explain(sandbox: &Sandbox, folder: &Path, openings: &[Opening], stderr: &
     }
 }
 
-/// The evidence and the fix for a path that the sandbox does not grant.
+/// Returns the evidence and the fix for a path that the sandbox does not let the process read.
 pub fn unreadable(sandbox: &Sandbox, path: &Path) -> Problem {
     let name = path.to_string_lossy();
     let refusal = format!("the sandbox does not let it read {name}");

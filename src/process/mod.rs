@@ -1,12 +1,12 @@
-//! Starting, confining, timing and ending a process, for builds and bots alike.
+//! Starts, confines, times and kills child processes. Both builds and bots are run through this module.
 
 mod denials;
 pub mod host;
 mod launch;
-mod lavish;
 pub mod os;
 pub mod output;
 mod running;
+mod runtimes;
 mod sandbox;
 mod scratch;
 mod stderr;

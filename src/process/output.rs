@@ -1,14 +1,15 @@
-//! Quotes what a program printed.
+//! Formats a program's output for quoting in a message.
 
 use crate::util::text;
 
 /// The most lines of one stream that a message quotes.
 pub const SHOWN_LINES: usize = 15;
 
-/// What each quoted line starts with.
+/// The prefix of each quoted line.
 const MARGIN: &str = "  | ";
 
-/// A program's output as lines that are safe to print. A long line keeps both its ends.
+/// Splits a program's output into quoted lines that are safe to print, skipping blank lines. A line longer than 200
+/// bytes is shortened to its start and its end.
 pub fn quoted(output: &[u8]) -> impl Iterator<Item = String> {
     let lines = output.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     lines.filter(|line| !line.is_empty()).map(quoted_line)
@@ -22,7 +23,8 @@ fn quoted_line(line: &[u8]) -> String {
     }
 }
 
-/// Those of a program's [`quoted`] lines that name an error. Indented ones only show source or a call stack.
+/// Returns the [`quoted`] lines that mention an error, without their prefix. Indented lines are skipped, because they
+/// only show source code or a call stack.
 pub fn errors_in(quoted_lines: &[String]) -> impl DoubleEndedIterator<Item = String> {
     let names_an_error = |line: &&str| {
         let lower_case = line.to_lowercase();

@@ -1,4 +1,4 @@
-//! A running program, with all that ends when it does.
+//! A running program, together with its child processes, stderr reader, watcher and scratch folder.
 
 use std::io;
 use std::path::PathBuf;
@@ -6,41 +6,44 @@ use std::process::{Command, Stdio};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
-use super::lavish::is_lavish_runtime;
-use super::os::{self, Caps, Exit, Family, Overuse, Pipes, ProcessTree, Restraints, SpawnError};
+use super::os::{self, Caps, Exit, Overuse, Pipes, ProcessTree, Restrictions, SpawnError, TreeHandle};
+use super::runtimes::over_reserves_memory;
 use super::stderr::{Stderr, StderrSink};
-use super::stopwatch::Ledger;
+use super::stopwatch::CpuLedger;
 use super::watcher::Watcher;
 use super::{Sandbox, Scratch, denials};
 use crate::util::problem::Problem;
 
-/// Shared by the threads that are starting a process.
+/// Each thread holds a read lock while it spawns a process. [`hold_starts`] takes the write lock.
 static STARTS: RwLock<()> = RwLock::new(());
 
-/// No process starts while the result lives. One that did would hold the keeper's open files for a moment, and a
-/// program that anybody has open for writing cannot be run: "Text file busy".
+/// Keeps all threads from spawning a process until the returned guard is dropped.
+///
+/// Use this while writing an executable. A new process briefly inherits the keeper's open files, and running a file
+/// that any process has open for writing fails with "Text file busy".
 pub fn hold_starts() -> RwLockWriteGuard<'static, ()> {
     STARTS.write().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A program and all that it starts. Dropping it ends them.
+/// A running program and all the processes that it starts. Dropping this value kills them all.
 pub struct Process {
-    // Fields are dropped in this order: nothing writes to stderr or in the scratch folder once they go.
+    // Fields are dropped in order. The tree goes first, so nothing still writes to stderr or the scratch folder when
+    // those are dropped.
     tree: KilledOnDrop,
-    family: Family,
+    tree_handle: TreeHandle,
     watcher: Option<Watcher>,
     pub caps: Caps,
     pub stderr: Stderr,
-    /// For the stopwatches that time it.
-    pub ledger: Ledger,
-    enclosure: Option<Enclosure>,
+    /// The processor time used so far. A `Stopwatch` updates and reads this while it times the process.
+    pub ledger: CpuLedger,
+    sandbox_context: Option<SandboxContext>,
 }
 
-/// What goes with a process that is in a sandbox.
-pub struct Enclosure {
+/// The sandbox of a process, and the folders that go with it.
+pub struct SandboxContext {
     pub sandbox: Sandbox,
     pub scratch: Scratch,
-    /// Where it runs.
+    /// The process's working directory.
     pub folder: PathBuf,
 }
 
@@ -53,82 +56,88 @@ impl Drop for KilledOnDrop {
 }
 
 impl Process {
-    /// Returns its stdin and stdout too. With `may_spin` they wait for quick replies without sleeping.
+    /// Spawns the command, and returns the process with the pipes to its stdin and stdout. With `may_spin`, the pipes
+    /// busy-wait for quick replies instead of sleeping.
     pub(super) fn spawn(
         mut command: Command,
-        restraints: Restraints,
-        enclosure: Option<Enclosure>,
+        restrictions: Restrictions,
+        sandbox_context: Option<SandboxContext>,
         sink: StderrSink,
         may_spin: bool,
         wants_terminal: bool,
     ) -> Result<(Self, Box<dyn Pipes>), SpawnError> {
         let terminal = if wants_terminal { os::terminal() } else { Ok(None) };
-        let (screen, stdout) =
+        let (terminal_output, stdout) =
             terminal.map_err(|cause| SpawnError::Host { action: "open a terminal", cause })?.unzip();
         command.stdin(Stdio::piped()).stdout(stdout.unwrap_or_else(Stdio::piped)).stderr(Stdio::piped());
-        let caps = restraints.caps;
+        let caps = restrictions.caps;
         let starting = STARTS.read().unwrap_or_else(PoisonError::into_inner);
-        let mut tree = KilledOnDrop(ProcessTree::spawn(command, restraints)?);
+        let mut tree = KilledOnDrop(ProcessTree::spawn(command, restrictions)?);
         drop(starting);
-        tree.0.child.stdout = screen.or(tree.0.child.stdout.take());
+        tree.0.child.stdout = terminal_output.or(tree.0.child.stdout.take());
         let action = "follow a process (try fewer --jobs)";
-        Self::follow(tree, caps, enclosure, sink, may_spin)
+        Self::attach(tree, caps, sandbox_context, sink, may_spin)
             .map_err(|cause| SpawnError::Host { action, cause })
     }
 
-    fn follow(
+    /// Sets up the stderr reader, the watcher and the pipes for a process tree that has just been spawned.
+    fn attach(
         mut tree: KilledOnDrop,
         caps: Caps,
-        enclosure: Option<Enclosure>,
+        sandbox_context: Option<SandboxContext>,
         sink: StderrSink,
         may_spin: bool,
     ) -> io::Result<(Self, Box<dyn Pipes>)> {
-        let family = tree.0.family();
+        let tree_handle = tree.0.tree_handle();
         let child = &mut tree.0.child;
         let stdin = child.stdin.take().expect("stdin is piped");
         let stdout = child.stdout.take().expect("stdout is piped");
         let stderr = Stderr::new(child.stderr.take().expect("stderr is piped"), sink)?;
-        let scratch = enclosure.as_ref().map(|enclosure| enclosure.scratch.root().into());
-        let watcher = Watcher::start(family.clone(), caps, scratch)?;
-        let ledger = Ledger::new(family.clone());
+        let scratch = sandbox_context.as_ref().map(|context| context.scratch.root().into());
+        let watcher = Watcher::start(tree_handle.clone(), caps, scratch)?;
+        let ledger = CpuLedger::new(tree_handle.clone());
         Ok((
-            Self { tree, family, watcher, caps, stderr, ledger, enclosure },
+            Self { tree, tree_handle, watcher, caps, stderr, ledger, sandbox_context },
             os::pipes(stdin, stdout, may_spin)?,
         ))
     }
 
-    /// How it ended, if it does so in time.
+    /// Waits for the process to exit. Returns `None` if it is still running after `timeout`.
     pub fn wait(&mut self, timeout: Duration) -> Option<Exit> {
         self.tree.0.wait(timeout)
     }
 
+    /// Kills the whole process tree, and returns how the process ended.
     pub fn kill(&mut self) -> Option<Exit> {
         let exit = self.tree.0.kill()?;
-        Some(Exit { peak_memory: exit.peak_memory.max(self.family.peak_memory()), ..exit })
+        Some(Exit { peak_memory: exit.peak_memory.max(self.tree_handle.peak_memory()), ..exit })
     }
 
-    /// Whether it has started a runtime whose reserves take up its limit on memory.
+    /// Whether the process has a limit on reserved memory, and has started a runtime (Java or Node) whose reservations
+    /// use up that limit.
     pub fn is_cramped(&self) -> bool {
         self.caps.reserve().is_some()
-            && self.family.programs().iter().any(|program| is_lavish_runtime(program))
+            && self.tree_handle.programs().iter().any(|program| over_reserves_memory(program))
     }
 
-    /// The cap that it is past. It is then being ended.
+    /// Returns the cap that the process has exceeded, if any. In that case the watcher is already killing the process.
     pub fn overuse(&self) -> Option<Overuse> {
         self.watcher.as_ref()?.overuse()
     }
 
-    /// For a process that has failed: the cap that it failed by.
+    /// Returns the cap that made the process fail, if any. Call this only after a failure.
     pub fn fatal_overuse(&self) -> Option<Overuse> {
-        self.watcher.as_ref()?.last_look()
+        self.watcher.as_ref()?.final_check()
     }
 
-    /// For a process that has failed: what the sandbox may have had to do with it.
+    /// Returns any evidence that the sandbox made the process fail, with a fix. Call this only after a failure.
     pub fn denials(&self) -> Problem {
-        let Some(Enclosure { sandbox, folder, .. }) = &self.enclosure else { return Problem::default() };
+        let Some(SandboxContext { sandbox, folder, .. }) = &self.sandbox_context else {
+            return Problem::default();
+        };
         if sandbox.other_user().is_some() {
             return Problem::default();
         }
-        denials::explain(sandbox, folder, &self.family.doubtful_openings(), &self.stderr.last_text())
+        denials::explain(sandbox, folder, &self.tree_handle.suspect_opens(), &self.stderr.last_text())
     }
 }

@@ -1,4 +1,4 @@
-//! What a confined process may touch. `os` enforces it.
+//! Describes what a sandboxed process may access. The `os` module enforces it.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -15,28 +15,29 @@ use super::os::{self, Access};
 pub struct Sandbox {
     access: Access,
     hidden: Arc<Hidden>,
-    /// The paths that this process's bot was entered by.
+    /// The paths that were given for this process's own bot when it entered the run.
     own: Vec<PathBuf>,
     environment: Vec<(&'static str, OsString)>,
 }
 
-/// What the sandboxes of one run keep from their processes.
+/// The paths that are hidden from sandboxed processes. All sandboxes of a run share this.
 struct Hidden {
+    /// The paths that are hidden from every bot.
     secrets: HashSet<PathBuf>,
-    /// Each is hidden from all but the bots that it holds.
+    /// The files and folders of the run's bots. Each is hidden from every bot that is not inside it.
     rivals: HashSet<PathBuf>,
-    /// The folders that hold any of those.
-    holders: HashSet<PathBuf>,
+    /// Every folder that contains a secret or a rival's path, at any depth.
+    ancestors_of_hidden: HashSet<PathBuf>,
 }
 
 impl Sandbox {
-    /// It can read nothing yet. All paths are absolute and have no links.
+    /// Creates a sandbox that can read nothing yet. All paths must be absolute and free of symbolic links.
     pub fn new(
         secrets: HashSet<PathBuf>,
         rivals: HashSet<PathBuf>,
         environment: Vec<(&'static str, OsString)>,
     ) -> Self {
-        let holders = secrets
+        let ancestors_of_hidden = secrets
             .iter()
             .chain(&rivals)
             .flat_map(|path| path.ancestors().skip(1))
@@ -44,18 +45,19 @@ impl Sandbox {
             .collect();
         Self {
             access: Access::default(),
-            hidden: Arc::new(Hidden { secrets, rivals, holders }),
+            hidden: Arc::new(Hidden { secrets, rivals, ancestors_of_hidden }),
             own: Vec::new(),
             environment,
         }
     }
 
-    /// The same sandbox, for the bot that was entered by these paths.
+    /// Returns a copy of this sandbox for the bot whose own files and folders are `own`.
     pub fn for_owner_of(&self, own: Vec<PathBuf>) -> Self {
         Self { own, ..self.clone() }
     }
 
-    /// The same, but held only by the rights of another user, which needs no more of the kernel than that.
+    /// Makes the process run as the user `name`. Only that user's permissions then restrict it, so the kernel needs no
+    /// sandboxing features.
     pub fn run_by(mut self, name: String) -> Self {
         self.access.other_user = Some(name);
         self
@@ -65,7 +67,7 @@ impl Sandbox {
         self.access.other_user.as_deref()
     }
 
-    /// Lets it see the names in a folder.
+    /// Lets the process list the names in a folder.
     pub fn allow_listing(&mut self, folder: PathBuf) {
         self.access.list.push(folder);
     }
@@ -79,7 +81,7 @@ impl Sandbox {
         self.access.is_build = true;
     }
 
-    /// The path must be absolute and have no links.
+    /// Whether the process may read `path`, which must be absolute and free of symbolic links.
     pub fn can_read(&self, path: &Path) -> bool {
         self.access.can_read(path)
     }
@@ -90,15 +92,16 @@ impl Sandbox {
         is_rivals || self.hidden.secrets.contains(path)
     }
 
-    /// Whether no option would let it read the path.
+    /// Whether `path` is a secret or a rival's, so that not even `--allow-read` would make it readable.
     pub(super) fn is_kept_secret(&self, path: &Path) -> bool {
         let is_rivals =
             self.hidden.rivals.contains(path) || path.parent().is_some_and(|folder| self.hides(folder));
-        is_rivals || path.ancestors().any(|holder| self.hidden.secrets.contains(holder))
+        is_rivals || path.ancestors().any(|ancestor| self.hidden.secrets.contains(ancestor))
     }
 
-    /// Gives a command its environment, and returns its rights with those in the scratch folder.
-    pub(super) fn enclose(&self, command: &mut Command, scratch: &Scratch) -> Access {
+    /// Replaces the command's environment with the sandbox's. Returns the process's access rights, extended with the
+    /// scratch folder.
+    pub(super) fn apply_to(&self, command: &mut Command, scratch: &Scratch) -> Access {
         let temporary = scratch.temporary();
         command.env_clear().envs(self.environment.iter().cloned());
         command.env("HOME", &temporary).env("TMPDIR", &temporary).env("LANG", "C.UTF-8");
@@ -109,23 +112,26 @@ impl Sandbox {
             shared_memory: scratch.shared_memory(),
             ..self.access.clone()
         };
-        // Another user must own the folder around it too, to get in.
+        // Another user must also own the parent of `$TMPDIR`, or could not enter it.
         access.write.push(if self.other_user().is_some() { scratch.root().into() } else { temporary });
         access
     }
 
-    /// Lets it read all of a path but what is hidden there.
+    /// Lets the process read everything under `path` except the hidden paths.
     pub fn allow_around_hidden(&mut self, path: PathBuf) {
         self.access.read.extend(self.around_hidden(path));
     }
 
-    /// Rights can only be granted, and hold for all below a folder. So a folder with something hidden in it is
-    /// granted entry by entry. Links are left out, because a grant would go to what they lead to.
+    /// Returns paths that together cover everything under `path` except the hidden paths.
+    ///
+    /// A right to a folder covers all that is below it, and cannot have exceptions. So a folder that contains something
+    /// hidden is replaced by its other entries. Symbolic links are skipped, because a right to a link would apply to
+    /// its target.
     pub fn around_hidden(&self, path: PathBuf) -> Vec<PathBuf> {
         if self.hides(&path) {
             return Vec::new();
         }
-        if !self.hidden.holders.contains(&path) {
+        if !self.hidden.ancestors_of_hidden.contains(&path) {
             return vec![path];
         }
         let entries = fs::read_dir(&path).into_iter().flatten().flatten();

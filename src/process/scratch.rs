@@ -1,4 +1,4 @@
-//! Temporary folders that do not outlive the keeper for long, even if it is killed.
+//! Scratch folders for sandboxed processes. If the keeper is killed before it removes them, a later keeper does.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -12,13 +12,14 @@ use crate::util::files;
 
 const PREFIX: &str = "keeper-scratch-";
 
-/// The least that a file or a folder counts for, so that empty ones cannot be made without end.
+/// Every file or folder counts as at least this many bytes, so that a bot cannot create unlimited empty files.
 const LEAST_SIZE: u64 = 4096;
 
-/// A private folder for one process. Dropping it removes it.
+/// A private temporary folder for one process. Dropping this value removes the folder.
 pub struct Scratch {
     root: TempDir,
-    /// Tells other keepers that it is in use. Windows cannot open a folder, and so never sweeps one.
+    /// A lock on the folder, which tells other keepers that it is in use. Windows cannot open a folder as a file, so
+    /// there no folder is locked or swept.
     _lock: Option<File>,
 }
 
@@ -33,12 +34,12 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// The part for files.
+    /// Returns the subfolder that serves as the process's `$TMPDIR`.
     pub fn temporary(&self) -> PathBuf {
         self.root.path().join("tmp")
     }
 
-    /// The part that stands in for `/dev/shm`.
+    /// Returns the subfolder that replaces `/dev/shm` for the process.
     pub fn shared_memory(&self) -> PathBuf {
         self.root.path().join("shm")
     }
@@ -54,7 +55,8 @@ impl Drop for Scratch {
     }
 }
 
-/// Whether a scratch folder holds more than so many bytes. A folder that its maker has hidden counts as more.
+/// Whether a scratch folder holds more than `most` bytes. Also true if the process has made part of the folder
+/// unreadable, since that part cannot be measured.
 pub fn holds_more_than(root: &Path, most: u64) -> bool {
     let mut total = 0;
     let mut files = WalkDir::new(root).min_depth(2).into_iter().map(|entry| entry?.path().symlink_metadata());
@@ -69,13 +71,13 @@ pub fn holds_more_than(root: &Path, most: u64) -> bool {
     })
 }
 
-/// Removes the scratch folders of this user's keepers that were killed.
+/// Removes the scratch folders that were left behind by this user's killed keepers.
 pub fn sweep_abandoned_scratch() {
     for entry in fs::read_dir(env::temp_dir()).into_iter().flatten().flatten() {
         let path = entry.path();
         let is_ours = entry.file_name().to_string_lossy().starts_with(PREFIX)
             && entry.metadata().is_ok_and(|it| it.is_dir() && os::is_own(&it));
-        // One that is still empty may be about to be locked.
+        // Skip a folder without `shm`: another keeper may have just created it, and be about to lock it.
         if is_ours
             && path.join("shm").exists()
             && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok())

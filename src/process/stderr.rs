@@ -1,4 +1,4 @@
-//! Keeps a process's stderr flowing, so that it never blocks, and remembers both its ends.
+//! Drains a process's stderr so that the process never blocks on it, and keeps the first and the last few kilobytes.
 
 use std::io;
 use std::process::ChildStderr;
@@ -12,10 +12,11 @@ use crate::util::cancel::TICK;
 use crate::util::lock;
 use crate::util::problem::Problem;
 
-/// How much of the start, and of the end, of stderr is kept.
+/// How many bytes are kept of the start of stderr, and how many of its end.
 const KEPT_BYTES: usize = 4096;
 
-/// Gets all of a process's stderr, piece by piece, each with the game that was being played. Game 0 is the start.
+/// A callback that receives all of a process's stderr in chunks, each with the id of the game that was being played.
+/// The id is 0 before the first game.
 pub type StderrSink = Box<dyn Fn(u32, &[u8]) + Send + Sync>;
 
 /// A process's stderr, and the thread that reads it.
@@ -31,11 +32,14 @@ struct Shared {
     is_stopped: AtomicBool,
 }
 
+/// What is remembered of the output so far.
 #[derive(Default)]
 struct Kept {
     start: Vec<u8>,
     end: Vec<u8>,
+    /// The number of bytes read in all.
     size: u64,
+    /// The id of the game that new output belongs to.
     game: u32,
 }
 
@@ -44,12 +48,12 @@ impl Stderr {
         let pipe = ErrorPipe::new(pipe)?;
         let shared =
             Arc::new(Shared { pipe, sink, kept: Mutex::default(), is_stopped: AtomicBool::new(false) });
-        let readers_share = shared.clone();
-        let reader = thread::Builder::new().spawn(move || readers_share.keep_reading())?;
+        let for_thread = shared.clone();
+        let reader = thread::Builder::new().spawn(move || for_thread.keep_reading())?;
         Ok(Self { shared, reader: Some(reader) })
     }
 
-    /// What it logs from now on belongs to this game.
+    /// Attributes all later output to the game with this id.
     pub fn mark_game(&self, id: u32) {
         if lock(&self.shared.kept).game != id {
             self.shared.drain();
@@ -57,25 +61,26 @@ impl Stderr {
         }
     }
 
-    /// In bytes, so far.
+    /// Returns the number of bytes that the process has written to stderr so far.
     pub fn size(&self) -> u64 {
         self.shared.drain();
         lock(&self.shared.kept).size
     }
 
-    /// The first lines, where a compiler says what matters.
+    /// Returns the first lines, quoted. A compiler prints its most useful errors there.
     pub fn first_lines(&self) -> Vec<String> {
         self.shared.drain();
         quoted(&lock(&self.shared.kept).start).take(SHOWN_LINES).collect()
     }
 
-    /// The end, as it was written. It is not safe to print.
+    /// Returns the end of the output. The text is not sanitised, so it is not safe to print.
     pub fn last_text(&self) -> String {
         self.shared.drain();
         String::from_utf8_lossy(&lock(&self.shared.kept).end).into()
     }
 
-    /// The last lines as evidence, since that is where a crash says what matters.
+    /// Returns the last lines, where a crash is reported, as a problem's evidence. The last line that mentions an error
+    /// becomes the problem's cause.
     pub fn last_words(&self) -> Problem {
         self.shared.drain();
         let mut lines: Vec<String> = quoted(&lock(&self.shared.kept).end).collect();
@@ -103,7 +108,8 @@ impl Shared {
         }
     }
 
-    /// Takes all that has been written so far. The bound is more than a pipe holds, and stops at a flood.
+    /// Reads everything that has been written so far. The loop's bound covers more than a pipe can hold, and keeps a
+    /// process that floods stderr from blocking the caller.
     fn drain(&self) {
         for _ in 0..64 {
             if matches!(self.read_once(), None | Some(0)) {
@@ -112,7 +118,8 @@ impl Shared {
         }
     }
 
-    /// Reading under the lock keeps the bytes in order, whichever thread gets them.
+    /// Reads one chunk without blocking, and returns its size: `None` if nothing is available, `Some(0)` at the end of
+    /// the output. The lock is held while reading, so chunks stay in order whichever thread reads them.
     fn read_once(&self) -> Option<usize> {
         let mut kept = lock(&self.kept);
         let mut buffer = [0; 16 * 1024];

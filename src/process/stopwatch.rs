@@ -1,45 +1,51 @@
-//! Times a process by what it had of the machine, and not by the clock on the wall.
+//! Measures the time that counts against a process's limits. This is wall-clock time, minus the time for which the
+//! process waited for a processor that other programs were using.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::os::{self, Family, Work};
+use super::os::{self, CpuTimes, TreeHandle};
 use crate::util::cancel::TICK;
 use crate::util::cores;
 
-/// The processes are not looked at in a shorter wait than this, so that a quick bot pays nothing.
-const FIRST_LOOK: Duration = Duration::from_millis(5);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
-/// A look at many threads takes a while. This many times as long goes by before the next.
-const REST_AFTER_LOOK: u32 = 20;
+/// The kernel's counters are not sampled until a wait has lasted this long, so timing a quick bot costs nothing.
+const FIRST_SAMPLE: Duration = Duration::from_millis(5);
+/// The shortest interval between two routine samples.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
+/// Sampling many threads is slow, so the interval is also at least this many times the last sample's duration.
+const PAUSE_FACTOR: u32 = 20;
 
-/// A wait that ends this much later than it should was held up: the keeper was suspended, or had no processor.
-const OVERSLEPT: Duration = Duration::from_millis(20);
+/// If a sleep overruns by more than this, the keeper itself was suspended or had no processor, and the overrun is not
+/// counted.
+const MAX_OVERRUN: Duration = Duration::from_millis(20);
 
-/// Waiting stretches a limit to at most this many times its length.
+/// Waiting for a processor can extend a time limit to at most this many times its length.
 const MAX_STRETCH: u32 = 20;
 
-/// All that a process's threads have done so far, also those that have ended since they were seen.
-pub struct Ledger {
-    family: Family,
-    by_thread: HashMap<u32, Work>,
-    total: Work,
+/// The running and waiting times of all threads in a process tree, including threads that have since exited.
+pub struct CpuLedger {
+    tree_handle: TreeHandle,
+    /// The last sample of each thread, by thread id.
+    by_thread: HashMap<u32, CpuTimes>,
+    total: CpuTimes,
     updated: Instant,
 }
 
-impl Ledger {
-    pub fn new(family: Family) -> Self {
-        Self { family, by_thread: HashMap::new(), total: Work::default(), updated: Instant::now() }
+impl CpuLedger {
+    pub fn new(tree_handle: TreeHandle) -> Self {
+        Self { tree_handle, by_thread: HashMap::new(), total: CpuTimes::default(), updated: Instant::now() }
     }
 
+    /// Samples every thread, and adds the increase since the thread's last sample to the total.
     fn update(&mut self) {
-        let now: HashMap<u32, Work> = self.family.work_by_thread().into_iter().collect();
-        for (thread, work) in &now {
-            let new = since(self.by_thread.get(thread).copied().unwrap_or_default(), *work);
+        let now: HashMap<u32, CpuTimes> = self.tree_handle.times_by_thread().into_iter().collect();
+        for (thread, times) in &now {
+            let new = increase(self.by_thread.get(thread).copied().unwrap_or_default(), *times);
             self.total.running += new.running;
             self.total.waiting += new.waiting;
         }
-        // A thread that a walk through a changing tree missed must not count again from its start.
+        // Keep old entries until they pile up. A sample can miss a live thread while the tree is changing, and that
+        // thread's whole time must not be added a second time.
         if self.by_thread.len() > 2 * now.len() + 64 {
             self.by_thread.clear();
         }
@@ -48,39 +54,45 @@ impl Ledger {
     }
 }
 
-fn since(before: Work, now: Work) -> Work {
-    Work {
+fn increase(before: CpuTimes, now: CpuTimes) -> CpuTimes {
+    CpuTimes {
         running: now.running.saturating_sub(before.running),
         waiting: now.waiting.saturating_sub(before.waiting),
     }
 }
 
-/// How much sooner the work of this `span` would have been done with the machine's `cores` to itself.
+/// Returns how much of `span` the process lost to other programs: how much sooner it would have finished with all of
+/// the machine's `cores` to itself.
 ///
-/// Threads can use only as many cores as there are, so the waiting beyond that is behind each other.
-fn held_up(work: Work, span: Duration, cores: u32) -> Duration {
-    let wanted = (work.running + work.waiting).min(span * cores);
-    let denied = wanted.saturating_sub(work.running);
+/// A process cannot use more cores than there are. Any waiting beyond that is its own threads queueing behind each
+/// other, and is not counted as lost.
+fn time_lost(times: CpuTimes, span: Duration, cores: u32) -> Duration {
+    let wanted = (times.running + times.waiting).min(span * cores);
+    let denied = wanted.saturating_sub(times.running);
     if wanted <= span { denied } else { denied.mul_f64(span.div_duration_f64(wanted)) }
 }
 
-/// The time that counts against a process in one wait for it.
+/// Measures the time that counts against a process during one wait, such as the wait for a move.
+///
+/// The caller loops: it sleeps for at most [`Self::nap`], calls [`Self::lap`], and compares [`Self::counted`] with its
+/// limit.
 pub struct Stopwatch {
     last_lap: Instant,
-    /// Without the time for which the keeper was suspended.
+    /// Wall-clock time since the start, without any time for which the keeper was suspended.
     elapsed: Duration,
-    /// The part of that in which others had the processors.
+    /// The part of `elapsed` that the process lost to other programs.
     excused: Duration,
-    next_look: Duration,
-    looks: Option<Looks>,
+    /// The value of `elapsed` at which the next sample is due.
+    next_sample: Duration,
+    samples: Option<Samples>,
 }
 
-/// What a stopwatch keeps from one look to the next.
-struct Looks {
+/// What a stopwatch remembers between samples. The points in time are values of `Stopwatch::elapsed`.
+struct Samples {
     first_at: Duration,
-    work_at_first: Work,
+    times_at_first: CpuTimes,
     excused_before_first: Duration,
-    /// When it was last seen to have run.
+    /// The last time at which the process had run since the sample before, or was not waiting for a processor.
     progressed_at: Duration,
 }
 
@@ -91,11 +103,12 @@ impl Stopwatch {
             last_lap: Instant::now(),
             elapsed: Duration::ZERO,
             excused: Duration::ZERO,
-            next_look: FIRST_LOOK,
-            looks: None,
+            next_sample: FIRST_SAMPLE,
+            samples: None,
         }
     }
 
+    /// Returns the time that counts against the process, as of the last lap.
     #[inline]
     pub fn counted(&self) -> Duration {
         if self.excused.is_zero() {
@@ -105,60 +118,71 @@ impl Stopwatch {
         }
     }
 
-    /// How long to wait before the next lap, with this much time `left`.
+    /// Returns how long the caller may sleep before the next lap. `left` is the time until its deadline, if any.
     #[inline]
     pub fn nap(&self, left: Option<Duration>) -> Duration {
-        // A timer that is due before the kernel's next tick costs as much to set as a tenth of a quick turn.
-        let until_look = match self.looks {
-            None => left.map_or(TICK, |left| (left / 4).clamp(FIRST_LOOK, TICK)),
-            Some(_) => self.next_look.saturating_sub(self.elapsed).min(TICK),
+        // Avoid short timeouts: setting a timer that is due before the kernel's next tick costs a tenth of a quick
+        // turn.
+        let until_sample = match self.samples {
+            None => left.map_or(TICK, |left| (left / 4).clamp(FIRST_SAMPLE, TICK)),
+            Some(_) => self.next_sample.saturating_sub(self.elapsed).min(TICK),
         };
-        left.map_or(until_look, |left| left.min(until_look))
+        left.map_or(until_sample, |left| left.min(until_sample))
     }
 
-    /// Takes the time after a `nap`. `is_decisive` says whether what is counted will be acted on, and so must be
-    /// up to date.
+    /// Adds the time since the last lap, in which the caller slept for at most `nap`.
+    ///
+    /// `is_decisive` receives the counted time, and returns whether the caller is about to act on it. If so, a sample
+    /// is taken even if none is due, so that the time is up to date.
     #[inline]
     pub fn lap(
         &mut self,
         nap: Duration,
-        ledger: Option<&mut Ledger>,
+        ledger: Option<&mut CpuLedger>,
         is_decisive: impl FnOnce(Duration) -> bool,
     ) {
         let now = Instant::now();
         let passed = now - std::mem::replace(&mut self.last_lap, now);
-        self.elapsed += if passed > nap + OVERSLEPT { nap } else { passed };
-        if self.elapsed >= FIRST_LOOK && (self.elapsed >= self.next_look || is_decisive(self.counted())) {
-            ledger.into_iter().filter(|_| os::discounts_waiting()).for_each(|ledger| self.look(ledger));
-            // The bot ran on during the look, and a long one is no suspension.
+        self.elapsed += if passed > nap + MAX_OVERRUN { nap } else { passed };
+        if self.elapsed >= FIRST_SAMPLE && (self.elapsed >= self.next_sample || is_decisive(self.counted())) {
+            if let Some(ledger) = ledger
+                && os::discounts_waiting()
+            {
+                self.sample(ledger);
+            }
+            // The bot kept running during the sample. Count that time here, so that the next lap does not mistake a
+            // slow sample for a suspension.
             let cost = self.last_lap.elapsed().min(TICK);
             self.last_lap = Instant::now();
             self.elapsed += cost;
-            self.next_look = self.elapsed + BETWEEN_LOOKS.max(REST_AFTER_LOOK * cost);
+            self.next_sample = self.elapsed + SAMPLE_INTERVAL.max(PAUSE_FACTOR * cost);
         }
     }
 
+    /// Reads the kernel's counters, and recomputes `excused`.
     #[cold]
-    fn look(&mut self, ledger: &mut Ledger) {
+    fn sample(&mut self, ledger: &mut CpuLedger) {
         let cores = cores() as u32;
         let before = ledger.total;
-        let since_last_look = ledger.updated.elapsed();
+        let since_last_sample = ledger.updated.elapsed();
         ledger.update();
-        let looks = self.looks.get_or_insert_with(|| Looks {
+        let samples = self.samples.get_or_insert_with(|| Samples {
             first_at: self.elapsed,
-            work_at_first: ledger.total,
-            // Nobody looked when this wait began, so the bot has the benefit of the doubt.
-            excused_before_first: held_up(since(before, ledger.total), since_last_look, cores)
+            times_at_first: ledger.total,
+            // No sample was taken when this wait began. Give the bot the benefit of the doubt, and assume that all time
+            // lost since the previous sample was lost in this wait.
+            excused_before_first: time_lost(increase(before, ledger.total), since_last_sample, cores)
                 .min(self.elapsed),
             progressed_at: self.elapsed,
         });
-        let mut work = since(looks.work_at_first, ledger.total);
-        if ledger.total.running > before.running || !ledger.family.is_any_ready_to_run() {
-            looks.progressed_at = self.elapsed;
+        let mut times = increase(samples.times_at_first, ledger.total);
+        if ledger.total.running > before.running || !ledger.tree_handle.is_any_ready_to_run() {
+            samples.progressed_at = self.elapsed;
         }
-        // The kernel adds up a wait only once it is over.
-        work.waiting += self.elapsed - looks.progressed_at;
-        self.excused = looks.excused_before_first + held_up(work, self.elapsed - looks.first_at, cores);
+        // The kernel counts a wait for a processor only once it is over, so add the wait in progress.
+        times.waiting += self.elapsed - samples.progressed_at;
+        self.excused =
+            samples.excused_before_first + time_lost(times, self.elapsed - samples.first_at, cores);
     }
 }
 
@@ -166,19 +190,20 @@ impl Stopwatch {
 mod tests {
     use super::*;
 
-    fn held_up_ms(running: u64, waiting: u64) -> u128 {
-        let work = Work { running: Duration::from_millis(running), waiting: Duration::from_millis(waiting) };
-        held_up(work, Duration::from_millis(800), 2).as_millis()
+    fn time_lost_ms(running: u64, waiting: u64) -> u128 {
+        let times =
+            CpuTimes { running: Duration::from_millis(running), waiting: Duration::from_millis(waiting) };
+        time_lost(times, Duration::from_millis(800), 2).as_millis()
     }
 
     #[test]
     fn only_waiting_behind_others_is_excused() {
-        assert_eq!(held_up_ms(800, 0), 0, "it ran all the time");
-        assert_eq!(held_up_ms(0, 0), 0, "it slept");
-        assert_eq!(held_up_ms(100, 700), 700, "one thread among many of others");
-        assert_eq!(held_up_ms(100, 300), 300, "the same, and it slept half the time");
-        assert_eq!(held_up_ms(1600, 11_200), 0, "sixteen threads with both cores");
-        assert_eq!(held_up_ms(800, 12_000), 400, "sixteen threads with half of both cores");
+        assert_eq!(time_lost_ms(800, 0), 0, "it ran all the time");
+        assert_eq!(time_lost_ms(0, 0), 0, "it slept");
+        assert_eq!(time_lost_ms(100, 700), 700, "one thread among many of others");
+        assert_eq!(time_lost_ms(100, 300), 300, "the same, and it slept half the time");
+        assert_eq!(time_lost_ms(1600, 11_200), 0, "sixteen threads with both cores");
+        assert_eq!(time_lost_ms(800, 12_000), 400, "sixteen threads with half of both cores");
     }
 
     #[test]

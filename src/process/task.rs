@@ -1,4 +1,4 @@
-//! Runs a program that speaks no protocol, such as a compiler, to its end.
+//! Runs a program that is not a bot, such as a compiler, to completion.
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,26 +9,27 @@ use super::{Launch, StartError, Stopwatch};
 use crate::util::cancel::Cancel;
 use crate::util::problem::Problem;
 
-/// How much of the start of stdout is kept.
+/// The most bytes of stdout that are kept. The rest is discarded.
 const KEPT_BYTES: usize = 16 << 20;
 
-/// A tool that is asked about itself answers in far less time than this.
-const ANSWER_TIME: Duration = Duration::from_secs(30);
+/// The timeout for [`ask`]. A tool normally answers in far less time.
+const ASK_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// What a program did with no input.
+/// The result of [`Launch::run_to_end`].
 pub struct Finished {
-    /// Absent if it ran out of time.
+    /// How the program ended, or `None` if it timed out.
     pub exit: Option<Exit>,
-    /// As far as it counts against a limit.
+    /// The time that counts against the limit, as measured by a [`Stopwatch`].
     pub time: Duration,
     pub stdout: Vec<u8>,
-    /// The end of its stderr, which is not safe to print.
+    /// The end of the program's stderr. The text is not safe to print.
     pub last_text: String,
-    /// In case it failed: the first lines of its stderr and of its stdout, and what a sandbox refused it.
+    /// What to show if the program failed: the first lines of its stderr and stdout, and what the sandbox denied it.
     pub report: Problem,
 }
 
 impl Launch {
+    /// Runs the program with no input until it exits or `limit` has passed, and collects its output.
     pub fn run_to_end(&self, limit: Option<Duration>, cancel: &Cancel) -> Result<Finished, StartError> {
         let (mut process, mut pipes) = self.start(Box::new(|_, _| {}), false)?;
         pipes.close_input();
@@ -44,7 +45,7 @@ impl Launch {
                 Some(count @ 1..) if exit.is_none() || stdout.len() < KEPT_BYTES => {
                     stdout.extend(buffer[..count].iter().take(KEPT_BYTES - stdout.len()));
                 }
-                // Something that it started may hold the pipe open.
+                // Do not wait for the end of stdout: a child of the program may be holding the pipe open.
                 _ if exit.is_some() => break,
                 Some(_) => exit = process.wait(nap),
                 None => exit = process.wait(Duration::ZERO),
@@ -52,7 +53,7 @@ impl Launch {
             stopwatch.lap(nap, Some(&mut process.ledger), |counted| left(counted) == Some(Duration::ZERO));
         }
         let mut first_lines = process.stderr.first_lines();
-        // What Cargo says there is for programs.
+        // Skip Cargo's JSON messages, which are not meant for people.
         first_lines.extend(quoted(&stdout).filter(|line| !line.contains(r#"{"reason":"#)).take(SHOWN_LINES));
         let mut report = Problem { cause: errors_in(&first_lines).next(), ..Problem::default() };
         report.evidence = first_lines;
@@ -69,10 +70,11 @@ impl Launch {
     }
 }
 
-/// What one of the machine's own tools prints, if it succeeds. It runs unconfined, far from any bot's files.
+/// Runs an installed tool and returns its stdout, or `None` if it fails. The tool runs without a sandbox, in the root
+/// folder, away from any bot's files.
 pub fn ask(tool: &Path, arguments: &[&str]) -> Option<String> {
     let root = tool.ancestors().last()?;
     let launch = Launch::new(tool.into(), arguments.iter().map(Into::into).collect(), root.into());
-    let finished = launch.run_to_end(Some(ANSWER_TIME), &Cancel::default()).ok()?;
+    let finished = launch.run_to_end(Some(ASK_TIMEOUT), &Cancel::default()).ok()?;
     finished.exit?.status.success().then(|| String::from_utf8_lossy(&finished.stdout).into())
 }

@@ -1,4 +1,4 @@
-//! Holds a process to the caps that need looking at: its memory in use, its processes and its scratch folder.
+//! Enforces the caps that have to be polled: memory in use, number of processes, and size of the scratch folder.
 
 use std::io;
 use std::path::PathBuf;
@@ -8,96 +8,101 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-use super::os::{self, Caps, Family, Overuse};
+use super::os::{self, Caps, Overuse, TreeHandle};
 use super::scratch;
 use crate::util::cancel::TICK;
 use crate::util::lock;
 
-/// After a look, this many times as long goes by before the next that is not the last.
-const REST_AFTER_LOOK: u32 = 10;
+/// The pause after a check, as a multiple of the time that the check took. The final check does not wait for it.
+const PAUSE_FACTOR: u32 = 10;
 
-/// Looks at a process several times a second, and ends it if it is past a cap.
+/// A thread that checks a process tree several times a second, and kills the tree if it exceeds a cap.
 pub struct Watcher {
     shared: Arc<Shared>,
+    /// Whether `overuse` has been called before.
     was_asked: AtomicBool,
-    /// Dropping it ends the thread.
+    /// The thread exits when this sender is dropped.
     _keep_going: Sender<()>,
 }
 
 struct Shared {
-    family: Family,
+    tree_handle: TreeHandle,
     caps: Caps,
     scratch: Option<PathBuf>,
+    /// The first cap that was found to be exceeded.
     overuse: OnceLock<Overuse>,
-    rests_until: Mutex<Instant>,
+    next_check_at: Mutex<Instant>,
 }
 
 impl Watcher {
-    /// `None` if the caps need no watching.
-    pub fn start(family: Family, caps: Caps, scratch: Option<PathBuf>) -> io::Result<Option<Self>> {
+    /// Starts the watcher's thread. Returns `None` if none of the caps has to be polled.
+    pub fn start(tree_handle: TreeHandle, caps: Caps, scratch: Option<PathBuf>) -> io::Result<Option<Self>> {
         let memory = caps.memory.filter(|_| os::can_watch_memory());
         if memory.or(caps.total_memory).or(caps.processes).or(caps.scratch).is_none() {
             return Ok(None);
         }
         let shared = Arc::new(Shared {
-            family,
+            tree_handle,
             caps,
             scratch,
             overuse: OnceLock::new(),
-            rests_until: Instant::now().into(),
+            next_check_at: Instant::now().into(),
         });
         let (keep_going, is_dropped) = mpsc::channel();
-        let own_share = shared.clone();
+        let for_thread = shared.clone();
         thread::Builder::new().spawn(move || {
             while is_dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                own_share.look_if_rested();
+                for_thread.check_if_due();
             }
         })?;
         Ok(Some(Self { shared, was_asked: false.into(), _keep_going: keep_going }))
     }
 
-    /// The cap that it is past, by a new look unless the last was just now. The first question always gets a new
-    /// look, so that what a bot takes to start is never missed.
+    /// Returns the cap that the process has exceeded, if any.
+    ///
+    /// Checks again first, unless the last check was very recent. The first call always checks, so that what a bot uses
+    /// while starting up is never missed.
     pub fn overuse(&self) -> Option<Overuse> {
         if self.was_asked.swap(true, Relaxed) {
-            self.shared.look_if_rested()
+            self.shared.check_if_due()
         } else {
-            self.shared.look()
+            self.shared.check()
         }
         self.shared.overuse.get().copied()
     }
 
-    /// The cap that it has ended by, if any. A process that is refused another may end by itself.
-    pub fn last_look(&self) -> Option<Overuse> {
-        let Shared { family, caps, overuse, .. } = &*self.shared;
-        self.shared.look();
-        overuse
-            .get()
-            .copied()
-            .or(caps.processes.filter(|_| family.was_refused_a_process()).map(Overuse::Processes))
+    /// Checks once more after the process has failed, and returns the cap that caused the failure, if any. This
+    /// includes a process that exited by itself because the kernel refused it a new process.
+    pub fn final_check(&self) -> Option<Overuse> {
+        let Shared { tree_handle, caps, overuse, .. } = &*self.shared;
+        self.shared.check();
+        let refused_process = caps.processes.filter(|_| tree_handle.was_refused_a_process());
+        overuse.get().copied().or(refused_process.map(Overuse::Processes))
     }
 }
 
 impl Shared {
-    fn look_if_rested(&self) {
-        let mut rests_until = lock(&self.rests_until);
+    fn check_if_due(&self) {
+        let mut next_check_at = lock(&self.next_check_at);
         let started = Instant::now();
-        if started >= *rests_until {
-            self.look();
-            *rests_until = Instant::now() + (REST_AFTER_LOOK * started.elapsed()).min(4 * TICK);
+        if started >= *next_check_at {
+            self.check();
+            *next_check_at = Instant::now() + (PAUSE_FACTOR * started.elapsed()).min(4 * TICK);
         }
     }
 
-    fn look(&self) {
-        if let Some(overuse) = self.family.overuse(&self.caps).or_else(|| self.scratch_overuse()) {
+    /// Measures the process tree, and kills it if it exceeds a cap.
+    fn check(&self) {
+        if let Some(overuse) = self.tree_handle.overuse(&self.caps).or_else(|| self.scratch_overuse()) {
             self.overuse.get_or_init(|| overuse);
-            self.family.end();
+            self.tree_handle.end();
         }
     }
 
+    /// Checks the size of the scratch folder. Files that are deleted but still open count too.
     fn scratch_overuse(&self) -> Option<Overuse> {
         let (most, folder) = self.caps.scratch.zip(self.scratch.as_ref())?;
-        let room = most.checked_sub(self.family.size_of_nameless_files());
+        let room = most.checked_sub(self.tree_handle.size_of_unlinked_files());
         room.is_none_or(|room| scratch::holds_more_than(folder, room)).then_some(Overuse::Scratch(most))
     }
 }

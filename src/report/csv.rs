@@ -8,15 +8,16 @@ use crate::game::Score;
 use crate::stats::{By, Standing, Standings};
 use crate::util::text::printable;
 
-/// How a sheet starts, and ends its lines.
+/// The variant of CSV to write.
 #[derive(Clone, Copy)]
 pub enum Dialect {
     Plain,
-    /// Excel takes a file for UTF-8 only if it has a BOM.
+    /// CSV with CRLF line endings and a byte order mark, without which Excel does not read a file as UTF-8.
     Excel,
 }
 
 impl Dialect {
+    /// Writes the byte order mark if the dialect has one, and returns a writer for the rows.
     pub fn start(self, out: &mut dyn Write) -> io::Result<csv::Writer<&mut dyn Write>> {
         let mut builder = csv::WriterBuilder::new();
         if let Self::Excel = self {
@@ -82,7 +83,8 @@ impl Row {
     }
 }
 
-/// A spreadsheet would run a name such as `=1+1` as a formula. Some also split cells at a semicolon.
+/// Escapes a name so that a spreadsheet does not run it as a formula: `=1+1` becomes `'=1+1`. Each part after a
+/// semicolon is escaped too, because some spreadsheets split cells there.
 pub fn as_text(name: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);

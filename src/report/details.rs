@@ -1,4 +1,4 @@
-//! What a report holds besides the standings. All of it is fit for the report's readers.
+//! The parts of a report other than the standings. Everything here is already filtered for the report's readers.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -8,11 +8,12 @@ use crate::arena::review::BotReview;
 use crate::seed::Seed;
 use crate::stats::GateResult;
 
-/// Each part is empty if there is none, or if the readers may not see it.
+/// The seed, faults, reviews and gates of a report. A field is empty if there is nothing to show, or if the readers may
+/// not see it.
 #[derive(Default)]
 pub struct Details {
     pub seed: Option<Seed>,
-    /// In the order of the leaderboard.
+    /// The bots' faults, in leaderboard order.
     pub faults: Vec<FaultRow>,
     pub reviews: Vec<Review>,
     pub gates: Vec<GateResult>,

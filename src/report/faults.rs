@@ -1,4 +1,4 @@
-//! A record's faults, summed up by bot and kind.
+//! Summarises a record's faults by bot and kind.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::stats::Standings;
 use crate::util::grid::{Grid, Role};
 use crate::util::text::{excerpt, or_dash};
 
-/// For each bot and kind, the id and the message of the first such fault.
+/// The game id and the message of each bot's first fault of each kind.
 #[derive(Default)]
 pub struct FaultList(HashMap<(String, FaultKind), (u32, String)>);
 
@@ -18,12 +18,13 @@ pub struct FaultList(HashMap<(String, FaultKind), (u32, String)>);
 #[derive(Serialize, Deserialize)]
 pub struct FaultRow {
     pub bot: String,
-    /// The bot's place in the header.
+    /// The bot's index in the header.
     pub entry: usize,
     pub kind: FaultKind,
     pub games: u64,
-    /// The id of the first such game, and its message, as far as the readers may see them.
+    /// The id of the first game with this fault, or `None` if the readers may not see it.
     pub first: Option<u32>,
+    /// The message of the first fault. Empty if the readers may not see it.
     pub message: String,
 }
 
@@ -34,7 +35,8 @@ impl FaultList {
         }
     }
 
-    /// In the order of the leaderboard. If no games were added, the rows have only their counts.
+    /// Returns a row for each bot and kind of fault, in leaderboard order. If no games were added, the rows have counts
+    /// but no game ids or messages.
     pub fn rows(&self, standings: &Standings) -> Vec<FaultRow> {
         let mut rows = Vec::new();
         for bot in &standings.bots {
@@ -48,7 +50,7 @@ impl FaultList {
     }
 }
 
-/// `None` if there were no faults.
+/// Returns the table of faults, or `None` if there were no faults.
 pub fn grid(rows: &[FaultRow]) -> Option<Grid> {
     let mut grid = Grid::default();
     grid.words("Bot", rows.iter().map(|row| &row.bot))
@@ -64,7 +66,7 @@ pub fn grid(rows: &[FaultRow]) -> Option<Grid> {
     (!rows.is_empty()).then_some(grid)
 }
 
-/// A kind of fault, for someone who has not read the protocol.
+/// Explains a kind of fault to someone who has not read the protocol.
 pub fn meaning(kind: FaultKind) -> &'static str {
     match kind {
         FaultKind::Illegal => "the bot's move broke the rules",

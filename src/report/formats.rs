@@ -1,4 +1,4 @@
-//! Reads a record, and hands it to the writer of a format.
+//! Reads a record, collects what a report needs, and passes it to the writer for the chosen format.
 
 use std::io::{self, Write};
 
@@ -9,9 +9,10 @@ use crate::record::{Header, Reader};
 use crate::stats::{By, Demands, Standings, Tally};
 use crate::util::error::Result;
 
-/// A report's review is of so many of a bot's games at most, and does this share of the work of `keeper replay`.
+/// The most games of one bot that a report's review covers.
 pub const REVIEWED_GAMES: u64 = 5000;
-const REVIEW_SHARES: usize = 3;
+/// A report's reviews get the work budget of `keeper replay`, divided by this number.
+const REVIEW_BUDGET_DIVISOR: usize = 3;
 
 /// The value of `--format`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -25,7 +26,7 @@ pub enum Format {
     Html,
 }
 
-/// What kind of report is wanted.
+/// The options of a report: its format, its readers, how to rank the bots, and which gates they must pass.
 pub struct Request {
     pub format: Format,
     pub readers: Readers,
@@ -33,14 +34,14 @@ pub struct Request {
     pub demands: Demands,
 }
 
-/// A record that has been read to its end, so that a damaged one gives no output at all.
+/// A report that is ready to be written. The whole record is read first, so a damaged record gives no output at all.
 pub struct Report {
     standings: Standings,
     pub details: Details,
     body: Body,
 }
 
-/// The format, with what it keeps of single games.
+/// The report's format, with any data about single games that the format needs.
 enum Body {
     Table,
     Json,
@@ -66,6 +67,7 @@ impl Request {
         })
     }
 
+    /// Whether the report includes the coach's review of the bot with this index in the header.
     fn wants_review_of(&self, bot: usize, header: &Header) -> bool {
         match self.readers.author {
             _ if self.readers.is_public => false,
@@ -86,7 +88,8 @@ impl Report {
     fn read_games<G: Playable>(rules: &G, mut record: Reader, request: &Request) -> Result<Self> {
         let readers = request.readers;
         let header = readers.header(record.header());
-        // To ask for one bot's report is to name it.
+        // Gates apply to the named bots. In a report for one bot, that bot counts as named even if it played as an
+        // opponent.
         let named = if readers.author.is_some() { header.bots.len() } else { header.named() };
         let schedule = header.schedule();
         let may_see_games = readers.may_see_games(&header.rules);
@@ -102,7 +105,7 @@ impl Report {
                 continue;
             }
             faults.add(&game);
-            // A game that breaks the rules is for `verify` to find. Here it is only left out of the review.
+            // A game that breaks the rules is only left out of the review. Reporting it is the job of `verify`.
             reviews.add(slot, &game, record.line());
             match &mut body {
                 Body::Junit(cases) => cases.add(slot, &game)?,
@@ -118,7 +121,7 @@ impl Report {
         if !may_see_games {
             standings.forget_scores();
         }
-        let reviews = reviews.finish(REVIEW_SHARES);
+        let reviews = reviews.finish(REVIEW_BUDGET_DIVISOR);
         let details = Details {
             seed: readers.may_see_seed().then(|| header.seed.clone()),
             faults: faults.rows(&standings),

@@ -1,4 +1,4 @@
-//! One JSON object. It depends on the record alone, so a run and its report print the same.
+//! The JSON report, a single object. The output depends only on the record, so `run` and `report` print the same.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -27,9 +27,10 @@ struct Run<'a> {
     bots: &'a Standings,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     gates: &'a [GateResult],
-    /// These two are for the report on one bot.
+    /// The number of ranked bots. Present only in a report for one bot.
     #[serde(skip_serializing_if = "Option::is_none")]
     entrants: Option<usize>,
+    /// The coach's review. Present only in a report for one bot.
     #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<&'a serde_json::Value>,
     best_known: Option<Optimum>,
@@ -51,13 +52,13 @@ struct Bot<'a> {
     histogram: Option<Histogram<'a>>,
     fault_kinds: &'a BTreeMap<FaultKind, u64>,
     #[serde(flatten)]
-    rivalry: Option<Rivalry<'a>>,
+    head_to_head: Option<HeadToHead<'a>>,
     skill: Option<Skill>,
     exact: bool,
     opponent: bool,
 }
 
-/// Both parts are absent if the readers may not see them.
+/// A bot's worst game. Both fields are `None` if the readers may not see them.
 #[derive(Serialize)]
 struct WorstGame {
     id: Option<u32>,
@@ -74,8 +75,9 @@ struct Skill {
     luck_z: Option<f64>,
 }
 
+/// The fields that only two-player games have.
 #[derive(Serialize)]
-struct Rivalry<'a> {
+struct HeadToHead<'a> {
     elo: Option<f64>,
     elo_interval: Option<[f64; 2]>,
     against: Vec<Opponent<'a>>,
@@ -108,7 +110,7 @@ impl<'a> Bot<'a> {
             lead: bot.lead,
             histogram: (!standings.hides_scores).then_some(Histogram(&bot.histogram)),
             fault_kinds: &bot.faults,
-            rivalry: standings.header.rules.profile().is_duel().then(|| Rivalry {
+            head_to_head: standings.header.rules.profile().is_duel().then(|| HeadToHead {
                 elo: elo.map(|elo| elo.value),
                 elo_interval: elo.and_then(|elo| elo.interval),
                 against: opponents.map(|(other, &results)| Opponent { name: &other.name, results }).collect(),
@@ -124,11 +126,13 @@ impl<'a> Bot<'a> {
     }
 }
 
-/// A thousand bots have a million opponents, which need not all be in memory.
+/// Serialises the bots one at a time. With a thousand bots, the lists of opponents have a million entries, which should
+/// not all be in memory at once.
 fn one_by_one<S: Serializer>(standings: &Standings, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(standings.bots.iter().map(|bot| Bot::of(standings, bot)))
 }
 
+/// Serialises a histogram as an object whose keys are the scores.
 fn by_score<S: Serializer>(histogram: &BTreeMap<Score, u64>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(histogram.iter().map(|(score, games)| (score.to_string(), games)))
 }

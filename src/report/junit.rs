@@ -1,5 +1,5 @@
-//! JUnit XML, for CI systems: a suite for each bot or pairing, a case for each game, a failure for each fault, and
-//! a case for each gate.
+//! The JUnit XML report, for CI systems. Each bot or pairing is a test suite, and each game is a test case that fails
+//! if the game had a fault. Each gate is a test case too.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
@@ -13,7 +13,8 @@ use crate::stats::{GateResult, Standing, Standings};
 use crate::util::error::{IoContext, Result};
 use crate::util::text::{count, join, printable};
 
-/// A suite's counts come before its cases, so the cases wait in a temporary file.
+/// The test cases so far. They are buffered in a temporary file, because a suite's counts must be written before its
+/// cases.
 pub struct Cases {
     spool: BufWriter<File>,
     suites: Vec<Suite>,
@@ -27,10 +28,12 @@ struct Suite {
     name: String,
     tests: u64,
     failures: u64,
+    /// The length of the suite's cases in the temporary file.
     bytes: u64,
 }
 
-/// Why a case failed. GitLab shows only the text, and other systems only the message.
+/// Why a test case failed. The message is written both as an attribute and in the element's text, because GitLab shows
+/// only the text and other systems show only the attribute.
 struct Failure {
     kind: String,
     message: String,
@@ -93,7 +96,7 @@ impl Cases {
             .trying_to(|| "write a temporary file".into())
     }
 
-    /// Cases must come suite by suite.
+    /// Appends a test case to a suite. All cases of one suite must be pushed before any case of the next.
     fn push(&mut self, suite: usize, class: &str, name: &str, failure: Option<Failure>) -> io::Result<()> {
         let case = case(class, name, failure.as_ref());
         let suite = &mut self.suites[suite];
@@ -103,8 +106,9 @@ impl Cases {
         self.spool.write_all(case.as_bytes())
     }
 
-    /// Where no game may be shown, bots play alone, and so each has a suite.
-    fn add_whole_bots(&mut self, standings: &Standings) -> io::Result<()> {
+    /// Adds one test case for each bot, for readers who may not see single games. That happens only in games that a bot
+    /// plays alone, so a bot's index is also its suite's index.
+    fn add_one_case_per_bot(&mut self, standings: &Standings) -> io::Result<()> {
         let mut bots: Vec<&Standing> = standings.bots.iter().collect();
         bots.sort_by_key(|bot| bot.entry);
         bots.iter().try_for_each(|bot| self.push(bot.entry, &bot.name, "all games", failure_of_bot(bot)))
@@ -127,7 +131,7 @@ impl Cases {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         if !self.readers.may_see_games(&self.header.rules) {
-            self.add_whole_bots(standings)?;
+            self.add_one_case_per_bot(standings)?;
         }
         let mut lineups = 0..;
         let is_shown =

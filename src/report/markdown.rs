@@ -1,4 +1,4 @@
-//! Markdown with tables as GitHub and GitLab draw them.
+//! The Markdown report, with tables in the syntax of GitHub and GitLab.
 
 use std::io::{self, Write};
 
@@ -51,8 +51,10 @@ fn table(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
     grid.rows().try_for_each(|row| writeln!(out, "| {} |", join(row.map(plain), " | ")))
 }
 
-/// Text that stays text. GitHub and GitLab look for links after they have read the Markdown, so no escape stops
-/// them, but they leave code alone.
+/// Escapes text so that it is shown literally.
+///
+/// A word that could become a link is put in backticks. GitHub and GitLab add links after parsing the Markdown, so
+/// escaping does not stop them, but they leave code spans alone.
 fn plain(text: &str) -> String {
     let ends_word = |c: char| c.is_whitespace() || "|`\\".contains(c);
     let mut safe = String::new();
@@ -64,7 +66,7 @@ fn plain(text: &str) -> String {
     safe
 }
 
-/// A mention, an address, an emoji, or a reference such as `#1`, `GH-1`, `!1` or `~label`.
+/// Whether a word could become a mention, a URL, an emoji, or a reference such as `#1`, `GH-1`, `!1` or `~label`.
 fn could_be_link(word: &str) -> bool {
     let lower_case = word.to_lowercase();
     let starts_reference =
@@ -74,7 +76,7 @@ fn could_be_link(word: &str) -> bool {
         || word.matches(':').count() > 1
 }
 
-/// Escapes all that could start markup or a formula, or end a cell.
+/// Escapes every character that could start markup or a formula, or end a table cell.
 fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {

@@ -1,4 +1,4 @@
-//! A run's results, for people and for programs. There is one file for each format.
+//! Writes a run's results for people and for programs. Each output format has its own file.
 
 pub mod csv;
 mod details;

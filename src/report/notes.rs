@@ -1,10 +1,10 @@
-//! The sentences below a leaderboard: how to read it, and what to doubt.
+//! The notes below a leaderboard, which explain how to read it and warn of doubtful results.
 
 use super::sections::{best_estimate, has_leads, has_skill};
 use crate::stats::{By, Standing, Standings};
 use crate::util::text::{self, count, printable};
 
-/// How to read the leaderboard.
+/// Returns the sentences that explain how to read the leaderboard.
 pub fn explanations(standings: &Standings) -> Vec<String> {
     let mut notes = Vec::from_iter(exactness_note(standings));
     if has_leads(standings) && !standings.is_exact() {
@@ -36,7 +36,7 @@ pub fn explanations(standings: &Standings) -> Vec<String> {
     notes
 }
 
-/// What must hold of a program for its result to be exact. These words follow "exact".
+/// Returns the condition under which a bot's result is exact, as a clause to put after the word "exact".
 pub fn condition_for_exactness(was_asked_once: bool) -> &'static str {
     if was_asked_once {
         " if the bot does not use its seed, and keeps no state between turns"
@@ -45,6 +45,7 @@ pub fn condition_for_exactness(was_asked_once: bool) -> &'static str {
     }
 }
 
+/// Returns a sentence on which means are exact, or `None` unless the run dealt every secret.
 fn exactness_note(standings: &Standings) -> Option<String> {
     let exact = || standings.bots.iter().filter(|bot| bot.is_exact);
     let condition = if exact().all(|bot| bot.has_no_dice) {
@@ -99,7 +100,7 @@ fn skill_notes(standings: &Standings) -> Vec<String> {
     notes
 }
 
-/// Reasons not to take the leaderboard at its word.
+/// Returns warnings that the leaderboard may mislead: a bot seems to know the secrets, or games were repeated.
 pub fn cautions(standings: &Standings) -> Vec<String> {
     let mut cautions = Vec::new();
     let is_suspect = |bot: &&Standing| bot.skill.is_some_and(|skill| skill.seems_to_know_secrets);

@@ -1,4 +1,4 @@
-//! Who will read a report, and so what it may hold.
+//! Decides what a report may contain, depending on who will read it.
 
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ use crate::util::error::{Result, invalid};
 
 const MIN_PUBLIC_GAMES: u64 = 20;
 
-/// By default, whoever owns the record.
+/// The audience of a report. The default is the record's owner, who may see everything.
 #[derive(Clone, Copy, Default)]
 pub struct Readers {
     pub is_public: bool,
-    /// The place in the header of the one bot that the report is for.
+    /// If the report is for the author of one bot, that bot's index in the header.
     pub author: Option<usize>,
 }
 
@@ -22,16 +22,19 @@ impl Readers {
         !self.is_public && self.author.is_none()
     }
 
-    /// Even a game's score gives its secret away, in part, to whoever knows the bot's strategy.
+    /// Whether the readers may see single games. A public report hides them if the game has secrets, because even a
+    /// score reveals part of the secret to someone who knows the bot's strategy.
     pub fn may_see_games(self, rules: &Rules) -> bool {
         !(self.is_public && rules.profile().has_secrets)
     }
 
-    /// Whether even the totals of these games could tell a secret.
+    /// Whether the readers may see the bots' totals. If single games are hidden, the totals of very few games are
+    /// hidden too, because they could reveal a secret.
     pub fn may_see_totals(self, header: &Header) -> bool {
         self.may_see_games(&header.rules) || header.schedule().per_lineup() >= MIN_PUBLIC_GAMES
     }
 
+    /// Fails if the record has too few games for the readers to see even the totals.
     pub fn refuse_few_games(self, header: &Header) -> Result<()> {
         if !self.may_see_totals(header) {
             invalid!(
@@ -43,11 +46,13 @@ impl Readers {
         Ok(())
     }
 
+    /// Whether the report covers the bot with this index in the header.
     pub fn care_about(self, bot: usize) -> bool {
         self.author.is_none_or(|author| author == bot)
     }
 
-    /// The header with numbers in place of the names that they may not see.
+    /// Returns the header as the readers may see it. In a report for one bot, the other bots are renamed to "rival 1",
+    /// "rival 2" and so on.
     pub fn header(self, header: &Header) -> Header {
         let Some(author) = self.author else { return header.clone() };
         let own = &header.bots[author];
@@ -57,7 +62,8 @@ impl Readers {
         Header { bots, ..header.clone() }
     }
 
-    /// Gives a game the names of that `header`, and drops the messages that they may not see.
+    /// Replaces a game's bot names with those in `header`, which comes from [`Self::header`]. Also clears the fault
+    /// messages that the readers may not see.
     pub fn censor(self, game: &mut GameRecord, header: &Header, schedule: &Schedule, slot: Slot) {
         if self.may_see_seed() {
             return;

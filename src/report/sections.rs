@@ -1,4 +1,4 @@
-//! What the formats for people have in common: the same tables.
+//! The tables that the text, Markdown and HTML reports share.
 
 use std::collections::BTreeMap;
 
@@ -8,10 +8,10 @@ use crate::util::grid::{Grid, Role};
 use crate::util::text::{count, or_dash, printable};
 
 const MAX_BINS: u64 = 12;
-/// A wider head-to-head grid cannot be read as text.
+/// The most bots in a head-to-head grid. A wider grid would be unreadable as text.
 const MAX_GRID_BOTS: usize = 24;
 
-/// Such as `100 games for each bot, shard 2/8`.
+/// Describes which games were played, such as `100 games for each bot, shard 2/8`.
 pub fn scope(standings: &Standings) -> String {
     let header = &standings.header;
     let games = &header.games;
@@ -36,7 +36,7 @@ pub fn scope(standings: &Standings) -> String {
     scope
 }
 
-/// With a sign, but never as `-0`.
+/// Formats a number with its sign, such as `+1.50`. A number that rounds to zero gets no sign.
 pub fn signed(value: f64, decimals: usize) -> String {
     let text = format!("{value:+.decimals$}");
     if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text[1..].into() }
@@ -68,6 +68,7 @@ fn elo(bot: &Standing) -> String {
     }))
 }
 
+/// Describes a bot's lead over the bot that is ranked next.
 fn lead(bot: &Standing, next: &Standing) -> String {
     match bot.lead {
         None => String::new(),
@@ -81,10 +82,12 @@ fn above_optimum(standings: &Standings, bot: &Standing) -> String {
     or_dash(standings.optimum.zip(best_estimate(bot)).map(|(optimum, own)| signed(own - optimum.mean, 3)))
 }
 
+/// Returns the best estimate of a bot's true mean: its skill if that is known, and otherwise its mean.
 pub(super) fn best_estimate(bot: &Standing) -> Option<f64> {
     Some(bot.result(By::Skill).or(bot.mean)?.value)
 }
 
+/// Whether at least two bots are ranked, so that the leaderboard has a Lead column.
 pub(super) fn has_leads(standings: &Standings) -> bool {
     standings.bots.get(1).is_some_and(|second| second.rank.is_some())
 }
@@ -93,20 +96,21 @@ pub(super) fn has_skill(standings: &Standings) -> bool {
     standings.bots.iter().any(|bot| bot.skill.is_some())
 }
 
+/// Describes a bot's worst game, such as `7 (game 12)`.
 pub fn worst(bot: &Standing) -> String {
     or_dash(bot.worst.map(|worst| format!("{} (game {})", worst.score, worst.id)))
 }
 
-/// The first two columns of a leaderboard.
+/// Returns a table with the first two columns of a leaderboard: Rank and Bot.
 pub fn ranks_and_names(standings: &Standings) -> Grid {
     let bots = || standings.bots.iter();
-    let field = if standings.entrants > standings.bots.len() {
+    let out_of = if standings.entrants > standings.bots.len() {
         format!(" of {}", standings.entrants)
     } else {
         "".into()
     };
     let mut grid = Grid::default();
-    grid.numbers("Rank", bots().map(|bot| or_dash(bot.rank.map(|rank| format!("{rank}{field}")))))
+    grid.numbers("Rank", bots().map(|bot| or_dash(bot.rank.map(|rank| format!("{rank}{out_of}")))))
         .words("Bot", bots().map(|bot| &bot.name))
         .with_role(Role::Names);
     grid
@@ -154,7 +158,7 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     grid
 }
 
-/// A bar of the histogram: the games whose score is within a range.
+/// A range of scores that makes up one bar of a histogram.
 pub struct Bin {
     pub label: String,
     pub is_lost: bool,
@@ -162,17 +166,19 @@ pub struct Bin {
 }
 
 impl Bin {
+    /// Counts the games of `histogram` whose score is in this bin.
     pub fn games(&self, histogram: &BTreeMap<Score, u64>) -> u64 {
         histogram.range(self.scores.clone()).map(|(_, games)| games).sum()
     }
 }
 
-/// The same bins for every bot: the numbers of tries that won a game, then the losses if there are any.
+/// Returns the bins that all bots' histograms share: ranges of the number of tries in a won game, and then a bin for
+/// lost games if there are any.
 pub fn bins(standings: &Standings) -> Vec<Bin> {
     let lost = *standings.header.rules.score_range().end();
     let scores = || standings.bots.iter().flat_map(|bot| bot.histogram.keys().copied());
     let most = scores().filter(|&score| score < lost).max().map_or(0, |score| score.halves().div_ceil(2));
-    // Where games are long, empty bins would push the bars out of sight.
+    // If games are long, start at the lowest score, or empty bins would push the bars out of sight.
     let fewest = scores().min().filter(|_| most > MAX_BINS).map_or(1, |score| (score.halves() / 2).max(1));
     let width = (most + 1 - fewest).div_ceil(MAX_BINS).max(1);
     let bin = |first: u64| {
@@ -188,7 +194,8 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
     (fewest..=most).step_by(width as usize).map(bin).chain(losses).collect()
 }
 
-/// What a game's tries are called, if there are histograms of those.
+/// Returns the game's word for its tries, such as "Guesses". Returns `None` if the report has no histograms, because
+/// the game is not scored by tries or the scores are hidden.
 pub fn tries(standings: &Standings) -> Option<&'static str> {
     match standings.header.rules.profile().scoring {
         Scoring::Tries { title } if !standings.hides_scores => Some(title),
@@ -214,6 +221,7 @@ pub fn histograms(standings: &Standings, tries: &str) -> Grid {
 pub const HEAD_TO_HEAD: &str = "Head to head: wins-draws-losses of each row against each column";
 pub const GRID_TOO_LARGE: &str = "The head-to-head results of so many bots are in the json and html reports.";
 
+/// Returns the grid of each bot's results against each other bot, or `None` if there are too many bots.
 pub fn head_to_head(standings: &Standings) -> Option<Grid> {
     let size = Some(standings.bots.len()).filter(|&size| size <= MAX_GRID_BOTS)?;
     let bots = || standings.bots.iter();
@@ -229,7 +237,7 @@ pub fn head_to_head(standings: &Standings) -> Option<Grid> {
     Some(grid)
 }
 
-/// `None` if none was given.
+/// Returns the table of gate results, or `None` if there are no gates.
 pub fn gates(results: &[GateResult]) -> Option<Grid> {
     let verdict = |result: &GateResult| match result.faults {
         _ if result.passed => "passed".into(),

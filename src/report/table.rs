@@ -1,4 +1,4 @@
-//! Plain text, for a terminal.
+//! The plain-text report, for a terminal.
 
 use std::io::{self, Write};
 
@@ -9,7 +9,7 @@ use crate::util::text::shell_word;
 
 const BAR_WIDTH: u64 = 40;
 
-/// The part that a run and its record have in common.
+/// Writes the leaderboard, with the histograms or the head-to-head grid. Both `run` and `report` print this part.
 pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}; {}\n", standings.header.rules, sections::scope(standings))?;
     writeln!(out, "{}\n", sections::leaderboard(standings))?;
@@ -29,6 +29,7 @@ pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
+/// Writes the full report of a record: the tables of [`write()`], then faults, gates, reviews, notes and the seed.
 pub(super) fn write_record(standings: &Standings, details: &Details, out: &mut dyn Write) -> io::Result<()> {
     write(standings, out)?;
     for grid in faults::grid(&details.faults).into_iter().chain(sections::gates(&details.gates)) {
@@ -46,6 +47,7 @@ pub(super) fn write_record(standings: &Standings, details: &Details, out: &mut d
     Ok(())
 }
 
+/// Draws one bot's histogram as rows of bars. `tries` is the title of the first column.
 fn bars(standings: &Standings, bot: &Standing, tries: &str) -> Grid {
     let bins = sections::bins(standings);
     let mut grid = Grid::default();

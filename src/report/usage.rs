@@ -1,4 +1,5 @@
-//! What the bots used of the machine. It differs from run to run, so it is kept apart from the results.
+//! Reports the time and memory that the bots used. These figures vary between runs, so they are kept apart from the
+//! results.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -26,7 +27,7 @@ struct Bot<'a> {
     peak_bytes: Option<u64>,
 }
 
-/// For `--usage`. Both lists are in the order that the bots were named.
+/// Writes the file for `--usage`. `names` and `usage` are both in the order in which the bots were given.
 pub fn write_json(names: &[String], usage: &[Usage], out: &mut dyn Write) -> io::Result<()> {
     let milliseconds = |time: Duration| time.as_nanos() as f64 / 1e6;
     let bots = names.iter().zip(usage).map(|(name, usage)| Bot {
@@ -40,7 +41,7 @@ pub fn write_json(names: &[String], usage: &[Usage], out: &mut dyn Write) -> io:
     write_json_line(&File { bots: bots.collect() }, out)
 }
 
-/// In the order of the leaderboard.
+/// Returns a table of each bot's usage, in leaderboard order.
 pub fn grid(standings: &Standings, usage: &[Usage]) -> Grid {
     let rows = || standings.bots.iter().map(|bot| usage[bot.entry]);
     let mut grid = Grid::default();

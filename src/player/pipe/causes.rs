@@ -1,4 +1,4 @@
-//! Guesses why a process ended. Advice that is not true is worse than none, so each guess needs a sign.
+//! Guesses why a process ended. Wrong advice is worse than none, so each guess requires some evidence.
 
 use crate::process::os::{self, Caps, Exit};
 use crate::submission::missing_tool_in;
@@ -7,7 +7,7 @@ use crate::util::error::{Result, invalid};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
-/// What runtimes say when they are refused memory, in lower case.
+/// Phrases that runtimes print when they cannot allocate memory, in lower case.
 const OUT_OF_MEMORY: &[&str] = &[
     "memoryerror",
     "out of memory",
@@ -21,10 +21,11 @@ const OUT_OF_MEMORY: &[&str] = &[
     "pthread_create",
 ];
 
-/// A shell's exit status when a command is not there.
+/// A shell's exit status when it cannot find a command.
 const COMMAND_NOT_FOUND: i32 = 127;
 
-/// The evidence and the fixes that a process's last words point to. It is an error if they point to the machine.
+/// Returns the evidence and the fixes that a process's exit status and stderr suggest. Fails if they suggest that one
+/// of the machine's own limits ended the process.
 pub fn likely(
     exit: Option<Exit>,
     stderr: &str,
@@ -52,11 +53,10 @@ pub fn likely(
         let missing_tool = missing_tool_in(stderr.lines().last().unwrap_or_default());
         found = found.of_kind(Kind::MissingPart).and(missing_tool.unwrap_or_default());
     }
-    // A program in C that is refused memory just follows a null pointer.
-    let died_without_a_word =
-        exit.is_some_and(|exit| exit.status.code().is_none()) && stderr.trim().is_empty();
+    // A C program whose allocation fails usually crashes on the null pointer without printing anything.
+    let died_silently = exit.is_some_and(|exit| exit.status.code().is_none()) && stderr.trim().is_empty();
     if let Some(bytes) = caps.memory
-        && (says_any(OUT_OF_MEMORY) || died_without_a_word && !caps.counts_only_use)
+        && (says_any(OUT_OF_MEMORY) || died_silently && !caps.counts_only_use)
     {
         found.evidence.push(format!("it may have run out of memory: --memory allows {}", text::size(bytes)));
     }

@@ -1,4 +1,4 @@
-//! Remembers the lines that were no answer, to explain them.
+//! Tracks chatter, the lines on a bot's stdout that are not the expected answer, to warn of it and to explain faults.
 
 use crate::player::advice::Advice;
 use crate::player::{BotContext, Topic};
@@ -8,21 +8,23 @@ use crate::submission::toolchain::Toolchain;
 use crate::util::problem::Problem;
 use crate::util::text::excerpt;
 
-/// What a process has printed besides its answers, and what is known of the bot that helps to explain it.
+/// The chatter that a process has printed, and the facts about the bot that are needed to explain it.
 pub struct Heard {
     pub language: Option<&'static Toolchain>,
-    /// The keeper's own pipes have none.
+    /// The bot's program, or `None` if the bot is at the other end of the keeper's own stdin and stdout.
     pub program: Option<Program>,
     has_warned: bool,
-    /// Whether it has answered `hello`.
+    /// Whether the bot has answered `hello`.
     pub is_ready: bool,
-    /// Whether a line before that was probably meant as the answer.
+    /// Whether any ignored line was probably meant as an answer.
     pub has_tried: bool,
-    /// The first line with any text. Its warning waits for `ready`, since only a bot has debug text.
+    /// The first line of ordinary text before `ready`, and why it was ignored. A blank line is kept only until text
+    /// follows. The warning waits for `ready`, because until then the program may not be a bot at all.
     pub first_line: Option<(Chatter, String)>,
-    /// Why the last line since the current question was no answer, and what an answer looks like.
+    /// Why the last line since the current question was ignored, and an example of a valid answer.
     last: Option<(Chatter, String)>,
     last_line: Vec<u8>,
+    /// The number of lines ignored since the current question.
     pub line_count: u64,
 }
 
@@ -41,6 +43,7 @@ impl Heard {
         }
     }
 
+    /// Resets the record of ignored lines when a new question is asked.
     #[inline]
     pub fn forget_last(&mut self) {
         if self.line_count > 0 {
@@ -49,6 +52,7 @@ impl Heard {
         }
     }
 
+    /// Records an ignored line, and warns once for each process. `form` returns an example of a valid answer.
     #[cold]
     pub fn chatter(&mut self, line: &[u8], why: Chatter, form: &dyn Fn() -> String, context: &BotContext) {
         let form = self.last.take().map_or_else(form, |(_, form)| form);
@@ -66,7 +70,7 @@ impl Heard {
         self.line_count += 1;
     }
 
-    /// The process has answered `hello`.
+    /// Records that the bot has answered `hello`, and gives the warning for any text that it printed before.
     pub fn ready(&mut self, context: &BotContext) {
         self.is_ready = true;
         if let Some((why, line)) = self.first_line.take().filter(|_| !self.has_warned) {
@@ -76,23 +80,25 @@ impl Heard {
 
     fn warn(&mut self, why: Chatter, line: &str, form: &str, context: &BotContext) {
         self.has_warned = true;
-        let fix = if why.is_attempt() { right_form(form) } else { Advice::LogToStderr.text(self.language) };
+        let fix =
+            if why.is_attempt() { advice_on_form(form) } else { Advice::LogToStderr.text(self.language) };
         let problem = Problem::new(format!("a line on stdout was ignored, because {why}:"));
         context.warn(Topic::Chatter, problem.with_evidence([format!("  | {line}")]).author_can(fix));
     }
 
-    /// Whether there was a line that was no answer, and the last one was probably meant as one.
+    /// Whether the last ignored line was probably meant as an answer. False if no line was ignored.
     pub fn was_last_an_attempt(&self) -> bool {
         self.last.as_ref().is_some_and(|(why, _)| why.is_attempt())
     }
 
-    /// The last line that was no answer, as evidence for a reply that is missing.
+    /// Returns the last ignored line as evidence for a missing reply, with a fix. `lead` starts the evidence's first
+    /// sentence.
     pub fn describe(&self, lead: &str) -> Problem {
         let Some((why, form)) = &self.last else { return Problem::default() };
         let lines = [format!("{lead}, because {why}:"), format!("  | {}", excerpt(&self.last_line))];
         let found = Problem::default().with_evidence(lines);
         match why {
-            _ if why.is_attempt() => found.author_can(right_form(form)),
+            _ if why.is_attempt() => found.author_can(advice_on_form(form)),
             Chatter::Blank => found,
             _ => found
                 .author_can(format!("if that was meant as its reply, write one like {form} alone on a line")),
@@ -100,8 +106,8 @@ impl Heard {
     }
 }
 
-/// The `form` is empty when no reply is due.
-fn right_form(form: &str) -> String {
+/// Returns advice that shows what a valid reply looks like. `form` is the example, and is empty if no reply is due.
+fn advice_on_form(form: &str) -> String {
     if form.is_empty() {
         return "answer each hello and each turn once, and nothing else".into();
     }

@@ -1,4 +1,4 @@
-//! Turns a silence into a verdict, with its evidence and the likely fix.
+//! Explains why a bot did not answer: decides on the fault, and gathers the evidence and the likely fix.
 
 use std::time::Duration;
 
@@ -16,18 +16,18 @@ use crate::util::lock;
 use crate::util::problem::{Kind, Problem};
 use crate::util::text::{self, excerpt};
 
-/// A process that closes stdout usually exits within this time, and then its status can be shown.
-const EXIT_FOLLOWS: Duration = Duration::from_millis(200);
+/// How long to wait for the exit status of a process that has closed its stdout. Most exit within this time.
+const EXIT_STATUS_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// So many lines in place of one reply are a flood.
-const FLOOD: u64 = 1000;
+/// A bot that prints this many lines instead of one reply is said to flood stdout.
+const FLOOD_LINES: u64 = 1000;
 
-/// How debuggers ask for a command.
-const PROMPTS: [&str; 9] =
+/// The prompts of common debuggers.
+const DEBUGGER_PROMPTS: [&str; 9] =
     ["(Pdb)", "(Pdb++)", "ipdb>", "(gdb)", "(lldb)", "(byebug)", "(rdbg)", "debug>", "pry(main)>"];
 
 fn is_debuggers_prompt(output: &[u8]) -> bool {
-    PROMPTS.iter().any(|prompt| output.trim_ascii_end().ends_with(prompt.as_bytes()))
+    DEBUGGER_PROMPTS.iter().any(|prompt| output.trim_ascii_end().ends_with(prompt.as_bytes()))
 }
 
 fn about_debugger() -> Problem {
@@ -39,7 +39,7 @@ fn about_debugger() -> Problem {
         .operator_can("debug it alone on the lines from `keeper replay RECORD --id N --input`")
 }
 
-/// The limit that a turn was nearest to.
+/// The time limit that sets a turn's deadline: `--move-time` or `--game-time`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clock {
     Move,
@@ -47,7 +47,8 @@ pub enum Clock {
 }
 
 impl Clock {
-    /// The nearer limit and its time, for a bot with so much of its `--game-time` left.
+    /// Returns the limit that would run out first, and the time that it allows. `game_time_left` is what remains of the
+    /// bot's `--game-time`.
     #[inline]
     pub fn nearest(limits: &Limits, game_time_left: Option<Duration>) -> (Self, Option<Duration>) {
         match game_time_left {
@@ -60,17 +61,18 @@ impl Clock {
 /// A turn that got no reply.
 pub struct MissedTurn {
     pub number: u32,
-    /// Whether the line before it was an `end`.
+    /// Whether the message before this turn was an `end`.
     pub follows_end: bool,
     pub clock: Clock,
 }
 
 impl Link<'_> {
+    /// Returns the text of a piece of advice, worded for the bot's language.
     pub fn advice(&self, advice: Advice) -> String {
         advice.text(self.heard.language)
     }
 
-    /// The fault of a turn that got no reply. It is an error if the machine is to blame.
+    /// Returns the fault for a turn that got no reply. Fails if the machine is to blame instead of the bot.
     pub fn explain(&mut self, silence: Silence, turn: MissedTurn) -> Result<Box<Failure>> {
         if let Some(failure) = self.past_a_cap() {
             return Ok(failure);
@@ -92,7 +94,7 @@ impl Link<'_> {
             self.about_chatter().author_can(advice).operator_can(format!("allow more {option}"))
         };
         let found = match self.about_output() {
-            Some(found) if !follows_end || self.has_written() => found,
+            Some(found) if !follows_end || self.has_suspect_output() => found,
             _ if follows_end => too_slow(r#"do less on "end" and in a game's first turn"#).with_evidence([
                 r#"this turn came after the "end" of a game, and the time that it takes over "end" counts too"#,
             ]),
@@ -100,12 +102,13 @@ impl Link<'_> {
             _ => too_slow("make it faster, and look for an endless loop"),
         };
         let problem = Problem::new(format!("no reply to turn {number} within {limit}"));
-        // What it logged last is no cause of a timeout.
+        // Show stderr as evidence only: an error that the bot logged is not the cause of a timeout.
         let logged = Problem { cause: None, ..self.about_stderr() };
         Ok(Failure::new(FaultKind::Timeout, problem.and(found).and(logged).and(self.about_letter_case())))
     }
 
-    /// Puts the right advice in a timeout whose reply was only held in a buffer. The process is of no use after.
+    /// Tests whether a reply that timed out was only stuck in the bot's output buffer, and if so replaces the advice in
+    /// `failure`. The test closes the bot's stdin, so the process cannot be used afterwards.
     pub fn look_for_buffering<G: Wire>(
         &mut self,
         failure: &mut Failure,
@@ -118,7 +121,7 @@ impl Link<'_> {
         Ok(())
     }
 
-    /// The fault of a process that has gone past a limit on its memory, processes or scratch folder.
+    /// Returns the fault for a process that has exceeded a cap on its memory, processes or scratch folder, if it has.
     pub fn past_a_cap(&self) -> Option<Box<Failure>> {
         let (what, option, limit) = match self.process.as_ref()?.fatal_overuse()? {
             Overuse::Memory(bytes) => ("used more memory", "--memory", text::size(bytes)),
@@ -135,11 +138,15 @@ impl Link<'_> {
         Some(Failure::new(FaultKind::Crash, problem))
     }
 
-    /// Whether it has written more than some debug text.
-    fn has_written(&self) -> bool {
-        self.heard.was_last_an_attempt() || self.heard.line_count >= FLOOD || !self.lines.pending().is_empty()
+    /// Whether the bot has written more than ordinary debug lines: an attempt at a reply, a flood, or an unfinished
+    /// line.
+    fn has_suspect_output(&self) -> bool {
+        self.heard.was_last_an_attempt()
+            || self.heard.line_count >= FLOOD_LINES
+            || !self.lines.pending().is_empty()
     }
 
+    /// Returns the fault for a bot that did not answer `hello`. Fails if the machine is to blame instead of the bot.
     pub(super) fn explain_no_start(&mut self, silence: Silence) -> Result<Box<Failure>> {
         if let Some(failure) = self.past_a_cap() {
             return Ok(failure);
@@ -151,29 +158,32 @@ impl Link<'_> {
         Ok(Failure::new(FaultKind::NoStart, problem))
     }
 
+    /// Explains why a process exited before it answered `hello`.
     fn about_exit_before_ready(&mut self) -> Result<Problem> {
         let found = self.about_exit()?;
         let exit = self.process.as_mut().and_then(|process| process.wait(Duration::ZERO));
-        let has_ended_well = exit.is_some_and(|exit| exit.status.success()) && found.cause.is_none();
-        let is_wrong_start = has_ended_well && found.kind == Kind::Mistake;
+        let exited_cleanly = exit.is_some_and(|exit| exit.status.success()) && found.cause.is_none();
+        let is_wrong_start = exited_cleanly && found.kind == Kind::Mistake;
         let kind = if is_wrong_start { Kind::WrongStart } else { found.kind.clone() };
-        // What it lacks may be the very module that speaks for it.
-        let has_talked =
+        // If something is missing, the program may still be a bot: the missing module may be the one that speaks the
+        // protocol.
+        let printed_text_instead =
             found.kind == Kind::Mistake && self.has_printed_text() && !self.pipes.has_unread_input();
         let usual = found.with_message("it exited or closed stdout before it answered hello").of_kind(kind);
-        if !is_wrong_start && !has_talked {
+        if !is_wrong_start && !printed_text_instead {
             return Ok(usual);
         }
         let ending = exit.map(|exit| format!("it ended with {exit}"));
         Ok(self.unless_not_a_bot(usual, ending.into_iter().chain(self.about_stderr().evidence).collect()))
     }
 
+    /// Explains why a running process did not answer `hello` in time.
     fn about_slow_start(&mut self) -> Result<Problem> {
         let logged = self.about_stderr().evidence;
         let letter_case = self.about_letter_case();
         let (output, chatter) = (self.about_output(), self.about_chatter());
         let has_read_hello = !self.pipes.has_unread_input() && !is_debuggers_prompt(self.lines.pending());
-        // The end of its input also brings out the text that a program for people holds in a buffer.
+        // Closing stdin also flushes any buffered text of a program that was written for people.
         let is_buffered = output.is_none() && self.answers_at_exit(reply::read_ready)?;
         let limit = text::limit(self.context.run.limits.start_time().unwrap_or_default());
         let late = format!("no \"ready\" within {limit} of hello");
@@ -192,6 +202,7 @@ impl Link<'_> {
         Ok(problem.with_evidence(logged).of_kind(Kind::SlowStart))
     }
 
+    /// Returns the warning for a bot that exited after a game and had to be restarted.
     pub fn explain_exit_between_games(&mut self) -> Result<Problem> {
         Ok(Problem::new("it exited after a game, and was restarted")
             .and(self.about_exit()?)
@@ -212,13 +223,13 @@ impl Link<'_> {
         self.heard.describe("its last line was no reply")
     }
 
-    /// What it printed or left unread while the keeper waited, if that points to a cause.
+    /// Explains a timeout by what the bot printed or left unread. Returns `None` if neither suggests a cause.
     fn about_output(&self) -> Option<Problem> {
         let pending = self.lines.pending();
         if is_debuggers_prompt(pending) {
             return Some(about_debugger());
         }
-        if self.heard.line_count >= FLOOD {
+        if self.heard.line_count >= FLOOD_LINES {
             let lines = text::count(self.heard.line_count, "line");
             let flood =
                 self.heard.describe(&format!("it flooded stdout with {lines}; the last was no reply"));
@@ -248,14 +259,16 @@ impl Link<'_> {
         })
     }
 
+    /// Explains why a process exited or closed its stdout, from its exit status, its stderr and the sandbox's denials.
+    /// Fails if the machine is to blame instead of the bot.
     fn about_exit(&mut self) -> Result<Problem> {
         let mut found = self.about_chatter();
-        // A debug print is seldom why it ended, so only an attempt at a reply gets advice.
+        // Debug output is seldom the reason for an exit, so keep the advice only for an attempt at a reply.
         if !self.heard.was_last_an_attempt() {
             found.fixes.clear();
         }
         let Some(process) = &mut self.process else { return Ok(found) };
-        let exit = process.wait(EXIT_FOLLOWS);
+        let exit = process.wait(EXIT_STATUS_TIMEOUT);
         found.evidence.push(match exit {
             Some(exit) => format!("it ended with {exit}"),
             None => "it closed its stdout and kept running".into(),
@@ -267,17 +280,20 @@ impl Link<'_> {
         let denials = process.denials();
         let likely = causes::likely(exit, &stderr, self.heard.language, &process.caps)?;
         let mut logged = self.about_stderr();
-        // It may have done without what it lacked, and failed later for another reason.
+        // Blame a missing file only if the last error is about it. The bot may have coped without the file, and failed
+        // later for another reason.
         let is_last_error = logged.cause.as_deref().is_none_or(tells_of_something_missing);
         let lacking = self.about_what_it_lacks().filter(|_| is_last_error);
         let causes = lacking.unwrap_or_else(|| likely.and(self.about_letter_case()));
-        // Short of a known cause, other advice may mislead: the missing module may be one that a skipped line makes.
+        // Unless the cause is known, prefer a notebook's excuse. Other advice may mislead, because a skipped line of
+        // the notebook may have been meant to create the missing module.
         let excuse = logged.cause.as_deref().and_then(|error| self.excuse_for(error));
         let causes = excuse.filter(|_| causes.cause.is_none()).unwrap_or(causes);
         logged.cause = causes.cause.clone().or(logged.cause);
         Ok(found.and(logged).and(denials).and(causes))
     }
 
+    /// Returns the end of the process's stderr as evidence, and records that stderr was shown to the user.
     pub fn about_stderr(&self) -> Problem {
         let found = self.process.as_ref().map(|process| process.stderr.last_words()).unwrap_or_default();
         if !found.evidence.is_empty() {

@@ -1,4 +1,4 @@
-//! A conversation with one process: write while reading, until the answer, the deadline or the end.
+//! Exchanges lines with one bot. A link writes and reads at once, until the bot answers, times out or exits.
 
 use std::time::Duration;
 
@@ -16,21 +16,25 @@ use crate::util::lock;
 /// How long a bot gets to exit after its stdin closes.
 pub const EXIT_TIME: Duration = Duration::from_secs(1);
 
-/// Taking much memory or disk takes at least this long, so a quicker answer needs no look at those limits.
-const WORTH_A_LOOK: Duration = Duration::from_millis(1);
+/// The caps are checked only after an answer that took at least this long. A bot cannot take much memory or disk space
+/// in less time.
+const CHECK_CAPS_AFTER: Duration = Duration::from_millis(1);
 
-/// An answer that only waits in a buffer comes within this time of the end of input. A longer wait would catch
-/// the answers of slow bots too.
-const TIME_TO_EMPTY_A_BUFFER: Duration = Duration::from_millis(80);
+/// How long to wait for a buffered answer after closing a bot's stdin. A longer wait would mistake a slow bot's answer
+/// for a buffered answer.
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(80);
 
 /// Why no answer came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Silence {
+    /// The deadline passed.
     Late,
+    /// The bot exited, closed its stdout, or exceeded a cap.
     Ended,
 }
 
-/// Bytes to write, of which the first few ask a question.
+/// The bytes that are waiting to be sent to a bot. They start with the question whose answer is awaited, and more lines
+/// may follow it.
 pub trait Outgoing {
     fn unwritten(&self) -> &[u8];
     fn advance(&mut self, count: usize);
@@ -51,9 +55,9 @@ impl Outgoing for &[u8] {
     }
 }
 
-/// What came of waiting for a line.
+/// The outcome of waiting for an answer.
 pub enum Awaited<T> {
-    /// With the time that it took.
+    /// The answer, and the time that the bot took to give it.
     Answer(T, Duration),
     Silence(Silence),
 }
@@ -85,6 +89,7 @@ impl<'a> Link<'a> {
         }
     }
 
+    /// Sends `outgoing`, and waits for the bot's reply to the question `due`.
     #[inline(always)]
     pub fn await_reply<G: Wire>(
         &mut self,
@@ -104,7 +109,8 @@ impl<'a> Link<'a> {
         })
     }
 
-    /// Returns the first line that `judge` accepts. `form` shows a beginner what that would look like.
+    /// Sends `outgoing`, and waits for the first line that `judge` accepts. `form` returns an example of such a line,
+    /// for use in advice.
     #[inline(always)]
     pub fn converse<T>(
         &mut self,
@@ -118,7 +124,7 @@ impl<'a> Link<'a> {
         if outgoing.is_question_written()
             && let Some(answer) = answer.take()
         {
-            // It came with the reply before it, so no clock is needed.
+            // The answer arrived together with the previous reply, so there is nothing to time.
             return Ok(Awaited::Answer(answer, Duration::ZERO));
         }
         let mut stopwatch = Stopwatch::start();
@@ -126,7 +132,8 @@ impl<'a> Link<'a> {
         loop {
             self.context.run.cancel.check()?;
             self.write(outgoing);
-            // The keeper's own stdout may still have a reader after its stdin has ended.
+            // A process that has closed its stdout needs no more input. But on the keeper's own pipes, stdout may still
+            // have a reader after stdin has ended.
             let is_delivered =
                 outgoing.is_question_written() || self.lines.is_closed() && self.process.is_some();
             if is_delivered && let Some(answer) = answer.take() {
@@ -135,7 +142,7 @@ impl<'a> Link<'a> {
             if is_delivered && self.lines.is_closed() {
                 return Ok(Awaited::Silence(Silence::Ended));
             }
-            // Past the deadline the pipe is read once more: it may be the keeper that was held up.
+            // Read once more after the deadline, in case it was the keeper that was delayed and not the bot.
             let is_last_chance = left == Some(Duration::ZERO);
             let nap = stopwatch.nap(left);
             self.read(!outgoing.unwritten().is_empty(), nap);
@@ -156,15 +163,19 @@ impl<'a> Link<'a> {
         }
     }
 
+    /// Returns the answer, or `Silence::Ended` if the process has exceeded a cap.
     #[inline]
     fn unless_past_a_cap<T>(&self, answer: T, time: Duration) -> Awaited<T> {
-        if time >= WORTH_A_LOOK && self.process.as_ref().is_some_and(|process| process.overuse().is_some()) {
+        if time >= CHECK_CAPS_AFTER
+            && self.process.as_ref().is_some_and(|process| process.overuse().is_some())
+        {
             return Awaited::Silence(Silence::Ended);
         }
         Awaited::Answer(answer, time)
     }
 
-    /// Sends the last lines, closes stdin, and returns how the process ended if it does so in time.
+    /// Sends `last_lines`, closes the bot's stdin, and waits for the process to exit. Returns `None` if it has not
+    /// exited within `patience`, or there is no process.
     pub fn close(&mut self, mut last_lines: &[u8], patience: Duration) -> Result<Option<Exit>> {
         let mut stopwatch = Stopwatch::start();
         while stopwatch.counted() < patience {
@@ -194,18 +205,14 @@ impl<'a> Link<'a> {
         Ok(None)
     }
 
-    /// For a diagnosis: whether the answer that is missing turns up once stdin is closed.
+    /// Closes the bot's stdin, and returns whether the missing answer then arrives. If so, the bot was buffering.
     pub fn answers_at_exit<T>(&mut self, judge: impl FnMut(&Line) -> Result<T, Chatter>) -> Result<bool> {
         if self.process.is_none() {
             return Ok(false);
         }
         self.pipes.close_input();
-        let awaited = self.converse(
-            &mut &b""[..],
-            Deadline::new(Some(TIME_TO_EMPTY_A_BUFFER), None),
-            judge,
-            String::new,
-        )?;
+        let awaited =
+            self.converse(&mut &b""[..], Deadline::new(Some(FLUSH_TIMEOUT), None), judge, String::new)?;
         Ok(matches!(awaited, Awaited::Answer(..)))
     }
 
@@ -227,8 +234,7 @@ impl<'a> Link<'a> {
         match self.pipes.read(space, until_writable, timeout) {
             Some(0) => self.lines.close(),
             Some(count) => self.lines.filled(count),
-            // Something that it started may hold the pipe open. What it wrote before its exit has been read
-            // by now.
+            // The process has exited and all its output has been read, but a child may be holding the pipe open.
             None if self.has_exited => self.lines.close(),
             None => {
                 self.has_exited =
@@ -237,6 +243,8 @@ impl<'a> Link<'a> {
         }
     }
 
+    /// Returns the first answer that `judge` accepts among the lines received so far. The lines before it are recorded
+    /// as chatter.
     #[inline(always)]
     fn scan<T>(
         &mut self,

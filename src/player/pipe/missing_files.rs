@@ -1,4 +1,4 @@
-//! Explains a fault by a file or a module of the bot's own that it did not find.
+//! Explains faults that happen because a bot cannot find one of its own files or modules.
 
 use std::path::Path;
 
@@ -8,10 +8,12 @@ use crate::submission::{Search, tells_of_something_missing};
 use crate::util::files;
 use crate::util::problem::{Kind, Problem};
 
-/// What Python says when a value lacks an item or an attribute.
+/// The errors that Python raises when a value lacks an item or an attribute.
 const LOOKUP_ERRORS: [&str; 3] = ["AttributeError", "IndexError", "KeyError"];
 
 impl Link<'_> {
+    /// Calls `look` with a search of the bot's files, limited to files that the bot may read. Returns `None` if the bot
+    /// has no program.
     fn search<T>(&self, look: impl FnOnce(Search) -> T) -> Option<T> {
         let program = self.heard.program.as_ref()?;
         let may_read = |path: &Path| {
@@ -22,13 +24,15 @@ impl Link<'_> {
         Some(look(Search { files: &program.files, folder: &program.launch.folder, may_read: &may_read }))
     }
 
-    /// The explanation, if its stderr names something missing that is no package to install.
+    /// Explains a missing file or module that the bot's stderr names. Returns `None` if stderr names nothing missing,
+    /// or names a package that should be installed.
     pub(super) fn about_what_it_lacks(&self) -> Option<Problem> {
         let stderr = self.process.as_ref()?.stderr.last_text();
         self.search(|search| search.after_run(&stderr))?
     }
 
-    /// A notebook's excuse covers a missing file, module or name, and before `ready` any failed lookup.
+    /// Returns the program's excuse, such as a skipped line of a notebook, if that could have caused `error`. An excuse
+    /// covers a missing file, module or name. Before `ready`, it also covers any failed lookup.
     pub(super) fn excuse_for(&self, error: &str) -> Option<Problem> {
         let lacks_something = tells_of_something_missing(error) || error.starts_with("NameError");
         let is_failed_lookup = LOOKUP_ERRORS.iter().any(|name| error.starts_with(name));
@@ -36,7 +40,8 @@ impl Link<'_> {
         (lacks_something || is_failed_lookup && !self.heard.is_ready).then(|| excuse.clone())
     }
 
-    /// An interpreter's error names the file that is missing, so with one the code is not searched.
+    /// Searches the bot's code for a file name in the wrong letter case. The search is skipped if an interpreter has
+    /// printed an error, because that error would name any missing file.
     fn about_names_in_its_code(&self) -> Problem {
         let is_interpreted = self.heard.language.is_some_and(|language| !language.is_compiled);
         let has_error =
@@ -47,7 +52,8 @@ impl Link<'_> {
         self.search(|search| search.in_code()).unwrap_or_default()
     }
 
-    /// For a fault that is not known to be about a file: a bot may go on without one.
+    /// Returns a hint that the bot names one of its files wrongly, such as in the wrong letter case. The hint is never
+    /// given as the fault's cause, because a bot may carry on without a file.
     pub(super) fn about_letter_case(&self) -> Problem {
         let found = self.about_what_it_lacks().filter(|found| found.cause.is_some());
         Problem {
@@ -57,6 +63,7 @@ impl Link<'_> {
         }
     }
 
+    /// Adds any hint about a wrongly named file to the fault for an illegal move.
     #[cold]
     pub fn explain_illegal(&self, failure: Failure) -> Box<Failure> {
         Failure::new(failure.kind, failure.problem.and(self.about_letter_case()))

@@ -1,4 +1,4 @@
-//! Tells a program that was not written for the protocol, such as a game for people, from a bot with a mistake.
+//! Distinguishes a bot with a mistake from a program that was not written for the protocol, such as a game for people.
 
 use super::Link;
 use crate::games::secret_keeper::looks_like_a_keeper;
@@ -9,7 +9,7 @@ use crate::util::text::excerpt;
 const STARTER: &str = "start from the working bot that `keeper new LANGUAGE DIR` writes";
 
 impl Link<'_> {
-    /// The first thing that it printed, which may be a prompt with no newline.
+    /// Returns the first text that the program printed, which may be a prompt with no newline.
     fn first_text(&self) -> Option<String> {
         let line = self.heard.first_line.as_ref().filter(|(why, _)| *why != Chatter::Blank);
         let pending = self.lines.pending().trim_ascii();
@@ -20,8 +20,11 @@ impl Link<'_> {
         self.first_text().is_some()
     }
 
-    /// Replaces the `usual` account of a program that ended well or talked in place of answering `hello`, if nothing
-    /// that it printed was meant as JSON and its code has no such answer. The `facts` are kept.
+    /// Explains a program that exited cleanly or printed text instead of answering `hello`.
+    ///
+    /// If the program printed nothing that was meant as JSON, and its code never mentions `ready`, returns a problem
+    /// that says it does not speak the protocol, with `facts` as evidence. Otherwise returns `usual`, with a pointer to
+    /// the protocol if the code cannot be inspected.
     pub(super) fn unless_not_a_bot(&self, usual: Problem, facts: Vec<String>) -> Problem {
         if self.heard.has_tried || self.lines.pending().trim_ascii().starts_with(b"{") {
             return usual;

@@ -1,4 +1,4 @@
-//! Starts a bot, and greets it.
+//! Starts a bot and performs the `hello` handshake.
 
 use super::{Awaited, EXIT_TIME, Link, Silence};
 use crate::player::{Answer, BotContext, Deadline, Failure, RunBudget};
@@ -11,8 +11,9 @@ use crate::util::error::Result;
 /// Where a bot's pipes come from.
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
+    /// A program that the keeper starts, and can restart.
     Program(&'a Program),
-    /// The keeper's own, which cannot be restarted.
+    /// The keeper's own stdin and stdout. A bot at their other end cannot be restarted.
     Own(&'a OwnPipes),
 }
 
@@ -39,7 +40,8 @@ impl<'a> Link<'a> {
         let form = || r#"{"ready":true}"#.to_owned();
         let deadline = Deadline::new(context.run.limits.start_time(), budget);
         let awaited = link.converse(&mut &*hello, deadline, reply::read_ready, form)?;
-        // What a bot only reserves must not keep it from playing. A second start also shows what it really needs.
+        // Memory that a bot only reserves must not keep it from playing. If the limit on reserving may be in the way,
+        // start the bot again with a limit only on memory in use. That also shows how much it really needs.
         let may_lack_room = match awaited {
             Awaited::Answer(..) => link.process.as_ref().is_some_and(Process::is_cramped),
             Awaited::Silence(silence) => silence == Silence::Ended,
@@ -48,13 +50,13 @@ impl<'a> Link<'a> {
             && let Origin::Program(program) = origin
             && let Some(launch) = program.launch.free_to_reserve()
         {
-            // One that is running may hold a lock file, which only a proper exit removes.
+            // Let a running bot exit cleanly, because it may hold a lock file that it removes only then.
             if matches!(awaited, Awaited::Answer(..)) {
                 link.close(b"", EXIT_TIME)?;
             }
             drop(link);
-            let roomy = Program { launch, ..program.clone() };
-            return Self::open(Origin::Program(&roomy), context, hello, budget);
+            let relaxed = Program { launch, ..program.clone() };
+            return Self::open(Origin::Program(&relaxed), context, hello, budget);
         }
         match awaited {
             Awaited::Answer(..) => {

@@ -1,4 +1,4 @@
-//! The types that every system's code shares.
+//! The types that are shared by the code for all operating systems.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
-/// A bot's stdin and stdout, neither of which can block the keeper.
+/// The pipes to a bot's stdin and stdout. Neither can block the keeper indefinitely.
 pub trait Pipes {
-    /// Takes as many bytes as fit now. If the bot has closed its stdin, they all count as taken.
+    /// Writes as many bytes as fit without blocking, and returns their number. If the bot has closed its stdin, all
+    /// bytes count as written.
     fn write(&mut self, bytes: &[u8]) -> usize;
 
-    /// Waits up to `timeout` for output, or with `until_writable` also for room to write.
-    /// `Some(0)` is the end of the output. An empty `buffer` only waits.
+    /// Waits up to `timeout` for output, and reads it into `buffer`. With `until_writable`, the wait also ends when
+    /// there is room to write.
+    ///
+    /// Returns the number of bytes read: `None` if there were none, `Some(0)` at the end of the output. With an empty
+    /// `buffer`, this only waits.
     fn read(&mut self, buffer: &mut [u8], until_writable: bool, timeout: Duration) -> Option<usize>;
 
     fn close_input(&mut self);
@@ -23,29 +27,30 @@ pub trait Pipes {
     }
 }
 
-/// What a process may use. Absent means no limit.
+/// The resource limits of a process tree. `None` means no limit.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Caps {
-    /// `--memory`: what each of its processes may have, in bytes.
+    /// `--memory`: the limit for each single process, in bytes.
     pub memory: Option<u64>,
-    /// Whether `memory` leaves out what is only reserved. The watcher alone then holds a process to it.
+    /// Whether `memory` counts only memory in use, and not memory that is merely reserved. If so, the watcher enforces
+    /// the limit without the kernel's help.
     pub counts_only_use: bool,
-    /// `--total-memory`: what all its processes together may use.
+    /// `--total-memory`: the limit for all processes together, in bytes.
     pub total_memory: Option<u64>,
-    /// `--processes`, threads included.
+    /// `--processes`: the limit on the number of processes and threads.
     pub processes: Option<u64>,
-    /// `--scratch`, in bytes.
+    /// `--scratch`: the limit on the size of the scratch folder, in bytes.
     pub scratch: Option<u64>,
 }
 
 impl Caps {
-    /// What each process may reserve before the system refuses it more.
+    /// Returns how many bytes each process may reserve before its allocations fail, if that is limited.
     pub fn reserve(&self) -> Option<u64> {
         self.memory.filter(|_| !self.counts_only_use)
     }
 }
 
-/// The cap that a process has gone past, with its value.
+/// A cap that a process has exceeded, with the cap's value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has these caps"))]
 pub enum Overuse {
@@ -55,30 +60,31 @@ pub enum Overuse {
     Scratch(u64),
 }
 
-/// What a process is held to, besides being ended with all its children.
+/// The limits and the sandbox that a new process is put under.
 #[derive(Default)]
-pub struct Restraints {
+pub struct Restrictions {
     pub caps: Caps,
     pub sandbox: Option<Access>,
 }
 
-/// All that a sandboxed process may touch. The paths are absolute and have no links.
+/// The access rights of a sandboxed process. All paths are absolute and free of symbolic links.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox"))]
 pub struct Access {
-    /// Files and folders to read and run.
+    /// The files and folders that the process may read and execute.
     pub read: BTreeSet<PathBuf>,
-    /// Folders whose names may be listed.
+    /// The folders whose entries the process may list.
     pub list: Vec<PathBuf>,
-    /// Folders in which it may do anything.
+    /// The folders in which the process has full access.
     pub write: Vec<PathBuf>,
-    /// Its `$TMPDIR`, which is one of those.
+    /// The process's `$TMPDIR`, which `write` covers.
     pub temporary: PathBuf,
-    /// The folder that stands in for `/dev/shm`. Only the keeper opens it.
+    /// The folder that replaces `/dev/shm`. Only the keeper opens files there, on the process's behalf.
     pub shared_memory: PathBuf,
-    /// Compilers set modes and times on more than their output. That is ignored rather than refused.
+    /// Whether the process is a build step. Compilers set modes and times on files other than their output, so in a
+    /// build such calls do nothing instead of failing.
     pub is_build: bool,
-    /// The user that it runs as. That user's rights then hold it, and not these lists.
+    /// The user to run the process as. If set, that user's permissions restrict the process instead of these lists.
     pub other_user: Option<String>,
 }
 
@@ -92,17 +98,17 @@ impl Access {
     }
 }
 
-/// A file that a sandboxed process asked for, and may have been refused.
+/// A sandboxed process's attempt to open a file, which the sandbox may have denied.
 #[derive(Clone)]
-pub struct Opening {
-    /// As it was given.
+pub struct OpenAttempt {
+    /// The path as the process gave it, which may be relative.
     pub path: PathBuf,
     pub is_for_writing: bool,
 }
 
-/// How long threads have had a processor, and how long they were ready and had none.
+/// How long threads have run on a processor, and how long they have waited for a processor while ready to run.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Work {
+pub struct CpuTimes {
     pub running: Duration,
     pub waiting: Duration,
 }
@@ -119,11 +125,11 @@ pub enum SpawnError {
 #[derive(Clone, Copy, Debug)]
 pub struct Exit {
     pub status: ExitStatus,
-    /// Whether processes that it started were still running. False where that is not known.
+    /// Whether any of the process's children were still running when it ended. False if unknown.
     pub left_children: bool,
-    /// Of its largest process, in bytes, where that is known.
+    /// The peak memory of the largest process in the tree, in bytes, if known.
     pub peak_memory: Option<u64>,
-    /// Of all its processes, where that is known.
+    /// The processor time of all processes in the tree, if known.
     pub processor_time: Option<Duration>,
 }
 
@@ -136,7 +142,7 @@ impl From<ExitStatus> for Exit {
 impl std::fmt::Display for Exit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.status.code() {
-            // Only Windows has these. They are how a program crashes there, and are known by their hex.
+            // Negative codes occur only on Windows, where they mean a crash and are usually written in hex.
             Some(code @ ..0) => write!(f, "exit status {code:#010X}{}", crash_name(code.cast_unsigned())),
             Some(code) => write!(f, "exit status {code}"),
             None => self.status.fmt(f),
@@ -154,12 +160,13 @@ fn crash_name(status: u32) -> &'static str {
     }
 }
 
-/// Where there is no better way, looks for an exit at short intervals.
+/// Calls `check` every millisecond until it returns a value or `timeout` has passed. Used where the system offers no
+/// better way to wait.
 #[cfg(not(target_os = "linux"))]
-pub fn poll_until<T>(timeout: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
+pub fn poll_until<T>(timeout: Duration, mut check: impl FnMut() -> Option<T>) -> Option<T> {
     let started = std::time::Instant::now();
     loop {
-        let found = look();
+        let found = check();
         if found.is_some() || started.elapsed() >= timeout {
             return found;
         }

@@ -1,4 +1,4 @@
-//! Everything that differs between operating systems. Each system's files offer the same names.
+//! All code that differs between operating systems. Every system exports the same names.
 
 mod common;
 #[cfg(target_os = "linux")]
@@ -13,15 +13,15 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use common::{Access, Caps, Exit, Opening, Overuse, Pipes, Restraints, SpawnError, Work};
+pub use common::{Access, Caps, CpuTimes, Exit, OpenAttempt, Overuse, Pipes, Restrictions, SpawnError};
 #[cfg(target_os = "linux")]
 pub use linux::{
-    Family, ProcessTree, can_watch_memory, check_memory_limit, check_process_limit, check_sandbox,
+    ProcessTree, TreeHandle, can_watch_memory, check_memory_limit, check_process_limit, check_sandbox,
     check_total_memory_limit, discounts_waiting, hard_limit_behind, tree_warning, user_name,
 };
 #[cfg(not(target_os = "linux"))]
 pub use not_linux::{
-    Family, can_watch_memory, check_process_limit, check_sandbox, check_total_memory_limit,
+    TreeHandle, can_watch_memory, check_process_limit, check_sandbox, check_total_memory_limit,
     discounts_waiting, hard_limit_behind, tree_warning, user_name,
 };
 #[cfg(all(unix, not(target_os = "linux")))]

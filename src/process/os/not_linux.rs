@@ -1,12 +1,12 @@
-//! What stands in for the parts that only Linux has.
+//! Stubs for the features that only Linux has. The real versions are documented in the `linux` module.
 
 use std::io;
 use std::path::PathBuf;
 
-use super::common::{Caps, Exit, Opening, Overuse, Restraints, SpawnError, Work};
+use super::common::{Caps, CpuTimes, Exit, OpenAttempt, Overuse, Restrictions, SpawnError};
 
-impl Restraints {
-    /// A process that was to be confined must not start unconfined.
+impl Restrictions {
+    /// Fails if a sandbox was requested, because the process must not start without it.
     pub fn refuse_sandbox(&self) -> Result<(), SpawnError> {
         let refusal =
             || SpawnError::Host { action: "confine a process", cause: io::ErrorKind::Unsupported.into() };
@@ -42,17 +42,17 @@ pub fn tree_warning() -> Option<&'static str> {
     None
 }
 
-/// Only a sandbox needs this.
+/// Returns a placeholder. Only the sandbox needs a user name.
 pub fn user_name() -> &'static str {
     "bot"
 }
 
-/// A view of a process and all that it has started. These systems show nothing.
+/// A handle to a process tree. These systems cannot inspect a tree, so every method returns an empty result.
 #[derive(Clone)]
-pub struct Family;
+pub struct TreeHandle;
 
-impl Family {
-    pub fn work_by_thread(&self) -> Vec<(u32, Work)> {
+impl TreeHandle {
+    pub fn times_by_thread(&self) -> Vec<(u32, CpuTimes)> {
         Vec::new()
     }
 
@@ -76,11 +76,11 @@ impl Family {
         None
     }
 
-    pub fn size_of_nameless_files(&self) -> u64 {
+    pub fn size_of_unlinked_files(&self) -> u64 {
         0
     }
 
-    pub fn doubtful_openings(&self) -> Vec<Opening> {
+    pub fn suspect_opens(&self) -> Vec<OpenAttempt> {
         Vec::new()
     }
 

@@ -1,4 +1,4 @@
-//! Process trees on macOS, where a process group is all there is to hold them.
+//! Process trees on macOS and other Unix systems, where a tree can only be tracked as a process group.
 
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -7,42 +7,42 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::common::{Exit, Restraints, SpawnError, poll_until};
-use super::not_linux::Family;
+use super::common::{Exit, Restrictions, SpawnError, poll_until};
+use super::not_linux::TreeHandle;
 
 pub fn check_memory_limit(_bytes: u64) -> Result<(), String> {
     Err("this system does not enforce a limit on a process's memory".into())
 }
 
-/// A process and all that it starts.
+/// A process and all the processes that it starts.
 pub struct ProcessTree {
     pub child: Child,
     exit: Option<Exit>,
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command, restraints: Restraints) -> Result<Self, SpawnError> {
-        if restraints.caps.memory.is_some() {
+    pub fn spawn(mut command: Command, restrictions: Restrictions) -> Result<Self, SpawnError> {
+        if restrictions.caps.memory.is_some() {
             return Err(SpawnError::Host {
                 action: "limit a process's memory",
                 cause: io::ErrorKind::Unsupported.into(),
             });
         }
-        restraints.refuse_sandbox()?;
+        restrictions.refuse_sandbox()?;
         Ok(Self { child: command.process_group(0).spawn().map_err(SpawnError::Program)?, exit: None })
     }
 
-    pub fn family(&self) -> Family {
-        Family
+    pub fn tree_handle(&self) -> TreeHandle {
+        TreeHandle
     }
 
-    /// Waits for the first process to exit, and if it does, ends the others.
+    /// Waits up to `timeout` for the root process to exit. If it does, kills the rest of the tree.
     pub fn wait(&mut self, timeout: Duration) -> Option<Exit> {
-        // Not reaping it yet keeps its id from going to another group before the kill.
-        let look = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        // Do not reap the process yet, or its id could be reused by another group before the kill.
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let pid = Pid::from_child(&self.child);
         self.exit.or_else(|| {
-            poll_until(timeout, || waitid(WaitId::Pid(pid), look).ok()?).and_then(|_| self.kill())
+            poll_until(timeout, || waitid(WaitId::Pid(pid), options).ok()?).and_then(|_| self.kill())
         })
     }
 

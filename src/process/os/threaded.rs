@@ -1,4 +1,4 @@
-//! Deadlines for pipes that can only block: a thread waits on each. `serve` and Windows use this.
+//! Adds timeouts to blocking pipes, with one thread to read and one to write. Used by `keeper serve` and on Windows.
 
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -12,10 +12,11 @@ use crate::util::lock;
 struct State {
     incoming: Vec<u8>,
     has_ended: bool,
-    /// Stays filled until the writer has written it.
+    /// The bytes to write. The writer thread clears them only once they are written.
     outgoing: Vec<u8>,
     is_input_closed: bool,
     write_error: Option<io::Error>,
+    /// Whether the last handle has been dropped, so that the threads should exit.
     is_abandoned: bool,
 }
 
@@ -26,6 +27,7 @@ struct Shared {
 }
 
 impl Shared {
+    /// Blocks until `is_ready` is true, and returns the locked state. Returns `None` once the pipes are abandoned.
     fn wait_until(&self, is_ready: impl Fn(&State) -> bool) -> Option<MutexGuard<'_, State>> {
         let state =
             self.changed.wait_while(lock(&self.state), |state| !state.is_abandoned && !is_ready(state));
@@ -66,7 +68,7 @@ impl Shared {
     }
 }
 
-/// Lets the threads go when the last handle is dropped.
+/// Tells both threads to exit when the last handle is dropped.
 struct Owner(Arc<Shared>);
 
 impl Drop for Owner {
@@ -75,11 +77,11 @@ impl Drop for Owner {
     }
 }
 
-/// A reader and a writer behind threads, so that neither blocks its caller.
+/// A reader and a writer that each run on a thread of their own, so that neither blocks the caller.
 #[derive(Clone)]
 pub struct ThreadedPipes(Arc<Owner>);
 
-/// The keeper's own stdin and stdout. They are shared with other programs, so they must stay blocking.
+/// The keeper's own stdin and stdout. Other programs share these streams, so they cannot be made non-blocking.
 pub type OwnPipes = ThreadedPipes;
 
 impl ThreadedPipes {
@@ -96,14 +98,15 @@ impl ThreadedPipes {
         &self.0.0
     }
 
-    /// Writes a last line, and gives the other end `patience` to take it.
-    pub fn write_last(&self, line: &[u8], patience: Duration) -> io::Result<()> {
+    /// Writes a final line. Waits up to `timeout` for earlier output to be written, and as long again for this line.
+    /// Running out of time is not an error.
+    pub fn write_last(&self, line: &[u8], timeout: Duration) -> io::Result<()> {
         let is_written = |state: &State| state.outgoing.is_empty();
-        if !is_written(&self.shared().wait_at_most(patience, is_written)) {
+        if !is_written(&self.shared().wait_at_most(timeout, is_written)) {
             return Ok(());
         }
         self.clone().write(line);
-        self.shared().wait_at_most(patience, is_written).write_error.take().map_or(Ok(()), Err)
+        self.shared().wait_at_most(timeout, is_written).write_error.take().map_or(Ok(()), Err)
     }
 }
 
@@ -125,7 +128,7 @@ impl Pipes for ThreadedPipes {
             has_output(state) || (until_writable && state.outgoing.is_empty())
         });
         if !has_output(&state) {
-            // Nobody is left to answer lines that cannot be written.
+            // After a write error no reply can come, so report the end of the output.
             return (wants_output && state.write_error.is_some()).then_some(0);
         }
         let count = buffer.len().min(state.incoming.len());

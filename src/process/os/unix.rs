@@ -17,50 +17,57 @@ use rustix::pty;
 use super::Pipes;
 
 pub const BACKSLASH_IS_SEPARATOR: bool = false;
+/// The names under which to look for Python, in order.
 pub const PYTHONS: &[&str] = &["python3", "python"];
+/// Environment variables that every process gets, unless the user has set them.
 pub const DEFAULT_VARIABLES: &[(&str, &str)] = &[];
 
-/// Only Windows has such.
+/// Always false: only Windows puts stub programs on PATH.
 pub fn may_be_a_stub(_program: &Path) -> bool {
     false
 }
 
-/// A reply that comes within this time is waited for without sleeping: waking an idle core takes longer.
+/// How long to busy-wait for a reply before sleeping. Waking an idle core takes longer than this.
 const SPIN: Duration = Duration::from_micros(150);
-/// On a busy machine, giving up the core can mean a whole time slice for some other program. A sleeper is woken
-/// at once, so after such a wait the keeper goes back to sleeping for a good while.
-const HELD_UP: Duration = Duration::from_millis(1);
-const NAPS_AFTER_HOLD_UP: u32 = 500;
+/// A busy-wait that takes longer than this suggests a busy machine, where yielding can hand a whole time slice to
+/// another program. A sleeping thread is woken at once, so the keeper then goes back to sleeping.
+const SLOW_SPIN: Duration = Duration::from_millis(1);
+/// The number of quick replies to sleep for after such a slow busy-wait.
+const SLEEPS_AFTER_SLOW_SPIN: u32 = 500;
 
+/// Non-blocking pipes that wait with `poll`, or busy-wait while the bot replies quickly.
 struct PolledPipes {
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     may_spin: bool,
-    /// The quick replies that are still to be slept for, before staying awake is tried again.
-    naps_left: u32,
+    /// How many more quick replies to sleep for before busy-waiting is tried again.
+    sleeps_left: u32,
 }
 
 pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, may_spin: bool) -> io::Result<Box<dyn Pipes>> {
     ioctl_fionbio(&stdin, true)?;
     ioctl_fionbio(&stdout, true)?;
-    Ok(Box::new(PolledPipes { stdin: Some(stdin), stdout, may_spin, naps_left: 1 }))
+    Ok(Box::new(PolledPipes { stdin: Some(stdin), stdout, may_spin, sleeps_left: 1 }))
 }
 
-/// A new terminal: the end from which its output is read, and the one that a program prints to.
+/// Opens a pseudo-terminal. Returns the end that the keeper reads, and the end to use as a program's stdout.
 pub fn terminal() -> io::Result<Option<(ChildStdout, Stdio)>> {
-    let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY)?;
-    fcntl_setfd(&screen, FdFlags::CLOEXEC)?;
-    pty::grantpt(&screen)?;
-    pty::unlockpt(&screen)?;
+    let keepers_end = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY)?;
+    fcntl_setfd(&keepers_end, FdFlags::CLOEXEC)?;
+    pty::grantpt(&keepers_end)?;
+    pty::unlockpt(&keepers_end)?;
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let programs_end = rustix::fs::open(pty::ptsname(&screen, Vec::new())?, flags, Mode::empty())?;
-    Ok(Some((screen.into(), programs_end.into())))
+    let programs_end = rustix::fs::open(pty::ptsname(&keepers_end, Vec::new())?, flags, Mode::empty())?;
+    Ok(Some((keepers_end.into(), programs_end.into())))
 }
 
 impl PolledPipes {
-    /// A bot on this core has often answered already, as the write woke it. If not, and there is no spare core, the
-    /// keeper yields just once, which lets the bot answer and saves setting a timer.
-    fn read_awake(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
+    /// Tries to read a reply without sleeping.
+    ///
+    /// A bot on the same core has often replied already, because the keeper's write woke it. Otherwise the keeper
+    /// yields and retries until `SPIN` has passed. With no spare core it yields only once, which lets the bot reply and
+    /// avoids setting a timer.
+    fn read_without_sleeping(&self, buffer: &mut [u8], started: Instant) -> Option<usize> {
         let mut count = read_now(self.stdout.as_fd(), buffer);
         while count.is_none() {
             std::thread::yield_now();
@@ -94,13 +101,13 @@ impl Pipes for PolledPipes {
 
     fn read(&mut self, buffer: &mut [u8], until_writable: bool, timeout: Duration) -> Option<usize> {
         let started = Instant::now();
-        let is_eager = self.naps_left == 0 && !until_writable;
-        let count = if is_eager { self.read_awake(buffer, started) } else { None };
+        let avoids_sleep = self.sleeps_left == 0 && !until_writable;
+        let count = if avoids_sleep { self.read_without_sleeping(buffer, started) } else { None };
         let count = count.or_else(|| self.sleep_then_read(buffer, until_writable, timeout));
-        self.naps_left = match started.elapsed() {
-            waited if waited < SPIN => self.naps_left.saturating_sub(1),
-            waited if waited > HELD_UP && is_eager => NAPS_AFTER_HOLD_UP,
-            _ => self.naps_left.max(1),
+        self.sleeps_left = match started.elapsed() {
+            waited if waited < SPIN => self.sleeps_left.saturating_sub(1),
+            waited if waited > SLOW_SPIN && avoids_sleep => SLEEPS_AFTER_SLOW_SPIN,
+            _ => self.sleeps_left.max(1),
         };
         count
     }
@@ -114,7 +121,8 @@ impl Pipes for PolledPipes {
     }
 }
 
-/// Whether any became ready. A signal ends the wait early, and every caller looks again.
+/// Waits up to `timeout`, and returns whether any descriptor became ready. A signal ends the wait early, so every
+/// caller checks again.
 pub(super) fn wait_for(events: &mut [PollFd], timeout: Duration) -> bool {
     poll(events, Timespec::try_from(timeout).ok().as_ref()).is_ok_and(|ready| ready > 0)
 }
@@ -142,7 +150,7 @@ impl ErrorPipe {
         wait_for(&mut [PollFd::new(&self.0, PollFlags::IN)], timeout);
     }
 
-    /// `Some(0)` is the end of the output.
+    /// Reads without blocking. Returns `None` if nothing is available, and `Some(0)` at the end of the output.
     pub fn read_now(&self, buffer: &mut [u8]) -> Option<usize> {
         read_now(self.0.as_fd(), buffer)
     }
@@ -152,7 +160,7 @@ pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
-/// Gives the owner every right to everything in a folder, whatever modes its maker chose.
+/// Gives the owner full permissions on a folder and everything in it, whatever modes a process has set there.
 pub fn unlock_folder(folder: &Path) {
     let mut waiting = vec![folder.to_owned()];
     while let Some(path) = waiting.pop() {
@@ -163,7 +171,7 @@ pub fn unlock_folder(folder: &Path) {
     }
 }
 
-/// Makes `link` lead to `target`, which may be a path from the link's own folder.
+/// Creates a symbolic link at `link`. A relative `target` starts from the link's folder.
 pub fn link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
@@ -172,25 +180,26 @@ pub fn make_executable(file: &fs::File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o755))
 }
 
-/// For writing a file that, if it is new, only its owner can read.
+/// Returns options for writing a file. If the file is new, only its owner can read it.
 pub fn private_file() -> fs::OpenOptions {
     let mut options = fs::File::options();
     options.write(true).mode(0o600);
     options
 }
 
-/// Takes all rights to a file or a folder from everyone but its owner.
+/// Removes all permissions on a file or a folder from everyone but its owner.
 pub fn make_private(path: &Path) -> io::Result<()> {
     let mode = path.metadata()?.permissions().mode();
     if mode & 0o077 == 0 { Ok(()) } else { fs::set_permissions(path, Permissions::from_mode(mode & 0o700)) }
 }
 
-/// Whether only its owner can read a plain file.
+/// Whether `path` is a regular file that only its owner can read.
 pub fn is_private(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o044 == 0)
 }
 
-/// Whether the machine ran out of processes, descriptors or memory, which is no bot's fault.
+/// Whether the error means that the machine ran out of processes, descriptors, memory or space. That is never a bot's
+/// fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     matches!(
         Errno::from_io_error(error),
@@ -198,10 +207,11 @@ pub fn is_exhaustion(error: &io::Error) -> bool {
     )
 }
 
-/// Each running bot takes several descriptors, and the usual soft limit is only 1,024.
+/// Raises the keeper's soft limit on open files. Each running bot takes several descriptors, and the usual limit is
+/// only 1,024.
 pub fn raise_descriptor_limit() {
     let first = getrlimit(Resource::Nofile);
-    // macOS calls its hard limit infinite, and then refuses more than this.
+    // macOS reports an infinite hard limit, but refuses a soft limit above 10,240.
     let _ = setrlimit(
         Resource::Nofile,
         Rlimit { current: first.maximum.or(first.current.max(Some(10_240))), ..first },
@@ -212,6 +222,7 @@ pub fn size_on_disk(file: &fs::Metadata) -> u64 {
     file.blocks() * 512
 }
 
+/// Whether the file belongs to the user who runs the keeper.
 pub fn is_own(file: &fs::Metadata) -> bool {
     file.uid() == geteuid().as_raw()
 }

@@ -23,14 +23,16 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenThread, ResumeThread, THREAD_SUSPEND_RESUME,
 };
 
-use super::common::{Exit, Pipes, Restraints, SpawnError, poll_until};
-use super::not_linux::Family;
+use super::common::{Exit, Pipes, Restrictions, SpawnError, poll_until};
+use super::not_linux::TreeHandle;
 use super::threaded::ThreadedPipes;
 
 pub const BACKSLASH_IS_SEPARATOR: bool = true;
-/// `python` is the active environment's, and `py` may lead to another.
+/// The names under which to look for Python, in order. `python` comes first because it belongs to the active
+/// environment, while `py` may start another installation.
 pub const PYTHONS: &[&str] = &["python", "py", "python3"];
-/// Left alone, Python reads and writes pipes in the machine's code page.
+/// Environment variables that every process gets, unless the user has set them. By default, Python reads and writes
+/// pipes in the machine's code page instead of UTF-8.
 pub const DEFAULT_VARIABLES: &[(&str, &str)] = &[("PYTHONUTF8", "1")];
 
 /// Whether a program is one of the aliases that Windows puts on PATH, which may only open the Store.
@@ -45,18 +47,20 @@ pub fn check_memory_limit(_bytes: u64) -> Result<(), String> {
     Ok(())
 }
 
-/// A process and all that it starts, in a job object. The job ends with the keeper, however that ends.
+/// A process and all the processes that it starts, in a job object. Windows kills the job when the keeper ends, even if
+/// the keeper crashes.
 pub struct ProcessTree {
     pub child: Child,
     job: OwnedHandle,
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command, restraints: Restraints) -> Result<Self, SpawnError> {
-        restraints.refuse_sandbox()?;
+    pub fn spawn(mut command: Command, restrictions: Restrictions) -> Result<Self, SpawnError> {
+        restrictions.refuse_sandbox()?;
         let refused = |cause| SpawnError::Host { action: "put a process in a job object", cause };
-        let job = new_job(restraints.caps.memory).map_err(refused)?;
-        // Suspended, so that it cannot start a child before it is in the job. Its own group gets no Ctrl-C.
+        let job = new_job(restrictions.caps.memory).map_err(refused)?;
+        // Start the process suspended, so that it cannot spawn a child before it is in the job. A new process group
+        // keeps Ctrl-C from reaching it.
         let mut child = command
             .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP)
             .spawn()
@@ -71,11 +75,11 @@ impl ProcessTree {
         Ok(Self { child, job })
     }
 
-    pub fn family(&self) -> Family {
-        Family
+    pub fn tree_handle(&self) -> TreeHandle {
+        TreeHandle
     }
 
-    /// Waits for the first process to exit, and if it does, ends the others.
+    /// Waits up to `timeout` for the root process to exit. If it does, kills the rest of the tree.
     pub fn wait(&mut self, timeout: Duration) -> Option<Exit> {
         poll_until(timeout, || self.child.try_wait().ok()?).and_then(|_| self.kill())
     }
@@ -91,13 +95,15 @@ fn succeeded(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
+/// Takes ownership of a handle, or returns the error of the call that failed to open it.
+///
 /// # Safety
-/// `handle` must be the fresh result of a call that opens one.
+/// `handle` must be the result of a call that has just opened it.
 unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
     if handle.is_null() || handle == INVALID_HANDLE_VALUE {
         return Err(io::Error::last_os_error());
     }
-    // SAFETY: it is valid, and nothing else owns it.
+    // SAFETY: the handle is valid, and nothing else owns it.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 
@@ -124,7 +130,7 @@ fn new_job(memory: Option<u64>) -> io::Result<OwnedHandle> {
     }
 }
 
-/// std does not hand out a child's first thread, so it is looked up.
+/// Resumes a suspended process. `std` does not expose a child's main thread, so this finds it among all threads.
 fn resume(process: u32) -> io::Result<()> {
     let mut entry = THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..Default::default() };
     // SAFETY: every handle is checked before use, and `entry` states its own size.
@@ -143,7 +149,7 @@ pub fn pipes(stdin: ChildStdin, stdout: ChildStdout, _may_spin: bool) -> io::Res
     Ok(Box::new(ThreadedPipes::new(stdout, stdin)?))
 }
 
-/// A console here would turn the output into a picture of the screen, so programs get a pipe.
+/// Always returns `None`, so programs get a pipe. A Windows console would turn their output into screen updates.
 pub fn terminal() -> io::Result<Option<(ChildStdout, Stdio)>> {
     Ok(None)
 }
@@ -160,7 +166,7 @@ impl ErrorPipe {
         poll_until(timeout, || is_ready(&crate::util::lock(&self.0)).then_some(()));
     }
 
-    /// `Some(0)` is the end of the output.
+    /// Reads without blocking. Returns `None` if nothing is available, and `Some(0)` at the end of the output.
     pub fn read_now(&self, buffer: &mut [u8]) -> Option<usize> {
         let mut pipe = crate::util::lock(&self.0);
         is_ready(&pipe).then(|| pipe.read(buffer).unwrap_or(0))
@@ -183,51 +189,52 @@ pub fn is_executable(path: &Path) -> bool {
         })
 }
 
-/// Nothing to do: only a sandbox needs this.
+/// Does nothing: only the sandbox needs this, and Windows has none.
 pub fn unlock_folder(_folder: &Path) {}
 
-/// Making a link takes a privilege here, so a file is copied, and a folder is left out.
+/// Copies `target` to `link`, because creating a symbolic link needs a privilege on Windows. A folder is skipped.
 pub fn link(target: &Path, link: &Path) -> io::Result<()> {
     let target = link.parent().unwrap_or(link).join(target);
     if target.is_file() { fs::copy(target, link).map(drop) } else { Ok(()) }
 }
 
-/// Nothing to do: a file's name says whether it can be run.
+/// Does nothing: on Windows, a file's extension decides whether it can be run.
 pub fn make_executable(_file: &fs::File) -> io::Result<()> {
     Ok(())
 }
 
-/// For writing a file. It has the rights of its folder, which under a user's profile are that user's alone.
+/// Returns options for writing a file. The file inherits its folder's permissions, so it is private if it is in the
+/// user's profile.
 pub fn private_file() -> fs::OpenOptions {
     let mut options = fs::File::options();
     options.write(true);
     options
 }
 
-/// Nothing to do: rights are inherited here.
+/// Does nothing: on Windows, a file inherits its folder's permissions.
 pub fn make_private(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// No file is, beyond the rights of its folder.
+/// Always false: on Windows, a file is only as private as its folder.
 pub fn is_private(_path: &Path) -> bool {
     false
 }
 
-/// Whether the machine ran out of memory, which is no bot's fault.
+/// Whether the error means that the machine ran out of memory. That is never a bot's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::OutOfMemory
 }
 
-/// Nothing to do: Windows has no such limit.
+/// Does nothing: Windows has no limit on open files to raise.
 pub fn raise_descriptor_limit() {}
 
-/// Near enough for a system that has no sandbox to limit.
+/// Returns the file's length. That is close enough, because Windows has no sandbox whose scratch folder is limited.
 pub fn size_on_disk(file: &fs::Metadata) -> u64 {
     file.len()
 }
 
-/// A temporary folder here is the user's own.
+/// Always true: on Windows, each user has a temporary folder of their own.
 pub fn is_own(_file: &fs::Metadata) -> bool {
     true
 }

@@ -1,26 +1,29 @@
-//! The page's drawings, as percentages for its style sheet.
+//! Computes the page's charts. Positions and sizes are percentages, which the style sheet draws.
 
 use crate::report::sections;
 use crate::stats::{Estimate, Meeting, Standing, Standings};
 use crate::util::text::printable;
 
-/// A bot is off the scale if it is this many times as far behind the best as three quarters of the field are.
+/// A bot is left off the scale if its gap to the best bot is more than this many times the gap that three quarters of
+/// the bots stay within.
 const OUTLIER_FACTOR: f64 = 4.0;
-/// But not if it is within this share of all the scores that there are.
-const LEAST_REACH: f64 = 0.2;
+/// A bot always stays on the scale if its gap to the best bot is within this fraction of the range of possible scores.
+const MIN_OUTLIER_GAP: f64 = 0.2;
 
-/// Each bot's mean and interval, on one scale.
+/// The chart of each bot's mean and interval, on a common scale.
 pub struct ErrorBars {
+    /// The labels of the scale's left and right ends.
     pub scale: [String; 2],
+    /// The position of the optimum on the scale, if an optimum is known.
     pub optimum: Option<String>,
     pub places: Vec<Place>,
 }
 
-/// Where one bot's bar is.
+/// The position of one bot's error bar.
 pub enum Place {
-    /// The `style` that puts it there.
+    /// The bar is on the scale. The string is the CSS `style` that positions it.
     On(String),
-    /// It would squeeze the others' bars into a corner.
+    /// The bot is so far behind that its bar would squeeze the other bars into a corner.
     OffTheScale,
     NoGames,
 }
@@ -29,7 +32,7 @@ impl ErrorBars {
     pub fn of(standings: &Standings) -> Self {
         let ends = |mean: Estimate| mean.interval.unwrap_or([mean.value; 2]);
         let optimum = standings.optimum.map(|optimum| optimum.mean);
-        let marks: Vec<f64> = contenders(standings).into_iter().flat_map(ends).chain(optimum).collect();
+        let marks: Vec<f64> = results_on_scale(standings).into_iter().flat_map(ends).chain(optimum).collect();
         let [least, most] =
             [f64::min, f64::max].map(|pick| marks.iter().copied().reduce(pick).unwrap_or(0.0));
         let left = (least * 10.0).floor() / 10.0;
@@ -52,21 +55,22 @@ impl ErrorBars {
     }
 }
 
-/// The results that the scale is made to fit, best first.
-fn contenders(standings: &Standings) -> Vec<Estimate> {
+/// Returns the results that the scale must cover. Leaves out outliers, and bots that lost every game unless they rank
+/// first.
+fn results_on_scale(standings: &Standings) -> Vec<Estimate> {
     let has_won_or_drawn = |bot: &&Standing| bot.results.losses < bot.results.games() || bot.rank == Some(1);
     let mut results: Vec<Estimate> =
         standings.bots.iter().filter(has_won_or_drawn).filter_map(|bot| bot.result(standings.by)).collect();
     if results.len() > 2 {
-        // A gauntlet's opponents are listed last, however well they did.
+        // Sort best first. The standings list a gauntlet's opponents last, however well they did.
         let sign = if standings.header.rules.lower_is_better() { 1.0 } else { -1.0 };
         results.sort_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
         let best = results[0].value;
-        let behind = |result: &Estimate| (result.value - best).abs();
+        let gap = |result: &Estimate| (result.value - best).abs();
         let [lowest, highest] = standings.header.rules.score_bounds();
-        let usual = behind(&results[(results.len() - 1) * 3 / 4]);
-        let reach = (OUTLIER_FACTOR * usual).max(LEAST_REACH * (highest - lowest));
-        results.retain(|result| behind(result) <= reach);
+        let usual_gap = gap(&results[(results.len() - 1) * 3 / 4]);
+        let max_gap = (OUTLIER_FACTOR * usual_gap).max(MIN_OUTLIER_GAP * (highest - lowest));
+        results.retain(|result| gap(result) <= max_gap);
     }
     results
 }
@@ -85,7 +89,7 @@ pub struct Bar {
     pub label: String,
     pub is_lost: bool,
     pub games: u64,
-    /// In percent of the highest.
+    /// The bar's height, as a percentage of the tallest bar.
     pub height: u64,
 }
 
@@ -117,7 +121,8 @@ impl Histogram {
 pub struct MeetingRow {
     pub name: String,
     pub entry: usize,
-    /// Wins, draws and losses, and a class for the colour. Both are empty where a bot would meet itself.
+    /// For each opponent, the wins, draws and losses as text, and the CSS class that colours the cell. Both are empty
+    /// where the two bots played no game, as on the diagonal.
     pub cells: Vec<(String, &'static str)>,
 }
 

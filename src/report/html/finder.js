@@ -1,4 +1,4 @@
-// Narrows a long page down to one bot, and its head-to-head grid to one opponent.
+// Filters a long page by a bot's name, and the head-to-head grid by opponent.
 "use strict";
 
 function setUpFinder() {

@@ -1,5 +1,5 @@
-//! One page that needs no other file. Its tables work without scripts; only finding a bot and viewing a game need
-//! them.
+//! The HTML report, a single self-contained page. The tables work without JavaScript, which is needed only to search
+//! for a bot and to view games.
 
 mod charts;
 mod page;

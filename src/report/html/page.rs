@@ -11,14 +11,15 @@ use crate::games::{Playable, with_game};
 use crate::report::Details;
 use crate::stats::Standings;
 
-const MAX_PAGE: usize = 4_900_000;
+/// The size in bytes up to which a page is filled with games.
+const MAX_PAGE_BYTES: usize = 4_900_000;
 
 /// A whole page.
 #[derive(Template)]
 #[template(path = "page.html")]
 pub struct Page<'a> {
     pub title: String,
-    /// What the reader must know before all else.
+    /// A warning to show above everything else.
     pub lead: Option<Finding>,
     /// The lines below the title.
     pub introduction: Vec<String>,
@@ -38,7 +39,7 @@ impl Page<'_> {
         self.parts.iter().any(|part| part.standings.bots.len() > 8)
     }
 
-    /// The script and the style sheet of each kind of game that the page shows.
+    /// Returns the script and the style sheet for each kind of game that the page shows.
     fn painters(&self) -> BTreeSet<(&'static str, &'static str)> {
         fn painter_of<G: Playable>(_: &G) -> (&'static str, &'static str) {
             (G::PAINTER, G::STYLE)
@@ -52,7 +53,7 @@ impl Page<'_> {
     }
 }
 
-/// The page for one record, with as many of the `sample`'s games as it has room for.
+/// Writes the page for one record, with as many games from `sample` as fit.
 pub fn write(
     standings: &Standings,
     details: &Details,
@@ -68,7 +69,7 @@ pub fn write(
         introduction: vec![part.description()],
         parts: vec![part],
     };
-    let room = MAX_PAGE.saturating_sub(page.render()?.len());
+    let room = MAX_PAGE_BYTES.saturating_sub(page.render()?.len());
     let games = sample.map(|sample| sample.into_games(room, reviews));
     page.parts[0].games = games.as_ref();
     page.write(out)

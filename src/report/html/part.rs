@@ -1,4 +1,4 @@
-//! Fills in `part.html`: one leaderboard, with all that goes with it.
+//! Fills in `part.html`: one leaderboard, with its faults, charts and reviews.
 
 use std::collections::BTreeSet;
 
@@ -16,17 +16,17 @@ use crate::stats::{Standing, Standings};
 use crate::util::grid::{Align, Column, Grid, Role};
 use crate::util::text::{count, excerpt, printable, thousands};
 
-/// Histograms and the head-to-head grid are drawn for this many bots from the top.
+/// Histograms and the head-to-head grid are drawn only for this many of the top bots.
 pub const MAX_CHARTED: usize = 64;
 const MAX_FAULT_ROWS: usize = 200;
 
-/// A page has one for each record or stage.
+/// The section of a page that shows one record, or one stage of a grading.
 #[derive(Template)]
 #[template(path = "part.html")]
 pub struct Part<'a> {
-    /// Its place on the page, from 0.
+    /// The part's index on the page, from 0.
     pub number: usize,
-    /// On a page that has stages.
+    /// The stage's title, on a page that has stages.
     pub heading: Option<String>,
     pub introduction: Vec<String>,
     pub cautions: Vec<String>,
@@ -34,13 +34,13 @@ pub struct Part<'a> {
     pub details: &'a Details,
     pub leaderboard: Grid,
     pub findings: &'a [Finding],
-    /// Whether it has the leaderboard's table and nothing else.
+    /// Whether to show the leaderboard's table without its notes and the section on faults.
     pub is_bare: bool,
-    /// Absent if the readers may see none.
+    /// The games for the viewer, or `None` if the readers may not see games.
     pub games: Option<&'a ShownGames>,
 }
 
-/// A fault or a warning in full, with its evidence and its fix. All of it is safe to print.
+/// A fault or a warning, with its evidence and its fix. All the text is safe to print.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Finding {
     pub headline: String,
@@ -64,19 +64,19 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// What was played.
+    /// Describes what was played: the rules, the games, and the seed if the readers may see it.
     pub fn description(&self) -> String {
         let rules = with_game!(&self.standings.header.rules, game => game.describe());
         let seed = self.details.seed.as_ref().map(|seed| format!("; seed {}", excerpt(seed.as_str())));
         format!("{rules}; {}{}", sections::scope(self.standings), seed.unwrap_or_default())
     }
 
-    /// An element's id, which no other part has.
+    /// Makes an element id that is unique on the page, such as `faults` in the first part and `faults-2` in the second.
     fn id(&self, name: &str) -> String {
         if self.number == 0 { name.into() } else { format!("{name}-{}", self.number + 1) }
     }
 
-    /// The address of a bot's games, as `viewer.js` reads it.
+    /// Returns the URL fragment that opens a bot's games in `viewer.js`, or `None` if this part has no games.
     fn link(&self, entry: &usize) -> Option<String> {
         let stage = if self.number == 0 { String::new() } else { format!("stage={}&", self.number + 1) };
         self.games.map(|_| format!("#{stage}bot={}", entry + 1))
@@ -90,11 +90,13 @@ impl<'a> Part<'a> {
         Some(format!("{}&against={}", self.link(entry)?, opponent + 1))
     }
 
-    /// In a round robin several games have one id, and this order puts the worst of them first.
+    /// Links to a game, with the games sorted worst first. In a round robin, several of a bot's games share an id, and
+    /// this order selects the worst of them.
     fn link_to_worst(&self, entry: &usize, id: &Option<u32>) -> Option<String> {
         Some(self.link_to_game(entry, id)? + "&order=worst")
     }
 
+    /// Returns the CSS class of a column's cells.
     fn class(&self, column: &Column) -> &'static str {
         match (column.role, column.align) {
             (Role::Names, _) => "name",
@@ -108,7 +110,7 @@ impl<'a> Part<'a> {
         &self.standings.bots[..self.standings.bots.len().min(MAX_CHARTED)]
     }
 
-    /// A sentence for a section that leaves some of its `all` items out.
+    /// Returns a note that a section shows only the first `shown` of `all` items, or `None` if it shows them all.
     fn cut_note(&self, shown: usize, all: usize) -> Option<String> {
         (shown < all).then(|| format!("These are the first {shown} of {all}."))
     }
@@ -129,7 +131,7 @@ impl<'a> Part<'a> {
         self.details.faults.iter().map(|row| row.kind).collect()
     }
 
-    /// What the viewer needs besides the games, as JSON that cannot end its element.
+    /// Returns the data that the viewer needs besides the games, as JSON that is safe inside a `<script>` element.
     fn for_viewer(&self, games: &ShownGames) -> String {
         let header = &self.standings.header;
         let names: Vec<_> = games.names.iter().map(|name| printable(name)).collect();

@@ -1,5 +1,7 @@
-//! Chooses the games for the page's viewer: all of a small run, and of a large one each bot's faults and worst
-//! games, and the first games of each bot or pairing. Ids are dealt at random, so the first are a fair sample.
+//! Chooses the games for the page's viewer.
+//!
+//! A small run is included whole. From a large run, the page gets each bot's faulted games and worst games, and the
+//! first games of each bot or pairing. Games are dealt at random, so the first games are a fair sample.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -15,50 +17,52 @@ use crate::report::Readers;
 use crate::util::text::excerpt;
 
 const MAX_BYTES: usize = 2_000_000;
+/// How many of each bot's worst games are kept.
 const WORST_KEPT: usize = 10;
-/// How many of a bot's faulted games go in for each game of its sample.
+/// How many of a bot's faulted games are included for each round of ordinary games.
 const FAULTS_PER_SAMPLE: u64 = 8;
 
-/// A game's place in the queue for room, lower first, and then its place in the record.
+/// The order in which games get room on the page, lowest first: a tier, and then the game's index in the record.
 type Priority = (u64, u64);
 
-/// The games that the page may have room for, chosen while the record is read.
+/// The candidate games for the page, collected while the record is read.
 pub struct GameSample {
     header: Header,
     schedule: Schedule,
     readers: Readers,
     played: u64,
-    /// Each with its size on the page, remarks aside.
+    /// The games chosen so far, each with its size on the page in bytes, not counting the coach's remarks.
     chosen: BTreeMap<Priority, (Slot, GameRecord, usize)>,
     bytes: usize,
-    /// The most urgent game that was turned away. None after it need be looked at.
+    /// The best priority among the games that were dropped for lack of room. Games with a worse priority are skipped.
     cutoff: Priority,
-    /// In the order of the header.
-    bots: Vec<LowPoints>,
+    /// Each bot's faults and worst games, in the order of the header.
+    bots: Vec<BadGames>,
 }
 
-/// What went badly for one bot.
+/// One bot's fault counts and worst games.
 #[derive(Default)]
-struct LowPoints {
+struct BadGames {
     faults: BTreeMap<FaultKind, u64>,
-    /// Of its games without a fault of its own, each with its badness: worst first, and then as in the record.
+    /// The worst games in which the bot had no fault, each with its badness. Sorted worst first, with ties in the order
+    /// of the record.
     worst: Vec<(i64, Slot, GameRecord)>,
 }
 
-/// The games on a page.
+/// The games that a page includes.
 #[derive(Default, Serialize, Deserialize)]
 pub struct ShownGames {
-    /// The items of a JSON list, as `viewer.js` reads them.
+    /// The games as `viewer.js` reads them: the items of a JSON array, without the brackets.
     pub rows: String,
     pub shown: u64,
     pub played: u64,
-    /// Of the bots, by the numbers that the rows have.
+    /// The bots' names. The rows refer to bots by their index in this list.
     pub names: Vec<String>,
-    /// The faults that are among them.
+    /// The kinds of fault that occur in these games.
     pub kinds: BTreeSet<FaultKind>,
 }
 
-/// The moves and the setup, as the game's painter reads them.
+/// Returns a game's moves and setup, in the form that the game's `painter.js` reads.
 fn painted<G: Playable>(_: &G, game: &GameRecord) -> (Vec<Value>, Option<String>) {
     let transcript = G::own(&game.transcript);
     (G::painted_moves(transcript), G::setup(transcript).map(|setup| setup.text))
@@ -74,22 +78,22 @@ impl GameSample {
             chosen: BTreeMap::new(),
             bytes: 0,
             cutoff: (u64::MAX, 0),
-            bots: header.bots.iter().map(|_| LowPoints::default()).collect(),
+            bots: header.bots.iter().map(|_| BadGames::default()).collect(),
         }
     }
 
     pub fn add(&mut self, slot: Slot, game: GameRecord) {
         self.played += 1;
-        let mut urgency = slot.round as u64 + 1;
+        let mut tier = slot.round as u64 + 1;
         for (seat, bot) in
             self.schedule.seated(slot).enumerate().filter(|&(_, bot)| self.readers.care_about(bot))
         {
-            let LowPoints { faults, worst } = &mut self.bots[bot];
+            let BadGames { faults, worst } = &mut self.bots[bot];
             if let Some(fault) = game.fault_at(seat) {
                 let earlier = faults.entry(fault.kind).or_default();
-                // Games that were never played are all alike, so one is enough.
+                // Games that were never played are all alike, so only the first gets a better priority.
                 if *earlier == 0 || fault.kind.was_played() {
-                    urgency = urgency.min(earlier.div_ceil(FAULTS_PER_SAMPLE));
+                    tier = tier.min(earlier.div_ceil(FAULTS_PER_SAMPLE));
                 }
                 *earlier += 1;
                 continue;
@@ -101,7 +105,7 @@ impl GameSample {
                 worst.truncate(WORST_KEPT);
             }
         }
-        let priority = (urgency, slot.index);
+        let priority = (tier, slot.index);
         if priority < self.cutoff {
             let size = self.row(slot, &game, Vec::new()).len();
             self.bytes += size;
@@ -115,17 +119,18 @@ impl GameSample {
         }
     }
 
+    /// Encodes one game as the JSON array that `viewer.js` reads.
     fn row(&self, slot: Slot, game: &GameRecord, remarks: Vec<String>) -> String {
         let fault =
             |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, excerpt(&fault.message)]));
         let faults: Vec<Value> = (0..game.bots.len()).filter_map(fault).collect();
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
         let (moves, setup) = with_game!(&self.header.rules, rules => painted(rules, game));
-        // Inside a script element, only "<" could end the data early.
+        // Escape "<", the only character that could end the script element early.
         json!([game.id, bots, game.scores, moves, setup, faults, remarks]).to_string().replace('<', "\\u003c")
     }
 
-    /// The games that fit in `room` bytes, in the order of the record, with the remarks of the `reviews`.
+    /// Returns the games that fit in `room` bytes, in the order of the record, with the coach's remarks from `reviews`.
     pub fn into_games(self, room: usize, reviews: &[BotReview]) -> ShownGames {
         let worst = self.bots.iter().flat_map(|bot| bot.worst.iter().zip(0..));
         let mut queue: Vec<(Priority, Slot, &GameRecord)> = worst
@@ -159,7 +164,7 @@ impl GameSample {
     }
 }
 
-/// For each move, what the review of the bot that made it says.
+/// Returns the coach's remark on each move of a game, taken from the review of the bot that made the move.
 fn remarks_on(game: &GameRecord, reviews: &HashMap<&String, &BotReview>) -> Vec<String> {
     let mut remarks: Vec<String> = Vec::new();
     for (seat, name) in game.bots.iter().enumerate() {

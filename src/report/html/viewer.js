@@ -1,28 +1,28 @@
-// Steps through the games that the page holds. Text from the record only ever becomes text nodes.
+// The game viewer, which steps through the games in the page. Text from the record is only ever inserted as text nodes.
 //
-// All that is shown follows from the address, such as #stage=2&bot=3&against=1&game=17&move=4, so that a link, a
-// reload and the Back button lead to the same place. Stages and bots are counted from 1.
+// The URL fragment holds all of the viewer's state, such as #stage=2&bot=3&against=1&game=17&move=4. So a link, a
+// reload and the Back button all lead to the same view. Stages and bots are counted from 1.
 /* exported addPainter, element, startViewer */
 "use strict";
 
 /**
  * @typedef {[seat: number, kind: string, message: string]} Fault
  * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], setup: string | null,
- *   faults: Fault[], remarks: string[]}} Game `moves` and `setup` are what the game's `Show` gave.
+ *   faults: Fault[], remarks: string[]}} Game `moves` and `setup` come from the game's Rust code.
  * @typedef {object} Stage
  * @property {string | null} title
  * @property {{game: string, rules: any}} play The game and its options, as in `hello`.
- * @property {number} opening How many moves were dealt.
- * @property {string[]} names By the numbers that games know the bots by.
- * @property {number[]} listed The bots of the leaderboard, in its order.
+ * @property {number} opening The number of opening moves that were dealt instead of played.
+ * @property {string[]} names The bots' names. Games refer to bots by their index in this list.
+ * @property {number[]} listed The indices of the leaderboard's bots, in its order.
  * @property {[kind: string, meaning: string][]} meanings
  * @property {string | null} note
  * @property {Game[]} games
  * @typedef {object} Painter Draws one kind of game.
- * @property {(game: Game, seat: number) => string} result How it went for a seat, such as "won in 4".
- * @property {(game: Game, seat: number) => number} badness Higher is worse; it sorts the menu of games.
- * @property {(game: Game, step: number) => string} describeMove A sentence on move number `step`, from 1.
- * @property {(game: Game, step: number) => HTMLElement[]} draw The position after `step` moves.
+ * @property {(game: Game, seat: number) => string} result Describes the result for a seat, such as "won in 4".
+ * @property {(game: Game, seat: number) => number} badness Sorts the menu of games. Higher is worse.
+ * @property {(game: Game, step: number) => string} describeMove Describes move number `step`, counted from 1.
+ * @property {(game: Game, step: number) => HTMLElement[]} draw Draws the position after `step` moves.
  * @typedef {Record<string, string | number | undefined>} Address
  */
 
@@ -52,7 +52,7 @@ const stages = Array.from(document.querySelectorAll(".stage-data"), (data) => {
 const painters = new Map();
 
 /**
- * Each game's `painter.js`, which follows this script on the page, calls this.
+ * Registers a game's painter. Called by each game's `painter.js`, which follows this script on the page.
  * @type {(game: string, makePainter: (stage: Stage) => Painter) => void}
  */
 function addPainter(game, makePainter) {
@@ -62,7 +62,7 @@ function addPainter(game, makePainter) {
 /** @type {(game: Game, bot: number) => number | undefined} */
 const opponentOf = (game, bot) => game.bots.find((other) => other !== bot);
 
-/** What the address leads to. A part that is missing or unknown gets the first that there is. */
+/** Returns the view that the URL fragment selects. A missing or unknown stage or bot defaults to the first. */
 function readAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   /** @type {(key: string) => number} */
@@ -82,7 +82,7 @@ function readAddress() {
     };
     games.sort((one, other) => badness(other) - badness(one));
   }
-  // In a round robin several games have one id, and "with" says whose it is.
+  // In a round robin several games share an id, so "with" names the opponent.
   /** @type {(game: Game) => boolean} */
   const isNamed = (game) =>
     game.id === Number(address.get("game")) && (!address.has("with") || opponentOf(game, bot) === place("with"));
@@ -121,7 +121,7 @@ function goTo(address) {
 }
 
 /**
- * The steps through one game share one entry in the history.
+ * Moves to another step of the current game. All steps of a game share one entry in the browser's history.
  * @type {(stepFrom: (step: number) => number) => void}
  */
 function step(stepFrom) {
@@ -134,7 +134,7 @@ function step(stepFrom) {
 }
 
 /**
- * A menu with nothing to choose from is hidden.
+ * Fills a menu with options. A menu with fewer than two is hidden, except for the menu of games.
  * @type {(id: string, options: [text: string, value: string | number][], chosen: string | number) => void}
  */
 function fill(id, options, chosen) {
@@ -175,7 +175,7 @@ function describeEnd({ stage, painter, bot }, game) {
 function showGame(view) {
   const { painter, game, step } = view;
   const last = game?.moves.length ?? 0;
-  // A button that is really disabled would drop the keyboard's focus.
+  // Use aria-disabled, because a disabled button would lose the keyboard's focus.
   for (const id of ["start", "back"]) byId(id).setAttribute("aria-disabled", `${step === 0}`);
   for (const id of ["forward", "end"]) byId(id).setAttribute("aria-disabled", `${step === last}`);
   byId("position").replaceChildren(...(game ? painter.draw(game, step) : []));
@@ -208,7 +208,7 @@ function listenToControls() {
   byId("forward").onclick = () => step((now) => now + 1);
   byId("end").onclick = () => step(() => Infinity);
   document.onkeydown = (event) => {
-    // Fields, wide tables and the browser's shortcuts have their own use for these keys. Menus keep up and down.
+    // Leave the arrow keys to text fields, scrolling tables and browser shortcuts. Menus still get up and down.
     const isTaken = event.altKey || event.metaKey || document.activeElement?.matches("input, .scroll");
     if (!isTaken && (event.key === "ArrowLeft" || event.key === "ArrowRight")) {
       event.preventDefault();
@@ -223,7 +223,7 @@ function startViewer() {
     byId("position").focus({ preventScroll: true });
   };
   listenToControls();
-  // Back puts the page where it was by itself, so only a link, or an address that is opened, scrolls to the game.
+  // The browser restores the scroll position on Back, so scroll to the game only after a click on a link, or on load.
   window.onhashchange = show;
   document.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLAnchorElement) setTimeout(reveal);

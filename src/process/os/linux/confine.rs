@@ -1,4 +1,5 @@
-//! Enforces `--sandbox`: Landlock for files and signals, and seccomp for all that this kernel's Landlock lacks.
+//! Enforces `--sandbox`. Landlock restricts files and signals, and seccomp covers whatever this kernel's version of
+//! Landlock cannot.
 
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
@@ -15,16 +16,18 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 use super::filters::Filters;
 use crate::process::os::Access;
 
-/// The versions of Landlock that the keeper knows, the newest first.
+/// The versions of Landlock that the keeper supports, newest first.
 const LEVELS: [ABI; 6] = [ABI::V6, ABI::V5, ABI::V4, ABI::V3, ABI::V2, ABI::V1];
 
-/// The newest that this kernel has. `KEEPER_LANDLOCK_LEVEL` lowers it, to try what an older kernel gets.
+/// The newest version of Landlock that this kernel supports. `KEEPER_LANDLOCK_LEVEL` lowers it, for testing the
+/// behaviour on older kernels.
 static LEVEL: LazyLock<Option<ABI>> = LazyLock::new(|| {
     let highest =
         std::env::var("KEEPER_LANDLOCK_LEVEL").ok().and_then(|level| level.parse().ok()).unwrap_or(i32::MAX);
     LEVELS.into_iter().find(|&level| level as i32 <= highest && empty_ruleset(level).is_ok())
 });
 
+/// Fails with the reason if `--sandbox` cannot be enforced on this system.
 pub fn check_sandbox() -> Result<(), String> {
     let level =
         LEVEL.ok_or("it needs Linux 5.15 or later with Landlock enabled, and this kernel is not that")?;
@@ -33,7 +36,7 @@ pub fn check_sandbox() -> Result<(), String> {
         .map_err(|error| format!("system calls cannot be filtered here: {error}"))
 }
 
-/// A sandbox that is ready to be entered without allocating.
+/// A sandbox that is prepared before the fork, so that the child can enter it without allocating.
 pub struct Confinement {
     ruleset: OwnedFd,
     filters: Filters,
@@ -47,9 +50,10 @@ impl Confinement {
         Ok(Self { ruleset: ruleset.ok_or(io::ErrorKind::Unsupported)?, filters })
     }
 
-    /// Sends the keeper one byte, and with it the descriptor that its broker is to listen on, if there is one.
+    /// Puts the calling process in the sandbox. Then sends one byte on the socket `keeper`, together with the seccomp
+    /// listener for the broker, if a listener could be created.
     pub fn enter(&self, keeper: BorrowedFd) -> io::Result<()> {
-        // Together these keep root from having, or regaining, its privileges.
+        // Drop all capabilities for good, in case the keeper runs as root.
         let none = CapabilitySet::empty();
         set_no_new_privs(true)?;
         set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
@@ -69,6 +73,7 @@ impl Confinement {
     }
 }
 
+/// Creates a ruleset that denies everything that this version of Landlock can restrict.
 fn empty_ruleset(level: ABI) -> Result<RulesetCreated, RulesetError> {
     let mut ruleset = Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
@@ -82,7 +87,7 @@ fn empty_ruleset(level: ABI) -> Result<RulesetCreated, RulesetError> {
     ruleset.create()
 }
 
-/// Paths that do not exist are passed over.
+/// Creates a ruleset that grants `access`. Paths that do not exist are skipped.
 fn ruleset(level: ABI, access: &Access) -> Result<RulesetCreated, RulesetError> {
     empty_ruleset(level)?
         .add_rules(path_beneath_rules(&access.read, AccessFs::from_read(level)))?

@@ -1,4 +1,4 @@
-//! The system calls that a sandboxed process is refused, and those that are put to the keeper's broker.
+//! Builds the sandbox's seccomp filters, which deny some system calls and send others to the broker.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -11,25 +11,27 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
-/// Before these versions, Landlock refuses every move between folders; lets any file be truncated; and lets
-/// signals out.
+/// The first version of Landlock that can allow moving a file between folders.
 const MOVES_FILES: ABI = ABI::V2;
+/// The first version of Landlock that restricts truncating a file.
 const GUARDS_TRUNCATION: ABI = ABI::V3;
+/// The first version of Landlock that blocks signals to processes outside the sandbox.
 const GUARDS_SIGNALS: ABI = ABI::V6;
 
-// These are newer than the C library may be, and have the same numbers on every architecture.
+// The C library may be too old to define these calls. Their numbers are the same on every architecture.
 pub const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 
-/// The bits of a socket's type that are no flags.
+/// The mask that removes the flags from a socket's type.
 const SOCKET_KIND: u64 = 0xf;
 const F_SETOWN_EX: u64 = 15;
 const FIOSETOWN: u64 = 0x8901;
 const SIOCSPGRP: u64 = 0x8902;
 
-/// io_uring (which opens sockets where no filter sees it), and stores that outlive a process.
+/// Calls that are always denied: io_uring, which can open sockets unseen by any filter; shared memory, queues,
+/// semaphores and keys, which outlive a process; and changes of priority.
 const REFUSED: &[c_long] = &[
     libc::SYS_io_uring_setup,
     libc::SYS_shmget,
@@ -43,7 +45,7 @@ const REFUSED: &[c_long] = &[
     libc::SYS_ioprio_set,
 ];
 
-/// Calls that act on any process of the same user. They are left only for 0, the caller itself.
+/// Calls that can act on any process of the same user. The filter allows only process id 0, which means the caller.
 const SELF_ONLY: &[c_long] = &[
     libc::SYS_prlimit64,
     libc::SYS_sched_setaffinity,
@@ -51,7 +53,8 @@ const SELF_ONLY: &[c_long] = &[
     libc::SYS_sched_setattr,
 ];
 
-/// Landlock lets a process change the mode, owner and times of any file that its user owns.
+/// Calls that change a file's mode, owner or times. Landlock allows these on any file that the user owns, so they go to
+/// the broker.
 const METADATA: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
@@ -61,7 +64,8 @@ const METADATA: &[c_long] = &[
     libc::SYS_utimensat,
 ];
 
-/// And its extended attributes. Programs that copy files take it in their stride if there are none.
+/// Calls that change extended attributes, which Landlock does not restrict either. The filter reports them as
+/// unsupported, which programs that copy files tolerate.
 const ATTRIBUTES: &[c_long] = &[
     libc::SYS_setxattr,
     libc::SYS_lsetxattr,
@@ -74,10 +78,11 @@ const ATTRIBUTES: &[c_long] = &[
     FILE_SETATTR,
 ];
 
-/// Landlock judges these. The broker only adds what it cannot grant, such as a process's own part of `/proc`.
+/// Calls that Landlock checks. The broker only adds what Landlock cannot grant, such as a process's own part of
+/// `/proc`.
 const FILES: &[c_long] = &[libc::SYS_openat, libc::SYS_linkat, libc::SYS_unlinkat];
 
-/// The broker does these itself, and only for a path that is the process's own.
+/// Calls that the broker performs itself, and only for paths in the process's own folders.
 const SOCKETS: &[c_long] = &[libc::SYS_bind, libc::SYS_connect];
 
 const SIGNALS: &[c_long] = &[
@@ -88,7 +93,7 @@ const SIGNALS: &[c_long] = &[
     libc::SYS_rt_tgsigqueueinfo,
 ];
 
-/// The older forms of calls, which x86-64 has too.
+/// The legacy variants of these calls, which x86-64 still has.
 #[cfg(target_arch = "x86_64")]
 mod old {
     pub const METADATA: &[libc::c_long] = &[
@@ -112,32 +117,33 @@ mod old {
     pub const OPEN: Option<libc::c_long> = None;
 }
 
-/// Calls, each with the conditions under which it matches. One without any always does.
+/// Maps each system call to the rules under which it matches. A call with no rules always matches.
 type Calls = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// The seccomp programs of one sandbox.
 pub struct Filters {
     always: Vec<BpfProgram>,
     brokered: BpfProgram,
-    /// A process can have only one broker. Where the keeper is itself below one, these refuse what it would judge.
+    /// Fallback filters that block the calls which only a broker could make safe. A process can have only one seccomp
+    /// listener, so there is no broker if the keeper itself runs under one.
     without_broker: Vec<BpfProgram>,
 }
 
 impl Filters {
     pub fn new(level: ABI, is_build: bool) -> Result<Self, BackendError> {
         let metadata = [METADATA, old::METADATA].concat();
-        let mut unguarded = Vec::new();
-        let mut absent = Vec::new();
+        let mut unchecked_by_landlock = Vec::new();
+        let mut reported_missing = Vec::new();
         if level < GUARDS_TRUNCATION {
-            unguarded.push(libc::SYS_truncate);
-            // Its flags are in memory, where no filter can see them.
-            absent.push(libc::SYS_openat2);
+            unchecked_by_landlock.push(libc::SYS_truncate);
+            // `openat2` passes its flags in memory, where a filter cannot see them.
+            reported_missing.push(libc::SYS_openat2);
         }
         if level < GUARDS_SIGNALS {
-            unguarded.extend(SIGNALS);
-            absent.push(libc::SYS_pidfd_send_signal);
+            unchecked_by_landlock.extend(SIGNALS);
+            reported_missing.push(libc::SYS_pidfd_send_signal);
         }
-        let mut brokered = [&metadata, &unguarded, SOCKETS, FILES, old::FILES].concat();
+        let mut brokered = [&metadata, &unchecked_by_landlock, SOCKETS, FILES, old::FILES].concat();
         if level < MOVES_FILES {
             brokered.extend(old::RENAME.iter().chain(&[libc::SYS_renameat2]));
         }
@@ -151,13 +157,14 @@ impl Filters {
             failing(all(SOCKETS), libc::EPERM)?,
         ];
         if level < GUARDS_SIGNALS {
-            always.push(failing(all(&absent), libc::ENOSYS)?);
-            without_broker.push(failing(all(&unguarded), libc::EPERM)?);
+            always.push(failing(all(&reported_missing), libc::ENOSYS)?);
+            without_broker.push(failing(all(&unchecked_by_landlock), libc::EPERM)?);
         }
         Ok(Self { always, brokered: notifying(all(&brokered))?, without_broker })
     }
 
-    /// Returns the descriptor on which the brokered calls arrive, if there can be one. It does not allocate.
+    /// Installs the filters in the calling process. Returns the listener on which brokered calls arrive, or `None` if
+    /// no listener can be created. Does not allocate.
     pub fn install(&self) -> io::Result<Option<OwnedFd>> {
         let apply =
             |filter: &BpfProgram| seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error());
@@ -166,7 +173,7 @@ impl Filters {
             len: self.brokered.len() as u16,
             filter: self.brokered.as_ptr().cast_mut().cast(),
         };
-        // SAFETY: `program` points to instructions that outlive the call, in the kernel's layout; it only reads them.
+        // SAFETY: `program` points to instructions in the kernel's layout, which outlive the call and are only read.
         let listener = unsafe {
             libc::syscall(
                 libc::SYS_seccomp,
@@ -178,20 +185,22 @@ impl Filters {
         if listener < 0 {
             return self.without_broker.iter().try_for_each(apply).map(|()| None);
         }
-        // SAFETY: the call has just opened it, and nothing else owns it.
+        // SAFETY: the call has just opened this descriptor, and nothing else owns it.
         Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as RawFd) }))
     }
 }
 
-/// Whether a brokered call is safe to let go on without a look at its arguments.
+/// Whether Landlock checks this call, so that the broker can let it continue without reading its arguments.
 pub fn is_judged_by_landlock(call: c_long) -> bool {
     [FILES, old::FILES, old::RENAME, &[libc::SYS_renameat2]].iter().any(|calls| calls.contains(&call))
 }
 
+/// Matches each of the calls, whatever its arguments.
 fn all(calls: &[c_long]) -> Calls {
     calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
+/// Returns the calls that fail with `EPERM` under this version of Landlock.
 fn refused(level: ABI) -> Result<Calls, BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
     let when = |argument, test, value| {
@@ -201,16 +210,17 @@ fn refused(level: ABI) -> Result<Calls, BackendError> {
     for &call in SELF_ONLY {
         calls.insert(call, vec![when(0, Ne, 0)?]);
     }
-    // Only a local stream is left, which reaches nothing before it is bound or connected.
+    // Allow only Unix stream sockets, which can reach nothing until they are bound or connected.
     let mut other_sockets = vec![when(0, Ne, libc::AF_UNIX as u64)?];
     for kind in (0..=SOCKET_KIND).filter(|&kind| kind != libc::SOCK_STREAM as u64) {
         other_sockets.push(when(1, MaskedEq(SOCKET_KIND), kind)?);
     }
     calls.insert(libc::SYS_socket, other_sockets);
-    // A datagram socket can send to any address, even if it was made as one of a pair. SOCK_RAW (3) makes one too.
+    // A datagram socket can send to any address, even if it comes from `socketpair`. The mask also matches SOCK_RAW
+    // (3), which creates a datagram socket too.
     calls.insert(libc::SYS_socketpair, vec![when(1, MaskedEq(0xe), libc::SOCK_DGRAM as u64)?]);
     if level < GUARDS_TRUNCATION {
-        // O_TRUNC empties a file even if it is opened only to read, or with the mode 3, for neither.
+        // O_TRUNC empties a file even if it is opened read-only, or with access mode 3 (neither read nor write).
         let truncating = |argument| {
             let mask = (libc::O_TRUNC | libc::O_ACCMODE) as u64;
             [libc::O_RDONLY, libc::O_ACCMODE]
@@ -224,19 +234,20 @@ fn refused(level: ABI) -> Result<Calls, BackendError> {
         }
     }
     if level < GUARDS_SIGNALS {
-        // A descriptor can be told to signal any process when it becomes ready.
+        // These requests make a descriptor signal an arbitrary process when it becomes ready.
         calls.insert(libc::SYS_fcntl, vec![when(1, Eq, libc::F_SETOWN as u64)?, when(1, Eq, F_SETOWN_EX)?]);
         calls.insert(libc::SYS_ioctl, vec![when(1, Eq, FIOSETOWN)?, when(1, Eq, SIOCSPGRP)?]);
     }
     Ok(calls)
 }
 
-/// Makes the calls return `errno` without taking effect.
+/// Compiles a filter that makes the calls return `errno` without taking effect.
 fn failing(calls: Calls, errno: i32) -> Result<BpfProgram, BackendError> {
     compile(calls, SeccompAction::Errno(errno as u32))
 }
 
-/// The library has no action for asking a broker, so it compiles another one, which is then replaced.
+/// Compiles a filter that sends the calls to the broker. `seccompiler` has no such action, so this compiles the trace
+/// action and then patches the program.
 fn notifying(calls: Calls) -> Result<BpfProgram, BackendError> {
     let mut program = compile(calls, SeccompAction::Trace(0))?;
     for instruction in program.iter_mut().filter(|it| it.code == RETURN && it.k == libc::SECCOMP_RET_TRACE) {
@@ -252,7 +263,8 @@ fn compile(calls: Calls, action: SeccompAction) -> Result<BpfProgram, BackendErr
 
 const RETURN: u16 = (libc::BPF_RET | libc::BPF_K) as u16;
 
-/// On x86-64 the same calls can be made under other numbers, which all have one high bit set.
+/// Builds a filter that denies the x32 ABI. On x86-64, x32 offers the same calls under other numbers, which all have
+/// bit 30 set.
 fn refuse_x32() -> BpfProgram {
     let instruction = |code, k| sock_filter { code, jt: 0, jf: 0, k };
     vec![

@@ -1,4 +1,4 @@
-//! Runs a process as another user, which keeps it from the keeper's files where there is no Landlock.
+//! Runs a process as another user. This protects the keeper's files on systems without Landlock.
 
 use std::ffi::CString;
 use std::io;
@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::process::os::Access;
 
-/// A user who is not root. Only root can become one.
+/// The ids of an unprivileged user. The keeper must be root to switch to this user.
 #[derive(Clone, Copy)]
 pub struct OtherUser {
     user: u32,
@@ -21,17 +21,19 @@ pub struct OtherUser {
 }
 
 impl OtherUser {
-    /// The user that `access` names, if any, who now owns the folders in which the process is to write.
+    /// Looks up the user that `access` names, and makes that user the owner of the writable folders. Returns `None` if
+    /// `access` names no user.
     pub fn prepare(access: &Access) -> Option<io::Result<Self>> {
         let user = Self::named(access.other_user.as_ref()?);
         Some(user.and_then(|user| user.take_over(&access.write).map(|()| user)))
     }
 
+    /// Looks up a user by name. Fails if the user or the user's group is root.
     fn named(name: &str) -> io::Result<Self> {
         let name = CString::new(name)?;
         let (mut entry, mut texts, mut found) = (MaybeUninit::uninit(), [0; 1 << 14], null_mut());
-        // SAFETY: all pointers are to live locals, and `texts` has that length. `found` stays null or leads to
-        // `entry`, which has then been filled.
+        // SAFETY: all pointers are to live locals, and the length is that of `texts`. `found` either stays null or
+        // points to `entry`, which has then been initialised.
         let found = unsafe {
             libc::getpwnam_r(name.as_ptr(), entry.as_mut_ptr(), texts.as_mut_ptr(), texts.len(), &mut found);
             found.as_ref()
@@ -45,10 +47,11 @@ impl OtherUser {
         }
     }
 
+    /// Makes this user the owner of the folders and their contents.
     fn take_over(&self, folders: &[PathBuf]) -> io::Result<()> {
         for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).follow_root_links(false)) {
             let entry = entry?;
-            // A file with a second name may be one of the system's, which an earlier step of a build has linked.
+            // Skip a file with several hard links: it may be a system file that an earlier build step linked.
             if entry.file_type().is_dir() || entry.path().symlink_metadata()?.nlink() == 1 {
                 lchown(entry.path(), Some(self.user), Some(self.group))?;
             }
@@ -56,20 +59,21 @@ impl OtherUser {
         Ok(())
     }
 
-    /// Makes the calling process, which has one thread, this user's for good. It does not allocate.
+    /// Permanently switches the calling process, which must have a single thread, to this user. Does not allocate.
     pub fn enter(&self) -> io::Result<()> {
         let (user, group) = (Uid::from_raw(self.user), Gid::from_raw(self.group));
         set_no_new_privs(true)?;
         set_thread_groups(&[])?;
         set_thread_res_gid(group, group, group)?;
         set_thread_res_uid(user, user, user)?;
-        // The kernel forgets this when the user changes.
+        // The kernel clears the parent-death signal when the user changes, so set it again.
         Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
     }
 
-    /// Reads files as this user. Root in a container may not look into another user's processes.
+    /// Calls `read` with this user's file permissions. In a container, even root may not be allowed to inspect another
+    /// user's processes.
     pub fn while_reading<T>(&self, read: impl FnOnce() -> T) -> T {
-        // SAFETY: these calls take plain numbers, change only the calling thread, and return the ids from before.
+        // SAFETY: these calls take plain numbers, affect only the calling thread, and return the previous ids.
         let (group, user) = unsafe { (libc::setfsgid(self.group), libc::setfsuid(self.user)) };
         let result = read();
         // SAFETY: as above.

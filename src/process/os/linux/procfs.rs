@@ -1,4 +1,4 @@
-//! What `/proc` says about processes. One that has just ended has nothing to say.
+//! Reads information about processes from `/proc`. A process that has just exited gives an empty result, not an error.
 
 use std::collections::HashSet;
 use std::fs;
@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use rustix::fs::OFlags;
 
-use crate::process::os::Work;
+use crate::process::os::CpuTimes;
 
-/// The lines of `status` that add up to the memory in use, without mapped files.
+/// The fields of `status` that add up to a process's memory in use, excluding mapped files.
 const OWN_MEMORY: &[&str] = &["RssAnon:", "RssShmem:", "VmSwap:"];
 
 /// A process, with the ids of its threads.
@@ -21,39 +21,44 @@ pub struct Member {
 }
 
 impl Member {
+    /// Reads one of the process's files in `/proc`.
     fn read(&self, file: &str) -> String {
-        // The first thread may have ended before the others.
+        // Read through the last thread, because the main thread may have exited before the others.
         read(self.threads.last().copied().unwrap_or(self.id), file)
     }
 }
 
 fn read(id: u32, file: &str) -> String {
-    // A process's name may be any bytes.
+    // Decode lossily, because a process's name need not be UTF-8.
     String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{file}")).unwrap_or_default()).into()
 }
 
+/// Whether `/proc` lists a thread's children, which is needed to scan a process tree.
 pub fn lists_children() -> bool {
     Path::new("/proc/thread-self/children").exists()
 }
 
-/// Whether the kernel counts how long a thread waits for a processor. Only then is that left out of its thinking.
+/// Whether the kernel counts how long a thread waits for a processor. Only then can that time be subtracted from a
+/// bot's thinking time.
 pub fn counts_waiting() -> bool {
     static ANSWER: LazyLock<bool> = LazyLock::new(|| has_run(&read(std::process::id(), "schedstat")));
     *ANSWER
 }
 
-/// The third number counts a thread's turns on a processor. A kernel that keeps no counts gives zeros, or no file.
+/// Whether the third number of `schedstat`, the thread's count of time slices, is above zero. A kernel that keeps no
+/// statistics gives zeros, or has no such file.
 fn has_run(schedstat: &str) -> bool {
     schedstat.split_whitespace().nth(2).is_some_and(|turns| turns != "0")
 }
 
-/// Whether the kernel tells a process's own memory from the files that it maps. gVisor does not, nor which pages
-/// are shared, so there the sizes of several processes cannot be added up.
+/// Whether the kernel reports a process's own memory separately from its mapped files. gVisor reports neither that nor
+/// which pages are shared, so there the sizes of several processes cannot be added up.
 pub fn tells_kinds_of_memory() -> bool {
     bytes(&read(std::process::id(), "status"), OWN_MEMORY).is_some()
 }
 
-/// All processes below `root`, parents first. It stops once it has more than `most_threads`.
+/// Lists the descendants of the process `root`, parents first. Stops early once they have more than `most_threads`
+/// threads in all.
 pub fn descendants(root: u32, most_threads: usize) -> Vec<Member> {
     let children = |id: u32, thread: u32| -> Vec<(u32, u32)> {
         let list = read(id, &format!("task/{thread}/children"));
@@ -76,14 +81,15 @@ pub fn descendants(root: u32, most_threads: usize) -> Vec<Member> {
     members
 }
 
-pub fn work(thread: u32) -> Option<Work> {
+/// Returns how long a thread has run, and how long it has waited for a processor.
+pub fn cpu_times(thread: u32) -> Option<CpuTimes> {
     let line = read(thread, "schedstat");
     let mut times =
         line.split(' ').map_while(|nanoseconds| nanoseconds.parse().ok()).map(Duration::from_nanos);
-    Some(Work { running: times.next()?, waiting: times.next()? })
+    Some(CpuTimes { running: times.next()?, waiting: times.next()? })
 }
 
-/// The fields of `stat` that follow the name.
+/// The fields of a thread's `stat` file that the keeper uses.
 pub struct Stat {
     pub is_ready_to_run: bool,
     pub parent: u32,
@@ -100,7 +106,7 @@ pub fn stat(id: u32) -> Option<Stat> {
     })
 }
 
-/// The process that a thread belongs to.
+/// Returns the id of the process that a thread belongs to.
 pub fn process_of(thread: u32) -> Option<u32> {
     number(&read(thread, "status"), "Tgid:")?.try_into().ok()
 }
@@ -111,46 +117,63 @@ pub fn descriptor_flags(thread: u32, descriptor: i32) -> Option<OFlags> {
     u32::from_str_radix(octal.trim(), 8).ok().map(OFlags::from_bits_retain)
 }
 
+/// Whether the process `id` is a descendant of the process `root`.
 pub fn is_below(root: u32, id: u32) -> bool {
     let parents = std::iter::successors(stat(id), |own| stat(own.parent));
     parents.take(4096).any(|own| own.parent == root)
 }
 
-/// A process's size and memory in use, in bytes. Pages that it shares count in full, and mapped files not at all.
-pub fn memory(member: &Member) -> [u64; 2] {
+/// The size of a process, in bytes.
+#[derive(PartialEq)]
+pub struct Memory {
+    /// Only compared, to recognise two processes that share an address space.
+    virtual_size: u64,
+    /// The memory in use. Shared pages count in full, and mapped files do not count.
+    pub in_use: u64,
+}
+
+pub fn memory(member: &Member) -> Memory {
     let status = member.read("status");
-    [bytes(&status, &["VmSize:"]).unwrap_or(0), bytes(&status, OWN_MEMORY).unwrap_or(0)]
+    Memory {
+        virtual_size: bytes(&status, &["VmSize:"]).unwrap_or(0),
+        in_use: bytes(&status, OWN_MEMORY).unwrap_or(0),
+    }
 }
 
-/// Whether a process's private memory in use is above so many bytes, or with `ever` has been.
-pub fn has_more_private_memory(member: &Member, most: u64, ever: bool) -> bool {
-    private_memory(&member.read("status"), most, ever, || member.read("smaps")) > most
+/// Whether a process uses more than `most` bytes of private memory. With `include_peak`, an earlier peak counts too.
+pub fn has_more_private_memory(member: &Member, most: u64, include_peak: bool) -> bool {
+    private_memory(&member.read("status"), most, include_peak, || member.read("smaps")) > most
 }
 
-/// It need not be exact below `most`.
-fn private_memory(status: &str, most: u64, ever: bool, smaps: impl FnOnce() -> String) -> u64 {
+/// Computes a process's private memory in use from its `status` file, in bytes. A result below `most` may be an
+/// overestimate.
+fn private_memory(status: &str, most: u64, include_peak: bool, smaps: impl FnOnce() -> String) -> u64 {
     let size = |keys: &[&str]| bytes(status, keys).unwrap_or(0);
     let resident = size(&["VmRSS:"]);
     match bytes(status, &["RssAnon:", "VmSwap:"]) {
-        // The kernel keeps the peak of all resident pages, so a short one between two looks is not missed.
-        Some(now) if ever => now.max(size(&["VmHWM:"]).saturating_sub(size(&["RssFile:", "RssShmem:"]))),
+        // Use the kernel's peak of resident memory, so that a spike between two checks is not missed.
+        Some(now) if include_peak => {
+            now.max(size(&["VmHWM:"]).saturating_sub(size(&["RssFile:", "RssShmem:"])))
+        }
         Some(now) => now,
         None if resident <= most => resident,
-        // gVisor leaves files out only mapping by mapping, which is slow to read.
+        // On gVisor, only `smaps` separates private memory from mapped files, and it is slow to read.
         None => smaps().lines().filter_map(|line| bytes(line, &["Anonymous:"])).sum(),
     }
 }
 
-/// The same memory, with each page split among the processes that share it. This walks all its pages.
+/// Returns a process's memory in use, with each shared page divided among the processes that share it. This is slow,
+/// because the kernel walks all of the process's pages.
 pub fn share_of_memory(member: &Member) -> Option<u64> {
     bytes(&read(member.id, "smaps_rollup"), &["Pss_Anon:", "Pss_Shmem:", "SwapPss:"])
 }
 
+/// Adds up fields that are given in KiB, and returns the sum in bytes. Returns `None` if any field is missing.
 fn bytes(text: &str, keys: &[&str]) -> Option<u64> {
     keys.iter().map(|key| Some(1024 * number(text, key)?)).sum()
 }
 
-/// The number after the key at the start of a line.
+/// Returns the number that follows `key` on the first line that starts with `key`.
 pub fn number(text: &str, key: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
 }

@@ -1,4 +1,5 @@
-//! The kernel's limits on one process. A program gets the same ones whatever `ulimit` says in the keeper's shell.
+//! Sets the kernel's resource limits (rlimits) for a new process. Every program gets the same limits, whatever the soft
+//! limits of the keeper's shell are.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -12,18 +13,19 @@ use super::procfs;
 use crate::process::os::{Caps, Exit};
 use crate::util::text;
 
+/// The stack size that a program gets, unless its memory limit is tight.
 const STACK: u64 = 64 << 20;
-/// What most systems give a program, and so what its threads may count on.
+/// The smallest stack size that a program gets. Most systems give this much, so programs may rely on it.
 const LEAST_STACK: u64 = 8 << 20;
-/// The C library reserves a whole stack for each thread. A limit on reserving has room for this many stacks.
+/// The C library reserves a whole stack for each thread, so stacks are sized for this many to fit in the memory limit.
 const STACKS_IN_RESERVE: u64 = 32;
 const DESCRIPTORS: u64 = 4096;
 
-/// A program gets as much of these as the hard limits allow.
+/// The resources whose soft limit is raised to the hard limit.
 const UNLIMITED: [Resource; 5] =
     [Resource::As, Resource::Cpu, Resource::Data, Resource::Fsize, Resource::Nproc];
 
-/// Says why `--memory` cannot be enforced here, if it cannot.
+/// Fails with the reason if `--memory` cannot be enforced on this system.
 pub fn check_memory_limit(bytes: u64) -> Result<(), String> {
     let may_raise_it =
         capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_RESOURCE));
@@ -36,7 +38,7 @@ pub fn check_memory_limit(bytes: u64) -> Result<(), String> {
     }
 }
 
-/// Tries the limit in a child. gVisor accepts it, and then holds no mapping to it.
+/// Whether the kernel enforces `RLIMIT_DATA`, as tested in a child process. gVisor accepts the limit but ignores it.
 fn kernel_limits_reserving() -> bool {
     let reserve_too_much = || {
         set_both(Resource::Data, 1 << 12)?;
@@ -54,25 +56,26 @@ fn stack_for(caps: &Caps) -> u64 {
     caps.reserve().map_or(STACK, |bytes| (bytes / STACKS_IN_RESERVE).clamp(LEAST_STACK, STACK))
 }
 
-/// Sets the limits of the calling process. It does not allocate.
+/// Sets the limits of the calling process. Does not allocate.
 pub fn apply(caps: &Caps) -> io::Result<()> {
     for resource in UNLIMITED {
         set_soft(resource, None)?;
     }
     set_soft(Resource::Stack, Some(stack_for(caps)))?;
     set_soft(Resource::Nofile, Some(DESCRIPTORS))?;
-    // RLIMIT_AS would also count address space that cannot be written, of which runtimes take gigabytes.
+    // Not RLIMIT_AS, which also counts unwritable address space. Runtimes reserve gigabytes of that.
     if let Some(bytes) = caps.reserve() {
         set_both(Resource::Data, bytes)?;
     }
-    // One file could fill the disk between two looks. There is room for it to be seen past the limit.
+    // Limit the file size, since a single file could fill the disk between two of the watcher's checks. Allow twice the
+    // cap, so that the watcher can still see the cap being exceeded.
     if let Some(bytes) = caps.scratch.filter(|&bytes| hard_below(Resource::Fsize, 2 * bytes).is_none()) {
         set_both(Resource::Fsize, 2 * bytes)?;
     }
     Ok(())
 }
 
-/// `None` is no limit. The hard limit stays, and the soft one cannot be above it.
+/// Sets a soft limit to `wanted`, or to the hard limit if that is lower. `None` means unlimited.
 fn set_soft(resource: Resource, wanted: Option<u64>) -> io::Result<()> {
     let maximum = getrlimit(resource).maximum;
     Ok(setrlimit(resource, Rlimit { current: wanted.into_iter().chain(maximum).min(), maximum })?)
@@ -82,16 +85,19 @@ fn set_both(resource: Resource, limit: u64) -> io::Result<()> {
     Ok(setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) })?)
 }
 
-fn hard_below(resource: Resource, due: u64) -> Option<u64> {
-    getrlimit(resource).maximum.filter(|&most| most < due)
+/// Returns the keeper's hard limit on a resource, if that limit is below `needed`.
+fn hard_below(resource: Resource, needed: u64) -> Option<u64> {
+    getrlimit(resource).maximum.filter(|&most| most < needed)
 }
 
-/// Names the hard limit of the keeper's own that may have ended a process, if there is such a limit.
+/// Describes the hard limit, inherited from the keeper's shell, that may have ended a process. Returns `None` if no
+/// such limit fits the way in which the process ended.
 pub fn hard_limit_behind(exit: Exit, caps: &Caps, says_out_of_memory: bool) -> Option<String> {
-    // A shell passes on the signal that ended its child as 128 and the signal's number.
+    // If a signal ends a shell's child, the shell exits with 128 plus the signal's number.
     let signal = exit.status.signal().or(exit.status.code().map(|code| code - 128));
-    let size = |option: char, resource, due| {
-        hard_below(resource, due).map(|most| format!("`ulimit -H{option}` allows only {}", text::size(most)))
+    let size = |option: char, resource, needed| {
+        hard_below(resource, needed)
+            .map(|most| format!("`ulimit -H{option}` allows only {}", text::size(most)))
     };
     let limit_on_memory = || size('v', Resource::As, u64::MAX).or(size('d', Resource::Data, u64::MAX));
     match signal {
@@ -99,7 +105,7 @@ pub fn hard_limit_behind(exit: Exit, caps: &Caps, says_out_of_memory: bool) -> O
         Some(libc::SIGSEGV) => size('s', Resource::Stack, stack_for(caps)),
         Some(libc::SIGXFSZ) => size('f', Resource::Fsize, caps.scratch.unwrap_or(u64::MAX)),
         Some(libc::SIGKILL | libc::SIGXCPU) => {
-            // The kernel's two counts of processor time differ by a few ticks.
+            // Round, because the time that the kernel reports differs by a few ticks from the time that it limits.
             let used = exit.processor_time?.as_secs_f64().round() as u64;
             hard_below(Resource::Cpu, used + 1).map(|most| format!("`ulimit -Ht` allows only {most}s"))
         }

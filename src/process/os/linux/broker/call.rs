@@ -1,4 +1,4 @@
-//! A stopped system call, read from the caller's registers and memory.
+//! Decodes an intercepted system call from the caller's registers and memory.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -10,17 +10,17 @@ use rustix::fs::{OFlags, RenameFlags, Timespec, Timestamps};
 
 use crate::process::os::linux::filters::FCHMODAT2;
 
-/// A file as a call names it.
-pub struct Place {
+/// A path argument of a system call.
+pub struct PathArgument {
     /// The descriptor that a relative path starts from.
     from: i32,
-    /// Empty for that descriptor's own file.
+    /// The path. An empty path means the file that `from` itself refers to.
     pub path: PathBuf,
     pub follows_link: bool,
 }
 
-impl Place {
-    /// The path by which the keeper finds the same file.
+impl PathArgument {
+    /// Returns a path, through `/proc` if necessary, by which the keeper reaches the file that `thread` means.
     pub fn seen_from_keeper(&self, thread: u32) -> PathBuf {
         let own = PathBuf::from(format!("/proc/{thread}"));
         if let Ok(inner) = self.path.strip_prefix("/proc/self") {
@@ -32,7 +32,7 @@ impl Place {
     }
 }
 
-/// What a call wants to change about a file.
+/// The change that a call wants to make to a file.
 pub enum Change {
     Mode(u32),
     Owner,
@@ -40,24 +40,26 @@ pub enum Change {
     Length(u64),
 }
 
-/// A call that the broker knows, with its arguments.
+/// A system call that the broker handles, with its arguments.
 pub enum Call {
-    Open(Place, OFlags),
-    Unlink(Place),
-    Link(Place, Place),
-    Rename(Place, Place, RenameFlags),
-    Change(Place, Change),
-    /// Of a socket, by its descriptor.
-    Bind(i32, Place),
-    Connect(i32, Place),
-    /// To a thread or a process; to a group if negative; to the caller's own group if 0.
+    Open(PathArgument, OFlags),
+    Unlink(PathArgument),
+    Link(PathArgument, PathArgument),
+    Rename(PathArgument, PathArgument, RenameFlags),
+    Change(PathArgument, Change),
+    /// Binds the socket with this descriptor to a path.
+    Bind(i32, PathArgument),
+    /// Connects the socket with this descriptor to a path.
+    Connect(i32, PathArgument),
+    /// Sends a signal. A positive target is a thread or a process, a negative target is a process group, and 0 is the
+    /// caller's own group.
     Signal(i32),
 }
 
 /// The thread that made a call.
 pub struct Caller {
     pub thread: u32,
-    /// Absent where the system does not let the keeper see it.
+    /// The caller's memory, or `None` if the system does not let the keeper read it.
     memory: Option<File>,
 }
 
@@ -66,11 +68,11 @@ impl Caller {
         Self { thread, memory: File::open(format!("/proc/{thread}/mem")).ok() }
     }
 
-    /// `None` if its arguments cannot be read, or it is one that the broker does not carry out.
+    /// Decodes a call. Returns `None` if its arguments cannot be read, or the broker does not handle such a call.
     pub fn read(&self, libc::seccomp_data { nr, args, .. }: libc::seccomp_data) -> Option<Call> {
         let [first, second, third, fourth, fifth, _] = args;
         let here = libc::AT_FDCWD as u64;
-        let at = |from, address| self.place(from, address, 0);
+        let at = |from, address| self.path_argument(from, address, 0);
         let flags = |bits: u64| OFlags::from_bits_retain(bits as u32);
         let mode = |bits: u64| Change::Mode(bits as u32);
         Some(match nr.into() {
@@ -84,11 +86,11 @@ impl Caller {
             ),
             libc::SYS_fchmod => Call::Change(at(first, 0)?, mode(second)),
             libc::SYS_fchmodat => Call::Change(at(first, second)?, mode(third)),
-            FCHMODAT2 => Call::Change(self.place(first, second, fourth)?, mode(third)),
+            FCHMODAT2 => Call::Change(self.path_argument(first, second, fourth)?, mode(third)),
             libc::SYS_fchown => Call::Change(at(first, 0)?, Change::Owner),
-            libc::SYS_fchownat => Call::Change(self.place(first, second, fifth)?, Change::Owner),
+            libc::SYS_fchownat => Call::Change(self.path_argument(first, second, fifth)?, Change::Owner),
             libc::SYS_utimensat => {
-                Call::Change(self.place(first, second, fourth)?, Change::Times(self.times(third)?))
+                Call::Change(self.path_argument(first, second, fourth)?, Change::Times(self.times(third)?))
             }
             libc::SYS_truncate => Call::Change(at(here, first)?, Change::Length(second)),
             libc::SYS_bind => Call::Bind(first as i32, self.socket_file(second, third)?),
@@ -116,28 +118,31 @@ impl Caller {
         })
     }
 
-    fn place(&self, from: u64, address: u64, flags: u64) -> Option<Place> {
+    /// Reads a path argument, given its starting descriptor, the address of its text, and the call's `AT_` flags.
+    fn path_argument(&self, from: u64, address: u64, flags: u64) -> Option<PathArgument> {
         let path = if address == 0 { PathBuf::new() } else { self.path(address)? };
         let follows_link = flags as i32 & libc::AT_SYMLINK_NOFOLLOW == 0 || path == Path::new("");
-        Some(Place { from: from as i32, path, follows_link })
+        Some(PathArgument { from: from as i32, path, follows_link })
     }
 
+    /// Reads a NUL-terminated path from the caller's memory.
     fn path(&self, address: u64) -> Option<PathBuf> {
         let mut bytes = [0; libc::PATH_MAX as usize];
         let count = self.memory.as_ref()?.read_at(&mut bytes, address).ok()?;
         Some(OsStr::from_bytes(&bytes[..memchr::memchr(0, &bytes[..count])?]).into())
     }
 
-    /// `None` for any address but a local socket's absolute path.
-    fn socket_file(&self, address: u64, length: u64) -> Option<Place> {
+    /// Reads a socket address. Returns `None` unless it is a Unix socket with an absolute path.
+    fn socket_file(&self, address: u64, length: u64) -> Option<PathArgument> {
         let mut space = [0; size_of::<libc::sockaddr_un>()];
         let bytes = space.get_mut(..length as u32 as usize)?;
         self.memory.as_ref()?.read_exact_at(bytes, address).ok()?;
         let name = bytes.strip_prefix(&(libc::AF_UNIX as libc::sa_family_t).to_ne_bytes())?;
         let path = PathBuf::from(OsStr::from_bytes(name.split(|&byte| byte == 0).next()?));
-        path.is_absolute().then_some(Place { from: libc::AT_FDCWD, path, follows_link: true })
+        path.is_absolute().then_some(PathArgument { from: libc::AT_FDCWD, path, follows_link: true })
     }
 
+    /// Reads the two timestamps of `utimensat`. A null address means the current time for both.
     fn times(&self, address: u64) -> Option<Timestamps> {
         let now = libc::UTIME_NOW.to_ne_bytes();
         let mut numbers = [[0; 8], now, [0; 8], now];

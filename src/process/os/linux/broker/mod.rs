@@ -1,11 +1,14 @@
-//! The broker: a thread of the keeper's that does for a sandboxed process what Landlock cannot safely grant.
+//! The broker: a thread in the keeper that performs system calls for a sandboxed process, where Landlock cannot safely
+//! grant them.
 //!
-//! Landlock's rights go by path and are fixed at the start. So they cannot give a process its own part of `/proc`
-//! or a `/dev/shm` that no rival shares, nor tell its own files from others when it sets a mode. Namespaces could,
-//! but many systems deny them to ordinary users. Here seccomp stops such a call, and the broker answers it.
+//! Landlock's rights are tied to paths, and fixed when the process starts. So Landlock cannot give a process its own
+//! part of `/proc` or a private `/dev/shm`, and cannot limit `chmod` to the process's own files. Namespaces could do
+//! all this, but many systems deny them to ordinary users. Instead, seccomp intercepts these calls and the broker
+//! responds to them.
 //!
-//! A process can change a path in its memory after the broker has read it. So the broker either acts on its own
-//! copy, or lets the call go on to where Landlock judges it. It never lets one go on because a path looked safe.
+//! A process can change a path in its memory after the broker has read it. So the broker either acts on its own copy of
+//! the path, or lets the call continue for Landlock to check. The broker never lets a call continue because its path
+//! looked safe.
 
 mod call;
 mod files;

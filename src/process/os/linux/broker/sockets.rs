@@ -1,7 +1,7 @@
-//! Local sockets whose files are in a sandboxed process's own `$TMPDIR`, as Python's pools and managers use.
+//! Lets a sandboxed process use Unix sockets in its own `$TMPDIR`, as Python's pools and managers do.
 //!
-//! Landlock judges neither `connect` nor an abstract name, and a filter cannot read an address. So the broker makes
-//! a socket of its own from its copy of the path, and puts that in the place of the caller's.
+//! Landlock checks neither `connect` nor abstract socket names, and a seccomp filter cannot read an address. So the
+//! broker binds or connects a new socket using its own copy of the path, and swaps that socket for the caller's.
 
 use std::os::fd::OwnedFd;
 use std::thread;
@@ -11,16 +11,16 @@ use rustix::fs::OFlags;
 use rustix::io::{Errno, Result};
 use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
-use super::call::Place;
+use super::call::PathArgument;
 use super::files::{Files, errno, path_of};
 use super::listener::Response;
 use crate::process::os::linux::procfs;
 
 impl Files<'_> {
-    pub fn bind(&self, descriptor: i32, Place { path, .. }: &Place) -> Result<Response> {
+    pub fn bind(&self, descriptor: i32, PathArgument { path, .. }: &PathArgument) -> Result<Response> {
         let (socket, address) = (new_socket()?, SocketAddrUnix::new(path)?);
-        // The socket must keep the very path as its name, and the process can change where that leads. So a thread
-        // binds it that Landlock lets make a socket nowhere else.
+        // The socket's name must be exactly this path, and the process can change where the path leads. So bind on a
+        // thread that Landlock allows to create sockets only in `$TMPDIR`.
         let bind_confined = || {
             let own_folder = path_beneath_rules([&self.access.temporary], AccessFs::MakeSock);
             let confined = Ruleset::default()
@@ -38,13 +38,14 @@ impl Files<'_> {
         self.replace(descriptor, socket)
     }
 
-    pub fn connect(&self, descriptor: i32, Place { path, .. }: &Place) -> Result<Response> {
-        let file = self.own_file(path, OFlags::empty())?.ok_or(Errno::PERM)?;
+    pub fn connect(&self, descriptor: i32, PathArgument { path, .. }: &PathArgument) -> Result<Response> {
+        let file = self.pin_if_writable(path, OFlags::empty())?.ok_or(Errno::PERM)?;
         let socket = new_socket()?;
         net::connect(&socket, &SocketAddrUnix::new(path_of(&file))?)?;
         self.replace(descriptor, socket)
     }
 
+    /// Returns the response that swaps `file` for the caller's `descriptor`, keeping the descriptor's flags.
     fn replace(&self, descriptor: i32, file: OwnedFd) -> Result<Response> {
         let flags = procfs::descriptor_flags(self.thread, descriptor).ok_or(Errno::BADF)?;
         rustix::fs::fcntl_setfl(&file, flags & OFlags::NONBLOCK)?;
@@ -52,7 +53,7 @@ impl Files<'_> {
     }
 }
 
-/// It does not block, so a listener that accepts nobody cannot hold up the broker.
+/// Creates a non-blocking socket, so that connecting to a server that never accepts cannot block the broker.
 fn new_socket() -> Result<OwnedFd> {
     net::socket_with(
         AddressFamily::UNIX,

@@ -1,4 +1,4 @@
-//! Measures a bot's processes together, from any thread.
+//! Measures all of a bot's processes together. Any thread can do so through a [`TreeHandle`].
 
 use std::collections::HashMap;
 use std::fs;
@@ -12,13 +12,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::broker::Broker;
 use super::cgroup::{self, Cgroup};
 use super::other_user::OtherUser;
-use super::procfs::{self, Member};
-use crate::process::os::{Caps, Opening, Overuse, Work};
+use super::procfs::{self, Member, Memory};
+use crate::process::os::{Caps, CpuTimes, OpenAttempt, Overuse};
 
-/// Looking at more threads than this would take longer than it is worth.
+/// A scan of the tree stops after this many threads, because a longer scan would be too slow.
 const MOST_THREADS: usize = 4096;
 
-/// Says why `--processes` cannot be enforced here, if it cannot.
+/// Fails with the reason if `--processes` cannot be enforced on this system.
 pub fn check_process_limit() -> Result<(), String> {
     if cgroup::is_available() || procfs::lists_children() {
         return Ok(());
@@ -26,7 +26,7 @@ pub fn check_process_limit() -> Result<(), String> {
     Err("there is no cgroup to use, and /proc does not list a process's children".into())
 }
 
-/// Says why `--total-memory` cannot be enforced here, if it cannot.
+/// Fails with the reason if `--total-memory` cannot be enforced on this system.
 pub fn check_total_memory_limit() -> Result<(), String> {
     check_process_limit()?;
     if cgroup::is_available() || procfs::tells_kinds_of_memory() {
@@ -35,25 +35,25 @@ pub fn check_total_memory_limit() -> Result<(), String> {
     Err("there is no cgroup to use, and /proc does not say which memory is a process's own".into())
 }
 
-/// A view of a process and all that it has started.
+/// A shared handle for measuring and killing a process tree.
 #[derive(Clone)]
-pub struct Family(Arc<Shared>);
+pub struct TreeHandle(Arc<Shared>);
 
 struct Shared {
     warden: u32,
-    /// After that, the warden's id may be another process's.
+    /// Set when the warden is reaped. From then on, its id may belong to another process.
     is_gone: AtomicBool,
-    leash: Arc<UnixStream>,
+    control_socket: Arc<UnixStream>,
     cgroup: Option<Arc<Cgroup>>,
     broker: Option<Broker>,
     other_user: Option<OtherUser>,
     peak_memory: AtomicU64,
 }
 
-impl Family {
+impl TreeHandle {
     pub(super) fn new(
         warden: u32,
-        leash: Arc<UnixStream>,
+        control_socket: Arc<UnixStream>,
         cgroup: Option<Arc<Cgroup>>,
         broker: Option<Broker>,
         other_user: Option<OtherUser>,
@@ -61,7 +61,7 @@ impl Family {
         Self(Arc::new(Shared {
             warden,
             is_gone: false.into(),
-            leash,
+            control_socket,
             cgroup,
             broker,
             other_user,
@@ -69,13 +69,14 @@ impl Family {
         }))
     }
 
+    /// Stops all further scans of the tree. Call this before reaping the warden.
     pub(super) fn forget(&self) {
         self.0.is_gone.store(true, Relaxed);
     }
 
-    /// Has the warden kill them all, and does not wait for that.
+    /// Tells the warden to kill the tree, and returns without waiting.
     pub fn end(&self) {
-        let _ = self.0.leash.shutdown(Shutdown::Write);
+        let _ = self.0.control_socket.shutdown(Shutdown::Write);
     }
 
     fn members(&self, most_threads: usize) -> Vec<Member> {
@@ -86,26 +87,27 @@ impl Family {
         }
     }
 
-    /// The broker's is among them, since a bot waits for it.
+    /// Returns the ids of all threads in the tree. The broker's thread is included, because the bot waits for it.
     fn threads(&self) -> impl Iterator<Item = u32> {
         let own = self.members(MOST_THREADS).into_iter().flat_map(|member| member.threads);
         own.chain(self.0.broker.as_ref().and_then(Broker::thread_id))
     }
 
-    pub fn work_by_thread(&self) -> Vec<(u32, Work)> {
-        self.threads().filter_map(|thread| Some((thread, procfs::work(thread)?))).collect()
+    pub fn times_by_thread(&self) -> Vec<(u32, CpuTimes)> {
+        self.threads().filter_map(|thread| Some((thread, procfs::cpu_times(thread)?))).collect()
     }
 
     pub fn is_any_ready_to_run(&self) -> bool {
         self.threads().filter_map(procfs::stat).any(|stat| stat.is_ready_to_run)
     }
 
-    /// The files that they are running.
+    /// Returns the executable of each process in the tree.
     pub fn programs(&self) -> Vec<PathBuf> {
         let program = |member: &Member| fs::read_link(format!("/proc/{}/exe", member.id)).ok();
         self.with_their_rights(|| self.members(MOST_THREADS).iter().filter_map(program).collect())
     }
 
+    /// Calls `read` with the file permissions of the user that the tree runs as.
     fn with_their_rights<T>(&self, read: impl FnOnce() -> T) -> T {
         match &self.0.other_user {
             Some(user) => user.while_reading(read),
@@ -113,7 +115,7 @@ impl Family {
         }
     }
 
-    /// Which of the caps on memory and processes they are past.
+    /// Returns the cap on memory or processes that the tree exceeds, if any.
     pub fn overuse(&self, caps: &Caps) -> Option<Overuse> {
         self.with_their_rights(|| self.measure_overuse(caps))
     }
@@ -128,7 +130,7 @@ impl Family {
         {
             return Some(Overuse::Memory(most));
         }
-        // The kernel holds a cgroup to both, and counts more exactly.
+        // With a cgroup, the kernel enforces both remaining caps, and counts more exactly.
         if let Some(cgroup) = &self.0.cgroup {
             return caps.total_memory.filter(|_| cgroup.ran_out_of_memory()).map(Overuse::TotalMemory);
         }
@@ -141,18 +143,21 @@ impl Family {
         self.0.cgroup.as_ref().is_some_and(|cgroup| cgroup.refused_a_process())
     }
 
+    /// Returns the memory that the processes use together, in bytes, and updates the peak. The result may be too high
+    /// if it is below both `cap` and the peak so far.
     fn memory(&self, members: &[Member], cap: u64) -> u64 {
-        let sizes: HashMap<u32, [u64; 2]> =
+        let sizes: HashMap<u32, Memory> =
             members.iter().map(|member| (member.id, procfs::memory(member))).collect();
-        // Between vfork and exec, a child has its parent's very memory.
+        // Between vfork and exec, a child shares its parent's memory, so skip a child with identical sizes.
         let distinct: Vec<&Member> =
             members.iter().filter(|member| sizes.get(&member.parent) != sizes.get(&member.id)).collect();
-        let in_full = |member: &&Member| sizes[&member.id][1];
+        let in_full = |member: &&Member| sizes[&member.id].in_use;
         let mut total: u64 = distinct.iter().map(in_full).sum();
-        // That counts shared pages twice. The exact sum is slow, so it is taken only where it matters.
+        // This sum counts shared pages more than once. The exact sum is slow, so compute it only if the cap or the peak
+        // may have been exceeded.
         if distinct.len() > 1 && total > cap.min(self.0.peak_memory.load(Relaxed)) {
             let share = |member: &&Member| {
-                procfs::share_of_memory(member).unwrap_or_else(|| procfs::memory(member)[1])
+                procfs::share_of_memory(member).unwrap_or_else(|| procfs::memory(member).in_use)
             };
             total = distinct.iter().map(share).sum();
         }
@@ -160,13 +165,14 @@ impl Family {
         total
     }
 
-    /// The most that `overuse` has seen, in bytes.
+    /// Returns the highest total memory that `overuse` has measured, in bytes.
     pub fn peak_memory(&self) -> Option<u64> {
         Some(self.0.peak_memory.load(Relaxed)).filter(|&bytes| bytes > 0)
     }
 
-    /// The files that they hold open and that no folder lists.
-    pub fn size_of_nameless_files(&self) -> u64 {
+    /// Returns the disk space of the files that the processes hold open but that are in no folder, such as deleted
+    /// files.
+    pub fn size_of_unlinked_files(&self) -> u64 {
         let descriptors =
             |member: Member| fs::read_dir(format!("/proc/{}/fd", member.id)).into_iter().flatten().flatten();
         let files = self
@@ -180,8 +186,8 @@ impl Family {
         sizes.values().sum()
     }
 
-    /// The latest files that they asked for and that the sandbox may not have granted, the last one first.
-    pub fn doubtful_openings(&self) -> Vec<Opening> {
-        self.0.broker.as_ref().map(Broker::doubtful_openings).unwrap_or_default()
+    /// Returns the most recent attempts to open a file that the sandbox may have denied, newest first.
+    pub fn suspect_opens(&self) -> Vec<OpenAttempt> {
+        self.0.broker.as_ref().map(Broker::suspect_opens).unwrap_or_default()
     }
 }
