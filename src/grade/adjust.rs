@@ -1,4 +1,4 @@
-//! Reads the teacher's decisions: `--adjust`.
+//! Reads the `--adjust` file, a CSV in which the teacher overrides students' entry points and totals.
 
 use std::path::{Path, PathBuf};
 
@@ -11,16 +11,16 @@ const MAX_FILE: u64 = 4 << 20;
 const MAX_NUMBER: f64 = 1e9;
 const COLUMNS: [&str; 7] = ["student", "entry", "same_as", "factor", "add", "total", "note"];
 
-/// The rows of the file, which do not yet know whom they are about.
+/// The parsed `--adjust` file. Its rows have not been matched to members of the class.
 #[derive(Default)]
 pub struct Adjustments {
     pub path: PathBuf,
-    /// The titles in lower case, and the separator.
+    /// The file's column titles, in lower case, and its separator.
     pub layout: (Vec<String>, u8),
     pub(super) rows: Vec<Adjustment>,
 }
 
-/// One row.
+/// One row of the `--adjust` file.
 pub struct Adjustment {
     pub line: u64,
     pub student: String,
@@ -30,15 +30,18 @@ pub struct Adjustment {
 /// What the teacher has decided about one student.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
+    /// The entry point to play.
     pub entry: Option<String>,
+    /// The id or name of a partner whose result the student gets.
     pub same_as: Option<String>,
+    /// Multiplies the total, before `add` is applied.
     pub factor: Option<f64>,
     pub add: Option<f64>,
     pub total: Option<Total>,
     pub notes: Vec<String>,
 }
 
-/// What replaces a total.
+/// A value that the teacher sets in place of a student's computed total.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Total {
     Points(f64),
@@ -59,12 +62,12 @@ impl Adjustments {
         };
         let columns: Vec<String> =
             table.titles.iter().map(|title| title.to_lowercase().replace([' ', '-'], "_")).collect();
-        for (place, title) in columns.iter().enumerate().filter(|(_, title)| !title.is_empty()) {
+        for (index, title) in columns.iter().enumerate().filter(|(_, title)| !title.is_empty()) {
             if !COLUMNS.contains(&&**title) {
                 let known = COLUMNS.join(", ");
                 return Err(table.refusal(&format!("there is no column `{}`; use {known}", excerpt(title))));
             }
-            if columns[..place].contains(title) {
+            if columns[..index].contains(title) {
                 return Err(table.refusal(&format!("the column `{title}` is there twice; take one out")));
             }
         }
@@ -73,13 +76,14 @@ impl Adjustments {
         for row in table.rows().filter(|row| row.filled_cells() > 0) {
             let line = table.line_of(&row);
             let (student, decision) =
-                read_row(&row, &columns).map_err(|why| adjustments.mistake(line, &why))?;
+                read_row(&row, &columns).map_err(|why| adjustments.error_at(line, &why))?;
             adjustments.rows.push(Adjustment { line, student, decision });
         }
         Ok(adjustments)
     }
 
-    pub(super) fn mistake(&self, line: u64, problem: &str) -> Error {
+    /// Returns an error that points to a line of the file.
+    pub(super) fn error_at(&self, line: u64, problem: &str) -> Error {
         Error::Invalid(format!("{}, line {line}: {problem}", self.path.display()))
     }
 }
@@ -88,6 +92,7 @@ fn has_titles(row: &Row) -> bool {
     row.cells().any(|cell| cell.eq_ignore_ascii_case(COLUMNS[0]))
 }
 
+/// Returns the student whom a row names, and the decision about them.
 fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String> {
     let mut student = None;
     let mut decision = Decision::default();
@@ -98,7 +103,7 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
             let value = value.filter(|value| (lowest..=MAX_NUMBER).contains(value));
             value.ok_or_else(|| format!("`{title}` takes {example}, not \"{}\"", excerpt(cell)))
         };
-        // A name is found by its plain letters, but other text would be shown or looked for as it is.
+        // Names are matched by their ASCII letters, so they survive a wrong encoding. These cells are used verbatim.
         if ["entry", "note"].contains(&title) && cell.contains(char::REPLACEMENT_CHARACTER) {
             return Err(format!("the `{title}` is not UTF-8 text; save the file as CSV UTF-8"));
         }
@@ -111,7 +116,7 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
             "student" => student = Some(cell.to_owned()),
             "entry" => decision.entry = Some(cell.replace('\\', "/").trim_start_matches("./").into()),
             "same_as" => decision.same_as = Some(cell.into()),
-            "factor" => decision.factor = Some(checked(share(cell), 0.0, "a number such as 0.9 or 90%")?),
+            "factor" => decision.factor = Some(checked(parse_factor(cell), 0.0, "a number such as 0.9 or 90%")?),
             "add" => decision.add = Some(checked(number(cell), -MAX_NUMBER, "points, such as 2 or -1.5")?),
             "total" if cell.eq_ignore_ascii_case("EX") => decision.total = Some(Total::Excused),
             "total" => {
@@ -129,14 +134,14 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
     Ok((student.ok_or("this row names no student; write the id or the name")?, decision))
 }
 
-/// As `1,500` may be.
+/// Whether the comma in a number could be a thousands separator, as in `1,500`.
 fn may_be_thousands(cell: &str) -> bool {
     let has_three_decimals = cell.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3);
     has_three_decimals && number(cell).is_some_and(|number| number.abs() >= 1.0)
 }
 
-/// A number, or a percentage.
-fn share(cell: &str) -> Option<f64> {
+/// Parses a factor, written either as `0.9` or as `90%`.
+fn parse_factor(cell: &str) -> Option<f64> {
     match cell.strip_suffix('%') {
         Some(percent) => Some(number(percent.trim())? / 100.0),
         None => number(cell),
@@ -144,7 +149,8 @@ fn share(cell: &str) -> Option<f64> {
 }
 
 impl Decision {
-    /// Adds another row about the same student. The error is the title of a column that both rows fill.
+    /// Merges in another row about the same student. If both rows fill the same column, the error is that column's
+    /// title. Notes never conflict.
     pub fn merge(&mut self, other: &Self) -> Result<(), &'static str> {
         fn fill<T: Clone>(
             own: &mut Option<T>,
@@ -165,7 +171,7 @@ impl Decision {
         fill(&mut self.total, &other.total, "total")
     }
 
-    /// What becomes of a total. No penalty takes it below 0.
+    /// Returns `total` with this decision applied. A penalty never takes the total below 0.
     pub fn applied_to(&self, total: Option<f64>) -> Option<f64> {
         match self.total {
             Some(Total::Points(points)) => Some(rounded(points, 2)),

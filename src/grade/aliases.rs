@@ -1,4 +1,5 @@
-//! The names that stand for students on the public page. They are drawn at random, so they say nothing of anyone.
+//! Aliases, such as `Amber Otter`, that stand for students on the public page. Aliases are drawn at random, so they
+//! reveal nothing about a student.
 
 use std::collections::HashSet;
 
@@ -11,8 +12,8 @@ const ANIMALS: &str = "Albatross Alpaca Antelope Badger Beaver Bison Caribou Che
     Egret Falcon Finch Fox Gazelle Gecko Hare Hedgehog Heron Ibex Jaguar Kestrel Koala Lark Lemur Leopard Lynx Marmot \
     Marten Narwhal Ocelot Orca Osprey Otter Owl Panda Pelican Penguin Puffin Quokka Raven Salmon Seal Swan Tiger Wolf Wren";
 
-/// Endlessly many that are not `taken`, in a random order.
-pub fn all_but(taken: HashSet<String>) -> impl Iterator<Item = String> {
+/// Yields an endless supply of aliases that are not `taken`, in a random order.
+pub fn unused(taken: HashSet<String>) -> impl Iterator<Item = String> {
     let mut names: Vec<String> = QUALITIES
         .split_whitespace()
         .flat_map(|quality| ANIMALS.split_whitespace().map(move |animal| format!("{quality} {animal}")))

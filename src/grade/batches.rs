@@ -1,5 +1,7 @@
-//! Keeps bots from secrets that their authors could have seen. A batch is the students who play the same games, and
-//! files that arrive once any page shows those go into the next one.
+//! Makes sure that no bot plays secrets that its author could have seen on a feedback page.
+//!
+//! A batch is a group of students who play the same games. Once any page shows a batch's games, new or changed
+//! submissions go into the next batch, which has new secrets.
 
 use std::collections::BTreeSet;
 
@@ -8,19 +10,19 @@ use serde::{Deserialize, Serialize};
 use crate::seed::Seed;
 use crate::submission::cache::Key;
 
-/// Which games have been drawn in one folder. Seeds are known by their digests.
+/// Tracks the batches of one results folder, and the seeds that have been used. Seeds are stored as digests.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Batches {
     folder_seed: String,
-    /// The number of the newest batch, from 0.
+    /// The number of the newest batch, counted from 0.
     latest: usize,
-    /// Whether a page has been written since that batch was begun.
+    /// Whether any page has been written since the newest batch began.
     pub is_latest_shown: bool,
-    /// The stages' seeds.
+    /// The stage seeds that have been used with the folder's current seed.
     in_use: BTreeSet<String>,
-    /// Those from before the folder got a new seed.
+    /// The stage seeds that were used before the folder's seed changed.
     retired: Vec<String>,
-    /// Those of `--previous` and the weeks before it, once for each week.
+    /// The stage seeds of `--previous` and of the weeks before it. A seed is listed again for each week that used it.
     pub of_earlier_weeks: Vec<String>,
 }
 
@@ -31,7 +33,7 @@ fn digest(seed: &Seed) -> String {
 }
 
 impl Batches {
-    /// Notes the seeds of a grading. Returns whether the folder's is new, so that everyone starts afresh.
+    /// Records the seeds of a grading. Returns whether the folder's seed is new, in which case batches restart at 0.
     pub fn use_seeds<'s>(&mut self, of_folder: &Seed, of_stages: impl IntoIterator<Item = &'s Seed>) -> bool {
         let is_new = self.folder_seed != digest(of_folder);
         if is_new {
@@ -42,20 +44,21 @@ impl Batches {
         is_new
     }
 
-    /// The batch for files that have just arrived.
-    pub fn for_arrival(&mut self) -> usize {
+    /// Returns the batch for a new or changed submission. Starts a new batch if a page has shown the newest one.
+    pub fn for_new_submission(&mut self) -> usize {
         if std::mem::take(&mut self.is_latest_shown) {
             self.latest += 1;
         }
         self.latest
     }
 
-    /// What a later week must not draw again.
+    /// Lists every seed used so far, so that a later week can avoid repeating their games.
     pub fn all_seeds(&self) -> Vec<String> {
         self.of_earlier_weeks.iter().chain(&self.retired).chain(&self.in_use).cloned().collect()
     }
 
-    /// The seed of a batch's games. Only the first games that are ever drawn from a seed have that seed itself.
+    /// Returns the seed for a batch's games in one stage. Batch 0 uses `stage_seed` itself if that seed has never
+    /// been used before. In every other case a new seed is derived from `stage_seed`.
     pub fn seed_for(&self, batch: usize, stage_seed: &Seed) -> Seed {
         let own = digest(stage_seed);
         let earlier_uses =

@@ -1,13 +1,13 @@
-//! A class whose baselines are known: it makes each student's grade, and writes the records and the pages.
+//! Computes each student's grade from the cached runs, and writes the records and the pages.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::attempt::Outcome;
+use super::stage_run::Outcome;
 use super::folder::{self, Folder};
 use super::gradescope;
 use super::marks::rounded;
-use super::members::{Member, partners};
+use super::members::{ClassMember, partner_chain};
 use super::outputs::Outputs;
 use super::pages::{self, PrivateReport, PrivateStage};
 use super::previous::Previous;
@@ -20,79 +20,81 @@ use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::files::stems_for;
 
-/// All that the outputs are made from.
+/// Everything that the outputs are made from. The baselines must have played already.
 pub struct Class<'a> {
     pub title: &'a str,
     pub folder: &'a Folder,
     pub contest: &'a [Stage],
     pub most_points: Option<f64>,
-    /// The stages of each batch that anyone is in.
+    /// The marked stages of each batch that has members, by batch number.
     pub batches: BTreeMap<usize, Vec<MarkedStage<'a>>>,
-    pub members: &'a [Member],
+    pub members: &'a [ClassMember],
     pub previous: &'a Previous,
     pub cancel: &'a Cancel,
 }
 
-/// The record of each batch and stage, from the folder. A duel has none, as students do not meet.
+/// Returns the file name of the record for each pair of batch number and stage index: `main.jsonl` for the first
+/// batch, `main.2.jsonl` for the second. A two-player stage has no record, as students do not play each other.
 pub fn record_names(
     stages: &[Stage],
     batches: impl Iterator<Item = usize>,
 ) -> BTreeMap<(usize, usize), PathBuf> {
-    let alone = || stages.iter().enumerate().filter(|(_, stage)| stage.against.is_none());
+    let solo_stages = || stages.iter().enumerate().filter(|(_, stage)| stage.against.is_none());
     let records: Vec<(usize, usize)> =
-        batches.flat_map(|batch| alone().map(move |(number, _)| (batch, number))).collect();
+        batches.flat_map(|batch| solo_stages().map(move |(stage_index, _)| (batch, stage_index))).collect();
     let stems = stems_for(&Vec::from_iter(stages.iter().map(|stage| stage.name.clone())));
-    let name = |&(batch, number): &(usize, usize)| match batch {
-        0 => stems[number].clone(),
-        _ => format!("{}.{}", stems[number], batch + 1),
+    let name = |&(batch, stage_index): &(usize, usize)| match batch {
+        0 => stems[stage_index].clone(),
+        _ => format!("{}.{}", stems[stage_index], batch + 1),
     };
-    // A stage may be called `main.2`.
+    // Names can still collide, since a stage may itself be called `main.2`.
     let distinct = stems_for(&Vec::from_iter(records.iter().map(name)));
     records.into_iter().zip(distinct).map(|(record, stem)| (record, format!("{stem}.jsonl").into())).collect()
 }
 
-/// Whether a grade and a rank can rest on these runs.
-fn count(outcomes: &[Outcome]) -> bool {
+/// Whether a member has runs, and none of them leaves the grade in doubt. Only such members are ranked.
+fn is_gradable(outcomes: &[Outcome]) -> bool {
     !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.doubt().is_none())
 }
 
 impl Class<'_> {
-    /// Writes a student's files as soon as their own games are over, with no place yet.
-    pub fn write_early(&self, place: usize, outputs: &mut Outputs) -> Result<()> {
-        let member = &self.members[place];
+    /// Writes a student's page and Gradescope file as soon as their own games are over. The page has no rank, as
+    /// other students may still be playing.
+    pub fn write_early(&self, index: usize, outputs: &mut Outputs) -> Result<()> {
+        let member = &self.members[index];
         let outcomes = member.outcomes()?;
-        let runs = self.batches[&member.batch].iter().zip(&member.attempts).filter(|_| count(&outcomes));
-        let alone =
-            runs.map(|(marked, attempt)| results::standings_of_one(marked.stage, marked.optimum, attempt));
-        self.write_private(place, &outcomes, alone.collect::<Result<_>>()?, false, outputs).map(drop)
+        let runs = self.batches[&member.batch].iter().zip(&member.stage_runs).filter(|_| is_gradable(&outcomes));
+        let rows =
+            runs.map(|(marked, stage_run)| results::standings_of_one(marked.stage, marked.optimum, stage_run));
+        self.write_private(index, &outcomes, rows.collect::<Result<_>>()?, false, outputs).map(drop)
     }
 
-    /// Writes the records and all pages. The grades are in the order of the members.
+    /// Writes the records and all pages. Returns the grades, in the order of the members.
     pub fn write_all(&self, outputs: &mut Outputs) -> Result<Vec<Grade>> {
-        let outcomes = self.members.iter().map(Member::outcomes).collect::<Result<Vec<_>>>()?;
-        // On the public page not even the order of a tie may follow the names.
+        let outcomes = self.members.iter().map(ClassMember::outcomes).collect::<Result<Vec<_>>>()?;
+        // Sort by alias, so that the order of tied students on the public page says nothing about their names.
         let mut ranked: Vec<usize> =
-            (0..self.members.len()).filter(|&place| count(&outcomes[place])).collect();
-        ranked.sort_by_key(|&place| &self.members[place].alias);
+            (0..self.members.len()).filter(|&index| is_gradable(&outcomes[index])).collect();
+        ranked.sort_by_key(|&index| &self.members[index].alias);
         let mut boards = Vec::new();
-        let mut own_lines: Vec<Vec<Standings>> = self.members.iter().map(|_| Vec::new()).collect();
-        for number in 0..self.contest.len() {
-            let Some(board) = self.tally_stage(number, &ranked, &outcomes, outputs)? else { continue };
+        let mut own_rows: Vec<Vec<Standings>> = self.members.iter().map(|_| Vec::new()).collect();
+        for stage_index in 0..self.contest.len() {
+            let Some(board) = self.tally_stage(stage_index, &ranked, &outcomes, outputs)? else { continue };
             board
                 .bots
                 .iter()
-                .for_each(|bot| own_lines[ranked[bot.entry]].push(self.own_line(number, &board, bot)));
+                .for_each(|bot| own_rows[ranked[bot.entry]].push(self.own_row(stage_index, &board, bot)));
             boards.push(board);
         }
 
         let mut grades = Vec::new();
-        for (place, lines) in own_lines.into_iter().enumerate() {
+        for (index, rows) in own_rows.into_iter().enumerate() {
             self.cancel.check()?;
-            grades.push(self.write_private(place, &outcomes[place], lines, true, outputs)?);
+            grades.push(self.write_private(index, &outcomes[index], rows, true, outputs)?);
         }
         boards.iter_mut().for_each(Standings::forget_scores);
-        let by_alias: Vec<&Grade> = ranked.iter().map(|&place| &grades[place]).collect();
-        let batches: BTreeSet<usize> = ranked.iter().map(|&place| self.members[place].batch).collect();
+        let by_alias: Vec<&Grade> = ranked.iter().map(|&index| &grades[index]).collect();
+        let batches: BTreeSet<usize> = ranked.iter().map(|&index| self.members[index].batch).collect();
         let stages = batches.first().map_or(&[][..], |first| &self.batches[first]);
         outputs.write(folder::PUBLIC_PAGE, |out| {
             pages::write_public(self.title, stages, &boards, &by_alias, batches.len() > 1, out)
@@ -100,57 +102,60 @@ impl Class<'_> {
         Ok(grades)
     }
 
-    /// One bot's line of a leaderboard, with nothing about the others.
-    fn own_line(&self, number: usize, board: &Standings, bot: &Standing) -> Standings {
-        let header = self.contest[number].header_for(vec![bot.name.clone()]);
+    /// Returns a copy of the leaderboard that has only the row of `bot`.
+    fn own_row(&self, stage_index: usize, board: &Standings, bot: &Standing) -> Standings {
+        let header = self.contest[stage_index].header_for(vec![bot.name.clone()]);
         Standings { header, bots: vec![bot.clone()], opponent: board.opponent.clone(), ..*board }
     }
 
-    /// Writes a stage's records, under real names. Returns the leaderboard of the `ranked` members under their aliases,
-    /// unless there are none.
+    /// Writes a stage's records, which use real names. Returns the leaderboard of the `ranked` members, which uses
+    /// aliases, or `None` if nobody is ranked.
     fn tally_stage(
         &self,
-        number: usize,
+        stage_index: usize,
         ranked: &[usize],
         outcomes: &[Vec<Outcome>],
         outputs: &mut Outputs,
     ) -> Result<Option<Standings>> {
-        let aliases = ranked.iter().map(|&place| self.members[place].alias.clone()).collect();
-        let mut tally = (!ranked.is_empty()).then(|| results::tally_for(&self.contest[number], aliases));
+        let aliases = ranked.iter().map(|&index| self.members[index].alias.clone()).collect();
+        let mut tally = (!ranked.is_empty()).then(|| results::tally_for(&self.contest[stage_index], aliases));
         let mut entries = vec![None; self.members.len()];
-        ranked.iter().enumerate().for_each(|(entry, &place)| entries[place] = Some(entry));
+        ranked.iter().enumerate().for_each(|(entry, &index)| entries[index] = Some(entry));
         let mut records = record_names(self.contest, self.batches.keys().copied());
 
         for (&batch, stages) in &self.batches {
-            let has_games = |&place: &usize| {
-                let is_no_verdict = |outcome: &Outcome| !outcome.has_started && outcome.doubt().is_some();
-                self.members[place].batch == batch
-                    && outcomes[place].get(number).is_some_and(|it| !is_no_verdict(it))
+            let has_games = |&index: &usize| {
+                let has_usable_games = |outcome: &Outcome| outcome.has_started || outcome.doubt().is_none();
+                self.members[index].batch == batch
+                    && outcomes[index].get(stage_index).is_some_and(has_usable_games)
             };
             let runs: Vec<_> = (0..self.members.len())
                 .filter(has_games)
-                .map(|place| (&self.members[place], entries[place]))
+                .map(|index| (&self.members[index], entries[index]))
                 .collect();
             self.read_runs(
-                stages[number].stage,
-                number,
+                stages[stage_index].stage,
+                stage_index,
                 &runs,
                 &mut tally,
-                records.remove(&(batch, number)),
+                records.remove(&(batch, stage_index)),
                 outputs,
             )?;
         }
-        let optimum = self.batches.values().next().and_then(|stages| stages[number].optimum);
+        let optimum = self.batches.values().next().and_then(|stages| stages[stage_index].optimum);
         Ok(tally.map(|tally| tally.standings(optimum)))
     }
 
-    /// Counts one batch's games for each member who has an entry in the `tally`, and copies those of each member whose
-    /// own files played into the `record`.
+    /// Reads one batch's games in one stage. `runs` pairs each member with their entry in `tally`, if they are
+    /// ranked.
+    ///
+    /// The games of ranked members are added to `tally`. The games of members whose own files played are copied to
+    /// `record`.
     fn read_runs(
         &self,
         stage: &Stage,
-        number: usize,
-        runs: &[(&Member, Option<usize>)],
+        stage_index: usize,
+        runs: &[(&ClassMember, Option<usize>)],
         tally: &mut Option<Tally>,
         record: Option<PathBuf>,
         outputs: &mut Outputs,
@@ -164,7 +169,7 @@ impl Class<'_> {
         for &(member, entry) in runs {
             self.cancel.check()?;
             let name = &member.student.label;
-            member.attempts[number].read_games(|slot, mut game, luck| {
+            member.stage_runs[stage_index].read_games(|slot, mut game, luck| {
                 if let Some((tally, entry)) = tally.as_mut().zip(entry) {
                     tally.count(entry, seat_in(&game), slot.round, &game, luck);
                 }
@@ -178,34 +183,35 @@ impl Class<'_> {
         writer.map_or(Ok(()), |writer| outputs.finish(writer.finish()?))
     }
 
-    /// The `lines` are the member's in each stage, if their games count.
+    /// Writes a member's page and Gradescope file, and returns their grade. `rows` has the member's leaderboard row
+    /// for each stage, and is empty if their games do not count.
     fn write_private(
         &self,
-        place: usize,
+        index: usize,
         outcomes: &[Outcome],
-        lines: Vec<Standings>,
-        has_place: bool,
+        rows: Vec<Standings>,
+        has_rank: bool,
         outputs: &mut Outputs,
     ) -> Result<Grade> {
-        let member = &self.members[place];
-        let previous = self.previous.accounts[place].as_ref();
+        let member = &self.members[index];
+        let previous = self.previous.histories[index].as_ref();
         let mut grades = Vec::new();
         let mut stages = Vec::new();
-        for (number, standings) in lines.into_iter().enumerate() {
-            let marked = &self.batches[&member.batch][number];
+        for (stage_index, standings) in rows.into_iter().enumerate() {
+            let marked = &self.batches[&member.batch][stage_index];
             grades.push(marked.grade(&standings.bots[0], previous));
             stages.push(PrivateStage::new(
                 marked,
                 standings,
-                member.attempts[number].feedback()?,
+                member.stage_runs[stage_index].feedback()?,
                 &member.student.name,
             ));
         }
-        let chain: Vec<&Member> = partners(self.members, place).map(|place| &self.members[place]).collect();
+        let chain: Vec<&ClassMember> = partner_chain(self.members, index).map(|index| &self.members[index]).collect();
         let mut grade = Grade::new(&chain, self.contest, outcomes, grades);
         // Totals out of different maximums cannot be compared.
         let earlier_total = previous
-            .and_then(|account| account.total)
+            .and_then(|history| history.total)
             .filter(|_| self.previous.most_points == self.most_points);
         grade.change = grade.total.zip(earlier_total).map(|(now, then)| rounded(now - then, 2));
 
@@ -217,11 +223,11 @@ impl Class<'_> {
             grade: &grade,
             most_points: self.most_points,
             stages,
-            has_place,
+            has_rank,
         };
-        outputs.write(folder::of_student(&member.student.key, "html"), |out| report.write_page(out))?;
+        outputs.write(folder::student_file(&member.student.key, "html"), |out| report.write_page(out))?;
         outputs
-            .write(folder::of_student(&member.student.key, "json"), |out| gradescope::write(&report, out))?;
+            .write(folder::student_file(&member.student.key, "json"), |out| gradescope::write(&report, out))?;
         Ok(grade)
     }
 }

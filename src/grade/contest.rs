@@ -1,4 +1,4 @@
-//! Reads a contest file. What its options mean is for the command line to say.
+//! Reads a contest file, the TOML file of `--contest`. The meaning of its options is defined in `cli::grade::stage`.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::System;
-use super::settings::{Setting, Written};
+use super::settings::{Setting, FileValue};
 use crate::util::error::{Error, Result};
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
@@ -17,10 +17,10 @@ const MAX_FILE: u64 = 1 << 20;
 const MAX_STAGES: usize = 100;
 const TOP_KEYS: &[&str] = &["title", "stage", "marks", "roster", "column", "previous", "adjust", "from"];
 const STAGE_KEYS: &[&str] = &["name", "marks"];
-/// The options whose values are paths. Those start at the contest file's folder.
+/// The options whose values are paths. A relative path is resolved from the contest file's folder.
 const PATH_KEYS: &[&str] = &["secrets", "seed-file", "allow-read"];
 
-/// What a contest file says.
+/// A parsed contest file.
 #[derive(Default)]
 pub struct Contest {
     pub path: PathBuf,
@@ -34,7 +34,7 @@ pub struct Contest {
     stages: Vec<Section>,
 }
 
-/// A stage, or the top of the file.
+/// One `[[stage]]` table, or the top level of the file.
 #[derive(Clone, Default)]
 pub struct Section {
     pub name: String,
@@ -43,17 +43,17 @@ pub struct Section {
     pub marks: Option<Vec<WrittenMark>>,
 }
 
-/// One entry of `marks`.
+/// One entry of a `marks` table, before its target is parsed.
 #[derive(Clone)]
 pub struct WrittenMark {
-    /// A number or a BOT.
+    /// The result that earns the points: a number, or a BOT argument that names a baseline.
     pub target: String,
     pub points: f64,
     pub line: usize,
 }
 
 impl Contest {
-    /// The `options` are those that a stage may set.
+    /// Reads the contest file at `path`. `options` defines the command-line options that a stage may set.
     pub fn read(path: &Path, options: &mut Command) -> Result<Self> {
         let text = read_text(path, MAX_FILE)?;
         let mut reader =
@@ -61,13 +61,14 @@ impl Contest {
         let table = DeTable::parse(&text).map_err(|error| {
             let line = reader.line_at(error.span().map_or(0, |span| span.start));
             let hint = r#"write key = value, with quotes around text and times, as in move-time = "2s""#;
-            reader.contest.mistake(Some(line), format!("{}; {hint}", error.message()))
+            reader.contest.error_at(Some(line), format!("{}; {hint}", error.message()))
         })?;
         reader.read_top(table.get_ref())?;
         Ok(reader.contest)
     }
 
-    /// Each with the top's marks unless it has its own. Without any there is one, `main`.
+    /// Returns the stages. A stage without marks inherits the top-level marks. A file without stages has a single
+    /// stage named `main`.
     pub fn stages(&self) -> Vec<Section> {
         let main = [Section { name: "main".into(), ..Section::default() }];
         let stages = if self.stages.is_empty() { &main[..] } else { &self.stages };
@@ -78,25 +79,27 @@ impl Contest {
         stages.iter().map(with_marks).collect()
     }
 
-    /// The error for something that is wrong at a line of the file, or else on the command line.
-    pub fn mistake(&self, line: Option<usize>, problem: impl Display) -> Error {
+    /// Returns an error that points to a line of the file. `line` is `None` for a mistake on the command line.
+    pub fn error_at(&self, line: Option<usize>, problem: impl Display) -> Error {
         Error::Invalid(match line {
             Some(line) => format!("{}, line {line}: {problem}", self.path.display()),
             None => problem.to_string(),
         })
     }
 
-    fn beside(&self, path: &str) -> PathBuf {
+    /// Resolves `path` from the contest file's folder.
+    fn resolve_path(&self, path: &str) -> PathBuf {
         self.path.with_file_name("").join(path)
     }
 
-    /// A BOT whose files may lie beside the contest file.
+    /// Resolves a BOT argument from the contest file's folder, if the whole text or its first word names a path
+    /// there. Any other text is returned unchanged.
     fn bot(&self, text: &str) -> String {
         let (first_word, arguments) = text.split_once(' ').unwrap_or((text, ""));
-        if self.beside(text).exists() && !text.is_empty() {
-            self.beside(text).to_string_lossy().into()
-        } else if self.beside(first_word).exists() && !first_word.is_empty() {
-            format!("{} {arguments}", shell_words::quote(&self.beside(first_word).to_string_lossy()))
+        if self.resolve_path(text).exists() && !text.is_empty() {
+            self.resolve_path(text).to_string_lossy().into()
+        } else if self.resolve_path(first_word).exists() && !first_word.is_empty() {
+            format!("{} {arguments}", shell_words::quote(&self.resolve_path(first_word).to_string_lossy()))
         } else {
             text.into()
         }
@@ -117,7 +120,7 @@ impl ContestReader<'_> {
         1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count()
     }
 
-    /// In the order of the file.
+    /// Lists a table's entries in the order in which they appear in the file.
     fn entries<'t>(&self, table: &'t DeTable<'t>) -> Vec<Entry<'t>> {
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
@@ -128,18 +131,18 @@ impl ContestReader<'_> {
     }
 
     fn refuse<T>(&self, line: usize, problem: impl Display) -> Result<T> {
-        Err(self.contest.mistake(Some(line), problem))
+        Err(self.contest.error_at(Some(line), problem))
     }
 
     fn read_top(&mut self, table: &DeTable) -> Result<()> {
         for entry @ (key, value, line) in self.entries(table) {
             match (key, value) {
-                ("title", _) => self.contest.title = Some(self.word(entry)?),
-                ("column", _) => self.contest.column = Some(self.word(entry)?),
-                ("roster", _) => self.contest.roster = Some(self.contest.beside(&self.word(entry)?)),
-                ("previous", _) => self.contest.previous = Some(self.contest.beside(&self.word(entry)?)),
-                ("adjust", _) => self.contest.adjust = Some(self.contest.beside(&self.word(entry)?)),
-                ("from", _) => match System::from_str(&self.word(entry)?, true) {
+                ("title", _) => self.contest.title = Some(self.scalar(entry)?),
+                ("column", _) => self.contest.column = Some(self.scalar(entry)?),
+                ("roster", _) => self.contest.roster = Some(self.contest.resolve_path(&self.scalar(entry)?)),
+                ("previous", _) => self.contest.previous = Some(self.contest.resolve_path(&self.scalar(entry)?)),
+                ("adjust", _) => self.contest.adjust = Some(self.contest.resolve_path(&self.scalar(entry)?)),
+                ("from", _) => match System::from_str(&self.scalar(entry)?, true) {
                     Ok(system) => self.contest.from = Some(system),
                     Err(_) => return self.refuse(line, r#"`from` takes "canvas", "moodle" or "plain""#),
                 },
@@ -175,7 +178,7 @@ impl ContestReader<'_> {
         for entry @ (key, _, line) in self.entries(table) {
             match key {
                 "name" => {
-                    stage.name = self.word(entry)?.trim().into();
+                    stage.name = self.scalar(entry)?.trim().into();
                     if self
                         .contest
                         .stages
@@ -206,14 +209,15 @@ impl ContestReader<'_> {
         Ok(())
     }
 
-    /// `own_keys` are those that could stand in its place and are no options.
+    /// Parses an entry as a command-line option. `own_keys` are the section's other valid keys, which are used to
+    /// suggest a correction for an unknown key.
     fn setting(&mut self, (key, value, line): Entry, own_keys: &[&str]) -> Result<Setting> {
-        let is_it = |option: &&clap::Arg| {
+        let matches_key = |option: &&clap::Arg| {
             option.get_long() == Some(key)
                 || option.get_all_aliases().is_some_and(|aliases| aliases.contains(&key))
         };
         let Some(long_name) =
-            self.options.get_arguments().find(is_it).and_then(clap::Arg::get_long).map(String::from)
+            self.options.get_arguments().find(matches_key).and_then(clap::Arg::get_long).map(String::from)
         else {
             let known =
                 own_keys.iter().copied().chain(self.options.get_arguments().filter_map(clap::Arg::get_long));
@@ -222,23 +226,23 @@ impl ContestReader<'_> {
             return self
                 .refuse(line, format!("there is no key `{}`; did you mean `{nearest}`?", excerpt(key)));
         };
-        let word = |value| {
-            let word = self.word((key, value, line))?;
+        let scalar = |value| {
+            let scalar = self.scalar((key, value, line))?;
             Ok(match key {
-                "against" => self.contest.bot(&word),
-                _ if PATH_KEYS.contains(&key) => self.contest.beside(&word).to_string_lossy().into(),
-                _ => word,
+                "against" => self.contest.bot(&scalar),
+                _ if PATH_KEYS.contains(&key) => self.contest.resolve_path(&scalar).to_string_lossy().into(),
+                _ => scalar,
             })
         };
         let value = match value {
-            DeValue::Boolean(is_on) => Written::Switch(*is_on),
+            DeValue::Boolean(is_on) => FileValue::Switch(*is_on),
             DeValue::Array(items) => {
-                Written::Words(items.iter().map(|item| word(item.get_ref())).collect::<Result<_>>()?)
+                FileValue::Values(items.iter().map(|item| scalar(item.get_ref())).collect::<Result<_>>()?)
             }
-            single => Written::Words(vec![word(single)?]),
+            single => FileValue::Values(vec![scalar(single)?]),
         };
         Setting::from_file(&long_name, value, line, self.options)
-            .map_err(|why| self.contest.mistake(Some(line), why))
+            .map_err(|why| self.contest.error_at(Some(line), why))
     }
 
     fn refuse_contradiction(&self, setting: &Setting, section: &Section, line: usize) -> Result<()> {
@@ -249,7 +253,8 @@ impl ContestReader<'_> {
         }
     }
 
-    fn word(&self, (key, value, line): Entry) -> Result<String> {
+    /// Returns an entry's value as text. The value must be a string or a decimal number.
+    fn scalar(&self, (key, value, line): Entry) -> Result<String> {
         match value {
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str().into()),
@@ -263,7 +268,7 @@ impl ContestReader<'_> {
             r#"write each result in quotes, with its points: marks = { "builtin:random" = 45, "4.75" = 60 }"#;
         let Some(table) = value.as_table() else { return self.refuse(line, form) };
         let mark = |entry @ (target, _, line): Entry| {
-            let points = self.word(entry).ok().and_then(|word| word.parse::<f64>().ok());
+            let points = self.scalar(entry).ok().and_then(|scalar| scalar.parse::<f64>().ok());
             match points {
                 Some(points @ 0.0..=1e9) => {
                     Ok(WrittenMark { target: self.contest.bot(target), points, line })

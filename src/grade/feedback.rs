@@ -1,4 +1,4 @@
-//! Gathers what a student is to be told about one run.
+//! Collects the feedback that a student gets about one run.
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -21,31 +21,31 @@ use crate::util::lock;
 use crate::util::problem::{Fixer, Problem};
 use crate::util::text::printable;
 
-/// A student's review does this share of the work of `keeper replay`, however large the class.
-const REVIEW_SHARES: usize = 12;
+/// Each student's review gets the work budget of `keeper replay` divided by this, whatever the class's size.
+const REVIEW_BUDGET_DIVISOR: usize = 12;
 const MAX_GAME_BYTES: usize = 1_500_000;
 
-/// What the private page needs.
+/// What a student's private page shows about one run.
 #[derive(Serialize, Deserialize)]
 pub struct Feedback {
     pub faults: Vec<FaultRow>,
-    /// Faults in games, and then warnings.
+    /// The faults in games, followed by the warnings.
     pub findings: Vec<Finding>,
     pub reviews: Vec<Review>,
-    /// Absent if the stage hides its games.
+    /// The sample of games to show, or `None` if the stage hides its games.
     pub games: Option<ShownGames>,
 }
 
-/// What a finished run shows.
-pub struct Study {
-    /// Of each game, if the stage has skill.
+/// The result of analysing a finished run.
+pub struct Analysis {
+    /// The luck of each game. Empty if skill cannot be measured in this stage.
     pub luck: Vec<Luck>,
     pub seems_to_know_secrets: bool,
     pub feedback: Feedback,
 }
 
-/// Measures a finished run's luck, and has the coach go through it.
-pub fn study<G: Playable>(rules: &G, stage: &Stage, record: &Path, findings: Vec<Finding>) -> Result<Study> {
+/// Reads a finished run's `record`, measures each game's luck, and has the coach review the bot's play.
+pub fn analyse<G: Playable>(rules: &G, stage: &Stage, record: &Path, findings: Vec<Finding>) -> Result<Analysis> {
     let mut record = Reader::open(record)?;
     let header = record.header().clone();
     let mut meter = header.rules.luck_meter(&header.games);
@@ -66,7 +66,7 @@ pub fn study<G: Playable>(rules: &G, stage: &Stage, record: &Path, findings: Vec
             sample.add(slot, game);
         }
     }
-    let reviews = if has_started { reviews.finish(REVIEW_SHARES) } else { Vec::new() };
+    let reviews = if has_started { reviews.finish(REVIEW_BUDGET_DIVISOR) } else { Vec::new() };
     let standings = tally.standings(None);
     let feedback = Feedback {
         faults: faults.rows(&standings),
@@ -76,10 +76,11 @@ pub fn study<G: Playable>(rules: &G, stage: &Stage, record: &Path, findings: Vec
     };
     let seems_to_know_secrets =
         standings.bots.iter().any(|bot| bot.skill.is_some_and(|skill| skill.seems_to_know_secrets));
-    Ok(Study { luck, seems_to_know_secrets, feedback })
+    Ok(Analysis { luck, seems_to_know_secrets, feedback })
 }
 
-/// The problem without the places in the cache where the student's files were.
+/// Returns a copy of `problem` with the build cache's prefix removed from paths, so that they show the student's own
+/// file names.
 pub fn without_cache_paths(problem: &Problem) -> Problem {
     let cache = cache::root();
     let cache = cache.to_string_lossy();
@@ -93,7 +94,8 @@ pub fn without_cache_paths(problem: &Problem) -> Problem {
     })
 }
 
-/// A problem as its student sees it: the cause first, and only the fixes that a student can make.
+/// Formats a problem for a student. The headline starts with `lead` and gives the cause, and only the fixes that a
+/// student can make are listed.
 pub fn finding(lead: &str, game: Option<u32>, problem: &Problem) -> Finding {
     let problem = without_cache_paths(problem).for_fixer(Fixer::Author);
     let headline = printable(&format!("{lead}: {}", problem.headline())).into();
@@ -102,7 +104,7 @@ pub fn finding(lead: &str, game: Option<u32>, problem: &Problem) -> Finding {
     Finding { headline, game, lines }
 }
 
-/// Hears which of the student's files plays, and the first warning on each topic.
+/// An observer that remembers the student's entry point, and the first warning on each topic.
 #[derive(Default)]
 pub struct Notices {
     pub entry: Mutex<Option<String>>,

@@ -1,4 +1,5 @@
-//! Digests of what a run depends on besides the student's files, so that no result outlives a change to it.
+//! Computes digests of what a run depends on besides the student's files, so that any change invalidates the cached
+//! run.
 
 use std::collections::HashMap;
 use std::env;
@@ -13,10 +14,12 @@ use crate::submission::spec::{Bot, Spec};
 use crate::submission::toolchain::python_installation;
 use crate::util::files::{folder_of, resolve};
 
-/// Of one folder, so much is read. Beyond that a file is known by its size and date.
+/// The most bytes that are read from one folder. Files that do not fit are identified by size and date.
 const MAX_READ: u64 = 64 << 20;
-/// Installing a package or a header changes a name or a date within so many levels of one of the places below.
+/// How many levels of each library folder are scanned. Installing a package or a header changes a name or a date
+/// within this depth.
 const LIBRARY_DEPTH: usize = 3;
+/// The paths that change when a system package or a header is installed.
 const LIBRARIES: [&str; 11] = [
     "/usr/include",
     "/usr/local/include",
@@ -30,7 +33,7 @@ const LIBRARIES: [&str; 11] = [
     "/lib/apk/db",
     "/var/lib/gems",
 ];
-/// The variables that tell a language where else to look.
+/// The environment variables that give a language more folders to search for libraries.
 const SEARCH_PATHS: [&str; 11] = [
     "PYTHONPATH",
     "CPATH",
@@ -44,17 +47,18 @@ const SEARCH_PATHS: [&str; 11] = [
     "GEM_HOME",
     "PERL5LIB",
 ];
-/// These change all the time, and hold no bot's files.
-const NO_FILES: [&str; 3] = ["/proc", "/sys", "/dev"];
+/// Virtual file systems, which change all the time and hold no bot's files.
+const VIRTUAL_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
 
-/// Makes the digests for one grading.
+/// Computes the digests for one grading, and remembers those of folders.
 pub struct Fingerprints {
-    /// What no bot may read, or a grading writes.
+    /// The paths that no digest covers, because bots cannot read them or they change during a grading.
     left_out: Vec<PathBuf>,
     of_trees: HashMap<PathBuf, String>,
 }
 
-/// The folders in a variable such as PATH. A relative one starts at each bot's own folder.
+/// Lists the absolute folders in a variable such as PATH. Relative folders are skipped, since they resolve from each
+/// bot's own folder.
 fn folders_in(variable: &str) -> Vec<PathBuf> {
     env::split_paths(&env::var_os(variable).unwrap_or_default())
         .filter(|folder| folder.is_absolute())
@@ -63,7 +67,7 @@ fn folders_in(variable: &str) -> Vec<PathBuf> {
 
 impl Fingerprints {
     pub fn new(confidential: &[PathBuf]) -> Self {
-        let left_out = confidential.iter().cloned().chain([cache::root()]).chain(NO_FILES.map(PathBuf::from));
+        let left_out = confidential.iter().cloned().chain([cache::root()]).chain(VIRTUAL_FOLDERS.map(PathBuf::from));
         Self { left_out: left_out.collect(), of_trees: HashMap::new() }
     }
 
@@ -75,7 +79,7 @@ impl Fingerprints {
         walk.into_iter().filter_entry(is_wanted).flatten()
     }
 
-    /// Of the keeper itself, the programs on PATH, and the installed packages and headers.
+    /// Returns a digest of Keeper's executable, the programs on PATH, and the installed packages and headers.
     pub fn of_machine(&self) -> String {
         let mut key = Key::default();
         key.add_contents(&env::current_exe().unwrap_or_default());
@@ -89,28 +93,28 @@ impl Fingerprints {
         let searched = SEARCH_PATHS.iter().flat_map(|variable| folders_in(variable));
         for library in LIBRARIES.iter().map(PathBuf::from).chain(python).chain(searched) {
             for entry in self.walk(&library, LIBRARY_DEPTH) {
-                // A folder's date changes when Python leaves its compiled modules there.
+                // Ignore a folder's date, which changes whenever Python writes compiled modules there.
                 if entry.file_type().is_dir() { key.add(entry.path()) } else { key.add_tool(entry.path()) }
             }
         }
         key.name()
     }
 
-    /// Of a file, or of all that is in a folder.
+    /// Returns a digest of a file, or of everything in a folder.
     pub fn of_tree(&mut self, root: &Path) -> String {
         let root = resolve(root);
         if let Some(digest) = self.of_trees.get(&root) {
             return digest.clone();
         }
         let mut key = Key::default();
-        let mut room = MAX_READ;
+        let mut budget = MAX_READ;
         for file in self.walk(&root, usize::MAX).filter(|entry| entry.file_type().is_file()) {
             let size = file.metadata().map_or(0, |found| found.len());
             key.add((relative(file.path(), &root), size, os::is_executable(file.path())));
-            // Opening a file costs about as much as reading this much of it.
-            match room.checked_sub(size.max(4096)) {
+            // Opening a file costs about as much as reading 4 KiB of it.
+            match budget.checked_sub(size.max(4096)) {
                 Some(left) => {
-                    room = left;
+                    budget = left;
                     key.add_contents(file.path());
                 }
                 None => key.add_tool(file.path()),
@@ -119,7 +123,8 @@ impl Fingerprints {
         self.of_trees.entry(root).or_insert(key.name()).clone()
     }
 
-    /// Of one of the teacher's bots. A lone file may use any of its neighbours, and a command the current folder.
+    /// Returns a digest of a baseline or an opponent. For a single file the digest covers the file's whole folder,
+    /// since the bot may use its neighbours. For a command it also covers the current folder.
     pub fn of_bot(&mut self, bot: &Bot) -> String {
         let mut key = Key::default();
         key.add((&bot.spec, &bot.arguments));

@@ -1,4 +1,4 @@
-//! Reads a grading folder of format 1, which has `class.json` in place of a ledger.
+//! Reads and upgrades a results folder of format 1, which has `class.json` in place of a ledger.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::folder::{self, Folder, replace_privately};
-use super::ledger::{Account, Ledger};
+use super::ledger::{StudentHistory, Ledger};
 use super::outputs::digest_of;
 use super::results::sum;
 use super::table::Table;
@@ -33,7 +33,7 @@ struct Student {
     total: Option<f64>,
 }
 
-/// The ledger of a folder of any format, which is empty if nothing has been graded there.
+/// Returns the ledger of a folder of any format. The ledger is empty if nothing has been graded there.
 pub fn ledger_of(folder: &Folder) -> Result<Ledger> {
     match Ledger::read(folder)? {
         Some(ledger) => Ok(ledger),
@@ -41,7 +41,8 @@ pub fn ledger_of(folder: &Folder) -> Result<Ledger> {
     }
 }
 
-/// `None` if the folder is of no such format. What `class.json` lacks is taken from the outputs.
+/// Builds a ledger from `class.json`, and fills in what that file lacks from the folder's outputs. Returns `None` if
+/// the folder is not of format 1.
 fn read(folder: &Folder) -> Result<Option<Ledger>> {
     let path = folder.state(FILE);
     if !path.exists() {
@@ -57,9 +58,9 @@ fn read(folder: &Folder) -> Result<Option<Ledger>> {
     let names = names_by_alias(folder).unwrap_or_default();
     for (key, Student { alias, files, results, total }) in class.students {
         let name = names.get(&alias).cloned().unwrap_or_default();
-        let account =
-            Account { alias, name, files_in_first_format: files, results, total, ..Account::default() };
-        ledger.students.insert(key, account);
+        let history =
+            StudentHistory { alias, name, files_in_first_format: files, results, total, ..StudentHistory::default() };
+        ledger.students.insert(key, history);
     }
     let present = |output: PathBuf| digest_of(&folder.path(&output)).map(|digest| (output, digest));
     ledger.outputs = class.outputs.into_iter().filter_map(present).collect();
@@ -73,7 +74,7 @@ fn read(folder: &Folder) -> Result<Option<Ledger>> {
     ledger.most_points = with_extension("json").find_map(most_points_in);
     let records = with_extension("jsonl").filter_map(|record| Reader::open(record).ok());
     let stage_seeds: Vec<_> = records.map(|record| record.header().seed.clone()).collect();
-    if let Some(seed) = folder.kept_seed()? {
+    if let Some(seed) = folder.saved_seed()? {
         ledger.batches.use_seeds(&seed, stage_seeds.iter().chain([&seed]));
         ledger.batches.is_latest_shown = with_extension("html").next().is_some();
     }
@@ -91,8 +92,9 @@ fn most_points_in(gradescope_file: PathBuf) -> Option<f64> {
     sum(results["tests"].as_array()?.iter().map(|test| test["max_score"].as_f64()))
 }
 
-/// Each sheet that is there, with the place for its copy. A teacher may have edited it, and nothing shows that.
-pub fn sheets_to_keep(folder: &Folder, ledger: &Ledger) -> Result<Vec<(PathBuf, PathBuf)>> {
+/// Lists the spreadsheets to back up before an upgrade, each with the path for its copy. Format 1 cannot show whether
+/// the teacher has edited a spreadsheet, so every one is backed up.
+pub fn sheets_to_back_up(folder: &Folder, ledger: &Ledger) -> Result<Vec<(PathBuf, PathBuf)>> {
     let mut sheets = Vec::new();
     for sheet in [folder::GRADES, folder::UPLOAD] {
         let (path, copy) = (folder.path(sheet), folder.path(format!("{sheet}.old")));
@@ -111,7 +113,8 @@ pub fn sheets_to_keep(folder: &Folder, ledger: &Ledger) -> Result<Vec<(PathBuf, 
     Ok(sheets)
 }
 
-/// Keeps the `sheets`, and replaces all else that is of format 1 by the ledger.
+/// Upgrades a folder of format 1: backs up the `sheets`, drops the old cached runs, and replaces `class.json` with
+/// the ledger.
 pub fn upgrade(folder: &Folder, sheets: &[(PathBuf, PathBuf)], ledger: &Ledger) -> Result<()> {
     for (sheet, copy) in sheets {
         replace_privately(copy, &fs::read(sheet).at("read", sheet)?)?;

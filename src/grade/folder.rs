@@ -1,4 +1,4 @@
-//! The folder of results: where each file goes.
+//! The layout of a grading's results folder, with its seed and its lock.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -20,12 +20,12 @@ pub const STATE: &str = ".state";
 const PUBLIC: &str = "public";
 const PLAYED: &str = ".state/played";
 
-/// `--out`, or `--previous`. Making one touches nothing.
+/// The path of a results folder, given as `--out` or `--previous`. Constructing one does not touch the disk.
 #[derive(Clone)]
 pub struct Folder(pub PathBuf);
 
-/// A student's page or Gradescope file, from the folder.
-pub fn of_student(key: &str, extension: &str) -> PathBuf {
+/// Returns the path of a student's page or Gradescope file, relative to the results folder.
+pub fn student_file(key: &str, extension: &str) -> PathBuf {
     Path::new(STUDENTS).join(format!("{key}.{extension}"))
 }
 
@@ -38,7 +38,7 @@ impl Folder {
         self.path(PLAYED).is_dir()
     }
 
-    /// Whether a path is that of its seed, one of its sheets or pages, or a file of its state.
+    /// Whether `path` is reserved for grading: the seed, a spreadsheet, a page or a state file.
     pub(super) fn reserves(&self, path: &Path) -> bool {
         [SEED, GRADES, UPLOAD, PUBLIC_PAGE, STUDENTS, STATE]
             .iter()
@@ -49,19 +49,20 @@ impl Folder {
         self.path(STATE).join(name)
     }
 
-    /// One of the files that are kept of a run.
+    /// Returns the path of one file of a cached run.
     pub(super) fn played(&self, digest: &str, extension: &str) -> PathBuf {
         self.path(PLAYED).join(format!("{digest}.{extension}"))
     }
 
-    pub(super) fn kept_seed(&self) -> Result<Option<Seed>> {
+    pub(super) fn saved_seed(&self) -> Result<Option<Seed>> {
         let path = self.path(SEED);
         if path.exists() { Seed::read(&path) } else { Ok(None) }
     }
 
-    /// The seed that is `given`, or else the one that is kept here, or else a new one.
+    /// Returns the seed to grade with: the `given` seed, or else the folder's saved seed, or else a random one. Fails
+    /// if the given seed differs from the saved one.
     pub fn seed(&self, given: Option<Seed>) -> Result<Seed> {
-        match (given, self.kept_seed()?) {
+        match (given, self.saved_seed()?) {
             (Some(given), Some(kept)) if given.as_str().trim() != kept.as_str() => invalid!(
                 "{} keeps another seed than the one given, and its grades rest on that. Give no seed, or another \
                  --out; or delete that file, and everyone plays again",
@@ -71,15 +72,17 @@ impl Folder {
         }
     }
 
-    pub(super) fn keep_seed(&self, seed: &Seed) -> Result<()> {
+    /// Saves `seed` unless the folder has one already, and makes sure that only its owner can read the file.
+    pub(super) fn save_seed(&self, seed: &Seed) -> Result<()> {
         let path = self.path(SEED);
-        if self.kept_seed()?.is_none() {
+        if self.saved_seed()?.is_none() {
             return replace_privately(&path, format!("{seed}\n").as_bytes());
         }
         os::make_private(&path).at("protect", &path)
     }
 
-    pub(super) fn refuse_holding(&self, download: &Path) -> Result<()> {
+    /// Fails if `download` is this folder, or is inside a subfolder that grading writes to.
+    pub(super) fn refuse_mixing_with(&self, download: &Path) -> Result<()> {
         let download = resolve(download);
         let is_in = |part: &&str| download.starts_with(resolve(&self.path(part)));
         if download == resolve(&self.0) || [STUDENTS, STATE, PUBLIC].iter().any(is_in) {
@@ -91,7 +94,7 @@ impl Folder {
         Ok(())
     }
 
-    /// No other keeper grades into it while the result lives.
+    /// Locks the folder against other gradings until the returned file is dropped.
     pub(super) fn lock(&self) -> Result<File> {
         let path = self.state("lock");
         fs::create_dir_all(self.path(STATE)).at("create the folder", &self.path(STATE))?;
@@ -101,7 +104,7 @@ impl Folder {
         Ok(lock)
     }
 
-    /// Makes its folders, and removes what a killed grading has left in them.
+    /// Creates the subfolders, and removes the temporary files that a killed grading left behind.
     pub(super) fn prepare(&self) -> Result<()> {
         for part in [STUDENTS, STATE, PLAYED, PUBLIC] {
             let path = self.path(part);
@@ -115,7 +118,7 @@ impl Folder {
         Ok(())
     }
 
-    /// Removes the runs that are no longer `in_use`. What cannot be removed does no harm.
+    /// Removes each cached run whose digest is not `in_use`. Errors are ignored, as a leftover file does no harm.
     pub(super) fn drop_other_runs(&self, in_use: &HashSet<&str>) {
         for entry in fs::read_dir(self.path(PLAYED)).into_iter().flatten().flatten() {
             let name = entry.file_name();
@@ -126,7 +129,7 @@ impl Folder {
     }
 }
 
-/// Writes a whole file that only its owner can read.
+/// Atomically writes a file that only its owner can read.
 pub fn replace_privately(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = Replacement::with_options(path, os::private_file())?;
     file.write_all(bytes).at("write", path)?;

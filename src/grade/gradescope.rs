@@ -1,4 +1,4 @@
-//! A student's report as the `results.json` of a Gradescope autograder.
+//! Writes a student's report as the `results.json` of a Gradescope autograder.
 
 use std::io::{self, Write};
 
@@ -11,7 +11,7 @@ use crate::report::meaning;
 use crate::util::files::write_json_line;
 use crate::util::text::{count, join};
 
-/// Gradescope would otherwise be free to read what a bot printed as HTML.
+/// The format of all output text. Without it, Gradescope could render what a bot printed as HTML.
 const PLAIN_TEXT: &str = "text";
 
 #[derive(Serialize)]
@@ -58,7 +58,8 @@ fn output(stage: &PrivateStage, grade: &StageGrade) -> String {
 
 pub fn write(report: &PrivateReport, out: &mut dyn Write) -> io::Result<()> {
     let mut results = Results {
-        // Gradescope shows nothing of a file that has no score. The output says that this is none.
+        // Gradescope shows nothing for a file without a score, so a missing total is written as 0. The output text
+        // explains that it is not a real score.
         score: report.grade.total.unwrap_or(0.0),
         tests: Vec::new(),
         leaderboard: Vec::new(),

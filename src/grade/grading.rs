@@ -1,43 +1,45 @@
-//! A grading, from its plan to the files in its folder.
+//! The main steps of a grading: plan it, play the games and write the results.
 
 use std::collections::BTreeMap;
 
-use super::attempt::Attempt;
+use super::stage_run::StageRun;
 use super::class::Class;
 use super::folder;
 use super::ledger::Ledger;
-use super::members::{Member, author_of};
+use super::members::{ClassMember, author_of};
 use super::plan::{Grading, Plan, batches_of};
-use super::playing::{Event, Forecast, Playing};
+use super::runner::{Event, StartCheck, Runner};
 use super::results::{Batch, Grade};
 use super::stage::Stage;
 use super::{first_format, sheet};
 use crate::submission::cache;
 use crate::util::error::Result;
 
-/// A class that has its grades.
+/// The result of a finished grading.
 pub struct Graded {
-    pub students: Vec<(Member, Grade)>,
+    pub students: Vec<(ClassMember, Grade)>,
     /// What the teacher should know before importing `upload.csv`.
     pub warnings: Vec<String>,
 }
 
 impl Grading {
-    /// Refuses what a grading would, and starts each student's bot. Nothing is written in the folder.
-    pub fn dry_run(&self, tell: &mut dyn FnMut(Event)) -> Result<Vec<(Member, Forecast)>> {
-        let Plan { members, venue, .. } = self.plan(tell)?;
-        let forecasts =
-            Playing { venue: &venue, jobs: self.jobs(), members: &members }.forecast_all(&self.stages[0])?;
-        Ok(members.into_iter().zip(forecasts).collect())
+    /// Makes the same checks as a grading, and tests whether each student's bot starts. Writes nothing in the results
+    /// folder.
+    pub fn dry_run(&self, notify: &mut dyn FnMut(Event)) -> Result<Vec<(ClassMember, StartCheck)>> {
+        let Plan { members, environment, .. } = self.plan(notify)?;
+        let start_checks =
+            Runner { environment: &environment, jobs: self.jobs(), members: &members }.check_all_starts(&self.stages[0])?;
+        Ok(members.into_iter().zip(start_checks).collect())
     }
 
-    /// Refuses what it can before it touches a file.
-    pub fn grade(&self, tell: &mut dyn FnMut(Event)) -> Result<Graded> {
+    /// Grades the class, and reports progress to `notify`. The inputs are checked before any result is written.
+    pub fn grade(&self, notify: &mut dyn FnMut(Event)) -> Result<Graded> {
+        // Lock an existing folder before its state is read. A new folder is created only once the plan is valid.
         let early_lock = self.folder.path(folder::STATE).is_dir().then(|| self.folder.lock()).transpose()?;
-        let mut plan = self.plan(tell)?;
+        let mut plan = self.plan(notify)?;
         let _lock = early_lock.map_or_else(|| self.folder.lock(), Ok)?;
         self.folder.prepare()?;
-        self.folder.keep_seed(&self.seed)?;
+        self.folder.save_seed(&self.seed)?;
         if plan.ledger.is_of_first_format {
             first_format::upgrade(&self.folder, &plan.old_sheets, &plan.ledger)?;
         } else {
@@ -45,63 +47,64 @@ impl Grading {
         }
 
         let batches = self.batches(&mut plan);
-        let grades = self.play(&mut plan, &batches, tell)?;
+        let grades = self.play(&mut plan, &batches, notify)?;
         let warnings = self.write_sheets(&mut plan, &grades)?;
         if plan.has_everyone {
-            let baselines = batches.values().flat_map(Batch::baselines).map(|(.., attempt)| attempt);
-            let attempts = plan.members.iter().flat_map(|member| &member.attempts).chain(baselines);
-            self.folder.drop_other_runs(&attempts.map(|attempt| &*attempt.digest).collect());
+            let baselines = batches.values().flat_map(Batch::baselines).map(|(.., stage_run)| stage_run);
+            let stage_runs = plan.members.iter().flat_map(|member| &member.stage_runs).chain(baselines);
+            self.folder.drop_other_runs(&stage_runs.map(|stage_run| &*stage_run.digest).collect());
         }
         cache::drop_stale_builds();
         let members = self.close(plan, &grades)?;
         Ok(Graded { students: members.into_iter().zip(grades).collect(), warnings })
     }
 
+    /// Returns how many students may play at once: the lowest `--jobs` of any stage.
     fn jobs(&self) -> usize {
         self.stages.iter().map(|stage| stage.pace.jobs).min().unwrap_or(1)
     }
 
-    /// Makes each batch that anyone is in, and gives each member their runs.
+    /// Builds each batch that has members, keyed by its number, and sets each member's `stage_runs`.
     fn batches(
         &self,
-        Plan { members, ledger, venue, fingerprints, .. }: &mut Plan,
+        Plan { members, ledger, environment, fingerprints, .. }: &mut Plan,
     ) -> BTreeMap<usize, Batch> {
         let batch = |number: usize| {
             let mut stages = self.stages.clone();
             stages
                 .iter_mut()
                 .for_each(|stage| stage.header.seed = ledger.batches.seed_for(number, &stage.header.seed));
-            (number, Batch::new(stages, &self.folder, venue, fingerprints))
+            (number, Batch::new(stages, &self.folder, environment, fingerprints))
         };
         let batches: BTreeMap<usize, Batch> = batches_of(members).into_iter().map(batch).collect();
-        for place in 0..members.len() {
-            let author = author_of(members, place);
-            let Batch { stages, terms, .. } = &batches[&author.batch];
-            let attempt = |(stage, terms): (&Stage, &cache::Key)| {
-                let mut key = terms.clone();
+        for index in 0..members.len() {
+            let author = author_of(members, index);
+            let Batch { stages, base_keys, .. } = &batches[&author.batch];
+            let stage_run = |(stage, base_key): (&Stage, &cache::Key)| {
+                let mut key = base_key.clone();
                 key.add((&author.student.key, author.digests.as_ref().map(|digests| &digests.whole)));
                 key.add((&author.decision.entry, &stage.usual_entry));
-                Attempt::new(&self.folder, key.name())
+                StageRun::new(&self.folder, key.name())
             };
-            members[place].attempts =
-                stages.iter().zip(terms).filter(|_| author.plays()).map(attempt).collect();
+            members[index].stage_runs =
+                stages.iter().zip(base_keys).filter(|_| author.plays()).map(stage_run).collect();
         }
         batches
     }
 
-    /// Plays what is not kept, and writes the records and the pages.
+    /// Plays the runs that are not cached, and writes the records and the pages. Returns each member's grade.
     fn play(
         &self,
         plan: &mut Plan,
         batches: &BTreeMap<usize, Batch>,
-        tell: &mut dyn FnMut(Event),
+        notify: &mut dyn FnMut(Event),
     ) -> Result<Vec<Grade>> {
-        let Plan { members, ledger, previous, outputs, venue, .. } = plan;
-        let playing = Playing { venue, jobs: self.jobs(), members };
-        playing.play_baselines(batches.values())?;
+        let Plan { members, ledger, previous, outputs, environment, .. } = plan;
+        let runner = Runner { environment, jobs: self.jobs(), members };
+        runner.play_baselines(batches.values())?;
         let mut marked = BTreeMap::new();
         for (&number, batch) in batches {
-            marked.insert(number, batch.marked(|warning| tell(Event::Warning(warning)))?);
+            marked.insert(number, batch.marked(|warning| notify(Event::Warning(warning)))?);
         }
         let class = Class {
             title: &self.title,
@@ -111,24 +114,25 @@ impl Grading {
             batches: marked,
             members,
             previous,
-            cancel: &venue.cancel,
+            cancel: &environment.cancel,
         };
-        let mut before_a_page = || {
+        // The ledger must say that the newest batch has been shown before any page reveals its secrets.
+        let mut mark_batch_shown = || {
             if std::mem::replace(&mut ledger.batches.is_latest_shown, true) {
                 Ok(())
             } else {
                 ledger.save(&self.folder)
             }
         };
-        let stages_of = |member: &Member| &batches[&member.batch].stages[..];
-        playing.play_students(stages_of, tell, |place| {
-            before_a_page().and_then(|()| class.write_early(place, outputs))
+        let stages_of = |member: &ClassMember| &batches[&member.batch].stages[..];
+        runner.play_students(stages_of, notify, |index| {
+            mark_batch_shown().and_then(|()| class.write_early(index, outputs))
         })?;
-        before_a_page()?;
+        mark_batch_shown()?;
         class.write_all(outputs)
     }
 
-    /// Returns the warnings about the roster.
+    /// Writes `grades.csv`, and `upload.csv` if there is a roster. Returns the warnings about the roster.
     fn write_sheets(
         &self,
         Plan { members, owners, outputs, .. }: &mut Plan,
@@ -143,22 +147,22 @@ impl Grading {
         })
     }
 
-    /// Removes the outputs of earlier gradings that this one has not rewritten, and notes its results.
+    /// Removes the stale outputs of earlier gradings, and saves this grading's results in the ledger.
     fn close(
         &self,
         Plan { members, mut ledger, outputs, .. }: Plan,
         grades: &[Grade],
-    ) -> Result<Vec<Member>> {
+    ) -> Result<Vec<ClassMember>> {
         outputs.remove_stale(&self.input_files())?;
-        for account in ledger.students.values_mut() {
-            (account.results, account.total) = Default::default();
+        for history in ledger.students.values_mut() {
+            (history.results, history.total) = Default::default();
         }
         for (member, grade) in members.iter().zip(grades) {
-            let account = ledger.students.entry(member.student.key.clone()).or_default();
+            let history = ledger.students.entry(member.student.key.clone()).or_default();
             let results = self.stages.iter().zip(&grade.stages);
-            account.results =
+            history.results =
                 results.map(|(stage, grade)| (stage.name.clone(), (stage.measure(), grade.result))).collect();
-            account.total = grade.total;
+            history.total = grade.total;
         }
         ledger.adjust_file = self.adjustments.as_ref().map(|file| file.path.to_string_lossy().into());
         outputs.close(|outputs| {

@@ -3,7 +3,7 @@
 use crate::games::Rules;
 use crate::submission::spec::Bot;
 
-/// Points that are tied to a result.
+/// A number of points, and the result that earns them.
 #[derive(Clone)]
 pub struct Mark {
     pub target: Target,
@@ -14,14 +14,14 @@ pub struct Mark {
 #[derive(Clone)]
 pub enum Target {
     Number(f64),
-    /// What this bot gets on the same games.
+    /// The result that this bot gets on the same games.
     Baseline(Bot),
 }
 
-/// A mark whose result is known.
+/// A mark whose target has been resolved to a number. Points are interpolated between anchors.
 #[derive(Clone, Default)]
 pub struct Anchor {
-    /// Empty for a plain number.
+    /// The baseline's name, or empty if the mark's target was a number.
     pub baseline: String,
     pub result: f64,
     pub points: f64,
@@ -30,7 +30,7 @@ pub struct Anchor {
 /// How a bot did in a stage.
 #[derive(Clone, Copy, Default)]
 pub struct Performance {
-    /// The mean or the skill.
+    /// The bot's mean score or its skill, whichever the stage ranks by.
     pub result: f64,
     pub has_faulted_in_all: bool,
 }
@@ -44,7 +44,7 @@ pub struct Scale {
 }
 
 impl Anchor {
-    /// Such as `random (4.952)`.
+    /// Returns a label such as `random (4.952)` for a baseline, or `4.75` for a number.
     pub fn label(&self) -> String {
         match &*self.baseline {
             "" => self.result.to_string(),
@@ -54,20 +54,21 @@ impl Anchor {
 }
 
 impl Scale {
-    /// Returns a warning too for each anchor whose points had to be raised.
+    /// Builds a scale from anchors in any order. An anchor that has fewer points than a worse one is raised to match,
+    /// and a warning is returned for it.
     pub fn new(mut anchors: Vec<Anchor>, rules: &Rules) -> (Self, Vec<String>) {
         let [lowest, highest] = rules.score_bounds();
         let lower_is_better = rules.lower_is_better();
         let worst = if lower_is_better { highest } else { lowest };
         let scale = Self { anchors: Vec::new(), worst, lower_is_better };
-        // Of equal results the one with most points comes first, and so lifts the others.
+        // Among equal results, the anchor with the most points comes first, so that the others are raised to match.
         anchors.sort_by(|a, b| {
             scale.merit(a.result).total_cmp(&scale.merit(b.result)).then(b.points.total_cmp(&a.points))
         });
         let mut warnings = Vec::new();
-        for place in 1..anchors.len() {
-            let no_better = anchors[place - 1].clone();
-            let anchor = &mut anchors[place];
+        for index in 1..anchors.len() {
+            let no_better = anchors[index - 1].clone();
+            let anchor = &mut anchors[index];
             if anchor.points < no_better.points {
                 warnings.push(format!(
                     "the marks are out of order: {} did no worse than {}, so it counts {} points and not {}",
@@ -82,17 +83,20 @@ impl Scale {
         (Self { anchors, ..scale }, warnings)
     }
 
-    /// How much better than the worst score a result is.
+    /// Returns how much better `result` is than the worst score. Higher is better in every game.
     fn merit(&self, result: f64) -> f64 {
         if self.lower_is_better { self.worst - result } else { result - self.worst }
     }
 
-    /// `None` if the stage has no marks.
+    /// Returns the points of the best mark, or `None` if the stage has no marks.
     pub fn most_points(&self) -> Option<f64> {
         self.anchors.last().map(|best| best.points)
     }
 
-    /// Whoever does no worse than a mark gets at least its points, unless they faulted in every game.
+    /// Returns the points for a performance, or `None` if the stage has no marks.
+    ///
+    /// Points rise linearly from 0 at the worst score, through each anchor, and stop at the best anchor. A bot that
+    /// reaches an anchor gets at least that anchor's points, but a bot with a fault in every game gets 0.
     pub fn points(&self, performance: Performance) -> Option<f64> {
         self.most_points()?;
         if performance.has_faulted_in_all {
@@ -110,7 +114,7 @@ impl Scale {
     }
 }
 
-/// Never `-0`.
+/// Rounds `value` to a number of decimals. Adding 0.0 turns `-0` into `0`.
 pub fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     (value * scale).round() / scale + 0.0

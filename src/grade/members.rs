@@ -1,39 +1,39 @@
-//! Who is in the class: the download's students, and those of the roster whom the teacher has decided about.
+//! Works out who is in the class: the students in the download, and anyone on the roster whom `--adjust` names.
 
 use std::collections::{HashMap, HashSet};
 
 use super::adjust::{Adjustment, Adjustments, Decision};
-use super::attempt::{Attempt, Outcome};
-use super::download::{Digests, Student, tell_apart};
+use super::stage_run::{StageRun, Outcome};
+use super::download::{Digests, Student, assign_keys_and_labels};
 use super::names::name_key;
 use super::roster::{Owners, Person, Roster};
 use crate::plan::MAX_BOTS;
 use crate::util::error::{Result, invalid};
 use crate::util::text::{excerpt, few};
 
-/// A student, with all that decides their grade.
+/// A student or a group in the class, with everything that decides their grade.
 #[derive(Default)]
-pub struct Member {
+pub struct ClassMember {
     pub student: Student,
-    /// What names them, and nobody else, in `--adjust`.
-    pub handle: String,
+    /// The id or name that identifies this member, and nobody else, in an `--adjust` file.
+    pub adjust_name: String,
     pub(super) decision: Decision,
-    /// The place in the class of the one whose result they get.
+    /// The index of the member whose result this member gets, through `same_as` or as one of a group.
     pub partner: Option<usize>,
     pub(super) is_excused_on_roster: bool,
-    /// Absent if there are no files, or none that can be read.
+    /// The digests of the submission. `None` if there is no submission, or it cannot be read.
     pub(super) digests: Option<Digests>,
-    /// Whether the files are others than at the last grading.
+    /// Whether the submission has changed since the last grading.
     pub(super) has_handed_in_again: bool,
     pub(super) alias: String,
-    /// Which games they play, from 0.
+    /// The number of the batch whose games the member plays, counted from 0.
     pub(super) batch: usize,
-    /// The run of each stage, which may be their partner's. Empty if nobody has handed anything in for them.
-    pub(super) attempts: Vec<Attempt>,
+    /// The member's run of each stage, or their partner's. Empty if there is no submission to play.
+    pub(super) stage_runs: Vec<StageRun>,
 }
 
-impl Member {
-    /// Whether their own files play.
+impl ClassMember {
+    /// Whether the member's own submission is played, rather than a partner's or none.
     pub fn plays(&self) -> bool {
         self.partner.is_none() && self.student.files.is_some()
     }
@@ -42,71 +42,73 @@ impl Member {
         self.decision.entry.is_some()
     }
 
-    /// For each name that several uploads could have had, the upload that has it.
+    /// Returns notes such as `bot.py is the upload bot-2.py`, for each file that was uploaded more than once.
     pub fn resubmissions(&self) -> &[String] {
         self.student.files.as_ref().map_or(&[], |files| &files.resubmissions)
     }
 
-    /// Whether their total is known without any games.
+    /// Whether the member's total needs no games, because the teacher has set it or excused them.
     pub fn has_settled_total(&self) -> bool {
         self.decision.total.is_some() || self.is_excused_on_roster
     }
 
-    /// How each stage went.
+    /// Reads the outcome of each of the member's runs.
     pub(super) fn outcomes(&self) -> Result<Vec<Outcome>> {
-        self.attempts.iter().map(Attempt::outcome).collect()
+        self.stage_runs.iter().map(StageRun::outcome).collect()
     }
 }
 
-/// The member at this place, then their partner, and so on to the one whose files play.
-pub fn partners(members: &[Member], place: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(place), |&place| members[place].partner).take(members.len() + 1)
+/// Yields `index`, then the index of that member's partner, and so on up to a member with no partner. The chain is
+/// cut short if the partners form a cycle.
+pub fn partner_chain(members: &[ClassMember], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |&index| members[index].partner).take(members.len() + 1)
 }
 
-/// Whose files play for the member at this place: their own, unless they have a partner.
-pub fn author_of(members: &[Member], place: usize) -> &Member {
-    &members[partners(members, place).last().unwrap_or(place)]
+/// Returns the member at the end of the partner chain from `index`, whose submission is the one that plays.
+pub fn author_of(members: &[ClassMember], index: usize) -> &ClassMember {
+    &members[partner_chain(members, index).last().unwrap_or(index)]
 }
 
-/// The class, and whose grade goes in each row of the roster.
-pub fn of_class(
+/// Builds the class from the download's students, the roster and the adjustments. Also returns which member's grade
+/// goes in each row of the roster.
+pub fn build_class(
     students: Vec<Student>,
     roster: Option<&Roster>,
     adjustments: &Adjustments,
-) -> Result<(Vec<Member>, Owners)> {
+) -> Result<(Vec<ClassMember>, Owners)> {
     let owners = roster.map(|roster| roster.owners(&students)).transpose()?.unwrap_or_default();
-    // A group may have the id of a person.
+    // A group's id may equal some person's id, so with groups only the names are unambiguous.
     let has_groups = owners.iter().any(|(id, &owner)| students[owner].id_or_name() != id);
-    let members = students.into_iter().map(|student| Member { student, ..Member::default() }).collect();
-    let mut class = Directory::new(members, owners, roster, adjustments);
+    let members = students.into_iter().map(|student| ClassMember { student, ..ClassMember::default() }).collect();
+    let mut resolver = NameResolver::new(members, owners, roster, adjustments);
     let mut lines_of_partners = Vec::new();
     for row in &adjustments.rows {
-        let place = class.apply(row).map_err(|problem| adjustments.mistake(row.line, &problem))?;
-        lines_of_partners.extend(row.decision.same_as.as_ref().map(|_| (place, row.line)));
+        let index = resolver.apply(row).map_err(|problem| adjustments.error_at(row.line, &problem))?;
+        lines_of_partners.extend(row.decision.same_as.as_ref().map(|_| (index, row.line)));
     }
-    let Directory { mut members, owners, .. } = class;
+    let NameResolver { mut members, owners, .. } = resolver;
     if members.len() > MAX_BOTS {
         invalid!("a class has at most {MAX_BOTS} students, not {}; grade it in groups", members.len());
     }
-    for (place, line) in lines_of_partners {
-        let last = author_of(&members, place);
+    for (index, line) in lines_of_partners {
+        let last = author_of(&members, index);
         if last.partner.is_some() {
             return Err(adjustments
-                .mistake(line, "`same_as` goes in a circle; leave it empty for the one who handed in"));
+                .error_at(line, "`same_as` goes in a circle; leave it empty for the one who handed in"));
         }
         if !last.plays() && last.decision.total.is_none() {
             let problem =
                 format!("{} handed in nothing; name the partner who did", last.student.name_and_id());
-            return Err(adjustments.mistake(line, &problem));
+            return Err(adjustments.error_at(line, &problem));
         }
     }
-    tell_apart(&mut Vec::from_iter(members.iter_mut().map(|member| &mut member.student)));
-    for Member { student, handle, .. } in &mut members {
-        *handle = if has_groups { &student.name } else { student.id_or_name() }.into();
+    assign_keys_and_labels(&mut Vec::from_iter(members.iter_mut().map(|member| &mut member.student)));
+    for ClassMember { student, adjust_name, .. } in &mut members {
+        *adjust_name = if has_groups { &student.name } else { student.id_or_name() }.into();
     }
     if let Some(roster) = roster {
         for person in roster.people() {
-            let Some(member) = owners.get(&person.id).map(|&place| &mut members[place]) else { continue };
+            let Some(member) = owners.get(&person.id).map(|&index| &mut members[index]) else { continue };
             member.is_excused_on_roster |= roster.is_excused(&person);
             member.student.is_late = member.student.is_late.or(roster.is_late(&person));
         }
@@ -114,29 +116,29 @@ pub fn of_class(
     Ok((members, owners))
 }
 
-/// Someone whom a row may name.
+/// A person or group that a row of the `--adjust` file may name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Someone {
-    /// With the place among the members.
-    Member(usize),
-    /// With the place among the roster's people who are named.
+    /// An index into `NameResolver::members`.
+    InClass(usize),
+    /// An index into `NameResolver::people`.
     OnRoster(usize),
 }
 
-/// Finds the people whom the teacher's decisions name.
-struct Directory {
-    members: Vec<Member>,
+/// Resolves the ids and names in the `--adjust` file to members, adding members from the roster as needed.
+struct NameResolver {
+    members: Vec<ClassMember>,
     owners: Owners,
-    /// Those of the roster whose id or name is in some row.
+    /// The people on the roster whose id or name appears in the `--adjust` file.
     people: Vec<Person>,
     by_id: HashMap<String, Vec<Someone>>,
     by_name: HashMap<String, Vec<Someone>>,
-    /// The place among the members of each of the `people` who has become one.
+    /// Maps an index in `people` to an index in `members`, for each person who has been added to the class.
     added: HashMap<usize, usize>,
 }
 
-impl Directory {
-    fn new(members: Vec<Member>, owners: Owners, roster: Option<&Roster>, adjustments: &Adjustments) -> Self {
+impl NameResolver {
+    fn new(members: Vec<ClassMember>, owners: Owners, roster: Option<&Roster>, adjustments: &Adjustments) -> Self {
         let named = || {
             adjustments.rows.iter().flat_map(|row| [&row.student].into_iter().chain(&row.decision.same_as))
         };
@@ -154,11 +156,11 @@ impl Directory {
             by_id.entry(id.into()).or_insert_with(Vec::new).push(someone);
             by_name.entry(name_key(name)).or_insert_with(Vec::new).push(someone);
         };
-        for (place, Member { student, .. }) in members.iter().enumerate() {
-            list(student.id_or_name(), &student.name, Someone::Member(place));
+        for (index, ClassMember { student, .. }) in members.iter().enumerate() {
+            list(student.id_or_name(), &student.name, Someone::InClass(index));
         }
-        for (place, person) in people.iter().enumerate() {
-            // One of a group is someone else than the group.
+        for (index, person) in people.iter().enumerate() {
+            // A person in a group is listed separately from the group itself.
             let is_the_owner = |&&owner: &&usize| {
                 members[owner].student.id_or_name() == person.id
                     && owners.values().filter(|&&other| other == owner).count() == 1
@@ -167,17 +169,17 @@ impl Directory {
             list(
                 &person.id,
                 &person.name,
-                owner.map_or(Someone::OnRoster(place), |&owner| Someone::Member(owner)),
+                owner.map_or(Someone::OnRoster(index), |&owner| Someone::InClass(owner)),
             );
         }
         Self { members, owners, people, by_id, by_name, added: HashMap::new() }
     }
 
-    /// Returns the place of the member whom the row is about.
+    /// Applies one row of the `--adjust` file. Returns the index of the member whom the row is about.
     fn apply(&mut self, Adjustment { student, decision, .. }: &Adjustment) -> Result<usize, String> {
-        let place = self.find(student)?;
+        let index = self.find(student)?;
         let partner = decision.same_as.as_deref().map(|partner| self.find(partner)).transpose()?;
-        let member = &mut self.members[place];
+        let member = &mut self.members[index];
         let name = member.student.name_and_id();
         member
             .decision
@@ -189,10 +191,11 @@ impl Directory {
                 "no files of {name} play; put the `entry` in a row for the student or group whose files do"
             ));
         }
-        Ok(place)
+        Ok(index)
     }
 
-    /// By the id, or else by the name.
+    /// Returns the index of the member whose id, or else whose name, is `text`. Someone who is only on the roster is
+    /// added to the class.
     fn find(&mut self, text: &str) -> Result<usize, String> {
         let key = name_key(text);
         let by_name = || self.by_name.get(&key).filter(|_| !key.is_empty());
@@ -200,7 +203,7 @@ impl Directory {
         found.sort();
         found.dedup();
         match found[..] {
-            [Someone::Member(place)] => Ok(place),
+            [Someone::InClass(index)] => Ok(index),
             [Someone::OnRoster(person)] => Ok(self.add(person)),
             [] => Err(format!(
                 "nobody in the download or on the roster is \"{}\"; write the id or the name as grades.csv has it",
@@ -208,7 +211,7 @@ impl Directory {
             )),
             _ => {
                 let names = few(found.iter().map(|someone| match *someone {
-                    Someone::Member(place) => self.members[place].student.name_and_id(),
+                    Someone::InClass(index) => self.members[index].student.name_and_id(),
                     Someone::OnRoster(person) => {
                         format!("{} ({})", self.people[person].name, self.people[person].id)
                     }
@@ -221,7 +224,8 @@ impl Directory {
         }
     }
 
-    /// Makes a member of someone on the roster. One of a group starts with the group's result.
+    /// Adds a person from the roster to the class, once, and returns their index. A person in a group gets that group
+    /// as their partner.
     fn add(&mut self, person: usize) -> usize {
         *self.added.entry(person).or_insert_with(|| {
             let Person { id, name, .. } = &self.people[person];
@@ -232,7 +236,7 @@ impl Directory {
                 system: self.members[0].student.system,
                 ..Student::default()
             };
-            self.members.push(Member { student, partner, ..Member::default() });
+            self.members.push(ClassMember { student, partner, ..ClassMember::default() });
             self.members.len() - 1
         })
     }

@@ -1,9 +1,11 @@
-//! `keeper grade`: from a course's download to its gradebook. Each student's stage is an ordinary run, which is kept
-//! until something that it depends on changes; all outputs are made anew from those runs.
+//! `keeper grade`: turns a course's download of submissions into grades, feedback pages and a gradebook.
+//!
+//! Each student plays each stage as an ordinary run. The run is cached until something that it depends on changes,
+//! and every grading rebuilds all outputs from the cached runs. Start reading at `Grading::grade`, in `grading.rs`.
 
 mod adjust;
 mod aliases;
-mod attempt;
+mod stage_run;
 mod batches;
 mod class;
 pub mod contest;
@@ -14,7 +16,7 @@ mod first_format;
 mod folder;
 mod gradescope;
 mod grading;
-mod lanes;
+mod work_queue;
 mod ledger;
 mod marks;
 mod members;
@@ -22,11 +24,11 @@ mod names;
 mod outputs;
 mod pages;
 mod plan;
-mod playing;
+mod runner;
 mod previous;
 mod results;
 mod roster;
-mod sealed;
+mod state_file;
 pub mod settings;
 mod sheet;
 mod stage;
@@ -38,9 +40,9 @@ pub use folder::Folder;
 pub use grading::Graded;
 pub use ledger::is_gradings_own;
 pub use marks::{Mark, Target};
-pub use members::Member;
+pub use members::ClassMember;
 pub use plan::Grading;
-pub use playing::{Event, Forecast};
+pub use runner::{Event, StartCheck};
 pub use results::{Grade, Status};
 pub use roster::Roster;
 pub use stage::Stage;

@@ -2,8 +2,11 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The same for `O'Neil, Zoë` and `zoë oneil`. A name in Latin letters is known by its plain ones, as a sheet in an
-/// old encoding has lost the others.
+/// Returns a key for comparing names that ignores case, punctuation and word order: `O'Neil, Zoë` and `zoë oneil` get
+/// the same key.
+///
+/// A name that has any ASCII letter is reduced to its ASCII letters and digits, because a spreadsheet in an old
+/// encoding loses the accented ones.
 pub fn name_key(name: &str) -> String {
     let is_latin = name.contains(|c: char| c.is_ascii_alphabetic());
     let counts = |c: &char| if is_latin { c.is_ascii_alphanumeric() } else { c.is_alphanumeric() };

@@ -1,4 +1,5 @@
-//! Writes a grading's files. It replaces and removes only what a grading wrote, and nobody has edited since.
+//! Writes a grading's output files. A file is replaced or removed only if a grading wrote it and nobody has edited it
+//! since.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
@@ -12,29 +13,31 @@ use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::{Replacement, write_json_line};
 use crate::util::text::few;
 
-/// Each file is noted here before it is put in place, so that a killed grading knows it for its own.
+/// The journal's file name. Each output is logged there before it is moved into place, so that the next grading
+/// recognizes the outputs of a grading that was killed.
 const JOURNAL: &str = "written";
 
-/// For each output, as a path from the folder, the digest of its contents.
+/// Maps each output's path, relative to the results folder, to the digest of its contents.
 pub type Versions = BTreeMap<PathBuf, String>;
 
-/// The outputs of one grading, and of those before it.
+/// Writes the outputs of one grading, and tracks those of earlier gradings.
 pub struct Outputs<'a> {
     folder: &'a Folder,
-    /// Every version that a grading has written and that may still be there.
-    own: HashSet<(PathBuf, String)>,
+    /// The path and digest of every file that a grading has written and that may still exist.
+    known: HashSet<(PathBuf, String)>,
+    /// The outputs that this grading has written so far.
     written: Versions,
     journal: Option<File>,
 }
 
-/// An output while it is being written.
+/// An output that is being written to a temporary file.
 pub struct Draft {
     output: PathBuf,
     file: Replacement,
     digest: Key,
 }
 
-/// `None` if it is no plain file.
+/// Returns the digest of a file's contents, or `None` if `path` is not a regular file.
 pub fn digest_of(path: &Path) -> Option<String> {
     path.symlink_metadata().is_ok_and(|found| found.is_file()).then(|| {
         let mut key = Key::default();
@@ -44,22 +47,23 @@ pub fn digest_of(path: &Path) -> Option<String> {
 }
 
 impl<'a> Outputs<'a> {
-    /// Writes nothing yet.
+    /// Loads the known outputs from `earlier`, which is the ledger's list, and from the journal. Writes nothing.
     pub fn new(folder: &'a Folder, earlier: &Versions) -> Self {
         let journal = fs::read(folder.state(JOURNAL)).unwrap_or_default();
         let noted = journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
-        Self { folder, own: noted.chain(earlier.clone()).collect(), written: Versions::new(), journal: None }
+        Self { folder, known: noted.chain(earlier.clone()).collect(), written: Versions::new(), journal: None }
     }
 
-    /// The outputs that some grading has written.
-    pub fn was_written(&self) -> HashSet<&Path> {
-        self.own.iter().map(|(output, _)| output.as_path()).collect()
+    /// Returns the paths of the outputs that this or an earlier grading has written.
+    pub fn known_outputs(&self) -> HashSet<&Path> {
+        self.known.iter().map(|(output, _)| output.as_path()).collect()
     }
 
+    /// Whether something exists at the output's path that no grading wrote, or that has been edited since.
     fn is_in_the_way(&self, output: &Path) -> bool {
         let path = self.folder.path(output);
         path.symlink_metadata().is_ok()
-            && !digest_of(&path).is_some_and(|digest| self.own.contains(&(output.into(), digest)))
+            && !digest_of(&path).is_some_and(|digest| self.known.contains(&(output.into(), digest)))
     }
 
     pub fn refuse_what_is_in_the_way<'p>(
@@ -78,6 +82,7 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
+    /// Starts writing an output. Only the public page may be read by other users.
     pub fn start(&self, output: impl Into<PathBuf>) -> Result<Draft> {
         let output = output.into();
         let path = self.folder.path(&output);
@@ -89,7 +94,7 @@ impl<'a> Outputs<'a> {
         Ok(Draft { output, file, digest: Key::default() })
     }
 
-    /// A file that has not changed stays as it is.
+    /// Moves a draft into place. An existing file with the same contents is not rewritten.
     pub fn finish(&mut self, Draft { output, file, digest }: Draft) -> Result<()> {
         let (path, digest) = (self.folder.path(&output), digest.name());
         if digest_of(&path).is_some_and(|present| present == digest) {
@@ -97,12 +102,12 @@ impl<'a> Outputs<'a> {
                 os::make_private(&path).at("protect", &path)?;
             }
         } else {
-            // It may have been edited while the games were played.
+            // Check again, since the file may have been edited while the games were played.
             self.refuse_what_is_in_the_way([&output])?;
-            self.note(&output, &digest).at("write", &self.folder.state(JOURNAL))?;
+            self.append_to_journal(&output, &digest).at("write", &self.folder.state(JOURNAL))?;
             file.commit()?;
         }
-        self.own.insert((output.clone(), digest.clone()));
+        self.known.insert((output.clone(), digest.clone()));
         self.written.insert(output, digest);
         Ok(())
     }
@@ -117,23 +122,24 @@ impl<'a> Outputs<'a> {
         self.finish(draft).map(|()| result)
     }
 
-    fn note(&mut self, output: &Path, digest: &str) -> io::Result<()> {
+    /// Appends an output and its digest to the journal.
+    fn append_to_journal(&mut self, output: &Path, digest: &str) -> io::Result<()> {
         let journal = match &mut self.journal {
             Some(journal) => journal,
             none => {
                 none.insert(os::private_file().append(true).create(true).open(self.folder.state(JOURNAL))?)
             }
         };
-        // The newline ends a line that a kill has torn.
+        // Start with a newline, in case a killed grading left its last line unfinished.
         let mut line = vec![b'\n'];
         write_json_line(&(output, digest), &mut line)?;
         journal.write_all(&line)
     }
 
-    /// Removes the outputs of earlier gradings that this one has not written. Those that were edited stay, as do the
-    /// teacher's `inputs`.
+    /// Removes the outputs of earlier gradings that this grading has not written. Edited files are left alone, and so
+    /// are the teacher's `inputs`.
     pub fn remove_stale(&self, inputs: &[PathBuf]) -> Result<()> {
-        for output in self.was_written().into_iter().filter(|output| !self.written.contains_key(*output)) {
+        for output in self.known_outputs().into_iter().filter(|output| !self.written.contains_key(*output)) {
             let path = self.folder.path(output);
             let is_inside = output.components().all(|part| matches!(part, Component::Normal(_)));
             let is_input = inputs.iter().any(|input| same_file::is_same_file(input, &path).unwrap_or(false));
@@ -144,9 +150,9 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    /// Hands what has been written to `keep`, after which the journal is of no more use.
-    pub fn close(self, keep: impl FnOnce(Versions) -> Result<()>) -> Result<()> {
-        keep(self.written)?;
+    /// Passes the list of written outputs to `save`, and then deletes the journal, which that list replaces.
+    pub fn close(self, save: impl FnOnce(Versions) -> Result<()>) -> Result<()> {
+        save(self.written)?;
         drop(self.journal);
         let _ = fs::remove_file(self.folder.state(JOURNAL));
         Ok(())

@@ -1,11 +1,11 @@
-//! The private pages and the public one.
+//! Writes each student's private page, and the public leaderboard page.
 
 use std::io::{self, Write};
 
 use super::adjust::{Decision, Total};
 use super::feedback::{Feedback, finding};
 use super::marks::Anchor;
-use super::members::Member;
+use super::members::ClassMember;
 use super::results::{Grade, MarkedStage, StageGrade, Status};
 use crate::report::html::{Finding, Page, Part};
 use crate::report::sections::{ranks_and_names, signed};
@@ -14,31 +14,31 @@ use crate::stats::Standings;
 use crate::util::grid::Role;
 use crate::util::text::{join, or_dash, printable};
 
-/// All that one student is told.
+/// Everything that one student is told, on their page and in their Gradescope file.
 pub struct PrivateReport<'a> {
     pub title: &'a str,
-    pub member: &'a Member,
-    /// The name of the one whose result they get.
+    pub member: &'a ClassMember,
+    /// The name of the partner whose result the student gets.
     pub partner: Option<&'a str>,
     pub grade: &'a Grade,
     pub most_points: Option<f64>,
-    /// Empty if no games count.
+    /// The report on each stage. Empty if the student's games do not count.
     pub stages: Vec<PrivateStage<'a>>,
-    /// Not until the whole class has played.
-    pub has_place: bool,
+    /// Whether to show the student's rank, which is known only once the whole class has played.
+    pub has_rank: bool,
 }
 
 /// What one student is told about one stage.
 pub struct PrivateStage<'a> {
     pub marked: &'a MarkedStage<'a>,
-    /// It has only this student's line.
+    /// The leaderboard, with only this student's row.
     pub standings: Standings,
     pub details: Details,
     pub feedback: Feedback,
 }
 
 impl<'a> PrivateStage<'a> {
-    /// Puts the student's name where the kept run has none.
+    /// Builds the report on one stage. Fills in the student's `name`, which a cached run does not store.
     pub fn new(
         marked: &'a MarkedStage,
         mut standings: Standings,
@@ -58,7 +58,7 @@ impl<'a> PrivateStage<'a> {
         Self { marked, standings, details, feedback }
     }
 
-    /// The result and the points, in sentences.
+    /// Returns sentences that give the student's result, their points and the stage's marks.
     pub fn verdict(&self, grade: &StageGrade) -> Vec<String> {
         let by = self.marked.stage.by.name();
         let points = grade.points.zip(self.marked.scale.most_points());
@@ -77,7 +77,7 @@ impl<'a> PrivateStage<'a> {
         [result].into_iter().chain(marks_in_words(self.marked)).chain(hidden).collect()
     }
 
-    /// How to see the faults for oneself, if there are any.
+    /// Returns the command with which the student can reproduce their faults, or `None` if there were no faults.
     pub fn advice(&self) -> Option<String> {
         let command = &self.marked.stage.check_command;
         (!self.details.faults.is_empty()).then(|| format!("To try your bot yourself: {command}"))
@@ -112,13 +112,13 @@ fn stage_part<'a>(
         number,
         heading: Some(printable(&marked.stage.name).into()),
         introduction: vec![format!("{}: {}.", standings.header.rules.profile().title, part.description())],
-        // They are advice for the teacher, who has the note.
+        // Cautions are meant for the teacher, who has the `note` column instead.
         cautions: Vec::new(),
         ..part
     }
 }
 
-/// The teacher's decisions about a total, in sentences.
+/// Returns sentences that tell a student how the teacher changed their total, followed by the teacher's notes.
 fn decision_in_words(Decision { factor, add, total, notes, .. }: &Decision) -> Vec<String> {
     let mut lines = match total {
         Some(Total::Points(points)) => vec![format!("Your teacher has set your total to {points}.")],
@@ -138,7 +138,7 @@ fn decision_in_words(Decision { factor, add, total, notes, .. }: &Decision) -> V
 }
 
 impl PrivateReport<'_> {
-    /// Why the grade is held or the bot did not start, which goes before all else.
+    /// Returns the finding for the top of the page: why the grade is held, or why the bot did not start.
     pub fn lead(&self) -> Option<Finding> {
         let lead = match self.grade.status {
             Status::Held => "Your grade is held",
@@ -148,7 +148,7 @@ impl PrivateReport<'_> {
         Some(finding(lead, None, self.grade.problem.as_ref()?))
     }
 
-    /// The first fault, the total, the teacher's decisions and the alias, in sentences.
+    /// Returns the opening sentences: the first fault, the total, the teacher's decisions and the student's alias.
     pub fn summary(&self) -> Vec<String> {
         let Self { member, grade, .. } = self;
         let mut findings = self.stages.iter().flat_map(|stage| &stage.feedback.findings);
@@ -188,7 +188,7 @@ impl PrivateReport<'_> {
             part.introduction.extend(stage.verdict(grade).into_iter().chain(stage.advice()));
             part.findings = &stage.feedback.findings;
             part.games = stage.feedback.games.as_ref();
-            if !self.has_place {
+            if !self.has_rank {
                 part.leaderboard.columns.remove(0);
             }
             parts.push(part);
@@ -198,7 +198,8 @@ impl PrivateReport<'_> {
     }
 }
 
-/// The `standings` are under aliases, and the `grades` in the order of their headers.
+/// Writes the public page. `standings` has each stage's leaderboard under aliases, and `grades` is in the order of
+/// the bots in their headers. `has_later_games` says that the class has more than one batch.
 pub fn write_public(
     title: &str,
     stages: &[MarkedStage],
@@ -225,7 +226,7 @@ pub fn write_public(
             continue;
         }
         part.introduction.extend(marks_in_words(marked));
-        // A phone shows little beyond the name, so what the ranks go by comes next.
+        // A phone shows few columns, so move the one that decides the ranks next to the name.
         let columns = &mut part.leaderboard.columns;
         let ranked_by = columns.iter().position(|column| column.role == Role::Charted).unwrap_or(2);
         let has_interval = columns.get(ranked_by + 1).is_some_and(|column| column.role == Role::Interval);

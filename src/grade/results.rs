@@ -1,13 +1,13 @@
-//! From the kept runs to standings and grades.
+//! Turns cached runs into standings and grades.
 
 use super::adjust::Total;
-use super::attempt::{Attempt, Outcome};
+use super::stage_run::{StageRun, Outcome};
 use super::fingerprint::Fingerprints;
 use super::folder::Folder;
-use super::ledger::Account;
+use super::ledger::StudentHistory;
 use super::marks::{Anchor, Mark, Performance, Scale, Target, rounded};
-use super::members::Member;
-use super::stage::{Stage, Venue, seat_in};
+use super::members::ClassMember;
+use super::stage::{Stage, Environment, seat_in};
 use crate::game::coach::Optimum;
 use crate::stats::{Standing, Standings, Tally};
 use crate::submission::cache::Key;
@@ -16,27 +16,27 @@ use crate::util::error::Result;
 use crate::util::problem::Problem;
 use crate::util::text::join;
 
-/// The contest as one batch of students plays it: each stage has that batch's seed.
+/// The contest as one batch of students plays it, with that batch's seed in each stage.
 pub struct Batch {
     pub stages: Vec<Stage>,
-    /// For each stage, a digest of all that decides a run but the bot.
-    pub terms: Vec<Key>,
-    /// For each mark of each stage, the run of its baseline if it has one.
-    baselines: Vec<Vec<Option<Attempt>>>,
+    /// For each stage, the part of a run's cache key that covers everything but the graded bot.
+    pub base_keys: Vec<Key>,
+    /// For each mark of each stage, the baseline's run, or `None` if the mark's target is a number.
+    baselines: Vec<Vec<Option<StageRun>>>,
 }
 
-/// A stage whose baselines have played.
+/// A stage with its scale of points, which is known once its baselines have played.
 pub struct MarkedStage<'a> {
     pub stage: &'a Stage,
     pub scale: Scale,
     pub optimum: Option<Optimum>,
 }
 
-/// The column `status`.
+/// The value of the `status` column in `grades.csv`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
     Graded,
-    /// The keeper cannot know the grade.
+    /// Keeper cannot determine the grade, so the teacher must decide.
     Held,
     Excused,
 }
@@ -44,15 +44,16 @@ pub enum Status {
 /// One student's grade.
 pub struct Grade {
     pub status: Status,
-    /// Empty if no games count.
+    /// The grade in each stage. Empty if the student's games do not count.
     pub stages: Vec<StageGrade>,
-    /// Absent unless the student is graded, in a contest that has marks or by the teacher.
+    /// The total points. Set only if the status is `Graded`, and the contest has marks or the teacher has set a
+    /// total.
     pub total: Option<f64>,
-    /// The points that the teacher has added or taken.
+    /// How many points the teacher's adjustments added, or took away if negative.
     pub adjusted: Option<f64>,
-    /// Since `--previous`.
+    /// The change in the total since `--previous`.
     pub change: Option<f64>,
-    /// The entry point.
+    /// The entry point that played. If the stages used different ones, all are listed.
     pub played: String,
     /// Why the games do not count, or else why the bot did not start.
     pub problem: Option<Problem>,
@@ -61,56 +62,57 @@ pub struct Grade {
 
 /// One student's grade in one stage.
 pub struct StageGrade {
-    /// The mean or the skill.
+    /// The bot's mean score or its skill, whichever the stage ranks by.
     pub result: f64,
     pub points: Option<f64>,
     pub faults: u64,
-    /// Of the result, since `--previous`.
+    /// The change in the result since `--previous`.
     pub change: Option<f64>,
 }
 
 impl Batch {
-    pub fn new(stages: Vec<Stage>, folder: &Folder, venue: &Venue, fingerprints: &mut Fingerprints) -> Self {
-        let terms: Vec<Key> = stages.iter().map(|stage| stage.terms(venue, fingerprints)).collect();
+    pub fn new(stages: Vec<Stage>, folder: &Folder, environment: &Environment, fingerprints: &mut Fingerprints) -> Self {
+        let base_keys: Vec<Key> = stages.iter().map(|stage| stage.base_cache_key(environment, fingerprints)).collect();
         let mut baseline = |mark: &Mark, mut key: Key| {
             let Target::Baseline(bot) = &mark.target else { return None };
             key.add(("baseline", fingerprints.of_bot(bot)));
-            Some(Attempt::new(folder, key.name()))
+            Some(StageRun::new(folder, key.name()))
         };
-        let of_stage = |(stage, terms): (&Stage, &Key)| {
-            stage.marks.iter().map(|mark| baseline(mark, terms.clone())).collect()
+        let of_stage = |(stage, base_key): (&Stage, &Key)| {
+            stage.marks.iter().map(|mark| baseline(mark, base_key.clone())).collect()
         };
-        let baselines = stages.iter().zip(&terms).map(of_stage).collect();
-        Self { stages, terms, baselines }
+        let baselines = stages.iter().zip(&base_keys).map(of_stage).collect();
+        Self { stages, base_keys, baselines }
     }
 
-    /// Each baseline of each stage.
-    pub fn baselines(&self) -> impl Iterator<Item = (&Stage, &Bot, &Attempt)> {
-        self.stages.iter().zip(&self.baselines).flat_map(|(stage, attempts)| {
-            stage.marks.iter().zip(attempts).filter_map(move |(mark, attempt)| {
-                match (&mark.target, attempt) {
-                    (Target::Baseline(bot), Some(attempt)) => Some((stage, bot, attempt)),
+    /// Lists every baseline of every stage, with its run.
+    pub fn baselines(&self) -> impl Iterator<Item = (&Stage, &Bot, &StageRun)> {
+        self.stages.iter().zip(&self.baselines).flat_map(|(stage, stage_runs)| {
+            stage.marks.iter().zip(stage_runs).filter_map(move |(mark, stage_run)| {
+                match (&mark.target, stage_run) {
+                    (Target::Baseline(bot), Some(stage_run)) => Some((stage, bot, stage_run)),
                     _ => None,
                 }
             })
         })
     }
 
-    /// For a batch whose baselines have played. `warn` hears of marks that are out of order.
+    /// Builds each stage's scale of points. The baselines must have played. `warn` is called for each mark that is
+    /// out of order.
     pub fn marked(&self, mut warn: impl FnMut(String)) -> Result<Vec<MarkedStage<'_>>> {
         let mut marked = Vec::new();
-        for (stage, attempts) in self.stages.iter().zip(&self.baselines) {
-            let anchor = |(&Mark { ref target, points }, attempt): (&Mark, &Option<Attempt>)| match (
-                target, attempt,
-            ) {
-                (Target::Baseline(bot), Some(attempt)) => {
-                    let result = performance(stage, &standings_of_one(stage, None, attempt)?.bots[0]).result;
+        for (stage, stage_runs) in self.stages.iter().zip(&self.baselines) {
+            let anchor = |(mark, stage_run): (&Mark, &Option<StageRun>)| {
+let points = mark.points;
+match (&mark.target, stage_run) {
+                (Target::Baseline(bot), Some(stage_run)) => {
+                    let result = performance(stage, &standings_of_one(stage, None, stage_run)?.bots[0]).result;
                     Ok(Anchor { baseline: bot.name.clone(), result, points })
                 }
                 (Target::Number(result), _) => Ok(Anchor { result: *result, points, ..Anchor::default() }),
                 (Target::Baseline(_), None) => unreachable!("each baseline has a run"),
-            };
-            let anchors = stage.marks.iter().zip(attempts).map(anchor).collect::<Result<_>>()?;
+}};
+            let anchors = stage.marks.iter().zip(stage_runs).map(anchor).collect::<Result<_>>()?;
             let (scale, warnings) = Scale::new(anchors, &stage.header.rules);
             warnings.into_iter().for_each(|warning| warn(format!("in the stage {}, {warning}", stage.name)));
             marked.push(MarkedStage { stage, scale, optimum: stage.header.rules.optimum() });
@@ -119,7 +121,7 @@ impl Batch {
     }
 }
 
-/// For runs that each have one of these bots.
+/// Returns an empty tally for the bots in `names`, each of which has played `stage` in a run of its own.
 pub fn tally_for(stage: &Stage, names: Vec<String>) -> Tally {
     Tally::of_separate_runs(
         &stage.header_for(names),
@@ -128,10 +130,10 @@ pub fn tally_for(stage: &Stage, names: Vec<String>) -> Tally {
     )
 }
 
-/// The leaderboard of one kept run.
-pub fn standings_of_one(stage: &Stage, optimum: Option<Optimum>, attempt: &Attempt) -> Result<Standings> {
+/// Returns the leaderboard of one cached run, which has a single row.
+pub fn standings_of_one(stage: &Stage, optimum: Option<Optimum>, stage_run: &StageRun) -> Result<Standings> {
     let mut tally = tally_for(stage, vec![String::new()]);
-    attempt.read_games(|slot, game, luck| {
+    stage_run.read_games(|slot, game, luck| {
         tally.count(0, seat_in(&game), slot.round, &game, luck);
         Ok(())
     })?;
@@ -146,9 +148,10 @@ fn performance(stage: &Stage, bot: &Standing) -> Performance {
 }
 
 impl MarkedStage<'_> {
-    pub fn grade(&self, bot: &Standing, previous: Option<&Account>) -> StageGrade {
+    /// Returns the grade that a leaderboard row earns in this stage. `previous` is the student's earlier week.
+    pub fn grade(&self, bot: &Standing, previous: Option<&StudentHistory>) -> StageGrade {
         let performance = performance(self.stage, bot);
-        let earlier = previous.and_then(|account| account.results.get(&self.stage.name));
+        let earlier = previous.and_then(|history| history.results.get(&self.stage.name));
         let earlier = earlier.filter(|(measure, _)| *measure == self.stage.measure());
         StageGrade {
             result: performance.result,
@@ -170,18 +173,20 @@ impl Status {
 }
 
 impl Grade {
-    /// `chain` is a member, then their partner, and so on to the one whose runs had these `outcomes`. If those leave no
-    /// doubt, the member has earned the points of the `stages`.
+    /// Computes a member's grade from the points in `stages` and the teacher's decisions.
+    ///
+    /// `chain` is the member, followed by their partner, and so on up to the member whose runs gave `outcomes`. The
+    /// decisions about all of them apply, starting from the end of the chain.
     pub(super) fn new(
-        chain: &[&Member],
+        chain: &[&ClassMember],
         contest: &[Stage],
         outcomes: &[Outcome],
         stages: Vec<StageGrade>,
     ) -> Self {
         let doubt = outcomes.iter().find_map(Outcome::doubt);
         let has_marks = contest.iter().any(|stage| !stage.marks.is_empty());
-        let earned =
-            sum(stages.iter().map(|stage| stage.points)).or((has_marks && doubt.is_none()).then_some(0.0));
+        let points_without_games = (has_marks && doubt.is_none()).then_some(0.0);
+        let earned = sum(stages.iter().map(|stage| stage.points)).or(points_without_games);
         let decisions = || chain.iter().rev().map(|member| &member.decision);
         let total = decisions().fold(earned, |total, decision| decision.applied_to(total));
         let status = match chain[0].decision.total {
@@ -211,8 +216,9 @@ impl Grade {
     }
 }
 
-/// Whose result it is, why it is in doubt or the bot failed, and which uploads were taken.
-fn note(chain: &[&Member], contest: &[Stage], outcomes: &[Outcome]) -> String {
+/// Builds the `note` column: whose result the member gets, why the grade is in doubt or the bot failed, and which
+/// uploads were used.
+fn note(chain: &[&ClassMember], contest: &[Stage], outcomes: &[Outcome]) -> String {
     let about = |outcome: &Outcome| match (outcome.doubt(), &outcome.problem) {
         (Some(problem), _) => Some(problem.headline().into()),
         (None, Some(problem)) if !outcome.has_started => {
@@ -241,7 +247,7 @@ fn note(chain: &[&Member], contest: &[Stage], outcomes: &[Outcome]) -> String {
     notes.join("; ")
 }
 
-/// `None` if there are no points at all.
+/// Adds up points, skipping each `None`. Returns `None` if there is nothing to add.
 pub fn sum(points: impl Iterator<Item = Option<f64>>) -> Option<f64> {
     points.flatten().reduce(|sum, points| sum + points).map(|sum| rounded(sum, 2))
 }

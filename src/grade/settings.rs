@@ -1,12 +1,12 @@
-//! Options with their places, and how those of a contest's top, of a stage and of the command line override each
-//! other. Each is parsed once, where it is found.
+//! Layers a stage's options: the command line overrides the `[[stage]]` table, which overrides the top of the contest
+//! file. Each option is parsed once, where it is written, and remembers its line for error messages.
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use crate::util::error::{Error, Result};
 
-/// Options that answer the same question, so that one replaces another that is inherited.
+/// Groups of options that choose the same thing. Setting one option replaces any inherited option of its group.
 const ALTERNATIVES: &[&[&str]] = &[
     &["games", "all", "secret", "secrets"],
     &["colors", "symbols"],
@@ -19,31 +19,31 @@ const ALTERNATIVES: &[&[&str]] = &[
 pub struct Setting {
     /// The option's long name.
     pub key: String,
-    /// It has only this option. Absent for a switch that is turned off.
+    /// The parsed value, as matches that contain only this option. `None` for a switch that is turned off.
     value: Option<ArgMatches>,
-    /// In the contest file, if that is where it stands.
+    /// The option's line in the contest file, or `None` if it came from the command line.
     pub line: Option<usize>,
 }
 
 /// The settings that hold for one stage.
 pub struct Settings<'a>(Vec<&'a Setting>);
 
-/// A value as a contest file has it.
-pub enum Written {
+/// An option's value as it is written in a contest file.
+pub enum FileValue {
     Switch(bool),
-    /// One for each time that the option is given.
-    Words(Vec<String>),
+    /// One value for each time that the option would be given on the command line.
+    Values(Vec<String>),
 }
 
-/// What clap says, without its usage.
-fn in_words(error: clap::Error) -> String {
+/// Returns clap's error message on one line, without the usage text.
+fn clap_message(error: clap::Error) -> String {
     let text = error.to_string();
     let problem: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
     problem.join(" ").trim_start_matches("error: ").into()
 }
 
 impl Setting {
-    /// Takes one of the `options` out of `matches`, if it was given there.
+    /// Extracts the option named `key` from `matches`. Returns `None` if the option was not given explicitly.
     fn of(key: &str, options: &Command, matches: &ArgMatches, line: Option<usize>) -> Option<Self> {
         let id = options.get_arguments().find(|option| option.get_long() == Some(key))?.get_id();
         if matches.value_source(id.as_str()) != Some(ValueSource::CommandLine) {
@@ -56,28 +56,28 @@ impl Setting {
         Some(Self { key: key.into(), value: Some(value), line })
     }
 
-    /// Those of the `options` that are on the command line.
-    pub fn all_typed(options: &Command, matches: &ArgMatches) -> Vec<Self> {
+    /// Returns a setting for each of the `options` that was given on the command line.
+    pub fn all_on_command_line(options: &Command, matches: &ArgMatches) -> Vec<Self> {
         let keys = options.get_arguments().filter_map(clap::Arg::get_long);
         keys.filter_map(|key| Self::of(key, options, matches, None)).collect()
     }
 
-    /// The error says what is wrong with the value.
+    /// Parses an option from a line of the contest file. The error says what is wrong with the value.
     pub fn from_file(
         key: &str,
-        written: Written,
+        written: FileValue,
         line: usize,
         options: &mut Command,
     ) -> Result<Self, String> {
         let (key, arguments, is_on) = match written {
             // The sandbox is the one switch that is on unless it is turned off.
-            Written::Switch(false) if key == "sandbox" => ("no-sandbox", vec!["--no-sandbox".into()], true),
-            Written::Switch(is_on) => (key, vec![format!("--{key}")], is_on),
-            Written::Words(words) => {
-                (key, words.iter().map(|word| format!("--{key}={word}")).collect(), true)
+            FileValue::Switch(false) if key == "sandbox" => ("no-sandbox", vec!["--no-sandbox".into()], true),
+            FileValue::Switch(is_on) => (key, vec![format!("--{key}")], is_on),
+            FileValue::Values(values) => {
+                (key, values.iter().map(|value| format!("--{key}={value}")).collect(), true)
             }
         };
-        let matches = options.try_get_matches_from_mut(arguments).map_err(in_words)?;
+        let matches = options.try_get_matches_from_mut(arguments).map_err(clap_message)?;
         let setting = Self::of(key, options, &matches, Some(line)).filter(|_| is_on);
         Ok(setting.unwrap_or(Self { key: key.into(), value: None, line: Some(line) }))
     }
@@ -86,12 +86,14 @@ impl Setting {
         ALTERNATIVES.iter().any(|keys| keys.contains(&&*self.key) && keys.contains(&&*other.key))
     }
 
-    /// Whether both cannot stand in one place. `games` may say again how many secrets there are.
+    /// Whether the two settings cannot be used in the same section. `games` never conflicts, since it may restate the
+    /// number of secrets.
     pub fn contradicts(&self, other: &Self) -> bool {
         let is_given = |setting: &Self| setting.value.is_some() && setting.key != "games";
         is_given(self) && is_given(other) && self.is_alternative_to(other)
     }
 
+    /// Whether this setting overrides `other`, which is inherited from an earlier layer.
     fn replaces(&self, other: &Self) -> bool {
         self.key == other.key
             || (self.value.is_some() || self.key == "no-sandbox") && self.is_alternative_to(other)
@@ -99,7 +101,7 @@ impl Setting {
 }
 
 impl<'a> Settings<'a> {
-    /// Each of the `layers` overrides those before it.
+    /// Combines layers of settings, where each layer overrides the layers before it.
     pub fn layered(layers: &[&'a [Setting]]) -> Self {
         let mut settings: Vec<&Setting> = Vec::new();
         for &layer in layers {
@@ -109,7 +111,7 @@ impl<'a> Settings<'a> {
         Self(settings)
     }
 
-    /// The defaults of the `options`, changed by each setting.
+    /// Builds an options struct by starting from the defaults of `options` and applying each setting.
     pub fn to_options<T: FromArgMatches>(&self, options: &mut Command) -> Result<T> {
         let mut fill = || {
             let mut filled = T::from_arg_matches(&options.try_get_matches_from_mut([""; 0])?)?;
@@ -119,10 +121,10 @@ impl<'a> Settings<'a> {
                 .try_for_each(|value| filled.update_from_arg_matches(value))?;
             Ok(filled)
         };
-        fill().map_err(|error| Error::Invalid(in_words(error)))
+        fill().map_err(|error| Error::Invalid(clap_message(error)))
     }
 
-    /// The last one that sets any of these options.
+    /// Returns the last setting that gives a value to any of the options named in `keys`.
     pub fn last_of(&self, keys: &[impl AsRef<str>]) -> Option<&'a Setting> {
         let is_one = |setting: &&Setting| {
             setting.value.is_some() && keys.iter().any(|key| key.as_ref() == setting.key)

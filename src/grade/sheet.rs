@@ -1,21 +1,21 @@
-//! `grades.csv`.
+//! Writes `grades.csv`, the teacher's spreadsheet with a row for each student.
 
 use std::io::{self, Write};
 
-use super::members::Member;
+use super::members::ClassMember;
 use super::results::Grade;
 use super::stage::Stage;
 use crate::report::csv::{Dialect, as_text};
 
-/// Empty if there is no value.
+/// Formats an optional value as a cell, which is empty for `None`.
 fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// `has_changes` adds the columns for `--previous`.
+/// Writes the spreadsheet, sorted by name. `has_changes` adds the columns that compare with `--previous`.
 pub fn write(
     stages: &[Stage],
-    members: &[Member],
+    members: &[ClassMember],
     grades: &[Grade],
     has_changes: bool,
     out: &mut dyn Write,
@@ -32,10 +32,10 @@ pub fn write(
     titles.extend(["played", "status", "adjusted"].map(String::from));
     let mut sheet = Dialect::Excel.start(out)?;
     sheet.write_record(titles)?;
-    let mut rows: Vec<(&Member, &Grade)> = members.iter().zip(grades).collect();
+    let mut rows: Vec<(&ClassMember, &Grade)> = members.iter().zip(grades).collect();
     rows.sort_by_cached_key(|(member, _)| member.student.name.to_lowercase());
-    for (Member { student, alias, .. }, grade) in rows {
-        let of_stages = || (0..stages.len()).map(|number| grade.stages.get(number));
+    for (ClassMember { student, alias, .. }, grade) in rows {
+        let of_stages = || (0..stages.len()).map(|stage_index| grade.stages.get(stage_index));
         let mut cells =
             vec![as_text(&student.name), as_text(&student.id), cell(student.is_late), alias.clone()];
         for stage in of_stages() {

@@ -1,4 +1,4 @@
-//! One part of a contest: the games that every student plays, and the marks for them.
+//! A stage is one part of a contest: the games that every student plays, and the marks for them.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,81 +12,86 @@ use crate::submission::cache::Key;
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
 
-/// The bot's name in every kept run, so that a student's name may change. No BOT gets this one.
+/// The graded bot's name in every cached run, so that the cache survives a change of a student's name. No BOT
+/// argument can produce this name.
 pub const PLAYER: &str = "the/bot";
 
-/// The seat of that bot.
+/// Returns the seat of [`PLAYER`] in `game`.
 pub fn seat_in(game: &GameRecord) -> usize {
     game.bots.iter().position(|name| name == PLAYER).unwrap_or_default()
 }
 
-/// A stage with all its options settled.
+/// A stage whose options have all been resolved.
 #[derive(Clone)]
 pub struct Stage {
     pub name: String,
-    /// It names no bots.
+    /// The header for the stage's runs, with an empty list of bots.
     pub header: Header,
-    /// `jobs` is how many students play at once. Each has one job, so that even a bot with state repeats itself.
+    /// Here `jobs` is how many students play at once. Each student's run has a single job, so that even a bot that
+    /// keeps state between games gives repeatable results.
     pub pace: Pace,
     pub build_time: Option<Duration>,
+    /// The paths that `--allow-read` grants.
     pub readable: Vec<PathBuf>,
-    /// The files of the seed and the secrets.
+    /// The files from which the seed and the secrets were read.
     pub inputs: Vec<PathBuf>,
     pub by: By,
-    /// `--entry`.
+    /// The value of `--entry`: the file to run in a submission that has it and names no entry point itself.
     pub usual_entry: Option<String>,
-    /// In a duel, whom every student meets.
+    /// The opponent that every student plays, in a two-player game.
     pub against: Option<Bot>,
     pub marks: Vec<Mark>,
     /// The command with which a student can try a bot under these rules.
     pub check_command: String,
 }
 
-/// What all of a grading's runs share.
-pub struct Venue {
-    /// What no bot may read.
+/// The surroundings that all runs of a grading share.
+pub struct Environment {
+    /// The paths that no bot may read.
     pub confidential: Vec<PathBuf>,
-    /// A digest of what is installed, and of what `--allow-read` grants.
+    /// A digest of the installed software, and of the files that `--allow-read` grants.
     pub machine: String,
     pub cancel: Cancel,
 }
 
 impl Stage {
-    /// A digest of all that decides a bot's games but the bot itself.
-    pub(super) fn terms(&self, venue: &Venue, fingerprints: &mut Fingerprints) -> Key {
+    /// Returns the part of a run's cache key that covers everything but the graded bot.
+    pub(super) fn base_cache_key(&self, environment: &Environment, fingerprints: &mut Fingerprints) -> Key {
         let mut key = Key::default();
-        key.add((&venue.machine, &self.header, self.pace.window, self.build_time, &self.readable));
+        key.add((&environment.machine, &self.header, self.pace.window, self.build_time, &self.readable));
         key.add(self.against.as_ref().map(|bot| (&bot.name, fingerprints.of_bot(bot))));
         key
     }
 
-    /// Results can be compared from week to week if this is the same.
+    /// Describes what the stage measures: its rules, its statistic and its opponent. Results from two weeks are
+    /// compared only if their descriptions are equal.
     pub fn measure(&self) -> String {
         let opponent = self.against.as_ref().map_or("", |bot| &bot.name);
         format!("{}; {}; {opponent}", self.header.rules, self.by.name())
     }
 
-    /// Secrets that the teacher has chosen cannot be drawn anew, so no page may show a game.
+    /// Whether the pages must leave out this stage's games. They must if the teacher chose the secrets, because a
+    /// later batch cannot be given new ones.
     pub fn hides_its_games(&self) -> bool {
         self.header.games.secrets.is_some()
     }
 
-    /// The header for these bots.
+    /// Returns the stage's header with `bots` filled in.
     pub fn header_for(&self, bots: Vec<String>) -> Header {
         Header { bots, ..self.header.clone() }
     }
 
-    /// One bot's run.
-    pub(super) fn run(&self, bot: Bot, venue: &Venue) -> Run {
+    /// Returns the run in which `bot` plays this stage.
+    pub(super) fn run(&self, bot: Bot, environment: &Environment) -> Run {
         let bots: Vec<Bot> = [bot].into_iter().chain(self.against.clone()).collect();
         Run {
             pace: Pace { jobs: 1, ..self.pace },
             has_company: self.pace.jobs > 1,
             build_time: self.build_time,
-            machine: Some(venue.machine.clone()),
+            machine: Some(environment.machine.clone()),
             readable: self.readable.clone(),
-            inputs: [&venue.confidential[..], &self.inputs].concat(),
-            cancel: venue.cancel.clone(),
+            inputs: [&environment.confidential[..], &self.inputs].concat(),
+            cancel: environment.cancel.clone(),
             ..Run::new(self.header_for(bots.iter().map(|bot| bot.name.clone()).collect()), bots)
         }
     }

@@ -1,8 +1,10 @@
+//! The arguments of `keeper grade`, and the progress that it prints.
+
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 
-use super::stage::{self, TypedSettings};
+use super::stage::{self, CommandLineSettings};
 use super::summary;
 use crate::cli::{Verdict, console, ctrl_c};
 use crate::grade::contest::Contest;
@@ -13,7 +15,7 @@ use crate::util::problem::{Fixer, Problem};
 use crate::util::text::{count, thousands};
 
 const DEFAULT_TITLE: &str = "Keeper";
-/// So much of a fault's evidence is shown if no line of it is the cause. The rest is on the student's page.
+/// How many lines of a fault's evidence are printed when the cause is unknown. The rest is on the student's page.
 const SHOWN_LINES: usize = 2;
 
 /// Grade a class: from a download of submissions to a gradebook, a private page each and a public page
@@ -55,13 +57,13 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     previous: Option<PathBuf>,
     #[command(flatten)]
-    typed: TypedSettings,
+    stage_settings: CommandLineSettings,
 }
 
 impl Args {
     pub(in crate::cli) fn run(self) -> Result<Verdict> {
         let is_dry_run = self.dry_run;
-        let grading = self.describe()?;
+        let grading = self.into_grading()?;
         let tidying = ctrl_c::allow_tidying()?;
         let mut bar = ProgressBar::hidden();
         if is_dry_run {
@@ -81,11 +83,12 @@ impl Args {
         Ok(Verdict::passed_if(graded.students.iter().all(|(_, grade)| grade.status != Status::Held)))
     }
 
-    fn describe(self) -> Result<Grading> {
+    /// Builds the grading from the arguments and the contest file. The arguments take precedence.
+    fn into_grading(self) -> Result<Grading> {
         let contest = self.contest.as_deref().map(|path| Contest::read(path, &mut stage::options()));
         let contest = contest.transpose()?.unwrap_or_default();
         let folder = Folder(self.out);
-        let (seed, stages) = stage::all(&contest, &self.typed, &folder)?;
+        let (seed, stages) = stage::all(&contest, &self.stage_settings, &folder)?;
         let title = contest.title.unwrap_or(DEFAULT_TITLE.into());
         let column = self.column.or(contest.column);
         let roster =
@@ -109,6 +112,7 @@ impl Args {
     }
 }
 
+/// Prints an event, or updates the progress bar.
 fn show(event: Event, bar: &mut ProgressBar) {
     match event {
         Event::Found { students, to_play, unchanged } => {
@@ -127,7 +131,7 @@ fn show(event: Event, bar: &mut ProgressBar) {
             );
             bar.enable_steady_tick(std::time::Duration::from_secs(1));
         }
-        // The summary has the reason, with the way to settle it.
+        // The final summary gives the reason, and says how to settle the grade.
         Event::WillNotStart { student, why } if why.kind.leaves_doubt() => {
             console::tell(console::DOUBTFUL, "in doubt", &student.label, &[]);
         }
@@ -136,7 +140,7 @@ fn show(event: Event, bar: &mut ProgressBar) {
                 console::BAD,
                 "will not start",
                 format!("{}: {}", student.label, why.headline()),
-                &gist(why),
+                &details_for_teacher(why),
             );
         }
         Event::Remark { student, what } => {
@@ -144,7 +148,7 @@ fn show(event: Event, bar: &mut ProgressBar) {
                 console::DOUBTFUL,
                 "warning",
                 format!("{}: {}", student.label, what.headline()),
-                &gist(what),
+                &details_for_teacher(what),
             );
         }
         Event::Warning(text) => console::warn(text),
@@ -152,8 +156,8 @@ fn show(event: Event, bar: &mut ProgressBar) {
     }
 }
 
-/// What the teacher needs besides the headline: the fixes that are the teacher's to make, and a little evidence.
-fn gist(problem: &Problem) -> Vec<String> {
+/// Returns the lines to print below a problem's headline: a little evidence, and the fixes that the teacher can make.
+fn details_for_teacher(problem: &Problem) -> Vec<String> {
     let evidence = problem.evidence.iter().take(if problem.cause.is_some() { 0 } else { SHOWN_LINES });
     evidence.cloned().chain(problem.clone().for_fixer(Fixer::Operator).fix_lines()).collect()
 }

@@ -1,19 +1,20 @@
-//! Says why each held grade is held, with the line for `--adjust` that would settle it.
+//! Explains why each held grade is held, and prints the `--adjust` lines that would settle it.
 
 use std::io::{self, Write};
 
-use crate::grade::{Grading, Member};
+use crate::grade::{Grading, ClassMember};
 use crate::util::problem::{Fixer, Kind, Problem};
 use crate::util::text::printable;
 
-/// The titles that the lines need, unless the teacher has a file already.
+/// The columns that the suggested lines need. Any that the teacher's `--adjust` file lacks are added after its own.
 const TITLES: [&str; 3] = ["student", "entry", "total"];
-/// For one student. Any other entry is written in the same way.
+/// The most lines that are suggested for one student. The teacher can write a line for any other entry point in the
+/// same way.
 const MAX_LINES: usize = 10;
-/// The keeper cannot know this number.
+/// A placeholder for the total, which the teacher must fill in.
 const SOME_POINTS: &str = "POINTS";
 
-pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(grading: &Grading, held: &[(&ClassMember, &Problem)], out: &mut dyn Write) -> io::Result<()> {
     if held.is_empty() {
         return Ok(());
     }
@@ -28,9 +29,9 @@ pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Writ
         let bytes = line.into_inner().map_err(|error| error.into_error())?;
         io::Result::Ok(printable(String::from_utf8_lossy(&bytes).trim_end_matches('\n')).into_owned())
     };
-    let decision = |member: &Member, column: &str, value: &str| {
+    let decision = |member: &ClassMember, column: &str, value: &str| {
         let cell = |title: &String| match &**title {
-            "student" => &*member.handle,
+            "student" => &*member.adjust_name,
             _ if title == column => value,
             _ => "",
         };
@@ -52,7 +53,7 @@ pub fn write(grading: &Grading, held: &[(&Member, &Problem)], out: &mut dyn Writ
             "\n{}",
             printable(&format!("{} is held: {}", member.student.name_and_id(), problem.headline()))
         )?;
-        // What a program printed is indented below a line with a colon, and is on the student's page.
+        // Skip a program's output, which is indented below a line that ends in a colon. The student's page has it.
         for line in problem
             .evidence
             .iter()

@@ -1,4 +1,4 @@
-//! `keeper grade`.
+//! The `keeper grade` command: its options, its progress messages and its summary.
 
 mod command;
 mod held;

@@ -1,4 +1,4 @@
-//! Settles each stage's options, from the contest file and the command line.
+//! Resolves each stage's options from the contest file and the command line.
 
 use std::ffi::OsString;
 
@@ -57,10 +57,10 @@ struct StageOptions {
     fresh: bool,
 }
 
-/// Those of them that are on the command line.
-pub struct TypedSettings(Vec<Setting>);
+/// The stage options that were given on the command line.
+pub struct CommandLineSettings(Vec<Setting>);
 
-impl Args for TypedSettings {
+impl Args for CommandLineSettings {
     fn augment_args(command: Command) -> Command {
         let about = command.get_about().cloned();
         StageOptions::augment_args(command)
@@ -78,9 +78,9 @@ impl Args for TypedSettings {
     }
 }
 
-impl FromArgMatches for TypedSettings {
+impl FromArgMatches for CommandLineSettings {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(Setting::all_typed(&options(), matches)))
+        Ok(Self(Setting::all_on_command_line(&options(), matches)))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -88,52 +88,52 @@ impl FromArgMatches for TypedSettings {
     }
 }
 
-/// The options that a stage may set.
+/// Returns a parser for the options that a stage may set.
 pub fn options() -> Command {
-    TypedSettings::augment_args(Command::new(""))
+    CommandLineSettings::augment_args(Command::new(""))
         .no_binary_name(true)
         .args_override_self(true)
         .disable_help_flag(true)
 }
 
-/// The folder's seed, and the stages. Those that name no seed of their own have the folder's.
+/// Returns the results folder's seed, and the contest's stages. A stage that sets no seed uses the folder's.
 pub fn all(
     contest: &Contest,
-    TypedSettings(typed): &TypedSettings,
+    CommandLineSettings(command_line): &CommandLineSettings,
     folder: &Folder,
 ) -> Result<(Seed, Vec<Stage>)> {
     let mut options = options();
     let sections = contest.stages();
-    let settings_of = |section| Settings::layered(&[&contest.top.settings, section, typed]);
+    let settings_of = |section| Settings::layered(&[&contest.top.settings, section, command_line]);
     let all_settings: Vec<Settings> = sections.iter().map(|section| settings_of(&section.settings)).collect();
-    let placed = |error: Error, settings: &Settings, section: &Section| {
+    let with_line = |error: Error, settings: &Settings, section: &Section| {
         let blamed =
             if let Error::BadOptions { options, .. } = &error { settings.last_of(options) } else { None };
-        contest.mistake(blamed.map_or(section.line, |setting| setting.line), error)
+        contest.error_at(blamed.map_or(section.line, |setting| setting.line), error)
     };
 
-    // Where every stage has a seed of its own, the first one's is the folder's.
+    // If every stage sets its own seed, the first stage's seed becomes the folder's.
     let common = settings_of(&[]);
     let has_only_own_seeds = common.last_of(SEED_OPTIONS).is_none()
         && all_settings.iter().all(|it| it.last_of(SEED_OPTIONS).is_some());
     let for_folder = if has_only_own_seeds { &all_settings[0] } else { &common };
     let given = for_folder.to_options::<StageOptions>(&mut options)?.given_seed();
-    let seed = folder.seed(given.map_err(|error| placed(error, for_folder, &contest.top))?)?;
-    let place_of_seed = |settings: &Settings| settings.last_of(SEED_OPTIONS).map(|setting| setting.line);
+    let seed = folder.seed(given.map_err(|error| with_line(error, for_folder, &contest.top))?)?;
+    let line_of_seed = |settings: &Settings| settings.last_of(SEED_OPTIONS).map(|setting| setting.line);
 
     let mut stages = Vec::new();
     for (section, settings) in sections.iter().zip(&all_settings) {
         let own: StageOptions = settings.to_options(&mut options)?;
         // A seed file may be a pipe, which can be read only once.
         let own_seed =
-            if place_of_seed(settings) == place_of_seed(for_folder) { Ok(None) } else { own.given_seed() };
+            if line_of_seed(settings) == line_of_seed(for_folder) { Ok(None) } else { own.given_seed() };
         let stage =
             own_seed.and_then(|own_seed| own.into_stage(&section.name, own_seed.unwrap_or(seed.clone())));
-        let mut stage = stage.map_err(|error| placed(error, settings, section))?;
+        let mut stage = stage.map_err(|error| with_line(error, settings, section))?;
         refuse_lacking_sandbox(&stage)?;
         for mark in section.marks.iter().flatten() {
             let read = read_mark(mark, &stage.header.rules);
-            stage.marks.push(read.map_err(|error| contest.mistake(Some(mark.line), error))?);
+            stage.marks.push(read.map_err(|error| contest.error_at(Some(mark.line), error))?);
         }
         stages.push(stage);
     }
@@ -224,7 +224,7 @@ impl StageOptions {
             ..Limits::default()
         };
         let limits = self.restrictions.wanted(self.clocks.limits(defaults))?;
-        // A missing sandbox has a message of its own, and no line to blame.
+        // A missing sandbox is reported separately, by `refuse_lacking_sandbox`, without a line number.
         Restrictions::refuse_unenforceable(&Limits { sandbox: false, ..limits })?;
         Ok(limits)
     }

@@ -1,18 +1,19 @@
-//! What a finished grading prints.
+//! Prints the summary of a finished grading, or of a dry run.
 
 use std::io::{self, Write};
 
 use super::held;
 use crate::cli::console;
-use crate::grade::{Forecast, Grade, Graded, Grading, Member, Status, System};
+use crate::grade::{StartCheck, Grade, Graded, Grading, ClassMember, Status, System};
 use crate::report::sections::signed;
 use crate::util::grid::Grid;
 use crate::util::problem::Problem;
 use crate::util::text::{count, join, or_dash, printable};
 
-/// Of a larger class only the first are in the table.
+/// A class with more students than this gets a short table, of only its best [`ROWS_OF_LARGE_CLASS`] students.
 const MAX_ROWS: usize = 50;
 const ROWS_OF_LARGE_CLASS: usize = 10;
+/// The most characters of a student's remarks that the table shows.
 const MAX_NOTE: usize = 28;
 
 const MOODLE_SKIPS_NEWER_GRADES: [&str; 2] = [
@@ -27,16 +28,17 @@ pub fn warn(grading: &Grading, graded: &Graded) {
     }
 }
 
+/// Writes the table of grades, the counts, the next steps and the list of held grades.
 pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Result<()> {
-    let mut rows: Vec<&(Member, Grade)> = graded.students.iter().collect();
+    let mut rows: Vec<&(ClassMember, Grade)> = graded.students.iter().collect();
     let sign = if grading.stages[0].header.rules.lower_is_better() { 1.0 } else { -1.0 };
-    let badness = |grade: &Grade| {
+    let sort_key = |grade: &Grade| {
         [
             -grade.total.unwrap_or(-1.0),
             grade.stages.first().map_or(f64::INFINITY, |stage| sign * stage.result),
         ]
     };
-    rows.sort_by(|(_, a), (_, b)| badness(a).partial_cmp(&badness(b)).expect("a grade is a number"));
+    rows.sort_by(|(_, a), (_, b)| sort_key(a).partial_cmp(&sort_key(b)).expect("a grade is a number"));
     if rows.len() > MAX_ROWS {
         rows.truncate(ROWS_OF_LARGE_CLASS);
     }
@@ -62,20 +64,20 @@ pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Res
         others.concat()
     )?;
     next_steps(grading).iter().try_for_each(|step| writeln!(out, "{}", printable(step)))?;
-    // A partner's line settles both.
-    let is_held = |place: usize| graded.students[place].1.status == Status::Held;
+    // Skip a member whose partner is held too, since settling the partner's grade settles both.
+    let is_held = |index: usize| graded.students[index].1.status == Status::Held;
     let held = with_status(Status::Held).filter(|(member, _)| !member.partner.is_some_and(is_held));
     let problems = held.filter_map(|(member, grade)| Some((member, grade.problem.as_ref()?)));
     held::write(grading, &Vec::from_iter(problems), out)
 }
 
-/// Who is in the class, and what would play.
+/// Writes the result of `--dry-run`: each student, and the file that would play.
 pub fn write_dry_run(
     grading: &Grading,
-    students: &[(Member, Forecast)],
+    students: &[(ClassMember, StartCheck)],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let what_plays = |(member, Forecast { entry, problem }): &(Member, Forecast)| match (entry, problem) {
+    let what_plays = |(member, StartCheck { entry, problem }): &(ClassMember, StartCheck)| match (entry, problem) {
         (_, Some(problem)) if problem.kind.leaves_doubt() => format!("nothing: {}", problem.headline()),
         (Some(entry), Some(problem)) => format!("{entry}, which does not start: {}", problem.headline()),
         (None, Some(problem)) => format!("nothing: {}", problem.headline()),
@@ -92,13 +94,14 @@ pub fn write_dry_run(
     held::write(grading, &would_be_held(students), out)
 }
 
-pub fn would_be_held(students: &[(Member, Forecast)]) -> Vec<(&Member, &Problem)> {
+/// Lists the members of a dry run whose grades would be held, each with the reason.
+pub fn would_be_held(students: &[(ClassMember, StartCheck)]) -> Vec<(&ClassMember, &Problem)> {
     let unsettled = students.iter().filter(|(member, _)| !member.has_settled_total());
-    let problems = unsettled.filter_map(|(member, forecast)| Some((member, forecast.problem.as_ref()?)));
+    let problems = unsettled.filter_map(|(member, start_check)| Some((member, start_check.problem.as_ref()?)));
     problems.filter(|(_, problem)| problem.kind.leaves_doubt()).collect()
 }
 
-fn table(grading: &Grading, rows: &[&(Member, Grade)]) -> Grid {
+fn table(grading: &Grading, rows: &[&(ClassMember, Grade)]) -> Grid {
     let grades = || rows.iter().map(|(_, grade)| grade);
     let mut grid = Grid::default();
     grid.words("Student", rows.iter().map(|(member, _)| &member.student.label));
@@ -120,8 +123,8 @@ fn table(grading: &Grading, rows: &[&(Member, Grade)]) -> Grid {
     grid
 }
 
-/// The whole note is in `grades.csv`.
-fn remarks(member: &Member, grade: &Grade) -> String {
+/// Returns the text of the table's last column, shortened to fit. The full note is in `grades.csv`.
+fn remarks(member: &ClassMember, grade: &Grade) -> String {
     let late = (member.student.is_late == Some(true)).then(|| "late".to_owned());
     let adjusted = grade.adjusted.map(|points| format!("adjusted {}", signed(points, 2)));
     let rest = if grade.status == Status::Graded { &grade.note } else { grade.status.name() };

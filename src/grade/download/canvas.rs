@@ -1,11 +1,11 @@
-//! Canvas's names for files: `NAME_[LATE_]USERID_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`.
+//! Parses the names that Canvas gives to files: `NAME_[LATE_]USERID_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::entry::{Entry, is_number};
-use super::handed_in::HandedIn;
+use super::submitted_files::SubmittedFiles;
 use crate::submission::listing::{is_document, name_of};
 
 /// The name of every student under anonymous grading.
@@ -13,11 +13,12 @@ pub const ANONYMOUS: &str = "anon";
 const ANONYMOUS_ID_LENGTH: usize = 5;
 /// What stands in place of `FILEID_FILE` for text or a link that was typed into the form.
 const TYPED: [&str; 2] = ["text.html", "link.html"];
-/// A name may end in a number of so many digits, as a group's does.
+/// The most digits in a number that ends a name, as in the group name `team_1`.
 const MAX_NUMBER_IN_NAME: usize = 3;
 
-/// No reading if the entry is not Canvas's. `team_1_11_901_bot.py` has two: `team` 1, and `team_1` 11.
-pub fn readings(path: &Path) -> Vec<Entry> {
+/// Returns each way to parse an entry's name, or nothing if the name is not from Canvas. For example,
+/// `team_1_11_901_bot.py` could be from `team` with id 1, or from `team_1` with id 11.
+pub fn interpretations(path: &Path) -> Vec<Entry> {
     let entry = name_of(path);
     let words: Vec<&str> = entry.split('_').collect();
     let anonymous_id = match words[..] {
@@ -28,8 +29,8 @@ pub fn readings(path: &Path) -> Vec<Entry> {
         }
         _ => None,
     };
-    if let Some(reading) = anonymous_id.and_then(|at| with_id_at(at, &words, path)) {
-        return vec![reading];
+    if let Some(interpretation) = anonymous_id.and_then(|at| with_id_at(at, &words, path)) {
+        return vec![interpretation];
     }
     let numbered = |at: usize| with_id_at(at, &words, path).filter(|_| is_number(words[at]));
     let Some((at, first)) = (1..words.len()).find_map(|at| Some((at, numbered(at)?))) else {
@@ -39,6 +40,7 @@ pub fn readings(path: &Path) -> Vec<Entry> {
     [first].into_iter().chain(numbered(at + 1).filter(|_| may_end_the_name)).collect()
 }
 
+/// Parses an entry's name on the assumption that `words[at]` is the user's id.
 fn with_id_at(at: usize, words: &[&str], path: &Path) -> Option<Entry> {
     let (file_id, file) = match words.get(at + 1..)? {
         [typed] if TYPED.contains(typed) => (0, None),
@@ -55,10 +57,11 @@ fn with_id_at(at: usize, words: &[&str], path: &Path) -> Option<Entry> {
     Some(Entry { path: path.into(), name: name.join("_"), id: words[at].into(), is_late, file, file_id })
 }
 
-/// One reading for each entry. Of two, it is the one that names a student who is known, from another entry or from
-/// the roster. Failing that it has the FILEID that is most like the others, since all were uploaded in the same days.
-pub fn settle(entries: Vec<Vec<Entry>>, ids_on_roster: &HashSet<String>) -> Vec<Entry> {
-    let certain: Vec<&Entry> = entries.iter().filter(|readings| readings.len() == 1).flatten().collect();
+/// Chooses one interpretation for each entry. An interpretation is preferred if it names a student who is known from
+/// another entry or from the roster. Failing that, the FILEID closest to those of the other entries wins, since all
+/// were uploaded within the same few days.
+pub fn choose_interpretations(entries: Vec<Vec<Entry>>, ids_on_roster: &HashSet<String>) -> Vec<Entry> {
+    let certain: Vec<&Entry> = entries.iter().filter(|interpretations| interpretations.len() == 1).flatten().collect();
     let known: HashSet<(&str, &str)> = certain.iter().map(|entry| (&*entry.name, &*entry.id)).collect();
     let usual_file_id = certain.iter().map(|entry| entry.file_id).max().filter(|&id| id > 0);
     let likelihood = |entry: &&Entry| {
@@ -66,11 +69,13 @@ pub fn settle(entries: Vec<Vec<Entry>>, ids_on_roster: &HashSet<String>) -> Vec<
         let is_known = known.contains(&(&*entry.name, &*entry.id));
         (is_known, ids_on_roster.contains(&entry.id), entry.file.is_none(), Reverse(distance), entry.file_id)
     };
-    entries.iter().filter_map(|readings| readings.iter().max_by_key(likelihood)).cloned().collect()
+    entries.iter().filter_map(|interpretations| interpretations.iter().max_by_key(likelihood)).cloned().collect()
 }
 
-/// `bot.py` for `bot-2.py`. Canvas counts resubmissions to 7, and then takes a UUID. It used to put the suffix
-/// before the last extension, as in `bot.tar-1.gz`, and now puts it before the first.
+/// Strips a resubmission's suffix, so that `bot-2.py` becomes `bot.py`. Returns `None` if there is no suffix.
+///
+/// Canvas numbers resubmissions up to 7, and uses a UUID after that. The suffix goes before the first extension
+/// (`bot-1.tar.gz`), or in older versions of Canvas before the last (`bot.tar-1.gz`).
 fn without_suffix(file: &str) -> Option<String> {
     let is_suffix = |text: &str| {
         let is_uuid = text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
@@ -87,11 +92,11 @@ fn without_suffix(file: &str) -> Option<String> {
     })
 }
 
-/// One student's files, and whether they are late. Each file is there under its own name and without its suffix, as
-/// far as no later upload has that name.
-pub fn handed_in(mut entries: Vec<Entry>) -> (HandedIn, bool) {
+/// Returns one student's files, and whether they were late. Each upload is added both under its own name and without
+/// its resubmission suffix. When several uploads want the same name, the latest gets it.
+pub fn submitted_files(mut entries: Vec<Entry>) -> (SubmittedFiles, bool) {
     entries.sort_by_key(|entry| Reverse(entry.file_id));
-    let mut files = HandedIn::default();
+    let mut files = SubmittedFiles::default();
     let mut uploads_by_name: HashMap<String, &Option<String>> = HashMap::new();
     let mut in_use = Vec::new();
     for entry in &entries {
@@ -124,11 +129,11 @@ mod tests {
     use super::*;
 
     fn read(entries: &[&str]) -> Vec<String> {
-        let all = entries.iter().map(|entry| readings(Path::new(entry))).collect();
+        let all = entries.iter().map(|entry| interpretations(Path::new(entry))).collect();
         let meaning = |Entry { name, id, is_late, file, .. }| {
             format!("{name}|{id}|{is_late}|{}", file.unwrap_or("-".into()))
         };
-        settle(all, &HashSet::new()).into_iter().map(meaning).collect()
+        choose_interpretations(all, &HashSet::new()).into_iter().map(meaning).collect()
     }
 
     #[test]

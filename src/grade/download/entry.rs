@@ -1,4 +1,4 @@
-//! What the name of one file or folder in a download says.
+//! An entry is a file or folder at the top of a download. Its name says who submitted it.
 
 use std::path::{Path, PathBuf};
 
@@ -13,17 +13,17 @@ pub enum System {
     Plain,
 }
 
-/// One way to read an entry's name.
+/// One interpretation of an entry's name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
     pub path: PathBuf,
     pub name: String,
     pub id: String,
     pub is_late: bool,
-    /// The name that the student gave the file; empty for Moodle's folder of files. Absent for text that was typed
-    /// into a form.
+    /// The name that the student gave the file. Empty for Moodle's folder of files, and `None` for text that was
+    /// typed into a form.
     pub file: Option<String>,
-    /// Canvas counts these up over all uploads.
+    /// Canvas's id for the upload. A later upload has a higher id.
     pub file_id: u128,
 }
 
@@ -32,8 +32,8 @@ pub fn is_number(text: &str) -> bool {
 }
 
 impl Entry {
-    /// `NAME_ID_assignsubmission_file`, and then perhaps `_` or `_FILE`. Those who are in no group of a group
-    /// assignment share an entry with no ID.
+    /// Parses a Moodle entry: `NAME_ID_assignsubmission_file`, optionally followed by `_` or `_FILE`. In a group
+    /// assignment, the students who are in no group share an entry that has no ID.
     pub fn of_moodle(path: &Path) -> Option<Self> {
         let entry = name_of(path);
         let (student, rest) = entry.split_once("_assignsubmission_")?;
@@ -43,7 +43,7 @@ impl Entry {
         Some(Self { path: path.into(), name: name.into(), id: id.into(), file, ..Self::default() })
     }
 
-    /// The same for all entries of one student.
+    /// Returns the id, or the name if there is no id. All entries of one student have the same owner.
     pub fn owner(&self) -> &str {
         if self.id.is_empty() { &self.name } else { &self.id }
     }

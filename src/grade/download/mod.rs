@@ -2,10 +2,10 @@
 
 mod canvas;
 mod entry;
-mod form;
-mod handed_in;
+mod detect;
+mod submitted_files;
 mod students;
 
 pub use entry::System;
-pub use handed_in::Digests;
-pub use students::{Download, Student, tell_apart};
+pub use submitted_files::Digests;
+pub use students::{Download, Student, assign_keys_and_labels};

@@ -1,4 +1,4 @@
-//! Makes students of a download's entries.
+//! Unpacks a download, and groups its entries by student.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::canvas;
 use super::entry::{Entry, System};
-use super::form::{self, Reading};
-use super::handed_in::HandedIn;
+use super::detect::{self, ParsedDownload};
+use super::submitted_files::SubmittedFiles;
 use crate::grade::Roster;
 use crate::plan::{MAX_BOTS, MAX_NAME};
 use crate::submission::archive::{Unpacker, is_archive};
@@ -24,12 +24,12 @@ use crate::util::text;
 const MAX_CLASS_BYTES: u64 = 4 << 30;
 const MAX_CLASS_FILES: usize = 500_000;
 
-/// Where the submissions are, and what the teacher has said about them.
+/// The location of the submissions, and the teacher's options for reading them.
 pub struct Download<'a> {
     pub path: &'a Path,
     pub from: Option<System>,
     pub roster: Option<&'a Roster>,
-    /// The teacher's own files, which may lie among the submissions.
+    /// The teacher's own files, which are skipped if they lie among the submissions.
     pub left_out: &'a [PathBuf],
 }
 
@@ -37,25 +37,25 @@ pub struct Download<'a> {
 #[derive(Default)]
 pub struct Student {
     pub name: String,
-    /// Empty in a plain folder.
+    /// The id in Canvas or Moodle. Empty if the download is a plain folder.
     pub id: String,
-    /// Absent if that is not known.
+    /// Whether the submission was late, or `None` if that is not known.
     pub is_late: Option<bool>,
-    /// The id, or else the name, as the start of a file's name. No classmate has the same.
+    /// The id, or else the name, made safe as a file stem. Unique within the class.
     pub key: String,
-    /// The name, with the key if a classmate has the same.
+    /// The name to display. The key is appended if a classmate has the same name.
     pub label: String,
     pub(in crate::grade) system: System,
-    /// Absent for someone who is only on the roster.
-    pub(in crate::grade) files: Option<HandedIn>,
+    /// The submission, or `None` for someone who is only on the roster.
+    pub(in crate::grade) files: Option<SubmittedFiles>,
 }
 
 impl Download<'_> {
-    /// The students in the order of their names, and the names of the entries that are nobody's.
+    /// Returns the students, sorted by name, and the names of the entries that belong to no student.
     pub fn students(&self, cancel: &Cancel) -> Result<(Vec<Student>, Vec<String>)> {
         let name = self.path.display();
-        let Reading { system, entries, others } =
-            form::read(self.path, &self.entries(cancel)?, self.from, self.roster)?;
+        let ParsedDownload { system, entries, others } =
+            detect::read(self.path, &self.entries(cancel)?, self.from, self.roster)?;
         let mut by_student: BTreeMap<OsString, Vec<Entry>> = BTreeMap::new();
         for entry in entries {
             let owner =
@@ -82,10 +82,12 @@ impl Download<'_> {
         students.sort_by_cached_key(|student| {
             (student.name.to_lowercase(), student.id.len(), student.id.clone())
         });
-        tell_apart(&mut Vec::from_iter(&mut students));
+        assign_keys_and_labels(&mut Vec::from_iter(&mut students));
         Ok((students, others.iter().map(|path| name_of(path)).collect()))
     }
 
+    /// Lists the download's entries. Unpacks the download if it is an archive, and looks inside a single folder that
+    /// only wraps the class.
     fn entries(&self, cancel: &Cancel) -> Result<Vec<PathBuf>> {
         let is_packed = self.path.metadata().at("read", self.path)?.is_file();
         if is_packed && !is_archive(self.path) {
@@ -95,7 +97,7 @@ impl Download<'_> {
         let paths =
             self.entries_of(&if is_packed { unpacked_class(self.path, cancel)? } else { self.path.into() })?;
         if let [only] = &paths[..]
-            && form::system_of(only) == System::Plain
+            && detect::system_of(only) == System::Plain
             && let Ok(inner) = self.entries_of(only)
             && self.is_wrapped_class(only, &inner, is_packed)
         {
@@ -104,19 +106,20 @@ impl Download<'_> {
         Ok(paths)
     }
 
-    /// Whether the download's only folder, with these `inner` entries, is the class and not its one student.
+    /// Whether the download's only folder, which holds the `inner` entries, wraps the whole class rather than being
+    /// one student's submission.
     fn is_wrapped_class(&self, folder: &Path, inner: &[PathBuf], is_packed: bool) -> bool {
         let is_zipped_folder = is_packed && self.path.file_stem() == folder.file_name();
         let is_zipped_class =
             is_packed && inner.len() > 1 && inner.iter().all(|path| path.is_dir() || is_archive(path));
-        let named_by_a_system = inner.iter().filter(|path| form::system_of(path) != System::Plain).count();
-        let is_a_systems = match self.from {
+        let named_by_a_system = inner.iter().filter(|path| detect::system_of(path) != System::Plain).count();
+        let is_from_a_system = match self.from {
             Some(System::Plain) => false,
             Some(_) => true,
             None => 2 * named_by_a_system > inner.len(),
         };
-        let is_foreign = inner.iter().any(|path| form::foreign_system_of(path).is_some());
-        is_zipped_folder || is_zipped_class || is_a_systems || is_foreign
+        let is_foreign = inner.iter().any(|path| detect::foreign_system_of(path).is_some());
+        is_zipped_folder || is_zipped_class || is_from_a_system || is_foreign
     }
 
     fn entries_of(&self, folder: &Path) -> Result<Vec<PathBuf>> {
@@ -129,7 +132,7 @@ impl Download<'_> {
     }
 }
 
-/// A folder with what is in the archive of a whole class.
+/// Unpacks the archive of a whole class into the cache, and returns the folder.
 fn unpacked_class(archive: &Path, cancel: &Cancel) -> Result<PathBuf> {
     let mut key = Key::default();
     key.add("whole class");
@@ -157,28 +160,28 @@ fn unpacked_class(archive: &Path, cancel: &Cancel) -> Result<PathBuf> {
 }
 
 impl Student {
-    /// For a message.
+    /// Returns a name for messages, such as `Jo Doe (201)`.
     pub fn name_and_id(&self) -> String {
         if self.id.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
     }
 
-    /// What names the student in `--adjust`.
+    /// Returns the id, or the name if there is no id. This is how an `--adjust` file names the student.
     pub fn id_or_name(&self) -> &str {
         if self.id.is_empty() { &self.name } else { &self.id }
     }
 
-    /// Whether Canvas has hidden the name, and given an id that holds for one assignment only.
+    /// Whether Canvas has hidden the name, and given an id that is valid for one assignment only.
     pub(in crate::grade) fn is_anonymous(&self) -> bool {
         self.system == System::Canvas && self.name == canvas::ANONYMOUS
     }
 
-    /// Whether the key is an id that holds for one assignment only.
-    pub(in crate::grade) fn has_passing_key(&self) -> bool {
+    /// Whether the key is an id that is valid for one assignment only.
+    pub(in crate::grade) fn has_temporary_key(&self) -> bool {
         self.system == System::Moodle || self.is_anonymous()
     }
 
     fn of_path(name: String, path: &Path) -> Self {
-        let mut files = HandedIn::default();
+        let mut files = SubmittedFiles::default();
         files.add(path, &name_of(path));
         Self { name, files: Some(files), ..Self::default() }
     }
@@ -187,10 +190,10 @@ impl Student {
         let Entry { name, id, .. } =
             entries.iter().max_by_key(|entry| entry.file_id).cloned().unwrap_or_default();
         let (files, is_late) = if system == System::Canvas {
-            let (files, is_late) = canvas::handed_in(entries);
+            let (files, is_late) = canvas::submitted_files(entries);
             (files, Some(is_late))
         } else {
-            let mut files = HandedIn::default();
+            let mut files = SubmittedFiles::default();
             entries.iter().for_each(|entry| entry.file.iter().for_each(|file| files.add(&entry.path, file)));
             (files, None)
         };
@@ -198,8 +201,8 @@ impl Student {
     }
 }
 
-/// Gives each a key and a label. Those who come first keep their keys whoever is added after them.
-pub fn tell_apart(students: &mut [&mut Student]) {
+/// Gives each student a unique key and label. Appending more students does not change the keys of the earlier ones.
+pub fn assign_keys_and_labels(students: &mut [&mut Student]) {
     let short = |student: &Student| student.name.chars().take(MAX_NAME / 2).collect::<String>();
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     students.iter().for_each(|student| *namesakes.entry(short(student)).or_default() += 1);

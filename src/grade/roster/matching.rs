@@ -1,4 +1,4 @@
-//! Finds whose submission each row of a roster is about.
+//! Matches the rows of a roster to the submissions in a download.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,17 +7,18 @@ use crate::grade::names::name_key;
 use crate::grade::{Student, System};
 use crate::util::error::{Result, invalid};
 
-/// For each id on the roster, the place among the students of the one whose grade goes there.
+/// Maps each id on the roster to the index of the student or group whose grade goes in that row.
 pub type Owners = HashMap<String, usize>;
 
-/// The keys under which a worksheet may know a student. Moodle once put the group first: `Red team-Ann One`.
+/// Yields the name keys under which a worksheet may list a student: the whole name, and the part after each hyphen.
+/// Older versions of Moodle put the group first, as in `Red team-Ann One`.
 fn keys_of(student: &Student) -> impl Iterator<Item = String> {
     let ends = student.name.match_indices('-').map(|(at, _)| &student.name[at + 1..]);
     [&*student.name].into_iter().chain(ends).map(name_key)
 }
 
 impl Roster {
-    /// Refuses a roster of another course or another assignment.
+    /// Matches the roster's rows to `students`. Fails if the roster is from another course or another assignment.
     pub fn owners(&self, students: &[Student]) -> Result<Owners> {
         let (name, example) = (self.path().display(), &students[0]);
         if example.system != System::Plain && example.system != self.system {
@@ -39,7 +40,7 @@ impl Roster {
                 Some(column) if self.has_groups_in(column) => self.owners_by_group(students, column)?,
                 Some(column) => {
                     let owners = self.owners_by_id(students);
-                    self.refuse_other_names(students, &owners, column)?;
+                    self.refuse_mismatched_names(students, &owners, column)?;
                     owners
                 }
                 None => self.owners_by_id(students),
@@ -54,11 +55,12 @@ impl Roster {
     }
 
     fn owners_by_id(&self, students: &[Student]) -> Owners {
-        let places: HashMap<&str, usize> = students.iter().map(Student::id_or_name).zip(0..).collect();
-        self.people().filter_map(|person| places.get(&*person.id).map(|&place| (person.id, place))).collect()
+        let indices: HashMap<&str, usize> = students.iter().map(Student::id_or_name).zip(0..).collect();
+        self.people().filter_map(|person| indices.get(&*person.id).map(|&index| (person.id, index))).collect()
     }
 
-    /// The column that has most of the download's names. Its title may be in any language.
+    /// Returns the column that contains the most names from the download. Contents are searched because the title may
+    /// be in any language.
     fn column_of_names(&self, students: &[Student]) -> Option<usize> {
         let keys: HashSet<String> = students.iter().flat_map(keys_of).filter(|key| !key.is_empty()).collect();
         let mut found: HashSet<(usize, &String)> = HashSet::new();
@@ -75,16 +77,17 @@ impl Roster {
         best.map(|(column, _)| column).or(self.table.column("Full name"))
     }
 
-    /// A worksheet has the names in its second column, and the groups further on.
+    /// Whether `column` holds the names of groups. A worksheet has people's names in its second column, and groups
+    /// further right.
     fn has_groups_in(&self, column: usize) -> bool {
         self.table.column("Group") == Some(column) || column != self.table.column("Full name").unwrap_or(1)
     }
 
-    /// A group's folder has the group's id, which the worksheet lacks.
+    /// Matches rows to groups by name, because the worksheet lacks the group ids that the download uses.
     fn owners_by_group(&self, groups: &[Student], column: usize) -> Result<Owners> {
-        let mut places: HashMap<String, usize> = HashMap::new();
-        for (place, group) in groups.iter().enumerate() {
-            if let Some(other) = places.insert(name_key(&group.name), place) {
+        let mut indices: HashMap<String, usize> = HashMap::new();
+        for (index, group) in groups.iter().enumerate() {
+            if let Some(other) = indices.insert(name_key(&group.name), index) {
                 invalid!(
                     "{} cannot tell the groups {} and {} apart; rename one in Moodle, and download both files again",
                     self.path().display(),
@@ -93,12 +96,13 @@ impl Roster {
                 );
             }
         }
-        let owner = |person: Person| Some((person.id, *places.get(&name_key(&person.row.cell(column)))?));
+        let owner = |person: Person| Some((person.id, *indices.get(&name_key(&person.row.cell(column)))?));
         Ok(self.people().filter_map(owner).collect())
     }
 
-    /// Moodle numbers the participants anew for each assignment, so the ids alone would swap grades.
-    fn refuse_other_names(&self, students: &[Student], owners: &Owners, column: usize) -> Result<()> {
+    /// Fails if the worksheet and the download disagree about who has which id. Moodle renumbers participants for
+    /// each assignment, so matching another assignment's worksheet by id would swap grades.
+    fn refuse_mismatched_names(&self, students: &[Student], owners: &Owners, column: usize) -> Result<()> {
         let unlisted = students.iter().filter(|student| !owners.contains_key(&student.id));
         let unlisted: HashMap<String, &Student> =
             unlisted.map(|student| (name_key(&student.name), student)).collect();
@@ -106,13 +110,13 @@ impl Roster {
             let (name, key) = (row.cell(column), name_key(&row.cell(column)));
             // Under blind marking the download says `Participant` for everyone.
             let blind = name_key(row.cell(0).trim_end_matches(&*id));
-            let stranger = match owners.get(&id).map(|&place| &students[place]) {
+            let mismatch = match owners.get(&id).map(|&index| &students[index]) {
                 Some(owner) => {
                     Some(owner).filter(|owner| keys_of(owner).all(|own| own != key && own != blind))
                 }
                 None => unlisted.get(&key).copied(),
             };
-            if let Some(student) = stranger {
+            if let Some(student) = mismatch {
                 invalid!(
                     "{} has {name} ({id}), and the download {}. Moodle numbers people anew for each assignment, so \
                      download the worksheet of this one",

@@ -1,4 +1,4 @@
-//! A Canvas gradebook or a Moodle grading worksheet, which comes back with one column filled in.
+//! The roster: a Canvas gradebook or a Moodle grading worksheet, which Keeper writes back with the grades filled in.
 
 mod matching;
 mod sheet;

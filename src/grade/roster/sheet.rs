@@ -8,7 +8,7 @@ use crate::util::error::{Result, invalid};
 
 const MAX_FILE: u64 = 32 << 20;
 
-/// Canvas's importer passes over a column whose title has one of these in it.
+/// Canvas's importer ignores a column whose title contains any of these.
 const COMPUTED_BY_CANVAS: [&str; 9] = [
     "Current Score",
     "Current Points",
@@ -33,7 +33,7 @@ const ABOUT_THE_STUDENT: [&str; 9] = [
     "Root Account",
 ];
 
-/// The file, and the meaning of its columns.
+/// A roster file, and which of its columns hold the ids and the grades.
 pub struct Roster {
     pub(super) table: Table,
     pub system: System,
@@ -43,19 +43,19 @@ pub struct Roster {
     pub(super) new_title: Option<String>,
 }
 
-/// A row that has an id.
+/// A row of the roster that has an id.
 pub struct Person {
     pub id: String,
     pub name: String,
     pub(super) row: Row,
 }
 
-/// `201` for that, and for `Participant 201`.
+/// Returns the digits at the end of `text`: `201` for both `201` and `Participant 201`.
 fn number_at_end(text: &str) -> &str {
     &text[text.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
 }
 
-/// `Week 3` for Canvas's `Week 3 (1234)`.
+/// Strips Canvas's assignment number from a column title: `Week 3 (1234)` becomes `Week 3`.
 fn without_number(title: &str) -> &str {
     let is_number = |text: &str| text.parse::<u64>().is_ok();
     let parts = title.strip_suffix(')').and_then(|title| title.rsplit_once('('));
@@ -63,7 +63,8 @@ fn without_number(title: &str) -> &str {
 }
 
 impl Roster {
-    /// The grades go in the `column` that was asked for, or else in the one for the contest's `title`.
+    /// Reads a roster. The grades will go in `column` if that is given. The default is `Grade` for Moodle, and the
+    /// contest's `title` for Canvas.
     pub fn read(path: &Path, column: Option<&str>, title: &str) -> Result<Self> {
         let Some(table) = Table::read(path, MAX_FILE, |row| row.filled_cells() > 1)? else {
             invalid!(
@@ -83,6 +84,7 @@ impl Roster {
         &self.table.path
     }
 
+    /// Sets the grade column to the one titled `wanted`. A Canvas gradebook that has no such column gets a new one.
     fn find_grades(&mut self, wanted: &str) -> Result<()> {
         let is_wanted = |title: &str| title.to_lowercase() == wanted.to_lowercase();
         let titles = self.table.titles.iter().enumerate();
@@ -107,6 +109,7 @@ impl Roster {
         Err(self.table.refusal(&problem))
     }
 
+    /// Fails if Canvas or Moodle would ignore the grades on import.
     fn refuse_what_is_not_imported(&self) -> Result<()> {
         let (name, (title, _)) = (self.path().display(), self.column());
         let is_ignored =
@@ -127,7 +130,7 @@ impl Roster {
         Ok(())
     }
 
-    /// The title of the column for the grades, and whether it is new.
+    /// Returns the title of the grade column, and whether Keeper adds that column.
     pub fn column(&self) -> (&str, bool) {
         match &self.new_title {
             Some(title) => (title, true),
@@ -160,12 +163,13 @@ impl Roster {
         self.table.rows().map(person).filter(|person| !person.id.is_empty())
     }
 
-    /// Whether the gradebook has `EX` for this assignment.
+    /// Whether the gradebook marks the person as excused (`EX`) from this assignment.
     pub fn is_excused(&self, person: &Person) -> bool {
         person.row.cell(self.grade_column).eq_ignore_ascii_case("EX")
     }
 
-    /// From Moodle's status, as in `Submitted for grading - 2 days late`. Only English is understood.
+    /// Whether the person submitted late, according to a Moodle status such as `Submitted for grading - 2 days late`.
+    /// Returns `None` if the status is missing or not understood. Only English is understood.
     pub fn is_late(&self, person: &Person) -> Option<bool> {
         let status = person.row.cell(self.table.column("Status").filter(|_| self.system == System::Moodle)?);
         let is_late = status.split(" - ").any(|part| part.ends_with(" late"));
@@ -173,7 +177,8 @@ impl Roster {
     }
 }
 
-/// In German, Moodle calls its first column `ID` too, but that has words before the numbers.
+/// Detects which system wrote the roster, and returns it with the index of the id column. A German Moodle also titles
+/// its first column `ID`, but differs from Canvas in having a word before each number.
 fn find_ids(table: &Table) -> Result<(System, usize)> {
     let is_labelled = |id: &str| (1..id.len()).contains(&number_at_end(id).len());
     match table.column("id") {

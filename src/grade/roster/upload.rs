@@ -1,4 +1,4 @@
-//! Writes the roster back with the grades in it, and finds what the teacher must know before importing it.
+//! Writes `upload.csv`, the roster with the grades filled in, and collects the warnings to read before importing it.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use super::matching::Owners;
 use super::sheet::Roster;
 use crate::grade::table::{Row, number};
-use crate::grade::{Grade, Member, Status, System};
+use crate::grade::{Grade, ClassMember, Status, System};
 use crate::report::csv::as_text;
 
 /// A warning names no more people than this.
 const MAX_NAMED: usize = 100;
 
-/// What a warning is about, in the order of the warnings.
+/// The kinds of warning, in the order in which they are printed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Remark {
     NotOnRoster,
@@ -38,7 +38,7 @@ impl Remark {
     }
 }
 
-/// For each remark, the first people whom it is about, and the number of all.
+/// For each kind of warning, the first [`MAX_NAMED`] people it applies to, and how many there are in all.
 #[derive(Default)]
 struct Remarks(BTreeMap<Remark, (Vec<String>, usize)>);
 
@@ -62,11 +62,12 @@ impl Remarks {
 }
 
 impl Roster {
-    /// Fills in the `grades` of the `members`, out of the `most` points that there are. Returns the warnings.
+    /// Writes the roster with each member's grade filled in. `most` is the contest's maximum total. Returns the
+    /// warnings.
     pub(in crate::grade) fn write_upload(
         &self,
         owners: &Owners,
-        members: &[Member],
+        members: &[ClassMember],
         grades: &[Grade],
         most: Option<f64>,
         out: &mut dyn Write,
@@ -83,8 +84,8 @@ impl Roster {
         let mut other_maximum = None;
         let maximum_column = self.table.column("Maximum grade");
         for row in self.table.rows() {
-            let is_of_maximum = row.cell(0).eq_ignore_ascii_case("points possible");
-            let maximum = if is_of_maximum { Some(self.grade_column) } else { maximum_column };
+            let is_maximum_row = row.cell(0).eq_ignore_ascii_case("points possible");
+            let maximum = if is_maximum_row { Some(self.grade_column) } else { maximum_column };
             if let Some(theirs) =
                 maximum.map(|column| row.cell(column)).filter(|theirs| differs(theirs, most))
             {
@@ -92,7 +93,7 @@ impl Roster {
             }
             let id = self.id_in(&row);
             let mut cell =
-                most.filter(|_| is_of_maximum && self.new_title.is_some()).map(|most| most.to_string());
+                most.filter(|_| is_maximum_row && self.new_title.is_some()).map(|most| most.to_string());
             if let Some(&owner) = owners.get(&id) {
                 is_listed[owner] = true;
                 cell = self.cell_for(&grades[owner], &row, &mut remarks);
@@ -121,7 +122,8 @@ impl Roster {
         format!("{} ({})", self.name_in(row), self.id_in(row))
     }
 
-    /// `None` if the row's cell is to stay as it is.
+    /// Returns the new text of a row's grade cell, or `None` to leave the cell unchanged. Adds any warnings to
+    /// `remarks`.
     fn cell_for(&self, grade: &Grade, row: &Row, remarks: &mut Remarks) -> Option<String> {
         let before = row.cell(self.grade_column);
         let person = || self.name_and_id(row);
@@ -157,6 +159,7 @@ impl Roster {
     }
 }
 
+/// Whether `cell` and `value` are both present, and are not the same number.
 fn differs(cell: &str, value: Option<f64>) -> bool {
     !cell.is_empty() && value.is_some() && number(cell) != value
 }

@@ -1,4 +1,4 @@
-//! One student's files, and the copy of them that plays, apart from the rest of the class.
+//! Lists one student's files, computes their digests, and copies them to a folder of their own to play in.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -20,18 +20,19 @@ use crate::util::problem::{self, Problem};
 
 /// The files of one student, wherever they lie in the download.
 #[derive(Default)]
-pub struct HandedIn {
+pub struct SubmittedFiles {
     items: Vec<Item>,
-    /// The names of those that are no candidates.
+    /// The names of the files that must not be chosen as the entry point, such as a resubmission's `bot-2.py`.
     pub set_aside: Vec<String>,
-    /// Such as `bot.py is the upload bot-2.py`, where an earlier upload has lost its name to a later one.
+    /// Notes such as `bot.py is the upload bot-2.py`, for each name that a later upload took from an earlier one.
     pub resubmissions: Vec<String>,
-    /// The first file or folder that could not be read.
+    /// The problem with the first file or folder that could not be read.
     unreadable: Option<Problem>,
 }
 
+/// One file, folder or link in a submission.
 struct Item {
-    /// Its path among the student's files.
+    /// The item's path within the submission.
     name: PathBuf,
     source: PathBuf,
     kind: Kind,
@@ -39,19 +40,19 @@ struct Item {
 
 enum Kind {
     Folder,
-    /// With its size.
+    /// A file and its size.
     File(u64),
-    /// With its target.
+    /// A symbolic link and its target.
     Link(PathBuf),
 }
 
-/// Each is the same for the same names and contents, whatever their dates and wherever they are.
+/// The digests of a submission. They depend on the files' names and contents, and not on their dates or location.
 pub struct Digests {
-    /// Of all that could carry a secret.
+    /// Covers everything in which a student could hide a secret. A change here counts as a resubmission.
     pub contents: String,
-    /// Of that, and of the rights to run.
+    /// Covers `contents`, the files' execute permissions and which files are set aside. Used in cache keys.
     pub whole: String,
-    /// As a grading folder of format 1 has it, which knew nothing of hidden files' contents or of suffixes.
+    /// The digest as a results folder of format 1 computed it, without hidden files and resubmission suffixes.
     pub first_format: String,
 }
 
@@ -62,8 +63,8 @@ fn unreadable(path: &Path, cause: &io::Error) -> Problem {
         .operator_can(format!("make {} readable, or download it again", path.display()))
 }
 
-impl HandedIn {
-    /// Adds a file under a name, or all that is in a folder.
+impl SubmittedFiles {
+    /// Adds the file `source` as `name`. If `source` is a folder, adds everything in it instead.
     pub fn add(&mut self, source: &Path, name: &str) {
         let root = files::resolve(source);
         let name = if Path::new(name).file_name().is_some_and(|own| own == name) { name } else { "bot" };
@@ -81,10 +82,11 @@ impl HandedIn {
         self.items.len() > MAX_FILES || sizes.sum::<u64>() > MAX_BYTES
     }
 
-    /// Reads all the files. `None` if that fails, and then the bot does not play either.
+    /// Reads all the files and returns their digests. Returns `None` if a file cannot be read, in which case the bot
+    /// does not play either.
     pub fn digests(&mut self) -> Option<Digests> {
         let [mut contents, mut modes, mut first_format] = [(); 3].map(|()| Key::default());
-        let is_read = !self.is_too_large();
+        let should_read = !self.is_too_large();
         for Item { name, source, kind } in &self.items {
             modes.add((name, os::is_executable(source)));
             let mut bytes = Vec::new();
@@ -96,7 +98,7 @@ impl HandedIn {
                 Kind::File(size) => format!("{:?}\0", (name, size)),
                 Kind::Link(target) => format!("{:?}\0", (name, target)),
             };
-            if is_read
+            if should_read
                 && matches!(kind, Kind::File(_))
                 && let Err(cause) = File::open(source).and_then(|mut file| file.read_to_end(&mut bytes))
             {
@@ -105,11 +107,11 @@ impl HandedIn {
             if let Kind::Link(target) = kind
                 && target.is_absolute()
             {
-                // There may be any amount of data behind it.
+                // The link may lead to any amount of data, so use sizes and dates instead of contents.
                 own_files(target).for_each(|file| contents.add_tool(&file));
             }
-            let was_known = !is_litter(name) && !self.is_set_aside(name);
-            for key in [Some(&mut contents), was_known.then_some(&mut first_format)].into_iter().flatten() {
+            let is_in_first_format = !is_litter(name) && !self.is_set_aside(name);
+            for key in [Some(&mut contents), is_in_first_format.then_some(&mut first_format)].into_iter().flatten() {
                 key.add_bytes(heading.as_bytes());
                 key.add_bytes(&bytes);
             }
@@ -124,8 +126,8 @@ impl HandedIn {
         self.set_aside.iter().any(|own| name == Path::new(own))
     }
 
-    /// A new copy, so that nothing is left in it from an earlier game. It is always in the same place for one
-    /// `owner`, which lets builds be used again.
+    /// Makes a fresh copy of the files, with nothing left over from an earlier game. The same `owner` always gets the
+    /// same path, so that cached builds can be reused.
     pub fn copy(&self, owner: &str, cancel: &Cancel) -> Result<Workspace, BuildError> {
         if let Some(problem) = &self.unreadable {
             return Err(problem.clone().into());
@@ -144,7 +146,8 @@ impl HandedIn {
         Ok(workspace)
     }
 
-    /// The bot in a copy. One file, with at most a report beside it, is the bot whatever it is called.
+    /// Returns what to run in `copy`. If the submission is a single file, not counting documents such as a report,
+    /// that file is the bot whatever its name.
     pub fn spec(&self, copy: &Path, entry: Option<&str>) -> Spec {
         let names = self.items.iter().map(|item| &item.name).filter(|name| !self.is_set_aside(name));
         let mut paths =
@@ -162,8 +165,8 @@ impl HandedIn {
 }
 
 impl Item {
-    /// `None` for a device, a pipe or a link that leads nowhere. A link that leads outside stays one, so that it
-    /// gives only what the bot may read.
+    /// Makes an item of a directory entry. Returns `None` for a device, a pipe or a dangling link. A link that leads
+    /// outside the submission stays a link, so that the bot can reach only what it may read anyway.
     fn of(entry: DirEntry, root: &Path, name_of_root: &str) -> io::Result<Option<Self>> {
         let kind = if entry.path_is_symlink() {
             let Ok(target) = dunce::canonicalize(entry.path()) else { return Ok(None) };
@@ -185,7 +188,7 @@ impl Item {
     fn copy_into(&self, folder: &Path) -> Result<()> {
         let Self { name, source, kind } = self;
         let copy = folder.join(name);
-        // Of two files with one name the first stays, and nothing is written through a link.
+        // If two files have the same name, keep the first. Never write through a link.
         let is_behind_link = name
             .ancestors()
             .skip(1)
@@ -206,8 +209,9 @@ impl Item {
     }
 }
 
-/// Without a repository's history, what systems leave behind, and what Python and Cargo make again.
+/// Whether an entry counts as part of a submission. Version-control history, the operating system's clutter, and the
+/// build outputs of Python and Cargo do not count.
 fn is_handed_in(entry: &DirEntry) -> bool {
-    let is_cargos = entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").is_file();
-    entry.depth() == 0 || !(is_cargos || is_leftover(entry.path()))
+    let is_cargo_output = entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").is_file();
+    entry.depth() == 0 || !(is_cargo_output || is_leftover(entry.path()))
 }

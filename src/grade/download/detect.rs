@@ -1,4 +1,4 @@
-//! Decides whose form a download has, for all its entries together.
+//! Detects which system a download comes from, by looking at the names of all its entries together.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,48 +14,49 @@ use crate::util::text::few;
 const GRADESCOPE_INDEX: &str = "submission_metadata.yml";
 const FROM: &str = "--from canvas, --from moodle or --from plain";
 
-/// A download's entries, as one system names them.
-pub struct Reading {
+/// A download's entries, parsed by one system's naming rules.
+pub struct ParsedDownload {
     pub system: System,
-    /// In a plain download they have only their paths.
+    /// The entries that fit the rules. In a plain download only their `path` is set.
     pub entries: Vec<Entry>,
-    /// What does not have that form.
+    /// The paths that do not fit the rules.
     pub others: Vec<PathBuf>,
 }
 
-/// The system that has surely or possibly named this entry.
+/// Returns the system whose naming rules this entry's name fits. The fit may be a coincidence.
 pub fn system_of(path: &Path) -> System {
     match Entry::of_moodle(path) {
         Some(_) => System::Moodle,
-        None if !path.is_dir() && !canvas::readings(path).is_empty() => System::Canvas,
+        None if !path.is_dir() && !canvas::interpretations(path).is_empty() => System::Canvas,
         None => System::Plain,
     }
 }
 
-/// The system that has written this entry, if it is one whose downloads the keeper does not read.
+/// Returns the name of the system that wrote this entry, if it is a system that Keeper does not support.
 pub fn foreign_system_of(path: &Path) -> Option<&'static str> {
     let name = name_of(path);
     let are_numbers = |text: &str, count| text.split('-').filter(|part| is_number(part)).count() == count;
     // `Week 3_jdoe_attempt_2026-10-01-23-59-00_bot.py`
-    let attempt = name.split_once("_attempt_").and_then(|(_, rest)| rest.split(['_', '.']).next());
+    let timestamp = name.split_once("_attempt_").and_then(|(_, rest)| rest.split(['_', '.']).next());
     // `12345-67890 - Jo Doe - Oct 1, 2026 1159 PM`
     let parts: Vec<&str> = name.split(" - ").collect();
     if name == GRADESCOPE_INDEX {
         Some("Gradescope")
-    } else if attempt.is_some_and(|time| are_numbers(time, 6)) {
+    } else if timestamp.is_some_and(|time| are_numbers(time, 6)) {
         Some("Blackboard")
     } else {
         (parts.len() >= 3 && are_numbers(parts[0], 2)).then_some("Brightspace")
     }
 }
 
-/// Reads the entries as the teacher says they are `from`, or else in the one form that they all have.
+/// Parses the entries by the rules of the system `from`. If `from` is `None`, detects the system, and fails if the
+/// download is a mixture, a single bot, or from an unsupported system.
 pub fn read(
     download: &Path,
     paths: &[PathBuf],
     from: Option<System>,
     roster: Option<&Roster>,
-) -> Result<Reading> {
+) -> Result<ParsedDownload> {
     if let Some(system) = from {
         return Ok(read_as(system, paths, roster));
     }
@@ -67,7 +68,7 @@ pub fn read(
             name_of(path)
         );
     }
-    if let Some(file) = paths.iter().find(|path| is_of_one_bot(path)) {
+    if let Some(file) = paths.iter().find(|path| marks_a_single_bot(path)) {
         invalid!(
             "{download} has {} at its top, so it looks like one bot and not a class. Name the folder that holds all \
              submissions; if this is that, say {FROM}",
@@ -75,28 +76,29 @@ pub fn read(
         );
     }
     let [canvas, moodle] = [System::Canvas, System::Moodle].map(|system| read_as(system, paths, roster));
-    let reading = if moodle.entries.len() >= canvas.entries.len() { moodle } else { canvas };
-    if reading.entries.is_empty() || has_id_with_two_names(&reading.entries) {
+    let parsed = if moodle.entries.len() >= canvas.entries.len() { moodle } else { canvas };
+    if parsed.entries.is_empty() || has_id_with_two_names(&parsed.entries) {
         return Ok(read_as(System::Plain, paths, roster));
     }
-    if !reading.others.is_empty() {
+    if !parsed.others.is_empty() {
         invalid!(
             "{download} is a mixture: {:?} could have named {}, but not {}. Take out what does not belong, or say {FROM}",
-            reading.system,
-            few(reading.entries.iter().map(|entry| name_of(&entry.path))),
-            few(reading.others.iter().map(|path| name_of(path)))
+            parsed.system,
+            few(parsed.entries.iter().map(|entry| name_of(&entry.path))),
+            few(parsed.others.iter().map(|path| name_of(path)))
         );
     }
-    Ok(reading)
+    Ok(parsed)
 }
 
-fn is_of_one_bot(path: &Path) -> bool {
+/// Whether `path` is a file that marks its folder as a single bot.
+fn marks_a_single_bot(path: &Path) -> bool {
     path.is_file() && declares_a_bot(path)
 }
 
-fn read_as(system: System, paths: &[PathBuf], roster: Option<&Roster>) -> Reading {
+fn read_as(system: System, paths: &[PathBuf], roster: Option<&Roster>) -> ParsedDownload {
     let belongs = |path: &PathBuf| match system {
-        System::Plain => !is_of_one_bot(path) && name_of(path) != GRADESCOPE_INDEX,
+        System::Plain => !marks_a_single_bot(path) && name_of(path) != GRADESCOPE_INDEX,
         _ => system_of(path) == system,
     };
     let (own, others): (Vec<PathBuf>, Vec<PathBuf>) = paths.iter().cloned().partition(belongs);
@@ -104,15 +106,15 @@ fn read_as(system: System, paths: &[PathBuf], roster: Option<&Roster>) -> Readin
         System::Plain => own.into_iter().map(|path| Entry { path, ..Entry::default() }).collect(),
         System::Moodle => own.iter().filter_map(|path| Entry::of_moodle(path)).collect(),
         System::Canvas => {
-            let readings: Vec<Vec<Entry>> = own.iter().map(|path| canvas::readings(path)).collect();
-            let in_doubt = readings.iter().filter(|readings| readings.len() > 1).flatten();
-            let ids: HashSet<&str> = in_doubt.map(|entry| &*entry.id).collect();
+            let interpretations: Vec<Vec<Entry>> = own.iter().map(|path| canvas::interpretations(path)).collect();
+            let ambiguous = interpretations.iter().filter(|interpretations| interpretations.len() > 1).flatten();
+            let ids: HashSet<&str> = ambiguous.map(|entry| &*entry.id).collect();
             let people = roster.filter(|_| !ids.is_empty()).into_iter().flat_map(Roster::people);
             let on_roster = people.map(|person| person.id).filter(|id| ids.contains(&**id)).collect();
-            canvas::settle(readings, &on_roster)
+            canvas::choose_interpretations(interpretations, &on_roster)
         }
     };
-    Reading { system, entries, others }
+    ParsedDownload { system, entries, others }
 }
 
 fn has_id_with_two_names(entries: &[Entry]) -> bool {

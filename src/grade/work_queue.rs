@@ -1,4 +1,5 @@
-//! Works through a queue on several threads, so that a slow task holds up no other.
+//! A work queue that runs tasks on several threads, and starts extra threads so that slow tasks do not hold up the
+//! rest.
 
 use std::collections::{HashMap, VecDeque};
 use std::panic::{self, AssertUnwindSafe};
@@ -10,20 +11,24 @@ use crate::process::os;
 use crate::util::cancel::{Cancel, TICK};
 use crate::util::error::{Error, IoContext, Result};
 
-/// A task that has taken this long makes way for another.
-const SLOW: Duration = Duration::from_secs(5);
-/// So many slow tasks may run for each job, besides the quick ones.
-const SLOW_LANES_PER_JOB: usize = 2;
+/// A task that has run for this long counts as slow, and another task may start beside it.
+const SLOW_AFTER: Duration = Duration::from_secs(5);
+/// How many extra tasks may run, for each job, while others are slow.
+const EXTRA_TASKS_PER_JOB: usize = 2;
 
+/// Whether another task may start. `running` has the start time of each running task.
 fn has_room(jobs: usize, running: &HashMap<usize, Instant>) -> bool {
-    // Where waiting for a processor counts as thinking, more tasks would cost the bots time.
-    let slow_lanes = if os::discounts_waiting() { SLOW_LANES_PER_JOB * jobs } else { 0 };
-    let quick = running.values().filter(|started| started.elapsed() < SLOW).count();
-    quick < jobs && running.len() < jobs + slow_lanes
+    // On systems where waiting for a CPU counts against a bot's clock, extra tasks would cost the bots time.
+    let extra_tasks = if os::discounts_waiting() { EXTRA_TASKS_PER_JOB * jobs } else { 0 };
+    let quick = running.values().filter(|started| started.elapsed() < SLOW_AFTER).count();
+    quick < jobs && running.len() < jobs + extra_tasks
 }
 
-/// `done` gets each result on this thread, and may put a task at the back. The first error sets `cancel`.
-pub fn work_through<T: Send, R: Send>(
+/// Runs `work` on each task in `queue`, normally `jobs` at a time.
+///
+/// `done` is called on this thread with each result, and may return a follow-up task for the back of the queue. The
+/// first error triggers `cancel` and is returned.
+pub fn run_tasks<T: Send, R: Send>(
     mut queue: VecDeque<T>,
     jobs: usize,
     cancel: &Cancel,

@@ -1,4 +1,4 @@
-//! One bot's run in one stage. It is played once, and kept with all that its author's page needs.
+//! Plays one bot's run of one stage, and caches it on disk with everything that the student's page needs.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -9,10 +9,10 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::feedback::{Feedback, Notices, Study, finding, study, without_cache_paths};
+use super::feedback::{Feedback, Notices, Analysis, finding, analyse, without_cache_paths};
 use super::folder::Folder;
 use super::outputs::digest_of;
-use super::sealed;
+use super::state_file;
 use super::stage::{PLAYER, Stage};
 use crate::arena::{Listener, Played, Run};
 use crate::game::luck::Luck;
@@ -27,48 +27,51 @@ use crate::util::error::{IoContext, Result, invalid};
 use crate::util::lock;
 use crate::util::problem::{Fixer, Kind, Problem};
 
-/// Of each kind of fault, so many are shown in full if their messages differ.
+/// The most faults of one kind that are shown in full. Faults with the same message are shown only once.
 const FINDINGS_PER_KIND: usize = 3;
 
-/// The extensions of the files that are kept of a run.
+/// The extensions of a cached run's files.
 const RECORD: &str = "jsonl";
 const LUCK: &str = "luck";
 const FEEDBACK: &str = "feedback";
 const OUTCOME: &str = "outcome";
+/// The files whose digests are stored in the outcome, so that damage to them is noticed.
 const PARTS: [&str; 3] = [RECORD, LUCK, FEEDBACK];
 
-/// Where one run is kept.
+/// A handle to the cached files of one bot's run of one stage. The run may not have been played yet.
 #[derive(Clone)]
-pub struct Attempt {
-    /// Of the bot and the stage's terms.
+pub struct StageRun {
+    /// The cache key: a digest of the bot and of everything else that decides its games.
     pub digest: String,
     folder: Folder,
 }
 
-/// What the grades need besides the record. It is written last.
+/// What grading needs to know about a run, besides its games. The outcome is written last, so a run that has one is
+/// complete.
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     /// The entry point that played.
     pub entry: Option<String>,
-    /// The first thing that leaves doubt; or else why the bot did not start, or what an installation may mend.
+    /// The first problem that leaves the grade in doubt. Failing that, the first problem that stopped the bot from
+    /// starting, or that installing something might fix.
     pub problem: Option<Problem>,
     pub has_started: bool,
-    /// The first fault, for the teacher, if no game went without one.
+    /// A description of the first fault, for the teacher. Set only if every game had a fault.
     pub fault_in_every_game: Option<String>,
-    /// The warning that a part of the submission was passed over.
+    /// The build's warning that a part of the submission was ignored.
     pub passed_over: Option<Problem>,
-    /// The digests of the run's other files.
+    /// The digest of each file in [`PARTS`].
     parts: [Option<String>; 3],
 }
 
 impl Outcome {
-    /// Why no grade can rest on this run.
+    /// Returns the problem that leaves the grade in doubt, if the run had one.
     pub fn doubt(&self) -> Option<&Problem> {
         self.problem.as_ref().filter(|problem| problem.kind.leaves_doubt())
     }
 }
 
-impl Attempt {
+impl StageRun {
     pub fn new(folder: &Folder, digest: String) -> Self {
         Self { digest, folder: folder.clone() }
     }
@@ -78,7 +81,7 @@ impl Attempt {
     }
 
     fn load<T: DeserializeOwned>(&self, extension: &str) -> Result<T> {
-        match sealed::read(&self.path(extension)) {
+        match state_file::read(&self.path(extension)) {
             Some(value) => Ok(value),
             None => {
                 invalid!("{} was changed during the grading; grade again", self.path(extension).display())
@@ -86,7 +89,8 @@ impl Attempt {
         }
     }
 
-    /// No draft is needed, as a file that a kill has cut short fails its digest.
+    /// Creates one of the run's files, in place of whatever is there. The write need not be atomic, because a
+    /// truncated file fails its digest check.
     fn create(&self, extension: &str) -> Result<File> {
         let path = self.path(extension);
         let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
@@ -95,7 +99,7 @@ impl Attempt {
 
     fn save(&self, extension: &str, value: &impl Serialize) -> Result<()> {
         self.create(extension)?
-            .write_all(sealed::text_of(value).as_bytes())
+            .write_all(state_file::encode(value).as_bytes())
             .at("write", &self.path(extension))
     }
 
@@ -107,42 +111,47 @@ impl Attempt {
         self.load(FEEDBACK)
     }
 
-    /// For a run whose bot was known not to start, and so was not looked for again.
+    /// Stores the entry point in the outcome. This is for a bot that was already known not to start: its run does not
+    /// search for an entry point, so the caller supplies the one found earlier.
     pub fn note_entry(&self, entry: Option<String>) -> Result<()> {
         self.save(OUTCOME, &Outcome { entry, ..self.outcome()? })
     }
 
-    fn parts(&self) -> [Option<String>; 3] {
+    fn part_digests(&self) -> [Option<String>; 3] {
         PARTS.map(|extension| digest_of(&self.path(extension)))
     }
 
-    /// False if it has yet to be played, is damaged, or lacked something that may be there by now.
-    pub fn is_kept(&self) -> bool {
+    /// Whether the cached run can be reused. A run must be played if it is missing or damaged, or if the bot lacked
+    /// something, such as a compiler, that may have been installed since.
+    pub fn is_cached(&self) -> bool {
         self.outcome().is_ok_and(|outcome| {
-            !outcome.problem.is_some_and(|problem| problem.kind.may_pass()) && outcome.parts == self.parts()
+            !outcome.problem.is_some_and(|problem| problem.kind.may_pass()) && outcome.parts == self.part_digests()
         })
     }
 
-    /// Shows `see` each game with its luck, which would take longer to measure again than all the rest.
+    /// Calls `visit` with each game and its luck. Luck is read from the cache, because measuring it again would take
+    /// longer than all the other work.
     pub fn read_games(
         &self,
-        mut see: impl FnMut(Slot, GameRecord, Option<Luck>) -> Result<()>,
+        mut visit: impl FnMut(Slot, GameRecord, Option<Luck>) -> Result<()>,
     ) -> Result<()> {
         let mut luck = self.load::<Vec<Luck>>(LUCK)?.into_iter();
         let mut record = Reader::open(self.path(RECORD))?;
         while let Some((slot, game)) = record.next_game()? {
-            see(slot, game, luck.next())?;
+            visit(slot, game, luck.next())?;
         }
         Ok(())
     }
 
-    /// Plays the run, whose first bot is named [`PLAYER`], and keeps it. A fault of the teacher's own bots is an
-    /// error: of the opponent, and of the first bot if it is the `baseline` with that name.
+    /// Plays `run`, whose first bot is named [`PLAYER`], and caches the result.
+    ///
+    /// If the first bot is one of the teacher's baselines, `baseline` is its real name. A fault of a baseline or of
+    /// the opponent is an error, since no marks can be based on such games.
     pub fn play(&self, stage: &Stage, run: &Run, baseline: Option<&str>) -> Result<()> {
         let path = self.path(RECORD);
         let _ = fs::remove_file(self.path(OUTCOME));
         let record = Writer::new(self.create(RECORD)?, &path, &run.header)?;
-        let mut scribe = Scribe {
+        let mut recorder = Recorder {
             stage,
             baseline,
             record,
@@ -153,31 +162,27 @@ impl Attempt {
             has_clean_game: false,
         };
         let notices = Arc::new(Notices::default());
-        run.play(notices.clone(), &mut scribe)?;
-        scribe.record.finish()?;
+        run.play(notices.clone(), &mut recorder)?;
+        recorder.record.finish()?;
 
         let mut warnings = std::mem::take(&mut *lock(&notices.warnings));
         warnings.retain(|(topic, _)| *topic == Topic::Build || !stage.hides_its_games());
-        let findings = scribe.faults.into_iter().map(|(.., finding)| finding);
-        let findings =
-            findings
-                .chain(warnings.iter().map(|(_, problem)| {
-                    finding("Warning", None, &Problem { cause: None, ..problem.clone() })
-                }))
-                .collect();
-        let Study { luck, seems_to_know_secrets, feedback } =
-            with_game!(&run.header.rules, game => study(game, stage, &path, findings))?;
+        let fault_findings = recorder.faults.into_iter().map(|(.., finding)| finding);
+        let warning_findings = warnings.iter().map(|(_, problem)| finding("Warning", None, &Problem { cause: None, ..problem.clone() }));
+        let findings = fault_findings.chain(warning_findings).collect();
+        let Analysis { luck, seems_to_know_secrets, feedback } =
+            with_game!(&run.header.rules, game => analyse(game, stage, &path, findings))?;
         self.save(LUCK, &luck)?;
         self.save(FEEDBACK, &feedback)?;
 
         let passed_over = warnings.iter().find(|(topic, _)| *topic == Topic::Build);
         let outcome = Outcome {
             entry: lock(&notices.entry).take(),
-            problem: seems_to_know_secrets.then(knows_secrets).or(scribe.problem),
-            has_started: scribe.has_started,
-            fault_in_every_game: scribe.first_fault.filter(|_| !scribe.has_clean_game),
+            problem: seems_to_know_secrets.then(knows_secrets).or(recorder.problem),
+            has_started: recorder.has_started,
+            fault_in_every_game: recorder.first_fault.filter(|_| !recorder.has_clean_game),
             passed_over: passed_over.map(|(_, problem)| without_cache_paths(problem)),
-            parts: self.parts(),
+            parts: self.part_digests(),
         };
         self.save(OUTCOME, &outcome)
     }
@@ -191,12 +196,12 @@ fn knows_secrets() -> Problem {
         .operator_can("read its code")
 }
 
-/// Writes a run's record, and keeps the evidence of its faults.
-struct Scribe<'a> {
+/// A listener that writes a run's record and collects the evidence of its faults.
+struct Recorder<'a> {
     stage: &'a Stage,
     baseline: Option<&'a str>,
     record: Writer<File>,
-    /// Each with its message.
+    /// The faults to show to the student. The string is the problem's message, which is used to skip repeats.
     faults: Vec<(FaultKind, String, Finding)>,
     problem: Option<Problem>,
     has_started: bool,
@@ -204,8 +209,9 @@ struct Scribe<'a> {
     has_clean_game: bool,
 }
 
-impl Scribe<'_> {
-    fn note(&mut self, id: u32, kind: FaultKind, problem: &Problem) {
+impl Recorder<'_> {
+    /// Takes note of a fault of the graded bot in game `id`.
+    fn note_fault(&mut self, id: u32, kind: FaultKind, problem: &Problem) {
         self.has_started &= kind != FaultKind::NoStart;
         self.first_fault
             .get_or_insert_with(|| format!("{kind}: {}", without_cache_paths(problem).headline()));
@@ -217,16 +223,16 @@ impl Scribe<'_> {
         if matters_more {
             let mut problem = without_cache_paths(problem);
             if is_hidden {
-                // All else may be the bot's own words.
+                // The message and the evidence may quote the bot's output, which could reveal a secret.
                 problem = Problem { cause: None, evidence: Vec::new(), ..problem }
                     .for_fixer(Fixer::Operator)
                     .with_message("it lacked something in a game");
             }
             self.problem = Some(problem);
         }
-        let alike = || self.faults.iter().filter(|(own, ..)| *own == kind);
+        let same_kind = || self.faults.iter().filter(|(own, ..)| *own == kind);
         let is_new =
-            alike().count() < FINDINGS_PER_KIND && alike().all(|(_, message, _)| *message != problem.message);
+            same_kind().count() < FINDINGS_PER_KIND && same_kind().all(|(_, message, _)| *message != problem.message);
         if self.has_started && !is_hidden && is_new {
             let was_played = kind != FaultKind::GivenUp;
             let finding = finding(&format!("Game {id}: {kind}"), was_played.then_some(id), problem);
@@ -235,15 +241,15 @@ impl Scribe<'_> {
     }
 }
 
-impl Listener for Scribe<'_> {
+impl Listener for Recorder<'_> {
     fn game(&mut self, Played { slot, game, problems }: &Played) -> Result<ControlFlow<()>> {
         for (BotFault { bot, fault }, problem) in game.faults.iter().zip(problems) {
-            let teachers = if bot == PLAYER {
+            let teachers_bot = if bot == PLAYER {
                 self.baseline.map(|name| format!("the baseline {name}"))
             } else {
                 Some(format!("the opponent {bot}"))
             };
-            if let Some(whose) = teachers {
+            if let Some(whose) = teachers_bot {
                 invalid!(
                     "in the stage {}, {whose} has a fault in game {}: {}: {}; marks cannot rest on that, so mend it \
                      (`keeper check` helps) or choose another",
@@ -253,7 +259,7 @@ impl Listener for Scribe<'_> {
                     problem.headline()
                 );
             }
-            self.note(game.id, fault.kind, problem);
+            self.note_fault(game.id, fault.kind, problem);
         }
         self.has_clean_game |= game.faults.is_empty();
         self.record.game(*slot, game).map(ControlFlow::Continue)

@@ -1,4 +1,5 @@
-//! The files in `.state`: a digest on one line, and then JSON. A file that is damaged is never taken for a whole one.
+//! The format of the state files in `.state`: a checksum on the first line, followed by JSON. The checksum keeps a
+//! damaged file from being read as valid.
 
 use std::fs;
 use std::path::Path;
@@ -14,14 +15,15 @@ fn digest(json: &str) -> String {
     key.name()
 }
 
-pub fn text_of(value: &impl Serialize) -> String {
+/// Returns the contents of a state file that holds `value`.
+pub fn encode(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("the state has only text for its keys and paths");
     format!("{}\n{json}", digest(&json))
 }
 
-/// `None` if the file is missing or damaged.
+/// Reads a state file. Returns `None` if the file is missing or damaged.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let text = fs::read_to_string(path.is_file().then_some(path)?).ok()?;
-    let (seal, json) = text.split_once('\n')?;
-    serde_json::from_str(json).ok().filter(|_| seal == digest(json))
+    let (checksum, json) = text.split_once('\n')?;
+    serde_json::from_str(json).ok().filter(|_| checksum == digest(json))
 }
