@@ -116,7 +116,9 @@ fn read_row(row: &Row, columns: &[String]) -> Result<(String, Decision), String>
             "student" => student = Some(cell.to_owned()),
             "entry" => decision.entry = Some(cell.replace('\\', "/").trim_start_matches("./").into()),
             "same_as" => decision.same_as = Some(cell.into()),
-            "factor" => decision.factor = Some(checked(parse_factor(cell), 0.0, "a number such as 0.9 or 90%")?),
+            "factor" => {
+                decision.factor = Some(checked(parse_factor(cell), 0.0, "a number such as 0.9 or 90%")?)
+            }
             "add" => decision.add = Some(checked(number(cell), -MAX_NUMBER, "points, such as 2 or -1.5")?),
             "total" if cell.eq_ignore_ascii_case("EX") => decision.total = Some(Total::Excused),
             "total" => {

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::stage_run::Outcome;
 use super::folder::{self, Folder};
 use super::gradescope;
 use super::marks::rounded;
@@ -13,6 +12,7 @@ use super::pages::{self, PrivateReport, PrivateStage};
 use super::previous::Previous;
 use super::results::{self, Grade, MarkedStage};
 use super::stage::{Stage, seat_in};
+use super::stage_run::Outcome;
 use crate::plan::Slot;
 use crate::record::Writer;
 use crate::stats::{Standing, Standings, Tally};
@@ -63,9 +63,10 @@ impl Class<'_> {
     pub fn write_early(&self, index: usize, outputs: &mut Outputs) -> Result<()> {
         let member = &self.members[index];
         let outcomes = member.outcomes()?;
-        let runs = self.batches[&member.batch].iter().zip(&member.stage_runs).filter(|_| is_gradable(&outcomes));
-        let rows =
-            runs.map(|(marked, stage_run)| results::standings_of_one(marked.stage, marked.optimum, stage_run));
+        let runs =
+            self.batches[&member.batch].iter().zip(&member.stage_runs).filter(|_| is_gradable(&outcomes));
+        let rows = runs
+            .map(|(marked, stage_run)| results::standings_of_one(marked.stage, marked.optimum, stage_run));
         self.write_private(index, &outcomes, rows.collect::<Result<_>>()?, false, outputs).map(drop)
     }
 
@@ -207,7 +208,8 @@ impl Class<'_> {
                 &member.student.name,
             ));
         }
-        let chain: Vec<&ClassMember> = partner_chain(self.members, index).map(|index| &self.members[index]).collect();
+        let chain: Vec<&ClassMember> =
+            partner_chain(self.members, index).map(|index| &self.members[index]).collect();
         let mut grade = Grade::new(&chain, self.contest, outcomes, grades);
         // Totals out of different maximums cannot be compared.
         let earlier_total = previous
@@ -226,8 +228,9 @@ impl Class<'_> {
             has_rank,
         };
         outputs.write(folder::student_file(&member.student.key, "html"), |out| report.write_page(out))?;
-        outputs
-            .write(folder::student_file(&member.student.key, "json"), |out| gradescope::write(&report, out))?;
+        outputs.write(folder::student_file(&member.student.key, "json"), |out| {
+            gradescope::write(&report, out)
+        })?;
         Ok(grade)
     }
 }

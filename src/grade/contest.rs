@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::System;
-use super::settings::{Setting, FileValue};
+use super::settings::{FileValue, Setting};
 use crate::util::error::{Error, Result};
 use crate::util::files::read_text;
 use crate::util::text::excerpt;
@@ -140,7 +140,9 @@ impl ContestReader<'_> {
                 ("title", _) => self.contest.title = Some(self.scalar(entry)?),
                 ("column", _) => self.contest.column = Some(self.scalar(entry)?),
                 ("roster", _) => self.contest.roster = Some(self.contest.resolve_path(&self.scalar(entry)?)),
-                ("previous", _) => self.contest.previous = Some(self.contest.resolve_path(&self.scalar(entry)?)),
+                ("previous", _) => {
+                    self.contest.previous = Some(self.contest.resolve_path(&self.scalar(entry)?))
+                }
                 ("adjust", _) => self.contest.adjust = Some(self.contest.resolve_path(&self.scalar(entry)?)),
                 ("from", _) => match System::from_str(&self.scalar(entry)?, true) {
                     Ok(system) => self.contest.from = Some(system),

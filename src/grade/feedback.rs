@@ -45,7 +45,12 @@ pub struct Analysis {
 }
 
 /// Reads a finished run's `record`, measures each game's luck, and has the coach review the bot's play.
-pub fn analyse<G: Playable>(rules: &G, stage: &Stage, record: &Path, findings: Vec<Finding>) -> Result<Analysis> {
+pub fn analyse<G: Playable>(
+    rules: &G,
+    stage: &Stage,
+    record: &Path,
+    findings: Vec<Finding>,
+) -> Result<Analysis> {
     let mut record = Reader::open(record)?;
     let header = record.header().clone();
     let mut meter = header.rules.luck_meter(&header.games);

@@ -67,7 +67,8 @@ fn folders_in(variable: &str) -> Vec<PathBuf> {
 
 impl Fingerprints {
     pub fn new(confidential: &[PathBuf]) -> Self {
-        let left_out = confidential.iter().cloned().chain([cache::root()]).chain(VIRTUAL_FOLDERS.map(PathBuf::from));
+        let left_out =
+            confidential.iter().cloned().chain([cache::root()]).chain(VIRTUAL_FOLDERS.map(PathBuf::from));
         Self { left_out: left_out.collect(), of_trees: HashMap::new() }
     }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::folder::{self, Folder, replace_privately};
-use super::ledger::{StudentHistory, Ledger};
+use super::ledger::{Ledger, StudentHistory};
 use super::outputs::digest_of;
 use super::results::sum;
 use super::table::Table;
@@ -58,8 +58,14 @@ fn read(folder: &Folder) -> Result<Option<Ledger>> {
     let names = names_by_alias(folder).unwrap_or_default();
     for (key, Student { alias, files, results, total }) in class.students {
         let name = names.get(&alias).cloned().unwrap_or_default();
-        let history =
-            StudentHistory { alias, name, files_in_first_format: files, results, total, ..StudentHistory::default() };
+        let history = StudentHistory {
+            alias,
+            name,
+            files_in_first_format: files,
+            results,
+            total,
+            ..StudentHistory::default()
+        };
         ledger.students.insert(key, history);
     }
     let present = |output: PathBuf| digest_of(&folder.path(&output)).map(|digest| (output, digest));

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::stage_run::StageRun;
 use super::class::Class;
 use super::folder;
 use super::ledger::Ledger;
 use super::members::{ClassMember, author_of};
 use super::plan::{Grading, Plan, batches_of};
-use super::runner::{Event, StartCheck, Runner};
 use super::results::{Batch, Grade};
+use super::runner::{Event, Runner, StartCheck};
 use super::stage::Stage;
+use super::stage_run::StageRun;
 use super::{first_format, sheet};
 use crate::submission::cache;
 use crate::util::error::Result;
@@ -27,8 +27,8 @@ impl Grading {
     /// folder.
     pub fn dry_run(&self, notify: &mut dyn FnMut(Event)) -> Result<Vec<(ClassMember, StartCheck)>> {
         let Plan { members, environment, .. } = self.plan(notify)?;
-        let start_checks =
-            Runner { environment: &environment, jobs: self.jobs(), members: &members }.check_all_starts(&self.stages[0])?;
+        let start_checks = Runner { environment: &environment, jobs: self.jobs(), members: &members }
+            .check_all_starts(&self.stages[0])?;
         Ok(members.into_iter().zip(start_checks).collect())
     }
 

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::adjust::{Adjustment, Adjustments, Decision};
-use super::stage_run::{StageRun, Outcome};
 use super::download::{Digests, Student, assign_keys_and_labels};
 use super::names::name_key;
 use super::roster::{Owners, Person, Roster};
+use super::stage_run::{Outcome, StageRun};
 use crate::plan::MAX_BOTS;
 use crate::util::error::{Result, invalid};
 use crate::util::text::{excerpt, few};
@@ -79,7 +79,8 @@ pub fn build_class(
     let owners = roster.map(|roster| roster.owners(&students)).transpose()?.unwrap_or_default();
     // A group's id may equal some person's id, so with groups only the names are unambiguous.
     let has_groups = owners.iter().any(|(id, &owner)| students[owner].id_or_name() != id);
-    let members = students.into_iter().map(|student| ClassMember { student, ..ClassMember::default() }).collect();
+    let members =
+        students.into_iter().map(|student| ClassMember { student, ..ClassMember::default() }).collect();
     let mut resolver = NameResolver::new(members, owners, roster, adjustments);
     let mut lines_of_partners = Vec::new();
     for row in &adjustments.rows {
@@ -138,7 +139,12 @@ struct NameResolver {
 }
 
 impl NameResolver {
-    fn new(members: Vec<ClassMember>, owners: Owners, roster: Option<&Roster>, adjustments: &Adjustments) -> Self {
+    fn new(
+        members: Vec<ClassMember>,
+        owners: Owners,
+        roster: Option<&Roster>,
+        adjustments: &Adjustments,
+    ) -> Self {
         let named = || {
             adjustments.rows.iter().flat_map(|row| [&row.student].into_iter().chain(&row.decision.same_as))
         };

@@ -51,7 +51,12 @@ impl<'a> Outputs<'a> {
     pub fn new(folder: &'a Folder, earlier: &Versions) -> Self {
         let journal = fs::read(folder.state(JOURNAL)).unwrap_or_default();
         let noted = journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
-        Self { folder, known: noted.chain(earlier.clone()).collect(), written: Versions::new(), journal: None }
+        Self {
+            folder,
+            known: noted.chain(earlier.clone()).collect(),
+            written: Versions::new(),
+            journal: None,
+        }
     }
 
     /// Returns the paths of the outputs that this or an earlier grading has written.

@@ -13,11 +13,11 @@ use super::ledger::Ledger;
 use super::marks::Target;
 use super::members::{self, ClassMember, author_of};
 use super::outputs::Outputs;
-use super::runner::Event;
 use super::previous::{self, Previous};
 use super::results::sum;
 use super::roster::{Owners, Roster};
-use super::stage::{Stage, Environment};
+use super::runner::Event;
+use super::stage::{Environment, Stage};
 use crate::seed::Seed;
 use crate::submission::cache;
 use crate::util::cancel::Cancel;
@@ -95,7 +95,17 @@ impl Grading {
         let readable: BTreeSet<&PathBuf> = self.stages.iter().flat_map(|stage| &stage.readable).collect();
         readable.into_iter().for_each(|path| machine += &fingerprints.of_tree(path));
         let environment = Environment { confidential, machine, cancel: self.cancel.child() };
-        Ok(Plan { members, owners, ledger, previous, outputs, old_sheets, has_everyone, environment, fingerprints })
+        Ok(Plan {
+            members,
+            owners,
+            ledger,
+            previous,
+            outputs,
+            old_sheets,
+            has_everyone,
+            environment,
+            fingerprints,
+        })
     }
 
     /// Reads the download, and builds the class with the digests of each member's files.
@@ -142,8 +152,9 @@ impl Grading {
             refuse_overwriting(&self.folder.path(name), inputs.iter().map(PathBuf::as_path))?;
         }
         for member in members {
-            names
-                .extend(["html", "json"].map(|extension| folder::student_file(&member.student.key, extension)));
+            names.extend(
+                ["html", "json"].map(|extension| folder::student_file(&member.student.key, extension)),
+            );
         }
         Ok(names)
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::first_format;
 use super::folder::Folder;
-use super::ledger::{StudentHistory, Ledger};
+use super::ledger::{Ledger, StudentHistory};
 use super::members::ClassMember;
 use super::names::name_key;
 use crate::util::error::{Result, invalid};

@@ -1,13 +1,13 @@
 //! Turns cached runs into standings and grades.
 
 use super::adjust::Total;
-use super::stage_run::{StageRun, Outcome};
 use super::fingerprint::Fingerprints;
 use super::folder::Folder;
 use super::ledger::StudentHistory;
 use super::marks::{Anchor, Mark, Performance, Scale, Target, rounded};
 use super::members::ClassMember;
-use super::stage::{Stage, Environment, seat_in};
+use super::stage::{Environment, Stage, seat_in};
+use super::stage_run::{Outcome, StageRun};
 use crate::game::coach::Optimum;
 use crate::stats::{Standing, Standings, Tally};
 use crate::submission::cache::Key;
@@ -71,8 +71,14 @@ pub struct StageGrade {
 }
 
 impl Batch {
-    pub fn new(stages: Vec<Stage>, folder: &Folder, environment: &Environment, fingerprints: &mut Fingerprints) -> Self {
-        let base_keys: Vec<Key> = stages.iter().map(|stage| stage.base_cache_key(environment, fingerprints)).collect();
+    pub fn new(
+        stages: Vec<Stage>,
+        folder: &Folder,
+        environment: &Environment,
+        fingerprints: &mut Fingerprints,
+    ) -> Self {
+        let base_keys: Vec<Key> =
+            stages.iter().map(|stage| stage.base_cache_key(environment, fingerprints)).collect();
         let mut baseline = |mark: &Mark, mut key: Key| {
             let Target::Baseline(bot) = &mark.target else { return None };
             key.add(("baseline", fingerprints.of_bot(bot)));
@@ -103,15 +109,19 @@ impl Batch {
         let mut marked = Vec::new();
         for (stage, stage_runs) in self.stages.iter().zip(&self.baselines) {
             let anchor = |(mark, stage_run): (&Mark, &Option<StageRun>)| {
-let points = mark.points;
-match (&mark.target, stage_run) {
-                (Target::Baseline(bot), Some(stage_run)) => {
-                    let result = performance(stage, &standings_of_one(stage, None, stage_run)?.bots[0]).result;
-                    Ok(Anchor { baseline: bot.name.clone(), result, points })
+                let points = mark.points;
+                match (&mark.target, stage_run) {
+                    (Target::Baseline(bot), Some(stage_run)) => {
+                        let result =
+                            performance(stage, &standings_of_one(stage, None, stage_run)?.bots[0]).result;
+                        Ok(Anchor { baseline: bot.name.clone(), result, points })
+                    }
+                    (Target::Number(result), _) => {
+                        Ok(Anchor { result: *result, points, ..Anchor::default() })
+                    }
+                    (Target::Baseline(_), None) => unreachable!("each baseline has a run"),
                 }
-                (Target::Number(result), _) => Ok(Anchor { result: *result, points, ..Anchor::default() }),
-                (Target::Baseline(_), None) => unreachable!("each baseline has a run"),
-}};
+            };
             let anchors = stage.marks.iter().zip(stage_runs).map(anchor).collect::<Result<_>>()?;
             let (scale, warnings) = Scale::new(anchors, &stage.header.rules);
             warnings.into_iter().for_each(|warning| warn(format!("in the stage {}, {warning}", stage.name)));

@@ -4,13 +4,13 @@ use std::collections::{HashSet, VecDeque};
 use std::io::ErrorKind;
 use std::sync::Arc;
 
-use super::stage_run::StageRun;
 use super::download::Student;
 use super::feedback::{Notices, without_cache_paths};
-use super::work_queue::run_tasks;
 use super::members::ClassMember;
 use super::results::Batch;
-use super::stage::{PLAYER, Stage, Environment};
+use super::stage::{Environment, PLAYER, Stage};
+use super::stage_run::StageRun;
+use super::work_queue::run_tasks;
 use crate::arena::Run;
 use crate::game::builtins::Builtins;
 use crate::games::with_game;
@@ -115,7 +115,8 @@ impl Runner<'_> {
             }
         };
         let players = self.members.iter().enumerate().filter(|(_, member)| member.plays()).map(pending_of);
-        let (unchanged, to_play): (Vec<PendingStages>, Vec<PendingStages>) = players.partition(|pending| pending.stages.is_empty());
+        let (unchanged, to_play): (Vec<PendingStages>, Vec<PendingStages>) =
+            players.partition(|pending| pending.stages.is_empty());
         notify(Event::Found {
             students: self.members.len(),
             to_play: to_play.len(),
@@ -128,7 +129,9 @@ impl Runner<'_> {
                 let start_check = self.check_start(&self.members[pending.index], pending.stages[0].0)?;
                 Ok(Done::Checked(pending, start_check))
             }
-            Task::Play(pending, start_check) => self.play(&pending, start_check).map(|()| Done::Played(pending.index)),
+            Task::Play(pending, start_check) => {
+                self.play(&pending, start_check).map(|()| Done::Played(pending.index))
+            }
         };
         let mut count = 0;
         let done = |done| match done {
@@ -145,7 +148,13 @@ impl Runner<'_> {
                 finished(index).map(|()| None)
             }
         };
-        run_tasks(to_play.into_iter().map(Task::CheckStart).collect(), self.jobs, &self.environment.cancel, work, done)
+        run_tasks(
+            to_play.into_iter().map(Task::CheckStart).collect(),
+            self.jobs,
+            &self.environment.cancel,
+            work,
+            done,
+        )
     }
 
     /// Checks whether each member's bot starts in `stage`. A member whose own files do not play gets an empty result.
@@ -162,7 +171,12 @@ impl Runner<'_> {
 
     /// Reports the problems in a member's cached runs. A failure to start is reported only if `with_no_start` is set,
     /// because a start check has otherwise reported it already.
-    fn report_problems(&self, index: usize, with_no_start: bool, notify: &mut dyn FnMut(Event)) -> Result<()> {
+    fn report_problems(
+        &self,
+        index: usize,
+        with_no_start: bool,
+        notify: &mut dyn FnMut(Event),
+    ) -> Result<()> {
         let member = &self.members[index];
         let (student, outcomes) = (&member.student, member.outcomes()?);
         if let Some(what) = outcomes.iter().find_map(|outcome| outcome.passed_over.as_ref()) {
@@ -195,7 +209,8 @@ impl Runner<'_> {
                     stage_run.play(stage, &self.broken_run(stage, problem), None)?;
                     stage_run.note_entry(entry)?;
                 }
-                _ => self.with_run(&self.members[pending.index], stage, |run| stage_run.play(stage, run, None))?,
+                _ => self
+                    .with_run(&self.members[pending.index], stage, |run| stage_run.play(stage, run, None))?,
             }
         }
         Ok(())

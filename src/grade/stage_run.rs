@@ -9,11 +9,11 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::feedback::{Feedback, Notices, Analysis, finding, analyse, without_cache_paths};
+use super::feedback::{Analysis, Feedback, Notices, analyse, finding, without_cache_paths};
 use super::folder::Folder;
 use super::outputs::digest_of;
-use super::state_file;
 use super::stage::{PLAYER, Stage};
+use super::state_file;
 use crate::arena::{Listener, Played, Run};
 use crate::game::luck::Luck;
 use crate::games::with_game;
@@ -125,7 +125,8 @@ impl StageRun {
     /// something, such as a compiler, that may have been installed since.
     pub fn is_cached(&self) -> bool {
         self.outcome().is_ok_and(|outcome| {
-            !outcome.problem.is_some_and(|problem| problem.kind.may_pass()) && outcome.parts == self.part_digests()
+            !outcome.problem.is_some_and(|problem| problem.kind.may_pass())
+                && outcome.parts == self.part_digests()
         })
     }
 
@@ -168,7 +169,9 @@ impl StageRun {
         let mut warnings = std::mem::take(&mut *lock(&notices.warnings));
         warnings.retain(|(topic, _)| *topic == Topic::Build || !stage.hides_its_games());
         let fault_findings = recorder.faults.into_iter().map(|(.., finding)| finding);
-        let warning_findings = warnings.iter().map(|(_, problem)| finding("Warning", None, &Problem { cause: None, ..problem.clone() }));
+        let warning_findings = warnings
+            .iter()
+            .map(|(_, problem)| finding("Warning", None, &Problem { cause: None, ..problem.clone() }));
         let findings = fault_findings.chain(warning_findings).collect();
         let Analysis { luck, seems_to_know_secrets, feedback } =
             with_game!(&run.header.rules, game => analyse(game, stage, &path, findings))?;
@@ -231,8 +234,8 @@ impl Recorder<'_> {
             self.problem = Some(problem);
         }
         let same_kind = || self.faults.iter().filter(|(own, ..)| *own == kind);
-        let is_new =
-            same_kind().count() < FINDINGS_PER_KIND && same_kind().all(|(_, message, _)| *message != problem.message);
+        let is_new = same_kind().count() < FINDINGS_PER_KIND
+            && same_kind().all(|(_, message, _)| *message != problem.message);
         if self.has_started && !is_hidden && is_new {
             let was_played = kind != FaultKind::GivenUp;
             let finding = finding(&format!("Game {id}: {kind}"), was_played.then_some(id), problem);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::grade::{Grading, ClassMember};
+use crate::grade::{ClassMember, Grading};
 use crate::util::problem::{Fixer, Kind, Problem};
 use crate::util::text::printable;
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::held;
 use crate::cli::console;
-use crate::grade::{StartCheck, Grade, Graded, Grading, ClassMember, Status, System};
+use crate::grade::{ClassMember, Grade, Graded, Grading, StartCheck, Status, System};
 use crate::report::sections::signed;
 use crate::util::grid::Grid;
 use crate::util::problem::Problem;
@@ -77,16 +77,17 @@ pub fn write_dry_run(
     students: &[(ClassMember, StartCheck)],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let what_plays = |(member, StartCheck { entry, problem }): &(ClassMember, StartCheck)| match (entry, problem) {
-        (_, Some(problem)) if problem.kind.leaves_doubt() => format!("nothing: {}", problem.headline()),
-        (Some(entry), Some(problem)) => format!("{entry}, which does not start: {}", problem.headline()),
-        (None, Some(problem)) => format!("nothing: {}", problem.headline()),
-        (Some(entry), None) => join([entry].into_iter().chain(member.resubmissions()), "; "),
-        (None, None) => match member.partner {
-            Some(partner) => format!("the same as for {}", students[partner].0.student.label),
-            None => "nothing: no file was handed in".into(),
-        },
-    };
+    let what_plays =
+        |(member, StartCheck { entry, problem }): &(ClassMember, StartCheck)| match (entry, problem) {
+            (_, Some(problem)) if problem.kind.leaves_doubt() => format!("nothing: {}", problem.headline()),
+            (Some(entry), Some(problem)) => format!("{entry}, which does not start: {}", problem.headline()),
+            (None, Some(problem)) => format!("nothing: {}", problem.headline()),
+            (Some(entry), None) => join([entry].into_iter().chain(member.resubmissions()), "; "),
+            (None, None) => match member.partner {
+                Some(partner) => format!("the same as for {}", students[partner].0.student.label),
+                None => "nothing: no file was handed in".into(),
+            },
+        };
     let mut grid = Grid::default();
     grid.words("Student", students.iter().map(|(member, _)| member.student.name_and_id()));
     writeln!(out, "{}", grid.words("Would play", students.iter().map(what_plays)))?;
@@ -97,7 +98,8 @@ pub fn write_dry_run(
 /// Lists the members of a dry run whose grades would be held, each with the reason.
 pub fn would_be_held(students: &[(ClassMember, StartCheck)]) -> Vec<(&ClassMember, &Problem)> {
     let unsettled = students.iter().filter(|(member, _)| !member.has_settled_total());
-    let problems = unsettled.filter_map(|(member, start_check)| Some((member, start_check.problem.as_ref()?)));
+    let problems =
+        unsettled.filter_map(|(member, start_check)| Some((member, start_check.problem.as_ref()?)));
     problems.filter(|(_, problem)| problem.kind.leaves_doubt()).collect()
 }
 

@@ -61,7 +61,8 @@ fn with_id_at(at: usize, words: &[&str], path: &Path) -> Option<Entry> {
 /// another entry or from the roster. Failing that, the FILEID closest to those of the other entries wins, since all
 /// were uploaded within the same few days.
 pub fn choose_interpretations(entries: Vec<Vec<Entry>>, ids_on_roster: &HashSet<String>) -> Vec<Entry> {
-    let certain: Vec<&Entry> = entries.iter().filter(|interpretations| interpretations.len() == 1).flatten().collect();
+    let certain: Vec<&Entry> =
+        entries.iter().filter(|interpretations| interpretations.len() == 1).flatten().collect();
     let known: HashSet<(&str, &str)> = certain.iter().map(|entry| (&*entry.name, &*entry.id)).collect();
     let usual_file_id = certain.iter().map(|entry| entry.file_id).max().filter(|&id| id > 0);
     let likelihood = |entry: &&Entry| {
@@ -69,7 +70,11 @@ pub fn choose_interpretations(entries: Vec<Vec<Entry>>, ids_on_roster: &HashSet<
         let is_known = known.contains(&(&*entry.name, &*entry.id));
         (is_known, ids_on_roster.contains(&entry.id), entry.file.is_none(), Reverse(distance), entry.file_id)
     };
-    entries.iter().filter_map(|interpretations| interpretations.iter().max_by_key(likelihood)).cloned().collect()
+    entries
+        .iter()
+        .filter_map(|interpretations| interpretations.iter().max_by_key(likelihood))
+        .cloned()
+        .collect()
 }
 
 /// Strips a resubmission's suffix, so that `bot-2.py` becomes `bot.py`. Returns `None` if there is no suffix.

@@ -106,8 +106,10 @@ fn read_as(system: System, paths: &[PathBuf], roster: Option<&Roster>) -> Parsed
         System::Plain => own.into_iter().map(|path| Entry { path, ..Entry::default() }).collect(),
         System::Moodle => own.iter().filter_map(|path| Entry::of_moodle(path)).collect(),
         System::Canvas => {
-            let interpretations: Vec<Vec<Entry>> = own.iter().map(|path| canvas::interpretations(path)).collect();
-            let ambiguous = interpretations.iter().filter(|interpretations| interpretations.len() > 1).flatten();
+            let interpretations: Vec<Vec<Entry>> =
+                own.iter().map(|path| canvas::interpretations(path)).collect();
+            let ambiguous =
+                interpretations.iter().filter(|interpretations| interpretations.len() > 1).flatten();
             let ids: HashSet<&str> = ambiguous.map(|entry| &*entry.id).collect();
             let people = roster.filter(|_| !ids.is_empty()).into_iter().flat_map(Roster::people);
             let on_roster = people.map(|person| person.id).filter(|id| ids.contains(&**id)).collect();

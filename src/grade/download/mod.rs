@@ -1,11 +1,11 @@
 //! Finds the students in a download from Canvas or Moodle, or in a plain folder.
 
 mod canvas;
-mod entry;
 mod detect;
-mod submitted_files;
+mod entry;
 mod students;
+mod submitted_files;
 
 pub use entry::System;
-pub use submitted_files::Digests;
 pub use students::{Download, Student, assign_keys_and_labels};
+pub use submitted_files::Digests;

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::canvas;
-use super::entry::{Entry, System};
 use super::detect::{self, ParsedDownload};
+use super::entry::{Entry, System};
 use super::submitted_files::SubmittedFiles;
 use crate::grade::Roster;
 use crate::plan::{MAX_BOTS, MAX_NAME};

@@ -111,7 +111,9 @@ impl SubmittedFiles {
                 own_files(target).for_each(|file| contents.add_tool(&file));
             }
             let is_in_first_format = !is_litter(name) && !self.is_set_aside(name);
-            for key in [Some(&mut contents), is_in_first_format.then_some(&mut first_format)].into_iter().flatten() {
+            for key in
+                [Some(&mut contents), is_in_first_format.then_some(&mut first_format)].into_iter().flatten()
+            {
                 key.add_bytes(heading.as_bytes());
                 key.add_bytes(&bytes);
             }
@@ -212,6 +214,7 @@ impl Item {
 /// Whether an entry counts as part of a submission. Version-control history, the operating system's clutter, and the
 /// build outputs of Python and Cargo do not count.
 fn is_handed_in(entry: &DirEntry) -> bool {
-    let is_cargo_output = entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").is_file();
+    let is_cargo_output =
+        entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").is_file();
     entry.depth() == 0 || !(is_cargo_output || is_leftover(entry.path()))
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::matching::Owners;
 use super::sheet::Roster;
 use crate::grade::table::{Row, number};
-use crate::grade::{Grade, ClassMember, Status, System};
+use crate::grade::{ClassMember, Grade, Status, System};
 use crate::report::csv::as_text;
 
 /// A warning names no more people than this.
