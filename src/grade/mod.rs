@@ -1,9 +1,10 @@
-//! `keeper grade`: from a course's download to its gradebook. Each student's stage is an ordinary run, which is kept
-//! until something that it depends on changes; all outputs are made anew from those runs.
+//! `keeper grade`: turns a course's download of submissions into grades, feedback pages and a gradebook.
+//!
+//! Each student plays each stage as an ordinary run. The run is cached until something that it depends on changes,
+//! and every grading rebuilds all outputs from the cached runs. Start reading at `Grading::grade`, in `grading.rs`.
 
 mod adjust;
 mod aliases;
-mod attempt;
 mod batches;
 mod class;
 pub mod contest;
@@ -14,7 +15,6 @@ mod first_format;
 mod folder;
 mod gradescope;
 mod grading;
-mod lanes;
 mod ledger;
 mod marks;
 mod members;
@@ -22,15 +22,17 @@ mod names;
 mod outputs;
 mod pages;
 mod plan;
-mod playing;
 mod previous;
 mod results;
 mod roster;
-mod sealed;
+mod runner;
 pub mod settings;
 mod sheet;
 mod stage;
+mod stage_run;
+mod state_file;
 mod table;
+mod work_queue;
 
 pub use adjust::Adjustments;
 pub use download::{Student, System};
@@ -38,9 +40,9 @@ pub use folder::Folder;
 pub use grading::Graded;
 pub use ledger::is_gradings_own;
 pub use marks::{Mark, Target};
-pub use members::Member;
+pub use members::ClassMember;
 pub use plan::Grading;
-pub use playing::{Event, Forecast};
 pub use results::{Grade, Status};
 pub use roster::Roster;
+pub use runner::{Event, StartCheck};
 pub use stage::Stage;

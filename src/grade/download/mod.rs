@@ -1,11 +1,11 @@
 //! Finds the students in a download from Canvas or Moodle, or in a plain folder.
 
 mod canvas;
+mod detect;
 mod entry;
-mod form;
-mod handed_in;
 mod students;
+mod submitted_files;
 
 pub use entry::System;
-pub use handed_in::Digests;
-pub use students::{Download, Student, tell_apart};
+pub use students::{Download, Student, assign_keys_and_labels};
+pub use submitted_files::Digests;
