@@ -13,7 +13,7 @@ pub struct ShownSetup {
 }
 
 /// The files that draw a game in the HTML viewer.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Painter {
     /// A script that calls `addPainter`, which `src/report/html/viewer.js` defines and explains.
     pub script: &'static str,

@@ -105,7 +105,7 @@ impl Class<'_> {
 
     /// Returns a copy of the leaderboard that has only the row of `bot`.
     fn own_row(&self, stage_index: usize, board: &Standings, bot: &Standing) -> Standings {
-        let header = self.contest[stage_index].header_for(vec![bot.name.clone()]);
+        let header = Header { bots: vec![bot.name.clone()], ..board.header.clone() };
         Standings { header, bots: vec![bot.clone()], opponent: board.opponent.clone(), ..*board }
     }
 
@@ -162,7 +162,7 @@ impl Class<'_> {
         outputs: &mut Outputs,
     ) -> Result<()> {
         let players = runs.iter().filter(|(member, _)| member.plays());
-        let header = stage.header_for(players.map(|(member, _)| member.student.label.clone()).collect());
+        let header = stage.header_for(players.map(|(member, _)| &*member.student.label));
         let start =
             |record: PathBuf| Writer::new(outputs.start(&record)?, &self.folder.path(&record), &header);
         let mut writer = record.filter(|_| !header.bots.is_empty()).map(start).transpose()?;

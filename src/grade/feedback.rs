@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::stage::{PLAYER, Stage, seat_in};
 use crate::arena::review::Reviews;
 use crate::game::luck::Luck;
-use crate::games::Playable;
 use crate::player::{Notice, Observer, Topic};
 use crate::protocol::FaultKind;
 use crate::record::Reader;
@@ -45,20 +44,19 @@ pub struct Analysis {
 }
 
 /// Reads a finished run's `record`, measures each game's luck, and has the coach review the bot's play.
-pub fn analyse<G: Playable>(
-    rules: &G,
+pub fn analyse(
     stage: &Stage,
     record: &Path,
     findings: Vec<Finding>,
 ) -> Result<Analysis> {
     let mut record = Reader::open(record)?;
     let header = record.header().clone();
-    let mut meter = header.rules.luck_meter(&header.games);
+    let mut meter = header.luck_meter();
     let mut luck = Vec::new();
-    let mut tally = Tally::of_separate_runs(&header, By::Mean, Some(String::new()));
+    let mut tally = Tally::of_separate_runs(&header, By::Mean);
     let mut has_started = false;
     let mut faults = FaultList::default();
-    let mut reviews = Reviews::new(rules, &header, REVIEWED_GAMES, |bot| bot == 0);
+    let mut reviews = Reviews::new(&header, REVIEWED_GAMES, |bot| bot == 0);
     let mut sample = GameSample::new(&header, Readers { is_public: false, author: Some(0) });
     while let Some((slot, game)) = record.next_game()? {
         let own_luck = meter.as_mut().map(|measure| measure(&game.transcript));
@@ -67,7 +65,7 @@ pub fn analyse<G: Playable>(
         if !stage.hides_its_games() {
             faults.add(&game);
             has_started |= game.fault_at(seat_in(&game)).is_none_or(|fault| fault.kind != FaultKind::NoStart);
-            reviews.add(slot, &game, record.line());
+            reviews.add(slot, &game, record.line())?;
             sample.add(slot, game);
         }
     }

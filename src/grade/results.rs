@@ -133,11 +133,7 @@ impl Batch {
 
 /// Returns an empty tally for the bots in `names`, each of which has played `stage` in a run of its own.
 pub fn tally_for(stage: &Stage, names: Vec<String>) -> Tally {
-    Tally::of_separate_runs(
-        &stage.header_for(names),
-        stage.by,
-        stage.against.as_ref().map(|bot| bot.name.clone()),
-    )
+    Tally::of_separate_runs(&stage.header_for(names.iter().map(String::as_str)), stage.by)
 }
 
 /// Returns the leaderboard of one cached run, which has a single row.

@@ -12,7 +12,7 @@ use super::stage::{Environment, PLAYER, Stage};
 use super::stage_run::StageRun;
 use super::work_queue::run_tasks;
 use crate::arena::Run;
-use crate::game::builtins::Builtins;
+use crate::game::Parts;
 use crate::games::with_game;
 use crate::submission::spec::{Bot, Spec};
 use crate::submission::{BuildError, EntryChoice};
@@ -258,7 +258,7 @@ impl Runner<'_> {
 fn refuse_strategy_for_other_rules(spec: &Spec, stage: &Stage) -> Result<(), Problem> {
     if let Spec::Strategy(path) = spec
         && let Some(Error::Invalid(why)) =
-            with_game!(&stage.header.rules, game => game.load_strategy(path).err())
+            with_game!(&stage.header.rules, game: G => G::BUILTINS.load(game, path).err())
     {
         return Err(
             Problem::new("its strategy file is not for this game and these rules").with_evidence([why])

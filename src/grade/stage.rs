@@ -73,26 +73,27 @@ impl Stage {
     /// Whether the pages must leave out this stage's games. They must if the teacher chose the secrets, because a
     /// later batch cannot be given new ones.
     pub fn hides_its_games(&self) -> bool {
-        self.header.games.secrets.is_some()
+        self.header.games.deal.facts().is_chosen
     }
 
-    /// Returns the stage's header with `bots` filled in.
-    pub fn header_for(&self, bots: Vec<String>) -> Header {
-        Header { bots, ..self.header.clone() }
+    /// Returns the header of a run of the `named` bots. In a duel that is a gauntlet against the stage's opponent.
+    pub fn header_for<'a>(&self, named: impl IntoIterator<Item = &'a str>) -> Header {
+        self.header.clone().with_bots(named, self.against.as_slice())
     }
 
     /// Returns the run in which `bot` plays this stage.
     pub(super) fn run(&self, bot: Bot, environment: &Environment) -> Run {
+        let header = self.header_for([&*bot.name]);
         let bots: Vec<Bot> = [bot].into_iter().chain(self.against.clone()).collect();
         Run {
             pace: Pace { jobs: 1, ..self.pace },
-            has_company: self.pace.jobs > 1,
+            shares_cores: self.pace.jobs > 1,
             build_time: self.build_time,
             machine: Some(environment.machine.clone()),
             readable: self.readable.clone(),
             inputs: [&environment.confidential[..], &self.inputs].concat(),
             cancel: environment.cancel.clone(),
-            ..Run::new(self.header_for(bots.iter().map(|bot| bot.name.clone()).collect()), bots)
+            ..Run::new(header, bots)
         }
     }
 }

@@ -16,7 +16,6 @@ use super::stage::{PLAYER, Stage};
 use super::state_file;
 use crate::arena::{Listener, Played, Run};
 use crate::game::luck::Luck;
-use crate::games::with_game;
 use crate::plan::Slot;
 use crate::player::Topic;
 use crate::process::os;
@@ -174,7 +173,7 @@ impl StageRun {
             .map(|(_, problem)| finding("Warning", None, &Problem { cause: None, ..problem.clone() }));
         let findings = fault_findings.chain(warning_findings).collect();
         let Analysis { luck, seems_to_know_secrets, feedback } =
-            with_game!(&run.header.rules, game => analyse(game, stage, &path, findings))?;
+            analyse(stage, &path, findings)?;
         self.save(LUCK, &luck)?;
         self.save(FEEDBACK, &feedback)?;
 

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::{Details, FaultList, Readers, Review, csv, html, json, junit, markdown, table};
 use crate::arena::review::{BotReview, Reviews};
-use crate::games::{Playable, with_game};
 use crate::record::{Header, Reader};
 use crate::stats::{By, Demands, Standings, Tally};
 use crate::util::error::Result;
@@ -80,12 +79,8 @@ impl Request {
 }
 
 impl Report {
-    pub fn read(record: Reader, request: &Request) -> Result<Self> {
+    pub fn read(mut record: Reader, request: &Request) -> Result<Self> {
         request.readers.refuse_few_games(record.header())?;
-        with_game!(&record.header().rules.clone(), game => Self::read_games(game, record, request))
-    }
-
-    fn read_games<G: Playable>(rules: &G, mut record: Reader, request: &Request) -> Result<Self> {
         let readers = request.readers;
         let header = readers.header(record.header());
         // Gates apply to the named bots. In a report for one bot, that bot counts as named even if it played as an
@@ -97,7 +92,7 @@ impl Report {
         let mut tally = Tally::new(&header, request.by);
         let mut faults = FaultList::default();
         let mut reviews =
-            Reviews::new(rules, &header, REVIEWED_GAMES, |bot| request.wants_review_of(bot, &header));
+            Reviews::new(&header, REVIEWED_GAMES, |bot| request.wants_review_of(bot, &header));
         while let Some((slot, mut game)) = record.next_game()? {
             readers.censor(&mut game, &header, &schedule, slot);
             tally.add(slot, &game);
@@ -106,7 +101,7 @@ impl Report {
             }
             faults.add(&game);
             // A game that breaks the rules is only left out of the review. Reporting it is the job of `verify`.
-            reviews.add(slot, &game, record.line());
+            reviews.add(slot, &game, record.line())?;
             match &mut body {
                 Body::Junit(cases) => cases.add(slot, &game)?,
                 Body::Html(Some(sample), _) => sample.add(slot, game),

@@ -106,7 +106,7 @@ pub fn cautions(standings: &Standings) -> Vec<String> {
     let is_suspect = |bot: &&Standing| bot.skill.is_some_and(|skill| skill.seems_to_know_secrets);
     let suspects: Vec<_> = standings.bots.iter().filter(is_suspect).map(|bot| printable(&bot.name)).collect();
     if !suspects.is_empty() {
-        let fix = if standings.header.games.all {
+        let fix = if standings.header.games.deal.facts().has_every_setup {
             "Under --all a bot gains by remembering secrets; score contests with --games and a random seed"
         } else {
             "Use a random seed, in a --seed-file, with --sandbox"
@@ -119,7 +119,7 @@ pub fn cautions(standings: &Standings) -> Vec<String> {
     }
     if standings.repeated_games > 0 {
         let fix =
-            if standings.header.games.opening.is_some() { "; a longer --opening varies them" } else { "" };
+            if standings.header.games.deal.facts().dealt_moves.is_some() { "; a longer --opening varies them" } else { "" };
         cautions.push(format!(
             "{} of {} repeated an earlier game move for move, so the run says less than its count suggests{fix}.",
             text::thousands(standings.repeated_games),

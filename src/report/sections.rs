@@ -27,7 +27,7 @@ pub fn scope(standings: &Standings) -> String {
         None if header.rules.profile().is_duel() => format!("{played} for each pairing"),
         None => format!("{played} for each bot"),
     };
-    if let Some(moves) = games.opening {
+    if let Some(moves) = games.deal.facts().dealt_moves {
         scope += &format!(", {}", count(moves as u64, "opening move"));
     }
     if let Some(shard) = games.shard {
@@ -198,7 +198,7 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
 /// the game is not scored by tries or the scores are hidden.
 pub fn tries(standings: &Standings) -> Option<&'static str> {
     match standings.header.rules.profile().scoring {
-        Scoring::Tries { title } if !standings.hides_scores => Some(title),
+        Scoring::Tries { title, .. } if !standings.hides_scores => Some(title),
         _ => None,
     }
 }

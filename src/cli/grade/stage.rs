@@ -4,12 +4,11 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use crate::cli::console;
+use crate::cli::{console, help};
 use crate::cli::options::{
     self, Clocks, EntryOption, GameChoice, PaceOptions, Restrictions, RuleOptions, SeedOptions,
 };
-use crate::game::builtins::Builtins;
-use crate::games::{Rules, with_game};
+use crate::games::{GameName, OptionKind, Rules};
 use crate::grade::contest::{Contest, Section, WrittenMark};
 use crate::grade::settings::{Setting, Settings};
 use crate::grade::{Folder, Mark, Stage, Target};
@@ -24,7 +23,6 @@ use crate::util::text::join;
 
 const GAMES: u32 = 500;
 const SEED_OPTIONS: &[&str] = &["seed", "seed-file"];
-const DEAL_OPTIONS: &[&str] = &["games", "all", "secret", "secrets", "opening"];
 
 /// The options that a contest file may set too.
 #[derive(Args)]
@@ -33,7 +31,7 @@ struct StageOptions {
     entry: EntryOption,
     #[command(flatten)]
     rules: RuleOptions,
-    /// Tic-tac-toe: the bot that every student plays [default: builtin:heuristic]
+    #[arg(help = help::against("the bot that every student plays"))]
     #[arg(long, value_name = "BOT", help_heading = "Rules")]
     against: Option<OsString>,
     #[command(flatten)]
@@ -65,7 +63,7 @@ impl Args for CommandLineSettings {
         let about = command.get_about().cloned();
         StageOptions::augment_args(command)
             .about(about.unwrap_or_default())
-            .mut_arg("game", |option| option.help("The game [default: mastermind]"))
+            .mut_arg("game", |option| option.help(format!("The game [default: {}]", GameName::DEFAULT.profile().name)))
             .mut_arg("games", |option| option.help("Games for each student [default: 500]"))
             .mut_arg("jobs", |option| option.help("Students who play at once; or auto").default_value("auto"))
             .mut_arg("move_time", |option| option.help("Time for each reply; 0 for no limit [default: 2s]"))
@@ -166,13 +164,13 @@ impl StageOptions {
 
     fn into_stage(self, name: &str, seed: Seed) -> Result<Stage> {
         let rules = self.rules.rules(None)?;
-        let games = self.selection(&rules).map_err(|error| error.blaming(DEAL_OPTIONS))?;
+        let games = self.selection(&rules).map_err(|error| blaming_the_deal(error, &rules))?;
         let against = self.opponent(&rules).map_err(|error| error.blaming(&["against"]))?;
         let header = Header {
             fresh: self.fresh,
             ask_once: self.ask_once,
             limits: self.limits()?,
-            ..Header::new(seed, rules, games, Vec::new())
+            ..Header::new(seed, rules, games)
         };
         let by = By::chosen(self.by, &header).map_err(|error| error.blaming(&["by"]))?;
         Ok(Stage {
@@ -194,7 +192,7 @@ impl StageOptions {
     }
 
     fn selection(&self, rules: &Rules) -> Result<Selection> {
-        let games = self.games.selection(rules, Some(&Selection { count: GAMES, ..Selection::default() }))?;
+        let games = self.games.selection(rules, Some(&Selection::first(GAMES, rules)))?;
         if games.only.is_some() || games.shard.is_some() {
             let problem = "every student plays all of a stage's games; drop --only and --shard";
             return Err(Error::Invalid(problem.into()).blaming(&["only", "shard"]));
@@ -246,9 +244,17 @@ fn read_mark(&WrittenMark { ref target, points, .. }: &WrittenMark, rules: &Rule
     Ok(Mark { target, points })
 }
 
+/// Blames an error on the options that choose the games, so that the contest file's line can be named.
+fn blaming_the_deal(error: Error, rules: &Rules) -> Error {
+    let own_options = rules.game().options(OptionKind::Deal);
+    let mut names = vec!["games"];
+    names.extend(own_options.iter().filter_map(clap::Arg::get_long));
+    error.blaming(&names)
+}
+
 fn refuse_unknown_builtin(bot: &Bot, rules: &Rules) -> Result<()> {
     match &bot.spec {
-        Spec::Builtin(name) => with_game!(rules, game => game.builtin(name).map(drop)),
+        Spec::Builtin(name) => rules.check_builtin(name),
         _ => Ok(()),
     }
 }

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::{Link, Silence, causes};
-use crate::game::wire::Wire;
 use crate::player::advice::Advice;
 use crate::player::{Failure, Limits};
 use crate::process::host;
 use crate::process::os::Overuse;
 use crate::protocol::FaultKind;
-use crate::protocol::reply::{self, Question};
+use crate::protocol::lines::Line;
+use crate::protocol::reply::Chatter;
 use crate::submission::tells_of_something_missing;
 use crate::util::error::Result;
 use crate::util::lock;
@@ -109,13 +109,12 @@ impl Link<'_> {
 
     /// Tests whether a reply that timed out was only stuck in the bot's output buffer, and if so replaces the advice in
     /// `failure`. The test closes the bot's stdin, so the process cannot be used afterwards.
-    pub fn look_for_buffering<G: Wire>(
+    pub fn look_for_buffering(
         &mut self,
         failure: &mut Failure,
-        game: &G,
-        due: Question,
+        is_reply: &dyn Fn(&Line) -> Result<(), Chatter>,
     ) -> Result<()> {
-        if self.about_output().is_none() && self.answers_at_exit(|line| reply::read_reply(game, due, line))? {
+        if self.about_output().is_none() && self.answers_at_exit(is_reply)? {
             failure.problem = self.about_buffering().with_message(&failure.problem.message);
         }
         Ok(())

@@ -1,13 +1,12 @@
 //! Fills in `page.html`: a heading, one or more leaderboards, and the viewer for their games.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use askama::Template;
 
 use super::{Finding, GameSample, Part, ShownGames};
 use crate::arena::review::BotReview;
-use crate::games::{Playable, with_game};
+use crate::game::show::Painter;
 use crate::report::Details;
 use crate::stats::Standings;
 
@@ -40,12 +39,15 @@ impl Page<'_> {
     }
 
     /// Returns the script and the style sheet for each kind of game that the page shows.
-    fn painters(&self) -> BTreeSet<(&'static str, &'static str)> {
-        fn painter_of<G: Playable>(_: &G) -> (&'static str, &'static str) {
-            (G::PAINTER, G::STYLE)
+    fn painters(&self) -> Vec<Painter> {
+        let mut painters = Vec::new();
+        for part in self.parts.iter().filter(|part| part.games.is_some()) {
+            let painter = part.standings.header.rules.painter();
+            if !painters.contains(&painter) {
+                painters.push(painter);
+            }
         }
-        let with_games = self.parts.iter().filter(|part| part.games.is_some());
-        with_games.map(|part| with_game!(&part.standings.header.rules, game => painter_of(game))).collect()
+        painters
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -8,8 +8,7 @@ use serde_json::json;
 
 use super::ShownGames;
 use super::charts::{ErrorBars, Histogram, MeetingRow, Place};
-use crate::game::{Game, Scoring};
-use crate::games::with_game;
+use crate::game::Scoring;
 use crate::protocol::FaultKind;
 use crate::report::{Details, faults, meaning, notes, sections};
 use crate::stats::{Standing, Standings};
@@ -66,7 +65,7 @@ impl<'a> Part<'a> {
 
     /// Describes what was played: the rules, the games, and the seed if the readers may see it.
     pub fn description(&self) -> String {
-        let rules = with_game!(&self.standings.header.rules, game => game.describe());
+        let rules = self.standings.header.rules.describe();
         let seed = self.details.seed.as_ref().map(|seed| format!("; seed {}", excerpt(seed.as_str())));
         format!("{rules}; {}{}", sections::scope(self.standings), seed.unwrap_or_default())
     }
@@ -118,7 +117,7 @@ impl<'a> Part<'a> {
     fn scores_note(&self) -> String {
         let rules = &self.standings.header.rules;
         match rules.profile().scoring {
-            Scoring::Tries { title } => format!(
+            Scoring::Tries { title, .. } => format!(
                 "A game scores its number of {}, so less is better. One that is lost, or forfeited by a fault, scores {}.",
                 title.to_lowercase(),
                 rules.score_range().end()
@@ -146,7 +145,8 @@ impl<'a> Part<'a> {
         let stage = json!({
             "title": self.heading,
             "play": header.rules,
-            "opening": header.games.opening.unwrap_or(0),
+            "lower_is_better": header.rules.lower_is_better(),
+            "opening": header.games.deal.facts().dealt_moves.unwrap_or(0),
             "names": names,
             "listed": listed,
             "meanings": games.kinds.iter().map(|&kind| (kind, meaning(kind))).collect::<Vec<_>>(),

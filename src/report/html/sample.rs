@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::arena::review::BotReview;
-use crate::games::{Playable, with_game};
 use crate::plan::{Schedule, Slot};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
@@ -60,12 +59,6 @@ pub struct ShownGames {
     pub names: Vec<String>,
     /// The kinds of fault that occur in these games.
     pub kinds: BTreeSet<FaultKind>,
-}
-
-/// Returns a game's moves and setup, in the form that the game's `painter.js` reads.
-fn painted<G: Playable>(_: &G, game: &GameRecord) -> (Vec<Value>, Option<String>) {
-    let transcript = G::own(&game.transcript);
-    (G::painted_moves(transcript), G::setup(transcript).map(|setup| setup.text))
 }
 
 impl GameSample {
@@ -125,7 +118,8 @@ impl GameSample {
             |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, excerpt(&fault.message)]));
         let faults: Vec<Value> = (0..game.bots.len()).filter_map(fault).collect();
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
-        let (moves, setup) = with_game!(&self.header.rules, rules => painted(rules, game));
+        let moves = self.header.rules.painted_moves(&game.transcript);
+        let setup = self.header.rules.shown_setup(&game.transcript).map(|setup| setup.text);
         // Escape "<", the only character that could end the script element early.
         json!([game.id, bots, game.scores, moves, setup, faults, remarks]).to_string().replace('<', "\\u003c")
     }

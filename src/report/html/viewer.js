@@ -12,6 +12,7 @@
  * @typedef {object} Stage
  * @property {string | null} title
  * @property {{game: string, rules: any}} play The game and its options, as in `hello`.
+ * @property {boolean} lower_is_better Whether a bot tries for a low score.
  * @property {number} opening The number of opening moves that were dealt instead of played.
  * @property {string[]} names The bots' names. Games refer to bots by their index in this list.
  * @property {number[]} listed The indices of the leaderboard's bots, in its order.
@@ -53,6 +54,7 @@ const painters = new Map();
 
 /**
  * Registers a game's painter. Called by each game's `painter.js`, which follows this script on the page.
+ * The painter for the game "*" draws every game that has no painter of its own.
  * @type {(game: string, makePainter: (stage: Stage) => Painter) => void}
  */
 function addPainter(game, makePainter) {
@@ -68,7 +70,8 @@ function readAddress() {
   /** @type {(key: string) => number} */
   const place = (key) => Number(address.get(key)) - 1;
   const stage = stages[place("stage")] ?? stages[0];
-  const painter = /** @type {(stage: Stage) => Painter} */ (painters.get(stage.play.game))(stage);
+  const makePainter = painters.get(stage.play.game) ?? painters.get("*");
+  const painter = /** @type {(stage: Stage) => Painter} */ (makePainter)(stage);
   const bot = stage.listed.includes(place("bot")) ? place("bot") : stage.listed[0];
   const own = stage.games.filter((game) => game.bots.includes(bot));
   const against = stage.names[place("against")] === undefined ? undefined : place("against");
