@@ -1,6 +1,6 @@
 //! Decides what a bot may touch under `--sandbox`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::fs;
@@ -10,6 +10,7 @@ use std::sync::{LazyLock, Mutex};
 use super::archive::is_archive;
 use super::cache::Key;
 use super::spec::{Bot, Spec};
+use super::surroundings::Surroundings;
 use super::toolchain::{self, python_installation};
 use super::{cache, runtime};
 use crate::process::Sandbox;
@@ -49,20 +50,6 @@ const SSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cn
 
 const KEPT_VARIABLES: &[&str] = &["PATH", "JAVA_HOME", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"];
 
-/// What else is in a run, which its bots are to be kept from. It is worked out once for all of them.
-pub struct Surroundings {
-    /// What the key of each build starts from. Another keeper may build differently.
-    pub build_key: Key,
-    entrants: HashSet<PathBuf>,
-    confidential: Vec<PathBuf>,
-    /// What every bot's sandbox starts from, if the run has one.
-    common: Option<Sandbox>,
-    /// In a run with no sandbox, the user that a student's bot runs as.
-    student_user: Option<String>,
-    /// What may be read in each folder that has bots in it. A thousand bots may share one.
-    open_in_folder: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
-}
-
 impl Surroundings {
     /// `confidential` are the files that no bot is to read, wherever they are. `readable` is `--allow-read`.
     pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, readable: &[PathBuf], is_sandboxed: bool) -> Self {
@@ -70,7 +57,7 @@ impl Surroundings {
         let confidential: Vec<PathBuf> = confidential.iter().map(|path| resolve(path)).collect();
         let student_user =
             env::var("KEEPER_STUDENT_USER").ok().filter(|name| !name.is_empty() && !is_sandboxed);
-        let common = (is_sandboxed || student_user.is_some()).then(|| {
+        let base_sandbox = (is_sandboxed || student_user.is_some()).then(|| {
             // A rival's folder is hidden whole, except from the bots that live in it too.
             let rivals = entrants
                 .iter()
@@ -83,23 +70,14 @@ impl Surroundings {
         });
         let mut build_key = Key::default();
         build_key.add_tool(&env::current_exe().unwrap_or_default());
-        Self { build_key, entrants, confidential, common, student_user, open_in_folder: Mutex::default() }
-    }
-
-    /// Whether the path is one that a bot of the run was entered by.
-    pub fn is_entrant(&self, path: &Path) -> bool {
-        self.entrants.contains(path)
-    }
-
-    pub fn is_confidential(&self, path: &Path) -> bool {
-        self.confidential.iter().any(|secret| path.starts_with(secret))
+        Self { build_key, entrants, confidential, base_sandbox, student_user, readable_by_folder: Mutex::default() }
     }
 
     /// The sandbox of one of the run's bots, for its build and its play.
     pub fn sandbox_for(&self, spec: &Spec) -> Option<Sandbox> {
-        let common = self.common.as_ref()?;
+        let base_sandbox = self.base_sandbox.as_ref()?;
         let own = own_paths(spec);
-        let mut sandbox = common.for_owner_of(own.clone());
+        let mut sandbox = base_sandbox.for_owner_of(own.clone());
         if let Some(user) = &self.student_user {
             // A grading plays a student's files from a copy in the cache. All other bots are the teacher's own.
             spec.paths().into_iter().find(|path| path.starts_with(cache::root()))?;
@@ -116,8 +94,8 @@ impl Surroundings {
                     continue;
                 }
             }
-            let mut known = lock(&self.open_in_folder);
-            let open = known.entry(folder.clone()).or_insert_with(|| open_in(&folder, common));
+            let mut known = lock(&self.readable_by_folder);
+            let open = known.entry(folder.clone()).or_insert_with(|| open_in(&folder, base_sandbox));
             open.iter().for_each(|path| sandbox.allow_reading(path.clone()));
             sandbox.allow_listing(folder);
         }
@@ -141,8 +119,8 @@ fn tool_of(spec: &Spec) -> Option<&Path> {
 }
 
 /// What all the bots in a folder may read of it.
-fn open_in(folder: &Path, common: &Sandbox) -> Vec<PathBuf> {
-    let sandbox = common.for_owner_of(vec![folder.into()]);
+fn open_in(folder: &Path, base_sandbox: &Sandbox) -> Vec<PathBuf> {
+    let sandbox = base_sandbox.for_owner_of(vec![folder.into()]);
     let mut open = sandbox.around_hidden(folder.into());
     let Some(home) = user_home().filter(|home| home.starts_with(folder)) else { return open };
     // The home folder is open only to a bot that is that folder, and its hidden files not even then.

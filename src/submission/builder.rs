@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::cache::{Built, Findings, Key};
 use super::error::BuildResult;
 use super::runtime;
+use super::surroundings::Surroundings;
 use crate::process::{Finished, Launch, Sandbox, host, os};
 use crate::util::cancel::Cancel;
 use crate::util::problem::{Kind, Problem};
@@ -33,20 +34,10 @@ pub struct EntryChoice {
     pub set_aside: Vec<String>,
 }
 
-/// What a build needs to know about the rest of its run.
-pub trait Company {
-    /// Whether the path is one that a bot of the run was entered by.
-    fn is_entrant(&self, path: &Path) -> bool;
-    /// Whether no bot is to read the path.
-    fn is_confidential(&self, path: &Path) -> bool;
-    /// What all of the run's builds depend on, besides their own files.
-    fn build_key(&self) -> Key;
-}
-
 /// What every step of preparing one bot needs.
 pub struct Builder<'a> {
     pub choice: &'a EntryChoice,
-    pub surroundings: &'a dyn Company,
+    pub surroundings: &'a Surroundings,
     pub cancel: &'a Cancel,
     sandbox: RefCell<Option<Sandbox>>,
     /// For all of its tools together.
@@ -60,7 +51,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(
         choice: &'a EntryChoice,
-        surroundings: &'a dyn Company,
+        surroundings: &'a Surroundings,
         sandbox: Option<Sandbox>,
         build_time: Option<Duration>,
         cancel: &'a Cancel,
@@ -134,7 +125,7 @@ impl<'a> Builder<'a> {
 
     /// A build that ran with more rights than a sandbox gives is never used in one.
     pub fn key(&self, purpose: &str) -> Key {
-        let mut key = self.surroundings.build_key();
+        let mut key = self.surroundings.build_key.clone();
         key.add((self.is_sandboxed(), purpose));
         key
     }

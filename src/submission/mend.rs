@@ -15,7 +15,7 @@ use crate::process::os;
 use crate::util::error::IoContext;
 
 /// Files that go with source, and are read by tools that want UTF-8.
-const COMPANIONS: &[&str] = &["h", "hpp", "hh", "inc", "toml"];
+const SUPPORT_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "inc", "toml"];
 
 /// The name that a file's tools know it by: without an added `.txt`, and with its extension in lower case.
 pub fn proper_name(file: &Path) -> PathBuf {
@@ -24,11 +24,11 @@ pub fn proper_name(file: &Path) -> PathBuf {
     if extension == "ipynb" {
         return bare.with_extension("py");
     }
-    if toolchain::of_file(&bare).is_none() && !COMPANIONS.contains(&&*extension) {
+    if toolchain::of_file(&bare).is_none() && !SUPPORT_EXTENSIONS.contains(&&*extension) {
         return file.into();
     }
     // To a compiler, a capital C is another language, and `#include` names a header as it is.
-    let keeps_case = bare.extension().is_some_and(|own| own == "C") || COMPANIONS.contains(&&*extension);
+    let keeps_case = bare.extension().is_some_and(|own| own == "C") || SUPPORT_EXTENSIONS.contains(&&*extension);
     if keeps_case { bare } else { bare.with_extension(extension) }
 }
 
@@ -39,7 +39,7 @@ pub fn language_of(file: &Path) -> Option<&'static Toolchain> {
 
 /// Whether the file is in a known language, or is a header or the like.
 pub fn is_source(file: &Path) -> bool {
-    language_of(file).is_some() || COMPANIONS.contains(&&*extension_of(&proper_name(file)))
+    language_of(file).is_some() || SUPPORT_EXTENSIONS.contains(&&*extension_of(&proper_name(file)))
 }
 
 pub fn is_notebook(file: &Path) -> bool {
@@ -57,7 +57,7 @@ fn is_badly_saved(file: &Path) -> bool {
     let accepts = match language_of(file) {
         _ if is_notebook(file) => return false,
         Some(language) => language.accepts,
-        None if COMPANIONS.contains(&&*extension_of(&proper_name(file))) => source::is_not_utf16,
+        None if SUPPORT_EXTENSIONS.contains(&&*extension_of(&proper_name(file))) => source::is_not_utf16,
         None if toolchain::is_makefile(file) || source::is_script(file) => toolchain::has_unix_lines,
         None => return false,
     };
