@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use csv::ByteRecord;
 
 use crate::util::error::{Error, IoContext, Result, invalid};
-use crate::util::files::decoded;
+use crate::util::files;
 use crate::util::text::{self, excerpt, few};
 
 const MAX_ROW: u64 = 1 << 20;
@@ -74,13 +74,8 @@ fn split(bytes: &[u8], separator: u8) -> impl Iterator<Item = Option<Row>> {
 impl Table {
     /// `None` if no row near the top `is_header`.
     pub fn read(path: &Path, limit: u64, is_header: fn(&Row) -> bool) -> Result<Option<Self>> {
-        let mut raw = Vec::new();
-        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut raw)).at("read", path)?;
-        if raw.len() as u64 > limit {
-            let (name, limit) = (path.display(), text::size(limit));
-            invalid!("{name} is over the limit of {limit}; check that it is the right file");
-        }
-        Self::parse(path, &raw, is_header)
+        let file = File::open(path).at("read", path)?;
+        Self::parse(path, &files::read_within_limit(file, path, limit)?, is_header)
     }
 
     pub fn parse(path: &Path, raw: &[u8], is_header: fn(&Row) -> bool) -> Result<Option<Self>> {
@@ -88,7 +83,8 @@ impl Table {
             invalid!("{} is a workbook; save or export it as CSV", path.display());
         }
         let mut bytes = Vec::with_capacity(raw.len());
-        decoded(raw).and_then(|mut text| text.read_to_end(&mut bytes)).at("read", path)?;
+        files::decoded(raw).read_to_end(&mut bytes).at("read", path)?;
+        files::refuse_nul(path, &bytes)?;
 
         let reading = |&separator: &u8| {
             let rows = split(&bytes, separator).map_while(|row| row).enumerate();
@@ -157,4 +153,20 @@ impl Table {
 /// A finite number, with a decimal point or a decimal comma.
 pub fn number(cell: &str) -> Option<f64> {
     cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf16_is_read_only_with_a_bom() {
+        let parse = |text: &str| {
+            let raw: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            Table::parse(Path::new("a.csv"), &raw, |row| row.filled_cells() > 1)
+        };
+        assert_eq!(parse("\u{feff}id,name\n").unwrap().unwrap().titles, ["id", "name"]);
+        let error = parse("id,name\n").err().unwrap();
+        assert_eq!(error.to_string(), format!("a.csv, line 1: {}", files::NOT_PLAIN_TEXT));
+    }
 }

@@ -61,13 +61,10 @@ impl Source {
     }
 
     pub fn new(name: String, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        let input = files::decoded(input).map_err(|cause| cannot_read(&name, cause))?;
-        Ok(Self {
-            name,
-            input: Box::new(BufReader::with_capacity(1 << 15, input)),
-            line: Vec::new(),
-            number: 0,
-        })
+        let mut input = BufReader::with_capacity(1 << 15, files::decoded(input));
+        // A folder opens without an error, and fails only when it is read.
+        input.fill_buf().map_err(|cause| cannot_read(&name, cause))?;
+        Ok(Self { name, input: Box::new(input), line: Vec::new(), number: 0 })
     }
 
     /// Goes to the next line that is not blank. False at the end of the file.
@@ -85,6 +82,10 @@ impl Source {
             if self.line.len() as u64 > limit {
                 return Err(self.damaged(format!("the line is over the limit of {}", text::size(limit))));
             }
+        }
+        // JSON in UTF-16 without a BOM has a NUL beside each character. Say so, rather than "this is not a record".
+        if self.number == 1 && (self.starts_with("{\0\"") || self.starts_with("\0{\0")) {
+            return Err(self.error(Cause::Unreadable, files::NOT_PLAIN_TEXT));
         }
         Ok(true)
     }
@@ -140,5 +141,24 @@ fn cannot_read(name: &str, cause: io::Error) -> ReadError {
     ReadError {
         message: Error::Io { action: format!("read {name}"), cause }.to_string(),
         cause: Cause::Unreadable,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf16_is_read_only_with_a_bom() {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let first_line = |text: &str| {
+                let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+                let mut source = Source::new("r".into(), io::Cursor::new(bytes))?;
+                source.advance(100).map(|_| source.line)
+            };
+            assert_eq!(first_line("\u{feff}{\"a\":1}\n").unwrap(), b"{\"a\":1}\n");
+            let error = first_line("{\"a\":1}\n").unwrap_err();
+            assert_eq!(error.to_string(), format!("r, line 1: {}", files::NOT_PLAIN_TEXT));
+        }
     }
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::util::files;
+
 /// The keeper looks at no more of a file than this. A compiler still gets all of it.
 const MAX_LOOKED_AT: u64 = 4 << 20;
 
@@ -30,7 +32,10 @@ pub fn text_of(path: &Path) -> String {
 
 /// A BOM names the encoding. Bytes that are not valid in it become U+FFFD, which a comment can hold.
 pub fn decode(bytes: &[u8]) -> String {
-    UTF_8.decode(bytes).0.into()
+    let mut utf8 = Vec::with_capacity(bytes.len());
+    // Reading from a slice cannot fail.
+    let _ = files::decoded(bytes).read_to_end(&mut utf8);
+    String::from_utf8_lossy(&utf8).into_owned()
 }
 
 pub fn is_utf8(bytes: &[u8]) -> bool {
@@ -131,6 +136,13 @@ pub fn imports(source: &str, module: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn source_is_decoded_by_its_bom_and_bad_bytes_are_replaced() {
+        assert_eq!(decode(b"\xff\xfe#\0!\0"), "#!");
+        assert_eq!(decode(b"\xef\xbb\xbf# caf\xe9\n"), "# caf\u{fffd}\n");
+        assert_eq!(decode(b""), "");
+    }
 
     #[test]
     fn comments_and_strings_are_no_code() {

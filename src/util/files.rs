@@ -5,7 +5,6 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
@@ -13,41 +12,51 @@ use super::error::{Error, IoContext, Result, invalid};
 use super::locks::{lock_file, try_lock};
 use super::{interrupt, text};
 
-/// The bytes as UTF-8 without a BOM, whether they were that or UTF-16.
-pub fn decoded<R: Read>(mut source: R) -> io::Result<impl Read + use<R>> {
-    let mut start = Vec::new();
-    source.by_ref().take(2).read_to_end(&mut start)?;
-    let without_bom = match start[..] {
-        [1..0x80, 0] => Some(UTF_16LE),
-        [0, 1..0x80] => Some(UTF_16BE),
-        _ => None,
-    };
-    let whole = io::Cursor::new(start).chain(source);
-    Ok(DecodeReaderBytesBuilder::new().encoding(without_bom).utf8_passthru(true).strip_bom(true).build(whole))
+/// The cause and the fix for a file that the keeper cannot read as text.
+pub const NOT_PLAIN_TEXT: &str = "this is not plain text; save the file as UTF-8";
+
+/// Wraps a reader so that it yields UTF-8 without a byte order mark (BOM). Every text file is decoded here.
+///
+/// A BOM selects UTF-8 or UTF-16, and input without a BOM is taken to be UTF-8. Bytes that are not valid UTF-8 pass
+/// through unchanged, for the caller to refuse, replace or keep.
+pub fn decoded<R: Read>(input: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-/// A whole text file of at most `limit` bytes.
+/// Reads a whole text file. Fails if the text is over `limit` bytes, is not valid UTF-8 or contains a NUL.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let file = File::open(path).at("read", path)?;
+    let bytes = read_within_limit(decoded(file), path, limit)?;
+    refuse_nul(path, &bytes)?;
+    String::from_utf8(bytes)
+        .map_err(|error| not_plain_text(path, error.as_bytes(), error.utf8_error().valid_up_to()))
+}
+
+/// Reads `input` to its end, and fails if that takes more than `limit` bytes. `path` names the input in errors.
+pub fn read_within_limit(input: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(decoded)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .at("read", path)?;
+    input.take(limit + 1).read_to_end(&mut bytes).at("read", path)?;
     if bytes.len() as u64 > limit {
-        invalid!(
-            "{} is over the limit of {}; check that it is the right file",
-            path.display(),
-            text::size(limit)
-        );
+        let (name, limit) = (path.display(), text::size(limit));
+        invalid!("{name} is over the limit of {limit}; check that it is the right file");
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let line =
-            1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-        Error::Invalid(format!(
-            "{}, line {line}: this is not plain text; save the file as UTF-8",
-            path.display()
-        ))
-    })
+    Ok(bytes)
+}
+
+/// Fails if a file's decoded bytes contain a NUL.
+///
+/// UTF-16 without a BOM is full of NULs but is often valid UTF-8, so it would otherwise be read as the wrong text.
+pub fn refuse_nul(path: &Path, bytes: &[u8]) -> Result<()> {
+    match memchr::memchr(0, bytes) {
+        Some(offset) => Err(not_plain_text(path, bytes, offset)),
+        None => Ok(()),
+    }
+}
+
+/// Returns the error for a file with a bad byte at `offset`. The message gives the number of that byte's line.
+fn not_plain_text(path: &Path, bytes: &[u8], offset: usize) -> Error {
+    let line = 1 + memchr::memchr_iter(b'\n', &bytes[..offset]).count();
+    Error::Invalid(format!("{}, line {line}: {NOT_PLAIN_TEXT}", path.display()))
 }
 
 /// Refuses an output path that leads to one of the command's inputs, under whatever name.
@@ -226,5 +235,61 @@ impl Write for Replacement {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BYTE_ORDERS: [fn(u16) -> [u8; 2]; 2] = [u16::to_le_bytes, u16::to_be_bytes];
+
+    fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
+    }
+
+    fn read_file_with(bytes: &[u8]) -> Result<String, String> {
+        let file = NamedTempFile::new().unwrap();
+        fs::write(file.path(), bytes).unwrap();
+        read_text(file.path(), 16).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_bom_names_the_encoding() {
+        assert_eq!(read_file_with("é\n".as_bytes()).unwrap(), "é\n");
+        assert_eq!(read_file_with("\u{feff}é\n".as_bytes()).unwrap(), "é\n");
+        for order in BYTE_ORDERS {
+            assert_eq!(read_file_with(&utf16("\u{feff}é\n", order)).unwrap(), "é\n");
+        }
+    }
+
+    #[test]
+    fn utf16_without_a_bom_is_refused() {
+        for order in BYTE_ORDERS {
+            let error = read_file_with(&utf16("42", order)).unwrap_err();
+            assert!(error.ends_with(&format!("line 1: {NOT_PLAIN_TEXT}")), "{error}");
+        }
+    }
+
+    #[test]
+    fn invalid_utf8_survives_decoding_but_is_not_text() {
+        let mut bytes = Vec::new();
+        decoded(&b"\xef\xbb\xbfa\n\xe9"[..]).read_to_end(&mut bytes).unwrap();
+        assert_eq!(bytes, b"a\n\xe9");
+        assert!(read_file_with(&bytes).unwrap_err().ends_with(&format!("line 2: {NOT_PLAIN_TEXT}")));
+    }
+
+    #[test]
+    fn a_file_over_the_limit_is_refused() {
+        assert!(read_file_with(&[b'a'; 16]).is_ok());
+        assert!(read_file_with(&[b'a'; 17]).unwrap_err().contains("over the limit of 16;"));
+    }
+
+    /// Grading folders hold pages under these names, so the names must not change.
+    #[test]
+    fn stems_are_safe_distinct_and_stable() {
+        let names = ["a/b:c", "A_B_C", "con", "LPT1 .x", "console", "Jo Jr.", "a\u{202e}\x7f"].map(String::from);
+        assert_eq!(stems_for(&names), ["a_b_c", "A_B_C-2", "_con", "_LPT1 .x", "console", "Jo Jr.", "a__"]);
+        assert_eq!(stems_for(&["é".repeat(150)]), ["é".repeat(100)]);
     }
 }
