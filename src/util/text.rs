@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::time::Duration;
 
+use shell_quote::{Bash, QuoteRefExt};
+
 const EXCERPT_CHARS: usize = 200;
 
 /// Control characters, and the invisible ones that reorder text, break lines or are not allowed in XML.
@@ -116,10 +118,8 @@ fn windows_word(word: &str) -> String {
 
 fn posix_word(word: &str) -> String {
     if word.contains(is_hostile) {
-        let escaped = word
-            .bytes()
-            .map(|b| if b.is_ascii_alphanumeric() { char::from(b).into() } else { format!("\\x{b:02x}") });
-        return format!("$'{}'", escaped.collect::<String>());
+        // Given bytes rather than text, the crate also escapes the unprintable characters outside ASCII.
+        return word.as_bytes().quoted(Bash);
     }
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:,@+".contains(c)) {
         return word.into();
@@ -150,7 +150,9 @@ mod tests {
         );
         assert_eq!(posix_word("bots/a.py"), "bots/a.py");
         assert_eq!(posix_word("l'été; {a,b}"), r"'l'\''été; {a,b}'");
-        assert_eq!(posix_word("a\nb"), r"$'a\x0ab'");
+        assert_eq!(posix_word("a\nb"), r"$'a\nb'");
+        assert_eq!(posix_word("it's\x1b\u{9b}\u{202e}"), r"$'it\'s\e\xC2\x9B\xE2\x80\xAE'");
+        assert_eq!(["", "été", "{a,b}", "a!b"].map(posix_word), ["''", "été", "'{a,b}'", "'a!b'"]);
     }
 
     #[test]

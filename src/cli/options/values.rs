@@ -1,9 +1,13 @@
 //! Reads the values of options. An error says what to write instead.
 
+use std::ops::Range;
+
 use crate::util::cores;
 
 const MAX_JOBS: usize = 1024;
 const MAX_MILLISECONDS: u128 = 365 * 24 * 3600 * 1000;
+/// The sizes that a limit may have, in bytes. A size under 1M most likely lacks its unit.
+const SIZE_RANGE: Range<u64> = 1 << 20..1 << 50;
 
 /// In milliseconds.
 pub fn time(text: &str) -> Result<u64, String> {
@@ -18,17 +22,10 @@ pub fn time(text: &str) -> Result<u64, String> {
 
 /// In bytes.
 pub fn size(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let shift = match unit.trim_start() {
-        "" | "B" => Some(0),
-        "K" | "KB" | "KIB" => Some(10),
-        "M" | "MB" | "MIB" => Some(20),
-        "G" | "GB" | "GIB" => Some(30),
-        _ => None,
-    };
-    match number.parse::<u64>().ok().zip(shift).and_then(|(number, shift)| number.checked_mul(1 << shift)) {
-        Some(bytes) if bytes == 0 || (1 << 20..1 << 50).contains(&bytes) => Ok(bytes),
+    // The parser rounds fractions such as `0.25` and `1e-3` down to 0, which would lift the limit.
+    let is_whole = !text.contains(['.', '-']);
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+        Ok(bytes) if is_whole && (bytes == 0 || SIZE_RANGE.contains(&bytes)) => Ok(bytes),
         _ => Err("write a whole size of 1M or more, such as 256M or 2G, or 0 for no limit".into()),
     }
 }
@@ -56,5 +53,6 @@ mod tests {
         assert_eq!(["0", "256M", "1gb", "2048 KiB"].map(size), [0, 256 << 20, 1 << 30, 2 << 20].map(Ok));
         assert!(["5", "-1s", "", "999years"].map(time).iter().all(Result::is_err));
         assert!(["256", "M", "-1M", "99999999999999G", "1é"].map(size).iter().all(Result::is_err));
+        assert!(["", "1.5G", "0.25", "1e-3"].map(size).iter().all(Result::is_err));
     }
 }
