@@ -1,4 +1,4 @@
-//! A record's lines, in whatever encoding they were saved, and errors that point to one of them.
+//! Reads a record line by line, and makes errors that name the file and the line.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -21,9 +21,13 @@ pub struct ReadError {
 /// The kinds of read error that callers treat differently.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cause {
+    /// The file is not a record at all.
     NoRecord,
+    /// The file cannot be read, is damaged, or has a format that this keeper does not know.
     Unreadable,
+    /// The record ends too soon.
     Unfinished,
+    /// The summary disagrees with the games.
     WrongSummary,
 }
 
@@ -44,12 +48,13 @@ impl From<ReadError> for Error {
     }
 }
 
-/// A record's input, and the line that is in hand.
+/// A record's input, positioned at one line.
 pub struct Source {
+    /// What error messages call the input, usually its path.
     pub name: String,
     input: Box<dyn BufRead + Send>,
     line: Vec<u8>,
-    /// Of the line in hand, from 1.
+    /// The number of the current line, counted from 1.
     pub number: u64,
 }
 
@@ -67,9 +72,10 @@ impl Source {
         Ok(Self { name, input: Box::new(input), line: Vec::new(), number: 0 })
     }
 
-    /// Goes to the next line that is not blank. False at the end of the file.
+    /// Moves to the next line that is not blank, and returns false at the end of the input. Fails if a line is over
+    /// `limit` bytes.
     pub fn advance(&mut self, limit: u64) -> Result<bool, ReadError> {
-        // A long header's room is not needed again.
+        // Free the memory that a very long header took.
         self.line.clear();
         self.line.shrink_to(1 << 16);
         while self.line.trim_ascii().is_empty() {
@@ -90,15 +96,17 @@ impl Source {
         Ok(true)
     }
 
+    /// Whether the current line starts with this text.
     pub fn starts_with(&self, start: &str) -> bool {
         self.line.starts_with(start.as_bytes())
     }
 
-    /// Whether the line could be one with this start that was cut short.
+    /// Whether the current line starts with this text, or was cut off partway through the text.
     pub fn could_start_with(&self, start: &str) -> bool {
         self.starts_with(start) || start.as_bytes().starts_with(&self.line)
     }
 
+    /// Parses the current line as JSON. The error tells a truncated last line from a damaged line.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, ReadError> {
         serde_json::from_slice(self.line.trim_ascii_end()).map_err(|error| {
             let is_at_end = !error.is_data() && error.column() >= self.line.trim_ascii_end().len();
@@ -118,10 +126,12 @@ impl Source {
         })
     }
 
+    /// Returns an error about the current line.
     pub fn error(&self, cause: Cause, problem: impl Display) -> ReadError {
         ReadError { message: format!("{}, line {}: {problem}", self.name, self.number.max(1)), cause }
     }
 
+    /// Returns an error that says the record is damaged at the current line.
     pub fn damaged(&self, problem: impl Display) -> ReadError {
         self.error(
             Cause::Unreadable,
@@ -129,10 +139,11 @@ impl Source {
         )
     }
 
-    pub fn unfinished(&self, sign: &str) -> ReadError {
+    /// Returns an error that says the record is unfinished. `reason` says how that shows, as in "it is empty".
+    pub fn unfinished(&self, reason: &str) -> ReadError {
         self.error(
             Cause::Unfinished,
-            format!("the record is unfinished: {sign}; repeat its `keeper run` with --resume"),
+            format!("the record is unfinished: {reason}; repeat its `keeper run` with --resume"),
         )
     }
 }

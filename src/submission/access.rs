@@ -1,4 +1,4 @@
-//! Decides what a bot may touch under `--sandbox`.
+//! Decides which files a bot may access under `--sandbox`.
 
 use std::collections::HashSet;
 use std::env;
@@ -17,6 +17,7 @@ use crate::process::Sandbox;
 use crate::util::files::{folder_of, resolve};
 use crate::util::lock;
 
+/// The system paths that every bot may read.
 const SYSTEM: &[&str] = &[
     "/usr",
     "/bin",
@@ -34,8 +35,8 @@ const SYSTEM: &[&str] = &[
     "/sys/devices/system/cpu",
 ];
 
-/// The entries of /etc that runtimes need, by the start of their names.
-const SETTINGS: &[&str] = &[
+/// The name prefixes of the entries in /etc that language runtimes need.
+const ETC_PREFIXES: &[&str] = &[
     "ld.so",
     "ld-musl",
     "alternatives",
@@ -48,21 +49,23 @@ const SETTINGS: &[&str] = &[
 ];
 const SSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 
+/// The environment variables that a sandboxed bot inherits.
 const KEPT_VARIABLES: &[&str] = &["PATH", "JAVA_HOME", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"];
 
 impl Surroundings {
-    /// `confidential` are the files that no bot is to read, wherever they are. `readable` is `--allow-read`.
+    /// Works out the surroundings for a run's bots. `confidential` lists the files that no bot may read, wherever they
+    /// are, and `readable` lists the paths from `--allow-read`.
     pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, readable: &[PathBuf], is_sandboxed: bool) -> Self {
         let entrants: HashSet<PathBuf> = bots.iter().flat_map(|bot| own_paths(&bot.spec)).collect();
         let confidential: Vec<PathBuf> = confidential.iter().map(|path| resolve(path)).collect();
         let student_user =
             env::var("KEEPER_STUDENT_USER").ok().filter(|name| !name.is_empty() && !is_sandboxed);
         let base_sandbox = (is_sandboxed || student_user.is_some()).then(|| {
-            // A rival's folder is hidden whole, except from the bots that live in it too.
+            // Each bot's whole folder is hidden from the other bots, except from those in the same folder.
             let rivals = entrants
                 .iter()
                 .filter(|path| !is_runtime(path))
-                .flat_map(|path| [home_of(path), path.clone()]);
+                .flat_map(|path| [bot_folder(path), path.clone()]);
             let secrets = confidential.iter().cloned().chain([cache::root()]);
             let mut sandbox = Sandbox::new(secrets.collect(), rivals.collect(), environment());
             runtimes().iter().chain(readable).for_each(|path| sandbox.allow_around_hidden(resolve(path)));
@@ -73,43 +76,44 @@ impl Surroundings {
         Self { build_key, entrants, confidential, base_sandbox, student_user, readable_by_folder: Mutex::default() }
     }
 
-    /// The sandbox of one of the run's bots, for its build and its play.
+    /// Returns the sandbox in which a bot is built and plays, or `None` if the bot runs unconfined.
     pub fn sandbox_for(&self, spec: &Spec) -> Option<Sandbox> {
         let base_sandbox = self.base_sandbox.as_ref()?;
         let own = own_paths(spec);
         let mut sandbox = base_sandbox.for_owner_of(own.clone());
         if let Some(user) = &self.student_user {
-            // A grading plays a student's files from a copy in the cache. All other bots are the teacher's own.
+            // A grading runs each student's bot from a copy in the cache. Any other bot is the teacher's, and runs
+            // unconfined.
             spec.paths().into_iter().find(|path| path.starts_with(cache::root()))?;
             sandbox = sandbox.run_by(user.clone());
         }
         let tool_parts = tool_of(spec).into_iter().flat_map(runtime::parts_of);
         tool_parts.for_each(|part| sandbox.allow_around_hidden(part));
         for path in own {
-            let folder = home_of(&path);
+            let folder = bot_folder(&path);
             if path.is_file() {
                 sandbox.allow_around_hidden(path.clone());
-                // All that an archive has is in it, and what lies in the home folder is the user's.
+                // Keep the folder closed: an archive is self-contained, and the home folder has the user's files.
                 if is_archive(&path) || user_home() == Some(&folder) {
                     continue;
                 }
             }
             let mut known = lock(&self.readable_by_folder);
-            let open = known.entry(folder.clone()).or_insert_with(|| open_in(&folder, base_sandbox));
-            open.iter().for_each(|path| sandbox.allow_reading(path.clone()));
+            let readable_paths = known.entry(folder.clone()).or_insert_with(|| readable_in(&folder, base_sandbox));
+            readable_paths.iter().for_each(|path| sandbox.allow_reading(path.clone()));
             sandbox.allow_listing(folder);
         }
         Some(sandbox)
     }
 }
 
-/// The paths that a bot was entered by, without the interpreter that runs it.
+/// Returns the resolved paths that a BOT argument names, except for its interpreter.
 fn own_paths(spec: &Spec) -> Vec<PathBuf> {
     let paths = spec.paths().into_iter().filter(|path| Some(*path) != tool_of(spec));
     paths.map(resolve).collect()
 }
 
-/// The interpreter that a command names by its path, as in `/opt/env/bin/python bot.py`.
+/// Returns the interpreter that a command names by its path, as in `/opt/env/bin/python bot.py`.
 fn tool_of(spec: &Spec) -> Option<&Path> {
     let Spec::Command(words) = spec else { return None };
     let program = Path::new(&words[0]);
@@ -118,22 +122,22 @@ fn tool_of(spec: &Spec) -> Option<&Path> {
     (is_installed && (runs_a_file || toolchain::of_tool(&words[0]).is_some())).then_some(program)
 }
 
-/// What all the bots in a folder may read of it.
-fn open_in(folder: &Path, base_sandbox: &Sandbox) -> Vec<PathBuf> {
+/// Returns the paths in a folder that the bots in that folder may read.
+fn readable_in(folder: &Path, base_sandbox: &Sandbox) -> Vec<PathBuf> {
     let sandbox = base_sandbox.for_owner_of(vec![folder.into()]);
-    let mut open = sandbox.around_hidden(folder.into());
-    let Some(home) = user_home().filter(|home| home.starts_with(folder)) else { return open };
-    // The home folder is open only to a bot that is that folder, and its hidden files not even then.
-    while let Some(place) = open.iter().position(|path| home.starts_with(path)) {
-        let holder = open.swap_remove(place);
-        let entries = fs::read_dir(holder).into_iter().flatten().flatten().map(|entry| entry.path());
-        open.extend(entries.filter(|path| !path.is_symlink()));
+    let mut readable_paths = sandbox.around_hidden(folder.into());
+    let Some(home) = user_home().filter(|home| home.starts_with(folder)) else { return readable_paths };
+    // Only a bot that is the home folder itself may read that folder, and even then not its hidden files.
+    while let Some(index) = readable_paths.iter().position(|path| home.starts_with(path)) {
+        let parent = readable_paths.swap_remove(index);
+        let entries = fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path());
+        readable_paths.extend(entries.filter(|path| !path.is_symlink()));
     }
-    open.retain(|path| match path.strip_prefix(home) {
+    readable_paths.retain(|path| match path.strip_prefix(home) {
         Ok(inner) => folder == home && !inner.to_string_lossy().starts_with('.'),
         Err(_) => true,
     });
-    open
+    readable_paths
 }
 
 fn user_home() -> Option<&'static PathBuf> {
@@ -141,6 +145,7 @@ fn user_home() -> Option<&'static PathBuf> {
     HOME.as_ref()
 }
 
+/// Returns the environment variables of a sandboxed bot.
 fn environment() -> Vec<(&'static str, OsString)> {
     let mut variables: Vec<_> =
         KEPT_VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))).collect();
@@ -149,11 +154,13 @@ fn environment() -> Vec<(&'static str, OsString)> {
     variables
 }
 
-fn home_of(path: &Path) -> PathBuf {
+/// Returns the path itself if it is a folder, or else the folder that holds it.
+fn bot_folder(path: &Path) -> PathBuf {
     if path.is_dir() { path.into() } else { folder_of(path) }
 }
 
-/// Whether this is a folder on PATH or a tool in one, as when a rival's command starts with /usr/bin/python3.
+/// Whether the path is a folder on PATH or a tool in such a folder, as when a bot's command starts with
+/// /usr/bin/python3.
 fn is_runtime(path: &Path) -> bool {
     static FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let folders = env::var_os("PATH").unwrap_or_default();
@@ -162,7 +169,7 @@ fn is_runtime(path: &Path) -> bool {
             .map(|folder| resolve(&folder))
             .collect()
     });
-    FOLDERS.contains(&home_of(path))
+    FOLDERS.contains(&bot_folder(path))
 }
 
 fn rustup_home() -> Option<PathBuf> {
@@ -172,7 +179,8 @@ fn rustup_home() -> Option<PathBuf> {
         .filter(|home| home.is_dir())
 }
 
-/// The system's programs and libraries, and those of the language tools on PATH, wherever they are installed.
+/// Returns the paths of the system's programs and libraries, and of the language tools on PATH with their
+/// installations.
 fn runtimes() -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
         SYSTEM.iter().chain(SSL_SETTINGS).map(PathBuf::from).chain(rustup_home()).collect();
@@ -180,7 +188,7 @@ fn runtimes() -> Vec<PathBuf> {
     paths.extend(
         settings
             .filter(|entry| {
-                SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
+                ETC_PREFIXES.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
             })
             .map(|entry| entry.path()),
     );

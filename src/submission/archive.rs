@@ -1,4 +1,4 @@
-//! Unpacks a zip or a tar, made on any system, without letting it write outside its folder or fill the disk.
+//! Unpacks a zip or tar archive from any system. An archive cannot write outside its folder or fill the disk.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read};
@@ -18,15 +18,15 @@ use crate::util::error::Error;
 use crate::util::problem::{self, Problem};
 use crate::util::text::excerpt;
 
-/// How many archives may be inside one another.
+/// How deeply archives may be nested inside one another.
 pub const MAX_NESTING: usize = 3;
 const MAX_DEPTH: usize = 64;
 const MAX_NAME_BYTES: usize = 255;
 const MAX_LINKS_IN_A_ROW: usize = 4;
-/// Room for a tar's headers and padding.
+/// The bytes allowed for a tar's headers and padding, on top of its contents.
 const TAR_OVERHEAD: u64 = 2048 * MAX_FILES as u64;
 
-/// The zip methods besides Deflate that packing tools offer.
+/// The zip compression methods that packing tools offer but the keeper cannot unpack, with their names.
 const OTHER_METHODS: [(CompressionMethod, &str); 7] = [
     (CompressionMethod::DEFLATE64, "Deflate64"),
     (CompressionMethod::BZIP2, "bzip2"),
@@ -37,7 +37,7 @@ const OTHER_METHODS: [(CompressionMethod, &str); 7] = [
     (CompressionMethod::PPMD, "PPMd"),
 ];
 
-/// The first bytes of other formats, which may have been renamed to `.zip` or `.tar.gz`.
+/// The magic bytes of unsupported archive formats. Such a file may have been renamed to `.zip` or `.tar.gz`.
 const OTHER_FORMATS: [(&[u8], &str); 5] = [
     (b"7z\xbc\xaf\x27\x1c", "7z"),
     (b"Rar!\x1a\x07", "RAR"),
@@ -46,6 +46,7 @@ const OTHER_FORMATS: [(&[u8], &str); 5] = [
     (b"\x28\xb5\x2f\xfd", "zstd"),
 ];
 
+/// Whether the file's name is that of an archive that the keeper can unpack.
 pub fn is_archive(path: &Path) -> bool {
     let name = listing::name_of(path).to_lowercase();
     [".zip", ".tar.gz", ".tgz", ".tar"].iter().any(|ending| name.ends_with(ending))
@@ -57,6 +58,7 @@ pub fn too_deeply_nested() -> Problem {
     ))
 }
 
+/// Fails if the file itself, before unpacking, is over the size limit for a submission.
 pub fn refuse_oversized(archive: &Path) -> BuildResult<()> {
     if archive.metadata().is_ok_and(|file| file.len() > MAX_BYTES) { Err(too_large()) } else { Ok(()) }
 }
@@ -72,14 +74,14 @@ fn damaged(problem: impl ToString) -> BuildError {
         .into()
 }
 
-fn packed_with(method: &str) -> BuildError {
+fn unsupported_method(method: &str) -> BuildError {
     Problem::new(format!("its archive is packed with {method}, which the keeper cannot unpack"))
         .of_kind(problem::Kind::UnsupportedArchive)
         .author_can("pack the bot's folder again as a .zip with the usual method, Deflate, or as a .tar.gz")
         .into()
 }
 
-/// Refuses a member of a zip that is sound, but that only another tool can unpack.
+/// Fails if a zip member is encrypted or uses an unsupported compression method.
 fn refuse_unsupported(is_encrypted: bool, method: CompressionMethod) -> BuildResult<()> {
     if is_encrypted {
         return Err(Problem::new("its archive has a password")
@@ -91,7 +93,7 @@ fn refuse_unsupported(is_encrypted: bool, method: CompressionMethod) -> BuildRes
         return Ok(());
     }
     let known = OTHER_METHODS.iter().find(|(other, _)| *other == method);
-    Err(packed_with(known.map_or("a method other than Deflate", |(_, name)| name)))
+    Err(unsupported_method(known.map_or("a method other than Deflate", |(_, name)| name)))
 }
 
 enum Kind {
@@ -99,26 +101,28 @@ enum Kind {
     File {
         is_program: bool,
     },
-    /// To a path from the link's own folder.
+    /// A symbolic link, whose target is relative to the link's folder.
     Link(PathBuf),
-    /// Another name for an earlier member.
+    /// A hard link, with the name of the earlier member that it refers to.
     HardLink(String),
 }
 
+/// A file, folder or link in an archive.
 struct Member {
     name: String,
     kind: Kind,
-    /// As its header claims.
+    /// The size that the member's header claims, which may be false.
     size: u64,
     date: Option<SystemTime>,
 }
 
-/// Unpacks archives, which share one allowance.
+/// Unpacks one or more archives under a shared limit on their total bytes and files.
 pub struct Unpacker<'a> {
     cancel: &'a Cancel,
     bytes_left: u64,
     files_left: usize,
-    /// Links are made last, so that nothing is written through one.
+    /// The symbolic links still to create, each with its target. Links come last, so that no file is written through a
+    /// link.
     links: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -127,12 +131,13 @@ impl<'a> Unpacker<'a> {
         Self { cancel, bytes_left: MAX_BYTES, files_left: MAX_FILES, links: Vec::new() }
     }
 
-    /// For an archive that holds a whole class.
+    /// Replaces the limits for one submission with other limits, for an archive that holds a whole class.
     pub fn with_room(self, bytes: u64, files: usize) -> Self {
         Self { bytes_left: bytes, files_left: files, ..self }
     }
 
-    /// The contents decide what kind of archive it is: browsers and students rename them.
+    /// Unpacks an archive into `folder`. The format is told from the contents, since browsers and students rename
+    /// archives.
     pub fn unpack(&mut self, archive: &Path, folder: &Path) -> BuildResult<()> {
         let start = source::start_of(archive, 262);
         let file = BufReader::new(File::open(archive).map_err(damaged)?);
@@ -141,7 +146,7 @@ impl<'a> Unpacker<'a> {
         } else if start.ends_with(b"ustar") {
             self.unpack_tar(file, folder)?;
         } else if let Some((_, format)) = OTHER_FORMATS.iter().find(|(magic, _)| start.starts_with(magic)) {
-            return Err(packed_with(format));
+            return Err(unsupported_method(format));
         } else {
             self.unpack_zip(file, folder)?;
         }
@@ -149,9 +154,10 @@ impl<'a> Unpacker<'a> {
         Ok(())
     }
 
-    /// A link that leads outside, as those of a virtual environment do, is left out.
+    /// Creates the pending symbolic links. A link that leads outside `folder`, as in a virtual environment, is left
+    /// out.
     fn make_links(&mut self, folder: &Path) {
-        // Where a link leads is known only once the links on its way are there.
+        // A link may lead through other links, so it may resolve only in a later pass.
         for _ in 0..MAX_LINKS_IN_A_ROW {
             self.links.retain(|(link, target)| {
                 let Ok(leads_to) = dunce::canonicalize(link.with_file_name(target)) else { return true };
@@ -175,7 +181,7 @@ impl<'a> Unpacker<'a> {
             let header = zip.by_index_data(index).map_err(damaged)?;
             refuse_unsupported(header.encrypted(), header.compression())?;
             let mut entry = zip.by_index(index).map_err(damaged)?;
-            // macOS writes names in UTF-8 without saying so.
+            // macOS writes names in UTF-8 without setting the zip's UTF-8 flag.
             let name = match str::from_utf8(entry.name_raw()) {
                 Ok(name) => name.to_owned(),
                 Err(_) => entry.name().map_err(damaged)?.into_owned(),
@@ -189,7 +195,7 @@ impl<'a> Unpacker<'a> {
             };
             let date =
                 entry.last_modified().and_then(|date| humantime::parse_rfc3339_weak(&date.to_string()).ok());
-            self.place(Member { name, kind, size: entry.size(), date }, &mut entry, folder)?;
+            self.write_member(Member { name, kind, size: entry.size(), date }, &mut entry, folder)?;
         }
         Ok(())
     }
@@ -207,7 +213,7 @@ impl<'a> Unpacker<'a> {
                 tar::EntryType::Regular | tar::EntryType::GNUSparse => {
                     Kind::File { is_program: header.mode().is_ok_and(|mode| mode & 0o100 != 0) }
                 }
-                // Devices and pipes are no part of a bot.
+                // A bot has no use for devices or pipes.
                 _ => continue,
             };
             let date = header
@@ -215,23 +221,24 @@ impl<'a> Unpacker<'a> {
                 .ok()
                 .and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-            self.place(Member { name, kind, size: entry.size(), date }, &mut entry, folder)?;
+            self.write_member(Member { name, kind, size: entry.size(), date }, &mut entry, folder)?;
         }
-        // The checksum comes at the very end.
+        // Read to the end, so that gzip's checksum is verified.
         io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop).map_err(damaged)
     }
 
-    fn place(&mut self, member: Member, content: &mut dyn Read, folder: &Path) -> BuildResult<()> {
+    /// Writes one member into `folder`, and counts it against the limits. macOS metadata files are skipped.
+    fn write_member(&mut self, member: Member, content: &mut dyn Read, folder: &Path) -> BuildResult<()> {
         self.cancel.check()?;
         self.files_left = self.files_left.checked_sub(1).ok_or_else(too_large)?;
         if member.size > self.bytes_left {
             return Err(too_large());
         }
         let inner = inner_path(&member.name)?;
-        let is_litter = inner.starts_with("__MACOSX") || listing::name_of(&inner).starts_with("._");
-        let Some(parent) = inner.parent().filter(|_| !is_litter) else { return Ok(()) };
+        let is_mac_metadata = inner.starts_with("__MACOSX") || listing::name_of(&inner).starts_with("._");
+        let Some(parent) = inner.parent().filter(|_| !is_mac_metadata) else { return Ok(()) };
         let path = folder.join(&inner);
-        let refuse = |cause| unwritable(&member.name, &path, cause);
+        let refuse = |cause| write_error(&member.name, &path, cause);
         make_folders(folder, parent).map_err(refuse)?;
         let (bytes, is_program) = match &member.kind {
             Kind::Folder => return make_folders(folder, &inner).map_err(refuse),
@@ -251,7 +258,7 @@ impl<'a> Unpacker<'a> {
         write_file(&path, &bytes[..], is_program, member.date).map_err(refuse)
     }
 
-    /// Counts what really comes out, since a header can lie.
+    /// Reads a member's contents, and counts the actual bytes against the limit, since a header can lie.
     fn read(&mut self, content: &mut dyn Read) -> BuildResult<Vec<u8>> {
         let mut bytes = Vec::new();
         content.take(self.bytes_left + 1).read_to_end(&mut bytes).map_err(damaged)?;
@@ -260,10 +267,11 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-/// A member's name as a path that stays inside the folder. PowerShell separates its parts with backslashes.
+/// Converts a member's name to a relative path, and fails if the path would leave the folder. Backslashes count as
+/// separators, because PowerShell writes them.
 fn inner_path(name: &str) -> BuildResult<PathBuf> {
     let with_slashes = name.replace('\\', "/");
-    // Some tools put the archive's own root in it.
+    // Some tools add a member named `/` for the archive's root.
     let whole = Path::new(if with_slashes == "/" { "" } else { &with_slashes });
     let path: PathBuf = whole.components().filter(|part| *part != Component::CurDir).collect();
     if !path.components().all(|part| matches!(part, Component::Normal(_))) {
@@ -277,7 +285,7 @@ fn inner_path(name: &str) -> BuildResult<PathBuf> {
     Ok(path.iter().map(|part| shortened(&part.to_string_lossy())).collect())
 }
 
-/// A name that no file system takes loses its middle, and gets a digest there that keeps it distinct.
+/// Shortens a name that is too long for file systems. A digest replaces the middle, so different names stay different.
 fn shortened(name: &str) -> String {
     if name.len() <= MAX_NAME_BYTES {
         return name.into();
@@ -288,7 +296,7 @@ fn shortened(name: &str) -> String {
     format!("{}{}{}", &name[..boundary_from(150)], digest.name(), &name[boundary_from(name.len() - 60)..])
 }
 
-/// Makes real folders, and fails where a link or a file is in the way.
+/// Creates each folder of the path `inner` below `root`. Fails if a link or a file is in the way.
 fn make_folders(root: &Path, inner: &Path) -> io::Result<()> {
     let mut folder = root.to_owned();
     for part in inner {
@@ -300,8 +308,8 @@ fn make_folders(root: &Path, inner: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A name that the system refuses is the archive's fault, and all else the machine's.
-fn unwritable(name: &str, path: &Path, cause: io::Error) -> BuildError {
+/// Converts a write error. A name that the system refuses means a damaged archive, and any other error is the keeper's.
+fn write_error(name: &str, path: &Path, cause: io::Error) -> BuildError {
     use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
     if matches!(cause.kind(), AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory) {
         return damaged(format!("{cause}: {name}"));

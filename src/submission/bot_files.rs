@@ -1,4 +1,4 @@
-//! Which files are a bot's own, for explaining why it failed. None is read before it does.
+//! Lists a bot's own files, so that a failure can be explained. No file is read until the bot fails.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,18 +9,18 @@ use super::listing::{name_of, stem_of};
 use super::{foreign, mend, source};
 use crate::util::problem::Problem;
 
-/// No more of a bot's code is searched than this many files.
+/// The limit on how many of a bot's source files are searched.
 const MAX_SOURCES: usize = 256;
 
 /// The files of one bot.
 #[derive(Default)]
 pub struct BotFiles {
-    /// The top of its folder, or the folder that holds its lone file.
+    /// The bot's top folder, or the folder that holds a lone file.
     pub(super) root: PathBuf,
     files: Vec<PathBuf>,
-    /// Whether the neighbours of its `files` may be anybody's.
+    /// Whether the bot was given as a file or a command, so that other files in `root` may belong to anyone.
     pub(super) is_lone: bool,
-    /// What a search of its code for names in the wrong case gave. A bot may fail in every game.
+    /// Caches the search of the code for file names in the wrong letter case, since a bot may fail in every game.
     pub(super) suspicion: OnceLock<Problem>,
 }
 
@@ -33,7 +33,7 @@ impl BotFiles {
         Self { root: root.into(), files, is_lone: true, ..Self::default() }
     }
 
-    /// Its code, which for a lone file includes the neighbours that it names.
+    /// Returns the bot's source files. For a lone file, these include the neighbouring files that its code names.
     pub(super) fn sources(&self) -> Vec<PathBuf> {
         let is_code = |file: &PathBuf| {
             file.is_file() && (mend::is_source(file) || foreign::is_source(file) || source::is_runnable(file))
@@ -54,7 +54,7 @@ impl BotFiles {
         sources
     }
 
-    /// The folders from which an import or an `#include` may start, the outermost first.
+    /// Returns the folders that an import or an `#include` may be relative to, the outermost first.
     pub(super) fn folders(&self) -> BTreeSet<&Path> {
         let inner = self.files.iter().flat_map(|file| {
             let is_own = |folder: &&Path| folder.starts_with(&self.root);
@@ -63,14 +63,15 @@ impl BotFiles {
         inner.chain([&*self.root]).collect()
     }
 
-    /// Whether its code has the key of the answer to `hello`. `None` if there is no code to see, as in a jar.
+    /// Whether the bot's code has the key `ready`, which the answer to `hello` needs. Returns `None` if there is no
+    /// source to search, as with a jar.
     pub fn mention_ready(&self) -> Option<bool> {
         let sources = self.sources();
         (!sources.is_empty()).then(|| sources.iter().any(|file| has_ready_as_key(&source::text_of(file))))
     }
 }
 
-/// True of `"ready"`, `ready: true` and `ready=True`, and not of "Are you ready?".
+/// Whether the code uses `ready` as a key, as in `"ready"`, `ready: true` or `ready=True`, but not "Are you ready?".
 fn has_ready_as_key(code: &str) -> bool {
     code.match_indices("ready").any(|(at, word)| {
         let (before, after) = (&code[..at], &code[at + word.len()..]);

@@ -1,4 +1,4 @@
-//! Runs the tools that build one bot: confined, timed and cached.
+//! Runs the tools that build one bot, with a sandbox, a time limit and a cache.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::cache::{Built, Findings, Key};
+use super::cache::{CachedBuild, BuildInfo, Key};
 use super::error::BuildResult;
 use super::runtime;
 use super::surroundings::Surroundings;
@@ -17,33 +17,33 @@ use crate::util::{files, text};
 
 /// Something about a build that the bot's author may want to know.
 pub enum BuildEvent {
-    /// The cache does not have it.
+    /// A build tool is about to run, because the cache does not have the build.
     Started,
-    /// A part of the submission was passed over.
+    /// A warning that part of the submission was ignored.
     PassedOver(Problem),
 }
 
-/// What is known from outside a folder about which of its files is the bot.
+/// Instructions from outside a submission about which of its files is the bot.
 #[derive(Clone, Debug, Default)]
 pub struct EntryChoice {
-    /// The teacher's decision, which goes before all that the folder says.
+    /// The teacher's choice for this submission, which overrides whatever the folder says.
     pub entry: Option<String>,
-    /// `--entry`, for a folder that has this file and does not say what to run.
+    /// The value of `--entry`. Applies only to a folder that has this file and does not say what to run.
     pub usual_entry: Option<String>,
-    /// Names of files that the bot may read, but that are there under another name too or were replaced.
+    /// The names of duplicate or replaced uploads. The bot may read these files, but they play only if named.
     pub set_aside: Vec<String>,
 }
 
-/// What every step of preparing one bot needs.
+/// The state that all the steps of preparing one bot share.
 pub struct Builder<'a> {
     pub choice: &'a EntryChoice,
     pub surroundings: &'a Surroundings,
     pub cancel: &'a Cancel,
     sandbox: RefCell<Option<Sandbox>>,
-    /// For all of its tools together.
+    /// The time limit for all of the bot's build tools together.
     build_time: Option<Duration>,
     time_spent: Cell<Duration>,
-    /// The folders into which its archives were unpacked, with the bytes in each.
+    /// The size in bytes of each folder that the bot's archives were unpacked into.
     pub(super) unpacked_sizes: RefCell<HashMap<PathBuf, u64>>,
     on_event: &'a dyn Fn(BuildEvent),
 }
@@ -73,21 +73,21 @@ impl<'a> Builder<'a> {
         self.sandbox.borrow().is_some()
     }
 
-    /// Whether the keeper may read a file for the bot. It must not hand over what the bot could not read itself.
+    /// Whether the keeper may read a file on the bot's behalf. The keeper must not reveal what the bot could not read.
     pub fn may_read(&self, path: &Path) -> bool {
         let path = files::resolve(path);
         let is_allowed = self.sandbox.borrow().as_ref().is_none_or(|sandbox| sandbox.can_read(&path));
         is_allowed && !self.surroundings.is_confidential(&path)
     }
 
-    /// Lets the commands that are made from now on read a path.
+    /// Lets all later commands of this bot read a path.
     pub fn allow_reading(&self, path: &Path) {
         if let Some(sandbox) = &mut *self.sandbox.borrow_mut() {
             sandbox.allow_reading(path.into());
         }
     }
 
-    /// The same for a program on the user's PATH, with what it needs.
+    /// Lets all later commands of this bot read a tool on the user's PATH, and the files that the tool needs.
     pub fn allow_tool(&self, tool: &Path) {
         if let Some(sandbox) = &mut *self.sandbox.borrow_mut() {
             // A tool from npm, such as `tsc`, loads the packages that were installed beside it.
@@ -104,7 +104,7 @@ impl<'a> Builder<'a> {
         (self.on_event)(BuildEvent::PassedOver(problem));
     }
 
-    /// A command, in the bot's sandbox if it has one.
+    /// Returns a command that runs in `folder`, in the bot's sandbox if there is a sandbox.
     pub fn launch(
         &self,
         program: &Path,
@@ -118,31 +118,33 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The same with no arguments.
+    /// Returns a command without arguments, as [`Self::launch`] does.
     pub fn launch_bare(&self, program: &Path, folder: &Path) -> Launch {
         self.launch(program, Vec::<OsString>::new(), folder)
     }
 
-    /// A build that ran with more rights than a sandbox gives is never used in one.
+    /// Starts a cache key for one kind of build. The key includes whether the build is sandboxed, so that a sandboxed
+    /// run never uses a build that ran with more rights.
     pub fn key(&self, purpose: &str) -> Key {
         let mut key = self.surroundings.build_key.clone();
         key.add((self.is_sandboxed(), purpose));
         key
     }
 
-    /// The key's build, which the bot may read from then on.
-    pub fn cached(&self, key: Key, build: impl FnOnce(&Path) -> BuildResult<Findings>) -> BuildResult<Built> {
+    /// Returns the cached build for `key`, running `build` if necessary, and lets the bot read the build's folder.
+    pub fn cached(&self, key: Key, build: impl FnOnce(&Path) -> BuildResult<BuildInfo>) -> BuildResult<CachedBuild> {
         let built = key.built(self.cancel, build)?;
         self.allow_reading(&built.folder);
         Ok(built)
     }
 
-    /// Runs a tool that may write in the `outputs`, and returns its stdout if it succeeds.
+    /// Runs a build tool that may write in the `outputs` folders, and returns its stdout if it succeeds.
     pub fn run_tool(&self, tool: Launch, outputs: &[&Path]) -> BuildResult<String> {
         self.run_tool_with_advice(tool, outputs, |failure, _| failure)
     }
 
-    /// Runs a tool as [`Self::run_tool`] does. If it fails, `advise` gets its output, and may add a fix.
+    /// Runs a tool as [`Self::run_tool`] does. On failure, `advise` gets the problem and the tool's output, and may add
+    /// a fix.
     pub fn run_tool_with_advice(
         &self,
         mut tool: Launch,
@@ -182,19 +184,19 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The problem for which a compiler gave the reason.
+/// Returns the general problem of a failed build, to which the caller can add the compiler's output.
 pub fn build_failed() -> Problem {
     Problem::new("its build failed").of_kind(Kind::MissingPart)
 }
 
-/// The first of these programs that is on PATH.
+/// Returns the first of these programs that is on PATH. A possible installer stub is used only as a last resort.
 pub fn find_tool(names: &[&str]) -> BuildResult<PathBuf> {
     let installed = || names.iter().filter_map(|name| which::which(name).ok());
     let found = installed().find(|tool| !os::may_be_a_stub(tool)).or_else(|| installed().next());
     found.ok_or_else(|| missing_tool(names).into())
 }
 
-/// The problem of a machine that has none of these programs.
+/// Returns the problem to report when none of these programs is installed.
 pub fn missing_tool(names: &[&str]) -> Problem {
     Problem::new(format!("it needs `{}`, which is not installed", names[0]))
         .of_kind(Kind::MissingTool)

@@ -1,7 +1,7 @@
-//! Keeps builds outside the bots' folders, each under a digest of all that went into it.
+//! The build cache. Builds are kept outside the bots' folders, each under a digest of its inputs.
 //!
-//! An entry is a folder with `build/`, a `lock`, and a file `done` whose date is that of the last use. A
-//! finished build never changes, so any number of keepers can play it.
+//! A cache entry is a folder that holds `build/`, a `lock` file and a `done` file. The date of `done` is the time of
+//! last use. A finished build never changes, so any number of keepers can use it at once.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -24,6 +24,7 @@ use crate::util::files;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 const NAME_LENGTH: usize = 32;
 
+/// Returns the cache's folder: `KEEPER_CACHE_DIR` if that is set, or else `keeper` in the user's cache folder.
 pub fn root() -> PathBuf {
     let chosen = std::env::var_os("KEEPER_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
     files::resolve(
@@ -31,36 +32,37 @@ pub fn root() -> PathBuf {
     )
 }
 
-/// A digest of all that is known to go into a build before it runs.
+/// A cache key: a running digest of the inputs that are known before a build runs.
 #[derive(Clone, Default)]
 pub struct Key(Sha256);
 
-/// What a build found out.
+/// What is known about a build only after it has run.
 #[derive(Default)]
-pub struct Findings {
-    /// The files that it read, and the folders that it searched. A change to one makes a new build.
+pub struct BuildInfo {
+    /// The files that the build read and the folders that it searched. A change to any of these causes a rebuild.
     pub inputs: Vec<PathBuf>,
-    /// What it made that can be run.
+    /// The names of the programs or main classes that the build produced.
     pub products: Vec<String>,
 }
 
-/// A build in the cache.
-pub struct Built {
+/// A finished build in the cache.
+pub struct CachedBuild {
     pub folder: PathBuf,
     pub products: Vec<String>,
 }
 
-/// What `done` holds.
+/// The contents of an entry's `done` file.
 #[derive(Serialize, Deserialize)]
 struct Receipt {
-    /// Each with its digest.
+    /// The path and the digest of each input.
     inputs: Vec<(OsString, String)>,
     products: Vec<String>,
-    /// The files that the build left, each with its size and date. One that is lost or changed spoils the build.
+    /// The path and the stamp of each file that the build wrote. If a file is lost or changed, the build is redone.
     #[serde(default)]
     outputs: Vec<(OsString, Option<Stamp>)>,
 }
 
+/// A file's size and modification time.
 type Stamp = (u64, SystemTime);
 
 fn stamp_of(file: &Path) -> Option<Stamp> {
@@ -68,13 +70,14 @@ fn stamp_of(file: &Path) -> Option<Stamp> {
     Some((file.len(), file.modified().ok()?))
 }
 
-/// A folder that a toolchain keeps from build to build. No other keeper uses it while this lives.
+/// A folder that a toolchain keeps from build to build. Other keepers are locked out until this value is dropped.
 pub struct Workspace {
     pub folder: PathBuf,
     _lock: File,
 }
 
 impl Key {
+    /// Adds a value to the key, by its `Debug` form.
     pub fn add(&mut self, part: impl Debug) {
         self.0.update(format!("{part:?}\0"));
     }
@@ -83,7 +86,7 @@ impl Key {
         self.0.update(bytes);
     }
 
-    /// A file by its name and contents.
+    /// Adds a file's path, contents and executable bit.
     pub fn add_file(&mut self, path: &Path) {
         self.add((path, os::is_executable(path)));
         self.add_contents(path);
@@ -93,8 +96,9 @@ impl Key {
         self.add_start_of(path, u64::MAX);
     }
 
+    /// Adds the first `length` bytes of a file.
     pub fn add_start_of(&mut self, path: &Path, length: u64) {
-        // Opening anything else could block.
+        // Opening a pipe or a device could block.
         if path.is_file()
             && let Ok(mut file) = File::open(path).map(|file| file.take(length))
         {
@@ -105,25 +109,26 @@ impl Key {
         }
     }
 
-    /// A program by its size and date, so that an upgrade builds anew.
+    /// Adds a file's path, size and date, without reading it. Used for compilers, so that an upgrade causes a rebuild.
     pub fn add_tool(&mut self, path: &Path) {
         self.add((path, path.metadata().ok().map(|tool| (tool.len(), tool.modified().ok()))));
     }
 
+    /// Returns the digest in hex, which is also the name of the key's cache entry.
     pub fn name(&self) -> String {
         self.0.clone().finalize()[..NAME_LENGTH / 2].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// This key's build, made by `build` unless it is there already.
+    /// Returns the cached build for this key. If there is no valid build, calls `build` with an empty folder to fill.
     pub fn built(
         mut self,
         cancel: &Cancel,
-        build: impl FnOnce(&Path) -> BuildResult<Findings>,
-    ) -> BuildResult<Built> {
+        build: impl FnOnce(&Path) -> BuildResult<BuildInfo>,
+    ) -> BuildResult<CachedBuild> {
         loop {
             let entry = Entry(root().join(self.name()));
             let Some(Receipt { inputs, products, .. }) = entry.receipt() else {
-                // Builds may hold their own path, so they are made in place, by one keeper at a time.
+                // A build may embed its own path, so it is made in place, under a lock.
                 let _lock = entry.lock(cancel)?;
                 if entry.receipt().is_some() {
                     continue;
@@ -133,14 +138,14 @@ impl Key {
             entry.mark_as_used();
             let digests: Vec<String> = inputs.iter().map(|(path, _)| digest(path.as_ref())).collect();
             if inputs.iter().map(|(_, digest)| digest).eq(&digests) {
-                return Ok(Built { folder: entry.build(), products });
+                return Ok(CachedBuild { folder: entry.build(), products });
             }
-            // That build is of other contents. The one of today's contents has a key that includes them.
+            // The cached build had other inputs. Extend the key with the current digests, and look again.
             self.add(digests);
         }
     }
 
-    /// This key's workspace. `set_up` is called if it is new.
+    /// Locks and returns the workspace for this key. Calls `set_up` if the workspace is new.
     pub fn workspace(
         self,
         cancel: &Cancel,
@@ -149,21 +154,21 @@ impl Key {
         let entry = Entry(root().join(self.name()));
         let lock = entry.lock(cancel)?;
         if entry.receipt().is_none() {
-            entry.fill(|folder| set_up(folder).map(|()| Findings::default()))?;
+            entry.fill(|folder| set_up(folder).map(|()| BuildInfo::default()))?;
         }
         entry.mark_as_used();
         Ok(Workspace { folder: entry.build(), _lock: lock })
     }
 
-    /// This key's workspace, with nothing in it from an earlier use.
+    /// Locks, empties and returns the workspace for this key.
     pub fn empty_workspace(self, cancel: &Cancel) -> BuildResult<Workspace> {
         let entry = Entry(root().join(self.name()));
         let lock = entry.lock(cancel)?;
-        Ok(Workspace { folder: entry.fill(|_| Ok(Findings::default()))?.folder, _lock: lock })
+        Ok(Workspace { folder: entry.fill(|_| Ok(BuildInfo::default()))?.folder, _lock: lock })
     }
 }
 
-/// Of a file's contents, or of the names in a folder.
+/// Returns a digest of a file's contents, or of the names in a folder.
 fn digest(path: &Path) -> String {
     let mut key = Key::default();
     key.add_file(path);
@@ -173,6 +178,7 @@ fn digest(path: &Path) -> String {
     key.name()
 }
 
+/// The folder of one cache entry.
 struct Entry(PathBuf);
 
 impl Entry {
@@ -184,10 +190,12 @@ impl Entry {
         self.0.join("done")
     }
 
-    fn action(&self) -> String {
+    /// Returns the words that follow "cannot" in an I/O error about this entry.
+    fn error_context(&self) -> String {
         format!("use the build cache {} (KEEPER_CACHE_DIR moves it)", self.0.display())
     }
 
+    /// Reads the entry's receipt. Returns `None` if the build is missing or unfinished, or its files have changed.
     fn receipt(&self) -> Option<Receipt> {
         let receipt: Receipt = serde_json::from_slice(&fs::read(self.done()).ok()?).ok()?;
         let folder = self.build();
@@ -202,10 +210,11 @@ impl Entry {
             .and_then(|done| done.set_modified(SystemTime::now()));
     }
 
+    /// Locks the entry, waiting while another keeper holds the lock.
     fn lock(&self, cancel: &Cancel) -> Result<File> {
         let lock = fs::create_dir_all(&self.0)
             .and_then(|()| File::create(self.0.join("lock")))
-            .trying_to(|| self.action())?;
+            .trying_to(|| self.error_context())?;
         while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             cancel.check()?;
             std::thread::sleep(TICK);
@@ -213,15 +222,16 @@ impl Entry {
         Ok(lock)
     }
 
-    fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<Findings>) -> BuildResult<Built> {
+    /// Empties the entry, runs `build` and writes the receipt. The caller must hold the lock.
+    fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<BuildInfo>) -> BuildResult<CachedBuild> {
         let folder = self.build();
-        self.empty().and_then(|()| fs::create_dir(&folder)).trying_to(|| self.action())?;
+        self.empty().and_then(|()| fs::create_dir(&folder)).trying_to(|| self.error_context())?;
         let started = SystemTime::now();
-        let Findings { inputs, products } = build(&folder).inspect_err(|_| drop(self.empty()))?;
+        let BuildInfo { inputs, products } = build(&folder).inspect_err(|_| drop(self.empty()))?;
 
         let during_build = started..SystemTime::now();
         let with_digest = |path: PathBuf| {
-            // If it was saved meanwhile, nobody knows which contents were read, and none is to match.
+            // A file saved during the build may have been read in either version. An empty digest forces a rebuild.
             let was_saved =
                 path.metadata().and_then(|file| file.modified()).is_ok_and(|at| during_build.contains(&at));
             let digest = if was_saved { String::new() } else { digest(&path) };
@@ -236,8 +246,8 @@ impl Entry {
         serde_json::to_vec(&receipt)
             .map_err(io::Error::from)
             .and_then(|json| fs::write(self.done(), json))
-            .trying_to(|| self.action())?;
-        Ok(Built { folder, products: receipt.products })
+            .trying_to(|| self.error_context())?;
+        Ok(CachedBuild { folder, products: receipt.products })
     }
 
     fn empty(&self) -> io::Result<()> {
@@ -256,7 +266,8 @@ impl Entry {
         last_use.is_ok_and(|at| at.elapsed().is_ok_and(|age| age > KEPT_FOR))
     }
 
-    /// Only a folder with an entry's `lock` is removed: the cache may be a folder of the user's.
+    /// Deletes the entry. A folder without a `lock` file is kept, since the cache's folder may also hold the user's
+    /// files.
     fn remove(&self) -> io::Result<()> {
         let lock = File::options().write(true).open(self.0.join("lock"))?;
         lock.try_lock()?;
@@ -266,7 +277,7 @@ impl Entry {
     }
 }
 
-/// Removes the builds that have not been used for a month. What cannot be removed does no harm.
+/// Removes the builds that have not been used for 30 days. Errors are ignored, since a leftover build does no harm.
 pub fn drop_stale_builds() {
     for found in fs::read_dir(root()).into_iter().flatten().flatten() {
         let name = found.file_name();

@@ -1,4 +1,7 @@
-//! Finds which of several entry points is the bot. It must be the only candidate: nothing outranks anything.
+//! Finds out which of a submission's entry points is the bot.
+//!
+//! Each entry point is built, started and sent `hello`. Exactly one candidate must remain: the keeper never ranks
+//! candidates, and reports several as ambiguous.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -7,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::copy::{Dates, MAX_FILES};
-use super::entries::{Entry, MAX_TRIED, Place, Way};
+use super::entries::{Entry, MAX_TRIED, Place, EntryKind};
 use super::error::BuildResult;
 use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of};
 use super::program::Program;
@@ -17,100 +20,105 @@ use crate::util::error::{IoContext, invalid};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
-/// Where none starts, the failures of so many are shown in full.
+/// How many entry points' failures are shown in full.
 const MAX_QUOTED: usize = 4;
-/// Set for what is being tried. A student's test script may well run the keeper on its own folder.
+/// An environment variable that is set for an entry point on trial. Prevents endless recursion when a student's test
+/// script runs the keeper on its own folder.
 const ON_TRIAL: &str = "KEEPER_ON_TRIAL";
 
-/// Starts a program, and fails unless it answers `hello`.
+/// A function that starts a program, and fails unless the program answers `hello`.
 pub type Greeter<'a> = &'a dyn Fn(&Program) -> BuildResult<()>;
 
 /// Turns one submission into its program.
 #[derive(Clone, Copy)]
 pub struct Preparation<'a> {
     pub builder: &'a Builder<'a>,
-    /// It is used only where a submission could be run in several ways.
+    /// Tests a program. Called only when a submission has several entry points, or several ways to run an entry point.
     pub greet: Greeter<'a>,
 }
 
-/// An entry point that has been tried.
-struct Tried<'e> {
+/// The result of building and starting one entry point.
+struct Trial<'e> {
     entry: &'e Entry,
     result: Result<Program, Problem>,
 }
 
-impl Tried<'_> {
-    /// The entry point, or for a notebook the file that it writes, if that is what plays.
+impl Trial<'_> {
+    /// Returns the entry point whose code plays. For a notebook whose bot is a file that it writes, that is the written
+    /// file.
     fn code(&self) -> Entry {
-        let Entry { label, file, way, .. } = self.entry;
+        let Entry { label, file, kind, .. } = self.entry;
         let written = self.result.as_ref().ok().filter(|_| mend::is_notebook(file)).and_then(|program| {
             let name = program.entry.as_ref()?.strip_prefix(&format!("{label}:"))?;
             let folder = &program.launch.folder;
-            Some(Place::of_files(folder, Vec::new()).entry(&folder.join(name), way.clone()))
+            Some(Place::of_files(folder, Vec::new()).entry(&folder.join(name), kind.clone()))
         });
         written.unwrap_or_else(|| self.entry.clone())
     }
 }
 
 impl Preparation<'_> {
-    /// The program of the only candidate among one or more entry points.
+    /// Returns the program of the only candidate among `entries`. Fails if there are several candidates or none starts.
     pub(super) fn choose(self, entries: &[Entry]) -> BuildResult<Program> {
         if let [only] = entries {
             refuse_doubtful(entries)?;
-            return self.one_way_of(self.ways_to_run(only)?);
+            return self.pick_way_to_run(self.ways_to_run(only)?);
         }
         if std::env::var_os(ON_TRIAL).is_some() {
             invalid!("another keeper is trying this folder's entry points; name the bot in a bot.toml");
         }
         if entries.len() > MAX_TRIED {
-            let likely = entries.iter().filter(|entry| says_ready(entry));
+            let likely = entries.iter().filter(|entry| mentions_ready(entry));
             return Err(ambiguous(&format!("it has over {MAX_TRIED} entry points, such as"), likely).into());
         }
-        let tried = entries.iter().map(|entry| self.try_out(entry)).collect::<BuildResult<Vec<_>>>()?;
-        let candidates = candidates(&tried);
+        let trials = entries.iter().map(|entry| self.run_trial(entry)).collect::<BuildResult<Vec<_>>>()?;
+        let candidates = candidates(&trials);
         match candidates[..] {
             [] => refuse_doubtful(entries)?,
             [only] => refuse_doubtful([only.entry])?,
             _ => {}
         }
         match candidates[..] {
-            [Tried { result: Ok(program), entry }] => {
-                self.warn_of_errors(&tried, entry);
+            [Trial { result: Ok(program), entry }] => {
+                self.warn_of_errors(&trials, entry);
                 Ok(program.clone())
             }
-            // It may have failed only for being in a copy.
-            [Tried { entry, .. }] if !self.builder.is_sandboxed() => self.choose(std::slice::from_ref(entry)),
-            [only] => Err(why_none_starts(&tried, Some(only.entry)).into()),
-            [] => Err(why_none_starts(&tried, None).into()),
+            // The trial ran in a copy of the folder, which may be the only reason that it failed.
+            [Trial { entry, .. }] if !self.builder.is_sandboxed() => self.choose(std::slice::from_ref(entry)),
+            [only] => Err(why_none_starts(&trials, Some(only.entry)).into()),
+            [] => Err(why_none_starts(&trials, None).into()),
             ref several => {
-                let problem = ambiguous("each of these could be the bot:", several.iter().map(|it| it.entry));
+                let problem = ambiguous("each of these could be the bot:", several.iter().map(|trial| trial.entry));
                 let failures = failures_of(several.iter().copied());
                 Err(problem.with_evidence(failures.take(MAX_QUOTED).flat_map(quote_failure)).into())
             }
         }
     }
 
-    /// With one way there is nothing to try: the run's own first start will tell.
-    pub(super) fn one_way_of(self, mut ways: Vec<Program>) -> BuildResult<Program> {
+    /// Returns the first of the programs that answers `hello`. A single program is returned untested, since the run
+    /// will start it anyway.
+    pub(super) fn pick_way_to_run(self, mut ways: Vec<Program>) -> BuildResult<Program> {
         if ways.len() == 1 { Ok(ways.remove(0)) } else { first_that_answers(ways, self.greet) }
     }
 
-    fn try_out(self, entry: &Entry) -> BuildResult<Tried<'_>> {
+    /// Builds an entry point, and tests whether it answers `hello`.
+    fn run_trial(self, entry: &Entry) -> BuildResult<Trial<'_>> {
         let greet = |program: &Program| self.greet_in_copy(program);
-        let trial = Preparation { greet: &greet, ..self };
-        let result = match trial.ways_to_run(entry).and_then(|ways| first_that_answers(ways, &greet)) {
+        let in_copy = Preparation { greet: &greet, ..self };
+        let result = match in_copy.ways_to_run(entry).and_then(|ways| first_that_answers(ways, &greet)) {
             Ok(program) => Ok(program),
             Err(error) => Err(error.into_problem()?),
         };
-        Ok(Tried { entry, result })
+        Ok(Trial { entry, result })
     }
 
-    /// What is not the bot may be a script that rewrites or clears out its folder.
+    /// Tests a program in a temporary copy of its folder, because an entry point that is not the bot may be a script
+    /// that changes or deletes files. A folder that is too large to copy is used directly.
     fn greet_in_copy(self, program: &Program) -> BuildResult<()> {
         let mut trial =
             Program { launch: program.launch.clone().with_variable(ON_TRIAL, "1"), ..program.clone() };
         let folder = &program.launch.folder;
-        // A sandbox keeps the folder safe by itself.
+        // A sandbox already protects the folder, so no copy is needed.
         let contents =
             (!self.builder.is_sandboxed()).then(|| self.builder.contents(folder, listing::is_environment));
         let Some(Ok(contents)) = contents else { return (self.greet)(&trial) };
@@ -129,13 +137,14 @@ impl Preparation<'_> {
         Err(error.into_problem()?.rewrite(|line| line.replace(&*copy, &text::printable(&folder))).into())
     }
 
-    /// A file that is no candidate may still be broken, or hold up every run.
-    fn warn_of_errors(self, tried: &[Tried], playing: &Entry) {
-        let is_worth_knowing = |(entry, problem): &(&Entry, &Problem)| {
-            matches!(entry.way, Way::Source(_))
+    /// Warns about the first source file that failed its trial with an error or a timeout. Such a file is not the bot,
+    /// but it may be broken, or may slow down the start of every run.
+    fn warn_of_errors(self, trials: &[Trial], playing: &Entry) {
+        let deserves_warning = |(entry, problem): &(&Entry, &Problem)| {
+            matches!(entry.kind, EntryKind::Source(_))
                 && (problem.cause.is_some() || problem.kind == Kind::SlowStart)
         };
-        if let Some(failure) = failures_of(tried).find(is_worth_knowing) {
+        if let Some(failure) = failures_of(trials).find(deserves_warning) {
             let warning =
                 Problem::new(format!("{} plays, and {} is not a bot", playing.label, failure.0.label))
                     .with_evidence(quote_failure(failure))
@@ -148,17 +157,21 @@ impl Preparation<'_> {
     }
 }
 
+/// Fails if any of the entry points has a `doubt`.
 fn refuse_doubtful<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> Result<(), Problem> {
     entries.into_iter().find_map(|entry| entry.doubt.clone()).map_or(Ok(()), Err)
 }
 
+/// Yields each failed entry point with its problem.
 fn failures_of<'t>(
-    tried: impl IntoIterator<Item = &'t Tried<'t>>,
+    trials: impl IntoIterator<Item = &'t Trial<'t>>,
 ) -> impl Iterator<Item = (&'t Entry, &'t Problem)> {
-    tried.into_iter().filter_map(|it| Some((it.entry, it.result.as_ref().err()?)))
+    trials.into_iter().filter_map(|trial| Some((trial.entry, trial.result.as_ref().err()?)))
 }
 
-/// If none does, the failure shown is that of the first way which got as far as the bot's own mistake.
+/// Returns the first of the programs that answers `hello`.
+///
+/// If none answers, the error is the first problem that is not a `WrongStart`, as that shows the bot's own mistake.
 fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program> {
     let mut problems = Vec::new();
     for program in ways {
@@ -167,60 +180,62 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
             Err(error) => problems.push(error.into_problem()?),
         }
     }
-    let telling = problems.into_iter().min_by_key(|problem| problem.kind == Kind::WrongStart);
-    Err(telling.unwrap_or_else(|| Problem::new("it has no main")).into())
+    let most_informative = problems.into_iter().min_by_key(|problem| problem.kind == Kind::WrongStart);
+    Err(most_informative.unwrap_or_else(|| Problem::new("it has no main")).into())
 }
 
-/// Those that answer, and those that do not but seem meant to. Identical ones count once.
-fn candidates<'t>(tried: &'t [Tried<'t>]) -> Vec<&'t Tried<'t>> {
-    let (mut found, mut failed): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|it| it.result.is_ok());
+/// Returns the entry points that could be the bot: those that answered `hello`, and those that failed but look like
+/// bots. Identical entry points count once.
+fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
+    let (mut found, mut failed): (Vec<&Trial>, Vec<&Trial>) = trials.iter().partition(|trial| trial.result.is_ok());
     if let [cells, file] = found[..]
-        && only_starts(cells.entry, file.entry)
+        && only_launches(cells.entry, file.entry)
     {
         failed.extend(found.pop());
     }
-    // A module that holds the protocol for a bot is not that bot's rival.
+    // A module that another entry point imports is not a candidate, even if it implements the protocol.
     let mut importers = if found.is_empty() { failed.clone() } else { found.clone() };
     let mut modules = Vec::new();
     while let Some(importer) = importers.pop() {
-        let imported: Vec<&Tried> =
+        let imported: Vec<&Trial> =
             failed.extract_if(.., |module| uses(importer.entry, module.entry)).collect();
         modules.extend(&imported);
         importers.extend(imported);
     }
-    // A file that ends with an error has the word too if it imports such a module.
-    let borrows_ready = |it: &Tried| {
-        let has_error = it.result.as_ref().is_err_and(|problem| problem.cause.is_some());
+    // A file that failed with an error looks like a bot if it imports a module that mentions `ready`.
+    let imports_protocol = |trial: &Trial| {
+        let has_error = trial.result.as_ref().is_err_and(|problem| problem.cause.is_some());
         has_error
-            && modules.iter().any(|module: &&Tried| says_ready(module.entry) && uses(it.entry, module.entry))
+            && modules.iter().any(|module: &&Trial| mentions_ready(module.entry) && uses(trial.entry, module.entry))
     };
-    found.extend(failed.into_iter().filter(|it| says_ready(it.entry) || borrows_ready(it)));
+    found.extend(failed.into_iter().filter(|trial| mentions_ready(trial.entry) || imports_protocol(trial)));
 
-    // Of identical ones, the first stays: one that answers, and then one that has all its data beside it.
+    // Among identical entry points, prefer an entry point that answered, then the most files beside it.
     let files_beside = |entry: &Entry| entry.file.parent().map(|folder| files_below(folder).count());
-    found.sort_by_cached_key(|it| (it.result.is_err(), Reverse(files_beside(it.entry))));
-    let mut distinct: Vec<&Tried> = Vec::new();
+    found.sort_by_cached_key(|trial| (trial.result.is_err(), Reverse(files_beside(trial.entry))));
+    let mut distinct: Vec<&Trial> = Vec::new();
     for candidate in found {
         if !distinct.iter().any(|other| are_identical(&other.code(), &candidate.code())) {
             distinct.push(candidate);
         }
     }
-    distinct.sort_by_key(|it| &it.entry.label);
+    distinct.sort_by_key(|trial| &trial.entry.label);
     distinct
 }
 
-/// Whether a notebook's cells leave the protocol to a file that they write, so that the two are one bot.
-fn only_starts(cells: &Entry, file: &Entry) -> bool {
-    matches!(cells.way, Way::Cells(_)) && uses(cells, file) && !says_ready(cells)
+/// Whether a notebook's cells only launch a `file` that they write, so that the cells and the file are a single bot.
+fn only_launches(cells: &Entry, file: &Entry) -> bool {
+    matches!(cells.kind, EntryKind::Cells(_)) && uses(cells, file) && !mentions_ready(cells)
 }
 
-/// Whether one file imports another, or is the script that starts source in a foreign language or that a notebook wrote.
-fn uses(user: &Entry, Entry { file, way, place, .. }: &Entry) -> bool {
+/// Whether `user` imports or starts the other entry point. A script may start source in an unsupported language, and a
+/// notebook may `%run` a file that it wrote.
+fn uses(user: &Entry, Entry { file, kind, place, .. }: &Entry) -> bool {
     let text = || source::text_of(&user.file);
-    match way {
-        Way::Broken(_) => !archive::is_archive(file) && text().contains(&name_of(file)),
-        Way::Written(_)
-            if text().contains(&ipython::running(&relative(file, &place.folder).to_string_lossy())) =>
+    match kind {
+        EntryKind::Broken(_) => !archive::is_archive(file) && text().contains(&name_of(file)),
+        EntryKind::Written(_)
+            if text().contains(&ipython::python_for_run(&relative(file, &place.folder).to_string_lossy())) =>
         {
             true
         }
@@ -233,16 +248,18 @@ fn uses(user: &Entry, Entry { file, way, place, .. }: &Entry) -> bool {
     }
 }
 
-/// What cannot be looked into, such as a project or a damaged archive, is taken to have the word.
-fn says_ready(Entry { file, way, .. }: &Entry) -> bool {
-    match way {
-        Way::Commands(_) | Way::Project(..) => true,
-        Way::Made(_) | Way::Jar => false,
+/// Whether an entry point has the word `ready`, which every bot must send. An entry point that cannot be searched, such
+/// as a project or a damaged archive, is assumed to have the word. A compiled program is not.
+fn mentions_ready(Entry { file, kind, .. }: &Entry) -> bool {
+    match kind {
+        EntryKind::Commands(_) | EntryKind::Project(..) => true,
+        EntryKind::Compiled(_) | EntryKind::Jar => false,
         _ if archive::is_archive(file) || foreign::is_archive(file) || super::declares_a_bot(file) => true,
         _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), "ready"),
     }
 }
 
+/// Yields the files in a folder at any depth, without documents and the leftovers of tools.
 fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries =
         WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_leftover(entry.path()));
@@ -250,22 +267,25 @@ fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     paths.filter(|path| path.is_file() && !is_document(path))
 }
 
-/// Whether they have the same bytes, as have all the files of one name beside them. For `v1/src/main.c` and
-/// `v2/src/main.c` that is all of `v1` and `v2`.
+/// Whether two entry points have the same contents, and so do all same-named files in their folders.
+///
+/// The comparison starts at the folders whose names differ: for `v1/src/main.c` and `v2/src/main.c`, it covers all of
+/// `v1` and `v2`.
 fn are_identical(one: &Entry, other: &Entry) -> bool {
     let [ones, others] = [one, other]
-        .map(|entry| entry.file.ancestors().skip(1).take_while(|it| it.starts_with(&entry.place.folder)));
+        .map(|entry| entry.file.ancestors().skip(1).take_while(|folder| folder.starts_with(&entry.place.folder)));
     let mut folders: Vec<(&Path, &Path)> = ones.zip(others).collect();
     folders.truncate(1 + folders.iter().take_while(|(a, b)| a.file_name() == b.file_name()).count());
     let has_no_other_version = |&(folder, other_folder): &(&Path, &Path)| {
-        let namesake = |file: &Path| other_folder.join(relative(file, folder));
+        let counterpart = |file: &Path| other_folder.join(relative(file, folder));
         folder == other_folder
             || files_below(folder)
-                .all(|file| !namesake(&file).is_file() || source::are_equal(&file, &namesake(&file)))
+                .all(|file| !counterpart(&file).is_file() || source::are_equal(&file, &counterpart(&file)))
     };
     source::are_equal(&one.file, &other.file) && folders.last().is_some_and(has_no_other_version)
 }
 
+/// Returns the problem of a folder with several possible bots. `lead` introduces the list of their labels.
 fn ambiguous<'e>(lead: &str, entries: impl Iterator<Item = &'e Entry>) -> Problem {
     let labels: Vec<String> = entries.map(|entry| entry.label.clone()).collect();
     Problem::new("its folder has more than one entry point")
@@ -276,14 +296,16 @@ fn ambiguous<'e>(lead: &str, entries: impl Iterator<Item = &'e Entry>) -> Proble
         .of_kind(Kind::Ambiguous(labels))
 }
 
+/// Formats an entry point's failure as a headline, followed by its indented evidence.
 fn quote_failure((entry, problem): (&Entry, &Problem)) -> impl Iterator<Item = String> {
     let lead = format!("{} does not start: {}", entry.label, problem.headline());
     [lead].into_iter().chain(problem.evidence.iter().map(|line| format!("  {line}")))
 }
 
-/// The failure of the `candidate` leads, or else the one that says most, and the others follow it.
-fn why_none_starts(tried: &[Tried], candidate: Option<&Entry>) -> Problem {
-    let mut failures: Vec<(&Entry, &Problem)> = failures_of(tried).collect();
+/// Combines the failures of all the entry points into one problem. The failure of `candidate` comes first, or else the
+/// most informative failure.
+fn why_none_starts(trials: &[Trial], candidate: Option<&Entry>) -> Problem {
+    let mut failures: Vec<(&Entry, &Problem)> = failures_of(trials).collect();
     failures.sort_by_key(|(entry, problem)| {
         let is_candidate = candidate.is_some_and(|candidate| candidate.label == entry.label);
         (!is_candidate, !problem.kind.leaves_doubt(), problem.cause.is_none())
@@ -296,11 +318,11 @@ fn why_none_starts(tried: &[Tried], candidate: Option<&Entry>) -> Problem {
     {
         problem.kind = Kind::MissingPart;
     }
-    let in_brief = |(entry, problem): (&Entry, &Problem)| {
+    let headline_only = |(entry, problem): (&Entry, &Problem)| {
         format!("{} does not start: {}", entry.label, problem.headline())
     };
     let rest = failures.split_off(failures.len().min(MAX_QUOTED - 1));
     problem
         .with_evidence(failures.into_iter().flat_map(quote_failure))
-        .with_evidence(rest.into_iter().map(in_brief))
+        .with_evidence(rest.into_iter().map(headline_only))
 }

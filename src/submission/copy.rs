@@ -1,4 +1,4 @@
-//! Copies a submission, so that whatever is done to it leaves the student's files as they are.
+//! Copies a submission, so that builds and repairs never change the student's files.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -18,10 +18,10 @@ use crate::util::text;
 
 pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_FILES: usize = 20_000;
-/// A link may lead to any amount of data, so a larger file behind one is known by its size and date.
+/// A linked file over this size is identified by its size and date, since a link may lead to any amount of data.
 const MAX_LINKED_READ: u64 = 256 << 10;
 
-/// The problem of a submission that is past those limits.
+/// Returns the problem of a submission that is over [`MAX_BYTES`] or [`MAX_FILES`].
 pub fn too_large(message: &str) -> Problem {
     let limit = text::size(MAX_BYTES);
     Problem::new(message).of_kind(Kind::TooLarge).author_can(format!(
@@ -33,11 +33,11 @@ pub fn too_large(message: &str) -> Problem {
 pub struct Contents {
     folder: PathBuf,
     entries: Vec<DirEntry>,
-    /// The files that its links lead to, which a build may read as well.
+    /// The files outside the folder that its links lead to, which a build may also read.
     linked: Vec<PathBuf>,
 }
 
-/// What becomes of the files' dates in a copy.
+/// Whether copied files keep their modification times or get the current time.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dates {
     Kept,
@@ -45,7 +45,8 @@ pub enum Dates {
 }
 
 impl Builder<'_> {
-    /// All that the bot may read in a folder, except what is `left_out`.
+    /// Lists everything in a folder that the bot may read, except what `left_out` selects. Fails if that is too large
+    /// to copy.
     pub fn contents(&self, folder: &Path, left_out: impl Fn(&Path) -> bool) -> BuildResult<Contents> {
         let cache = cache::root();
         let is_wanted = |entry: &DirEntry| {
@@ -67,7 +68,7 @@ impl Builder<'_> {
         Ok(Contents { folder: folder.into(), entries, linked })
     }
 
-    /// Fills a folder with links to the neighbours of a lone file, so that a changed copy of it finds them.
+    /// Fills `out` with links to a lone file's neighbours, so that a copy of the file in `out` still finds them.
     pub fn link_neighbours(&self, neighbours: &[PathBuf], out: &Path) -> Result<()> {
         for neighbour in neighbours {
             let link = out.join(neighbour.file_name().unwrap_or_default());
@@ -77,7 +78,7 @@ impl Builder<'_> {
     }
 }
 
-/// What else is in the folder that holds a file, without litter.
+/// Returns the other entries of the folder that holds a file, sorted, without hidden files and leftovers.
 pub fn neighbours_of(file: &Path) -> Vec<PathBuf> {
     let entries = file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).take(MAX_FILES).collect();
@@ -87,6 +88,7 @@ pub fn neighbours_of(file: &Path) -> Vec<PathBuf> {
 }
 
 impl Contents {
+    /// Adds the contents to a cache key. With [`Dates::Kept`], the modification times are added too.
     pub fn add_to(&self, key: &mut Key, dates: Dates) {
         key.add(&self.folder);
         for entry in &self.entries {
@@ -106,7 +108,7 @@ impl Contents {
         }
     }
 
-    /// Scripts and programs in the copy can be run, even if they had lost that right.
+    /// Copies the contents into `out`. Scripts and programs become executable, even if they had lost that permission.
     pub fn copy_to(&self, out: &Path, dates: Dates) -> Result<()> {
         for entry in &self.entries {
             let from = entry.path();
@@ -129,7 +131,7 @@ impl Contents {
     }
 }
 
-/// Where a link leads, if that exists and is outside the folder.
+/// Returns a link's target, if the target exists and is outside `folder`.
 fn outside_target(link: &Path, folder: &Path) -> Option<PathBuf> {
     dunce::canonicalize(link).ok().filter(|target| !target.starts_with(folder))
 }
@@ -141,7 +143,7 @@ fn date_for(entry: &DirEntry, dates: Dates) -> Option<SystemTime> {
     }
 }
 
-/// Replaces whatever has that name, and never writes through a link.
+/// Writes a new file at `path`. Any existing file or link is removed first, so nothing is written through a link.
 pub fn write_file(
     path: &Path,
     mut content: impl Read,

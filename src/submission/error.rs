@@ -1,10 +1,12 @@
+//! The errors of preparing a bot, which keep a broken submission apart from a failure of the keeper.
+
 use crate::process::StartError;
 use crate::util::error::{Error, Result};
 use crate::util::problem::Problem;
 
-/// Why a submission gave no program.
+/// Why a submission could not be turned into a program.
 pub enum BuildError {
-    /// This one submission cannot play.
+    /// The submission cannot play. Other submissions are not affected.
     Broken(Box<Problem>),
     /// The keeper or the machine failed, which says nothing about the submission.
     Keeper(Error),
@@ -32,7 +34,7 @@ impl From<StartError> for BuildError {
 }
 
 impl BuildError {
-    /// The submission's problem. The keeper's own failure stays an error.
+    /// Returns the submission's problem as `Ok`, and a failure of the keeper as `Err`.
     pub fn into_problem(self) -> Result<Problem> {
         match self {
             Self::Broken(problem) => Ok(*problem),
@@ -44,11 +46,13 @@ impl BuildError {
 /// The result of a step in preparing a bot.
 pub type BuildResult<T> = Result<T, BuildError>;
 
-/// Tries another way after a failure of the submission's. If that fails too, the first failure stands, unless the
-/// second leaves doubt whether the bot would play.
-pub fn or_else_try<T>(first: BuildResult<T>, other: impl FnOnce() -> BuildResult<T>) -> BuildResult<T> {
+/// Returns `first`, unless it is a `Broken` error, in which case `fallback` is tried.
+///
+/// If the fallback is `Broken` too, the first error is returned, unless the second error leaves doubt whether the bot
+/// would play.
+pub fn or_else_try<T>(first: BuildResult<T>, fallback: impl FnOnce() -> BuildResult<T>) -> BuildResult<T> {
     match first {
-        Err(failure @ BuildError::Broken(_)) => match other() {
+        Err(failure @ BuildError::Broken(_)) => match fallback() {
             Err(BuildError::Broken(second)) if !second.kind.leaves_doubt() => Err(failure),
             second => second,
         },

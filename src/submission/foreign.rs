@@ -1,4 +1,4 @@
-//! What to say about files that the keeper cannot make a bot of, and about tools that are not there.
+//! Advice about unsupported languages, unsupported archives and missing tools.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,18 +10,18 @@ use crate::util::problem::{Fixer, Problem};
 use crate::util::text;
 
 /// A language that the keeper cannot build by itself.
-struct Foreign {
+struct UnsupportedLanguage {
     name: &'static str,
     extension: &'static str,
-    /// The lines of a `bot.toml`, in which `manifest_for` fills in the words in capitals.
+    /// The lines of a suggested `bot.toml`. [`manifest_for`] fills in the placeholders, which are in capitals.
     manifest: &'static [&'static str],
 }
 
-/// Checking types would need `@types/node`, which is seldom handed in.
-const NEEDS_NO_CHECK: &str = "# This needs TypeScript 5.6 or newer.";
+/// The note for `tsc --noCheck`. Type checking is skipped because it needs `@types/node`, which is seldom handed in.
+const TYPESCRIPT_VERSION_NOTE: &str = "# This needs TypeScript 5.6 or newer.";
 
-const LANGUAGES: &[Foreign] = &[
-    Foreign {
+const LANGUAGES: &[UnsupportedLanguage] = &[
+    UnsupportedLanguage {
         name: "Kotlin",
         extension: "kt",
         manifest: &[
@@ -29,7 +29,7 @@ const LANGUAGES: &[Foreign] = &[
             r#"run = ["java", "-jar", "bot.jar"]"#,
         ],
     },
-    Foreign {
+    UnsupportedLanguage {
         name: "C#",
         extension: "cs",
         manifest: &[
@@ -38,34 +38,35 @@ const LANGUAGES: &[Foreign] = &[
             r#"run = ["dotnet", "out/bot.dll"]"#,
         ],
     },
-    Foreign {
+    UnsupportedLanguage {
         name: "TypeScript",
         extension: "ts",
         manifest: &[
-            NEEDS_NO_CHECK,
+            TYPESCRIPT_VERSION_NOTE,
             r#"build = ["tsc", "--noCheck", "--target", "es2022", "--module", "nodenext", "--outDir", "out", "--rootDir", ".", FILE]"#,
             r#"run = ["node", SCRIPT]"#,
         ],
     },
-    Foreign {
+    UnsupportedLanguage {
         name: "Haskell",
         extension: "hs",
         manifest: &[r#"build = ["ghc", "-O", "-o", "bot", FILE, SEARCH]"#, r#"run = ["./bot"]"#],
     },
-    Foreign {
+    UnsupportedLanguage {
         name: "Swift",
         extension: "swift",
         manifest: &[r#"build = ["swiftc", "-O", "-o", "bot", FILE]"#, r#"run = ["./bot"]"#],
     },
-    Foreign { name: "Scala", extension: "scala", manifest: &[r#"run = ["scala", FILE]"#] },
-    Foreign { name: "OCaml", extension: "ml", manifest: &[r#"run = ["ocaml", FILE]"#] },
-    Foreign { name: "PHP", extension: "php", manifest: &[r#"run = ["php", FILE]"#] },
-    Foreign { name: "Lua", extension: "lua", manifest: &[r#"run = ["lua", FILE]"#] },
-    Foreign { name: "Julia", extension: "jl", manifest: &[r#"run = ["julia", FILE]"#] },
-    Foreign { name: "R", extension: "r", manifest: &[r#"run = ["Rscript", FILE]"#] },
+    UnsupportedLanguage { name: "Scala", extension: "scala", manifest: &[r#"run = ["scala", FILE]"#] },
+    UnsupportedLanguage { name: "OCaml", extension: "ml", manifest: &[r#"run = ["ocaml", FILE]"#] },
+    UnsupportedLanguage { name: "PHP", extension: "php", manifest: &[r#"run = ["php", FILE]"#] },
+    UnsupportedLanguage { name: "Lua", extension: "lua", manifest: &[r#"run = ["lua", FILE]"#] },
+    UnsupportedLanguage { name: "Julia", extension: "jl", manifest: &[r#"run = ["julia", FILE]"#] },
+    UnsupportedLanguage { name: "R", extension: "r", manifest: &[r#"run = ["Rscript", FILE]"#] },
 ];
 
-/// A language's extension, how the name of its project file ends, and the `bot.toml` for a folder that has one.
+/// The suggested `bot.toml` for folders that have a project file. Each row has the language's extension, the end of the
+/// project file's name, and the lines to suggest.
 const PROJECTS: &[(&str, &str, &[&str])] = &[
     (
         "cs",
@@ -79,26 +80,27 @@ const PROJECTS: &[(&str, &str, &[&str])] = &[
         "ts",
         "tsconfig.json",
         &[
-            NEEDS_NO_CHECK,
+            TYPESCRIPT_VERSION_NOTE,
             r#"build = ["tsc", "-p", PROJECT, "--noCheck", "--noEmit", "false", "--outDir", "out", "--rootDir", "."]"#,
             r#"run = ["node", SCRIPT]"#,
         ],
     ),
 ];
 
-/// How shells, `env` and `make` say that a program is not there.
+/// The words with which shells, `env` and `make` report a missing program.
 const NOT_FOUND: [&str; 3] = ["not found", "command not found", "No such file or directory"];
 
 const CANNOT_RUN: &str = "it is neither source in a known language nor an executable";
 
 const OTHER_ARCHIVES: &[&str] = &[".rar", ".7z", ".tar.bz2", ".tar.xz", ".tar.zst"];
 
-/// Whether a program builds or runs some language, be it one that the keeper knows or one of these.
+/// Whether the name is that of a compiler or an interpreter, for a supported or an unsupported language.
 pub fn is_tool(name: &str) -> bool {
     let mut lines = LANGUAGES.iter().flat_map(|language| language.manifest);
     toolchain::of_tool(name).is_some() || lines.any(|line| line.split('"').nth(1) == Some(name))
 }
 
+/// Whether the file is source in one of the unsupported [`LANGUAGES`].
 pub fn is_source(file: &Path) -> bool {
     LANGUAGES.iter().any(|language| language.extension == extension_of(file))
 }
@@ -108,14 +110,14 @@ pub fn is_archive(file: &Path) -> bool {
     OTHER_ARCHIVES.iter().any(|ending| name_of(file).to_lowercase().ends_with(ending))
 }
 
-/// The problem of a file that is of no kind that the keeper knows of.
+/// Returns the problem of a file whose type the keeper does not recognise.
 pub fn unknown_kind() -> Problem {
     Problem::new(CANNOT_RUN)
         .author_can(format!("hand in source ({}), a notebook, a .jar or a .zip", toolchain::extensions()))
 }
 
-/// Why a file in a folder does not play, and the fix. `None` if it is not a kind that the keeper knows of.
-/// `files` are those that were handed in with it.
+/// Explains why an unsupported source file or archive cannot play, and how to fix that. Returns `None` for any other
+/// file. `files` are the files that were handed in with `file`.
 pub fn problem_with(file: &Path, folder: &Path, files: &[PathBuf]) -> Option<Problem> {
     if is_archive(file) {
         let problem = Problem::new(CANNOT_RUN).because(format!("the keeper cannot unpack {}", name_of(file)));
@@ -138,12 +140,12 @@ pub fn problem_with(file: &Path, folder: &Path, files: &[PathBuf]) -> Option<Pro
     Some(problem.with_fix(Fixer::Author, [advice].into_iter().chain(lines)))
 }
 
-/// The lines of a `bot.toml` at the top of the folder that builds and runs this file.
-fn manifest_for(language: &Foreign, file: &Path, folder: &Path, files: &[PathBuf]) -> Vec<String> {
-    let holders = || file.ancestors().skip(1).take_while(|holder| holder.starts_with(folder));
+/// Returns the lines of a `bot.toml` that builds and runs `file` from the top of `folder`.
+fn manifest_for(language: &UnsupportedLanguage, file: &Path, folder: &Path, files: &[PathBuf]) -> Vec<String> {
+    let parents = || file.ancestors().skip(1).take_while(|parent| parent.starts_with(folder));
     let project = PROJECTS.iter().filter(|(extension, ..)| *extension == language.extension).find_map(
         |&(_, ending, lines)| {
-            let inside = holders().filter_map(|holder| holder.read_dir().ok()).flatten().flatten();
+            let inside = parents().filter_map(|parent| parent.read_dir().ok()).flatten().flatten();
             Some((inside.map(|entry| entry.path()).find(|path| name_of(path).ends_with(ending))?, lines))
         },
     );
@@ -171,12 +173,12 @@ fn manifest_for(language: &Foreign, file: &Path, folder: &Path, files: &[PathBuf
     lines.iter().map(|line| line.split_inclusive(' ').map(fill).collect()).collect()
 }
 
-/// The problem, if this line is a shell's complaint that a language's tool is not there.
+/// Returns a "not installed" problem if the line is a shell's report of a missing tool.
 pub fn missing_tool_in(line: &str) -> Option<Problem> {
     let (before, _) = line.rsplit_once(": ").filter(|(_, why)| NOT_FOUND.contains(&why.trim_end()))?;
     let (by, name) = before.rsplit_once(": ")?;
     let name = name.trim_matches(['\'', '"', '‘', '’']);
-    // Any other word that a shell does not know may be a slip of the author's.
+    // Any other unknown command may just be the author's typo.
     let is_program = is_tool(name) || by.ends_with("env") || by.ends_with("exec");
     (is_program && !name.contains(['/', '.']) && which::which(name).is_err()).then(|| missing_tool(&[name]))
 }

@@ -1,15 +1,15 @@
-//! `bot.toml`, and other bots that say for themselves how they are run.
+//! Reads `bot.toml`, and prepares the bots that are given as a command, in that file or on the command line.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::builder::{Builder, find_tool};
-use super::cache::Findings;
+use super::cache::BuildInfo;
 use super::copy::Dates;
 use super::error::{BuildResult, or_else_try};
 use super::foreign::missing_tool_in;
-use super::letter_case::Slip;
+use super::letter_case::CaseMismatch;
 use super::listing::name_of;
 use super::program::Program;
 use super::{mend, source, toolchain};
@@ -19,7 +19,7 @@ use crate::util::{files, text};
 
 const MAX_FILE: u64 = 64 << 10;
 
-/// The keys of the file.
+/// The keys of a `bot.toml`, before they are validated.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
@@ -30,14 +30,14 @@ struct Keys {
     game: Option<String>,
 }
 
-/// What a `bot.toml` says. It has `commands` or an `entry` or neither.
+/// A valid `bot.toml`. At most one of `commands` and `entry` is set.
 pub struct Manifest {
     pub commands: Option<Commands>,
     pub entry: Option<String>,
     pub game: Option<String>,
 }
 
-/// `run`, and perhaps `build`.
+/// The `run` and `build` commands of a `bot.toml`. `build` is empty if there is nothing to build.
 #[derive(Clone)]
 pub struct Commands {
     run: Vec<String>,
@@ -48,12 +48,13 @@ pub fn is_manifest(file: &Path) -> bool {
     ["bot.toml", "bot.toml.txt"].contains(&&*name_of(file).to_lowercase())
 }
 
-/// The one at the top of a folder that has these `files`. A plain `bot.toml` beats one with `.txt` added.
+/// Finds the `bot.toml` at the top of `folder` among `files`. A plain `bot.toml` is preferred to `bot.toml.txt`.
 pub fn manifest_in<'a>(folder: &Path, files: &'a [PathBuf]) -> Option<&'a PathBuf> {
     let manifests = files.iter().filter(|file| file.parent() == Some(folder) && is_manifest(file));
     manifests.max_by_key(|file| name_of(file) == "bot.toml")
 }
 
+/// Reads and validates a `bot.toml`.
 pub fn read(path: &Path) -> Result<Manifest, Problem> {
     let invalid = |why: String| {
         Problem::new("its bot.toml is not valid").with_evidence(why.lines().map(text::excerpt)).author_can(format!(
@@ -72,11 +73,11 @@ pub fn read(path: &Path) -> Result<Manifest, Problem> {
     }
 }
 
-/// The problem of a manifest whose `entry` is no file of the bot's.
+/// Returns the problem of a `bot.toml` whose `entry` is not one of the bot's files.
 pub fn missing_entry(entry: &str, folder: &Path, files: &[PathBuf]) -> Problem {
     let problem = Problem::new("the entry in its bot.toml is not there");
-    if let Some(slip) = Slip::find(folder, entry.as_ref()).filter(|slip| files.contains(&slip.file)) {
-        return problem.and(slip.as_cause());
+    if let Some(mismatch) = CaseMismatch::find(folder, entry.as_ref()).filter(|mismatch| files.contains(&mismatch.file)) {
+        return problem.and(mismatch.as_cause());
     }
     problem
         .with_evidence([format!("the folder has no file {}", text::excerpt(entry))])
@@ -84,32 +85,34 @@ pub fn missing_entry(entry: &str, folder: &Path, files: &[PathBuf]) -> Problem {
 }
 
 impl Builder<'_> {
-    /// `files` are those of the manifest's folder.
-    pub fn by_commands(&self, commands: &Commands, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
-        let is_spoiled = |words: &[String]| {
+    /// Builds a bot with the commands of its `bot.toml`, in a mended copy if necessary. `files` are the files in
+    /// `folder`.
+    pub fn build_with_commands(&self, commands: &Commands, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
+        let needs_mended_copy = |words: &[String]| {
             let language = toolchain::of_command(words);
-            let spoils_it = |file: &PathBuf| {
+            let is_damaged_source = |file: &PathBuf| {
                 language.is_some() && mend::language_of(file) == language && mend::needs_mending(file)
             };
             let has_bad_program = words.first().map(|word| folder.join(word)).is_some_and(|program| {
                 program.is_file() && self.may_read(&program) && mend::cannot_start(&program)
             });
-            has_bad_program || files.iter().any(spoils_it)
+            has_bad_program || files.iter().any(is_damaged_source)
         };
-        let from_mended_copy = || self.follow(commands, &self.mended_folder(folder, None)?);
-        if is_spoiled(&commands.run) {
+        let from_mended_copy = || self.run_build_command(commands, &self.mended_folder(folder, None)?);
+        if needs_mended_copy(&commands.run) {
             return from_mended_copy();
         }
-        // A build may know how its files are encoded, so it first gets them as they are.
-        let as_it_is = self.follow(commands, folder);
-        if is_spoiled(&commands.build) || files.iter().any(|file| mend::needs_mending(file)) {
-            return or_else_try(as_it_is, from_mended_copy);
+        // A build may handle its files' encoding itself, so try the original files first.
+        let from_originals = self.run_build_command(commands, folder);
+        if needs_mended_copy(&commands.build) || files.iter().any(|file| mend::needs_mending(file)) {
+            return or_else_try(from_originals, from_mended_copy);
         }
-        as_it_is
+        from_originals
     }
 
-    /// A build of unknown habits writes where it likes, so it gets a copy of the folder, and the bot runs there.
-    fn follow(&self, Commands { run, build }: &Commands, folder: &Path) -> BuildResult<Program> {
+    /// Runs the `build` command, if any, and returns the `run` command. A build may write anywhere in its folder, so it
+    /// gets a copy of the folder, and the bot then runs in that copy.
+    fn run_build_command(&self, Commands { run, build }: &Commands, folder: &Path) -> BuildResult<Program> {
         if build.is_empty() {
             return self.command(run, folder);
         }
@@ -121,13 +124,13 @@ impl Builder<'_> {
             self.run_tool_with_advice(self.command(build, out)?.launch, &[out], |failure, output| {
                 failure.and(output.lines().find_map(missing_tool_in).unwrap_or_default())
             })?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         let program = self.command(run, &built.folder)?;
         Ok(Program { language: program.language.or_else(|| toolchain::of_command(build)), ..program })
     }
 
-    /// A command line, whose program is on PATH or in the folder.
+    /// Turns a command line into a program. The first word is looked up on PATH, and then in `folder`.
     pub fn command(&self, words: &[String], folder: &Path) -> BuildResult<Program> {
         let name = &words[0];
         let with_suffix = format!("{name}{}", std::env::consts::EXE_SUFFIX);
@@ -141,19 +144,19 @@ impl Builder<'_> {
         if Path::new(name).components().count() == 1 {
             found.iter().for_each(|tool| self.allow_tool(tool));
         }
-        // The author's own interpreter, such as `.venv/bin/python`, does not come along to another machine.
-        let stand_in = || {
+        // The author's interpreter, such as `.venv/bin/python`, may be missing here, so use an installed one.
+        let substitute = || {
             toolchain::of_tool(name)
                 .filter(|language| !language.is_compiled)
                 .and_then(|language| find_tool(language.tools).ok())
         };
-        let Some(program) = found.or(beside).or_else(stand_in) else {
+        let Some(program) = found.or(beside).or_else(substitute) else {
             let problem = Problem::new("its program was not found");
-            let slip = Slip::find(folder, name.as_ref());
-            if let Some(slip) =
-                slip.filter(|slip| self.may_read(&slip.file) && source::is_runnable(&slip.file))
+            let mismatch = CaseMismatch::find(folder, name.as_ref());
+            if let Some(mismatch) =
+                mismatch.filter(|mismatch| self.may_read(&mismatch.file) && source::is_runnable(&mismatch.file))
             {
-                return Err(problem.and(slip.as_cause()).into());
+                return Err(problem.and(mismatch.as_cause()).into());
             }
             let problem =
                 problem.because(format!("`{name}` is not on PATH, nor an executable file in its folder"));

@@ -1,10 +1,11 @@
-//! Undoes, in a copy, what saving and handing in did to a submission's files.
+//! Repairs ("mends") the damage that editors and uploads do to a submission: an added `.txt`, a wrong encoding, CRLF in
+//! a script, or a lost executable bit. The repairs are made in a copy.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::cache::Findings;
+use super::cache::BuildInfo;
 use super::copy::{Dates, neighbours_of, write_file};
 use super::error::BuildResult;
 use super::listing::{self, extension_of, name_of};
@@ -14,10 +15,11 @@ use super::toolchain::{self, Toolchain};
 use crate::process::os;
 use crate::util::error::IoContext;
 
-/// Files that go with source, and are read by tools that want UTF-8.
+/// The extensions of headers and project files, which are not compiled on their own but must also be in UTF-8.
 const SUPPORT_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "inc", "toml"];
 
-/// The name that a file's tools know it by: without an added `.txt`, and with its extension in lower case.
+/// Returns the path that a file's tools expect: `bot.PY.txt` becomes `bot.py`, and so does `bot.ipynb`. The path of a
+/// file that is not source is returned unchanged.
 pub fn proper_name(file: &Path) -> PathBuf {
     let bare = if extension_of(file) == "txt" { file.with_extension("") } else { file.into() };
     let extension = extension_of(&bare);
@@ -27,17 +29,17 @@ pub fn proper_name(file: &Path) -> PathBuf {
     if toolchain::of_file(&bare).is_none() && !SUPPORT_EXTENSIONS.contains(&&*extension) {
         return file.into();
     }
-    // To a compiler, a capital C is another language, and `#include` names a header as it is.
+    // Keep the case where it matters: compilers take `.C` for C++, and `#include` names a header exactly.
     let keeps_case = bare.extension().is_some_and(|own| own == "C") || SUPPORT_EXTENSIONS.contains(&&*extension);
     if keeps_case { bare } else { bare.with_extension(extension) }
 }
 
-/// The language of a file, whatever was done to its name.
+/// Returns a file's language, judged by its [`proper_name`].
 pub fn language_of(file: &Path) -> Option<&'static Toolchain> {
     toolchain::of_file(&proper_name(file))
 }
 
-/// Whether the file is in a known language, or is a header or the like.
+/// Whether the file is source in a supported language, or a supporting file such as a header.
 pub fn is_source(file: &Path) -> bool {
     language_of(file).is_some() || SUPPORT_EXTENSIONS.contains(&&*extension_of(&proper_name(file)))
 }
@@ -46,13 +48,13 @@ pub fn is_notebook(file: &Path) -> bool {
     name_of(file).to_lowercase().trim_end_matches(".txt").ends_with(".ipynb")
 }
 
-/// Whether the file only lacks its proper name, and no other file has that.
+/// Whether the file should be renamed to its [`proper_name`], and no other file has that name.
 fn is_misnamed(file: &Path) -> bool {
     let proper = proper_name(file);
     proper != file && (!proper.exists() || same_file::is_same_file(&proper, file).unwrap_or(false))
 }
 
-/// Whether the program that reads the file would stumble over how it was saved.
+/// Whether the file's encoding or line endings would break the tool that reads it.
 fn is_badly_saved(file: &Path) -> bool {
     let accepts = match language_of(file) {
         _ if is_notebook(file) => return false,
@@ -64,12 +66,13 @@ fn is_badly_saved(file: &Path) -> bool {
     !accepts(&source::bytes_of(file))
 }
 
-/// A notebook is left alone unless it is the bot: beside a script, it is most often the rough work.
+/// Whether a file's name, encoding or line endings need repair. A notebook does not count: it is converted only if it
+/// is the entry point, since a notebook beside a script is usually rough work.
 pub fn needs_mending(file: &Path) -> bool {
     is_misnamed(file) && !is_notebook(file) || is_badly_saved(file)
 }
 
-/// Whether the system would refuse to start a file that is meant to be run.
+/// Whether a file is meant to be run, but lacks the executable bit or has a BOM or CRLF in its `#!` line.
 pub fn cannot_start(program: &Path) -> bool {
     let has_bad_first_line =
         source::is_script(program) && !toolchain::has_unix_lines(first_line(&source::bytes_of(program)));
@@ -81,7 +84,7 @@ fn first_line(bytes: &[u8]) -> &[u8] {
 }
 
 impl Builder<'_> {
-    /// Writes a file as its tools want it.
+    /// Copies a file, and repairs its encoding, line endings and executable bit. A notebook is converted to a script.
     fn write_mended(&self, from: &Path, to: &Path) -> BuildResult<()> {
         if is_notebook(from) {
             return Notebook::read(from)?.write_out(to, self);
@@ -95,11 +98,13 @@ impl Builder<'_> {
         Ok(write_file(to, &bytes[..], is_program, date).at("write", to)?)
     }
 
-    /// A copy of a folder in which every file is mended, and the `entry` has its proper name even if another file
-    /// had that. Compiled source that is set aside is left out unless it is named, since a project builds all it finds.
+    /// Returns a cached copy of a folder in which every file is mended.
+    ///
+    /// `entry` gets its proper name even if another file has that name. Set-aside source in a compiled language is left
+    /// out unless it is the entry or another file names it, since a project compiles every file that it finds.
     pub fn mended_folder(&self, folder: &Path, entry: Option<&Path>) -> BuildResult<PathBuf> {
-        let mut doubles = self.set_aside_in(folder);
-        doubles.retain(|file| {
+        let mut unused_uploads = self.set_aside_in(folder);
+        unused_uploads.retain(|file| {
             let names_it = |other: &PathBuf| source::text_of(other).contains(&listing::stem_of(file));
             language_of(file).is_some_and(|language| language.is_compiled)
                 && Some(&**file) != entry
@@ -108,14 +113,14 @@ impl Builder<'_> {
         let is_left_out = |path: &Path| {
             path == folder.join("target")
                 || listing::is_environment(path)
-                || doubles.iter().any(|file| file == path)
+                || unused_uploads.iter().any(|file| file == path)
         };
         let contents = self.contents(folder, is_left_out)?;
         let entry = entry.filter(|entry| proper_name(entry) != *entry || is_badly_saved(entry));
         let mut key = self.key("mended folder");
         key.add(entry);
         contents.add_to(&mut key, Dates::Kept);
-        // The name matters to a Python package.
+        // The copy keeps the folder's name, because Python may import the folder as a package.
         let name = folder.file_name().unwrap_or("bot".as_ref());
         let built = self.cached(key, |out| {
             let copy = out.join(name);
@@ -132,28 +137,29 @@ impl Builder<'_> {
             if let Some(entry) = entry {
                 self.write_mended(entry, &proper_name(&copy.join(listing::relative(entry, folder))))?;
             }
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         Ok(built.folder.join(name))
     }
 
-    /// A mended copy of a lone file, among links to the neighbours that it could use.
+    /// Returns a cached, mended copy of a lone file. The copy's folder has links to the neighbours that the file may
+    /// use.
     pub fn mended_file(&self, file: &Path) -> BuildResult<PathBuf> {
         let name = proper_name(file).file_name().unwrap_or_default().to_owned();
         let mut neighbours = neighbours_of(file);
-        // Of its rivals, it can import only source in its own language.
+        // Other bots are linked only if they are in the same language, since the file could import those.
         let language = language_of(file);
-        let is_of_use = |path: &Path| {
+        let may_use = |path: &Path| {
             !self.surroundings.is_entrant(path) || language.is_some() && toolchain::of_file(path) == language
         };
-        neighbours.retain(|path| is_of_use(path) && path.file_name() != Some(&name));
+        neighbours.retain(|path| may_use(path) && path.file_name() != Some(&name));
         let mut key = self.key("mended file");
         key.add_file(file);
         key.add(&neighbours);
         let built = self.cached(key, |out| {
             self.link_neighbours(&neighbours, out)?;
             self.write_mended(file, &out.join(&name))?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         Ok(built.folder.join(name))
     }

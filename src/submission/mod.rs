@@ -1,4 +1,7 @@
-//! From a BOT argument, and the files that it names, to a command that plays.
+//! Turns a BOT argument, and the files that it names, into a command that plays.
+//!
+//! `spec` parses the argument, and `entries` lists the files at which the bot might start. `prepare` builds each entry
+//! point with a `toolchain`, and `choose` finds out which entry point is the bot.
 
 mod access;
 pub mod archive;

@@ -1,16 +1,16 @@
-//! Looks among a bot's own files for one that it, or its compiler, did not find.
+//! Explains a "not found" error from a bot or its compiler, by searching the bot's own files for what was meant.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::bot_files::BotFiles;
-use super::letter_case::Slip;
+use super::letter_case::CaseMismatch;
 use super::listing::{self, name_of, relative};
 use super::{source, toolchain};
 use crate::util::problem::{Kind, Problem};
 
-/// How runtimes, shells and compilers say that a file is not there, in lower case.
-const SIGNS: &[&str] = &[
+/// The phrases, in lower case, with which runtimes, shells and compilers report a missing file.
+const NOT_FOUND_PHRASES: &[&str] = &[
     "no such file",
     "nosuchfile",
     "filenotfound",
@@ -21,8 +21,9 @@ const SIGNS: &[&str] = &[
     "no rule to make",
 ];
 
-/// What they say before the name of a missing module, and what that name may lack to be its file's.
-const MODULE_SIGNS: &[(&str, &[&str])] = &[
+/// The phrases that come before the name of a missing module, each with the endings that turn the name into a file
+/// name.
+const MODULE_PHRASES: &[(&str, &[&str])] = &[
     ("Cannot find module ", &[".js", ".cjs", ".mjs", ".json", ""]),
     ("Cannot find package ", &[".js", ".mjs"]),
     ("cannot load such file -- ", &[".rb", ""]),
@@ -31,52 +32,53 @@ const MODULE_SIGNS: &[(&str, &[&str])] = &[
 ];
 const PYTHON_ENDINGS: &[&str] = &[".py", ""];
 
-/// What stands around a path in a message.
-const AROUND_PATHS: [char; 9] = ['\'', '"', '`', '‘', '’', ':', '(', ')', ','];
+/// The characters that may delimit a path in an error message.
+const PATH_DELIMITERS: [char; 9] = ['\'', '"', '`', '‘', '’', ':', '(', ')', ','];
 
 const SYSTEM_HEADERS: &str = "/usr/include";
 
-/// No more strings of one source file are taken for paths than this.
+/// The limit on how many string literals of one source file are tried as paths.
 const MAX_STRINGS: usize = 200;
 
-/// One search for what a bot did not find.
+/// A search for a file or a module that a bot did not find.
 pub struct Search<'a> {
     pub files: &'a BotFiles,
-    /// Where it ran.
+    /// The folder in which the bot or its build ran.
     pub folder: &'a Path,
-    /// A file that is not the bot's to read is never named.
+    /// Tells whether the bot may read a file. Advice never names a file that the bot may not read.
     pub may_read: &'a dyn Fn(&Path) -> bool,
 }
 
 impl Search<'_> {
-    /// The cause of a failed build, if its output names a file in the wrong case.
+    /// Returns the cause of a failed build, if the build's output names a file in the wrong letter case.
     pub(super) fn after_build(&self, output: &[String]) -> Option<Problem> {
         let for_cpp = fs::read_dir(Path::new(SYSTEM_HEADERS).join("c++")).into_iter().flatten().flatten();
         let system: Vec<PathBuf> = for_cpp.map(|entry| entry.path()).chain([SYSTEM_HEADERS.into()]).collect();
         let folders = [self.folders(), system.iter().map(PathBuf::as_path).collect()].concat();
-        let slip = output
+        let mismatch = output
             .iter()
             .find_map(|line| self.misspelt_module(line).or_else(|| self.misspelt_path(line, &folders)));
-        slip.map(|slip| slip.as_cause())
+        mismatch.map(|mismatch| mismatch.as_cause())
     }
 
-    /// What is wrong, if the last thing that a process says it lacks is not a package to install.
+    /// Explains the last "not found" line of a bot's stderr. Returns `None` if there is no such line or no explanation,
+    /// as when a package simply needs installing.
     pub fn after_run(&self, stderr: &str) -> Option<Problem> {
         let line = stderr.lines().rfind(|line| tells_of_something_missing(line))?;
         if is_relative_import(line) {
             return Some(self.wrong_start());
         }
-        // A file that is in the traceback was found: `Numpy.py` may import `numpy`.
+        // A file in the traceback did load, so it is not the missing module: `Numpy.py` may import `numpy`.
         let misspelt_module =
-            self.misspelt_module(line).filter(|slip| !stderr.contains(&name_of(&slip.file)));
+            self.misspelt_module(line).filter(|mismatch| !stderr.contains(&name_of(&mismatch.file)));
         match misspelt_module.or_else(|| self.misspelt_path(line, &[self.folder])) {
-            Some(slip) => Some(slip.as_cause()),
+            Some(mismatch) => Some(mismatch.as_cause()),
             None => self.about_own_module(line).or_else(|| toolchain::beyond_pip(line)),
         }
     }
 
-    /// For a program that does not say what it failed to open: a string in its code that names a file in the
-    /// wrong case.
+    /// Searches the bot's code for a string that names a file in the wrong letter case. This helps when a program does
+    /// not say which file it failed to open. Returns an empty problem if nothing is found.
     pub fn in_code(&self) -> Problem {
         let search = || {
             let folders = self.folders();
@@ -84,11 +86,11 @@ impl Search<'_> {
             sources.retain(|file| (self.may_read)(file) && !source::is_binary_program(file));
             sources.iter().find_map(|file| {
                 let code = source::text_of(file);
-                // Code that has both spellings tries both.
-                let slip = paths_in_code(&code)
-                    .filter_map(|path| self.slip(&folders, path.as_ref()))
-                    .find(|slip| !paths_in_code(&code).any(|path| slip.file.ends_with(path)))?;
-                Some(slip.as_suspicion(&name_of(file)))
+                // Code that also has the right spelling probably tries both spellings.
+                let mismatch = paths_in_code(&code)
+                    .filter_map(|path| self.find_mismatch(&folders, path.as_ref()))
+                    .find(|mismatch| !paths_in_code(&code).any(|path| mismatch.file.ends_with(path)))?;
+                Some(mismatch.as_suspicion(&name_of(file)))
             })
         };
         self.files.suspicion.get_or_init(|| search().unwrap_or_default()).clone()
@@ -98,33 +100,37 @@ impl Search<'_> {
         [self.folder].into_iter().chain(self.files.folders()).collect()
     }
 
-    fn slip(&self, folders: &[&Path], path: &Path) -> Option<Slip> {
+    /// Finds a file that matches `path` except for letter case. Returns `None` if `path` exists in any of the folders.
+    fn find_mismatch(&self, folders: &[&Path], path: &Path) -> Option<CaseMismatch> {
         if folders.iter().any(|folder| folder.join(path).exists()) {
             return None;
         }
-        folders.iter().filter_map(|folder| Slip::find(folder, path)).find(|slip| (self.may_read)(&slip.file))
+        folders.iter().filter_map(|folder| CaseMismatch::find(folder, path)).find(|mismatch| (self.may_read)(&mismatch.file))
     }
 
-    fn misspelt_path(&self, line: &str, folders: &[&Path]) -> Option<Slip> {
-        if !has_sign(line) {
+    /// Finds a path in the wrong letter case in a line that reports a missing file.
+    fn misspelt_path(&self, line: &str, folders: &[&Path]) -> Option<CaseMismatch> {
+        if !reports_missing_file(line) {
             return None;
         }
-        // The folder's own path may have any sign in it.
+        // Remove the folder's own path first, because it may contain delimiters.
         let line = line.replace(&format!("{}/", self.folder.display()), "");
-        paths_in_message(&line).find_map(|path| self.slip(folders, path.as_ref()))
+        paths_in_message(&line).find_map(|path| self.find_mismatch(folders, path.as_ref()))
     }
 
-    fn misspelt_module(&self, line: &str) -> Option<Slip> {
+    /// Finds a module name in the wrong letter case in a line that reports a missing module.
+    fn misspelt_module(&self, line: &str) -> Option<CaseMismatch> {
         let (module, endings) = module_in(line)?;
         let folders = self.folders();
         let with_ending = |ending: &&'static str| {
-            let mut slip = self.slip(&folders, format!("{module}{ending}").as_ref())?;
-            slip.unwritten_ending = ending;
-            Some(slip)
+            let mut mismatch = self.find_mismatch(&folders, format!("{module}{ending}").as_ref())?;
+            mismatch.implied_ending = ending;
+            Some(mismatch)
         };
-        endings.iter().filter_map(with_ending).find(|slip| is_module(&slip.file))
+        endings.iter().filter_map(with_ending).find(|mismatch| is_module(&mismatch.file))
     }
 
+    /// Explains a failed import of one of the bot's own modules. Returns `None` if the module is not the bot's.
     fn about_own_module(&self, line: &str) -> Option<Problem> {
         let (module, endings) = module_in(line)?;
         if let Some(file) = self.own_module(&module, endings) {
@@ -138,12 +144,12 @@ impl Search<'_> {
                 .with_evidence([format!("{name} is the bot's own, but that import does not lead to it")]);
             return Some(found);
         }
-        // The message says enough of a module that the bot's own package lacks.
+        // If the bot's own package lacks the module, the error message needs no further advice.
         let package = module.split('/').next().filter(|name| !name.is_empty())?;
         self.own_module(package, endings).map(|_| Problem::default())
     }
 
-    /// The bot's folder may itself be the package that the module's name starts with.
+    /// Finds a module's file or folder among the bot's files. The bot's folder may itself be the module's top package.
     fn own_module(&self, module: &str, endings: &[&str]) -> Option<PathBuf> {
         let mut folders = self.folders();
         let packages: Vec<&Path> = folders
@@ -158,6 +164,7 @@ impl Search<'_> {
         paths.into_iter().find(|path| is_module(path) && (path == &self.files.root || (self.may_read)(path)))
     }
 
+    /// Returns a `WrongStart` problem with advice on fixing an import.
     fn wrong_start(&self) -> Problem {
         let advice = if self.files.is_lone {
             "mend the import; or if the file is part of a package, give the keeper the whole folder"
@@ -170,28 +177,28 @@ impl Search<'_> {
 
 /// Whether a line of stderr says that a file or a module was not found.
 pub fn tells_of_something_missing(line: &str) -> bool {
-    has_sign(line) || is_relative_import(line) || module_in(line).is_some()
+    reports_missing_file(line) || is_relative_import(line) || module_in(line).is_some()
 }
 
-fn has_sign(line: &str) -> bool {
+fn reports_missing_file(line: &str) -> bool {
     let line = line.to_lowercase();
-    SIGNS.iter().any(|sign| line.contains(sign))
+    NOT_FOUND_PHRASES.iter().any(|phrase| line.contains(phrase))
 }
 
 fn is_relative_import(line: &str) -> bool {
     line.starts_with("ImportError: attempted relative import")
 }
 
-/// A folder of data is none, whatever it is called.
+/// Whether a path can be imported: a file, or a folder that contains source. A folder with only data cannot.
 fn is_module(path: &Path) -> bool {
     path.is_file()
         || path.is_dir() && listing::own_files(path).any(|file| toolchain::of_file(&file).is_some())
 }
 
-/// The module that a line says is missing, as a path, with the endings that its file may have.
+/// Returns the module that a line reports as missing, as a path, with the endings that its file may have.
 fn module_in(line: &str) -> Option<(String, &'static [&'static str])> {
-    let name_after = |sign: &str| {
-        let rest = line.split_once(sign)?.1;
+    let name_after = |phrase: &str| {
+        let rest = line.split_once(phrase)?.1;
         let name = match rest.strip_prefix(['\'', '`']) {
             Some(quoted) => quoted.split(['\'', '`']).next()?,
             None => rest.split(" (").next()?.split(" in @INC").next()?,
@@ -203,19 +210,21 @@ fn module_in(line: &str) -> Option<(String, &'static [&'static str])> {
         Some(format!("{package}.{}", name_after("cannot import name ")?))
     });
     let in_others =
-        || MODULE_SIGNS.iter().find_map(|(sign, endings)| Some((name_after(sign)?.into(), *endings)));
+        || MODULE_PHRASES.iter().find_map(|(phrase, endings)| Some((name_after(phrase)?.into(), *endings)));
     in_python.map(|module| (module.replace('.', "/"), PYTHON_ENDINGS)).or_else(in_others)
 }
 
-/// What may be a path in a message. A path may have spaces, so each piece is tried from each of its words on.
+/// Yields each part of a message that may be a path. A path may contain spaces, so the piece `open my file` yields
+/// `open my file`, `my file` and `file`.
 fn paths_in_message(line: &str) -> impl Iterator<Item = &str> {
-    line.split(AROUND_PATHS).map(str::trim).flat_map(|piece| {
+    line.split(PATH_DELIMITERS).map(str::trim).flat_map(|piece| {
         let starts = [0].into_iter().chain(piece.match_indices(' ').map(|(at, _)| at + 1));
         starts.map(|start| &piece[start..]).filter(|path| !path.is_empty())
     })
 }
 
-/// The strings that look like a file's name, outside comments. Java's resources start with a slash.
+/// Yields the string literals outside comments that look like file names. A leading slash is dropped, because Java's
+/// resource names have it.
 fn paths_in_code(code: &str) -> impl Iterator<Item = &str> {
     let lines = code
         .lines()
@@ -249,13 +258,13 @@ mod tests {
                 "panic: open PATH: no such file or directory",
             ] {
                 let line = message.replace("PATH", &path);
-                prop_assert!(has_sign(&line) && paths_in_message(&line).any(|found| found == path), "{line}");
+                prop_assert!(reports_missing_file(&line) && paths_in_message(&line).any(|found| found == path), "{line}");
             }
         }
 
         #[test]
-        fn a_module_has_a_name(sign in prop::sample::select(MODULE_SIGNS), rest in "[é'`( ./]{0,8}") {
-            let found = module_in(&format!("{}{rest}", sign.0));
+        fn a_module_has_a_name(phrase in prop::sample::select(MODULE_PHRASES), rest in "[é'`( ./]{0,8}") {
+            let found = module_in(&format!("{}{rest}", phrase.0));
             prop_assert!(found.is_none_or(|(module, _)| !module.is_empty() && rest.contains(&module)));
         }
     }

@@ -1,4 +1,4 @@
-//! Turns a Jupyter notebook into the Python script that its code cells make, and the files that they write.
+//! Converts a Jupyter notebook into a Python script, plus the files that its cells write with `%%writefile`.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -17,10 +17,10 @@ use crate::util::error::IoContext;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
 
-/// A notebook keeps its pictures.
+/// The size limit for a notebook, which is generous because notebooks embed images.
 const MAX_FILE: u64 = 64 << 20;
 
-/// Jupyter has `display` without an import. A bot has nowhere to display anything.
+/// A stub for `display`, which Jupyter provides without an import. A bot has nowhere to display anything.
 const DISPLAY: &str = "def display(*values, **options): pass\n";
 
 #[derive(Deserialize)]
@@ -41,10 +41,10 @@ enum Source {
     Lines(Vec<String>),
 }
 
-/// A notebook's code cells, without those whose file a later cell replaces.
+/// A notebook's code cells. A `%%writefile` cell is dropped if a later cell overwrites its file.
 pub struct Notebook {
     cells: Vec<Cell>,
-    /// The lines that may matter to a bot, and that are not run as Jupyter runs them.
+    /// The lines that the keeper skips or only imitates, and that may matter to the bot.
     inexact_lines: Vec<String>,
 }
 
@@ -74,7 +74,7 @@ impl Notebook {
         Ok(Self { cells, inexact_lines })
     }
 
-    /// Why it may fail here and work in Jupyter, if it may.
+    /// Explains why the notebook may fail here but work in Jupyter. Returns `None` if there are no inexact lines.
     pub fn excuse(&self) -> Option<Problem> {
         let lines = text::few(self.inexact_lines.iter().map(|line| format!("`{}`", text::excerpt(line))));
         (!self.inexact_lines.is_empty()).then(|| {
@@ -91,7 +91,10 @@ impl Notebook {
         self.cells.iter().any(|cell| matches!(cell, Cell::File { .. }))
     }
 
-    /// Where its cells go as a script. `bot.ipynb` may well write `bot.py`, which is that script's `usual` place.
+    /// Returns the path for the script that the cells become.
+    ///
+    /// The path is `usual`, such as `bot.py` for `bot.ipynb`. A notebook that writes files may write that very file, so
+    /// its script is called `bot-cells.py` instead.
     pub fn script_path(&self, usual: &Path) -> PathBuf {
         if self.writes_files() {
             usual.with_file_name(format!("{}-cells.py", stem_of(usual)))
@@ -100,7 +103,7 @@ impl Notebook {
         }
     }
 
-    /// The Python files that it writes, once it has been written out in this folder.
+    /// Returns the paths of the Python files that the notebook writes, given the folder that it was written out to.
     pub fn python_files(&self, folder: &Path) -> Vec<PathBuf> {
         let written = self.cells.iter().filter_map(|cell| match cell {
             Cell::File { name, .. } => inner_path(name),
@@ -110,13 +113,14 @@ impl Notebook {
         scripts.iter().map(|path| folder.join(path)).collect()
     }
 
+    /// Joins the Python cells into one script.
     fn code(&self) -> String {
         let parts = self.cells.iter().filter_map(|cell| match cell {
             Cell::Python(code) => Some(code),
             Cell::File { .. } => None,
         });
         let code = text::join(parts, "\n");
-        // Any cell may start with such an import, but only the top of a script.
+        // Any cell may start with a `__future__` import, but a script allows them only at its top.
         let (futures, rest): (Vec<_>, Vec<_>) = code
             .split_inclusive('\n')
             .partition(|line| line.starts_with("from __future__ ") && !line.contains('('));
@@ -124,7 +128,8 @@ impl Notebook {
         [&futures.concat(), display, &rest.concat()].concat()
     }
 
-    /// Writes its script and its files beside the `usual` place of its script, which is in a copy.
+    /// Writes the notebook's script and files into the folder of `usual`, which must be in a copy of the submission.
+    /// `usual` is as in [`Self::script_path`].
     pub fn write_out(&self, usual: &Path, builder: &Builder) -> BuildResult<()> {
         let folder = files::folder_of(usual);
         for cell in &self.cells {
@@ -151,11 +156,13 @@ impl Notebook {
     }
 }
 
+/// Whether the cell writes this file.
 fn writes(cell: &Cell, file: &str) -> bool {
     matches!(cell, Cell::File { name, .. } if inner_path(name).is_some_and(|path| Some(path) == inner_path(file)))
 }
 
-/// A written file's path from the notebook's folder, unless it is outside. In Colab that folder is `/content`.
+/// Returns a written file's path relative to the notebook's folder, or `None` if the file is outside that folder. In
+/// Colab, the notebook's folder is `/content`.
 fn inner_path(name: &str) -> Option<PathBuf> {
     let parts = Path::new(name.strip_prefix("/content/").unwrap_or(name)).components();
     let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
@@ -163,8 +170,8 @@ fn inner_path(name: &str) -> Option<PathBuf> {
         .then_some(path)
 }
 
-/// Makes the folders above a file. A link to one of the student's own becomes a folder of links, so that nothing is
-/// written through it.
+/// Creates the parent folders of `file` below `root`. A link to one of the student's folders is replaced by a real
+/// folder of links, so that nothing is written into the student's files.
 fn make_own_folders(root: &Path, file: &Path, builder: &Builder) -> io::Result<()> {
     let mut folder = root.to_owned();
     for part in file.parent().into_iter().flatten() {

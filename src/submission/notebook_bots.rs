@@ -1,10 +1,11 @@
-//! Finds the bot in a notebook. Its cells are an entry point, and so is each Python file that they write.
+//! Finds the bot in a notebook. The cells together are one entry point, and each Python file that they write is
+//! another.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::choose::Preparation;
-use super::entries::{Entry, Place, Way};
+use super::entries::{Entry, Place, EntryKind};
 use super::error::BuildResult;
 use super::listing::relative;
 use super::notebook::Notebook;
@@ -14,8 +15,9 @@ use crate::util::files::folder_of;
 use crate::util::problem::{Kind, Problem};
 
 impl Preparation<'_> {
-    /// The `copy` is where the notebook was written out. If it writes files, it runs there among them.
-    pub(super) fn of_notebook(
+    /// Returns the ways to run a notebook's bot. `copy` is where the notebook was written out. A notebook that writes
+    /// files runs in that copy, so that it finds them.
+    pub(super) fn build_notebook(
         self,
         notebook: &Notebook,
         label: &str,
@@ -25,7 +27,7 @@ impl Preparation<'_> {
         let folder = &if notebook.writes_files() { folder_of(copy.file) } else { copy.folder.into() };
         let excuse = notebook.excuse().map(Arc::new);
         let ways_to_run = |file: &Path| {
-            let ways = self.of_source(language, &EntryPoint { file, folder, ..*copy })?;
+            let ways = self.build_source(language, &EntryPoint { file, folder, ..*copy })?;
             Ok(Vec::from_iter(ways.into_iter().map(|way| Program { excuse: excuse.clone(), ..way })))
         };
         let script = notebook.script_path(copy.file);
@@ -34,11 +36,11 @@ impl Preparation<'_> {
             return ways_to_run(&script);
         }
         let place = Place::of_files(folder, written.clone());
-        let cells = place.entry(&script, Way::Cells(ways_to_run(&script)?));
+        let cells = place.entry(&script, EntryKind::Cells(ways_to_run(&script)?));
         let cells_label = format!("{label}:cells");
         let mut entries = vec![Entry { label: cells_label.clone(), ..cells }];
         for file in &written {
-            let entry = place.entry(file, Way::Written(ways_to_run(file)?));
+            let entry = place.entry(file, EntryKind::Written(ways_to_run(file)?));
             entries.push(Entry { label: format!("{label}:{}", entry.label), ..entry });
         }
 
@@ -46,17 +48,17 @@ impl Preparation<'_> {
         let is_usual = |entry: &&Entry| usual == Some(relative(&entry.file, folder));
         let named = self.chosen_part(&entries).or_else(|| entries.iter().find(is_usual));
         match self.choose(named.map_or(&entries, std::slice::from_ref)) {
-            // Where the cells play, the notebook's own name says so.
+            // If the cells are the bot, drop the `:cells` label, so that the notebook's plain name is shown.
             Ok(program) => {
                 Ok(vec![Program { entry: program.entry.filter(|it| *it != cells_label), ..program }])
             }
-            Err(error) => Err(in_a_notebooks_terms(error.into_problem()?).into()),
+            Err(error) => Err(reword_for_notebook(error.into_problem()?).into()),
         }
     }
 }
 
-/// The usual advice for several bots is about a folder's files.
-fn in_a_notebooks_terms(problem: Problem) -> Problem {
+/// Rewords an `Ambiguous` problem for a notebook, since the usual advice is about the files in a folder.
+fn reword_for_notebook(problem: Problem) -> Problem {
     if !matches!(problem.kind, Kind::Ambiguous(_)) {
         return problem;
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::archive::is_archive;
 use super::bot_files::BotFiles;
 use super::choose::Preparation;
-use super::entries::{Entry, Place, Way};
+use super::entries::{Entry, Place, EntryKind};
 use super::error::{BuildError, BuildResult, or_else_try};
 use super::folders::working_folder;
 use super::listing::{extension_of, name_of, relative};
@@ -33,14 +33,14 @@ impl Preparation<'_> {
                 let files = BotFiles::of_lone(&here, named).into();
                 Ok(Program { files, ..self.builder.command(words, &here)? })
             }
-            Spec::Folder(folder) => self.of_folder(&files::resolve(folder), PathBuf::new(), 0),
+            Spec::Folder(folder) => self.build_folder(&files::resolve(folder), PathBuf::new(), 0),
             Spec::File(file) if is_archive(file) && file.is_file() => {
-                self.of_folder(&self.builder.unpacked(&files::resolve(file))?, name_of(file).into(), 1)
+                self.build_folder(&self.builder.unpacked(&files::resolve(file))?, name_of(file).into(), 1)
             }
             Spec::File(file) => {
                 let path = files::resolve(file);
                 let own = BotFiles::of_lone(&folder_of(&path), vec![path.clone()]);
-                let program = self.one_way_of(self.with_files(own, self.of_file(&path))?)?;
+                let program = self.pick_way_to_run(self.with_files(own, self.build_file(&path))?)?;
                 Ok(Program { entry: Some(name_of(file)), ..program })
             }
             Spec::Broken(problem) => Err(BuildError::Broken(problem.clone())),
@@ -48,7 +48,8 @@ impl Preparation<'_> {
         }
     }
 
-    /// Tells each program which files are the bot's, or a failed build which of them it did not find.
+    /// Attaches the bot's `files` to each built program. If the build failed, looks among `files` for a name in the
+    /// wrong letter case, and reports that as the cause.
     fn with_files(self, files: BotFiles, built: BuildResult<Vec<Program>>) -> BuildResult<Vec<Program>> {
         let files = Arc::new(files);
         let problem = match built {
@@ -59,28 +60,29 @@ impl Preparation<'_> {
         };
         let search =
             Search { files: &files, folder: &files.root, may_read: &|path| self.builder.may_read(path) };
-        // A project's sources may have been built on their own, and then the cause is there already.
+        // The problem already has this cause if it came from building a project's sources on their own.
         match search.after_build(&problem.evidence).filter(|found| found.cause != problem.cause) {
             Some(found) => Err(Problem { cause: None, ..problem }.and(found).into()),
             None => Err(problem.into()),
         }
     }
 
-    fn of_file(self, file: &Path) -> BuildResult<Vec<Program>> {
+    /// Builds a lone file, which is a bot given as a single file, and returns the ways to run it.
+    fn build_file(self, file: &Path) -> BuildResult<Vec<Program>> {
         let folder = folder_of(file);
         if !file.is_file() {
             let hint = format!("{} may be a link that leads nowhere", file.display());
             return Err(Problem::new("it is not a file that can be read").with_evidence([hint]).into());
         }
         if extension_of(file) == "jar" {
-            return Ok(vec![self.of_jar(file, &folder)?]);
+            return Ok(vec![self.jar_program(file, &folder)?]);
         }
         if let Some(language) = mend::language_of(file) {
-            let is_spoiled = mend::proper_name(file) != file || mend::needs_mending(file);
-            let source = if is_spoiled { self.builder.mended_file(file)? } else { file.into() };
+            let needs_mended_copy = mend::proper_name(file) != file || mend::needs_mending(file);
+            let source = if needs_mended_copy { self.builder.mended_file(file)? } else { file.into() };
             let entry =
                 EntryPoint { root: &folder_of(&source), file: &source, folder: &folder, is_lone: true };
-            return self.of_copy(file, &name_of(file), language, &entry);
+            return self.build_source_or_notebook(file, &name_of(file), language, &entry);
         }
         let problem = foreign::problem_with(file, &folder, &[]);
         if source::is_runnable(file) || os::is_executable(file) && problem.is_none() {
@@ -91,10 +93,11 @@ impl Preparation<'_> {
         Err(problem.unwrap_or_else(foreign::unknown_kind).into())
     }
 
-    fn of_folder(self, folder: &Path, label: PathBuf, nesting: usize) -> BuildResult<Program> {
+    /// Finds and builds the bot in a folder. `label` and `nesting` are as in [`Place`].
+    fn build_folder(self, folder: &Path, label: PathBuf, nesting: usize) -> BuildResult<Program> {
         let place = self.builder.place(folder, label, nesting);
         let entries = match &self.builder.choice.entry {
-            Some(entry) => self.entries_called(&place, file_in(entry))?,
+            Some(entry) => self.chosen_entries(&place, file_of_label(entry))?,
             None => self.builder.entries_in(&place)?,
         };
         self.choose_in(&place, &entries)
@@ -104,9 +107,10 @@ impl Preparation<'_> {
         if entries.is_empty() { Err(no_entry_point(place).into()) } else { self.choose(entries) }
     }
 
-    /// A whole label goes before the end of another.
-    fn entries_called(self, place: &Rc<Place>, name: &str) -> BuildResult<Vec<Entry>> {
-        let mut found = self.builder.files_called(place, name.as_ref())?;
+    /// Returns the entry points of the file that the teacher chose by `name`. An exact label is preferred to a label
+    /// that only ends with `name`. Fails unless exactly one file matches.
+    fn chosen_entries(self, place: &Rc<Place>, name: &str) -> BuildResult<Vec<Entry>> {
+        let mut found = self.builder.find_by_label(place, name.as_ref())?;
         if found.iter().any(|(label, _)| label == name) {
             found.retain(|(label, _)| label == name);
         }
@@ -132,41 +136,43 @@ impl Preparation<'_> {
             .into())
     }
 
-    /// Builds an entry point, and gives the ways to run it, the likeliest first. None if it has no main after all.
+    /// Builds an entry point, and returns the ways to run it, the likeliest first. The list is empty if it has no main.
     pub(super) fn ways_to_run(self, entry: &Entry) -> BuildResult<Vec<Program>> {
         let Entry { label, place, .. } = entry;
-        let ways = self.with_files(BotFiles::of_folder(&place.folder, &place.files), self.of_entry(entry))?;
+        let ways = self.with_files(BotFiles::of_folder(&place.folder, &place.files), self.build_entry(entry))?;
         let labelled = |way: Program| Program { entry: way.entry.or_else(|| Some(label.clone())), ..way };
         Ok(ways.into_iter().map(labelled).collect())
     }
 
-    fn of_entry(self, entry: &Entry) -> BuildResult<Vec<Program>> {
-        let Entry { file, place, way, .. } = entry;
-        Ok(match way {
-            Way::Source(language) => self.of_source_in(entry, language)?,
-            Way::Commands(commands) => {
-                vec![self.builder.by_commands(commands, &place.folder, &place.files)?]
+    fn build_entry(self, entry: &Entry) -> BuildResult<Vec<Program>> {
+        let Entry { file, place, kind, .. } = entry;
+        Ok(match kind {
+            EntryKind::Source(language) => self.build_source_in_folder(entry, language)?,
+            EntryKind::Commands(commands) => {
+                vec![self.builder.build_with_commands(commands, &place.folder, &place.files)?]
             }
-            Way::Project(language, project) => vec![self.of_project(entry, language, project)?],
-            Way::Made(program) => vec![Program::clone(program)],
-            Way::Cells(ways) | Way::Written(ways) => ways.clone(),
-            Way::Jar => vec![self.of_jar(file, &place.folder)?],
-            Way::Executable => vec![self.of_executable(file, &place.folder)?],
-            Way::Broken(problem) => return Err(problem.clone().into()),
+            EntryKind::Project(language, project) => vec![self.build_project(entry, language, project)?],
+            EntryKind::Compiled(program) => vec![Program::clone(program)],
+            EntryKind::Cells(ways) | EntryKind::Written(ways) => ways.clone(),
+            EntryKind::Jar => vec![self.jar_program(file, &place.folder)?],
+            EntryKind::Executable => vec![self.executable_program(file, &place.folder)?],
+            EntryKind::Broken(problem) => return Err(problem.clone().into()),
         })
     }
 
-    fn of_jar(self, jar: &Path, folder: &Path) -> BuildResult<Program> {
+    fn jar_program(self, jar: &Path, folder: &Path) -> BuildResult<Program> {
         Ok(Program::new(toolchain::run_jar(self.builder, jar, folder)?, toolchain::of_tool("java")))
     }
 
-    fn of_executable(self, file: &Path, folder: &Path) -> BuildResult<Program> {
+    /// Returns the command for a script or a native program. A file that cannot start as it is runs from a mended copy.
+    fn executable_program(self, file: &Path, folder: &Path) -> BuildResult<Program> {
         let root =
             if mend::cannot_start(file) { self.builder.mended_folder(folder, None)? } else { folder.into() };
         Ok(Program::new(self.builder.launch_bare(&root.join(relative(file, folder)), &root), None))
     }
 
-    pub(super) fn of_source(
+    /// Builds a source file with its language's toolchain, and returns the ways to run it.
+    pub(super) fn build_source(
         self,
         language: &'static Toolchain,
         entry: &EntryPoint,
@@ -175,8 +181,8 @@ impl Preparation<'_> {
         Ok(launches.into_iter().map(|launch| Program::new(launch, Some(language))).collect())
     }
 
-    /// The `entry` is what mending made of the `original`.
-    fn of_copy(
+    /// Builds `entry`, which is the `original` file or its mended copy. A notebook gets special handling.
+    fn build_source_or_notebook(
         self,
         original: &Path,
         label: &str,
@@ -184,32 +190,33 @@ impl Preparation<'_> {
         entry: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
         if mend::is_notebook(original) {
-            self.of_notebook(&Notebook::read(original)?, label, language, entry)
+            self.build_notebook(&Notebook::read(original)?, label, language, entry)
         } else {
-            self.of_source(language, entry)
+            self.build_source(language, entry)
         }
     }
 
-    fn of_source_in(
+    /// Builds a source file in a folder. The build uses a mended copy of the folder if any relevant file needs mending.
+    fn build_source_in_folder(
         self,
         Entry { label, file, place, .. }: &Entry,
         language: &'static Toolchain,
     ) -> BuildResult<Vec<Program>> {
         let top = &place.folder;
         let folder = working_folder(file, top, &place.files);
-        // A compiled bot reads no source when it runs, so a copy can do it no harm.
+        // A compiled bot reads no source at run time, so any file that needs mending justifies a copy.
         let matters = |other: &&PathBuf| language.is_compiled || mend::language_of(other) == Some(language);
-        let is_spoiled = mend::proper_name(file) != *file
+        let needs_mended_copy = mend::proper_name(file) != *file
             || mend::needs_mending(file)
             || place.files.iter().filter(matters).any(|other| mend::needs_mending(other));
-        if !is_spoiled {
-            return self.of_source(language, &EntryPoint { file, root: top, folder, is_lone: false });
+        if !needs_mended_copy {
+            return self.build_source(language, &EntryPoint { file, root: top, folder, is_lone: false });
         }
         let root = self.builder.mended_folder(top, Some(file))?;
         let in_copy = |path: &Path| root.join(relative(path, top));
-        let folder = if language.runs_among_its_sources { in_copy(folder) } else { folder.into() };
+        let folder = if language.needs_source_as_cwd { in_copy(folder) } else { folder.into() };
         let copy = mend::proper_name(&in_copy(file));
-        self.of_copy(
+        self.build_source_or_notebook(
             file,
             label,
             language,
@@ -217,20 +224,21 @@ impl Preparation<'_> {
         )
     }
 
-    /// If the project makes no program, or its Makefile fails, its sources are tried on their own.
-    fn of_project(
+    /// Builds a project and returns its bot. If the project makes no program, or its Makefile fails, its source files
+    /// are tried on their own.
+    fn build_project(
         self,
         entry: &Entry,
         language: &'static Toolchain,
         project: &Project,
     ) -> BuildResult<Program> {
         let place = &entry.place;
-        let of_sources = || self.choose_in(place, &self.builder.undeclared_entries_in(place)?);
-        let made = match self.programs_of(entry, language, project) {
-            Ok(made) if made.is_empty() => return of_sources(),
-            Ok(made) => made,
+        let build_sources = || self.choose_in(place, &self.builder.undeclared_entries_in(place)?);
+        let programs = match self.programs_of(entry, language, project) {
+            Ok(programs) if programs.is_empty() => return build_sources(),
+            Ok(programs) => programs,
             Err(BuildError::Broken(problem)) if project.is_optional => {
-                let program = or_else_try(Err(BuildError::Broken(problem.clone())), of_sources)?;
+                let program = or_else_try(Err(BuildError::Broken(problem.clone())), build_sources)?;
                 let message =
                     format!("its sources are compiled without its Makefile, since {}", problem.message);
                 self.builder.warn(Problem { cause: None, message, ..*problem });
@@ -238,16 +246,18 @@ impl Preparation<'_> {
             }
             Err(error) => return Err(error),
         };
-        self.choose(self.chosen_part(&made).map_or(&made, std::slice::from_ref))
+        self.choose(self.chosen_part(&programs).map_or(&programs, std::slice::from_ref))
     }
 
-    /// The program of a project, or the bot in a notebook, that the teacher chose by a label such as `Makefile:solver`.
+    /// Returns the project's program, or the notebook's bot, that the teacher chose with a label such as
+    /// `Makefile:solver`.
     pub(super) fn chosen_part(self, parts: &[Entry]) -> Option<&Entry> {
         let chosen = self.builder.choice.entry.as_deref().filter(|entry| entry.contains(':'))?;
         parts.iter().find(|part| part.label.ends_with(chosen))
     }
 
-    /// Where there are several, each is labelled as in `Makefile:solver`.
+    /// Builds a project, and returns an entry point for each program. Several programs get labels like
+    /// `Makefile:solver`.
     fn programs_of(
         self,
         entry: &Entry,
@@ -255,11 +265,11 @@ impl Preparation<'_> {
         project: &Project,
     ) -> BuildResult<Vec<Entry>> {
         let Place { folder, files, .. } = &*entry.place;
-        let is_spoiled = files.iter().any(|file| mend::needs_mending(file))
+        let needs_mended_copy = files.iter().any(|file| mend::needs_mending(file))
             || !self.builder.set_aside_in(folder).is_empty();
-        let root = if is_spoiled { self.builder.mended_folder(folder, None)? } else { folder.into() };
-        let made = (project.build)(self.builder, &root, folder)?;
-        let has_several = made.len() > 1;
+        let root = if needs_mended_copy { self.builder.mended_folder(folder, None)? } else { folder.into() };
+        let programs = (project.build)(self.builder, &root, folder)?;
+        let has_several = programs.len() > 1;
         let as_entry = |(name, launch): (PathBuf, Launch)| Entry {
             label: if has_several {
                 format!("{}:{}", entry.label, name.display())
@@ -268,19 +278,20 @@ impl Preparation<'_> {
             },
             file: launch.program.clone(),
             place: entry.place.clone(),
-            way: Way::Made(Program::new(launch, Some(language)).into()),
+            kind: EntryKind::Compiled(Program::new(launch, Some(language)).into()),
             doubt: None,
         };
-        Ok(made.into_iter().map(as_entry).collect())
+        Ok(programs.into_iter().map(as_entry).collect())
     }
 }
 
-/// The file that a label names: `Makefile` for `Makefile:solver`, and `hw.ipynb` for `hw.ipynb:bot.py`.
-fn file_in(label: &str) -> &str {
+/// Returns the file part of a label: `Makefile` for `Makefile:solver`, and `hw.ipynb` for `hw.ipynb:bot.py`.
+fn file_of_label(label: &str) -> &str {
     let has_parts = |file: &Path| toolchain::is_project_file(file) || mend::is_notebook(file);
     label.split_once(':').filter(|(file, _)| has_parts(file.as_ref())).map_or(label, |(file, _)| file)
 }
 
+/// Returns the problem of a folder with nothing to run.
 fn no_entry_point(Place { folder, files, .. }: &Place) -> Problem {
     let names = text::few(files.iter().map(|file| relative(file, folder).display()));
     let found = if files.is_empty() { "it is empty".into() } else { format!("it has only {names}") };

@@ -1,3 +1,5 @@
+//! The result of preparing a submission.
+
 use std::sync::Arc;
 
 use super::bot_files::BotFiles;
@@ -9,13 +11,13 @@ use crate::util::problem::Problem;
 #[derive(Clone)]
 pub struct Program {
     pub launch: Launch,
-    /// For advice in the bot's own language.
+    /// The bot's language, if known. Used to give advice in that language.
     pub language: Option<&'static Toolchain>,
-    /// For advice about its own files.
+    /// The bot's files. Used to explain a failure, such as a file that was not found.
     pub files: Arc<BotFiles>,
-    /// The label of its entry point, unless it was given as a command.
+    /// The label of the entry point. `None` for a bot that was given as a command.
     pub entry: Option<String>,
-    /// Why an error that ends it may not be its author's mistake.
+    /// Why a crash may not be the author's mistake, such as a notebook line that the keeper skipped.
     pub excuse: Option<Arc<Problem>>,
 }
 

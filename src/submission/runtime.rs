@@ -1,14 +1,15 @@
-//! Finds what a program needs from where it is installed.
+//! Finds the files that an installed tool needs in order to run, so that a sandbox can allow reading them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::util::files::resolve;
 
-/// The parts of a runtime that is installed under a prefix of its own.
+/// The entries of an installation prefix, such as `/opt/jdk`, that a runtime needs.
 const PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg"];
 
-/// A program with its libraries, both where it is and where its links lead. The paths have no links.
+/// Returns the paths that a tool needs: the tool itself and the runtime folders of its installation. If the tool is a
+/// link, the installations of both the link and its target count. All returned paths have their links resolved.
 pub fn parts_of(tool: &Path) -> Vec<PathBuf> {
     let tool = std::path::absolute(tool).unwrap_or(tool.into());
     let mut parts = vec![resolve(&tool)];
@@ -17,20 +18,21 @@ pub fn parts_of(tool: &Path) -> Vec<PathBuf> {
         if place.starts_with(prefix.join("bin")) {
             parts.extend(parts_under(prefix));
         } else if place.starts_with(prefix.join("shims")) {
-            // pyenv and its kin keep their versions beside their shims.
+            // Version managers such as pyenv keep the installed versions beside their `shims` folder.
             parts.push(resolve(prefix));
         }
     }
     parts
 }
 
-/// The same for all that is installed under a prefix.
+/// Returns the runtime folders under an installation prefix, with links resolved. A conda environment is returned
+/// whole, and a virtual environment includes its base Python.
 pub fn parts_under(prefix: &Path) -> Vec<PathBuf> {
     if prefix.join("conda-meta").is_dir() {
         return vec![resolve(prefix)];
     }
     let mut names = PARTS.to_vec();
-    // There, `share` is where all of a user's programs keep their data.
+    // Under `~` and `~/.local`, `share` holds the private data of all the user's programs.
     if !prefix.ends_with(".local") && !is_home(prefix) {
         names.push("share");
     }
@@ -39,7 +41,7 @@ pub fn parts_under(prefix: &Path) -> Vec<PathBuf> {
     parts.filter(|part| part.exists()).map(|part| resolve(&part)).collect()
 }
 
-/// The prefix of the Python that a virtual environment was made from.
+/// Returns the prefix of the Python that a virtual environment was made from.
 fn base_of_environment(prefix: &Path) -> Option<PathBuf> {
     let settings = fs::read_to_string(prefix.join("pyvenv.cfg")).ok()?;
     let tools = settings.lines().find_map(|line| line.strip_prefix("home = "))?;

@@ -1,4 +1,4 @@
-//! Reads source files, in whatever encoding they were saved.
+//! Reads source files in any supported encoding, and answers simple questions about their text.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -8,29 +8,32 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::util::files;
 
-/// The keeper looks at no more of a file than this. A compiler still gets all of it.
-const MAX_LOOKED_AT: u64 = 4 << 20;
+/// The keeper inspects at most this many bytes of a file. A compiler still gets the whole file.
+const MAX_INSPECTED_BYTES: u64 = 4 << 20;
 
-/// The first bytes of a file. One that cannot be read is for its compiler to explain.
+/// Returns the first `limit` bytes of a file. An unreadable file gives no bytes, and its compiler reports the error.
 pub fn start_of(path: &Path, limit: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
     bytes
 }
 
+/// Returns a file's bytes, up to [`MAX_INSPECTED_BYTES`].
 pub fn bytes_of(path: &Path) -> Vec<u8> {
-    start_of(path, MAX_LOOKED_AT)
+    start_of(path, MAX_INSPECTED_BYTES)
 }
 
+/// Whether both files can be read and have the same contents.
 pub fn are_equal(one: &Path, other: &Path) -> bool {
     fs::read(one).is_ok_and(|one| fs::read(other).is_ok_and(|other| one == other))
 }
 
+/// Returns a file's decoded text, up to [`MAX_INSPECTED_BYTES`].
 pub fn text_of(path: &Path) -> String {
     decode(&bytes_of(path))
 }
 
-/// A BOM names the encoding. Bytes that are not valid in it become U+FFFD, which a comment can hold.
+/// Decodes source code with [`files::decoded`]. Invalid bytes become U+FFFD, which is harmless in a comment.
 pub fn decode(bytes: &[u8]) -> String {
     let mut utf8 = Vec::with_capacity(bytes.len());
     // Reading from a slice cannot fail.
@@ -38,11 +41,13 @@ pub fn decode(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&utf8).into_owned()
 }
 
+/// Whether the bytes are valid UTF-8.
 pub fn is_utf8(bytes: &[u8]) -> bool {
-    // Where the bytes end within a character, the file goes on.
+    // The bytes may be only the start of a file, so a cut-off last character is not an error.
     str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none())
 }
 
+/// Whether the bytes do not start with a UTF-16 byte order mark.
 pub fn is_not_utf16(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_none_or(|(encoding, _)| encoding == UTF_8)
 }
@@ -56,7 +61,7 @@ pub fn is_script(path: &Path) -> bool {
     decode(&start_of(path, 6)).starts_with("#!")
 }
 
-/// Whether the file is machine code: ELF, Mach-O or Windows'.
+/// Whether the file is a native executable for Linux, macOS or Windows.
 pub fn is_binary_program(path: &Path) -> bool {
     let start = start_of(path, 4);
     [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"MZx"]
@@ -64,12 +69,12 @@ pub fn is_binary_program(path: &Path) -> bool {
         .any(|magic| start.starts_with(magic))
 }
 
-/// Whether its name or its contents say that the file is meant to be run, whatever its mode says.
+/// Whether the file is meant to be run, whatever its permissions: it is named `run`, or is a script or an executable.
 pub fn is_runnable(path: &Path) -> bool {
     path.ends_with("run") || is_script(path) || is_binary_program(path)
 }
 
-/// The words and signs of a program in a language with C's comments and strings, without those.
+/// Splits code with C-style syntax into words and punctuation, leaving out comments and string literals.
 pub fn tokens(mut source: &str) -> Vec<&str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut tokens = Vec::new();
@@ -95,11 +100,13 @@ pub fn tokens(mut source: &str) -> Vec<&str> {
     tokens
 }
 
+/// Returns the length of `source` up to and including the first `end` after byte `from`, or its whole length.
 fn length_through(source: &str, from: usize, end: &str) -> usize {
     source[from..].find(end).map_or(source.len(), |at| from + at + end.len())
 }
 
-/// A quote that is never closed, such as that of a lifetime in Rust, ends with its line.
+/// Returns the length of the quoted literal at the start of `source`. An unclosed quote, such as that of a Rust
+/// lifetime, ends at the end of its line.
 fn length_of_quoted(source: &str, quote: char) -> usize {
     let mut is_escaped = false;
     for (at, c) in source.char_indices().skip(1) {
@@ -111,12 +118,12 @@ fn length_of_quoted(source: &str, quote: char) -> usize {
     source.len()
 }
 
-/// Whether `main(` stands in the code. Only the toolchain can tell whether the program starts there.
+/// Whether the code has `main(` outside comments and strings. Only the toolchain can tell if the program starts there.
 pub fn mentions_main(source: &str) -> bool {
     tokens(source).windows(2).any(|pair| pair == ["main", "("])
 }
 
-/// `send_ready` has the word `ready`, and `already` has not.
+/// Whether the text has `word` with no letter or digit beside it: `send_ready` has `ready`, but `already` does not.
 pub fn has_word(source: &str, word: &str) -> bool {
     source.split(|c: char| !c.is_alphanumeric()).any(|own| own == word)
 }

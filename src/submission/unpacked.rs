@@ -7,37 +7,39 @@ use walkdir::WalkDir;
 
 use super::archive::{MAX_NESTING, Unpacker, is_archive, refuse_oversized};
 use super::builder::Builder;
-use super::cache::{Findings, Key};
+use super::cache::{BuildInfo, Key};
 use super::copy::{MAX_BYTES, too_large, write_file};
 use super::error::BuildResult;
 use super::listing::relative;
 use crate::util::cancel::Cancel;
 use crate::util::error::IoContext;
 
-/// For one bot.
+/// The limit on the number of archives that are unpacked for one bot.
 const MAX_ARCHIVES: usize = 64;
 
-/// A folder with what is in the archive. The `key` says whose build it is part of.
+/// Unpacks an archive into the cache, unless it is there already, and returns the folder. The cache key is `key` plus
+/// the archive's path and contents.
 pub fn unpacked(archive: &Path, mut key: Key, cancel: &Cancel) -> BuildResult<PathBuf> {
     refuse_oversized(archive)?;
     key.add_file(archive);
     let built = key.built(cancel, |out| {
         Unpacker::new(cancel).unpack(archive, out)?;
-        Ok(Findings::default())
+        Ok(BuildInfo::default())
     })?;
     Ok(built.folder)
 }
 
 impl Builder<'_> {
-    /// A folder with what is in the archive, which the bot may read from then on.
+    /// Unpacks an archive into the cache, lets the bot read the folder, and returns the folder.
     pub fn unpacked(&self, archive: &Path) -> BuildResult<PathBuf> {
         self.refuse_unpacking_more()?;
         let folder = unpacked(archive, self.key("archive"), self.cancel)?;
         self.allow_reading(&folder);
-        Ok(self.counted(folder))
+        Ok(self.record_size(folder))
     }
 
-    /// Each archive has its own limit, so many small ones could still fill the disk.
+    /// Fails if this bot's archives are too many or too large in total. Each archive also has its own limit, but many
+    /// small archives could still fill the disk.
     pub fn refuse_unpacking_more(&self) -> BuildResult<()> {
         let sizes = self.unpacked_sizes.borrow();
         if sizes.len() > MAX_ARCHIVES || sizes.values().sum::<u64>() > MAX_NESTING as u64 * MAX_BYTES {
@@ -46,7 +48,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn counted(&self, folder: PathBuf) -> PathBuf {
+    /// Adds an unpacked folder's size to this bot's total, and returns the folder.
+    fn record_size(&self, folder: PathBuf) -> PathBuf {
         let size = || {
             WalkDir::new(&folder)
                 .into_iter()
@@ -59,8 +62,9 @@ impl Builder<'_> {
         folder
     }
 
-    /// A folder with what is in the archive, and with copies of the `data` that lies in the archive's `holder`.
-    pub fn unpacked_among(&self, archive: &Path, data: &[&PathBuf], holder: &Path) -> BuildResult<PathBuf> {
+    /// Unpacks an archive into the cache together with the `data` files that were handed in beside it, and returns the
+    /// folder. Each data file keeps its path relative to `parent`, and data in an archive is unpacked too.
+    pub fn unpacked_with_data(&self, archive: &Path, data: &[&PathBuf], parent: &Path) -> BuildResult<PathBuf> {
         let mut key = self.key("archive among data");
         for file in data.iter().map(|file| file.as_path()).chain([archive]) {
             refuse_oversized(file)?;
@@ -69,7 +73,7 @@ impl Builder<'_> {
         let built = self.cached(key, |out| {
             let mut unpacker = Unpacker::new(self.cancel);
             for file in data {
-                let copy = out.join(relative(file, holder));
+                let copy = out.join(relative(file, parent));
                 let folder = copy.parent().unwrap_or(out);
                 fs::create_dir_all(folder).at("write", folder)?;
                 if is_archive(file) {
@@ -81,8 +85,8 @@ impl Builder<'_> {
                 }
             }
             unpacker.unpack(archive, out)?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
-        Ok(self.counted(built.folder))
+        Ok(self.record_size(built.folder))
     }
 }

@@ -1,4 +1,4 @@
-//! Tells one version of a bot from another by the contents of its files, without building it.
+//! Fingerprints a bot's files, without building the bot, so that a resumed run can tell whether the bot has changed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,19 +10,20 @@ use super::cache::Key;
 use super::file_finder::{FileFinder, is_code, is_log};
 use super::spec::{Bot, Spec};
 
-/// A larger file of data is known by its size and date.
+/// A file over this size is identified by its size and date instead of its contents.
 const MAX_READ: u64 = 64 << 20;
 
-/// A bot as it was at the start of a run, and once that has ended, with what the bot wrote meanwhile.
+/// The fingerprint of a bot at the start of a run. When the run ends, the files that the bot wrote are added.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Version {
-    /// A digest of its arguments and its code.
+    /// A digest of the bot's arguments and code.
     code: String,
-    /// A digest of each of its other files that has any contents, by name.
+    /// A digest of each data file, by name. Empty files and logs are left out.
     data: BTreeMap<String, String>,
-    /// Whether `data` has the files that it made or added to while it played. Not so if the run was killed.
+    /// Whether `data` includes the files that the bot created or appended to while it played. False if the run was
+    /// killed.
     has_own_output: bool,
-    /// More about each of the other files, for as long as the keeper runs.
+    /// Details of each file in `data`, which are kept only in memory.
     #[serde(skip)]
     seen: BTreeMap<String, SeenFile>,
 }
@@ -31,11 +32,11 @@ pub struct Version {
 struct SeenFile {
     path: PathBuf,
     length: u64,
-    birth: Option<SystemTime>,
+    created: Option<SystemTime>,
 }
 
 impl Version {
-    /// One for each bot. The `outputs` are the run's own, and no bot's files.
+    /// Returns the version of each bot. `outputs` are the files that the run writes, which count for no bot.
     pub fn of_all(bots: &[Bot], outputs: &[PathBuf]) -> Vec<Self> {
         let mut finder = FileFinder::new(bots, outputs);
         bots.iter().map(|bot| Self::of(bot, finder.of(&bot.spec))).collect()
@@ -58,15 +59,16 @@ impl Version {
                 code.add((name, digest(&file, length)));
             } else if length > 0 && !is_log(&file) {
                 data.insert(name.clone(), digest(&file, length));
-                let birth = found.created().or(found.modified()).ok();
-                seen.insert(name, SeenFile { path: file, length, birth });
+                let created = found.created().or(found.modified()).ok();
+                seen.insert(name, SeenFile { path: file, length, created });
             }
         }
         Self { code: code.name(), data, has_own_output: false, seen }
     }
 
-    /// Takes in the files that the bot wrote itself, as they are at the `end` of the run. A file that was rewritten
-    /// may have been edited meanwhile, so that stays a change.
+    /// Adds the files that the bot created or appended to during the run. `end` is the bot's version at the run's end.
+    ///
+    /// A file that was rewritten still counts as a change, because a person may have edited it.
     pub fn note_own_output(&mut self, end: &Self) {
         for (name, at_end) in &end.data {
             let has_only_grown = |old: &SeenFile| digest(&old.path, old.length) == self.data[name];
@@ -77,28 +79,31 @@ impl Version {
         self.has_own_output = true;
     }
 
-    /// Whether it is the same bot `now`. The run was last seen playing at `last_game`.
+    /// Whether `now` is the same bot as this version.
+    ///
+    /// A killed run did not note the bot's own output. In that case a new file is no change if it was created by
+    /// `last_game`, the time at which the run was last seen playing.
     pub fn is_still(&self, now: &Self, last_game: SystemTime) -> bool {
         let was_made_before_a_kill = |name: &String| {
-            let birth = now.seen.get(name).and_then(|file| file.birth);
+            let created = now.seen.get(name).and_then(|file| file.created);
             !self.has_own_output
                 && !self.data.contains_key(name)
-                && birth.is_some_and(|birth| birth <= last_game)
+                && created.is_some_and(|created| created <= last_game)
         };
         self.code == now.code && self.changed_data(now).all(was_made_before_a_kill)
     }
 
-    /// The names of the files that are new, changed or gone.
+    /// Yields the names of the data files that are new, changed or gone.
     fn changed_data<'a>(&'a self, now: &'a Self) -> impl Iterator<Item = &'a String> {
         self.data.keys().chain(now.data.keys()).filter(|name| self.data.get(*name) != now.data.get(*name))
     }
 }
 
-/// A digest of the first `length` bytes of a file.
+/// Returns a digest of the first `length` bytes of a file.
 fn digest(file: &Path, length: u64) -> String {
     let mut key = Key::default();
     match length {
-        // The system's own files have no size, and reading one could block.
+        // Special files, such as those in /proc, report a size of 0, and reading them could block.
         0 => {}
         1..=MAX_READ => key.add_start_of(file, length),
         _ => key.add_tool(file),

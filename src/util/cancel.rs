@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::error::{Error, Result};
 
-/// The longest that any wait sleeps before it looks whether it has been cancelled.
+/// The longest that a waiting thread sleeps before it checks for cancellation.
 pub const TICK: Duration = Duration::from_millis(50);
 
-/// A switch that stops the work it was given to. All its clones are the same switch.
+/// A cancellation token. All its clones share one flag.
 #[derive(Clone, Default)]
 pub struct Cancel {
     is_set: Arc<AtomicBool>,
@@ -17,12 +17,12 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    /// A switch that a flag sets, such as a signal handler's.
+    /// Returns a token that is cancelled when the flag is set, for example by a signal handler.
     pub fn by_flag(is_set: Arc<AtomicBool>) -> Self {
         Self { is_set, parent: None }
     }
 
-    /// A switch for a part of the work. Cancelling this one cancels it too, but not the other way round.
+    /// Returns a token for a part of the work. Cancelling the parent cancels the child, but not the other way round.
     pub fn child(&self) -> Self {
         Self { is_set: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
@@ -31,13 +31,14 @@ impl Cancel {
         self.is_set.store(true, Ordering::Relaxed);
     }
 
+    /// Whether this token or one of its ancestors has been cancelled.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        let mut family = std::iter::successors(Some(self), |switch| switch.parent.as_deref());
-        family.any(|switch| switch.is_set.load(Ordering::Relaxed))
+        let mut ancestors = std::iter::successors(Some(self), |token| token.parent.as_deref());
+        ancestors.any(|token| token.is_set.load(Ordering::Relaxed))
     }
 
-    /// Fails with [`Error::Interrupted`] once the switch is set.
+    /// Fails with [`Error::Interrupted`] if the token has been cancelled.
     #[inline]
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }

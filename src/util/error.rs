@@ -1,9 +1,9 @@
-//! The keeper's own failures. A bot's fault is not one of them: it is a value in the game's result.
+//! The keeper's own errors. A bot's fault is not an error: it is a value in the game's result.
 
 use std::io;
 use std::path::Path;
 
-/// A result whose error is the keeper's own, unless another is named.
+/// A result whose error type defaults to the keeper's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure that ends a command with exit status 2, or an interrupt.
@@ -12,9 +12,10 @@ pub enum Error {
     /// The user asked for something impossible. The text names the cause and the fix.
     #[error("{0}")]
     Invalid(String),
-    /// An [`Error::Invalid`] that names the options, any of which may be to blame, without their dashes.
+    /// Like [`Error::Invalid`], with the options that may have caused the error, named without their dashes.
     #[error("{message}")]
     BadOptions { options: Vec<String>, message: String },
+    /// An I/O error. `action` completes the sentence "cannot ...", as in `read bot.py`.
     #[error("cannot {action}: {cause}{}", advice(cause))]
     Io { action: String, cause: io::Error },
     #[error("interrupted")]
@@ -28,7 +29,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Lays the error at the door of some options, unless it has named others already.
+    /// Attributes an `Invalid` or `Io` error to the given options. Any other error is returned unchanged.
     pub fn blaming(self, options: &[&str]) -> Self {
         match self {
             Self::Invalid(_) | Self::Io { .. } => Self::BadOptions {
@@ -40,6 +41,7 @@ impl Error {
     }
 }
 
+/// Returns the fix to append to an I/O error's message, or an empty string if there is no usual fix.
 fn advice(cause: &io::Error) -> &'static str {
     match cause.kind() {
         io::ErrorKind::NotFound => "; check the path, and that its folder exists",
@@ -62,10 +64,12 @@ macro_rules! invalid {
 }
 pub(crate) use invalid;
 
-/// Turns an I/O error into one that says what the keeper was doing.
+/// Adds to an I/O error what the keeper was doing when the error occurred.
 pub trait IoContext<T>: Sized {
+    /// Gives the error the message `cannot ACTION: CAUSE`.
     fn trying_to(self, action: impl FnOnce() -> String) -> Result<T>;
 
+    /// Gives the error the message `cannot VERB PATH: CAUSE`.
     fn at(self, verb: &str, path: &Path) -> Result<T> {
         self.trying_to(|| format!("{verb} {}", path.display()))
     }

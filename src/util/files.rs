@@ -1,4 +1,4 @@
-//! Reading the files that people bring, and replacing files without losing any.
+//! Reads text files, makes safe file names, and replaces files atomically.
 
 use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions};
@@ -59,7 +59,7 @@ fn not_plain_text(path: &Path, bytes: &[u8], offset: usize) -> Error {
     Error::Invalid(format!("{}, line {line}: {NOT_PLAIN_TEXT}", path.display()))
 }
 
-/// Refuses an output path that leads to one of the command's inputs, under whatever name.
+/// Fails if `output` is the same file as one of the `inputs`, even through a link or another path.
 pub fn refuse_overwriting<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     // Comparing opens both files, which would block on a FIFO.
     let is_same = |input: &&Path| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
@@ -73,7 +73,7 @@ pub fn refuse_overwriting<'a>(output: &Path, inputs: impl IntoIterator<Item = &'
     }
 }
 
-/// The absolute path with links resolved, also where its last parts do not exist yet.
+/// Returns the absolute path with links resolved. The last parts of the path need not exist.
 pub fn resolve(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     dunce::canonicalize(&path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
@@ -82,17 +82,20 @@ pub fn resolve(path: &Path) -> PathBuf {
     })
 }
 
-/// The folder that holds a file, with links resolved.
+/// Returns the folder that holds a file, with links resolved.
 pub fn folder_of(file: &Path) -> PathBuf {
     let file = resolve(file);
     file.parent().unwrap_or(&file).into()
 }
 
-/// For each name, the start of a file's name that every system takes. Those that come out alike get a number.
+/// Turns each name into a file stem (a file name without its extension) that is valid on every system.
+///
+/// A stem that equals an earlier one, ignoring letter case, gets its position in the list as a suffix: `a/b` and `a:b`
+/// become `a_b` and `a_b-2`.
 pub fn stems_for(names: &[String]) -> Vec<String> {
     let mut taken = HashSet::new();
     let stem = |(name, number): (&String, usize)| {
-        let mut stem = name.replace(|c: char| text::is_hostile(c) || r#"/\:*?"<>|"#.contains(c), "_");
+        let mut stem = name.replace(|c: char| text::is_unprintable(c) || r#"/\:*?"<>|"#.contains(c), "_");
         while stem.len() > 200 {
             stem.pop();
         }
@@ -107,7 +110,7 @@ pub fn stems_for(names: &[String]) -> Vec<String> {
     names.iter().zip(1..).map(stem).collect()
 }
 
-/// Windows takes such a name for a device, whatever extension follows.
+/// Whether Windows reserves the name for a device, such as `con` or `com1`. An extension makes no difference.
 fn is_windows_device(name: &str) -> bool {
     let name = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     let is_port = |kind| {
@@ -117,46 +120,47 @@ fn is_windows_device(name: &str) -> bool {
     ["con", "prn", "aux", "nul"].contains(&&*name) || is_port("com") || is_port("lpt")
 }
 
-/// Writes a whole file. A failure or an interrupt leaves neither half of one nor a draft.
+/// Writes a whole file atomically. A failure or an interrupt leaves neither a partial file nor a temporary file.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     replace_with(|| Replacement::create(path), write)
 }
 
-/// Does what [`replace`] does, with the draft that `create` makes.
+/// Works like [`replace`], but writes to the [`Replacement`] that `create` returns.
 pub fn replace_with(
     create: impl FnOnce() -> Result<Replacement>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let _tidy = interrupt::defer();
+    let _deferral = interrupt::defer();
     let mut file = create()?;
     write(&mut file).at("write", &file.path)?;
     file.commit().map(drop)
 }
 
-/// Compact JSON and a newline.
+/// Writes a value as compact JSON, followed by a newline.
 pub fn write_json_line(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }
 
+/// The start of a draft's name. A draft is the temporary file that a [`Replacement`] writes and then renames.
 const DRAFT_PREFIX: &str = ".keeper-";
 const DRAFT_RANDOM_CHARS: usize = 6;
 
-/// Removes the drafts that killed keepers left in a folder. One that is being written is locked.
+/// Removes the drafts that killed keepers left in a folder. A draft that is still in use is locked, and is kept.
 pub fn remove_abandoned_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_random = |rest: &str| {
             rest.len() == DRAFT_RANDOM_CHARS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
         };
-        // One that is empty and new may be about to be locked.
-        let is_begun = |file: fs::Metadata| {
+        // A new, empty draft may belong to a keeper that has not locked it yet.
+        let is_past_creation = |file: fs::Metadata| {
             file.is_file()
                 && (file.len() > 0
                     || file.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age.as_secs() > 60)))
         };
         if name.strip_prefix(DRAFT_PREFIX).is_some_and(is_random)
-            && entry.metadata().is_ok_and(is_begun)
+            && entry.metadata().is_ok_and(is_past_creation)
             && File::open(entry.path()).is_ok_and(|draft| try_lock(&draft).is_ok())
         {
             let _ = fs::remove_file(entry.path());
@@ -164,26 +168,29 @@ pub fn remove_abandoned_drafts(folder: &Path) {
     }
 }
 
-/// Refuses to replace a record that a run is still writing: its later games would go to a file with no name.
+/// Fails if another keeper has locked the file. Replacing a record during its run would lose the later games.
 fn refuse_locked(path: &Path) -> Result<()> {
     File::open(path).map_or(Ok(()), |file| lock_file(&file, path))
 }
 
-/// A new version of a file. The old one stays until [`Replacement::commit`].
+/// A new version of a file, being written. The old version stays in place until [`Replacement::commit`].
 pub struct Replacement {
     path: PathBuf,
     file: BufWriter<File>,
-    /// Absent for a device or a pipe, which can only be written directly.
+    /// The temporary file. `None` for a device or a pipe, which can only be written directly.
     draft: Option<tempfile::TempPath>,
 }
 
 impl Replacement {
-    /// Refuses a wrong path before long work. A device or a pipe is not opened, as its reader would notice.
+    /// Checks that the path can be written, so that a command can fail before it starts long work.
+    ///
+    /// A device or a pipe is not opened, because its reader would notice.
     pub fn check(path: &Path) -> Result<()> {
         let is_special = path.exists() && !path.is_file() && !path.is_dir();
         if is_special { Ok(()) } else { Self::create(path).map(drop) }
     }
 
+    /// Starts a replacement for the file at `path`. The new version gets the permissions of the old version, if any.
     pub fn create(path: &Path) -> Result<Self> {
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -201,8 +208,9 @@ impl Replacement {
         Ok(replacement)
     }
 
-    /// For a plain file, whose permissions are those of the `options`. The caller removes the folder's abandoned drafts,
-    /// which it can do once for many files.
+    /// Starts a replacement for a regular file, with the permissions that `options` give.
+    ///
+    /// The caller must call [`remove_abandoned_drafts`], which it can do once for many files in a folder.
     pub fn with_options(path: &Path, mut options: OpenOptions) -> Result<Self> {
         refuse_locked(path)?;
         let target = resolve(path);

@@ -1,4 +1,4 @@
-//! Rows of text under column titles, which each format lays out in its own way.
+//! A table of text that each output format lays out in its own way.
 
 use std::fmt;
 
@@ -6,23 +6,23 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::text::printable;
 
-/// What a column means to a format that does more than lay out its text.
+/// What a column holds, for the formats that do more than print its text.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Plain,
-    /// Its cells say what each row is about.
+    /// The cells name the subject of each row, such as a bot.
     Names,
-    /// Its values are drawn too.
+    /// The values are also drawn in a chart.
     Charted,
-    /// Its cells are the intervals of the column before it.
+    /// The cells are the confidence intervals of the previous column.
     Interval,
-    /// Its cells are the ids of games.
+    /// The cells are game ids.
     GameIds,
-    /// Its cells are sentences, which may be wrapped.
+    /// The cells are sentences, which may be wrapped.
     Prose,
 }
 
-/// The side of a column that its cells keep to.
+/// How a column's cells are aligned.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Align {
     Left,
@@ -34,7 +34,7 @@ pub struct Column {
     pub title: String,
     pub align: Align,
     pub role: Role,
-    /// Free of control characters.
+    /// The cells from top to bottom, with control characters escaped.
     pub cells: Vec<String>,
 }
 
@@ -45,10 +45,12 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Adds a left-aligned column.
     pub fn words(&mut self, title: impl ToString, cells: impl IntoIterator<Item: ToString>) -> &mut Self {
         self.push(title.to_string(), Align::Left, cells)
     }
 
+    /// Adds a right-aligned column.
     pub fn numbers(&mut self, title: impl ToString, cells: impl IntoIterator<Item: ToString>) -> &mut Self {
         self.push(title.to_string(), Align::Right, cells)
     }
@@ -67,10 +69,12 @@ impl Grid {
         self
     }
 
+    /// Returns the number of rows, not counting the titles.
     pub fn height(&self) -> usize {
         self.columns.iter().map(|column| column.cells.len()).max().unwrap_or(0)
     }
 
+    /// Yields the cells of each row. A short column is padded with empty cells.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = &str>> {
         (0..self.height()).map(|row| {
             self.columns.iter().map(move |column| column.cells.get(row).map_or("", String::as_str))
@@ -78,7 +82,7 @@ impl Grid {
     }
 }
 
-/// For a terminal: no borders, and no newline at the end.
+/// Lays the table out for a terminal, without borders and without a final newline.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = Table::new();

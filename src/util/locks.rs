@@ -1,4 +1,4 @@
-//! Keeps two keepers from writing one file, and lets anyone read it meanwhile.
+//! File locks that stop two keepers from writing the same file, but still let anyone read it.
 
 use std::fs::{File, TryLockError};
 use std::io::ErrorKind;
@@ -6,8 +6,10 @@ use std::path::Path;
 
 use super::error::{IoContext, Result, invalid};
 
-/// Holds while the file is open. It must be open to read or to write, and not only to append. Some network disks
-/// have no locks, which is no reason to stop.
+/// Locks a file until it is closed, and fails if another keeper holds the lock.
+///
+/// The file must be open for reading or writing, not only for appending. Some network disks do not support locks, and
+/// there the call succeeds without locking.
 pub fn lock_file(file: &File, path: &Path) -> Result<()> {
     match try_lock(file) {
         Err(TryLockError::WouldBlock) => {
@@ -20,12 +22,16 @@ pub fn lock_file(file: &File, path: &Path) -> Result<()> {
     }
 }
 
+/// Tries to lock the file, without waiting.
 #[cfg(not(windows))]
 pub fn try_lock(file: &File) -> Result<(), TryLockError> {
     file.try_lock()
 }
 
-/// Here nobody else can read what is locked, and std locks the whole file. So this locks one byte far past its end.
+/// Tries to lock the file, without waiting.
+///
+/// On Windows, other processes cannot read a locked range, and std locks the whole file. This function therefore locks
+/// a single byte far past the end of the file.
 #[cfg(windows)]
 pub fn try_lock(file: &File) -> Result<(), TryLockError> {
     use std::os::windows::io::AsRawHandle;

@@ -1,4 +1,4 @@
-//! Small things that every layer needs.
+//! Small utilities that every layer uses.
 
 pub mod cancel;
 pub mod error;

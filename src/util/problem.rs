@@ -1,18 +1,18 @@
-//! What is wrong with a bot, from where that is found to where it is shown.
+//! Describes what is wrong with a bot: a message, the evidence, and how to fix it.
 
 use serde::{Deserialize, Serialize};
 
 use super::text::printable;
 
-/// A fault or a warning in full. Code goes by its `kind`, and never by its words.
+/// The full description of a fault or a warning. Code must branch on `kind`, never on the wording.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub kind: Kind,
-    /// A fault's message goes into the record, so it has no paths or measured times.
+    /// A one-line summary. A fault's message goes into the record, so it must have no paths or measured times.
     pub message: String,
-    /// The one line that says most, such as a compiler's first error.
+    /// The most informative line of evidence, such as a compiler's first error.
     pub cause: Option<String>,
-    /// Lines that are safe to print.
+    /// What was observed, such as a compiler's output. Control characters are escaped.
     pub evidence: Vec<String>,
     pub fixes: Vec<Fix>,
 }
@@ -20,19 +20,19 @@ pub struct Problem {
 /// The kinds of problem that the keeper treats differently.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
-    /// The same files would have it on any machine.
+    /// An error in the bot's own files, which would occur on any machine.
     #[default]
     Mistake,
-    /// The program did not answer `hello` in all the time that it had.
+    /// The program did not answer `hello` before its time limit.
     SlowStart,
-    /// The files are past a limit on their size.
+    /// The submission is over a size limit.
     TooLarge,
-    /// The archive has a password, or is packed in a way that the keeper cannot undo.
+    /// The archive has a password, or uses a compression method that the keeper cannot unpack.
     UnsupportedArchive,
-    /// The program did not find a module of its own, or ended well before it answered `hello`. Another way to
-    /// start it may get further.
+    /// The program did not find one of its own modules, or exited successfully without answering `hello`. Starting it
+    /// in another way may work.
     WrongStart,
-    /// A build failed, or a module or a file was not found. Installing something may mend that.
+    /// A build failed, or a module or a file was not found. Installing something may fix that.
     MissingPart,
     /// This machine lacks the compiler or the interpreter.
     MissingTool,
@@ -40,17 +40,18 @@ pub enum Kind {
     NeedsJupyter,
     /// The keeper could not read the files.
     Unreadable,
-    /// It is not known which code was meant. These are the entry points that would settle it, if any would.
+    /// The keeper cannot tell which code is the bot. Lists the entry points to choose from, and is empty if no choice
+    /// of entry point would help.
     Ambiguous(Vec<String>),
     /// The bot was luckier than chance allows.
     KnowsSecrets,
 }
 
-/// One way to mend a problem.
+/// One way to fix a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fix {
     pub by: Fixer,
-    /// The advice, and then any lines to copy. They are safe to print.
+    /// The advice, followed by any lines for the user to copy. Control characters are escaped.
     pub lines: Vec<String>,
 }
 
@@ -64,7 +65,7 @@ pub enum Fixer {
 }
 
 impl Kind {
-    /// Whether the problem leaves open how well the bot plays.
+    /// Whether the problem leaves open how well the bot plays, so that no grade can be based on the result.
     pub fn leaves_doubt(&self) -> bool {
         matches!(
             self,
@@ -76,7 +77,7 @@ impl Kind {
         )
     }
 
-    /// Whether the problem may go away while the bot's files stay the same.
+    /// Whether the problem may go away without a change to the bot's files, for example when a package is installed.
     pub fn may_pass(&self) -> bool {
         matches!(self, Self::MissingPart | Self::MissingTool | Self::NeedsJupyter | Self::Unreadable)
     }
@@ -95,31 +96,38 @@ impl Problem {
         Self { message: message.into(), ..self }
     }
 
+    /// Appends lines of evidence, and escapes their control characters.
     pub fn with_evidence(mut self, lines: impl IntoIterator<Item: AsRef<str>>) -> Self {
         self.evidence.extend(lines.into_iter().map(|line| printable(line.as_ref()).into_owned()));
         self
     }
 
-    /// Adds a line of evidence that is the cause.
+    /// Sets the cause, and also appends it to the evidence.
     pub fn because(self, cause: impl AsRef<str>) -> Self {
         Self { cause: Some(printable(cause.as_ref()).into()), ..self }.with_evidence([cause])
     }
 
+    /// Adds a fix that the bot's author can make.
     pub fn author_can(self, advice: impl AsRef<str>) -> Self {
         self.with_fix(Fixer::Author, [advice])
     }
 
+    /// Adds a fix that the person who runs the keeper can make.
     pub fn operator_can(self, advice: impl AsRef<str>) -> Self {
         self.with_fix(Fixer::Operator, [advice])
     }
 
+    /// Adds a fix of several lines: the advice, followed by the lines to copy.
     pub fn with_fix(mut self, by: Fixer, lines: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let lines = lines.into_iter().map(|line| printable(line.as_ref()).into_owned()).collect();
         self.fixes.push(Fix { by, lines });
         self
     }
 
-    /// Adds all that was found out in `more`, except its message.
+    /// Merges `more` into this problem, keeping this problem's message.
+    ///
+    /// Evidence and fixes are appended. The kind of `more` wins unless it is the default, and the cause of `more` is
+    /// used only if this problem has no cause.
     pub fn and(mut self, more: Self) -> Self {
         if more.kind != Kind::Mistake {
             self.kind = more.kind;
@@ -130,34 +138,35 @@ impl Problem {
         self
     }
 
-    /// Changes each line but the message.
+    /// Applies `change` to the cause, the evidence and the fixes, but not to the message.
     pub fn rewrite(mut self, change: impl Fn(&str) -> String) -> Self {
         let fixes = self.fixes.iter_mut().flat_map(|fix| &mut fix.lines);
         self.cause.iter_mut().chain(&mut self.evidence).chain(fixes).for_each(|line| *line = change(line));
         self
     }
 
-    /// Leaves out the fixes that only someone else can make.
+    /// Keeps only the fixes that `fixer` can make.
     pub fn for_fixer(mut self, fixer: Fixer) -> Self {
         self.fixes.retain(|fix| fix.by == fixer);
         self
     }
 
-    /// The cause, or else the message.
+    /// Returns the cause, or the message if there is no cause.
     pub fn headline(&self) -> &str {
         self.cause.as_ref().unwrap_or(&self.message)
     }
 
-    /// The lines to show below the message: the evidence, and then the fixes.
+    /// Returns the lines to show below the message: the evidence, then the fixes.
     pub fn details(&self) -> Vec<String> {
         self.evidence.iter().cloned().chain(self.fix_lines()).collect()
     }
 
-    /// The message, and then the details.
+    /// Returns the message, followed by the details.
     pub fn lines(&self) -> Vec<String> {
         [printable(&self.message).into_owned()].into_iter().chain(self.details()).collect()
     }
 
+    /// Formats the fixes. Each starts with `fix:`, except that an operator's fix after another fix starts with `or:`.
     pub fn fix_lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for fix in &self.fixes {

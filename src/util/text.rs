@@ -1,4 +1,4 @@
-//! Wording, and making other people's text safe to show.
+//! Formats numbers, lists and shell words for messages, and makes untrusted text safe to print.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -8,25 +8,26 @@ use shell_quote::{Bash, QuoteRefExt};
 
 const EXCERPT_CHARS: usize = 200;
 
-/// Control characters, and the invisible ones that reorder text, break lines or are not allowed in XML.
-pub fn is_hostile(c: char) -> bool {
+/// Whether a character is unsafe to print: a control character, or an invisible character that reorders text, breaks a
+/// line or is not allowed in XML.
+pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// The text on one line, with everything that could drive a terminal written as an escape.
+/// Escapes every character that could control a terminal, including newlines, so the result is a single line.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_hostile) {
+    if !text.contains(is_unprintable) {
         return text.into();
     }
     let mut safe = String::new();
     for c in text.chars() {
-        if is_hostile(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+        if is_unprintable(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe.into()
 }
 
-/// The printable start of some bytes that a bot or a file supplied.
+/// Returns the first 200 characters of untrusted bytes as printable text, with `...` added if any were cut.
 pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
     let bytes = bytes.as_ref();
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * EXCERPT_CHARS + 4)]);
@@ -36,7 +37,7 @@ pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
     }
 }
 
-/// `1234567` as `1,234,567`.
+/// Formats a number with commas: `1234567` becomes `1,234,567`.
 pub fn thousands(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -44,7 +45,7 @@ pub fn thousands(number: u64) -> String {
     }
 }
 
-/// `1 game`, `2,401 games`, `3 guesses`.
+/// Formats a number with a noun in the singular or plural: `1 game`, `2,401 games`, `3 guesses`.
 pub fn count(number: u64, noun: &str) -> String {
     let ending = match number {
         1 => "",
@@ -58,12 +59,12 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-/// For a cell of a table that may have no value.
+/// Returns the value as text, or `-` if there is no value. Used for table cells.
 pub fn or_dash(text: Option<impl ToString>) -> String {
     text.map_or("-".into(), |text| text.to_string())
 }
 
-/// A list for a message: at most ten items, then how many more.
+/// Joins the first ten items with commas, and says how many more there are: `a, b, ... j and 3 more`.
 pub fn few<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
     let shown = join(items.by_ref().take(10), ", ");
@@ -73,7 +74,7 @@ pub fn few<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// A time limit as it is typed: `5s`, `250ms`.
+/// Formats a time limit as a user would type it: `5s`, `250ms`.
 pub fn limit(time: Duration) -> String {
     match time.subsec_millis() {
         0 => format!("{}s", time.as_secs()),
@@ -81,14 +82,14 @@ pub fn limit(time: Duration) -> String {
     }
 }
 
-/// A size as it is typed: `256M`.
+/// Formats a size in bytes as a user would type it: `256M`.
 pub fn size(bytes: u64) -> String {
     let unit =
         [(30, "G"), (20, "M"), (10, "K")].into_iter().find(|(shift, _)| bytes.trailing_zeros() >= *shift);
     unit.map_or_else(|| bytes.to_string(), |(shift, suffix)| format!("{}{suffix}", bytes >> shift))
 }
 
-/// A measured time, in a unit that suits it.
+/// Formats a measured time in a suitable unit: `1.25 s`, `3.4 ms`, `56 µs`.
 pub fn elapsed(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds @ 1.0.. => format!("{seconds:.2} s"),
@@ -97,13 +98,15 @@ pub fn elapsed(time: Duration) -> String {
     }
 }
 
-/// One word of a command that the user can paste into a shell.
+/// Quotes one word of a command, if necessary, so that the user can paste the command into this system's shell.
 pub fn shell_word(word: &str) -> String {
     if cfg!(windows) { windows_word(word) } else { posix_word(word) }
 }
 
-/// PowerShell and cmd agree on double quotes, unless the word has something that one of them expands there. Then
-/// it is quoted for PowerShell alone.
+/// Quotes a word for Windows.
+///
+/// Double quotes work in both PowerShell and cmd. If either shell would expand something inside them, the word gets
+/// single quotes, which work only in PowerShell.
 fn windows_word(word: &str) -> String {
     let word = printable(word);
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"_-./:\+".contains(c)) {
@@ -116,8 +119,10 @@ fn windows_word(word: &str) -> String {
     format!("'{}'", word.chars().map(doubled).collect::<String>())
 }
 
+/// Quotes a word for a Unix shell. A plain word stays bare, a word with unprintable characters gets `$'...'` with
+/// escapes, and any other word gets single quotes.
 fn posix_word(word: &str) -> String {
-    if word.contains(is_hostile) {
+    if word.contains(is_unprintable) {
         // Given bytes rather than text, the crate also escapes the unprintable characters outside ASCII.
         return word.as_bytes().quoted(Bash);
     }
@@ -127,7 +132,8 @@ fn posix_word(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''"))
 }
 
-/// An option and its value for such a command, with `=` where the value could be taken for an option.
+/// Formats an option and its value for a command to paste. A value that starts with `-` is attached with `=`, so that
+/// it is not read as another option.
 pub fn shell_option(name: &str, value: &str) -> String {
     format!("{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
 }

@@ -1,4 +1,4 @@
-//! Reads the values of options. An error says what to write instead.
+//! Parses the values of command-line options. Each error message says what to write instead.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ const MAX_MILLISECONDS: u128 = 365 * 24 * 3600 * 1000;
 /// The sizes that a limit may have, in bytes. A size under 1M most likely lacks its unit.
 const SIZE_RANGE: Range<u64> = 1 << 20..1 << 50;
 
-/// In milliseconds.
+/// Parses a time such as `500ms` or `2s` into milliseconds, rounding up. Zero means no limit.
 pub fn time(text: &str) -> Result<u64, String> {
     let Ok(time) = humantime::parse_duration(text.trim()) else {
         return Err("write a time with its unit, such as 500ms or 2s, or 0 for no limit".into());
@@ -20,7 +20,7 @@ pub fn time(text: &str) -> Result<u64, String> {
     }
 }
 
-/// In bytes.
+/// Parses a size such as `256M` into bytes. Units are always binary, so `1gb` is 2^30 bytes. Zero means no limit.
 pub fn size(text: &str) -> Result<u64, String> {
     // The parser rounds fractions such as `0.25` and `1e-3` down to 0, which would lift the limit.
     let is_whole = !text.contains(['.', '-']);
@@ -30,6 +30,7 @@ pub fn size(text: &str) -> Result<u64, String> {
     }
 }
 
+/// Parses a number of parallel jobs. `auto` means one job for each core.
 pub fn jobs(text: &str) -> Result<usize, String> {
     match text.parse() {
         Ok(jobs @ 1..=MAX_JOBS) => Ok(jobs),
@@ -38,6 +39,7 @@ pub fn jobs(text: &str) -> Result<usize, String> {
     }
 }
 
+/// Parses a mean score, which must be finite and not negative.
 pub fn mean(text: &str) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
     number.ok_or_else(|| "write a mean score, such as 4.8 or 0.5".into())

@@ -1,4 +1,4 @@
-//! Gives the Python for IPython's magics and shell commands, and knows which of them a bot can do without.
+//! Translates IPython's magics and shell commands into Python, and tells which of them a bot can do without.
 
 use crate::util::text;
 
@@ -27,7 +27,7 @@ const BARE_MAGICS: &[&str] = &[
     "whos",
 ];
 
-/// Commands and magics that change nothing for a bot, or whose lack shows as a missing package.
+/// Commands and magics that are safe to skip. Skipping them changes nothing, or shows up as a missing package.
 const HARMLESS: &[&str] = &[
     "autoreload",
     "cat",
@@ -53,11 +53,13 @@ const HARMLESS: &[&str] = &[
     "whos",
 ];
 
+/// Splits a text into its first word and the trimmed rest.
 pub fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
-/// Whether a line of IPython's own can be left out. A shell's sign may make any command write a file.
+/// Whether an IPython command is safe to skip. A command with a shell operator such as `>` is not, as it may write a
+/// file.
 pub fn is_harmless(command: &str) -> bool {
     let (name, arguments) = first_word(command.trim_start_matches(['!', '%', ' ']));
     command.starts_with('?')
@@ -66,13 +68,15 @@ pub fn is_harmless(command: &str) -> bool {
         || HARMLESS.contains(&name) && !arguments.contains(['>', ';', '&', '|'])
 }
 
+/// Whether a cell is a single magic without its `%`, such as `pip install numpy`.
 pub fn is_bare_magic(cell: &str) -> bool {
     let (name, arguments) = first_word(cell.trim_end());
     let goes_on_as_python = first_word(arguments).0.contains(['=', '(', '[', ',', ':']);
     cell.trim_end().lines().count() == 1 && BARE_MAGICS.contains(&name) && !goes_on_as_python
 }
 
-/// The Python for a line that starts with one of IPython's signs. Most do nothing that a bot needs.
+/// Translates a line that starts with an IPython escape character, such as `%` or `!`, into Python. Returns `None` if
+/// the line is skipped, as most are.
 pub fn statement_for(command: &str, has_written: &dyn Fn(&str) -> bool) -> Option<String> {
     let (sign, rest) = command.split_at(1);
     let (name, arguments) = first_word(rest);
@@ -81,7 +85,7 @@ pub fn statement_for(command: &str, has_written: &dyn Fn(&str) -> bool) -> Optio
         ("%", "time") if !arguments.is_empty() && !arguments.starts_with(['!', '%']) => {
             Some(arguments.into())
         }
-        ("%", "run") if has_written(arguments) => Some(running(arguments)),
+        ("%", "run") if has_written(arguments) => Some(python_for_run(arguments)),
         ("%", "env" | "set_env") if !arguments.contains(['$', '{']) => {
             let (variable, value) = arguments.split_once('=').or_else(|| arguments.split_once(' '))?;
             Some(format!("__import__('os').environ[{}] = {}", quoted(variable.trim()), quoted(value.trim())))
@@ -93,14 +97,14 @@ pub fn statement_for(command: &str, has_written: &dyn Fn(&str) -> bool) -> Optio
     }
 }
 
-/// The Python for `%run file`.
-pub fn running(file: &str) -> String {
+/// Returns the Python for `%run file`.
+pub fn python_for_run(file: &str) -> String {
     format!("exec(open({}, 'rb').read())", quoted(file))
 }
 
-/// The Python for what is assigned in `name = !command` or `name = %magic`.
+/// Returns the Python expression for the right-hand side of `name = !command` or `name = %magic`.
 pub fn value_of(command: &str) -> String {
-    // The command must not read the keeper's lines.
+    // `input=''` stops the command from reading the keeper's messages on stdin.
     let output_of = |command: &str| {
         let options = "shell=True, input='', capture_output=True, text=True";
         format!("__import__('subprocess').run({}, {options}).stdout.splitlines()", quoted(command))
@@ -113,7 +117,7 @@ pub fn value_of(command: &str) -> String {
     }
 }
 
-/// A string in JSON is one in Python too.
+/// Returns the text as a Python string literal. A JSON string is also valid Python.
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

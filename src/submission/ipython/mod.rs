@@ -1,10 +1,12 @@
-//! Turns a cell in IPython's syntax into plain Python. That syntax counts only where a statement or an assigned value
-//! starts, so nothing inside a string or brackets is touched.
+//! Converts a cell in IPython's syntax into plain Python.
+//!
+//! IPython's syntax counts only at the start of a statement or of an assigned value, so nothing inside a string or
+//! brackets is changed.
 
 mod commands;
 mod statements;
 
-pub use commands::running;
+pub use commands::python_for_run;
 use commands::{first_word, is_bare_magic, is_harmless, statement_for, value_of};
 use statements::{Statement, continued_line, statement_in};
 
@@ -14,8 +16,9 @@ const PYTHON_MAGICS: &[&str] = &["time", "timeit", "capture", "prun", "python", 
 /// What a code cell does.
 #[derive(Debug, PartialEq)]
 pub enum Cell {
+    /// The cell runs this Python code.
     Python(String),
-    /// `%%writefile`.
+    /// The cell writes a file with `%%writefile`.
     File {
         name: String,
         appends: bool,
@@ -23,14 +26,16 @@ pub enum Cell {
     },
 }
 
-/// `has_written` tells whether an earlier cell wrote the file of that name. The lines that may matter to a bot, and
-/// that are left out or only imitated, are added to `inexact`.
+/// Converts one code cell.
+///
+/// `has_written` tells whether an earlier cell wrote the named file. Each line that is skipped or only imitated, and
+/// that may matter to the bot, is added to `inexact`.
 pub fn read_cell(source: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<String>) -> Cell {
     let is_wrapper = |line: &&str| {
         let magic = line.trim().strip_prefix("%%");
         line.trim().is_empty() || magic.is_some_and(|magic| PYTHON_MAGICS.contains(&first_word(magic).0))
     };
-    let cell = tidied(&Vec::from_iter(source.lines().skip_while(is_wrapper)));
+    let cell = without_indent_and_prompts(&Vec::from_iter(source.lines().skip_while(is_wrapper)));
     let Some(magic) = cell.strip_prefix("%%") else {
         return Cell::Python(python_of(&cell, has_written, inexact));
     };
@@ -49,8 +54,8 @@ pub fn read_cell(source: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut
     Cell::File { name: names.into_iter().next().unwrap_or_default(), appends, content: body.into() }
 }
 
-/// The lines without the indent that they all share, and without the prompts that were pasted with them.
-fn tidied(lines: &[&str]) -> String {
+/// Joins the lines, after removing their common indent and any pasted prompts such as `>>>`.
+fn without_indent_and_prompts(lines: &[&str]) -> String {
     let written = lines.iter().filter(|line| !line.trim().is_empty());
     let margin = written.map(|line| indent_of(line).len()).min().unwrap_or(0);
     let lines = lines.iter().map(|line| &line[margin.min(indent_of(line).len())..]);
@@ -58,6 +63,7 @@ fn tidied(lines: &[&str]) -> String {
     lines.map(|line| after_prompt(line).filter(|_| is_pasted).unwrap_or(line).to_owned() + "\n").collect()
 }
 
+/// Returns the rest of a line that starts with a Python or IPython prompt, or `None` if the line has no prompt.
 fn after_prompt(line: &str) -> Option<&str> {
     let numbered = || line.strip_prefix("In [")?.trim_start_matches(char::is_numeric).strip_prefix("]:");
     let rest = (line.trim_start().strip_prefix("...:").or_else(numbered))
@@ -70,6 +76,7 @@ fn indent_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
+/// Translates a cell without a cell magic into Python, statement by statement.
 fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<String>) -> String {
     if is_bare_magic(cell) {
         return python_of(&format!("%{cell}"), has_written, inexact);
@@ -101,7 +108,7 @@ fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<S
                 (statement, at + length)
             }
         };
-        // What is left out may be all that its block has.
+        // A skipped line may be the only statement in its block, so an indented line becomes `pass`.
         if let Some(statement) = statement.or_else(|| (!indent.is_empty()).then(|| "pass".into())) {
             python += &format!("{indent}{statement}\n");
         }

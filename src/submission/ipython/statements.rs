@@ -1,21 +1,21 @@
-//! Finds where a statement ends, and whether it is Python's or IPython's own.
+//! Finds where a statement ends, and whether it is plain Python or IPython syntax.
 
-/// What stands at the start of some code. Each length is in bytes, with the newline.
+/// The first statement of some code. Each `length` is in bytes, and includes the newline.
 pub enum Statement {
     Python {
         length: usize,
     },
-    /// Such as `len?`.
+    /// A request for help, such as `len?`.
     Help {
         length: usize,
     },
-    /// IPython's own from this byte on, as in `!ls` or `files = !ls`.
+    /// A statement with IPython syntax that starts at byte `at`, as in `!ls` or `files = !ls`.
     Escaped {
         at: usize,
     },
 }
 
-/// The statement at the start of the code, with all the lines that brackets, strings and backslashes join to it.
+/// Scans the first statement of the code, including the lines that brackets, strings and backslashes join to it.
 pub fn statement_in(code: &str) -> Statement {
     let bytes = code.as_bytes();
     let (mut at, mut depth, mut last) = (0, 0_usize, None);
@@ -41,7 +41,8 @@ pub fn statement_in(code: &str) -> Statement {
     if last == Some(b'?') && depth == 0 { Statement::Help { length } } else { Statement::Python { length } }
 }
 
-/// A short string that is never closed ends with its line.
+/// Returns the length of the string literal at the start of `bytes`. An unclosed string ends with its line, unless it
+/// is triple-quoted.
 fn length_of_string(bytes: &[u8]) -> usize {
     let quotes = if bytes.starts_with(&[bytes[0]; 3]) { &bytes[..3] } else { &bytes[..1] };
     let mut at = quotes.len();
@@ -54,7 +55,7 @@ fn length_of_string(bytes: &[u8]) -> usize {
     at
 }
 
-/// The first line with those that backslashes join to it, and the bytes that they take up.
+/// Joins the first line with its backslash continuations. Returns the joined line and the number of bytes consumed.
 pub fn continued_line(code: &str) -> (String, usize) {
     let end = code.match_indices('\n').find(|&(at, _)| !code[..at].ends_with('\\'));
     let length = end.map_or(code.len(), |(at, _)| at + 1);

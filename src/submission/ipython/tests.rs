@@ -1,3 +1,5 @@
+//! Tests the conversion of IPython cells into Python.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -10,7 +12,8 @@ fn python(cell: &str) -> String {
     }
 }
 
-const OWN_LINES: &[&str] = &[
+/// Lines in IPython's syntax, which the conversion must remove.
+const IPYTHON_LINES: &[&str] = &[
     "!ls",
     "!!ls",
     "!echo it's (",
@@ -28,6 +31,7 @@ const OWN_LINES: &[&str] = &[
     "%time?",
 ];
 
+/// Plain Python that resembles IPython's syntax, which the conversion must keep.
 const LOOKALIKES: &[&str] = &[
     "x = (1\n  %n\n  != 0)",
     "x = 1 \\\n  %n",
@@ -94,7 +98,7 @@ proptest! {
 
     #[test]
     fn only_ipythons_own_lines_go(
-        pairs in prop::collection::vec((prop::sample::select(LOOKALIKES), prop::sample::select(OWN_LINES)), 1..6)
+        pairs in prop::collection::vec((prop::sample::select(LOOKALIKES), prop::sample::select(IPYTHON_LINES)), 1..6)
     ) {
         let join = |each: fn(&(&str, &str)) -> String| pairs.iter().map(each).collect::<String>();
         let plain = join(|(code, _)| format!("{code}\n"));

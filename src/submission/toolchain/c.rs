@@ -1,4 +1,4 @@
-//! C and C++: which of a submission's files make up its program.
+//! Decides which of a C or C++ submission's files make up its program.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use super::definition::{EntryPoint, Idioms, Toolchain, program_name, two_version
 use super::{make, symbols};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, build_failed};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::error::{BuildError, BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, is_side_file, relative, stem_of};
 use crate::submission::source;
@@ -20,9 +20,9 @@ pub const C: Toolchain = Toolchain {
     tools: C_TOOLS,
     other_tools: &[],
     is_compiled: true,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: source::is_not_utf16,
-    may_start_here: source::mentions_main,
+    may_be_entry_point: source::mentions_main,
     build,
     project: Some(make::PROJECT),
     install_command: |_| None,
@@ -48,7 +48,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let in_root =
         |extensions| if entry.is_lone { Vec::new() } else { builder.files_with(extensions, entry.root) };
     let mut others = in_root(SOURCES);
-    // They may be a student's own `part-1.c` and `part-2.c`.
+    // A set-aside file may be needed after all: `part-1.c` and `part-2.c` only look like repeated uploads.
     let mut set_aside = if entry.is_lone { Vec::new() } else { builder.set_aside_in(entry.root) };
     set_aside.retain(|file| SOURCES.contains(&&*extension_of(file)));
     others.extend(set_aside.iter().cloned());
@@ -65,7 +65,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
         let objects = vec![compiler.compile(entry.file)?];
         let mut job = Job { entry, compiler, objects, set_aside: &set_aside, failed: Vec::new() };
         job.make_program(&others)?;
-        Ok(Findings { inputs: job.compiler.into_inputs(), ..Findings::default() })
+        Ok(BuildInfo { inputs: job.compiler.into_inputs(), ..BuildInfo::default() })
     })?;
     Ok(vec![builder.launch_bare(&built.folder.join(program_name()), entry.folder)])
 }
@@ -74,7 +74,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
 struct Job<'a> {
     entry: &'a EntryPoint<'a>,
     compiler: Compiler<'a>,
-    /// The entry point's comes first.
+    /// The objects compiled so far, with the entry point's object first.
     objects: Vec<Object>,
     set_aside: &'a [PathBuf],
     /// The plain helpers that did not compile.
@@ -82,7 +82,8 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Most folders are one program, all of which is linked. In the others, the symbols say what belongs to it.
+    /// Compiles and links the program. Most folders hold a single program, so all the plain helpers are linked first.
+    /// If that fails, the symbol tables decide which files belong to the program.
     fn make_program(&mut self, others: &[PathBuf]) -> BuildResult<()> {
         let (plain, doubtful): (Vec<_>, Vec<_>) =
             others.iter().partition(|other| self.is_plain_helper(other));
@@ -93,6 +94,8 @@ impl Job<'_> {
         or_else_try(linked, || self.link_what_is_used(&doubtful))
     }
 
+    /// Whether a source file clearly belongs to the program: it is in the entry point's language, has no main, and is
+    /// neither set aside nor a test or build output.
     fn is_plain_helper(&self, source: &Path) -> bool {
         is_cpp(source) == is_cpp(self.entry.file)
             && !self.set_aside.iter().any(|file| file == source)
@@ -100,12 +103,13 @@ impl Job<'_> {
             && !source::mentions_main(&source::text_of(source))
     }
 
-    /// Whether another source has `#include "this.c"`, and so holds its code already.
+    /// Whether another source file has an `#include` of this file, and so contains its code already.
     fn is_included(&self, source: &Path) -> bool {
         let mut others = self.objects.iter().filter(|object| object.source != source);
         others.any(|object| object.includes.iter().any(|included| included == source))
     }
 
+    /// Compiles all the `helpers`, and links them with the entry point.
     fn link_all(&mut self, helpers: &[&PathBuf]) -> BuildResult<()> {
         let mut first_failure = None;
         for &source in helpers {
@@ -129,28 +133,29 @@ impl Job<'_> {
         self.compiler.link(&whole)
     }
 
+    /// Also compiles the `doubtful` files, and then links only the objects whose symbols the program needs.
     fn link_what_is_used(&mut self, doubtful: &[&PathBuf]) -> BuildResult<()> {
         let plain_count = self.objects.len();
         for source in doubtful {
             match self.compiler.compile(source) {
                 Ok(object) => self.objects.push(object),
                 Err(error @ BuildError::Keeper(_)) => return Err(error),
-                // If the program needs it, the link will fail.
+                // Skip the file. If the program needs it, the link will fail.
                 Err(BuildError::Broken(_)) => {}
             }
         }
         let symbols = self.objects.iter().map(|object| self.compiler.symbols_of(object));
         let symbols = symbols.collect::<BuildResult<Vec<_>>>()?;
-        let merit = |place: usize| {
-            let source = &self.objects[place].source;
+        let rank = |index: usize| {
+            let source = &self.objects[index].source;
             let is_beside_main = source.parent() == self.entry.file.parent();
             let is_current = !is_named_as_old(relative(source, self.entry.root));
-            (is_current, place < plain_count, is_beside_main)
+            (is_current, index < plain_count, is_beside_main)
         };
-        let name = |place: usize| relative(&self.objects[place].source, self.entry.root).display();
-        let places =
-            symbols::needed(&symbols, merit).map_err(|rivals| two_versions(rivals.into_iter().map(name)))?;
-        let used: Vec<&Object> = places.into_iter().map(|place| &self.objects[place]).collect();
+        let name = |index: usize| relative(&self.objects[index].source, self.entry.root).display();
+        let indices =
+            symbols::needed(&symbols, rank).map_err(|rivals| two_versions(rivals.into_iter().map(name)))?;
+        let used: Vec<&Object> = indices.into_iter().map(|index| &self.objects[index]).collect();
 
         // `pick_old.c` must not stand in for a `pick.c` that has a mistake.
         let is_replaced = |lost: &PathBuf| used[1..].iter().any(|object| is_copy_of(&object.source, lost));

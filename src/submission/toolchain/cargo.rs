@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::definition::{Made, made, program_path};
+use super::definition::{BuiltPrograms, built_programs, program_path};
 use super::depfile;
 use crate::process::os;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::copy::{Dates, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::relative;
@@ -19,10 +19,10 @@ use crate::util::error::{IoContext, Result};
 use crate::util::files;
 use crate::util::text::shell_word;
 
-/// The parts of Cargo's home that hold what it has fetched. Its credentials are not among them.
+/// The folders in Cargo's home that hold downloaded crates. None of them holds credentials.
 const FETCHED: [&str; 3] = ["registry/index", "registry/cache", "git/db"];
 
-/// A line of `--message-format json`.
+/// A line of `--message-format json` that reports a built executable.
 #[derive(Deserialize)]
 struct Artifact {
     executable: PathBuf,
@@ -34,7 +34,7 @@ struct Target {
     src_path: PathBuf,
 }
 
-pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made> {
+pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<BuiltPrograms> {
     let cargo = find_tool(&["cargo"])?;
     let contents = builder.contents(root, |path| path == root.join("target"))?;
     let mut key = builder.key("cargo");
@@ -42,8 +42,8 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made>
     contents.add_to(&mut key, Dates::New);
 
     let built = builder.cached(key, |out| {
-        // Cargo writes its lock file beside the manifest, so it gets a copy, with new dates so that all of the
-        // bot's own code is compiled. But a copy would not find a dependency that lies outside the folder.
+        // Build in a copy, because Cargo writes its lock file beside the manifest. The copy has new dates, so all the
+        // bot's own code is recompiled. A project with a dependency outside its folder must be built in place.
         let stays_in_place = source::text_of(&root.join("Cargo.toml")).contains("\"../");
         let copy = out.join("source");
         let project = if stays_in_place { root } else { &copy };
@@ -51,11 +51,11 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made>
         if !stays_in_place {
             contents.copy_to(&copy, Dates::New)?;
         }
-        // Dependencies are compiled once for a folder, and not after each edit.
-        let mut place = builder.key("cargo workspace");
-        place.add((folder, stays_in_place, sources()));
+        // Keep the target folder between builds, so that an edit does not recompile the dependencies.
+        let mut workspace_key = builder.key("cargo workspace");
+        workspace_key.add((folder, stays_in_place, source_settings()));
         let workspace =
-            place.workspace(builder.cancel, |workspace| Ok(set_up_home(&workspace.join("home"))?))?;
+            workspace_key.workspace(builder.cancel, |workspace| Ok(set_up_home(&workspace.join("home"))?))?;
         let target = workspace.folder.join("target");
 
         let mut arguments = vec!["build", "--release", "--quiet", "--message-format=json-render-diagnostics"];
@@ -79,26 +79,26 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made>
             })?;
         Ok(collect_programs(&messages, project, &target, out)?)
     })?;
-    Ok(made(builder, &built, folder))
+    Ok(built_programs(builder, &built, folder))
 }
 
-/// Takes the programs out of the shared target folder. Each is known by the path of its source.
-fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<Findings> {
-    let mut findings = Findings::default();
+/// Copies the built programs from the shared target folder into `out`. Each is named by the path of its source file.
+fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<BuildInfo> {
+    let mut info = BuildInfo::default();
     for artifact in messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok()) {
-        // A build script could have put a link there, to something that it may not read.
+        // A build script could have left a link there, to a file that the bot may not read.
         let executable = files::resolve(&artifact.executable);
         if executable.starts_with(target) && executable.is_file() {
-            let copy = program_path(out, findings.products.len());
+            let copy = program_path(out, info.products.len());
             File::open(&executable)
                 .and_then(|file| write_file(&copy, file, true, None))
                 .at("write", &copy)?;
-            findings.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
-            findings.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
+            info.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
+            info.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
         }
     }
-    findings.inputs.retain(|input| !input.starts_with(target));
-    Ok(findings)
+    info.inputs.retain(|input| !input.starts_with(target));
+    Ok(info)
 }
 
 fn home() -> PathBuf {
@@ -106,15 +106,17 @@ fn home() -> PathBuf {
         .map_or_else(|| dirs::home_dir().unwrap_or_default().join(".cargo"), PathBuf::from)
 }
 
-/// The part of the user's settings that says where crates come from, and so under what name they are kept.
-fn sources() -> String {
+/// Returns the `[source]` tables of the user's Cargo settings. These say where crates come from, which also decides the
+/// folder names of downloaded crates.
+fn source_settings() -> String {
     let mut settings: toml::Table =
         toml::from_str(&source::text_of(&home().join("config.toml"))).unwrap_or_default();
     settings.retain(|key, _| key == "source");
     settings.to_string()
 }
 
-/// A home for a confined Cargo: it can read what was fetched, and unpacks that for itself.
+/// Creates a private Cargo home for a sandboxed build. The home links to the user's downloaded crates, and Cargo
+/// unpacks its own copies.
 fn set_up_home(own_home: &Path) -> Result<()> {
     for part in FETCHED {
         let link = own_home.join(part);
@@ -122,5 +124,5 @@ fn set_up_home(own_home: &Path) -> Result<()> {
             .and_then(|()| os::link(&home().join(part), &link))
             .at("write", &link)?;
     }
-    fs::write(own_home.join("config.toml"), sources()).at("write", own_home)
+    fs::write(own_home.join("config.toml"), source_settings()).at("write", own_home)
 }

@@ -18,7 +18,7 @@ use crate::util::files;
 pub const C_TOOLS: &[&str] = &["cc", "gcc", "clang"];
 pub const CPP_TOOLS: &[&str] = &["c++", "g++", "clang++"];
 
-/// The option for the newest C++ that the compiler knows.
+/// The `-std` option for the newest C++ standard that the compiler supports.
 static NEWEST_STANDARD: LazyLock<Option<&str>> = LazyLock::new(|| {
     let compiler = find_tool(CPP_TOOLS).ok()?;
     let is_known = |option: &&str| process::ask(&compiler, &[option, "-x", "c++", "-E", "-"]).is_some();
@@ -33,20 +33,21 @@ pub fn find_compiler(is_cpp: bool) -> BuildResult<PathBuf> {
     find_tool(if is_cpp { CPP_TOOLS } else { C_TOOLS })
 }
 
-/// One source file, compiled.
+/// The object file that one source file was compiled to.
 pub struct Object {
     pub source: PathBuf,
-    /// All the files that it includes.
+    /// All the files that the source includes, directly or indirectly.
     pub includes: Vec<PathBuf>,
     path: PathBuf,
     is_cpp: bool,
 }
 
-/// Compiles and links the files of one entry point, and notes what they read.
+/// Compiles and links the files of one entry point, and records which files the compiler read.
 pub struct Compiler<'a> {
     builder: &'a Builder<'a>,
     entry: &'a EntryPoint<'a>,
     out: &'a Path,
+    /// The options that tell the compiler where to look for headers.
     search: Vec<OsString>,
     inputs: BTreeSet<PathBuf>,
     /// How many files have been compiled.
@@ -62,7 +63,7 @@ impl<'a> Compiler<'a> {
     pub fn compile(&mut self, source: &Path) -> BuildResult<Object> {
         self.count += 1;
         let as_c = || self.compile_as(source, false, None);
-        // Each new standard takes a few old names away.
+        // Each new standard removes a few old names, so fall back on the compiler's default standard.
         let as_cpp = || {
             or_else_try(self.compile_as(source, true, *NEWEST_STANDARD), || {
                 self.compile_as(source, true, None)
@@ -71,7 +72,7 @@ impl<'a> Compiler<'a> {
         let object = if is_cpp(source) {
             as_cpp()?
         } else if source.extension().is_some_and(|extension| extension == "C") {
-            // Compilers take a capital C for C++, and Windows for C.
+            // Compilers take `.C` for C++, but on Windows it is the same as `.c`, so try both.
             or_else_try(as_c(), as_cpp)?
         } else {
             as_c()?
@@ -86,7 +87,7 @@ impl<'a> Compiler<'a> {
         let language = if is_cpp { "c++" } else { "c" };
         let mut arguments: Vec<OsString> = ["-O2", "-c", "-MD", "-x", language].map(Into::into).into();
         arguments.extend(standard.map(Into::into));
-        // A helper may have a main of its own, to test itself.
+        // Rename any `main` in a helper, which may have its own for testing.
         if source != self.entry.file {
             arguments.push(format!("-Dmain=unused_main_{}", self.count).into());
         }
@@ -116,11 +117,12 @@ impl<'a> Compiler<'a> {
         self.builder.run_tool(self.builder.launch(tool, arguments, self.entry.root), &[self.out])
     }
 
+    /// Returns the files that the build read, without the system's headers.
     pub fn into_inputs(self) -> Vec<PathBuf> {
-        // The system's headers change with the compiler, which is in the key.
+        // The system's headers change together with the compiler, which is already in the cache key.
         let is_own = |file: &PathBuf| !file.starts_with("/usr/include") && !file.starts_with("/usr/lib");
         let mut inputs: Vec<PathBuf> = self.inputs.into_iter().filter(is_own).collect();
-        // The compiler does not know what the assembler reads.
+        // The depfile omits files that the assembler embeds with `.incbin`, so count every file as an input.
         if inputs.iter().any(|file| source::text_of(file).contains(".incbin")) {
             inputs.extend(self.builder.files_in(self.entry.root));
         }
@@ -128,7 +130,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// Lets `#include` find the submission's headers, but never in place of the system's.
+/// Returns the options that let `#include` find the submission's headers, without shadowing the system's headers.
 fn search_options(root: &Path, headers: &[PathBuf]) -> Vec<OsString> {
     let ancestors = headers.iter().flat_map(|header| header.ancestors().skip(1));
     let distinct: BTreeSet<&Path> = ancestors.filter(|folder| folder.starts_with(root)).collect();

@@ -1,16 +1,17 @@
-//! Reads the list of a build's inputs, as compilers write it for Make.
+//! Reads a depfile: the list of a build's inputs, which compilers write as Make rules.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The files that the rules in `depfile` depend on. Relative ones are found from `folder`.
+/// Returns the files that the rules in `depfile` depend on. Relative paths are resolved against `folder`.
 pub fn inputs(depfile: &Path, folder: &Path) -> Vec<PathBuf> {
-    // A confined compiler may have left anything under that name.
+    // An untrusted build may have left something else under that name, such as a pipe.
     let bytes = if depfile.is_file() { fs::read(depfile).unwrap_or_default() } else { Vec::new() };
-    words(&String::from_utf8_lossy(&bytes)).into_iter().map(|word| folder.join(word)).collect()
+    prerequisites(&String::from_utf8_lossy(&bytes)).into_iter().map(|word| folder.join(word)).collect()
 }
 
-fn words(rules: &str) -> Vec<String> {
+/// Returns the prerequisites of all the rules, with Make's escapes undone.
+fn prerequisites(rules: &str) -> Vec<String> {
     // No path has a NUL, so that can stand in for an escaped space while the words are split.
     let rules = rules.replace("\r\n", "\n").replace("\\\n", " ").replace("\\ ", "\0");
     let lists =
@@ -24,6 +25,6 @@ mod tests {
     #[test]
     fn escapes_and_long_lines_are_undone() {
         let rules = "a\\ b.o: my\\ bot/a.c \\\n C:\\x\\#1$$.h\r\nother.h:\n# env-dep: X\n";
-        assert_eq!(super::words(rules), ["my bot/a.c", "C:\\x#1$.h"]);
+        assert_eq!(super::prerequisites(rules), ["my bot/a.c", "C:\\x#1$.h"]);
     }
 }

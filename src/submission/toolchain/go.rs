@@ -1,3 +1,5 @@
+//! Builds Go programs and modules.
+
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
@@ -6,10 +8,10 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::definition::{EntryPoint, Idioms, Made, Project, Toolchain, made, program_path};
+use super::definition::{EntryPoint, Idioms, BuiltPrograms, Project, Toolchain, built_programs, program_path};
 use crate::process::{self, Launch};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{name_of, relative, stem_of};
 use crate::submission::source;
@@ -25,12 +27,12 @@ pub const GO: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &[],
     is_compiled: true,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: source::is_utf8,
-    may_start_here: has_main,
+    may_be_entry_point: has_main,
     build,
     project: Some(Project {
-        is_its_file: |file| file.ends_with("go.mod"),
+        is_build_file: |file| file.ends_with("go.mod"),
         is_optional: false,
         build: build_module,
     }),
@@ -42,7 +44,7 @@ pub const GO: Toolchain = Toolchain {
     },
 };
 
-/// An object of `go list -json`.
+/// A package in the output of `go list -json`.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Package {
@@ -61,7 +63,7 @@ struct Package {
 }
 
 impl Package {
-    /// Its files, and the folders in which a new file could match one of its `go:embed` patterns.
+    /// Returns the package's files, and the folders in which a new file could match a `go:embed` pattern.
     fn inputs(&self) -> BTreeSet<PathBuf> {
         let lists =
             [&self.go_files, &self.cgo_files, &self.c_files, &self.cxx_files, &self.h_files, &self.s_files];
@@ -71,16 +73,16 @@ impl Package {
     }
 }
 
-/// What one `go build` is to make.
-struct Order<'a> {
-    /// The files of one program, or none for every program of a module.
+/// Describes what to build.
+struct Request<'a> {
+    /// The source files of one program. Empty to build every program in a module.
     files: &'a [PathBuf],
-    /// Where Go runs.
+    /// The folder in which `go` runs.
     root: &'a Path,
-    /// Where the bot is to run.
+    /// The bot's working directory.
     folder: &'a Path,
-    /// A mended copy, which Go is to read in place of the first file.
-    stand_in: Option<&'a Path>,
+    /// A mended copy, which Go reads in place of the first of the `files`.
+    substitute: Option<&'a Path>,
 }
 
 /// Where Go is installed, and where it keeps the modules that it has fetched.
@@ -102,109 +104,113 @@ fn has_main(source: &str) -> bool {
 }
 
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
-    let made = if entry.is_lone { build_lone(builder, entry)? } else { build_with_helpers(builder, entry)? };
-    Ok(made.into_iter().map(|(_, launch)| launch).collect())
+    let programs = if entry.is_lone { build_lone(builder, entry)? } else { build_with_helpers(builder, entry)? };
+    Ok(programs.into_iter().map(|(_, launch)| launch).collect())
 }
 
-/// Go embeds nothing through a link, so even a mended file is built among its real neighbours.
-fn build_lone(builder: &Builder, entry: &EntryPoint) -> BuildResult<Made> {
+/// Builds a lone file. Go does not embed files through links, so even a mended file is built in its original folder.
+fn build_lone(builder: &Builder, entry: &EntryPoint) -> BuildResult<BuiltPrograms> {
     let files = [entry.folder.join(name_of(entry.file))];
-    let stand_in = (entry.file != files[0]).then_some(entry.file);
-    compile(builder, &Order { files: &files, root: entry.folder, folder: entry.folder, stand_in })
+    let substitute = (entry.file != files[0]).then_some(entry.file);
+    compile(builder, &Request { files: &files, root: entry.folder, folder: entry.folder, substitute })
 }
 
-/// With no module, a program is its entry point and the files beside it that have no main of their own.
-fn build_with_helpers(builder: &Builder, entry: &EntryPoint) -> BuildResult<Made> {
+/// Builds an entry point outside a module, together with the files beside it that have no main. If that fails, the
+/// entry point is built alone.
+fn build_with_helpers(builder: &Builder, entry: &EntryPoint) -> BuildResult<BuiltPrograms> {
     let root = entry.file.parent().unwrap_or(entry.root);
     let is_helper = |file: &PathBuf| {
         file.parent() == Some(root) && !stem_of(file).ends_with("_test") && !has_main(&source::text_of(file))
     };
     let mut files = vec![entry.file.to_owned()];
     files.extend(builder.files_with(&["go"], root).into_iter().filter(is_helper));
-    let of_files = |files| compile(builder, &Order { files, root, folder: entry.folder, stand_in: None });
+    let of_files = |files| compile(builder, &Request { files, root, folder: entry.folder, substitute: None });
     if files.len() == 1 {
         return of_files(&files);
     }
     or_else_try(of_files(&files), || of_files(&files[..1]))
 }
 
-fn build_module(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Made> {
-    compile(builder, &Order { files: &[], root, folder, stand_in: None })
+fn build_module(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<BuiltPrograms> {
+    compile(builder, &Request { files: &[], root, folder, substitute: None })
 }
 
-fn compile(builder: &Builder, order: &Order) -> BuildResult<Made> {
+fn compile(builder: &Builder, request: &Request) -> BuildResult<BuiltPrograms> {
     let go = find_tool(TOOLS)?;
     let mut key = builder.key("go");
     key.add_tool(&go);
-    key.add((order.files, order.root, order.stand_in));
-    if order.files.is_empty() {
-        key.add(builder.files_in(order.root));
+    key.add((request.files, request.root, request.substitute));
+    if request.files.is_empty() {
+        key.add(builder.files_in(request.root));
     }
     let built = builder.cached(key, |out| {
-        // Go's own cache of compiled packages is shared, so a confined build gets one for itself.
-        let mut place = builder.key("go cache");
-        place.add(order.files.first().map_or(order.folder, PathBuf::as_path));
-        let workspace = place.workspace(builder.cancel, |_| Ok(()))?;
-        Job { builder, go: &go, order, out, cache: &workspace.folder }.build_programs()
+        // Go's usual package cache is shared, so a sandboxed build gets a private cache.
+        let mut cache_key = builder.key("go cache");
+        cache_key.add(request.files.first().map_or(request.folder, PathBuf::as_path));
+        let workspace = cache_key.workspace(builder.cancel, |_| Ok(()))?;
+        Job { builder, go: &go, request, out, cache: &workspace.folder }.build_programs()
     })?;
-    Ok(made(builder, &built, order.folder))
+    Ok(built_programs(builder, &built, request.folder))
 }
 
-/// The carrying out of an order.
+/// A Go build in progress.
 struct Job<'a> {
     builder: &'a Builder<'a>,
     go: &'a Path,
-    order: &'a Order<'a>,
+    request: &'a Request<'a>,
     out: &'a Path,
     cache: &'a Path,
 }
 
 impl Job<'_> {
-    fn build_programs(&self) -> BuildResult<Findings> {
-        let root = self.order.root;
-        let mut findings = Findings { inputs: vec![root.join("go.mod")], ..Findings::default() };
+    /// Builds each `main` package into `out`.
+    fn build_programs(&self) -> BuildResult<BuildInfo> {
+        let root = self.request.root;
+        let mut info = BuildInfo { inputs: vec![root.join("go.mod")], ..BuildInfo::default() };
         for package in self.packages()?.into_iter().filter(|package| !package.standard) {
-            findings.inputs.extend(package.inputs());
+            info.inputs.extend(package.inputs());
             if package.name == "main" {
-                let program = program_path(self.out, findings.products.len());
+                let program = program_path(self.out, info.products.len());
                 self.run("build", vec!["-o".into(), program.into()], &package.import_path)?;
                 let inner = relative(&package.dir, root).to_string_lossy();
-                findings.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
+                info.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
             }
         }
-        Ok(findings)
+        Ok(info)
     }
 
+    /// Lists the packages to build and all their dependencies.
     fn packages(&self) -> BuildResult<Vec<Package>> {
         let list = |format: &str| self.run("list", vec!["-deps".into(), format.into()], "./...");
-        // A failure is shown from a run that prints nothing else.
+        // On failure, run again without the JSON, so that the report shows only the errors.
         let listing = list("-json").or_else(|error| list(r#"-f={{""}}"#).and(Err(error)))?;
         Ok(serde_json::Deserializer::from_str(&listing).into_iter().map_while(Result::ok).collect())
     }
 
-    /// Runs a command on the order's files, or on the `packages` if it has none.
+    /// Runs a `go` subcommand on the request's files, or on `packages` if the request has no files.
     fn run(&self, command: &str, options: Vec<OsString>, packages: &str) -> BuildResult<String> {
         let mut arguments: Vec<OsString> = vec![command.into(), "-buildvcs=false".into()];
         arguments.extend(options);
-        if let Some(stand_in) = self.order.stand_in {
+        if let Some(substitute) = self.request.substitute {
             let overlay = self.out.join("overlay.json");
-            let replaced = self.order.files[0].to_string_lossy();
-            let json = serde_json::json!({ "Replace": { replaced: stand_in.to_string_lossy() } });
+            let replaced = self.request.files[0].to_string_lossy();
+            let json = serde_json::json!({ "Replace": { replaced: substitute.to_string_lossy() } });
             fs::write(&overlay, json.to_string()).at("write", &overlay)?;
             arguments.extend(["-overlay".into(), overlay.into()]);
         }
-        if self.order.files.is_empty() {
+        if self.request.files.is_empty() {
             arguments.push(packages.into());
         }
-        arguments.extend(self.order.files.iter().map(OsString::from));
-        let tool = confined(self.builder.launch(self.go, arguments, self.order.root), self.cache);
+        arguments.extend(self.request.files.iter().map(OsString::from));
+        let tool = adapt_to_sandbox(self.builder.launch(self.go, arguments, self.request.root), self.cache);
         self.builder.run_tool_with_advice(tool, &[self.out, self.cache], |failure, output| {
             self.with_fix(failure, output)
         })
     }
 
+    /// Adds advice to a build failure that was caused by a missing `go.sum` or by modules that are not downloaded.
     fn with_fix(&self, failure: Problem, output: &str) -> Problem {
-        let place = shell_word(&self.order.folder.to_string_lossy());
+        let place = shell_word(&self.request.folder.to_string_lossy());
         let tried_to_fetch = self.builder.is_sandboxed() && output.contains("go: downloading");
         if output.contains("missing go.sum entry") {
             failure.author_can(format!("hand in go.sum too; to make it, run: cd {place} && go mod tidy"))
@@ -218,12 +224,13 @@ impl Job<'_> {
     }
 }
 
-fn confined(mut tool: Launch, cache: &Path) -> Launch {
+/// Sets up a sandboxed `go` command to work offline with a private cache. An unconfined command is returned unchanged.
+fn adapt_to_sandbox(mut tool: Launch, cache: &Path) -> Launch {
     let Some(sandbox) = &mut tool.sandbox else { return tool };
     for folder in [&FOLDERS.goroot, &FOLDERS.gomodcache].into_iter().filter(|folder| folder.is_absolute()) {
         sandbox.allow_around_hidden(files::resolve(folder));
     }
-    // Until a module has been fetched there is no such folder, and Go would fail to make it.
+    // The module cache does not exist until a module is fetched, and a sandboxed Go could not create it.
     let modules =
         if FOLDERS.gomodcache.is_dir() { FOLDERS.gomodcache.clone() } else { cache.join("modules") };
     tool.with_variable("GOCACHE", cache)

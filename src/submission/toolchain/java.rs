@@ -1,4 +1,4 @@
-//! Java: which of a submission's files are compiled, and what goes on the class path.
+//! Decides which of a Java submission's files are compiled, and what goes on the class path.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -21,9 +21,9 @@ pub const JAVA: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &["java"],
     is_compiled: true,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: |bytes| source::is_utf8(bytes) && !source::has_bom(bytes),
-    may_start_here: source::mentions_main,
+    may_be_entry_point: source::mentions_main,
     build,
     project: None,
     install_command: |_| None,
@@ -34,9 +34,10 @@ pub const JAVA: Toolchain = Toolchain {
     },
 };
 
+/// Returns the command that runs a jar in `folder`.
 pub fn run_jar(builder: &Builder, jar: &Path, folder: &Path) -> BuildResult<Launch> {
     let java = find_tool(&["java"])?;
-    Ok(with_readable_paths(builder.launch(&java, [Path::new("-jar"), jar], folder)))
+    Ok(with_utf8_locale(builder.launch(&java, [Path::new("-jar"), jar], folder)))
 }
 
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
@@ -64,16 +65,18 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let java = tool_beside(&javac, "java")?;
     let launch = |class: &String| {
         let arguments = ["-cp".into(), class_path(&folders), class.into()];
-        with_readable_paths(builder.launch(&java, arguments, entry.folder))
+        with_utf8_locale(builder.launch(&java, arguments, entry.folder))
     };
     Ok(classes.mains.iter().map(launch).collect())
 }
 
+/// Whether a file is a Maven or Gradle build file.
 fn lists_dependencies(file: &Path) -> bool {
     ["pom.xml", "build.gradle", "build.gradle.kts"].iter().any(|name| file.ends_with(name))
 }
 
-/// The folder from which packages count. A lone file's neighbours are in the folder that it came from.
+/// Returns the folder that package names are relative to: `src` for `src/hw/Bot.java` in package `hw`. For a lone file,
+/// the search starts from its original folder, not from a mended copy.
 fn source_root<'a>(entry: &EntryPoint<'a>, main: &Unit) -> &'a Path {
     let home = if entry.is_lone { entry.folder } else { entry.file.parent().unwrap_or(entry.root) };
     if !home.ends_with(main.package()) {
@@ -89,9 +92,10 @@ fn read_units(files: &[PathBuf], root: &Path) -> Vec<Unit> {
     files.iter().filter(is_source).filter_map(|file| Unit::read(file, root).ok()).collect()
 }
 
-/// A rival called `Random.java` would replace `java.util.Random`, so rivals come in only if they are needed.
+/// Compiles a lone file with its neighbours. Other bots of the run are included only if the build fails without them,
+/// because a rival called `Random.java` would shadow `java.util.Random`.
 fn compile_lone(job: &Job, mut neighbours: Vec<Unit>, source_root: &Path) -> BuildResult<Classes> {
-    neighbours.retain(|unit| unit.file == source_root.join(&unit.place) && unit.file != job.main.file);
+    neighbours.retain(|unit| unit.file == source_root.join(&unit.expected_path) && unit.file != job.main.file);
     let is_rival = |unit: &mut Unit| job.builder.surroundings.is_entrant(&unit.file);
     let rivals: Vec<Unit> = neighbours.extract_if(.., is_rival).collect();
     let without_rivals = job.compile(&neighbours);
@@ -116,7 +120,7 @@ fn resource_folders(files: &[PathBuf], root: &Path) -> BTreeSet<PathBuf> {
         .collect()
 }
 
-/// The jars, and the folders of classes that came with no source, as a course's support code may.
+/// Returns the submission's jars, plus `root` if it directly holds class files, such as a course's support code.
 fn libraries(files: &[PathBuf], root: &Path) -> Vec<PathBuf> {
     let is_own = |file: &&PathBuf| !is_side_file(relative(file, root));
     let jars = files.iter().filter(is_own).filter(|file| extension_of(file) == "jar");
@@ -124,8 +128,9 @@ fn libraries(files: &[PathBuf], root: &Path) -> Vec<PathBuf> {
     jars.cloned().chain(has_classes.then(|| root.into())).collect()
 }
 
-/// Java reads paths in the locale's encoding, which is ASCII where no locale is set or installed.
-fn with_readable_paths(launch: Launch) -> Launch {
+/// Sets a UTF-8 locale if the command has a non-ASCII path. Java decodes paths with the locale's encoding, which is
+/// ASCII where no locale is set or installed.
+fn with_utf8_locale(launch: Launch) -> Launch {
     let is_ascii =
         launch.folder.as_os_str().is_ascii() && launch.arguments.iter().all(|word| word.is_ascii());
     if is_ascii { launch } else { launch.with_variable("LC_ALL", "C.UTF-8") }

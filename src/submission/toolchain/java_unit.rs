@@ -1,4 +1,4 @@
-//! Reads from a Java source file where javac wants it to be.
+//! Reads a Java source file, and works out the path at which javac expects it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,12 @@ use crate::submission::listing::{is_side_file, relative, stem_of};
 use crate::submission::source;
 use crate::util::error::{IoContext, Result};
 
-/// One source file, and the place that javac wants it in.
+/// One Java source file (a compilation unit).
 pub struct Unit {
     pub file: PathBuf,
     pub text: String,
-    /// Its package's folders, and the name of its public class.
-    pub place: PathBuf,
+    /// The path that javac expects, made of the package and the public class: `hw/Bot.java` for `hw.Bot`.
+    pub expected_path: PathBuf,
     pub has_main: bool,
     pub is_test: bool,
 }
@@ -22,14 +22,14 @@ impl Unit {
         let text = source::decode(&fs::read(file).at("read", file)?);
         let tokens = source::tokens(&text);
         let name = format!("{}.java", class_name(&tokens, &stem_of(file)));
-        let place = package_of(&tokens).join(name);
+        let expected_path = package_of(&tokens).join(name);
         let is_test = is_side_file(relative(file, root)) || tokens.contains(&"junit");
-        Ok(Self { file: file.into(), has_main: source::mentions_main(&text), is_test, place, text })
+        Ok(Self { file: file.into(), has_main: source::mentions_main(&text), is_test, expected_path, text })
     }
 
-    /// As folders: `hw/bot` for `package hw.bot;`.
+    /// Returns the package as a path: `hw/bot` for `package hw.bot;`.
     pub fn package(&self) -> &Path {
-        self.place.parent().unwrap_or(Path::new(""))
+        self.expected_path.parent().unwrap_or(Path::new(""))
     }
 }
 
@@ -43,7 +43,8 @@ fn is_name(word: &str) -> bool {
         && word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
 }
 
-/// The name that a file with these tokens must have. A download may have renamed it.
+/// Returns the name that javac requires for the file, since a download may have renamed it. That is the public class's
+/// name, or else the file's `stem` if it is a valid name, or else the first class's name.
 fn class_name<'a>(tokens: &[&'a str], stem: &'a str) -> &'a str {
     let mut depth = 0;
     let mut is_public = false;

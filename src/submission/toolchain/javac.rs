@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::definition::two_versions;
 use super::java_unit::Unit;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::{Findings, Key};
+use crate::submission::cache::{BuildInfo, Key};
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, name_of};
 use crate::util::error::{IoContext, Result};
@@ -20,20 +20,20 @@ use crate::util::problem::Problem;
 const OPTIONS: [&str; 9] =
     ["-g", "-encoding", "UTF-8", "-proc:none", "-Xprefer:source", "-sourcepath", ".", "-d", "../classes"];
 
-/// The JDK's tools run for a second or so, which is too short for their optimising compiler to pay.
+/// Turns off the JVM's optimising compiler, which does not pay off in a tool that runs for about a second.
 const START_QUICKLY: &str = "-J-XX:TieredStopAtLevel=1";
 
-/// The ways in which `javap` shows a main.
+/// The signatures of a main method, as `javap` prints them.
 const MAINS: [&str; 3] =
     [" void main()", " void main(java.lang.String[])", " void main(java.lang.String...)"];
 
-/// The source files of a build, by their places.
+/// The source files of a build, keyed by their `expected_path`.
 type Units<'a> = BTreeMap<&'a Path, &'a Unit>;
 
-/// What a build made.
+/// The compiled classes of one build.
 pub struct Classes {
     pub folder: PathBuf,
-    /// Those of the entry point's classes that have a main, the likeliest first.
+    /// The entry point's classes that have a main method, the likeliest first.
     pub mains: Vec<String>,
 }
 
@@ -44,37 +44,39 @@ pub struct Job<'a> {
     pub main: &'a Unit,
     pub libraries: &'a [PathBuf],
     pub is_lone: bool,
-    /// Whether a file for Maven or Gradle came with it.
+    /// Whether the submission has a Maven or Gradle build file.
     pub has_dependencies: bool,
 }
 
 impl Job<'_> {
     /// Compiles the entry point, with those of the `others` that it may use.
     pub fn compile(&self, others: &[Unit]) -> BuildResult<Classes> {
-        let units = self.one_for_each_place(others)?;
+        let units = self.one_file_per_class(others)?;
         let built = self.builder.cached(self.key(&units), |out| {
             write_sources(&units, &out.join("source"))?;
             self.compile_with_helpers(&units, out)?;
-            Ok(Findings { products: self.main_classes(out)?, ..Findings::default() })
+            Ok(BuildInfo { products: self.main_classes(out)?, ..BuildInfo::default() })
         })?;
         Ok(Classes { folder: built.folder.join("classes"), mains: built.products })
     }
 
-    /// Of two files for one class, the one that stays is no test, is not named as old, and lies nearer to the entry
-    /// point. If that does not settle it, nothing does.
-    fn one_for_each_place<'u>(&'u self, others: &'u [Unit]) -> Result<Units<'u>, Problem> {
-        let merit = |unit: &Unit| {
+    /// Picks one source file for each class.
+    ///
+    /// Among files for the same class, the order of preference is: not a test, not named as old, nearest to the entry
+    /// point. Fails if two different helper files tie.
+    fn one_file_per_class<'u>(&'u self, others: &'u [Unit]) -> Result<Units<'u>, Problem> {
+        let rank = |unit: &Unit| {
             let nearness =
                 unit.file.iter().zip(&self.main.file).take_while(|(own, main)| own == main).count();
             let is_old = is_named_as_old(&unit.file.iter().skip(nearness).collect::<PathBuf>());
             (!unit.is_test, !is_old, nearness, Reverse(unit.file.components().count()))
         };
-        let mut helpers: Vec<&Unit> = others.iter().filter(|unit| unit.place != self.main.place).collect();
-        helpers.sort_by_cached_key(|unit| Reverse(merit(unit)));
-        let mut units = Units::from([(&*self.main.place, self.main)]);
+        let mut helpers: Vec<&Unit> = others.iter().filter(|unit| unit.expected_path != self.main.expected_path).collect();
+        helpers.sort_by_cached_key(|unit| Reverse(rank(unit)));
+        let mut units = Units::from([(&*self.main.expected_path, self.main)]);
         for unit in helpers {
-            let best = *units.entry(&unit.place).or_insert(unit);
-            if merit(best) == merit(unit) && best.text != unit.text && !unit.has_main && !unit.is_test {
+            let best = *units.entry(&unit.expected_path).or_insert(unit);
+            if rank(best) == rank(unit) && best.text != unit.text && !unit.has_main && !unit.is_test {
                 return Err(two_versions([best, unit].map(|unit| name_of(&unit.file))));
             }
         }
@@ -86,7 +88,7 @@ impl Job<'_> {
         key.add_tool(self.javac);
         key.add(&self.main.file);
         for unit in units.values() {
-            key.add((&unit.place, &unit.text, unit.is_test));
+            key.add((&unit.expected_path, &unit.text, unit.is_test));
         }
         for library in self.libraries {
             if library.is_dir() {
@@ -98,10 +100,11 @@ impl Job<'_> {
         key
     }
 
-    /// Classes that are loaded by name, or that share a file, are found only if javac is given them.
+    /// Compiles the entry point with all its helpers, or alone if that fails. javac finds a class that is loaded by
+    /// name, or that shares a file with another class, only if its file is listed.
     fn compile_with_helpers(&self, units: &Units, out: &Path) -> BuildResult<()> {
         let mut helpers: Vec<&Unit> = units.values().copied().collect();
-        helpers.retain(|unit| !unit.has_main && !unit.is_test && unit.place != self.main.place);
+        helpers.retain(|unit| !unit.has_main && !unit.is_test && unit.expected_path != self.main.expected_path);
         if self.is_lone || helpers.is_empty() {
             return self.run_javac(&[], out);
         }
@@ -115,12 +118,12 @@ impl Job<'_> {
         folders.extend_from_slice(self.libraries);
 
         let mut arguments: Vec<OsString> = OPTIONS.map(Into::into).into();
-        arguments.extend(["-cp".into(), class_path(&folders), self.main.place.clone().into()]);
-        arguments.extend(helpers.iter().map(|helper| helper.place.clone().into()));
+        arguments.extend(["-cp".into(), class_path(&folders), self.main.expected_path.clone().into()]);
+        arguments.extend(helpers.iter().map(|helper| helper.expected_path.clone().into()));
         self.run(self.javac, arguments, &out.join("source"), out).map(drop)
     }
 
-    /// Asks `javap` which of the entry point's classes have a main. The one named like the file comes first.
+    /// Asks `javap` which of the entry point's classes have a main. The class that is named like the file comes first.
     fn main_classes(&self, out: &Path) -> BuildResult<Vec<String>> {
         let package = out.join("classes").join(self.main.package());
         let class_files = class_files_in(&package);
@@ -129,8 +132,8 @@ impl Job<'_> {
         }
         let listing = self.run(&tool_beside(self.javac, "javap")?, class_files, &package, out)?;
 
-        let named_like_file = self.main.place.with_extension("").to_string_lossy().replace(['/', '\\'], ".");
-        let from_entry = format!("\"{}\"", name_of(&self.main.place));
+        let named_like_file = self.main.expected_path.with_extension("").to_string_lossy().replace(['/', '\\'], ".");
+        let from_entry = format!("\"{}\"", name_of(&self.main.expected_path));
         let mut mains = Vec::new();
         for class in listing.split("Compiled from ").filter(|class| class.starts_with(&from_entry)) {
             let name = name_in(class);
@@ -157,9 +160,10 @@ impl Job<'_> {
     }
 }
 
+/// Writes each source file to its expected path below `folder`.
 fn write_sources(units: &Units, folder: &Path) -> Result<()> {
     for unit in units.values() {
-        let copy = folder.join(&unit.place);
+        let copy = folder.join(&unit.expected_path);
         fs::create_dir_all(folder.join(unit.package())).at("write", &copy)?;
         fs::write(&copy, &unit.text).at("write", &copy)?;
     }
@@ -174,18 +178,19 @@ fn class_files_in(folder: &Path) -> Vec<OsString> {
     names
 }
 
-/// `javap` starts a class with the name of its file, and then a line such as `public class hw.Bot<T> {`.
+/// Returns the class name from `javap`'s listing of one class, whose second line is like `public class hw.Bot<T> {`.
 fn name_in(class: &str) -> &str {
     let words = class.lines().nth(1).unwrap_or_default().split([' ', '<']);
     words.skip_while(|word| !["class", "interface"].contains(word)).nth(1).unwrap_or_default()
 }
 
-/// A path with the separator in it cannot be on a class path, and is left out.
+/// Joins paths into a class path. A path that contains the separator cannot be listed, and is left out.
 pub fn class_path(folders: &[PathBuf]) -> OsString {
     env::join_paths(folders.iter().filter(|folder| env::join_paths([folder]).is_ok())).unwrap_or_default()
 }
 
-/// A tool of the same JDK as `javac`. The one on PATH may be of an older one, which cannot load its classes.
+/// Finds a tool in the same JDK as `javac`, or else on PATH. The tool on PATH may belong to an older JDK, which could
+/// not load the compiled classes.
 pub fn tool_beside(javac: &Path, name: &str) -> BuildResult<PathBuf> {
     which::which(files::resolve(javac).with_file_name(name)).or_else(|_| find_tool(&[name]))
 }

@@ -1,3 +1,5 @@
+//! Runs JavaScript with Node.
+
 use super::definition::{Idioms, Toolchain, interpret, package_after};
 use crate::submission::source;
 
@@ -8,9 +10,9 @@ pub const JAVASCRIPT: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &[],
     is_compiled: false,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts,
-    may_start_here: |_| true,
+    may_be_entry_point: |_| true,
     build: |builder, entry| interpret(TOOLS, builder, entry),
     project: None,
     install_command,
@@ -21,7 +23,7 @@ pub const JAVASCRIPT: Toolchain = Toolchain {
     },
 };
 
-/// Node takes a BOM, but not before `#!`.
+/// Whether Node can read the file. Node rejects UTF-16, and accepts a UTF-8 BOM except before `#!`.
 fn accepts(bytes: &[u8]) -> bool {
     source::is_not_utf16(bytes) && !bytes.starts_with("\u{feff}#!".as_bytes())
 }

@@ -1,4 +1,4 @@
-//! Builds C or C++ by its Makefile.
+//! Builds a C or C++ project with its Makefile.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -6,15 +6,15 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::definition::{Made, Project};
+use super::definition::{BuiltPrograms, Project};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::copy::Dates;
 use crate::submission::error::BuildResult;
 use crate::submission::listing::{extension_of, name_of, relative};
 use crate::submission::source;
 
-pub const PROJECT: Project = Project { is_its_file: is_makefile, is_optional: true, build };
+pub const PROJECT: Project = Project { is_build_file: is_makefile, is_optional: true, build };
 
 const PROGRAM_EXTENSIONS: [&str; 6] = ["", "exe", "out", "bin", "elf", "x"];
 
@@ -22,8 +22,9 @@ pub fn is_makefile(file: &Path) -> bool {
     ["Makefile", "makefile", "GNUmakefile"].contains(&&*name_of(file))
 }
 
-/// The programs run in the copy, where the rest of what `make` makes is.
-fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<Made> {
+/// Runs `make` in a copy of the project, and returns the executables that it wrote. The programs run in that copy, so
+/// that they find any other files that `make` generated.
+fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<BuiltPrograms> {
     let make = find_tool(&["make", "gmake"])?;
     let contents = builder.contents(root, |_| false)?;
     let mut key = builder.key("make");
@@ -32,7 +33,7 @@ fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<Made> {
     let built = builder.cached(key, |out| {
         contents.copy_to(out, Dates::Kept)?;
         let before = dates_in(out);
-        // Objects that were handed in may be stale, or from another machine, whatever their dates say.
+        // `-B` rebuilds everything, since handed-in object files may be stale or from another machine.
         builder.run_tool(builder.launch(&make, ["-B"], out), &[out])?;
 
         let mut programs: Vec<PathBuf> = Vec::new();
@@ -45,12 +46,13 @@ fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<Made> {
         }
         programs.sort();
         let products = programs.iter().map(|program| relative(program, out).to_string_lossy().into());
-        Ok(Findings { products: products.collect(), ..Findings::default() })
+        Ok(BuildInfo { products: products.collect(), ..BuildInfo::default() })
     })?;
     let launch = |path: &String| (path.into(), builder.launch_bare(&built.folder.join(path), &built.folder));
     Ok(built.products.iter().map(launch).collect())
 }
 
+/// Returns the modification time of each file below a folder.
 fn dates_in(folder: &Path) -> HashMap<PathBuf, SystemTime> {
     let files = WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     files.filter_map(|file| Some((file.path().to_owned(), file.metadata().ok()?.modified().ok()?))).collect()

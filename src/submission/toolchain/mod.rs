@@ -1,4 +1,4 @@
-//! The languages that the keeper builds and runs. Each has a file, and a line in `list`.
+//! The languages that the keeper builds and runs. Each language has its own file, and a line in `list.rs`.
 
 mod c;
 mod cargo;

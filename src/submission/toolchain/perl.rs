@@ -1,3 +1,5 @@
+//! Runs Perl scripts.
+
 use super::definition::{EntryPoint, Idioms, Toolchain, interpret, package_after};
 use crate::process::Launch;
 use crate::submission::builder::Builder;
@@ -12,9 +14,9 @@ pub const PERL: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &[],
     is_compiled: false,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: source::is_not_utf16,
-    may_start_here: |_| true,
+    may_be_entry_point: |_| true,
     build,
     project: None,
     install_command,
@@ -25,7 +27,8 @@ pub const PERL: Toolchain = Toolchain {
     },
 };
 
-/// Perl no longer looks for modules beside a script, as its author's may have.
+/// Returns the ways to run a script. Older versions of Perl found modules in the script's working directory, so a
+/// submission with modules is also tried with the script's folder in `PERL5LIB`.
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let mut ways = interpret(TOOLS, builder, entry)?;
     if !entry.is_lone && !builder.files_with(&["pm"], entry.root).is_empty() {

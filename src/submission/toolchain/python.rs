@@ -1,3 +1,5 @@
+//! Runs Python scripts and packages, and gives advice about missing modules.
+
 use std::collections::HashSet;
 use std::env;
 use std::fs::{self, File};
@@ -10,7 +12,7 @@ use walkdir::WalkDir;
 use super::definition::{EntryPoint, Idioms, Toolchain, package_after};
 use crate::process::{self, Launch, os};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::copy::{neighbours_of, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::{self, extension_of, name_of, relative, stem_of};
@@ -24,9 +26,9 @@ pub const PYTHON: Toolchain = Toolchain {
     tools: os::PYTHONS,
     other_tools: &["python", "pypy"],
     is_compiled: false,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts,
-    may_start_here: |_| true,
+    may_be_entry_point: |_| true,
     build,
     project: None,
     install_command,
@@ -37,7 +39,7 @@ pub const PYTHON: Toolchain = Toolchain {
     },
 };
 
-/// Common modules that pip knows by another name.
+/// Common modules whose pip package has another name, as pairs of module and package.
 const PACKAGES: [(&str, &str); 5] = [
     ("bs4", "beautifulsoup4"),
     ("cv2", "opencv-python"),
@@ -46,23 +48,25 @@ const PACKAGES: [(&str, &str); 5] = [
     ("yaml", "pyyaml"),
 ];
 
-/// What the Python on PATH says about itself.
+/// Facts about the Python on PATH, as reported by [`DESCRIBE_SCRIPT`].
 #[derive(Default, Deserialize)]
 pub struct Installation {
-    /// The names that `import` finds without the bot's folder.
+    /// The modules that `import` finds outside the bot's folder.
     modules: HashSet<String>,
-    /// The names in its standard library, also those that only other systems have. Empty before Python 3.10.
+    /// The standard library's modules, including those that exist only on other systems. Empty before Python 3.10.
     standard_modules: HashSet<String>,
-    /// Those of its environment and of the Python that this was made from.
+    /// The installation prefixes of the active environment and of its base Python.
     pub prefixes: Vec<PathBuf>,
-    /// Where `pip install --user` puts things, and the packages there.
+    /// The folder that `pip install --user` installs into.
     pub user_base: Option<PathBuf>,
+    /// The folder of packages below `user_base`.
     pub user_site: Option<PathBuf>,
     /// The folders in which `import` looks.
     pub search_path: Vec<PathBuf>,
 }
 
-const QUESTION: &str = r#"
+/// A script that prints an [`Installation`] as JSON.
+const DESCRIBE_SCRIPT: &str = r#"
 import sys
 sys.path = [folder for folder in sys.path if folder]
 import json, pkgutil, site
@@ -75,16 +79,17 @@ print(json.dumps({
     "search_path": sys.path,
 }))"#;
 
+/// Returns the facts about the Python on PATH, which is asked only once. All fields are empty if there is no Python.
 pub fn installation() -> &'static Installation {
     static ANSWER: LazyLock<Installation> = LazyLock::new(|| {
         let answer =
-            find_tool(os::PYTHONS).ok().and_then(|python| process::ask(&python, &["-E", "-c", QUESTION]));
+            find_tool(os::PYTHONS).ok().and_then(|python| process::ask(&python, &["-E", "-c", DESCRIBE_SCRIPT]));
         answer.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
     });
     &ANSWER
 }
 
-/// A file may name an encoding of its own in its first two lines.
+/// Whether Python can read the file: it is UTF-8, or declares an encoding other than UTF-16 in its first two lines.
 fn accepts(bytes: &[u8]) -> bool {
     let names_encoding =
         |line: &str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
@@ -98,7 +103,7 @@ fn install_command(line: &str) -> Option<String> {
     Some(format!("{} -m pip install {package}", os::PYTHONS[0]))
 }
 
-/// Why pip cannot supply the module that a line of stderr says is missing, if it cannot.
+/// Explains why pip cannot install the module that a line of stderr reports as missing. Returns `None` if pip may help.
 pub fn beyond_pip(line: &str) -> Option<Problem> {
     let module = line.split_once("No module named '")?.1.split('\'').next()?;
     let top = module.split('.').next()?;
@@ -119,6 +124,7 @@ pub fn beyond_pip(line: &str) -> Option<Problem> {
     Some(Problem::default().author_can(format!("write {real}, not {top}: letter case matters in an import")))
 }
 
+/// Returns the ways to run a Python file: as a script, as a module with `-m`, and with any bundled packages.
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let python = find_tool(os::PYTHONS)?;
     if entry.is_lone {
@@ -133,16 +139,17 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
         if module.split_once('.').is_some_and(|(top, _)| entry.folder.join(format!("{top}.py")).is_file()) {
             way = way.with_variable("PYTHONSAFEPATH", "1");
         }
-        // Such a file cannot run as a script, though it may get as far as answering `hello`.
+        // With a relative import, try `-m` first: as a script, the file may answer `hello` and fail later.
         ways.insert(if has_relative_import { ways.len() - 1 } else { ways.len() }, way);
     }
-    // An environment from another machine has no Python that works here, but its plain modules do.
+    // A virtual environment from another machine has no working Python, but its pure Python modules work.
     if let Some(packages) = bundled_packages(entry.folder) {
         ways.extend(ways.clone().into_iter().map(|way| importing_from(way, &packages)));
     }
     Ok(ways)
 }
 
+/// Puts `folder` at the front of the command's `PYTHONPATH`.
 fn importing_from(mut launch: Launch, folder: &Path) -> Launch {
     let inherited = if launch.sandbox.is_some() { None } else { env::var_os("PYTHONPATH") };
     let before = launch.environment.remove("PYTHONPATH").or(inherited).unwrap_or_default();
@@ -151,7 +158,8 @@ fn importing_from(mut launch: Launch, folder: &Path) -> Launch {
     launch.with_variable("PYTHONPATH", search_path)
 }
 
-/// The names under which a file in a package could be run with `-m`, each with the folder that it is found from.
+/// Returns the names under which a file in a package could be run with `-m`, each with the folder to put on
+/// `PYTHONPATH`.
 fn module_names(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<(String, PathBuf)>> {
     let module = entry.file.with_extension("");
     let dotted = |from: &Path| text::join(relative(&module, from).iter().map(|part| part.display()), ".");
@@ -164,20 +172,21 @@ fn module_names(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<(Strin
     let is_root_a_package =
         imports.iter().any(|import| source.contains(import)) || entry.root.join("__init__.py").is_file();
     if is_root_a_package && let Some(outside) = entry.root.parent() {
-        // What holds the submission is not the bot's to see, so it gets a folder with nothing else in it.
+        // The bot may not see the submission's parent, so import from a folder that holds only a link to the root.
         let name = if root_name.contains('.') { "bot" } else { &root_name };
         let mut key = builder.key("python package");
         key.add(entry.root);
-        let holder = builder.cached(key, |out| {
+        let link_parent = builder.cached(key, |out| {
             os::link(entry.root, &out.join(name)).at("write", out)?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
-        let from = if holder.folder.join(name).exists() { holder.folder } else { outside.into() };
+        let from = if link_parent.folder.join(name).exists() { link_parent.folder } else { outside.into() };
         names.push((format!("{name}.{}", dotted(entry.root)), from));
     }
     Ok(names)
 }
 
+/// Returns the `site-packages` folder of a virtual environment that was handed in with the bot.
 fn bundled_packages(folder: &Path) -> Option<PathBuf> {
     let mut inside = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
     let environment = inside.find(|path| !path.is_symlink() && listing::is_environment(path))?;
@@ -185,8 +194,10 @@ fn bundled_packages(folder: &Path) -> Option<PathBuf> {
     Some(folders.find(|entry| entry.file_name() == "site-packages")?.into_path())
 }
 
-/// Python looks beside a script first, so a bot called `random.py` would replace that module for its neighbours
-/// and itself. Where there is such a bot, the script is run from a folder that has all but that one.
+/// Returns a path from which a lone script can run without any bot shadowing an installed module.
+///
+/// Python looks for modules beside the script first, so a bot called `random.py` would replace `random` for itself and
+/// its neighbours. In that case the script is copied to a folder with links to all the other neighbours.
 fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     let is_module_name = |path: &Path| installation().modules.contains(&stem_of(path));
     let is_bot = |path: &Path| {
@@ -200,7 +211,7 @@ fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     if shadowing.is_empty() && !is_module_name(script) {
         return Ok(script.into());
     }
-    // No `import` can reach a name with a dash.
+    // If the script itself shadows a module, add a dash to its name, so that `import` cannot find it.
     let name = if is_module_name(script) { format!("{}-bot.py", stem_of(script)) } else { name_of(script) };
     let mut key = builder.key("python script");
     key.add_file(script);
@@ -208,7 +219,7 @@ fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     let copy = builder.cached(key, |out| {
         builder.link_neighbours(&harmless, out)?;
         write_file(&out.join(&name), File::open(script).at("read", script)?, false, None).at("write", out)?;
-        Ok(Findings::default())
+        Ok(BuildInfo::default())
     })?;
     Ok(copy.folder.join(name))
 }

@@ -1,3 +1,5 @@
+//! Runs Ruby scripts.
+
 use super::definition::{Idioms, Toolchain, interpret, package_after};
 use crate::submission::source;
 
@@ -8,9 +10,9 @@ pub const RUBY: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &[],
     is_compiled: false,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: source::is_not_utf16,
-    may_start_here: |_| true,
+    may_be_entry_point: |_| true,
     build: |builder, entry| interpret(TOOLS, builder, entry),
     project: None,
     install_command,

@@ -1,3 +1,5 @@
+//! Builds Rust source with `rustc`. Cargo projects are built in `cargo.rs`.
+
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -5,7 +7,7 @@ use super::definition::{EntryPoint, Idioms, Project, Toolchain, program_name};
 use super::{cargo, depfile};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::source;
 
@@ -16,12 +18,12 @@ pub const RUST: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &["cargo"],
     is_compiled: true,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: source::is_utf8,
-    may_start_here: source::mentions_main,
+    may_be_entry_point: source::mentions_main,
     build,
     project: Some(Project {
-        is_its_file: |file| file.ends_with("Cargo.toml"),
+        is_build_file: |file| file.ends_with("Cargo.toml"),
         is_optional: false,
         build: cargo::build,
     }),
@@ -46,7 +48,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
             builder.run_tool(builder.launch(&rustc, arguments, entry.root), &[out])
         };
         or_else_try(compile("2021"), || compile("2024"))?;
-        Ok(Findings { inputs: depfile::inputs(&out.join("bot.d"), entry.root), ..Findings::default() })
+        Ok(BuildInfo { inputs: depfile::inputs(&out.join("bot.d"), entry.root), ..BuildInfo::default() })
     })?;
     Ok(vec![builder.launch_bare(&built.folder.join(program_name()), entry.folder)])
 }

@@ -1,3 +1,5 @@
+//! Runs shell scripts.
+
 use super::definition::{EntryPoint, Idioms, Toolchain, interpret};
 use crate::process::Launch;
 use crate::submission::builder::Builder;
@@ -11,9 +13,9 @@ pub const SHELL: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &[],
     is_compiled: false,
-    runs_among_its_sources: true,
+    needs_source_as_cwd: true,
     accepts: has_unix_lines,
-    may_start_here: |_| true,
+    may_be_entry_point: |_| true,
     build,
     project: None,
     install_command: |_| None,
@@ -24,7 +26,7 @@ pub const SHELL: Toolchain = Toolchain {
     },
 };
 
-/// A shell takes a BOM or a carriage return for part of a word.
+/// Whether the bytes have neither a BOM nor CRLF line endings. A shell would read either as part of a word.
 pub fn has_unix_lines(bytes: &[u8]) -> bool {
     !source::has_bom(bytes) && memchr::memmem::find(bytes, b"\r\n").is_none()
 }
@@ -35,7 +37,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let wants_bash = first_line.starts_with("#!") && first_line.contains("bash")
         || entry.file.extension().is_some_and(|extension| extension == "bash");
     let mut ways = interpret(if wants_bash { &["bash"] } else { TOOLS }, builder, entry)?;
-    // On a Mac and on many a Linux, `sh` is bash.
+    // The script uses bash syntax. That works where `sh` is bash, as on macOS, so also try bash itself.
     if !wants_bash && ["=(", "[[", "<<<"].iter().any(|sign| script.contains(sign)) {
         ways.extend(interpret(&["bash"], builder, entry).unwrap_or_default());
     }

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 #[derive(Default)]
 pub struct Symbols {
     defined: HashSet<String>,
-    /// Inline functions and templates, which many objects may define.
-    shared: HashSet<String>,
+    /// Weak symbols, such as inline functions and templates, which many objects may define.
+    weak: HashSet<String>,
     used: Vec<String>,
 }
 
@@ -21,7 +21,7 @@ impl Symbols {
             match kind {
                 "U" => symbols.used.push(name.into()),
                 "w" | "v" => {}
-                "W" | "V" | "u" => drop(symbols.shared.insert(name.into())),
+                "W" | "V" | "u" => drop(symbols.weak.insert(name.into())),
                 _ => drop(symbols.defined.insert(name.into())),
             }
         }
@@ -29,33 +29,33 @@ impl Symbols {
     }
 
     fn provides(&self, name: &str) -> bool {
-        self.defined.contains(name) || self.shared.contains(name)
+        self.defined.contains(name) || self.weak.contains(name)
     }
 }
 
-/// The places of the objects that the first one needs, itself included.
+/// Returns the indices of the first object and of all the objects that it needs, directly or indirectly.
 ///
-/// Where several define a symbol, the one with the highest `merit` is taken. If that is more than one, the error
-/// has their places.
-pub fn needed<M: Ord>(objects: &[Symbols], merit: impl Fn(usize) -> M) -> Result<Vec<usize>, Vec<usize>> {
+/// If several objects define a symbol, the object with the highest `rank` is taken. A tie is an error, which holds the
+/// indices of the tied objects.
+pub fn needed<M: Ord>(objects: &[Symbols], rank: impl Fn(usize) -> M) -> Result<Vec<usize>, Vec<usize>> {
     let mut taken = vec![0];
-    let mut looked_at = 0;
-    while let Some(&user) = taken.get(looked_at) {
+    let mut next = 0;
+    while let Some(&user) = taken.get(next) {
         for name in &objects[user].used {
             if taken.iter().any(|&object| objects[object].provides(name)) {
                 continue;
             }
             let providers: Vec<usize> =
                 (0..objects.len()).filter(|&object| objects[object].provides(name)).collect();
-            let best = providers.iter().map(|&object| merit(object)).max();
+            let best = providers.iter().map(|&object| rank(object)).max();
             let best_providers: Vec<usize> =
-                providers.into_iter().filter(|&object| Some(merit(object)) == best).collect();
+                providers.into_iter().filter(|&object| Some(rank(object)) == best).collect();
             if best_providers.iter().filter(|&&object| objects[object].defined.contains(name)).count() > 1 {
                 return Err(best_providers);
             }
             taken.extend(best_providers.first());
         }
-        looked_at += 1;
+        next += 1;
     }
     Ok(taken)
 }
