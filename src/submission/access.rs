@@ -73,7 +73,14 @@ impl Surroundings {
         });
         let mut build_key = Key::default();
         build_key.add_tool(&env::current_exe().unwrap_or_default());
-        Self { build_key, entrants, confidential, base_sandbox, student_user, readable_by_folder: Mutex::default() }
+        Self {
+            build_key,
+            entrants,
+            confidential,
+            base_sandbox,
+            student_user,
+            readable_by_folder: Mutex::default(),
+        }
     }
 
     /// Returns the sandbox in which a bot is built and plays, or `None` if the bot runs unconfined.
@@ -99,7 +106,8 @@ impl Surroundings {
                 }
             }
             let mut known = lock(&self.readable_by_folder);
-            let readable_paths = known.entry(folder.clone()).or_insert_with(|| readable_in(&folder, base_sandbox));
+            let readable_paths =
+                known.entry(folder.clone()).or_insert_with(|| readable_in(&folder, base_sandbox));
             readable_paths.iter().for_each(|path| sandbox.allow_reading(path.clone()));
             sandbox.allow_listing(folder);
         }

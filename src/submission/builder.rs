@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::cache::{CachedBuild, BuildInfo, Key};
+use super::cache::{CachedBuild, Findings, Key};
 use super::error::BuildResult;
 use super::runtime;
 use super::surroundings::Surroundings;
@@ -132,7 +132,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns the cached build for `key`, running `build` if necessary, and lets the bot read the build's folder.
-    pub fn cached(&self, key: Key, build: impl FnOnce(&Path) -> BuildResult<BuildInfo>) -> BuildResult<CachedBuild> {
+    pub fn cached(
+        &self,
+        key: Key,
+        build: impl FnOnce(&Path) -> BuildResult<Findings>,
+    ) -> BuildResult<CachedBuild> {
         let built = key.built(self.cancel, build)?;
         self.allow_reading(&built.folder);
         Ok(built)

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::copy::{Dates, MAX_FILES};
-use super::entries::{Entry, MAX_TRIED, Place, EntryKind};
+use super::entries::{Entry, EntryKind, MAX_TRIED, Place};
 use super::error::BuildResult;
 use super::listing::{self, is_document, is_leftover, name_of, relative, stem_of};
 use super::program::Program;
@@ -88,7 +88,8 @@ impl Preparation<'_> {
             [only] => Err(why_none_starts(&trials, Some(only.entry)).into()),
             [] => Err(why_none_starts(&trials, None).into()),
             ref several => {
-                let problem = ambiguous("each of these could be the bot:", several.iter().map(|trial| trial.entry));
+                let problem =
+                    ambiguous("each of these could be the bot:", several.iter().map(|trial| trial.entry));
                 let failures = failures_of(several.iter().copied());
                 Err(problem.with_evidence(failures.take(MAX_QUOTED).flat_map(quote_failure)).into())
             }
@@ -187,7 +188,8 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
 /// Returns the entry points that could be the bot: those that answered `hello`, and those that failed but look like
 /// bots. Identical entry points count once.
 fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
-    let (mut found, mut failed): (Vec<&Trial>, Vec<&Trial>) = trials.iter().partition(|trial| trial.result.is_ok());
+    let (mut found, mut failed): (Vec<&Trial>, Vec<&Trial>) =
+        trials.iter().partition(|trial| trial.result.is_ok());
     if let [cells, file] = found[..]
         && only_launches(cells.entry, file.entry)
     {
@@ -206,7 +208,9 @@ fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
     let imports_protocol = |trial: &Trial| {
         let has_error = trial.result.as_ref().is_err_and(|problem| problem.cause.is_some());
         has_error
-            && modules.iter().any(|module: &&Trial| mentions_ready(module.entry) && uses(trial.entry, module.entry))
+            && modules
+                .iter()
+                .any(|module: &&Trial| mentions_ready(module.entry) && uses(trial.entry, module.entry))
     };
     found.extend(failed.into_iter().filter(|trial| mentions_ready(trial.entry) || imports_protocol(trial)));
 
@@ -235,7 +239,8 @@ fn uses(user: &Entry, Entry { file, kind, place, .. }: &Entry) -> bool {
     match kind {
         EntryKind::Broken(_) => !archive::is_archive(file) && text().contains(&name_of(file)),
         EntryKind::Written(_)
-            if text().contains(&ipython::python_for_run(&relative(file, &place.folder).to_string_lossy())) =>
+            if text()
+                .contains(&ipython::python_for_run(&relative(file, &place.folder).to_string_lossy())) =>
         {
             true
         }
@@ -272,8 +277,9 @@ fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// The comparison starts at the folders whose names differ: for `v1/src/main.c` and `v2/src/main.c`, it covers all of
 /// `v1` and `v2`.
 fn are_identical(one: &Entry, other: &Entry) -> bool {
-    let [ones, others] = [one, other]
-        .map(|entry| entry.file.ancestors().skip(1).take_while(|folder| folder.starts_with(&entry.place.folder)));
+    let [ones, others] = [one, other].map(|entry| {
+        entry.file.ancestors().skip(1).take_while(|folder| folder.starts_with(&entry.place.folder))
+    });
     let mut folders: Vec<(&Path, &Path)> = ones.zip(others).collect();
     folders.truncate(1 + folders.iter().take_while(|(a, b)| a.file_name() == b.file_name()).count());
     let has_no_other_version = |&(folder, other_folder): &(&Path, &Path)| {

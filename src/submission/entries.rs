@@ -192,7 +192,8 @@ impl Builder<'_> {
         if entries.is_empty() {
             // Fall back on the unlikely files, except for compiled source with no main, which can never run.
             entries = unlikely;
-            entries.retain(|entry| !matches!(entry.kind, EntryKind::Source(language) if language.is_compiled));
+            entries
+                .retain(|entry| !matches!(entry.kind, EntryKind::Source(language) if language.is_compiled));
         }
         Ok(entries)
     }
@@ -302,8 +303,12 @@ fn entry_kind_of(file: &Path, place: &Place) -> Option<EntryKind> {
 /// beside compiled source are not.
 fn may_be_a_bot(Entry { file, kind, .. }: &Entry, has_compiled_source: bool) -> bool {
     match kind {
-        EntryKind::Source(language) if language.needs_source_as_cwd => !is_housekeeping_script(&source::text_of(file)),
-        EntryKind::Source(language) => mend::is_notebook(file) || (language.may_be_entry_point)(&source::text_of(file)),
+        EntryKind::Source(language) if language.needs_source_as_cwd => {
+            !is_housekeeping_script(&source::text_of(file))
+        }
+        EntryKind::Source(language) => {
+            mend::is_notebook(file) || (language.may_be_entry_point)(&source::text_of(file))
+        }
         EntryKind::Executable if source::is_script(file) => {
             !BUILD_SCRIPTS.contains(&&*name_of(file)) && !is_housekeeping_script(&source::text_of(file))
         }

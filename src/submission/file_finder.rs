@@ -138,7 +138,8 @@ impl FileFinder {
 
     /// Returns the files that the code names in the parent of `folder`, if the code shows any sign of looking there.
     fn named_above(&mut self, code: &str, folder: &Path) -> Vec<PathBuf> {
-        let looks_in_parent = has_as_folder(code, "..") || words(code).any(|word| PARENT_WORDS.contains(&word));
+        let looks_in_parent =
+            has_as_folder(code, "..") || words(code).any(|word| PARENT_WORDS.contains(&word));
         if looks_in_parent { self.named_in(code, &folder_of(folder)) } else { Vec::new() }
     }
 

@@ -16,8 +16,9 @@ pub fn wrapped_folder(folder: &Path, files: &[PathBuf]) -> Option<PathBuf> {
     let [inner] = &own_entries(folder)[..] else { return None };
     let is_plain = inner.is_dir() && !inner.is_symlink() && !listing::is_environment(inner);
     // Source that opens "src/words.txt" was written to run one level up.
-    let only_wraps =
-        || is_project(inner, files) || !Sources::of(files).have_string_starting(&format!("{}/", name_of(inner)));
+    let only_wraps = || {
+        is_project(inner, files) || !Sources::of(files).have_string_starting(&format!("{}/", name_of(inner)))
+    };
     (is_plain && only_wraps()).then(|| inner.clone())
 }
 

@@ -141,7 +141,12 @@ pub fn problem_with(file: &Path, folder: &Path, files: &[PathBuf]) -> Option<Pro
 }
 
 /// Returns the lines of a `bot.toml` that builds and runs `file` from the top of `folder`.
-fn manifest_for(language: &UnsupportedLanguage, file: &Path, folder: &Path, files: &[PathBuf]) -> Vec<String> {
+fn manifest_for(
+    language: &UnsupportedLanguage,
+    file: &Path,
+    folder: &Path,
+    files: &[PathBuf],
+) -> Vec<String> {
     let parents = || file.ancestors().skip(1).take_while(|parent| parent.starts_with(folder));
     let project = PROJECTS.iter().filter(|(extension, ..)| *extension == language.extension).find_map(
         |&(_, ending, lines)| {

@@ -39,7 +39,8 @@ impl CaseMismatch {
         }
         // The keeper chose the start of an absolute path, which differs from run to run, so it is not shown.
         let common_parts = written.iter().zip(&real).take_while(|(one, other)| one == other).count();
-        let shown = |path: &Path| path.iter().skip(if written.is_absolute() { common_parts } else { 0 }).collect();
+        let shown =
+            |path: &Path| path.iter().skip(if written.is_absolute() { common_parts } else { 0 }).collect();
         Some(Self { file, written: shown(written), real: shown(&real), implied_ending: "" })
     }
 

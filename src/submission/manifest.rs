@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::builder::{Builder, find_tool};
-use super::cache::BuildInfo;
+use super::cache::Findings;
 use super::copy::Dates;
 use super::error::{BuildResult, or_else_try};
 use super::foreign::missing_tool_in;
@@ -76,7 +76,9 @@ pub fn read(path: &Path) -> Result<Manifest, Problem> {
 /// Returns the problem of a `bot.toml` whose `entry` is not one of the bot's files.
 pub fn missing_entry(entry: &str, folder: &Path, files: &[PathBuf]) -> Problem {
     let problem = Problem::new("the entry in its bot.toml is not there");
-    if let Some(mismatch) = CaseMismatch::find(folder, entry.as_ref()).filter(|mismatch| files.contains(&mismatch.file)) {
+    if let Some(mismatch) =
+        CaseMismatch::find(folder, entry.as_ref()).filter(|mismatch| files.contains(&mismatch.file))
+    {
         return problem.and(mismatch.as_cause());
     }
     problem
@@ -87,7 +89,12 @@ pub fn missing_entry(entry: &str, folder: &Path, files: &[PathBuf]) -> Problem {
 impl Builder<'_> {
     /// Builds a bot with the commands of its `bot.toml`, in a mended copy if necessary. `files` are the files in
     /// `folder`.
-    pub fn build_with_commands(&self, commands: &Commands, folder: &Path, files: &[PathBuf]) -> BuildResult<Program> {
+    pub fn build_with_commands(
+        &self,
+        commands: &Commands,
+        folder: &Path,
+        files: &[PathBuf],
+    ) -> BuildResult<Program> {
         let needs_mended_copy = |words: &[String]| {
             let language = toolchain::of_command(words);
             let is_damaged_source = |file: &PathBuf| {
@@ -124,7 +131,7 @@ impl Builder<'_> {
             self.run_tool_with_advice(self.command(build, out)?.launch, &[out], |failure, output| {
                 failure.and(output.lines().find_map(missing_tool_in).unwrap_or_default())
             })?;
-            Ok(BuildInfo::default())
+            Ok(Findings::default())
         })?;
         let program = self.command(run, &built.folder)?;
         Ok(Program { language: program.language.or_else(|| toolchain::of_command(build)), ..program })
@@ -153,8 +160,8 @@ impl Builder<'_> {
         let Some(program) = found.or(beside).or_else(substitute) else {
             let problem = Problem::new("its program was not found");
             let mismatch = CaseMismatch::find(folder, name.as_ref());
-            if let Some(mismatch) =
-                mismatch.filter(|mismatch| self.may_read(&mismatch.file) && source::is_runnable(&mismatch.file))
+            if let Some(mismatch) = mismatch
+                .filter(|mismatch| self.may_read(&mismatch.file) && source::is_runnable(&mismatch.file))
             {
                 return Err(problem.and(mismatch.as_cause()).into());
             }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::cache::BuildInfo;
+use super::cache::Findings;
 use super::copy::{Dates, neighbours_of, write_file};
 use super::error::BuildResult;
 use super::listing::{self, extension_of, name_of};
@@ -30,7 +30,8 @@ pub fn proper_name(file: &Path) -> PathBuf {
         return file.into();
     }
     // Keep the case where it matters: compilers take `.C` for C++, and `#include` names a header exactly.
-    let keeps_case = bare.extension().is_some_and(|own| own == "C") || SUPPORT_EXTENSIONS.contains(&&*extension);
+    let keeps_case =
+        bare.extension().is_some_and(|own| own == "C") || SUPPORT_EXTENSIONS.contains(&&*extension);
     if keeps_case { bare } else { bare.with_extension(extension) }
 }
 
@@ -137,7 +138,7 @@ impl Builder<'_> {
             if let Some(entry) = entry {
                 self.write_mended(entry, &proper_name(&copy.join(listing::relative(entry, folder))))?;
             }
-            Ok(BuildInfo::default())
+            Ok(Findings::default())
         })?;
         Ok(built.folder.join(name))
     }
@@ -159,7 +160,7 @@ impl Builder<'_> {
         let built = self.cached(key, |out| {
             self.link_neighbours(&neighbours, out)?;
             self.write_mended(file, &out.join(&name))?;
-            Ok(BuildInfo::default())
+            Ok(Findings::default())
         })?;
         Ok(built.folder.join(name))
     }

@@ -105,7 +105,10 @@ impl Search<'_> {
         if folders.iter().any(|folder| folder.join(path).exists()) {
             return None;
         }
-        folders.iter().filter_map(|folder| CaseMismatch::find(folder, path)).find(|mismatch| (self.may_read)(&mismatch.file))
+        folders
+            .iter()
+            .filter_map(|folder| CaseMismatch::find(folder, path))
+            .find(|mismatch| (self.may_read)(&mismatch.file))
     }
 
     /// Finds a path in the wrong letter case in a line that reports a missing file.

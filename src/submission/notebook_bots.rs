@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::choose::Preparation;
-use super::entries::{Entry, Place, EntryKind};
+use super::entries::{Entry, EntryKind, Place};
 use super::error::BuildResult;
 use super::listing::relative;
 use super::notebook::Notebook;

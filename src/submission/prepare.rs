@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::archive::is_archive;
 use super::bot_files::BotFiles;
 use super::choose::Preparation;
-use super::entries::{Entry, Place, EntryKind};
+use super::entries::{Entry, EntryKind, Place};
 use super::error::{BuildError, BuildResult, or_else_try};
 use super::folders::working_folder;
 use super::listing::{extension_of, name_of, relative};
@@ -139,7 +139,8 @@ impl Preparation<'_> {
     /// Builds an entry point, and returns the ways to run it, the likeliest first. The list is empty if it has no main.
     pub(super) fn ways_to_run(self, entry: &Entry) -> BuildResult<Vec<Program>> {
         let Entry { label, place, .. } = entry;
-        let ways = self.with_files(BotFiles::of_folder(&place.folder, &place.files), self.build_entry(entry))?;
+        let ways =
+            self.with_files(BotFiles::of_folder(&place.folder, &place.files), self.build_entry(entry))?;
         let labelled = |way: Program| Program { entry: way.entry.or_else(|| Some(label.clone())), ..way };
         Ok(ways.into_iter().map(labelled).collect())
     }

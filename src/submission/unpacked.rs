@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::archive::{MAX_NESTING, Unpacker, is_archive, refuse_oversized};
 use super::builder::Builder;
-use super::cache::{BuildInfo, Key};
+use super::cache::{Findings, Key};
 use super::copy::{MAX_BYTES, too_large, write_file};
 use super::error::BuildResult;
 use super::listing::relative;
@@ -24,7 +24,7 @@ pub fn unpacked(archive: &Path, mut key: Key, cancel: &Cancel) -> BuildResult<Pa
     key.add_file(archive);
     let built = key.built(cancel, |out| {
         Unpacker::new(cancel).unpack(archive, out)?;
-        Ok(BuildInfo::default())
+        Ok(Findings::default())
     })?;
     Ok(built.folder)
 }
@@ -64,7 +64,12 @@ impl Builder<'_> {
 
     /// Unpacks an archive into the cache together with the `data` files that were handed in beside it, and returns the
     /// folder. Each data file keeps its path relative to `parent`, and data in an archive is unpacked too.
-    pub fn unpacked_with_data(&self, archive: &Path, data: &[&PathBuf], parent: &Path) -> BuildResult<PathBuf> {
+    pub fn unpacked_with_data(
+        &self,
+        archive: &Path,
+        data: &[&PathBuf],
+        parent: &Path,
+    ) -> BuildResult<PathBuf> {
         let mut key = self.key("archive among data");
         for file in data.iter().map(|file| file.as_path()).chain([archive]) {
             refuse_oversized(file)?;
@@ -85,7 +90,7 @@ impl Builder<'_> {
                 }
             }
             unpacker.unpack(archive, out)?;
-            Ok(BuildInfo::default())
+            Ok(Findings::default())
         })?;
         Ok(self.record_size(built.folder))
     }

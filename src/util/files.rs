@@ -296,7 +296,8 @@ mod tests {
     /// Grading folders hold pages under these names, so the names must not change.
     #[test]
     fn stems_are_safe_distinct_and_stable() {
-        let names = ["a/b:c", "A_B_C", "con", "LPT1 .x", "console", "Jo Jr.", "a\u{202e}\x7f"].map(String::from);
+        let names =
+            ["a/b:c", "A_B_C", "con", "LPT1 .x", "console", "Jo Jr.", "a\u{202e}\x7f"].map(String::from);
         assert_eq!(stems_for(&names), ["a_b_c", "A_B_C-2", "_con", "_LPT1 .x", "console", "Jo Jr.", "a__"]);
         assert_eq!(stems_for(&["é".repeat(150)]), ["é".repeat(100)]);
     }

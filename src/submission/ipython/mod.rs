@@ -19,11 +19,7 @@ pub enum Cell {
     /// The cell runs this Python code.
     Python(String),
     /// The cell writes a file with `%%writefile`.
-    File {
-        name: String,
-        appends: bool,
-        content: String,
-    },
+    File { name: String, appends: bool, content: String },
 }
 
 /// Converts one code cell.

@@ -7,7 +7,7 @@ use super::definition::{EntryPoint, Idioms, Toolchain, program_name, two_version
 use super::{make, symbols};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, build_failed};
-use crate::submission::cache::BuildInfo;
+use crate::submission::cache::Findings;
 use crate::submission::error::{BuildError, BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, is_side_file, relative, stem_of};
 use crate::submission::source;
@@ -65,7 +65,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
         let objects = vec![compiler.compile(entry.file)?];
         let mut job = Job { entry, compiler, objects, set_aside: &set_aside, failed: Vec::new() };
         job.make_program(&others)?;
-        Ok(BuildInfo { inputs: job.compiler.into_inputs(), ..BuildInfo::default() })
+        Ok(Findings { inputs: job.compiler.into_inputs(), ..Findings::default() })
     })?;
     Ok(vec![builder.launch_bare(&built.folder.join(program_name()), entry.folder)])
 }

@@ -10,7 +10,7 @@ use super::definition::{BuiltPrograms, built_programs, program_path};
 use super::depfile;
 use crate::process::os;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::BuildInfo;
+use crate::submission::cache::Findings;
 use crate::submission::copy::{Dates, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::relative;
@@ -83,22 +83,22 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Built
 }
 
 /// Copies the built programs from the shared target folder into `out`. Each is named by the path of its source file.
-fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<BuildInfo> {
-    let mut info = BuildInfo::default();
+fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<Findings> {
+    let mut findings = Findings::default();
     for artifact in messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok()) {
         // A build script could have left a link there, to a file that the bot may not read.
         let executable = files::resolve(&artifact.executable);
         if executable.starts_with(target) && executable.is_file() {
-            let copy = program_path(out, info.products.len());
+            let copy = program_path(out, findings.products.len());
             File::open(&executable)
                 .and_then(|file| write_file(&copy, file, true, None))
                 .at("write", &copy)?;
-            info.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
-            info.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
+            findings.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
+            findings.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
         }
     }
-    info.inputs.retain(|input| !input.starts_with(target));
-    Ok(info)
+    findings.inputs.retain(|input| !input.starts_with(target));
+    Ok(findings)
 }
 
 fn home() -> PathBuf {

@@ -8,10 +8,12 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::definition::{EntryPoint, Idioms, BuiltPrograms, Project, Toolchain, built_programs, program_path};
+use super::definition::{
+    BuiltPrograms, EntryPoint, Idioms, Project, Toolchain, built_programs, program_path,
+};
 use crate::process::{self, Launch};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::BuildInfo;
+use crate::submission::cache::Findings;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{name_of, relative, stem_of};
 use crate::submission::source;
@@ -104,7 +106,8 @@ fn has_main(source: &str) -> bool {
 }
 
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
-    let programs = if entry.is_lone { build_lone(builder, entry)? } else { build_with_helpers(builder, entry)? };
+    let programs =
+        if entry.is_lone { build_lone(builder, entry)? } else { build_with_helpers(builder, entry)? };
     Ok(programs.into_iter().map(|(_, launch)| launch).collect())
 }
 
@@ -164,19 +167,19 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Builds each `main` package into `out`.
-    fn build_programs(&self) -> BuildResult<BuildInfo> {
+    fn build_programs(&self) -> BuildResult<Findings> {
         let root = self.request.root;
-        let mut info = BuildInfo { inputs: vec![root.join("go.mod")], ..BuildInfo::default() };
+        let mut findings = Findings { inputs: vec![root.join("go.mod")], ..Findings::default() };
         for package in self.packages()?.into_iter().filter(|package| !package.standard) {
-            info.inputs.extend(package.inputs());
+            findings.inputs.extend(package.inputs());
             if package.name == "main" {
-                let program = program_path(self.out, info.products.len());
+                let program = program_path(self.out, findings.products.len());
                 self.run("build", vec!["-o".into(), program.into()], &package.import_path)?;
                 let inner = relative(&package.dir, root).to_string_lossy();
-                info.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
+                findings.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
             }
         }
-        Ok(info)
+        Ok(findings)
     }
 
     /// Lists the packages to build and all their dependencies.

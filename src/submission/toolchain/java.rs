@@ -95,7 +95,8 @@ fn read_units(files: &[PathBuf], root: &Path) -> Vec<Unit> {
 /// Compiles a lone file with its neighbours. Other bots of the run are included only if the build fails without them,
 /// because a rival called `Random.java` would shadow `java.util.Random`.
 fn compile_lone(job: &Job, mut neighbours: Vec<Unit>, source_root: &Path) -> BuildResult<Classes> {
-    neighbours.retain(|unit| unit.file == source_root.join(&unit.expected_path) && unit.file != job.main.file);
+    neighbours
+        .retain(|unit| unit.file == source_root.join(&unit.expected_path) && unit.file != job.main.file);
     let is_rival = |unit: &mut Unit| job.builder.surroundings.is_entrant(&unit.file);
     let rivals: Vec<Unit> = neighbours.extract_if(.., is_rival).collect();
     let without_rivals = job.compile(&neighbours);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::definition::two_versions;
 use super::java_unit::Unit;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::{BuildInfo, Key};
+use crate::submission::cache::{Findings, Key};
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, name_of};
 use crate::util::error::{IoContext, Result};
@@ -55,7 +55,7 @@ impl Job<'_> {
         let built = self.builder.cached(self.key(&units), |out| {
             write_sources(&units, &out.join("source"))?;
             self.compile_with_helpers(&units, out)?;
-            Ok(BuildInfo { products: self.main_classes(out)?, ..BuildInfo::default() })
+            Ok(Findings { products: self.main_classes(out)?, ..Findings::default() })
         })?;
         Ok(Classes { folder: built.folder.join("classes"), mains: built.products })
     }
@@ -71,7 +71,8 @@ impl Job<'_> {
             let is_old = is_named_as_old(&unit.file.iter().skip(nearness).collect::<PathBuf>());
             (!unit.is_test, !is_old, nearness, Reverse(unit.file.components().count()))
         };
-        let mut helpers: Vec<&Unit> = others.iter().filter(|unit| unit.expected_path != self.main.expected_path).collect();
+        let mut helpers: Vec<&Unit> =
+            others.iter().filter(|unit| unit.expected_path != self.main.expected_path).collect();
         helpers.sort_by_cached_key(|unit| Reverse(rank(unit)));
         let mut units = Units::from([(&*self.main.expected_path, self.main)]);
         for unit in helpers {
@@ -104,7 +105,8 @@ impl Job<'_> {
     /// name, or that shares a file with another class, only if its file is listed.
     fn compile_with_helpers(&self, units: &Units, out: &Path) -> BuildResult<()> {
         let mut helpers: Vec<&Unit> = units.values().copied().collect();
-        helpers.retain(|unit| !unit.has_main && !unit.is_test && unit.expected_path != self.main.expected_path);
+        helpers
+            .retain(|unit| !unit.has_main && !unit.is_test && unit.expected_path != self.main.expected_path);
         if self.is_lone || helpers.is_empty() {
             return self.run_javac(&[], out);
         }
@@ -132,7 +134,8 @@ impl Job<'_> {
         }
         let listing = self.run(&tool_beside(self.javac, "javap")?, class_files, &package, out)?;
 
-        let named_like_file = self.main.expected_path.with_extension("").to_string_lossy().replace(['/', '\\'], ".");
+        let named_like_file =
+            self.main.expected_path.with_extension("").to_string_lossy().replace(['/', '\\'], ".");
         let from_entry = format!("\"{}\"", name_of(&self.main.expected_path));
         let mut mains = Vec::new();
         for class in listing.split("Compiled from ").filter(|class| class.starts_with(&from_entry)) {

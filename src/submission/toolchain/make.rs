@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::definition::{BuiltPrograms, Project};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::BuildInfo;
+use crate::submission::cache::Findings;
 use crate::submission::copy::Dates;
 use crate::submission::error::BuildResult;
 use crate::submission::listing::{extension_of, name_of, relative};
@@ -46,7 +46,7 @@ fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<BuiltPro
         }
         programs.sort();
         let products = programs.iter().map(|program| relative(program, out).to_string_lossy().into());
-        Ok(BuildInfo { products: products.collect(), ..BuildInfo::default() })
+        Ok(Findings { products: products.collect(), ..Findings::default() })
     })?;
     let launch = |path: &String| (path.into(), builder.launch_bare(&built.folder.join(path), &built.folder));
     Ok(built.products.iter().map(launch).collect())
