@@ -261,7 +261,8 @@ mod tests {
                 "panic: open PATH: no such file or directory",
             ] {
                 let line = message.replace("PATH", &path);
-                prop_assert!(reports_missing_file(&line) && paths_in_message(&line).any(|found| found == path), "{line}");
+                prop_assert!(reports_missing_file(&line), "{line}");
+                prop_assert!(paths_in_message(&line).any(|found| found == path), "{line}");
             }
         }
 
