@@ -1,4 +1,7 @@
-//! From a BOT argument, and the files that it names, to a command that plays.
+//! Turns a BOT argument, and the files that it names, into a command that plays.
+//!
+//! `spec` parses the argument, and `entries` lists the files at which the bot might start. `prepare` builds each entry
+//! point with a `toolchain`, and `choose` finds out which entry point is the bot.
 
 mod access;
 pub mod archive;
@@ -6,7 +9,6 @@ mod bot_files;
 mod builder;
 pub mod cache;
 mod choose;
-mod company;
 pub mod copy;
 mod entries;
 mod error;
@@ -27,11 +29,11 @@ mod program;
 mod runtime;
 pub mod source;
 pub mod spec;
+mod surroundings;
 pub mod toolchain;
 mod unpacked;
 pub mod version;
 
-pub use access::Surroundings;
 pub use builder::{BuildEvent, Builder, EntryChoice};
 pub use choose::{Greeter, Preparation};
 pub use error::BuildError;
@@ -41,3 +43,4 @@ pub use foreign::missing_tool_in;
 pub use named_game::named_game;
 pub use not_found::{Search, tells_of_something_missing};
 pub use program::Program;
+pub use surroundings::Surroundings;

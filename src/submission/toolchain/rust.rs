@@ -1,3 +1,5 @@
+//! Builds Rust source with `rustc`. Cargo projects are built in `cargo.rs`.
+
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -16,12 +18,12 @@ pub const RUST: Toolchain = Toolchain {
     tools: TOOLS,
     other_tools: &["cargo"],
     is_compiled: true,
-    runs_among_its_sources: false,
+    needs_source_as_cwd: false,
     accepts: source::is_utf8,
-    may_start_here: source::mentions_main,
+    may_be_entry_point: source::mentions_main,
     build,
     project: Some(Project {
-        is_its_file: |file| file.ends_with("Cargo.toml"),
+        is_build_file: |file| file.ends_with("Cargo.toml"),
         is_optional: false,
         build: cargo::build,
     }),
