@@ -1,36 +1,29 @@
-//! Elo ratings from one Bradley-Terry fit to all games, so that their order does not matter.
+//! Computes Elo ratings by fitting a Bradley-Terry model to all games at once, so the order of games does not matter.
 
-use nalgebra::{DMatrix, DVector};
+mod cholesky;
 
+use self::cholesky::{Cholesky, Matrix, dot};
 use super::interval::{Estimate, t_factor};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 const MAX_STEPS: usize = 200;
 
-/// `points[(a, b)]` is what `a` scored against `b`, and `rounds[a]` holds the half-points of `a` in each round.
-/// The ratings average zero.
-pub fn ratings(points: &DMatrix<f64>, rounds: &[Vec<u16>]) -> Option<Vec<Estimate>> {
-    let bots = points.nrows();
-    // Each bot gets one imagined draw, shared among its opponents. Without it a clean sweep has no finite
-    // rating.
-    let imagined = 1.0 / (bots - 1) as f64;
-    let (strengths, sensitivity) = fit(&points.add_scalar(imagined / 2.0))?;
+/// Returns each bot's rating with its interval, or `None` if the fit does not converge. The ratings average zero.
+///
+/// `points[a][b]` is what bot `a` scored against bot `b`. `rounds[a]` holds the half-points of bot `a` in each round.
+pub fn ratings(mut points: Matrix, rounds: &[Vec<u16>]) -> Option<Vec<Estimate>> {
+    let bots = points.len();
+    // Each bot gets one virtual draw, shared among its opponents. Otherwise a bot that won every game would have an
+    // infinite rating.
+    let virtual_draws_per_pair = 1.0 / (bots - 1) as f64;
+    points.iter_mut().flatten().for_each(|scored| *scored += virtual_draws_per_pair / 2.0);
+    let Fit { strengths, sensitivity } = fit(&points)?;
 
     let count = rounds[0].len();
-    let means = DVector::from_fn(bots, |bot, _| {
-        rounds[bot].iter().map(|&halves| f64::from(halves) / 2.0).sum::<f64>() / count as f64
-    });
-    // The sandwich estimate: how far each round's luck moved the ratings. A round is one sample, since its
-    // games share an opening.
-    let mut variances = DVector::zeros(bots);
-    let luck =
-        |round: usize| DVector::from_fn(bots, |bot, _| f64::from(rounds[bot][round]) / 2.0 - means[bot]);
-    for round in 0..count {
-        variances += (&sensitivity * luck(round)).map(|shift| shift * shift);
-    }
+    let variances = sandwich_variances(&sensitivity, rounds);
     let estimate = |bot: usize| {
-        // The imagined draws are as uncertain as real games, which keeps an interval from shrinking to nothing.
-        let floor = 0.25 * (1.0 + imagined) * sensitivity.row(bot).norm_squared();
+        // The virtual draws count as uncertain, like real games, so that an interval never shrinks to a point.
+        let floor = 0.25 * (1.0 + virtual_draws_per_pair) * dot(&sensitivity[bot], &sensitivity[bot]);
         let value = ELO_PER_LOGIT * strengths[bot];
         let interval = t_factor(count as u64).map(|factor| {
             let variance = variances[bot] * count as f64 / (count - 1) as f64 + floor;
@@ -42,32 +35,62 @@ pub fn ratings(points: &DMatrix<f64>, rounds: &[Vec<u16>]) -> Option<Vec<Estimat
     Some((0..bots).map(estimate).collect())
 }
 
-/// The likeliest strengths by Newton's method, and how they move with each bot's points.
-fn fit(points: &DMatrix<f64>) -> Option<(DVector<f64>, DMatrix<f64>)> {
-    let bots = points.nrows();
-    let mut strengths = DVector::<f64>::zeros(bots);
+/// The maximum-likelihood fit of the model.
+struct Fit {
+    /// Each bot's strength, in logits.
+    strengths: Vec<f64>,
+    /// `sensitivity[a][b]` is how far the strength of bot `a` moves for each extra point that bot `b` scores.
+    sensitivity: Matrix,
+}
+
+/// Fits the strengths to the points by Newton's method. Returns `None` if that does not converge.
+fn fit(points: &Matrix) -> Option<Fit> {
+    let bots = points.len();
+    // Only differences of strength matter, so the information matrix is singular. Adding this constant to every
+    // entry makes the matrix invertible, and keeps the mean strength at zero.
+    let offset = 1.0 / bots as f64;
+    let mut strengths = vec![0.0_f64; bots];
     for _ in 0..MAX_STEPS {
-        // Only differences of strength count. The constant pins their mean, and so makes the matrix invertible.
-        let pin = 1.0 / bots as f64;
-        let mut surplus = DVector::zeros(bots);
-        let mut information = DMatrix::from_element(bots, bots, pin);
+        let mut gradient = vec![0.0; bots];
+        let mut information = vec![vec![offset; bots]; bots];
         for (a, b) in (0..bots).flat_map(|a| (0..bots).map(move |b| (a, b))).filter(|(a, b)| a != b) {
-            let games = points[(a, b)] + points[(b, a)];
+            let games = points[a][b] + points[b][a];
             let expected = 1.0 / (1.0 + (strengths[b] - strengths[a]).exp());
             let weight = games * expected * (1.0 - expected);
-            surplus[a] += points[(a, b)] - games * expected;
-            information[(a, a)] += weight;
-            information[(a, b)] -= weight;
+            gradient[a] += points[a][b] - games * expected;
+            information[a][a] += weight;
+            information[a][b] -= weight;
         }
-        let information = information.cholesky()?;
-        let step = information.solve(&surplus);
-        if step.amax() < 1e-6 {
-            return Some((strengths + step, information.inverse().add_scalar(-pin)));
+        let information = Cholesky::new(information)?;
+        let step = information.solve(gradient);
+        let largest_change = step.iter().map(|change| change.abs()).fold(0.0, f64::max);
+        // A long step can overshoot where the likelihood is flat, so no strength moves by more than 1.
+        for (strength, change) in strengths.iter_mut().zip(step) {
+            *strength += change / largest_change.max(1.0);
         }
-        // A long step can overshoot where the likelihood is flat.
-        strengths += &step / step.amax().max(1.0);
+        if largest_change < 1e-6 {
+            let mut sensitivity = information.inverse();
+            sensitivity.iter_mut().flatten().for_each(|entry| *entry -= offset);
+            return Some(Fit { strengths, sensitivity });
+        }
     }
     None
+}
+
+/// Returns the sandwich estimate of the variance of each bot's strength. That is the sum, over the rounds, of the
+/// squared shift in strength that the round's luck caused. A round is one sample, since its games share an opening.
+fn sandwich_variances(sensitivity: &Matrix, rounds: &[Vec<u16>]) -> Vec<f64> {
+    let count = rounds[0].len();
+    let points = |halves: &u16| f64::from(*halves) / 2.0;
+    let means: Vec<f64> = rounds.iter().map(|own| own.iter().map(points).sum::<f64>() / count as f64).collect();
+    let mut variances = vec![0.0; rounds.len()];
+    for round in 0..count {
+        let luck: Vec<f64> = rounds.iter().zip(&means).map(|(own, mean)| points(&own[round]) - mean).collect();
+        for (variance, row) in variances.iter_mut().zip(sensitivity) {
+            *variance += dot(row, &luck).powi(2);
+        }
+    }
+    variances
 }
 
 #[cfg(test)]
@@ -77,7 +100,7 @@ mod tests {
     fn duel(rounds: &[u16]) -> Vec<Estimate> {
         let both = [rounds.to_vec(), rounds.iter().map(|halves| 4 - halves).collect()];
         let [first, second] = both.each_ref().map(|own| own.iter().map(|&n| f64::from(n) / 2.0).sum());
-        ratings(&DMatrix::from_row_slice(2, 2, &[0.0, first, second, 0.0]), &both).unwrap()
+        ratings(vec![vec![0.0, first], vec![second, 0.0]], &both).unwrap()
     }
 
     #[test]

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use nalgebra::DMatrix;
-
 use super::elo;
 use super::interval::{Estimate, Paired, Sample};
 use super::skill::{self, By, Skill};
@@ -242,7 +240,7 @@ impl Tally {
         {
             return None;
         }
-        let points = |bot: usize, other: usize| self.accounts[bot].against[other].total.value();
-        elo::ratings(&DMatrix::from_fn(bots, bots, points), &self.rounds)
+        let points_of = |bot: usize| self.accounts[bot].against.iter().map(|results| results.total.value()).collect();
+        elo::ratings((0..bots).map(points_of).collect(), &self.rounds)
     }
 }
