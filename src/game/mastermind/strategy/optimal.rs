@@ -59,9 +59,7 @@ pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyF
     {
         return Ok(file);
     }
-    // Ten pegs take longer than that allows, but a released command must keep working.
-    let slowdown = if rules.pegs() <= 10 { 1 } else { solver::slowdown(rules) };
-    match solve_small(rules, opening, WORK_ON_DEMAND / slowdown) {
+    match solve_small(rules, opening, WORK_ON_DEMAND / solver::slowdown(rules)) {
         Ok(file) => Ok(file),
         Err(Unsolved::NoStrategy) => invalid!(
             "builtin:optimal: no strategy always wins within {} turns; allow more --max-turns",
