@@ -239,10 +239,9 @@ mod tests {
                 assert!(lucks.iter().map(|luck| luck.gain).sum::<i64>().abs() <= 5 * i64::from(codes));
                 let squares: f64 = lucks.iter().map(|luck| (luck.gain as f64).powi(2)).sum();
                 let stated: f64 = lucks.iter().map(|luck| luck.variance as f64).sum();
-                assert!(
-                    stated > 0.0 && (0.3..3.0).contains(&(squares / stated)),
-                    "{rules}: {squares} {stated}"
-                );
+                // A turn's luck averages zero whatever came before, so the variances of the turns add up. Every
+                // secret is played, so there is no sampling error, and only rounding separates the two sums.
+                assert!((squares / stated - 1.0).abs() < 1e-5, "{rules}: {squares} {stated}");
             }
         }
     }
