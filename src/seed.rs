@@ -22,28 +22,28 @@ const MAX_FILE: u64 = 64 << 10;
 pub struct Seed(String);
 
 impl Seed {
-    /// The seed with this text.
+    /// Creates a seed from its text.
     pub fn new(text: impl Into<String>) -> Self {
         Self(text.into())
     }
 
-    /// 128 unpredictable bits, as hex.
+    /// Creates a seed of 128 unpredictable bits, written in hex.
     pub fn random() -> Self {
         Self(format!("{:032x}", rand::random::<u128>()))
     }
 
-    /// The text of a file, without the white space around it. `None` if there is no other.
+    /// Reads a seed from a file, trimming the white space around it. Returns `None` if the file is blank.
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
         let text = read_text(path, MAX_FILE)?;
         Ok((!text.trim().is_empty()).then(|| Self::new(text.trim())))
     }
 
-    /// The seed's text.
+    /// Returns the seed's text.
     pub fn as_str(&self) -> &str {
         &self.0
     }
 
-    /// Stream number `n` for a purpose such as `"secret"`.
+    /// Returns stream number `n` for a purpose such as `"secret"`.
     pub fn stream(&self, purpose: &str, n: u64) -> Stream {
         self.streams(purpose).nth(n)
     }
@@ -76,14 +76,15 @@ impl Streams {
 pub struct Stream(ChaCha20Rng);
 
 impl Stream {
-    /// The next word.
+    /// Returns the next word.
     pub fn word(&mut self) -> u32 {
         self.0.next_u32()
     }
 
-    /// A uniform number in `0..m`.
+    /// Returns a uniform number in `0..m`.
     ///
     /// # Panics
+    ///
     /// If `m` is zero.
     pub fn below(&mut self, m: u32) -> u32 {
         let highest_fair_word = u32::MAX - m.wrapping_neg() % m;
@@ -95,14 +96,16 @@ impl Stream {
         }
     }
 
+    /// Returns a uniform index into a list of `len` items.
     pub(crate) fn index(&mut self, len: usize) -> usize {
         self.below(len as u32) as usize
     }
 }
 
-/// The `seed` values of one game's turns.
+/// Generates the `seed` value that a bot is sent on each turn of one game.
 pub(crate) struct TurnSeeds {
     stream: Stream,
+    /// How many words have been taken from the stream.
     drawn: u32,
 }
 
@@ -113,7 +116,8 @@ impl TurnSeeds {
         Self { stream: streams.nth(number.into()), drawn: 0 }
     }
 
-    /// Turns must be asked for in rising order. Those of an opening are skipped.
+    /// Returns the seed for a turn. Turns must be asked for in rising order, but some may be skipped, as the turns of a
+    /// dealt opening are.
     pub fn at(&mut self, turn: u32) -> u32 {
         for _ in self.drawn + 1..turn {
             self.stream.word();
@@ -135,7 +139,7 @@ mod tests {
 
     #[test]
     fn below_skips_the_unfair_words() {
-        // Words from 3,000,000,000 up would favour the low results, and the first one is such a word.
+        // Words from 3,000,000,000 up would favour the low results. This stream starts with such a word.
         assert_eq!(Seed::new("42").stream("secret", 1).below(3_000_000_000), 2700297704);
         assert_eq!(Seed::new("42").stream("secret", 1).below(1 << 31), 3222394664 - (1 << 31));
     }

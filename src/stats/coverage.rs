@@ -1,4 +1,5 @@
-//! Seeded simulations with known true values: the intervals must hold those about 95% of the time.
+//! Checks the confidence intervals with seeded simulations. Each interval must contain the known true value about 95%
+//! of the time.
 
 use super::{By, Standings, Tally};
 use crate::game::{Score, mastermind, tictactoe};
@@ -8,11 +9,13 @@ use crate::seed::{Seed, Stream};
 
 const TRIALS: u64 = 2000;
 
+/// Draws a uniform number from 0 to 1.
 fn chance(stream: &mut Stream) -> f64 {
     f64::from(stream.word()) / 2f64.powi(32)
 }
 
-/// `scores` gets the bots in seat order and the round, and gives each seat's half-points.
+/// Returns the standings of a simulated run. For each game, `scores` is given the bots in seat order and the round, and
+/// returns each seat's half-points.
 fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -> Vec<u64>) -> Standings {
     let unplayed: Transcript = if rules.profile().is_duel() {
         tictactoe::Transcript { moves: Vec::new() }.into()
@@ -20,7 +23,7 @@ fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -
         mastermind::Transcript { secret: "rrrr".parse().unwrap(), history: Vec::new() }.into()
     };
     let names = (0..bots).map(|bot| bot.to_string()).collect();
-    // With chosen secrets there is no luck to measure.
+    // A list of secrets turns off the measuring of luck.
     let games = Selection { count: 100, secrets: Some([].into()), ..Selection::default() };
     let header = Header::new(Seed::new("1"), rules, games, names);
     let schedule = header.schedule();
@@ -39,6 +42,7 @@ fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -
     tally.standings(None)
 }
 
+/// Asserts that the share of the trials that return true lies within `range`.
 #[expect(clippy::print_stdout, reason = "the manual quotes these shares")]
 fn assert_share(what: &str, range: std::ops::Range<f64>, trial: impl Fn(&mut Stream) -> bool) {
     let hits = (0..TRIALS).filter(|&number| trial(&mut Seed::new(what).stream("trial", number))).count();
@@ -51,7 +55,8 @@ fn holds(interval: Option<[f64; 2]>, truth: f64) -> bool {
     interval.is_some_and(|[low, high]| (low..=high).contains(&truth))
 }
 
-/// Two bots on secrets that are easy or hard for both. The second needs `handicap` more guesses on average.
+/// Simulates two bots on secrets that are easy or hard for both. The second bot needs `handicap` more guesses on
+/// average.
 fn guessers(stream: &mut Stream, handicap: f64) -> Standings {
     let hardness: Vec<u64> = (0..100).map(|_| stream.below(3).into()).collect();
     let rules = Rules::Mastermind(mastermind::Rules::default());
@@ -84,7 +89,7 @@ fn equal_bots_are_seldom_told_apart() {
     });
 }
 
-/// A round's games are far from independent here: in half the rounds, the opening decides both for X.
+/// The games of a round are strongly correlated here: in half the rounds, the opening makes X win both games.
 #[test]
 fn a_rating_is_covered() {
     const ELO: [f64; 4] = [70.0, 20.0, -30.0, -60.0];

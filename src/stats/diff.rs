@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::exactness::Exactness;
 use super::interval::{Paired, Sample};
-use super::skill::{self, By, SkillAccount};
+use super::skill::{self, By, SkillSums};
 use super::tally::ROUND_FITS;
 use crate::game::luck::{Luck, LuckMeter};
 use crate::game::{MAX_SEATS, Score};
@@ -16,26 +16,28 @@ use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 use crate::util::text;
 
-const SHOWN_SETBACKS: usize = 5;
+const SHOWN_REGRESSIONS: usize = 5;
 
 /// How two records of the same games differ.
 #[derive(Serialize)]
 pub struct Diff {
-    /// The games that both records hold, and how many of those differ in a move, a score or a fault's kind.
+    /// The number of games that both records hold.
     pub games: u64,
+    /// How many of those games differ in a move, a score or the kind of a fault.
     pub changed: u64,
     pub first_changed: Option<GameLabel>,
     pub bots: Vec<Change>,
-    /// Bots with no partner in the other record.
+    /// The bots of the old record that match no bot in the new one.
     pub only_old: Vec<String>,
+    /// The bots of the new record that match no bot in the old one.
     pub only_new: Vec<String>,
 }
 
-/// Enough to find one game in a record.
+/// Identifies one game in a record.
 #[derive(Serialize)]
 pub struct GameLabel {
     pub id: u32,
-    /// As in the new record.
+    /// The players' names in the new record.
     pub bots: Vec<String>,
 }
 
@@ -49,25 +51,25 @@ pub struct Change {
     pub same: u64,
     pub old_total: Score,
     pub new_total: Score,
-    /// The new mean less the old.
+    /// The new mean minus the old mean.
     #[serde(flatten)]
     pub paired: Option<Paired>,
-    /// The games that lost the most, worst first.
-    pub worst: Vec<Setback>,
-    /// The new skill less the old.
+    /// The games whose scores got worse by the most, worst first.
+    pub worst: Vec<Regression>,
+    /// The new skill minus the old skill.
     pub skill: Option<Paired>,
-    /// In the games that were compared.
+    /// The bot's faults in the old record, counting only the games that were compared.
     pub old_faults: u64,
     pub new_faults: u64,
-    /// The games in which it faults now, and did not before.
+    /// The number of games in which the bot faults in the new record but not in the old one.
     pub newly_faulted: u64,
-    /// Whether it is only an opponent in the new record.
+    /// Whether the bot is only an opponent in the new record.
     pub opponent: bool,
     #[serde(skip)]
     pub is_exact: bool,
-    /// Of the old games, and of the new.
+    /// The sums for the bot's skill in the old record, and in the new one.
     #[serde(skip)]
-    accounts: [SkillAccount; 2],
+    skill_sums: [SkillSums; 2],
     /// The change in each game's skill.
     #[serde(skip)]
     skills: Sample,
@@ -78,22 +80,24 @@ pub struct Change {
 
 /// A game in which a bot scored worse than before.
 #[derive(Serialize)]
-pub struct Setback {
+pub struct Regression {
     #[serde(flatten)]
     pub game: GameLabel,
     pub old: Score,
     pub new: Score,
 }
 
-/// What is kept of an old game, so that a million of them take little room.
-struct Digest {
+/// A compact summary of a game, so that a million old games fit in little memory.
+struct GameSummary {
+    /// A hash of the parts of the game that are compared.
     essence: u64,
+    /// Each seat's score, in half-points.
     halves: [u16; MAX_SEATS],
     has_faulted: [bool; MAX_SEATS],
     luck_gain: i32,
 }
 
-impl Digest {
+impl GameSummary {
     fn of(game: &GameRecord, luck_meter: &mut Option<LuckMeter<Transcript>>) -> Self {
         Self {
             luck_gain: luck_meter.as_mut().map_or(0, |measure| measure(&game.transcript).gain as i32),
@@ -111,12 +115,14 @@ impl GameLabel {
 }
 
 impl Diff {
+    /// Whether the records have the same bots, and no game changed.
     pub fn is_empty(&self) -> bool {
         self.changed == 0 && self.only_old.is_empty() && self.only_new.is_empty()
     }
 }
 
 impl Change {
+    /// Whether the bot's mean or skill, as `by` chooses, is worse in the new record.
     pub fn is_worse(&self, rules: &Rules, by: By) -> bool {
         match by {
             By::Mean => rules.badness(self.new_total) > rules.badness(self.old_total),
@@ -124,6 +130,7 @@ impl Change {
         }
     }
 
+    /// Counts one game, in which the bot scored `old` in the old record and `new` in the new one.
     fn add(&mut self, rules: &Rules, round: usize, game: &GameRecord, old: Score, new: Score) {
         self.old_total += old;
         self.new_total += new;
@@ -137,45 +144,47 @@ impl Change {
             Ordering::Greater => {
                 self.worse += 1;
                 let place = self.worst.partition_point(|other| loss(other.old, other.new) <= loss(old, new));
-                if place < SHOWN_SETBACKS {
-                    self.worst.insert(place, Setback { game: GameLabel::of(game), old, new });
-                    self.worst.truncate(SHOWN_SETBACKS);
+                if place < SHOWN_REGRESSIONS {
+                    self.worst.insert(place, Regression { game: GameLabel::of(game), old, new });
+                    self.worst.truncate(SHOWN_REGRESSIONS);
                 }
             }
         }
     }
 
-    /// Each game is its score, and what luck took off that.
+    /// Counts the skill of one game, given the score and the luck gain in the old record and in the new one.
     fn add_skills(&mut self, games: [(Score, i32); 2]) {
         let [old, new] = [0, 1].map(|side| {
             let (score, gain) = games[side];
-            self.accounts[side].add(score, Luck { gain: gain.into(), variance: 0 })
+            self.skill_sums[side].add(score, Luck { gain: gain.into(), variance: 0 })
         });
         self.skills.add(new - old, 1);
     }
 
+    /// Computes the changes in mean and in skill, once all games are counted.
     fn conclude(&mut self, header: &Header, [was_exact, is_now_exact]: [bool; 2]) {
         let is_exact = was_exact && is_now_exact;
         let unit = 2.0 * (self.better + self.worse + self.same) as f64 / self.rounds.len() as f64;
         let [lowest, highest] = header.rules.score_bounds();
         let changes = self.rounds.iter().map(|&halves| i64::from(halves)).collect();
         self.paired = Paired::of(&changes, unit, highest - lowest, is_exact);
-        let [old, new] = &self.accounts;
+        let [old, new] = &self.skill_sums;
         self.skill = skill::compare(&header.rules, [(old, was_exact), (new, is_now_exact)], &self.skills);
         self.is_exact = is_exact;
     }
 }
 
+/// Compares the games that two records have in common. Fails if the records cannot be compared.
 pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     let partners = pair_up(&old, &new)?;
     let mut luck_meter = old.header().rules.luck_meter(&old.header().games);
     let mut old_exactness = Exactness::new(old.header());
     let mut new_exactness = Exactness::new(new.header());
     let old_schedule = old.header().schedule();
-    let mut digests = Vec::new();
+    let mut summaries = Vec::new();
     while let Some((slot, game)) = old.next_game()? {
         old_schedule.seated(slot).for_each(|bot| old_exactness.add(bot, &game));
-        digests.push(Digest::of(&game, &mut luck_meter));
+        summaries.push(GameSummary::of(&game, &mut luck_meter));
     }
     let before = old.header();
     let header = new.header().clone();
@@ -196,30 +205,30 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     while let Some((slot, game)) = new.next_game()? {
         let seated: Option<Vec<usize>> = schedule.seated(slot).map(|bot| partners[bot]).collect();
         let Some(old_slot) = seated.and_then(|seated| old_schedule.find(&seated, game.id)) else { continue };
-        let digest = &digests[old_slot.index as usize];
+        let summary = &summaries[old_slot.index as usize];
         games += 1;
-        let now = Digest::of(&game, &mut luck_meter);
-        if digest.essence != now.essence {
+        let now = GameSummary::of(&game, &mut luck_meter);
+        if summary.essence != now.essence {
             changed += 1;
             first_changed.get_or_insert_with(|| GameLabel::of(&game));
         }
         for (seat, bot) in schedule.seated(slot).enumerate() {
             if let Some(change) = &mut changes[bot] {
-                let old_score = Score::from_halves(digest.halves[seat].into());
+                let old_score = Score::from_halves(summary.halves[seat].into());
                 change.add(&header.rules, slot.round, &game, old_score, game.scores[seat]);
-                change.old_faults += u64::from(digest.has_faulted[seat]);
+                change.old_faults += u64::from(summary.has_faulted[seat]);
                 change.new_faults += u64::from(now.has_faulted[seat]);
-                change.newly_faulted += u64::from(now.has_faulted[seat] && !digest.has_faulted[seat]);
+                change.newly_faulted += u64::from(now.has_faulted[seat] && !summary.has_faulted[seat]);
                 new_exactness.add(bot, &game);
                 if luck_meter.is_some() {
-                    change.add_skills([(old_score, digest.luck_gain), (game.scores[seat], now.luck_gain)]);
+                    change.add_skills([(old_score, summary.luck_gain), (game.scores[seat], now.luck_gain)]);
                 }
             }
         }
     }
     for (bot, (change, partner)) in changes.iter_mut().zip(&partners).enumerate() {
         if let Some((change, partner)) = change.as_mut().zip(*partner) {
-            change.conclude(&header, [old_exactness.holds_for(partner), new_exactness.holds_for(bot)]);
+            change.conclude(&header, [old_exactness.is_exact(partner), new_exactness.is_exact(bot)]);
         }
     }
     let names = |header: &Header, is_alone: &dyn Fn(usize) -> bool| {
@@ -235,7 +244,7 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     })
 }
 
-/// For each bot of the new record, its place in the old one.
+/// Returns, for each bot of the new record, the index of the matching bot in the old record.
 fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
     let before = old.header();
     let after = new.header();
@@ -252,7 +261,7 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
     let is_duel = after.rules.profile().is_duel();
     let mut partners: Vec<_> =
         after.bots.iter().map(|name| before.bots.iter().position(|other| other == name)).collect();
-    // One bot, or one pairing, on each side: there is only one thing that can be meant.
+    // If each record has just one bot or one pairing, the bots are matched even when their names differ.
     if (before.bots.len(), after.bots.len()) == (seats, seats) {
         for bot in 0..seats {
             let free = (0..seats).find(|&other| !partners.contains(&Some(other)));

@@ -82,10 +82,12 @@ fn fit(points: &Matrix) -> Option<Fit> {
 fn sandwich_variances(sensitivity: &Matrix, rounds: &[Vec<u16>]) -> Vec<f64> {
     let count = rounds[0].len();
     let points = |halves: &u16| f64::from(*halves) / 2.0;
-    let means: Vec<f64> = rounds.iter().map(|own| own.iter().map(points).sum::<f64>() / count as f64).collect();
+    let means: Vec<f64> =
+        rounds.iter().map(|own| own.iter().map(points).sum::<f64>() / count as f64).collect();
     let mut variances = vec![0.0; rounds.len()];
     for round in 0..count {
-        let luck: Vec<f64> = rounds.iter().zip(&means).map(|(own, mean)| points(&own[round]) - mean).collect();
+        let luck: Vec<f64> =
+            rounds.iter().zip(&means).map(|(own, mean)| points(&own[round]) - mean).collect();
         for (variance, row) in variances.iter_mut().zip(sensitivity) {
             *variance += dot(row, &luck).powi(2);
         }

@@ -1,4 +1,4 @@
-//! Finds whose results are exact. Playing every secret is not enough if the bot itself leaves things to chance.
+//! Decides which bots have exact results. A result is exact if the bot played every secret and made no random choice.
 
 use rustc_hash::FxHashMap;
 
@@ -7,24 +7,27 @@ use crate::games::{Playable, Rules, with_game};
 use crate::player::AskOnce;
 use crate::record::{GameRecord, Header};
 
-/// In fewer games, a bot without dice could make the same moves as `builtin:random` by accident.
-const GAMES_TO_KNOW_DICE: u32 = 50;
+/// The fewest games in which `builtin:random` can be recognised by its moves. In fewer games, a deterministic bot could
+/// make the same moves by accident.
+const MIN_GAMES_TO_DETECT_RANDOM: u32 = 50;
 
-/// Says whether `builtin:random` would have made all of a game's moves after the first, which its name may fix.
+/// Tests whether `builtin:random` would have made every move of a game. The first move is not tested, since a name such
+/// as `builtin:random:rroo` fixes it.
 type DiceTest = Box<dyn Fn(&GameRecord) -> bool>;
 
-/// Watches whether each bot always meets the same position with the same move.
+/// Checks whether each bot always makes the same move in the same position.
 pub struct Exactness {
     rules: Rules,
     bots: Vec<Findings>,
-    /// The bot whose games are going by, and what it has done so far.
+    /// The bot whose games are being added.
     current: usize,
+    /// The move that the current bot made in each position. Both are hashes.
     choices: FxHashMap<u64, u64>,
-    /// Under `--ask-once` no position comes twice, so dice show only in the moves themselves.
+    /// Set only under `--ask-once`. No position comes up twice there, so randomness shows only in the moves themselves.
     dice_test: Option<DiceTest>,
 }
 
-/// What is known of one bot.
+/// What is known so far about one bot.
 #[derive(Clone)]
 struct Findings {
     may_be_exact: bool,
@@ -35,7 +38,7 @@ struct Findings {
 impl Exactness {
     pub fn new(header: &Header) -> Self {
         let is_exhaustive = header.games.is_exhaustive();
-        let can_test = is_exhaustive && header.ask_once && header.games.count >= GAMES_TO_KNOW_DICE;
+        let can_test = is_exhaustive && header.ask_once && header.games.count >= MIN_GAMES_TO_DETECT_RANDOM;
         let dice_test =
             can_test.then(|| with_game!(&header.rules, game => dice_test(game, header))).flatten();
         let findings = Findings {
@@ -52,13 +55,13 @@ impl Exactness {
         }
     }
 
-    /// `name` is what follows `builtin:`.
+    /// Records that a bot is a built-in, which settles whether it is deterministic. `name` is what follows `builtin:`.
     pub fn note_builtin(&mut self, bot: usize, name: &str) {
         self.bots[bot].has_no_dice = !uses_dice(name);
         self.bots[bot].may_be_exact &= !uses_dice(name);
     }
 
-    /// A bot's games must come one after another, as in a record.
+    /// Checks one game of a bot. All of a bot's games must be added one after another, as they are in a record.
     #[inline]
     pub fn add(&mut self, bot: usize, game: &GameRecord) {
         let findings = &mut self.bots[bot];
@@ -78,10 +81,12 @@ impl Exactness {
             && self.dice_test.as_ref().is_some_and(|is_random| is_random(game));
     }
 
-    pub fn holds_for(&self, bot: usize) -> bool {
+    /// Whether the bot's result is exact, going by the games added so far.
+    pub fn is_exact(&self, bot: usize) -> bool {
         self.bots[bot].may_be_exact && !self.bots[bot].has_played_like_random
     }
 
+    /// Whether the bot is a built-in that is known to be deterministic.
     pub fn has_no_dice(&self, bot: usize) -> bool {
         self.bots[bot].has_no_dice
     }

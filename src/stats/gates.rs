@@ -1,4 +1,4 @@
-//! The limits that a bot's results can be held to.
+//! Gates: pass-or-fail limits on a bot's results, such as `--max-mean 5`.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{By, Standing, Standings};
 use crate::util::text::count;
 
-/// One limit.
+/// A limit on a bot's mean score or on its number of losses.
 #[derive(Clone, Copy)]
 pub enum Gate {
     MaxMean(f64),
@@ -15,19 +15,19 @@ pub enum Gate {
     MaxLosses(u64),
 }
 
-/// All that the named bots are held to.
+/// The gates that each named bot must pass, and how they are applied.
 pub struct Demands {
     pub gates: Vec<Gate>,
-    /// What a gate on the mean goes by.
+    /// Whether `--max-mean` and `--min-mean` test the mean or the skill.
     pub by: By,
-    /// Otherwise a bot with a fault passes no gate.
+    /// If false, a bot with any fault fails every gate.
     pub allows_faults: bool,
 }
 
 /// How one bot did at one gate.
 #[derive(Serialize)]
 pub struct GateResult {
-    /// The option's long name.
+    /// The long name of the gate's option, such as `max-mean`.
     pub gate: &'static str,
     pub limit: f64,
     pub bot: String,
@@ -35,15 +35,15 @@ pub struct GateResult {
     pub of: &'static str,
     pub value: f64,
     pub passed: bool,
-    /// The bot's faults, if they are not allowed.
+    /// The number of the bot's faults, or 0 if faults are allowed.
     pub faults: u64,
-    /// Whether the value alone keeps to the limit.
+    /// Whether the value is within the limit, regardless of faults.
     #[serde(skip)]
     is_within: bool,
 }
 
 impl Gate {
-    /// `None` for a bot that had no games, and so has no mean.
+    /// Tests a bot against this gate. A gate on the mean gives `None` for a bot that played no games.
     fn judge(self, bot: &Standing, &Demands { by, allows_faults, .. }: &Demands) -> Option<GateResult> {
         let (gate, limit, of, value) = match self {
             Self::MaxMean(most) => ("max-mean", most, by.name(), bot.result(by)?.value),
@@ -66,7 +66,7 @@ impl Gate {
 }
 
 impl Standings {
-    /// Only the first `named` bots are held to the gates. The others are their opponents.
+    /// Tests each of the first `named` bots against every gate. The other bots are only opponents, and are not tested.
     pub fn at_gates(&self, demands: &Demands, named: usize) -> Vec<GateResult> {
         let bots = self.bots.iter().filter(|bot| bot.entry < named);
         bots.flat_map(|bot| demands.gates.iter().filter_map(|gate| gate.judge(bot, demands))).collect()
@@ -74,13 +74,13 @@ impl Standings {
 }
 
 impl GateResult {
-    /// As it is typed: `--max-mean 5`.
+    /// Returns the gate as it is typed on the command line, such as `--max-mean 5`.
     pub fn option(&self) -> String {
         format!("--{} {}", self.gate, self.limit)
     }
 }
 
-/// The bot's name in it is not safe to print.
+/// The text includes the bot's name unescaped, so it is not safe to print as it is.
 impl fmt::Display for GateResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { bot, of, value, .. } = self;

@@ -1,15 +1,16 @@
-//! The interval of a mean, and the comparison of two bots on the same games.
+//! Confidence intervals for a mean, and the paired comparison of two bots on the same games.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
+/// How often an interval may miss the true value.
 const MISS_RATE: f64 = 0.05;
 
-/// With fewer unequal results than this, even a bot that wins them all may just have been lucky: 2/2^5 is
-/// over 5%.
+/// The fewest unequal results that can make a difference significant. With only five, the chance that one of two equal
+/// bots wins them all is 2/2^5, which is over 5%.
 const MIN_UNEQUAL: u64 = 6;
 
-/// The sums that a mean and its interval need. They are whole numbers, so the order of adding cannot matter.
+/// Running sums for a mean and its interval. The sums are integers, so the order of the values does not matter.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     count: u64,
@@ -18,15 +19,16 @@ pub struct Sample {
     squares: i128,
 }
 
-/// A value, with the lowest and the highest that the data leave plausible.
+/// An estimated value with its confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
-    /// Absent if there is only one result to go by, or no game was played.
+    /// The low and the high end. `None` if there is only one result, or if no game was played.
     pub interval: Option<[f64; 2]>,
 }
 
 impl Sample {
+    /// Adds `value` to the sample, `times` times.
     pub fn add(&mut self, value: i64, times: u64) {
         let value = i128::from(value);
         let weight = i128::from(times);
@@ -36,29 +38,34 @@ impl Sample {
         self.squares += weight * value * value;
     }
 
-    /// The mean of the values divided by `unit`, which is known to lie within `range`.
+    /// Returns the mean of the values divided by `unit`, or `None` for an empty sample. The interval stays between
+    /// `lowest` and `highest`, the limits of the true mean.
     pub fn mean(&self, unit: f64, [lowest, highest]: [f64; 2]) -> Option<Estimate> {
         let count = (self.count > 0).then_some(self.count as f64)?;
         let value = self.sum as f64 / (count * unit);
-        let scatter = self.scatter();
+        let scaled_squares = self.scaled_squares();
         let interval = t_factor(self.count).map(|factor| {
-            if scatter == 0 {
-                // Equal results do not prove that there are no others, only that those are at most this common.
+            if scaled_squares == 0 {
+                // Identical results do not rule out other values. This is the highest rate at which other values could
+                // occur and still plausibly have been missed.
                 let unseen = 1.0 - MISS_RATE.powf(1.0 / count);
                 return [value + unseen * (lowest - value), value + unseen * (highest - value)];
             }
-            let margin = factor * (scatter as f64 / (count - 1.0)).sqrt() / (count * unit);
+            let margin = factor * (scaled_squares as f64 / (count - 1.0)).sqrt() / (count * unit);
             [(value - margin).max(lowest), (value + margin).min(highest)]
         });
         Some(Estimate { value, interval })
     }
 
-    /// How far below and above the mean its interval reaches, if the sample may have missed a rare value at either end.
-    /// Each end is worked out with one such value added.
+    /// Returns how far the interval reaches below and above the mean, divided by `unit`.
+    ///
+    /// The sample may have missed a rare value. So the low end is also computed with `rare[0]` added to the sample, and
+    /// the high end with `rare[1]`, and each margin is the wider of its two versions.
     pub fn margins(&self, unit: f64, rare: [i64; 2]) -> Option<[f64; 2]> {
         let ends = |sample: &Self| {
             let count = sample.count as f64;
-            let margin = t_factor(sample.count)? * (sample.scatter() as f64 / (count - 1.0)).sqrt() / count;
+            let margin =
+                t_factor(sample.count)? * (sample.scaled_squares() as f64 / (count - 1.0)).sqrt() / count;
             let mean = sample.sum as f64 / count;
             Some([mean - margin, mean + margin])
         };
@@ -72,8 +79,8 @@ impl Sample {
         Some([(mean - low.min(with_low?[0])) / unit, (high.max(with_high?[1]) - mean) / unit])
     }
 
-    /// The count times the sum of the squared distances from the mean.
-    fn scatter(&self) -> i128 {
+    /// Returns the sum of the squared distances from the mean, multiplied by the count to keep it an integer.
+    fn scaled_squares(&self) -> i128 {
         i128::from(self.count) * self.squares - self.sum * self.sum
     }
 
@@ -95,20 +102,20 @@ impl FromIterator<i64> for Sample {
 }
 
 impl Estimate {
-    /// To six places, as the last digits of a logarithm differ between platforms.
+    /// Rounds to six decimal places, since the last digits of a logarithm differ between platforms.
     pub fn rounded(self) -> Self {
         // Adding zero turns -0 into 0.
         let round = |value: f64| (value * 1e6).round() / 1e6 + 0.0;
         Self { value: round(self.value), interval: self.interval.map(|ends| ends.map(round)) }
     }
 
-    /// For a mean over all the games that there are.
+    /// Shrinks the interval to the value itself. This is for a mean over every possible game.
     pub fn exact(self) -> Self {
         Self { interval: Some([self.value; 2]), ..self }
     }
 }
 
-/// How many standard errors make half of an interval, by Student's t.
+/// Returns the half-width of an interval in standard errors, by Student's t. `None` for fewer than two samples.
 pub fn t_factor(samples: u64) -> Option<f64> {
     let level = 1.0 - MISS_RATE / 2.0;
     match samples {
@@ -124,22 +131,24 @@ pub fn t_factor(samples: u64) -> Option<f64> {
 pub struct Paired {
     pub difference: f64,
     pub interval: Option<[f64; 2]>,
-    /// Whether it is too large to be luck.
+    /// Whether the difference is too large to be explained by luck.
     pub significant: bool,
 }
 
 impl Paired {
-    /// No difference of scores can be larger than `span`.
+    /// Returns the mean of the `differences` divided by `unit`, or `None` if there are none. `span` is the largest
+    /// possible difference between two scores.
     pub fn of(differences: &Sample, unit: f64, span: f64, is_exact: bool) -> Option<Self> {
         let estimate = differences.mean(unit, [-span, span])?;
         Some(if is_exact { Self::exact(estimate.value) } else { Self::of_estimate(differences, estimate) })
     }
 
+    /// Wraps a difference that is known exactly, and so is significant unless it is zero.
     pub fn exact(difference: f64) -> Self {
         Self { difference, interval: Some([difference; 2]), significant: difference != 0.0 }
     }
 
-    /// `estimate` is the mean of the `differences`.
+    /// Decides whether `estimate`, the mean of the `differences`, is significant.
     pub fn of_estimate(differences: &Sample, estimate: Estimate) -> Self {
         let interval = estimate.rounded().interval;
         let is_one_sided = interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);

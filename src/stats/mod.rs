@@ -1,4 +1,4 @@
-//! What a run's scores say, and how sure that is. All intervals are at 95%.
+//! Statistics on a run's scores: means, skill, ratings and comparisons. All confidence intervals are at 95%.
 
 pub mod diff;
 mod elo;

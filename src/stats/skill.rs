@@ -1,4 +1,7 @@
-//! Skill: a score with the luck of the deal taken out. It has the score's expectation, and varies far less.
+//! Skill is a bot's score with the luck of the deal taken out. Skill has the same expected value as the score, and a
+//! much smaller variance.
+//!
+//! The sums here are integers, in *units*. A point has [`UNITS_PER_POINT`] units.
 
 use super::interval::{Estimate, Paired, Sample};
 use crate::game::Score;
@@ -7,8 +10,9 @@ use crate::games::Rules;
 use crate::record::Header;
 use crate::util::error::{Result, invalid};
 
-/// Luck that is this many standard deviations above nothing, in at least this many games, is no luck.
+/// A bot is suspected of knowing the secrets if its luck is more than this many standard deviations above zero.
 const SUSPECT_LUCK: f64 = 5.0;
+/// No bot is suspected after fewer games than this.
 const SUSPECT_GAMES: u64 = 20;
 
 /// The value of `--by`: what ranks, leads and gates go by.
@@ -19,7 +23,8 @@ pub enum By {
 }
 
 impl By {
-    /// What the user `wanted`, or else skill where these games have one.
+    /// Returns the measure that the user `wanted`. The default is skill if these games have one, and otherwise the
+    /// mean.
     pub fn chosen(wanted: Option<Self>, header: &Header) -> Result<Self> {
         match (wanted, header.rules.luck_meter(&header.games)) {
             (Some(Self::Skill), None) => invalid!(
@@ -43,7 +48,7 @@ impl By {
 #[derive(Clone, Copy)]
 pub struct Skill {
     pub mean: Estimate,
-    /// Its luck in standard deviations, unless its games had no room for luck.
+    /// The bot's total luck in standard deviations. `None` if luck could not vary in its games.
     pub luck_z: Option<f64>,
     pub seems_to_know_secrets: bool,
 }
@@ -52,22 +57,23 @@ fn units(score: Score) -> i64 {
     score.halves_as::<i64>() * (UNITS_PER_POINT / 2)
 }
 
-/// The sums from which one bot's skill is made. Only games in which a lower score is better have a skill.
+/// Running sums for one bot's skill. Only games in which a lower score is better have a skill.
 #[derive(Clone, Default)]
-pub struct SkillAccount {
+pub struct SkillSums {
+    /// The skill of each game, in units.
     games: Sample,
     /// The sum of the scores.
     total: Score,
     luck: Luck,
 }
 
-/// The best and the worst score of a game, in units.
+/// Returns the best and the worst possible score of a game, in units.
 fn range(rules: &Rules) -> [i64; 2] {
     [*rules.score_range().start(), *rules.score_range().end()].map(units)
 }
 
-impl SkillAccount {
-    /// Returns the game's skill, in units.
+impl SkillSums {
+    /// Counts one game, and returns its skill in units.
     #[inline]
     pub fn add(&mut self, score: Score, luck: Luck) -> i64 {
         let skill = units(score) + luck.gain;
@@ -77,19 +83,21 @@ impl SkillAccount {
         skill
     }
 
-    /// The sum of its games' skills in units, within what scores could add up to.
+    /// Returns the total skill of all games in units, clamped to the range of possible total scores.
     pub fn sum(&self, rules: &Rules, is_exact: bool) -> i128 {
         let [best, worst] = range(rules).map(|score| i128::from(score) * i128::from(self.games.count()));
         let total = i128::from(self.total.halves()) * i128::from(UNITS_PER_POINT / 2);
-        // Over all secrets luck cancels but for rounding, and a bot that never won has got nothing from it.
+        // Luck is ignored in two cases. Over all secrets it cancels, apart from rounding. And a bot that never won has
+        // gained nothing from it.
         if is_exact || total == worst { total } else { self.games.sum().clamp(best, worst) }
     }
 
+    /// Returns the mean skill, in points.
     fn value(&self, rules: &Rules, is_exact: bool) -> f64 {
         self.sum(rules, is_exact) as f64 / (self.games.count() as f64 * UNITS_PER_POINT as f64)
     }
 
-    /// `None` if no game had a skill.
+    /// Returns the bot's skill, or `None` if no game was counted.
     pub fn conclude(&self, rules: &Rules, is_exact: bool) -> Option<Skill> {
         let Luck { gain, variance } = self.luck;
         let gain = if is_exact { 0 } else { gain };
@@ -101,18 +109,20 @@ impl SkillAccount {
         })
     }
 
-    /// Skill may be the same in every game but for a rare one, which is lost. So the worse end allows for a lost game,
-    /// and the better end for one that takes a guess less than usual.
+    /// Returns the mean skill with its interval.
+    ///
+    /// A bot can have the same skill in nearly every game and still lose a rare one. So the worse end of the interval
+    /// allows for one lost game, and the better end for one game that takes a guess less than usual.
     fn estimate(&self, rules: &Rules, is_exact: bool) -> Estimate {
         let value = self.value(rules, is_exact);
         if is_exact {
             return Estimate { value, interval: None }.exact();
         }
         let [best, worst] = rules.score_bounds();
-        let own_mean = self.games.sum() as f64 / (self.games.count() as f64 * UNITS_PER_POINT as f64);
-        let rare = [own_mean - 1.0, worst].map(in_units);
+        let raw_mean = self.games.sum() as f64 / (self.games.count() as f64 * UNITS_PER_POINT as f64);
+        let rare = [raw_mean - 1.0, worst].map(in_units);
         let ends = |[below, above]: [f64; 2]| {
-            [(own_mean.min(value) - below).max(best), (own_mean.max(value) + above).min(worst)]
+            [(raw_mean.min(value) - below).max(best), (raw_mean.max(value) + above).min(worst)]
         };
         Estimate { value, interval: self.games.margins(UNITS_PER_POINT as f64, rare).map(ends) }.rounded()
     }
@@ -122,27 +132,29 @@ fn in_units(points: f64) -> i64 {
     (points * UNITS_PER_POINT as f64) as i64
 }
 
-/// How much higher the `second` skill is than the `first`, each with whether it is exact. The `differences` are those of
-/// their games. Each end of the interval allows for a lost game of one of the two.
+/// Returns the `second` bot's skill minus the `first` bot's, or `None` if there are no games.
+///
+/// Each bot is given as its sums and whether its result is exact. `differences` holds the difference in skill for each
+/// game. Each end of the interval allows for one lost game of one of the bots.
 pub fn compare(
     rules: &Rules,
-    [first, second]: [(&SkillAccount, bool); 2],
+    [first, second]: [(&SkillSums, bool); 2],
     differences: &Sample,
 ) -> Option<Paired> {
     if differences.count() == 0 {
         return None;
     }
-    let [of_first, of_second] = [first, second].map(|(account, is_exact)| account.value(rules, is_exact));
+    let [of_first, of_second] = [first, second].map(|(sums, is_exact)| sums.value(rules, is_exact));
     let value = of_second - of_first;
     if first.1 && second.1 {
         return Some(Paired::exact(value));
     }
     let [best, worst] = rules.score_bounds();
-    let own_mean = differences.sum() as f64 / (differences.count() as f64 * UNITS_PER_POINT as f64);
-    // Two bots that lose every game may each have missed a win.
+    let raw_mean = differences.sum() as f64 / (differences.count() as f64 * UNITS_PER_POINT as f64);
+    // The rare values are at least a point away, since even a bot that lost every game might win another.
     let rare = [(of_second - worst).min(value - 1.0), (worst - of_first).max(value + 1.0)].map(in_units);
     let ends = |[below, above]: [f64; 2]| {
-        [(own_mean.min(value) - below).max(best - worst), (own_mean.max(value) + above).min(worst - best)]
+        [(raw_mean.min(value) - below).max(best - worst), (raw_mean.max(value) + above).min(worst - best)]
     };
     let interval = differences.margins(UNITS_PER_POINT as f64, rare).map(ends);
     Some(Paired::of_estimate(differences, Estimate { value, interval }))

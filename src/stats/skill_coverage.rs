@@ -1,4 +1,5 @@
-//! Seeded simulations of skill. Each bot's games against all secrets are known, and so is its true mean.
+//! Checks the intervals of skill with seeded simulations. Each bot's game against every secret is played in advance, so
+//! its true mean is known.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -22,7 +23,8 @@ struct Bot {
 }
 
 impl Bot {
-    /// It plays as the built-in does, but for `faults` secrets, where it faults instead of naming the last code left.
+    /// Makes a bot that plays like the built-in, except on `faults` of the secrets. On those it faults instead of
+    /// guessing the last possible code. `count` is the size of the run, which decides how luck is estimated.
     fn new(rules: &mastermind::Rules, builtin: &str, faults: usize, count: u32) -> Self {
         let strategy = rules.builtin(builtin).unwrap();
         let play = |secret| {
@@ -68,7 +70,7 @@ impl Bot {
     }
 }
 
-/// Good, bad and rarely faulting: 5 to 120 of the 2,401 secrets are 0.2% to 5%.
+/// Good bots, bad bots, and bots that rarely fault. Faults on 5 to 120 of the 2,401 secrets are 0.2% to 5%.
 static BOTS: LazyLock<Vec<Bot>> = LazyLock::new(|| {
     let sound = ["optimal", "entropy", "knuth", "first"].map(|builtin| (builtin, 0));
     let faulting = [5, 15, 24, 48, 120].map(|faults| ("entropy", faults));
@@ -76,6 +78,7 @@ static BOTS: LazyLock<Vec<Bot>> = LazyLock::new(|| {
     all.map(|(builtin, faults)| Bot::new(&mastermind::Rules::default(), builtin, faults, 500)).collect()
 });
 
+/// Simulates a run of `count` games, with the same random secrets for each bot.
 fn run(bots: &[&Bot], count: u32, trial: u64) -> Standings {
     let names = bots.iter().map(|bot| bot.name.clone()).collect();
     let games = Selection { count, ..Selection::default() };
@@ -91,10 +94,12 @@ fn run(bots: &[&Bot], count: u32, trial: u64) -> Standings {
     tally.standings(None)
 }
 
-fn share(is_so: impl Fn(&u64) -> bool) -> f64 {
-    (0..TRIALS).filter(is_so).count() as f64 / TRIALS as f64
+/// Returns the share of the trials for which a condition is true.
+fn share(condition: impl Fn(&u64) -> bool) -> f64 {
+    (0..TRIALS).filter(condition).count() as f64 / TRIALS as f64
 }
 
+/// Returns the share of simulated runs whose interval contains the bot's true mean.
 fn coverage(bot: &Bot, count: u32, by: By) -> f64 {
     let truth = bot.true_mean();
     share(|&trial| {
@@ -154,7 +159,7 @@ fn under_any_turn_limit_skill_varies_less_than_the_score_and_is_covered() {
     };
     for turns in 2..=5 {
         let rules = mastermind::Rules::new(4, "roygb", true, turns).unwrap();
-        // Each way of estimating has its number of games.
+        // Runs of 100 and of 5,000 games estimate luck in different ways.
         for (builtin, count) in [("first", 100), ("knuth", 100), ("first", 5000), ("knuth", 5000)] {
             let bot = Bot::new(&rules, builtin, 0, count);
             let scores = bot.games.iter().map(|(game, _)| game.scores[0].value());

@@ -1,4 +1,4 @@
-//! The leaderboard: all that a report says about a run, apart from single games.
+//! The leaderboard: everything that a report says about a run, apart from single games.
 
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -18,18 +18,19 @@ pub type Meeting = Results;
 /// The leaderboard of a finished run.
 pub struct Standings {
     pub header: Header,
-    /// Best first, and in the order named where results are equal. Those that have no rank come last.
+    /// The bots, best first. Tied bots keep the order in which they were named, and unranked bots come last.
     pub bots: Vec<Standing>,
-    /// What the ranks and the leads go by.
+    /// Whether ranks and leads are based on the mean or on skill.
     pub by: By,
     pub optimum: Option<Optimum>,
-    /// Games in which a pairing made the same moves as in an earlier one.
+    /// The number of games that repeat the moves of an earlier game of the same pairing.
     pub repeated_games: u64,
     /// The one opponent that all the bots met, if they did not meet each other.
     pub opponent: Option<String>,
-    /// How many bots were ranked, of which `bots` may have only one.
+    /// How many bots were ranked. After [`Standings::of_one`] this is still the whole number, though `bots` has only
+    /// one.
     pub entrants: usize,
-    /// Whether the readers may know nothing of single games, not even their scores.
+    /// Whether reports must hide everything about single games, even their scores.
     pub hides_scores: bool,
 }
 
@@ -37,30 +38,32 @@ pub struct Standings {
 #[derive(Clone)]
 pub struct Standing {
     pub name: String,
-    /// Its place among the header's bots.
+    /// The bot's index in the header's list of bots.
     pub entry: usize,
-    /// Absent for an opponent whose games cannot be compared with those of the named bots.
+    /// `None` for an opponent whose games cannot be compared with those of the named bots.
     pub rank: Option<usize>,
     pub is_opponent: bool,
     pub results: Results,
-    /// Absent if it had no games, as in a shard beyond the last game.
+    /// `None` if the bot had no games, as in a shard beyond the last game.
     pub mean: Option<Estimate>,
     pub skill: Option<Skill>,
-    /// Whether its mean is that over all games, and not an estimate.
+    /// Whether the mean covers every possible game, and so is not an estimate.
     pub is_exact: bool,
-    /// Whether it is known to have no dice. Any other bot might use its seed in a position that it met only once.
+    /// Whether the bot is known to be deterministic. Any other bot might have used its seed in a position that came up
+    /// only once.
     pub has_no_dice: bool,
     pub faults: BTreeMap<FaultKind, u64>,
     pub histogram: BTreeMap<Score, u64>,
     pub worst: Option<Worst>,
-    /// How much better it is than the next bot.
+    /// How much better this bot is than the next one on the leaderboard.
     pub lead: Option<Paired>,
     pub elo: Option<Estimate>,
-    /// In the order of the leaderboard. Empty in a game for one player.
+    /// The results against each bot, in leaderboard order. Empty in a game for one player.
     pub against: Vec<Meeting>,
 }
 
 impl Standing {
+    /// Returns the bot's mean or its skill, as `by` chooses.
     pub fn result(&self, by: By) -> Option<Estimate> {
         match by {
             By::Mean => self.mean,
@@ -83,7 +86,7 @@ impl Standings {
         self.bots.iter().any(|bot| !bot.against.is_empty())
     }
 
-    /// The line of the bot at one place in the header, with nothing that is about another bot.
+    /// Returns standings that show only the bot with index `entry` in the header, without its results against others.
     pub fn of_one(&self, entry: usize) -> Self {
         let own = self.bots.iter().filter(|bot| bot.entry == entry);
         Self {
@@ -94,7 +97,8 @@ impl Standings {
         }
     }
 
-    /// Whoever knows a bot's strategy can tell a secret from a rare score. After a win in one guess, it is the opening.
+    /// Removes the scores of single games, since they can reveal secrets to someone who knows a bot's strategy. For
+    /// example, a win in one guess shows that the secret was the bot's first guess.
     pub fn forget_scores(&mut self) {
         self.hides_scores = true;
         for bot in &mut self.bots {
@@ -103,7 +107,7 @@ impl Standings {
         }
     }
 
-    /// The same totals as a record's last line has.
+    /// Returns each bot's totals, as they appear in the last line of a record.
     pub fn summary(&self) -> Summary {
         let mut bots: Vec<&Standing> = self.bots.iter().collect();
         bots.sort_by_key(|bot| bot.entry);
@@ -120,29 +124,28 @@ impl Standings {
         Summary { bots: bots.into_iter().map(totals).collect() }
     }
 
-    /// Whether some bot is behind one whose result is worse, if that goes by `by`.
+    /// Whether ranking by `by` would put the bots in a different order.
     pub fn would_reorder(&self, by: By) -> bool {
         !self.bots.iter().filter_map(|bot| Some(bot.result(by)?.value)).is_sorted()
     }
 }
 
 impl Tally {
-    /// For a finished run.
+    /// Builds the leaderboard, once all games are counted.
     pub fn standings(mut self, optimum: Option<Optimum>) -> Standings {
         let ratings = self.ratings();
-        // A thousand bots have a million meetings, so these are moved and not copied.
-        let mut meetings: Vec<_> =
-            self.accounts.iter_mut().map(|account| take(&mut account.against)).collect();
+        // A thousand bots have a million pairwise results, so these are moved and not copied.
+        let mut meetings: Vec<_> = self.counts.iter_mut().map(|counts| take(&mut counts.against)).collect();
         let badness = |bot: usize| self.badness(bot);
-        let mut order: Vec<usize> = (0..self.accounts.len()).collect();
+        let mut order: Vec<usize> = (0..self.counts.len()).collect();
         let ranked = self.header.ranked();
         order.sort_by_key(|&bot| (bot >= ranked, badness(bot)));
         let standing = |(place, &bot): (usize, &usize)| {
-            let account = &self.accounts[bot];
+            let counts = &self.counts[bot];
             let against = take(&mut meetings[bot]);
-            let skill = account.skill.conclude(&self.header.rules, self.exactness.holds_for(bot));
+            let skill = counts.skill.conclude(&self.header.rules, self.exactness.is_exact(bot));
             let has_played = self.has_played(bot);
-            let as_known =
+            let drop_interval_if_unplayed =
                 |result: Estimate| Estimate { interval: result.interval.filter(|_| has_played), ..result };
             Standing {
                 name: self.header.bots[bot].clone(),
@@ -150,14 +153,14 @@ impl Tally {
                 rank: (bot < ranked)
                     .then(|| 1 + order[..ranked].partition_point(|&other| badness(other) < badness(bot))),
                 is_opponent: bot >= self.header.first_opponent(),
-                results: account.results,
-                mean: self.mean(bot).map(as_known),
-                skill: skill.map(|skill| Skill { mean: as_known(skill.mean), ..skill }),
-                is_exact: self.exactness.holds_for(bot),
+                results: counts.results,
+                mean: self.mean(bot).map(drop_interval_if_unplayed),
+                skill: skill.map(|skill| Skill { mean: drop_interval_if_unplayed(skill.mean), ..skill }),
+                is_exact: self.exactness.is_exact(bot),
                 has_no_dice: self.exactness.has_no_dice(bot),
-                faults: account.faults.clone(),
-                histogram: account.histogram.clone(),
-                worst: account.worst,
+                faults: counts.faults.clone(),
+                histogram: counts.histogram.clone(),
+                worst: counts.worst,
                 lead: order[..ranked].get(place + 1).and_then(|&next| self.lead(bot, next)),
                 elo: ratings.as_ref().map(|ratings| ratings[bot]),
                 against: order.iter().filter_map(|&other| against.get(other).copied()).collect(),
@@ -175,26 +178,26 @@ impl Tally {
         }
     }
 
-    /// A number that is larger for a bot that ranks lower.
+    /// Returns a sort key that is larger for a bot that ranks lower.
     fn badness(&self, bot: usize) -> i128 {
-        let account = &self.accounts[bot];
+        let counts = &self.counts[bot];
         let total = match self.by {
-            By::Skill => account.skill.sum(&self.header.rules, self.exactness.holds_for(bot)),
-            By::Mean => account.results.total.halves().into(),
+            By::Skill => counts.skill.sum(&self.header.rules, self.exactness.is_exact(bot)),
+            By::Mean => counts.results.total.halves().into(),
         };
         if self.header.rules.lower_is_better() { total } else { -total }
     }
 
-    /// The scores of a bot that never started are no sample of its play.
+    /// Whether the bot started in at least one game. If it never did, its scores say nothing about its play.
     fn has_played(&self, bot: usize) -> bool {
-        let account = &self.accounts[bot];
-        account.faults.get(&FaultKind::NoStart) != Some(&account.results.games())
+        let counts = &self.counts[bot];
+        counts.faults.get(&FaultKind::NoStart) != Some(&counts.results.games())
     }
 
-    /// What a bot's half-points in a round are divided by to give its mean score in it.
+    /// Returns the divisor that turns a bot's half-points in a round into its mean score per game.
     fn unit(&self, bot: usize) -> f64 {
         match self.rounds.get(bot) {
-            Some(rounds) => 2.0 * self.accounts[bot].results.games() as f64 / rounds.len() as f64,
+            Some(rounds) => 2.0 * self.counts[bot].results.games() as f64 / rounds.len() as f64,
             None => 2.0,
         }
     }
@@ -204,43 +207,46 @@ impl Tally {
         match self.rounds.get(bot) {
             Some(rounds) => rounds.iter().for_each(|&halves| sample.add(halves.into(), 1)),
             None => {
-                for (score, &games) in &self.accounts[bot].histogram {
+                for (score, &games) in &self.counts[bot].histogram {
                     sample.add(score.halves_as(), games);
                 }
             }
         }
         let mean = sample.mean(self.unit(bot), self.header.rules.score_bounds())?;
-        Some(if self.exactness.holds_for(bot) { mean.exact() } else { mean })
+        Some(if self.exactness.is_exact(bot) { mean.exact() } else { mean })
     }
 
+    /// Returns how much better `bot` is than `next`, comparing them on the same games.
     fn lead(&self, bot: usize, next: usize) -> Option<Paired> {
         let rules = &self.header.rules;
         if self.by == By::Skill {
-            let [own, other] = [bot, next].map(|bot| &self.accounts[bot]);
+            let [own, other] = [bot, next].map(|bot| &self.counts[bot]);
             let games = own.skills.iter().zip(&other.skills);
             let gains = games.map(|(&own, &other)| i64::from(other) - i64::from(own)).collect();
             let both =
-                [(&own.skill, self.exactness.holds_for(bot)), (&other.skill, self.exactness.holds_for(next))];
+                [(&own.skill, self.exactness.is_exact(bot)), (&other.skill, self.exactness.is_exact(next))];
             return skill::compare(rules, both, &gains);
         }
         let sign = if rules.lower_is_better() { -1 } else { 1 };
-        let is_exact = self.exactness.holds_for(bot) && self.exactness.holds_for(next);
+        let is_exact = self.exactness.is_exact(bot) && self.exactness.is_exact(next);
         let rounds = self.rounds[bot].iter().zip(&self.rounds[next]);
         let gains = rounds.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect();
         let [lowest, highest] = rules.score_bounds();
         Paired::of(&gains, self.unit(bot), highest - lowest, is_exact)
     }
 
-    /// A game that both sides forfeit gives no points, and so drops out.
+    /// Returns the Elo ratings, if the bots played each other. A game that both sides forfeit gives no points, and so
+    /// does not affect the ratings.
     fn ratings(&self) -> Option<Vec<Estimate>> {
-        let bots = self.accounts.len();
+        let bots = self.counts.len();
         if !self.header.rules.profile().is_duel()
             || self.opponent.is_some()
-            || self.accounts[0].results.games() == 0
+            || self.counts[0].results.games() == 0
         {
             return None;
         }
-        let points_of = |bot: usize| self.accounts[bot].against.iter().map(|results| results.total.value()).collect();
+        let points_of =
+            |bot: usize| self.counts[bot].against.iter().map(|results| results.total.value()).collect();
         elo::ratings((0..bots).map(points_of).collect(), &self.rounds)
     }
 }

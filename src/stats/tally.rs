@@ -1,4 +1,4 @@
-//! Counts a run's games as they go by.
+//! Counts the results of a run, one game at a time.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use rustc_hash::FxHashSet;
 
 use super::exactness::Exactness;
-use super::skill::{By, SkillAccount};
+use super::skill::{By, SkillSums};
 use crate::game::luck::{Luck, LuckMeter};
 use crate::game::{Outcome, Score};
 use crate::games::Transcript;
@@ -14,9 +14,10 @@ use crate::plan::{Schedule, Slot, member_at};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
 
-/// Repeats are looked for among this many of a pairing's games, which keeps memory flat.
+/// The most games of one pairing that are remembered in order to detect repeats. The limit bounds memory use.
 const MAX_REMEMBERED: usize = 1 << 14;
 
+/// The panic message for a round whose scores overflow.
 pub const ROUND_FITS: &str = "a round's scores fit in two bytes, as `Game::score_range` promises";
 
 /// One bot's results, against everyone or against one opponent.
@@ -51,18 +52,18 @@ pub struct Worst {
     pub score: Score,
 }
 
-/// All that has been counted for one bot.
+/// The running counts for one bot.
 #[derive(Clone, Default)]
-pub(super) struct Account {
+pub(super) struct BotCounts {
     pub results: Results,
     pub faults: BTreeMap<FaultKind, u64>,
     /// The number of games with each score.
     pub histogram: BTreeMap<Score, u64>,
     pub worst: Option<Worst>,
-    /// By opponent.
+    /// The results against each opponent, by the opponent's index.
     pub against: Vec<Results>,
-    pub skill: SkillAccount,
-    /// The skill of each game, if leads go by that.
+    pub skill: SkillSums,
+    /// The skill of each game. Kept only if bots are compared by skill.
     pub skills: Vec<i32>,
 }
 
@@ -70,7 +71,7 @@ pub(super) struct Account {
 pub struct Tally {
     pub(super) header: Header,
     schedule: Schedule,
-    pub(super) accounts: Vec<Account>,
+    pub(super) counts: Vec<BotCounts>,
     /// For each bot, its half-points in each round. Kept only if there is another bot to compare with.
     pub(super) rounds: Vec<Vec<u16>>,
     pub(super) repeated_games: u64,
@@ -87,14 +88,14 @@ impl Tally {
         Self::with_opponents(header, by, if header.rules.profile().is_duel() { header.bots.len() } else { 0 })
     }
 
-    /// Each bot's results against so many `opponents` are counted apart.
+    /// Creates a tally in which each bot has separate results against each of `opponents` other bots.
     fn with_opponents(header: &Header, by: By, opponents: usize) -> Self {
         let bots = header.bots.len();
-        let account = Account { against: vec![Results::default(); opponents], ..Account::default() };
+        let counts = BotCounts { against: vec![Results::default(); opponents], ..BotCounts::default() };
         Self {
             header: header.clone(),
             schedule: header.schedule(),
-            accounts: vec![account; bots],
+            counts: vec![counts; bots],
             rounds: vec![Vec::new(); if bots > 1 || header.rules.profile().is_duel() { bots } else { 0 }],
             repeated_games: 0,
             by,
@@ -105,25 +106,25 @@ impl Tally {
         }
     }
 
-    /// For bots that have each played on their own, or against one `opponent` that is not among them. Their games
-    /// come through [`Tally::count`].
+    /// Creates a tally for bots that each played in a run of their own, either alone or against one outside `opponent`.
+    /// Add their games with [`Tally::count`].
     pub fn of_separate_runs(header: &Header, by: By, opponent: Option<String>) -> Self {
         Self { opponent, ..Self::with_opponents(header, by, 0) }
     }
 
-    /// For a run, which knows more of its bots than its record does.
+    /// Records that a bot is the built-in called `name`. A live run knows this, but a record does not.
     pub fn note_builtin(&mut self, bot: usize, name: &str) {
         self.exactness.note_builtin(bot, name);
     }
 
-    /// Games must come in the order of the record.
+    /// Counts a game for all its players. Games must be added in the order of the record.
     pub fn add(&mut self, slot: Slot, game: &GameRecord) {
         let luck = self.luck_meter.as_mut().map(|measure| measure(&game.transcript));
         for (seat, &score) in game.scores.iter().enumerate() {
             let bot = self.schedule.lineup(slot.lineup)[member_at(seat, slot.id, game.scores.len())];
             self.count(bot, seat, slot.round, game, luck);
             for &opponent in self.schedule.lineup(slot.lineup).iter().filter(|&&other| other != bot) {
-                self.accounts[bot].against[opponent].add(self.header.rules.outcome(score), score);
+                self.counts[bot].against[opponent].add(self.header.rules.outcome(score), score);
             }
         }
         if self.header.rules.profile().is_duel() {
@@ -131,25 +132,26 @@ impl Tally {
         }
     }
 
-    /// Counts one bot's side of a game, whose `luck` has been measured. A bot's games must come in order.
+    /// Counts a game for the one bot in `seat`, with luck that the caller has measured. A bot's games must come in
+    /// order.
     #[inline]
     pub fn count(&mut self, bot: usize, seat: usize, round: usize, game: &GameRecord, luck: Option<Luck>) {
         let rules = &self.header.rules;
         let score = game.scores[seat];
-        let account = &mut self.accounts[bot];
-        account.results.add(rules.outcome(score), score);
-        *account.histogram.entry(score).or_default() += 1;
+        let counts = &mut self.counts[bot];
+        counts.results.add(rules.outcome(score), score);
+        *counts.histogram.entry(score).or_default() += 1;
         if let Some(fault) = game.fault_at(seat) {
-            *account.faults.entry(fault.kind).or_default() += 1;
+            *counts.faults.entry(fault.kind).or_default() += 1;
         }
-        if account.worst.is_none_or(|worst| rules.badness(score) > rules.badness(worst.score)) {
-            account.worst = Some(Worst { id: game.id, score });
+        if counts.worst.is_none_or(|worst| rules.badness(score) > rules.badness(worst.score)) {
+            counts.worst = Some(Worst { id: game.id, score });
         }
         self.exactness.add(bot, game);
         if let Some(luck) = luck {
-            let skill = account.skill.add(score, luck);
+            let skill = counts.skill.add(score, luck);
             if self.by == By::Skill && !self.rounds.is_empty() {
-                account.skills.push(skill as i32);
+                counts.skills.push(skill as i32);
             }
         }
         if let Some(rounds) = self.rounds.get_mut(bot) {
@@ -158,9 +160,11 @@ impl Tally {
         }
     }
 
+    /// Counts the game as a repeat if it has the same moves as an earlier game of its pairing.
     fn look_for_repeat(&mut self, slot: Slot, game: &GameRecord) {
         if game.faults.is_empty() {
-            // With the sides swapped it is another game, and in the same round it is part of one sample.
+            // The id's parity says which bot had which side. The same moves with the sides swapped are not a repeat:
+            // they are another game, and within one round they are part of one sample.
             let moves =
                 BuildHasherDefault::<DefaultHasher>::default().hash_one((&game.transcript, game.id % 2));
             if self.seen.contains(&moves) {

@@ -1,3 +1,5 @@
+//! Mastermind's codes, and the feedback that a guess gets.
+
 use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
@@ -11,9 +13,9 @@ pub const MAX_PEGS: usize = 32;
 
 /// A secret or a guess: 1 to 32 ASCII letters or digits.
 ///
-/// Whether it is allowed in a particular game is for [`Rules::code`](super::Rules::code) to say.
+/// [`Rules::code`](super::Rules::code) checks whether a particular game allows a code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-// Unaligned, it is copied in odd pieces inside a `Result`, which stalls the processor on every turn.
+// Without this alignment, a code inside a `Result` is copied in odd pieces, which stalls the processor on every turn.
 #[repr(align(8))]
 pub struct Code {
     pegs: [u8; MAX_PEGS],
@@ -30,13 +32,14 @@ pub struct Feedback {
 }
 
 impl Code {
+    /// Returns the code with these symbols, or `None` unless they are 1 to 32 ASCII letters or digits.
     #[inline]
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let fits = (1..=MAX_PEGS).contains(&bytes.len()) && bytes.iter().all(u8::is_ascii_alphanumeric);
         fits.then(|| Self::from_fn(bytes.len(), |peg| bytes[peg]))
     }
 
-    /// `symbol` is called for each peg from the left, and must return a letter or a digit.
+    /// Builds a code by calling `symbol` for each peg from the left. `symbol` must return a letter or a digit.
     pub(super) fn from_fn(len: usize, mut symbol: impl FnMut(usize) -> u8) -> Self {
         let mut pegs = [0; MAX_PEGS];
         for (index, peg) in pegs[..len].iter_mut().enumerate() {
@@ -45,17 +48,17 @@ impl Code {
         Self { pegs, len: len as u8 }
     }
 
-    /// One symbol for each peg.
+    /// Returns the code as bytes, one for each peg.
     pub fn as_bytes(&self) -> &[u8] {
         &self.pegs[..self.len.into()]
     }
 
-    /// One symbol for each peg.
+    /// Returns the code as text, one character for each peg.
     pub fn as_str(&self) -> &str {
         str::from_utf8(self.as_bytes()).expect("a code is ASCII")
     }
 
-    /// Copies all 32 bytes and drops the spare ones, which is quicker than a copy of unknown length.
+    /// Appends the code to `line`. Copying all 32 bytes and then truncating is quicker than a copy of variable length.
     #[inline]
     pub(crate) fn append_to(&self, line: &mut Vec<u8>) {
         let end = line.len() + usize::from(self.len);
@@ -63,7 +66,8 @@ impl Code {
         line.truncate(end);
     }
 
-    /// The feedback that `guess` gets if this is the secret. Swapping the two gives the same.
+    /// Returns the feedback that `guess` gets if this code is the secret. Swapping the two codes gives the same
+    /// feedback.
     pub fn feedback(&self, guess: &Code) -> Feedback {
         let mut unmatched = [0u8; 128];
         for &symbol in self.as_bytes() {

@@ -1,19 +1,19 @@
-//! The coach's findings in words. Each text ends with a newline.
+//! Formats the coach's findings as text. Each complete report ends with a newline.
 
 use super::Clue;
 use super::strategy::coach::{BestGuess, Remark, Review};
-use super::strategy::run_review::{MAX_WEIGHED_TURNS, RunReview, Slip, Verdict, Weight, Weights};
+use super::strategy::run_review::{Assessment, Assessments, MAX_WEIGHED_TURNS, Mistake, RunReview, Verdict};
 use crate::util::grid::Grid;
 use crate::util::text::{count, few, join, or_dash, thousands};
 
 const ABOUT_DASHES: &str = "- marks what is not proved: it would take too long, or the turn limit is near.";
 
-/// Such as `turn 2`, or `turns 1, 3`.
+/// Formats turn numbers, such as `turn 2` or `turns 1, 3`.
 pub fn turn_list(turns: &[usize]) -> String {
     format!("turn{} {}", if turns.len() == 1 { "" } else { "s" }, few(turns))
 }
 
-/// A table of the guesses with what each one cost, and how to read it.
+/// Returns a table of the guesses and what each one cost, followed by a legend.
 pub fn turns(Review { turns, .. }: &Review) -> String {
     if turns.is_empty() {
         return String::new();
@@ -64,11 +64,11 @@ fn legend(turns: &[Remark]) -> Vec<String> {
     lines
 }
 
-/// A few words to stand beside each of a game's guesses.
-pub fn remarks(weights: &Weights, history: &[Clue]) -> Vec<String> {
+/// Returns a short remark on each guess of a game. A remark is empty if there is nothing to say.
+pub fn remarks(assessments: &Assessments, history: &[Clue]) -> Vec<String> {
     let remark = |(turn, clue): (usize, &Clue)| {
         let before = &history[..turn];
-        let weighed = weights.get(&(before.to_vec(), clue.guess)).map(weight);
+        let weighed = assessments.get(&(before.to_vec(), clue.guess)).map(describe_assessment);
         let ruled_out = before.iter().position(|earlier| !earlier.admits(&clue.guess));
         join(
             weighed.into_iter().chain(ruled_out.map(|turn| format!("Turn {} had ruled it out.", turn + 1))),
@@ -78,7 +78,8 @@ pub fn remarks(weights: &Weights, history: &[Clue]) -> Vec<String> {
     history.iter().enumerate().take(MAX_WEIGHED_TURNS).map(remark).collect()
 }
 
-fn weight(&Weight { possible, verdict }: &Weight) -> String {
+/// Describes an assessed guess, such as `12 possible: a best guess.`
+fn describe_assessment(&Assessment { possible, verdict }: &Assessment) -> String {
     let verdict = match verdict {
         None => String::new(),
         Some(Verdict { given_away: 0.0, .. }) => ": a best guess".into(),
@@ -87,7 +88,7 @@ fn weight(&Weight { possible, verdict }: &Weight) -> String {
     format!("{} possible{verdict}.", thousands(possible as u64))
 }
 
-/// What is left, and what to play next.
+/// Describes the codes that are still possible, and recommends the next guess.
 pub fn position(Review { possible, examples, best, .. }: &Review) -> String {
     let left = match *possible {
         None => "These rules have too many codes to count those that are possible.".into(),
@@ -108,7 +109,7 @@ pub fn position(Review { possible, examples, best, .. }: &Review) -> String {
     format!("{left}\n{}", advice.unwrap_or_default())
 }
 
-/// What a bot's games gave away, and where.
+/// Describes how many guesses a bot gave away over a whole run, and in which turns and positions.
 pub fn run(review: &RunReview) -> String {
     if review.guesses == 0 {
         return "It made no guess.\n".into();
@@ -132,7 +133,10 @@ pub fn run(review: &RunReview) -> String {
     }
     if !review.costliest.is_empty() {
         let which = if review.given_away.is_some() { "positions" } else { "solved positions" };
-        parts.push(format!("The {which} that cost most over all games:\n{}", slips(&review.costliest)));
+        parts.push(format!(
+            "The {which} that cost most over all games:\n{}",
+            mistake_table(&review.costliest)
+        ));
     }
     parts.push(match review.contradictions {
         0 => "Each of its guesses could have been the secret.\n".into(),
@@ -159,17 +163,17 @@ fn by_turn(RunReview { given_away_by_turn, possible_by_turn, .. }: &RunReview) -
     grid
 }
 
-fn slips(slips: &[Slip]) -> Grid {
-    let position = |slip: &Slip| match &slip.history[..] {
+fn mistake_table(mistakes: &[Mistake]) -> Grid {
+    let position = |mistake: &Mistake| match &mistake.history[..] {
         [] => "the start".into(),
         clues => join(clues.iter().map(|clue| format!("{}={}", clue.guess, clue.feedback())), " "),
     };
     let mut grid = Grid::default();
-    grid.numbers("Games", slips.iter().map(|slip| slip.games))
-        .numbers("Gave away", slips.iter().map(|slip| format!("{:.3}", slip.given_away)))
-        .words("Guess", slips.iter().map(|slip| slip.guess))
-        .words("Better", slips.iter().map(|slip| slip.best))
-        .numbers("See game", slips.iter().map(|slip| slip.id))
-        .words("After", slips.iter().map(position));
+    grid.numbers("Games", mistakes.iter().map(|mistake| mistake.games))
+        .numbers("Gave away", mistakes.iter().map(|mistake| format!("{:.3}", mistake.given_away)))
+        .words("Guess", mistakes.iter().map(|mistake| mistake.guess))
+        .words("Better", mistakes.iter().map(|mistake| mistake.best))
+        .numbers("See game", mistakes.iter().map(|mistake| mistake.id))
+        .words("After", mistakes.iter().map(position));
     grid
 }

@@ -1,4 +1,5 @@
-//! The text of a game at the keyboard. `keeper play` prints it, and a student's secret-keeper is held to it.
+//! The text of a game played at the keyboard. `keeper play` prints this text, and a student's secret-keeper is checked
+//! against it.
 
 use std::fmt::Display;
 

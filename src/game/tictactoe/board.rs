@@ -1,3 +1,5 @@
+//! The tic-tac-toe board, with its cells and marks.
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -8,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{RuleError, broken};
 use crate::util::text::{count, excerpt};
 
+/// The numbers of rows that a board can have.
 pub const SIZES: RangeInclusive<usize> = 3..=15;
 
 const EMPTY: u8 = b'*';
@@ -22,7 +25,7 @@ pub enum Mark {
 }
 
 impl Mark {
-    /// The opponent's mark.
+    /// Returns the opponent's mark.
     pub fn other(self) -> Self {
         match self {
             Self::X => Self::O,
@@ -76,27 +79,27 @@ impl Board {
         Self { size, cells: vec![EMPTY; size * size] }
     }
 
-    /// The number of rows, and of columns.
+    /// Returns the number of rows, which is also the number of columns.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// The piece in a cell: `None` if it is empty or off the board.
+    /// Returns the piece in a cell, or `None` if the cell is empty or off the board.
     pub fn get(&self, cell: Cell) -> Option<Mark> {
         self.mark_at(self.index(cell)?)
     }
 
-    /// The empty cells, in row-major order.
+    /// Lists the empty cells, in row-major order.
     pub fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {
         (0..self.cells.len()).filter(|&index| self.cells[index] == EMPTY).map(|index| self.cell(index))
     }
 
-    /// The side whose turn it is.
+    /// Returns the side whose turn it is.
     pub fn to_move(&self) -> Mark {
         if self.pieces(Mark::X) > self.pieces(Mark::O) { Mark::O } else { Mark::X }
     }
 
-    /// This board after the side to move has taken a cell.
+    /// Returns the board after the side to move has taken `cell`. Fails if the cell is taken or off the board.
     pub fn after(&self, cell: Cell) -> Result<Self, RuleError> {
         let mut next = self.clone();
         next.place(cell, self.to_move())?;
@@ -114,11 +117,12 @@ impl Board {
         Ok(())
     }
 
+    /// Counts one side's pieces.
     pub(crate) fn pieces(&self, mark: Mark) -> usize {
         self.cells.iter().filter(|&&symbol| symbol == mark.symbol()).count()
     }
 
-    /// All cells in row-major order, as text.
+    /// Returns the symbol (`X`, `O` or `*`) of every cell, in row-major order.
     pub(crate) fn symbols(&self) -> &[u8] {
         &self.cells
     }
@@ -131,10 +135,12 @@ impl Board {
         [Mark::X, Mark::O].into_iter().find(|mark| mark.symbol() == self.cells[index])
     }
 
+    /// Returns the cell at a row-major index.
     pub(crate) fn cell(&self, index: usize) -> Cell {
         Cell { row: (index / self.size) as u8, col: (index % self.size) as u8 }
     }
 
+    /// Returns a cell's row-major index, or `None` if the cell is off the board.
     pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
         let row = usize::from(cell.row);
         let col = usize::from(cell.col);
@@ -147,8 +153,8 @@ impl TryFrom<Vec<String>> for Board {
 
     fn try_from(rows: Vec<String>) -> Result<Self, RuleError> {
         let size = rows.len();
-        if let Some(stranger) = rows.iter().flat_map(|row| row.chars()).find(|c| !"XO*".contains(*c)) {
-            broken!("'{}' is not a cell; use X, O, and * for an empty one", excerpt(stranger.to_string()));
+        if let Some(unknown) = rows.iter().flat_map(|row| row.chars()).find(|c| !"XO*".contains(*c)) {
+            broken!("'{}' is not a cell; use X, O, and * for an empty one", excerpt(unknown.to_string()));
         }
         if !SIZES.contains(&size) {
             broken!("a board has 3 to 15 rows, not {size}; separate them with /, as in XO*/*X*/**O");
@@ -167,7 +173,8 @@ impl From<Board> for Vec<String> {
     }
 }
 
-/// Also accepts lower case, `.` for an empty cell, spaces, and line breaks, commas or spaces between rows.
+/// Parses a board such as `XO*/*X*/**O`. Lower case and extra spaces are accepted, and `.` also means an empty cell.
+/// Rows may be separated by `/`, line breaks, commas or spaces.
 impl FromStr for Board {
     type Err = RuleError;
 

@@ -1,4 +1,4 @@
-//! Boards and the coach's findings, as text.
+//! Formats boards and the coach's findings as text.
 
 use std::fmt::Display;
 
@@ -8,7 +8,7 @@ use crate::game::Outcome;
 use crate::util::grid::Grid;
 use crate::util::text::or_dash;
 
-/// Values in row-major order, with the numbers of their rows and columns.
+/// Lays out row-major `values` as a square table with numbered rows and columns.
 pub fn square(size: usize, values: &[impl Display]) -> Grid {
     let mut grid = Grid::default();
     grid.numbers("", (0..size).map(|row| format!("{row} |")));
@@ -22,7 +22,7 @@ pub fn board(board: &Board) -> Grid {
     square(board.size(), &board.symbols().iter().map(|&symbol| char::from(symbol)).collect::<Vec<_>>())
 }
 
-/// A few words on a move, or none.
+/// Returns a short note on a move. The note is empty if there is nothing to say.
 pub fn note(remark: &Remark) -> String {
     match (remark.gave_away.zip(remark.better), remark.missed) {
         _ if remark.dealt => "dealt".into(),
@@ -33,7 +33,7 @@ pub fn note(remark: &Remark) -> String {
     }
 }
 
-/// A table of the moves with what each one gave away, and the final position.
+/// Returns a table of the moves and what each one gave away, followed by the final position.
 pub fn game(rules: &Rules, remarks: &[Remark]) -> String {
     let mut grid = Grid::default();
     grid.numbers("Turn", 1..=remarks.len())

@@ -1,4 +1,4 @@
-//! Reviews all of a bot's games at once: the positions in which it threw most wins and draws away.
+//! Reviews all of a bot's games at once, to find the positions in which it threw away the most wins and draws.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -12,56 +12,58 @@ use crate::game::Outcome;
 use crate::game::coach::{Commentary, Remarks, Reviewer};
 use crate::util::text::{count, thousands};
 
-/// Once a bot has been in this many positions, its later games are not weighed.
+/// Once a bot has been in this many positions, its later games are left out of the review.
 const MAX_POSITIONS: usize = 20_000;
-/// The positions that are searched for all bots together: about ten seconds' worth.
+/// How many positions the search may visit, for all bots together. This takes about ten seconds.
 const WORK: u64 = 5_000_000;
 const SHOWN_POSITIONS: usize = 5;
 
-/// What one bot did, counted game by game.
+/// Collects the moves that one bot made, game by game, for a review.
 pub struct Habits {
     rules: Rules,
-    /// The moves that were dealt, and are not the bot's.
+    /// How many moves at the start of each game were dealt, and not chosen by a bot.
     opening: usize,
-    /// How many games had each move on each board, and the first of them.
+    /// For each board and move: the number of games in which the bot made that move, and the id of the first such game.
     choices: HashMap<(Board, Cell), (u64, u32)>,
     weighed_games: u64,
 }
 
-/// A move on a board, and what the coach makes of it.
+/// A move that the bot made on one board, with the coach's remark on it.
 struct Case {
     board: Board,
     games: u64,
-    /// Of the first of those games.
+    /// The id of the first game with this move.
     id: u32,
     remark: Remark,
 }
 
-/// What a bot should change.
+/// The review of a bot's whole run, as it is written in JSON.
 #[derive(Serialize)]
 struct RunReview<'a> {
-    /// Both are absent unless every position was solved.
+    /// This count and the next are `None` unless every position was solved.
     wins_thrown_away: Option<u64>,
     draws_thrown_away: Option<u64>,
-    costliest: Vec<Slip<'a>>,
+    costliest: Vec<Mistake<'a>>,
     weighed_games: u64,
     is_exact: bool,
-    /// The moves that were not solved, and how many of those passed over a win or a block.
+    /// The number of moves whose positions were not solved.
     unsolved_moves: u64,
+    /// How many of the unsolved moves missed an immediate win.
     missed_wins: u64,
+    /// How many of the unsolved moves failed to block the opponent's only threat.
     missed_blocks: u64,
 }
 
-/// A position in which a move is proved to have let a result go.
+/// A move that is proved to have given away a win or a draw.
 #[derive(Serialize)]
-struct Slip<'a> {
+struct Mistake<'a> {
     board: &'a Board,
     r#move: Cell,
     best: Cell,
     games: u64,
     gave_away: Outcome,
     id: u32,
-    /// Always true.
+    /// Always true, since only proved mistakes are listed.
     is_exact: bool,
 }
 
@@ -98,7 +100,8 @@ impl Reviewer<Transcript> for Habits {
     }
 }
 
-/// Solves positions until the `work` is done. The cases come back with the most common first.
+/// Has the coach judge each move, solving positions until the `work` budget is spent. Returns the most common move
+/// first.
 fn weigh(rules: &Rules, choices: HashMap<(Board, Cell), (u64, u32)>, work: u64) -> Vec<Case> {
     let coach = Coach::new(rules);
     let mut choices = Vec::from_iter(choices);
@@ -122,14 +125,14 @@ impl<'a> RunReview<'a> {
         };
         let unsolved_moves = moves(|remark| remark.value.is_none());
         let is_exact = unsolved_moves == 0;
-        let slip = |&Case { ref board, games, id, ref remark }: &'a Case| {
+        let mistake = |&Case { ref board, games, id, ref remark }: &'a Case| {
             let (gave_away, best) = remark.gave_away.zip(remark.better)?;
-            Some(Slip { board, r#move: remark.cell, best, games, gave_away, id, is_exact: true })
+            Some(Mistake { board, r#move: remark.cell, best, games, gave_away, id, is_exact: true })
         };
         Self {
             wins_thrown_away: is_exact.then(|| moves(|remark| remark.gave_away == Some(Outcome::Win))),
             draws_thrown_away: is_exact.then(|| moves(|remark| remark.gave_away == Some(Outcome::Draw))),
-            costliest: cases.iter().filter_map(slip).take(SHOWN_POSITIONS).collect(),
+            costliest: cases.iter().filter_map(mistake).take(SHOWN_POSITIONS).collect(),
             weighed_games,
             is_exact,
             unsolved_moves,
@@ -139,6 +142,7 @@ impl<'a> RunReview<'a> {
     }
 }
 
+/// Formats the review as text.
 fn in_words(review: &RunReview, cases: &[Case]) -> String {
     if review.weighed_games == 0 {
         return "It made no move.\n".into();
@@ -166,6 +170,8 @@ fn in_words(review: &RunReview, cases: &[Case]) -> String {
     text
 }
 
+/// Returns a function that gives a remark for each move of a game. A remark is empty unless the bot made a mistake
+/// there.
 fn remarks_on(cases: Vec<Case>, empty: Board, opening: usize) -> Remarks<Transcript> {
     let in_sentence = |Case { board, remark, .. }| {
         let note = commentary::note(&remark);
@@ -184,6 +190,7 @@ fn remarks_on(cases: Vec<Case>, empty: Board, opening: usize) -> Remarks<Transcr
     })
 }
 
+/// Describes one mistake, and draws its board.
 fn describe(Case { board, games, id, remark }: &Case) -> String {
     let finding = match remark.gave_away.zip(remark.better) {
         Some((lost, best)) => format!("{best} keeps the {}", lost.as_str()),

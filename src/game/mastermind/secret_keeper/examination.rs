@@ -1,6 +1,6 @@
-//! Plays a program's games, and sums up what they show.
+//! Plays a series of games against a secret-keeper, and collects the problems that they show.
 
-use super::clash::{fewest_clashing, likely_slip};
+use super::contradiction::{likely_mistake, smallest_contradiction};
 use super::game::{Ending, Game, Plan};
 use super::guesser::{Guesser, Turn};
 use super::reader::{Reader, Screen};
@@ -12,18 +12,18 @@ use crate::util::error::{Result, invalid};
 use crate::util::text::count;
 
 const MAX_CODES: u64 = 1 << 20;
-/// A transcript is shown up to so many lines.
+/// The most lines of a transcript that are shown.
 const MAX_LINES: usize = 60;
 
-/// What one step found wrong, in lines that are safe to print.
+/// What one step of the check found wrong, in lines that are safe to print.
 #[derive(Clone, Default)]
 pub struct Problem {
     pub details: Vec<String>,
-    /// Of the game that shows it.
+    /// The transcript of the game that shows the problem.
     pub transcript: Vec<String>,
 }
 
-/// For each step what is wrong, if anything.
+/// The first problem, if any, that each step of the check found.
 #[derive(Default)]
 pub struct Findings {
     pub start: Option<Problem>,
@@ -32,26 +32,37 @@ pub struct Findings {
     pub win: Option<Problem>,
     pub turns: Option<Problem>,
     pub secrets: Option<Problem>,
-    /// Whether any game came as far as a win, and as far as the limit on turns.
+    /// Whether any game ended in a win.
     pub has_seen_a_win: bool,
+    /// Whether any game reached the turn limit.
     pub has_seen_the_limit: bool,
 }
 
-/// The games so far.
+/// A game whose feedback no secret fits.
+struct Contradiction {
+    /// The game's index in [`Examination::games`].
+    game: usize,
+    /// The indexes of the turns that contradict each other.
+    places: Vec<usize>,
+    transcript: Vec<String>,
+}
+
+/// A check of one secret-keeper, with the results of the games so far.
 pub struct Examination {
     rules: Rules,
     codes: Vec<Code>,
     games: Vec<Vec<Turn>>,
-    /// Of the games that no secret fits, the one with the fewest clashing turns: its place, theirs, its transcript.
-    clash: Option<(usize, Vec<usize>, Vec<String>)>,
+    /// The contradiction with the fewest turns so far.
+    contradiction: Option<Contradiction>,
+    /// The secrets of the games whose feedback left just one possible code.
     secrets: Vec<Code>,
-    /// The long games that have yet to go as planned.
+    /// The plans for games up to the turn limit that have not been carried out yet.
     plans: Vec<Plan>,
     findings: Findings,
 }
 
 impl Examination {
-    /// Refuses another game's rules, and those with too many codes to list.
+    /// Starts a check. Fails if the rules belong to another game, or have too many codes to list.
     pub fn new(rules: &dyn std::any::Any) -> Result<Self> {
         let Some(rules) = rules.downcast_ref::<Rules>() else {
             invalid!("--secret-keeper is for Mastermind; drop --game");
@@ -61,19 +72,20 @@ impl Examination {
             rules: rules.clone(),
             codes: (0..rules.code_count() as u32).map(|index| rules.nth_code(index)).collect(),
             games: Vec::new(),
-            clash: None,
+            contradiction: None,
             secrets: Vec::new(),
             plans: vec![Plan::WinInLastTurn, Plan::Lose],
             findings: Findings::default(),
         })
     }
 
-    /// Whether the program's text cannot be read, so that more games would show nothing.
+    /// Whether the program's output cannot be read, so that more games would show nothing.
     pub fn is_stuck(&self) -> bool {
         self.findings.start.is_some() || self.findings.transcript.is_some()
     }
 
-    /// So it is with a program that seeds by the clock, until the next second.
+    /// Whether all known secrets are the same, in too many games for that to be chance. A program that seeds from the
+    /// clock behaves like this until the next second begins.
     pub fn has_seen_one_secret_only(&self) -> bool {
         variety::are_all_the_same(&self.rules, &self.secrets)
     }
@@ -99,7 +111,7 @@ impl Examination {
             self.plans.pop();
         }
         match possible[..] {
-            [] => self.note_clash(&turns, &game.reader),
+            [] => self.note_contradiction(&turns, &game.reader),
             [secret] => self.secrets.push(secret),
             _ => {}
         }
@@ -108,13 +120,16 @@ impl Examination {
         Ok(())
     }
 
-    fn note_clash(&mut self, turns: &[Turn], reader: &Reader) {
-        let places = fewest_clashing(&self.codes, turns);
-        if self.clash.as_ref().is_none_or(|(_, fewest, _)| places.len() < fewest.len()) {
-            self.clash = Some((self.games.len(), places, last_lines(reader.transcript())));
+    /// Records a game that no secret fits, if its contradiction has the fewest turns so far.
+    fn note_contradiction(&mut self, turns: &[Turn], reader: &Reader) {
+        let places = smallest_contradiction(&self.codes, turns);
+        if self.contradiction.as_ref().is_none_or(|shortest| places.len() < shortest.places.len()) {
+            let transcript = last_lines(reader.transcript());
+            self.contradiction = Some(Contradiction { game: self.games.len(), places, transcript });
         }
     }
 
+    /// Records the problem that a game's ending shows, unless that step of the check already has a problem.
     fn note_ending(&mut self, ending: Ending, answered: usize, reader: &mut Reader) {
         let allowed = count(self.rules.max_turns().into(), "turn");
         let Findings { start, transcript, win, turns, has_seen_a_win, .. } = &mut self.findings;
@@ -122,12 +137,12 @@ impl Examination {
         let is_silent = reader.screen.text().trim().is_empty();
         let (step, mut details) = match &ending {
             Ending::Won | Ending::Lost => return,
-            Ending::OtherText(_) if is_silent => (start, vec!["it printed nothing".into()]),
-            Ending::OtherText(due) if due.is_empty() => {
+            Ending::UnexpectedText(_) if is_silent => (start, vec!["it printed nothing".into()]),
+            Ending::UnexpectedText(expected) if expected.is_empty() => {
                 let fix = "fix: end after `You win!`, and print nothing more".into();
-                (transcript, [reader.side_by_side(due), vec![fix]].concat())
+                (transcript, [reader.side_by_side(expected), vec![fix]].concat())
             }
-            Ending::OtherText(due) => (transcript, reader.side_by_side(due)),
+            Ending::UnexpectedText(expected) => (transcript, reader.side_by_side(expected)),
             Ending::NoWin => {
                 (win, vec!["all pegs were exact, and the game did not end with `You win!`".into()])
             }
@@ -144,13 +159,14 @@ impl Examination {
             details.extend(reader.screen.evidence());
         }
         let transcript =
-            if let Ending::OtherText(_) = ending { Vec::new() } else { last_lines(reader.transcript()) };
+            if let Ending::UnexpectedText(_) = ending { Vec::new() } else { last_lines(reader.transcript()) };
         step.get_or_insert(Problem { details, transcript });
     }
 
+    /// Ends the check, and returns what it found.
     pub fn findings(mut self) -> Findings {
-        let Some((game, places, transcript)) = self.clash else {
-            let details = variety::oddities(&self.rules, &self.secrets);
+        let Some(Contradiction { game, places, transcript }) = self.contradiction else {
+            let details = variety::warnings(&self.rules, &self.secrets);
             self.findings.secrets = (!details.is_empty()).then(|| Problem { details, ..Problem::default() });
             return self.findings;
         };
@@ -168,9 +184,9 @@ impl Examination {
             details.push(
                 "no guess ever matched anything; a guess is one word in lower case, with no spaces".into(),
             );
-        } else if let Some(slip) = likely_slip(&self.codes, &self.games, turns) {
-            details.extend(slip);
-            // Wrong numbers bring wrong wins with them.
+        } else if let Some(mistake) = likely_mistake(&self.codes, &self.games, turns) {
+            details.extend(mistake);
+            // Wrong feedback also causes wrong wins, so those are not reported separately.
             self.findings.win = None;
         }
         Findings { feedback: Some(Problem { details, transcript }), ..self.findings }

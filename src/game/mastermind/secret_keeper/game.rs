@@ -5,10 +5,11 @@ use super::reader::Reader;
 use crate::game::mastermind::{Code, Rules, script};
 use crate::util::error::Result;
 
-/// An ordinary game has so many guesses that only probe, if the rules leave room to win after them.
+/// How many guesses of an ordinary game only test the feedback, and do not try to win. There are fewer under a low turn
+/// limit, to leave room for a win.
 const PROBES: usize = 6;
 
-/// How a game is to go.
+/// How the checker tries to make a game end.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Plan {
     Win,
@@ -16,22 +17,22 @@ pub enum Plan {
     Lose,
 }
 
-/// How a game went.
+/// How a game ended.
 #[derive(Clone, PartialEq)]
 pub enum Ending {
     Won,
     Lost,
-    /// This text was due.
-    OtherText(String),
-    /// All pegs were exact, and it did not say so, or went on.
+    /// The program did not print this expected text. An empty text means that no more output was expected.
+    UnexpectedText(String),
+    /// All pegs were exact, but the program did not announce a win, or went on after it.
     NoWin,
-    /// It said so without that.
+    /// The program announced a win although not all pegs were exact.
     FalseWin,
     TooFewTurns,
     TooManyTurns,
 }
 
-/// One start of the program.
+/// One game against a newly started program.
 pub struct Game<'a> {
     pub rules: &'a Rules,
     pub reader: Reader<'a>,
@@ -59,59 +60,68 @@ impl Game<'_> {
         self.try_one_turn_more()
     }
 
-    /// The guess is typed before its prompt has come, since a prompt with no newline may wait in a buffer.
+    /// Plays one turn, and returns the ending if the game is over. The guess is typed before its prompt appears, since
+    /// a prompt with no newline may still be in the program's output buffer.
     fn play_turn(&mut self, turn: usize, guess: Code) -> Result<Option<Ending>> {
         self.reader.screen.type_line(guess.as_str());
         let welcome = if turn == 1 { script::welcome(self.rules) } else { String::new() };
         let prompt = welcome + &script::heading(turn) + &script::prompt(self.rules);
-        if !self.reader.take(&prompt)? {
+        if !self.reader.consume(&prompt)? {
             return self.without_prompt(turn, prompt).map(Some);
         }
-        self.reader.take_echo(guess.as_str())?;
-        let Some(exact) = self.reader.take_number(script::EXACT)? else {
+        self.reader.consume_echo(guess.as_str())?;
+        let Some(exact) = self.reader.consume_number(script::EXACT)? else {
             return self.without_feedback(turn, guess).map(Some);
         };
-        let Some(misplaced) = self.reader.take_number(script::MISPLACED)? else {
-            return self.other_text(format!("  {} N", script::MISPLACED)).map(Some);
+        let Some(misplaced) = self.reader.consume_number(script::MISPLACED)? else {
+            return self.unexpected_text(format!("  {} N", script::MISPLACED)).map(Some);
         };
-        self.guesser.hear(Turn { guess, answer: (exact, misplaced) });
+        self.guesser.record(Turn { guess, answer: (exact, misplaced) });
         if exact == self.rules.pegs() as i64 { self.after_win(turn).map(Some) } else { Ok(None) }
     }
 
-    fn other_text(&mut self, due: String) -> Result<Ending> {
+    fn unexpected_text(&mut self, expected: String) -> Result<Ending> {
         self.reader.screen.settle()?;
-        Ok(Ending::OtherText(due))
+        Ok(Ending::UnexpectedText(expected))
     }
 
+    /// Decides how the game ended when the expected prompt did not appear.
     fn without_prompt(&mut self, turn: usize, prompt: String) -> Result<Ending> {
         self.reader.screen.settle()?;
         Ok(match turn {
-            1 => Ending::OtherText(prompt),
+            1 => Ending::UnexpectedText(prompt),
             _ if self.reader.is_next(script::WIN)? => Ending::FalseWin,
-            _ if self.reader.rest_has(script::EXACT) => Ending::OtherText(prompt),
+            _ if self.reader.rest_has(script::EXACT) => Ending::UnexpectedText(prompt),
             _ => Ending::TooFewTurns,
         })
     }
 
-    /// In the last turn a program may go straight to its words on a loss, but not for a guess that must be right.
+    /// Decides how the game ended when the feedback did not appear. In the last turn a program may skip the feedback
+    /// and announce the loss, unless the guess must have been right.
     fn without_feedback(&mut self, turn: usize, guess: Code) -> Result<Ending> {
         self.reader.screen.settle()?;
         let is_last = turn == self.rules.max_turns() as usize;
         if !is_last || self.reader.rest_has(script::EXACT) || self.reader.rest_has(script::WIN) {
-            return Ok(Ending::OtherText(script::feedback("N", "N")));
+            return Ok(Ending::UnexpectedText(script::feedback("N", "N")));
         }
         Ok(if self.guesser.possible == [guess] { Ending::TooFewTurns } else { Ending::Lost })
     }
 
+    /// Checks that the program announces the win and then prints nothing more.
     fn after_win(&mut self, turn: usize) -> Result<Ending> {
         self.reader.screen.end_input();
-        if !self.reader.take(script::WIN)? || self.reader.is_next(&script::heading(turn + 1))? {
+        if !self.reader.consume(script::WIN)? || self.reader.is_next(&script::heading(turn + 1))? {
             self.reader.screen.settle()?;
             return Ok(Ending::NoWin);
         }
-        if self.reader.rest().trim().is_empty() { Ok(Ending::Won) } else { self.other_text(String::new()) }
+        if self.reader.rest().trim().is_empty() {
+            Ok(Ending::Won)
+        } else {
+            self.unexpected_text(String::new())
+        }
     }
 
+    /// Types one more guess after the last turn, to check that the program has stopped.
     fn try_one_turn_more(&mut self) -> Result<Ending> {
         let guess = self.guesser.for_probing();
         self.reader.screen.type_line(guess.as_str());
@@ -120,6 +130,6 @@ impl Game<'_> {
             return Ok(Ending::FalseWin);
         }
         let prompt = script::heading(self.rules.max_turns() as usize + 1) + &script::prompt(self.rules);
-        Ok(if self.reader.take(&prompt)? { Ending::TooManyTurns } else { Ending::Lost })
+        Ok(if self.reader.consume(&prompt)? { Ending::TooManyTurns } else { Ending::Lost })
     }
 }

@@ -1,12 +1,12 @@
-//! Judges a program that keeps the secret and gives the feedback. Its secret is never known: the program is wrong
-//! only if no secret at all fits what it says.
+//! Checks a secret-keeper: a program that chooses the secret and gives the feedback. The checker is never told the
+//! secret, so it calls the feedback wrong only if no secret at all fits it.
 
-mod clash;
+mod contradiction;
 mod examination;
 mod game;
 mod guesser;
+mod mistakes;
 mod reader;
-mod slips;
 mod variety;
 
 pub use examination::{Examination, Findings, Problem};

@@ -1,10 +1,10 @@
-//! Reads what a program prints against the text that is due, whatever its white space.
+//! Matches a program's output against the expected text, ignoring white space.
 
 use crate::util::error::Result;
 use crate::util::grid::Grid;
 use crate::util::text::excerpt;
 
-/// So many lines before the first difference, and after it, are shown.
+/// How many lines are shown before the first difference, and how many after it.
 const LINES_BEFORE: usize = 5;
 const LINES_AFTER: usize = 2;
 const MAX_DIGITS: usize = 9;
@@ -13,13 +13,13 @@ const MAX_DIGITS: usize = 9;
 pub trait Screen {
     fn type_line(&mut self, line: &str);
     fn end_input(&mut self);
-    /// All that it has printed.
+    /// Returns everything that the program has printed.
     fn text(&self) -> &str;
-    /// Waits for it to print more. False if it has ended, or has taken too long.
+    /// Waits for more output. Returns false if the program has ended or timed out.
     fn wait_for_more(&mut self) -> Result<bool>;
-    /// Waits a moment for whatever it is just printing.
+    /// Waits a moment, to collect any output that is still on its way.
     fn settle(&mut self) -> Result<()>;
-    /// Why it has gone quiet, as far as that is known, in lines that are safe to print.
+    /// Explains why the program stopped printing, as far as that is known, in lines that are safe to print.
     fn evidence(&mut self) -> Vec<String>;
 }
 
@@ -28,29 +28,32 @@ pub fn looks_like_a_keeper(text: &str) -> bool {
     has_words(text, "mastermind") || has_words(text, "turn")
 }
 
-fn packed(text: &str) -> String {
+fn without_whitespace(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
-/// In any case, and with any white space.
+/// Whether `text` contains `words`, ignoring case and white space.
 fn has_words(text: &str, words: &str) -> bool {
-    packed(text).to_lowercase().contains(&packed(words).to_lowercase())
+    without_whitespace(text).to_lowercase().contains(&without_whitespace(words).to_lowercase())
 }
 
-/// A place in a program's output.
+/// A cursor in a program's output.
 pub struct Reader<'a> {
     pub screen: &'a mut dyn Screen,
+    /// The byte offset of the first output that has not been consumed.
     at: usize,
-    /// What has been read, as a person would have seen it, and as the transcript has it.
+    /// The output consumed so far, with the typed guesses inserted as a person would have seen them.
     seen: String,
-    due: String,
+    /// The text that a correct program would have shown in place of `seen`.
+    expected: String,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(screen: &'a mut dyn Screen) -> Self {
-        Self { screen, at: 0, seen: String::new(), due: String::new() }
+        Self { screen, at: 0, seen: String::new(), expected: String::new() }
     }
 
+    /// Returns the output that has not been consumed.
     pub fn rest(&self) -> &str {
         self.screen.text().get(self.at..).unwrap_or_default()
     }
@@ -59,16 +62,17 @@ impl<'a> Reader<'a> {
         has_words(self.rest(), words)
     }
 
-    fn pass(&mut self, length: usize, due: &str) {
+    /// Consumes `length` bytes of output, which matched the `expected` text.
+    fn advance(&mut self, length: usize, expected: &str) {
         let passed = self.rest()[..length].to_owned();
         self.seen += &passed;
-        self.due += due;
+        self.expected += expected;
         self.at += length;
     }
 
-    /// Passes the text if it comes next.
-    pub fn take(&mut self, due: &str) -> Result<bool> {
-        let wanted = packed(due);
+    /// Consumes the `expected` text if it comes next, waiting for more output as needed. Returns whether it came.
+    pub fn consume(&mut self, expected: &str) -> Result<bool> {
+        let wanted = without_whitespace(expected);
         loop {
             let printed = self.rest().char_indices().filter(|(_, c)| !c.is_whitespace());
             let matching: Vec<_> = printed
@@ -79,7 +83,7 @@ impl<'a> Reader<'a> {
                 return Ok(false);
             }
             if matching.len() == wanted.len() {
-                self.pass(matching.last().copied().flatten().unwrap_or(0), due);
+                self.advance(matching.last().copied().flatten().unwrap_or(0), expected);
                 return Ok(true);
             }
             if !self.screen.wait_for_more()? {
@@ -88,36 +92,37 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Passes a guess that the program has echoed. If it has not, the guess is put where a person would have seen it.
-    pub fn take_echo(&mut self, guess: &str) -> Result<()> {
+    /// Consumes the program's echo of a guess. If there is no echo, adds the guess where a terminal would have shown
+    /// it.
+    pub fn consume_echo(&mut self, guess: &str) -> Result<()> {
         let line = format!("{guess}\n");
-        // A short guess may be just how the next word starts.
-        if !self.is_next("Exact")? && (self.take(&line)? || self.take(&line.to_uppercase())?) {
+        // Look for the feedback first, since a short guess such as `E` could match the start of `Exact`.
+        if !self.is_next("Exact")? && (self.consume(&line)? || self.consume(&line.to_uppercase())?) {
             return Ok(());
         }
         self.seen += &format!(" {line}");
-        self.due += &line;
+        self.expected += &line;
         Ok(())
     }
 
-    /// Whether the text comes next. It is not passed.
+    /// Whether `text` comes next. Nothing is consumed.
     pub fn is_next(&mut self, text: &str) -> Result<bool> {
-        let (at, seen, due) = (self.at, self.seen.len(), self.due.len());
-        let is_next = self.take(text)?;
+        let (at, seen, expected) = (self.at, self.seen.len(), self.expected.len());
+        let is_next = self.consume(text)?;
         self.at = at;
         self.seen.truncate(seen);
-        self.due.truncate(due);
+        self.expected.truncate(expected);
         Ok(is_next)
     }
 
-    /// A label and the whole number after it.
-    pub fn take_number(&mut self, label: &str) -> Result<Option<i64>> {
+    /// Consumes a label and the integer after it, and returns the integer. Returns `None` if either is missing.
+    pub fn consume_number(&mut self, label: &str) -> Result<Option<i64>> {
         if !self.is_next(label)? {
             return Ok(None);
         }
         let start = self.rest().find(':').map_or(0, |colon| colon + 1);
         let is_in_number = |c: char| c.is_ascii_digit() || c == '-';
-        // A number is over only when something else has come.
+        // More digits may follow, so wait until some other character has arrived.
         while self.rest()[start..].trim_start().chars().all(is_in_number) && self.screen.wait_for_more()? {}
         let digits: String = self.rest()[start..]
             .trim_start()
@@ -126,30 +131,32 @@ impl<'a> Reader<'a> {
             .take(MAX_DIGITS)
             .collect();
         let Ok(number) = digits.parse() else { return Ok(None) };
-        self.take(&format!("  {label:<18} {digits}\n"))?;
+        self.consume(&format!("  {label:<18} {digits}\n"))?;
         Ok(Some(number))
     }
 
-    /// What has been read, and a little of what follows it, line by line.
+    /// Returns the lines that have been consumed, and the first few lines after them.
     pub fn transcript(&self) -> Vec<String> {
         lines_of(&self.seen).into_iter().chain(lines_of(self.rest()).into_iter().take(LINES_AFTER)).collect()
     }
 
-    /// The transcript with what is `due` next, beside what was printed.
-    pub fn side_by_side(&self, due: &str) -> Vec<String> {
-        let due = lines_of(&format!("{}{due}", self.due));
+    /// Returns a table of the correct text beside the program's output, around their first difference. `expected` is
+    /// the text that should have come next.
+    pub fn side_by_side(&self, expected: &str) -> Vec<String> {
+        let expected = lines_of(&format!("{}{expected}", self.expected));
         let printed = lines_of(&format!("{}{}", self.seen, self.rest()));
         let line = |lines: &[String], place: usize| lines.get(place).cloned().unwrap_or_default();
-        // The two may break their lines differently, so each has its own place for the first difference.
-        let in_common = packed(&due.concat())
+        // The two texts may break their lines differently, so the line of the first difference is found in each
+        // separately.
+        let in_common = without_whitespace(&expected.concat())
             .chars()
-            .zip(packed(&printed.concat()).chars())
+            .zip(without_whitespace(&printed.concat()).chars())
             .take_while(|(a, b)| a == b)
             .count();
         let around_difference = |lines: &[String]| {
             let mut length = 0;
             let place = lines.iter().position(|line| {
-                length += packed(line).chars().count();
+                length += without_whitespace(line).chars().count();
                 length > in_common
             });
             let place = place.unwrap_or(lines.len());
@@ -159,14 +166,14 @@ impl<'a> Reader<'a> {
         let marks = (0..=LINES_BEFORE + LINES_AFTER)
             .map(|row| if row == LINES_BEFORE { "<- first difference" } else { "" });
         let mut grid = Grid::default();
-        grid.words("The transcript", around_difference(&due))
+        grid.words("The transcript", around_difference(&expected))
             .words("It printed", around_difference(&printed))
             .words("", marks);
         grid.to_string().lines().filter(|line| !line.trim().is_empty()).map(String::from).collect()
     }
 }
 
-/// Without the blank ones, and safe to print.
+/// Returns the lines of `text` that are not blank, made safe to print.
 fn lines_of(text: &str) -> Vec<String> {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     lines.map(|line| excerpt(line.trim_end().replace('\t', " "))).collect()

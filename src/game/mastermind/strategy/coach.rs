@@ -1,18 +1,18 @@
-//! Reviews Mastermind guesses: what each one found out, and what it cost against the best play.
+//! Reviews Mastermind guesses: what each guess revealed, and what it cost compared with optimal play.
 
 use serde::Serialize;
 
 use super::measure::{Cost, Measure};
-use super::solver::{self, Analyst, Options, Solver};
+use super::solver::{self, Options, PositionSolver, Solver};
 use super::space::{self, Space};
 use super::{fitting, greedy, optimal};
 use crate::game::mastermind::{Clue, Code, Rules};
 
-/// The work that the exact search may do in one review.
+/// The solver's work budget for one review.
 const WORK: u64 = 3 * solver::WORK_PER_SECOND;
-/// A position with more candidates is not solved within that work.
+/// The most candidates of a position that the solver is asked about. A larger position would exceed the budget.
 const MAX_EXACT: usize = 2500;
-/// Pairs of a guess and a candidate that the heuristic scores in about a second.
+/// How many pairs of a guess and a candidate the heuristic scores in about a second.
 const MAX_HEURISTIC_PAIRS: usize = 1 << 34;
 const MAX_EXAMPLES: usize = 12;
 
@@ -20,11 +20,11 @@ const MAX_EXAMPLES: usize = 12;
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct BestGuess {
     pub guess: Code,
-    /// Whether the guess is proven best. If not, it leaves the fewest codes on average.
+    /// Whether the guess is proved best. If not, it is the guess that leaves the fewest codes on average.
     pub is_exact: bool,
-    /// Guesses still to come on average, this one included. Known if the guess is proven.
+    /// The mean number of guesses still needed, including this guess. Known only if the guess is proved best.
     pub expected_guesses: Option<f64>,
-    /// The codes that it leaves on average.
+    /// The mean number of codes that are possible after this guess.
     pub expected_left: f64,
 }
 
@@ -33,16 +33,16 @@ pub struct BestGuess {
 pub struct Remark {
     #[serde(flatten)]
     pub clue: Clue,
-    /// The codes that were possible before and after, unless the rules have too many to count.
+    /// The numbers of possible codes before and after the turn. `None` if the rules have too many codes to count.
     pub before: Option<usize>,
     pub after: Option<usize>,
-    /// The earlier turns, from 1, whose feedback had ruled this guess out.
+    /// The earlier turns, counted from 1, whose feedback had ruled this guess out.
     pub contradicts: Vec<usize>,
-    /// A guess that is proved best: this one, if none is better.
+    /// A guess that is proved best. If no guess is better than the one that was played, this is the played guess.
     pub best: Option<BestGuess>,
-    /// The guesses that this one cost on average, against optimal play, if that is proved.
+    /// How many more guesses the played guess costs on average than a best guess, if that is proved.
     pub given_away: Option<f64>,
-    /// The codes that this guess leaves on average.
+    /// The mean number of codes that are possible after the played guess.
     pub expected_left: Option<f64>,
 }
 
@@ -50,15 +50,17 @@ pub struct Remark {
 #[derive(Debug, Serialize)]
 pub struct Review {
     pub turns: Vec<Remark>,
-    /// The codes that are still possible, and the first few of them.
+    /// The number of codes that are still possible.
     pub possible: Option<usize>,
+    /// The first few of the possible codes.
     pub examples: Vec<Code>,
-    /// What to play next, if that was asked.
+    /// The recommended next guess, if the caller asked for advice.
     pub best: Option<BestGuess>,
 }
 
-/// Finds turns, counted from 1, whose feedback no secret fits. Each of them is needed for the contradiction.
-/// The list is empty if some secret fits the whole history, or if the rules are too large to tell.
+/// Returns a set of turns, counted from 1, whose feedback no secret fits. No turn can be left out of the set without
+/// ending the contradiction. The list is empty if some secret fits the whole history, or if the rules are too large to
+/// tell.
 pub fn clash(rules: &Rules, history: &[Clue]) -> Vec<usize> {
     let is_impossible = |turns: &[usize]| {
         fitting::first(rules, &turns.iter().map(|turn| history[turn - 1]).collect::<Vec<_>>()).is_none()
@@ -67,8 +69,8 @@ pub fn clash(rules: &Rules, history: &[Clue]) -> Vec<usize> {
     if rules.code_count() > fitting::MAX_SEARCHED.into() || !is_impossible(&turns) {
         return Vec::new();
     }
-    for spare in (1..=history.len()).rev() {
-        let without: Vec<usize> = turns.iter().copied().filter(|&turn| turn != spare).collect();
+    for omitted in (1..=history.len()).rev() {
+        let without: Vec<usize> = turns.iter().copied().filter(|&turn| turn != omitted).collect();
         if is_impossible(&without) {
             turns = without;
         }
@@ -107,8 +109,8 @@ pub fn review(rules: &Rules, history: &[Clue], advise_next: bool) -> Review {
     review
 }
 
-/// Adds the best guesses and what was given away to a review. It goes from the last position back: those are
-/// the smallest, so the limited work is spent where the search can finish.
+/// Adds the best guesses, and what each turn gave away, to a review. The last positions are the smallest and are solved
+/// first, so that the work budget is spent where the search can finish.
 fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Review) {
     let mut positions = vec![space.all()];
     for (turn, clue) in history.iter().enumerate() {
@@ -134,7 +136,8 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
     }
 }
 
-/// With the work for one of so many `reviews`. `None` if the rules are too large for it.
+/// Creates a solver whose budget is an equal share of the work, split among `reviews` reviews. Returns `None` if the
+/// rules are too large for the solver.
 pub(super) fn solver_for(space: &Space, reviews: usize) -> Option<Solver<'_>> {
     let work = WORK / solver::slowdown(&space.rules) / reviews as u64;
     (space.codes.len() as u64 <= solver::MAX_CODES)
@@ -145,23 +148,24 @@ pub(super) fn solver_for(space: &Space, reviews: usize) -> Option<Solver<'_>> {
 pub(super) struct Judgement {
     pub best: u32,
     pub least_cost: u32,
-    /// On average. Absent if the guess's own cost is beyond the search.
+    /// How many more guesses the played guess costs on average. `None` if the solver could not find its cost.
     pub given_away: Option<f64>,
 }
 
-/// Judges positions exactly, or not at all. A *cost* is the solver's: the sum of the guesses over all candidates.
+/// Judges positions by exact search, and gives no judgement where it has no proof. A *cost* is the number of guesses
+/// that are needed, summed over all candidates.
 pub(super) struct Coach<'a> {
     space: &'a Space,
     /// `None` if the rules are too large for the solver.
-    analyst: Option<Analyst<'a>>,
+    solver: Option<PositionSolver<'a>>,
 }
 
 impl<'a> Coach<'a> {
     pub fn new(space: &'a Space, solver: Option<&'a Solver<'a>>) -> Self {
-        Self { space, analyst: solver.map(Analyst::new) }
+        Self { space, solver: solver.map(PositionSolver::new) }
     }
 
-    /// `None` if no guess is proved best here.
+    /// Compares a guess with a best guess. Returns `None` if no guess is proved best in this position.
     pub fn judge(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<Judgement> {
         let (best, least_cost) = self.proven_guess(candidates, history)?;
         let cost = if best == guess { Some(least_cost) } else { self.cost_of(candidates, history, guess) };
@@ -169,7 +173,7 @@ impl<'a> Coach<'a> {
         Some(Judgement { best, least_cost, given_away })
     }
 
-    /// The guess to recommend: one that is proved best, or else the heuristic's.
+    /// Returns the guess to recommend: a guess that is proved best, or else the heuristic's guess.
     fn next_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<BestGuess> {
         Some(match self.proven_guess(candidates, history) {
             Some((guess, cost)) => self.describe(candidates, guess, Some(cost)),
@@ -177,7 +181,7 @@ impl<'a> Coach<'a> {
         })
     }
 
-    /// A guess has a `cost` if it is proved best.
+    /// Describes a recommended guess. `cost` is given only if the guess is proved best.
     fn describe(&self, candidates: &[u32], guess: u32, cost: Option<u32>) -> BestGuess {
         BestGuess {
             guess: self.space.spell(guess),
@@ -187,15 +191,16 @@ impl<'a> Coach<'a> {
         }
     }
 
-    /// An optimal guess and its cost, if they are stored or can be worked out. Costs know no turn limit, so a position
-    /// has them only while that is far off.
+    /// Returns an optimal guess and its cost, if they are stored or can be computed. Costs ignore the turn limit, so
+    /// the result is `None` when the limit is near enough to matter.
     fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
         let turns_left = (self.space.rules.max_turns() as usize).saturating_sub(history.len());
-        // Even if each guess rules out only itself, the longest game has one guess less than twice the mean.
+        // The longest game takes at most twice the mean, minus one. That is when each guess rules out only itself.
         let leaves_room = |&(_, cost): &(u32, u32)| 2 * cost as usize <= (turns_left + 1) * candidates.len();
         self.best_without_limit(candidates, history).filter(leaves_room)
     }
 
+    /// Returns an optimal guess and its cost, ignoring the turn limit.
     fn best_without_limit(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
         let size = candidates.len();
         if matches!(size, 1 | 2) {
@@ -206,10 +211,10 @@ impl<'a> Coach<'a> {
         {
             return Some((self.space.number(&file.tree.guess), file.total as u32));
         }
-        self.analyst(size)?.best(candidates, history)
+        self.solver_for_size(size)?.best(candidates, history)
     }
 
-    /// The guess that leaves the fewest codes on average, unless finding it would take too long.
+    /// Returns the guess that leaves the fewest codes on average, unless finding it would take too long.
     fn heuristic_guess(&self, candidates: &[u32], history: &[Clue]) -> Option<u32> {
         // Symmetry leaves few guesses to score in the first two turns.
         let is_affordable =
@@ -221,7 +226,7 @@ impl<'a> Coach<'a> {
         Some(greedy::best_guess(self.space, &cost, candidates, history))
     }
 
-    /// The cost of a guess with optimal play after it, if that can be worked out.
+    /// Returns the cost of a guess with optimal play after it, if that can be computed.
     fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
         if history.is_empty()
             && let Some(total) = optimal::stored_total_after(&self.space.rules, &self.space.spell(guess))
@@ -233,16 +238,16 @@ impl<'a> Coach<'a> {
             let later_guesses: usize = sizes.iter().map(|size| 2 * size - 1).sum();
             return Some((candidates.len() + later_guesses) as u32);
         }
-        self.analyst(candidates.len())?.cost_of(candidates, history, guess)
+        self.solver_for_size(candidates.len())?.cost_of(candidates, history, guess)
     }
 
-    /// The analyst, unless a position with this many candidates is beyond it.
-    fn analyst(&mut self, candidates: usize) -> Option<&mut Analyst<'a>> {
-        self.analyst.as_mut().filter(|_| candidates <= MAX_EXACT)
+    /// Returns the solver, unless a position with this many candidates is too large for it.
+    fn solver_for_size(&mut self, candidates: usize) -> Option<&mut PositionSolver<'a>> {
+        self.solver.as_mut().filter(|_| candidates <= MAX_EXACT)
     }
 }
 
-/// How many codes are still possible after a guess, on average. A win leaves none.
+/// Returns the mean number of codes that are still possible after a guess. A win leaves none.
 fn expected_left(space: &Space, candidates: &[u32], guess: u32) -> f64 {
     let squares = space.parts_left(candidates, guess).map(|part| (part.len() as f64).powi(2));
     squares.sum::<f64>() / candidates.len() as f64

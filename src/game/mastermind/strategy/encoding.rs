@@ -2,13 +2,13 @@
 
 use crate::game::mastermind::{Code, Feedback, MAX_COLORS, Rules};
 
-/// Rules with more pegs have too many codes to list, even with two colours.
+/// The most pegs of rules whose codes are listed. With more pegs, even two colours give too many codes.
 pub const MAX_LISTED_PEGS: usize = 20;
 
-/// A feedback as one small number. The win is the highest.
+/// A feedback encoded as one small number. The win has the highest number.
 pub type Class = u8;
 
-/// Classes are numbered by the pegs that match in either way, and then by the exact ones.
+/// Encodes a feedback. Classes are ordered by the total of exact and misplaced pegs, and then by the exact pegs.
 pub fn class_of(Feedback { exact, misplaced }: Feedback) -> Class {
     let matched = usize::from(exact) + usize::from(misplaced);
     (matched * (matched + 1) / 2 + usize::from(exact)).min(Class::MAX.into()) as Class
@@ -17,11 +17,11 @@ pub fn class_of(Feedback { exact, misplaced }: Feedback) -> Class {
 /// A code as colour numbers.
 #[derive(Clone, Copy)]
 pub struct Pegs {
-    /// By peg, the number of its colour.
+    /// The colour number of each peg.
     pub digits: [u8; MAX_LISTED_PEGS],
-    /// By colour, how many pegs have it.
+    /// For each colour, how many pegs have it.
     pub counts: [u8; MAX_COLORS],
-    /// A bit for each colour that it has.
+    /// A bit for each colour that occurs in the code.
     pub colors: u64,
 }
 

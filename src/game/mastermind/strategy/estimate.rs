@@ -1,5 +1,5 @@
-//! Estimates the guesses that a set of codes still needs. Any estimate is fair to all bots; a good one leaves
-//! less luck in their skill.
+//! Estimates how many more guesses a set of codes needs, for measuring luck. Any estimate is fair to all bots, but a
+//! better estimate leaves less luck in their skill.
 
 use super::encoding::class_of;
 use super::greedy;
@@ -10,24 +10,27 @@ use crate::game::mastermind::{Clue, Code, Rules};
 
 const UNIT: u64 = UNITS_PER_POINT as u64;
 
-/// Playing the sets out takes too long for more games than this, or for more codes times kinds of feedback.
+/// The most games in a run for which sets are played out. With more, that takes too long.
 const MAX_GAMES_PLAYED_OUT: u32 = 1000;
+/// The largest rules for which sets are played out, as the number of codes times the number of classes.
 const MAX_SIZE_PLAYED_OUT: usize = 36_000;
 
-/// The curve starts at this many guesses, and a guess is taken to tell this share of the most that it could.
-/// Both are in percent, and were fitted to `builtin:entropy` on the default rules.
+/// The two parameters of [`Estimator::mean_by_size`], in percent: the guesses that a set of one code needs, and the
+/// share of the most possible information that a guess gives. Both were fitted to `builtin:entropy` on the default
+/// rules.
 const CURVE_START: u64 = 115;
 const CURVE_YIELD: u64 = 87;
 
-/// One way to estimate, for one set of rules.
+/// Estimates the remaining guesses under one set of rules.
 pub struct Estimator {
     pub space: Space,
-    /// If present, a set is played out as `builtin:entropy` would. If not, only its size counts.
+    /// If set, a set of codes is played out as `builtin:entropy` would play it. Otherwise only the set's size is used.
     entropy: Option<Cost>,
 }
 
 impl Estimator {
-    /// The best that a run of so many `games` can afford. The rules must have few enough codes to list.
+    /// Creates the most accurate estimator that is quick enough for a run of `games` games. The rules must have few
+    /// enough codes to list.
     pub fn new(rules: &Rules, games: u32) -> Self {
         let space = Space::new(rules);
         let codes = space.codes.len();
@@ -35,8 +38,8 @@ impl Estimator {
         Self { entropy: plays_out.then(|| Cost::new(Measure::Entropy, codes)), space }
     }
 
-    /// What the codes that a `guess` has left after a `history` will add to the score, summed over them. It is in units.
-    /// A code that is not found in time adds one more than the turns that are left.
+    /// Estimates what the codes that are `left` after `history` and `guess` will add to the score. The result is the
+    /// sum over those codes, in units of luck. A code that is not found in time adds the remaining turns plus one.
     pub fn total_after(&self, history: &[Clue], guess: Code, left: &[u32]) -> u64 {
         let size = left.len() as u64;
         let turns = self.space.rules.max_turns().saturating_sub(history.len() as u32 + 1);
@@ -57,7 +60,8 @@ impl Estimator {
         size * UNIT + parts.map(|part| self.total_after(&history, self.space.spell(next), &part)).sum::<u64>()
     }
 
-    /// Most small sets have a member that tells all the others apart, or all but two. Then no search is needed.
+    /// Returns the total guesses for a set if one of its codes tells all the others apart, or all but two. Most small
+    /// sets have such a code, and so need no search.
     fn total_if_easy(&self, codes: &[u32]) -> Option<u64> {
         if codes.len() > self.space.classes.len() {
             return None;
@@ -76,6 +80,7 @@ impl Estimator {
         (most_parts + 1 >= codes.len()).then(|| (3 * codes.len() - most_parts - 1) as u64)
     }
 
+    /// Estimates the total for a set from its size and the remaining `turns` alone, in units of luck.
     fn total_by_size(&self, size: u64, turns: u32) -> u64 {
         let unlimited = size * self.mean_by_size(size);
         // Each guess is taken to split a set into half as many parts as there are kinds of feedback.
@@ -92,9 +97,10 @@ impl Estimator {
         unlimited.min(limited * UNIT)
     }
 
+    /// Estimates the mean guesses for a set of this size with no turn limit, in units of luck.
     fn mean_by_size(&self, size: u64) -> u64 {
-        let log = |number: u64| measure::log2(number) >> (measure::PLACES - UNIT.ilog2());
-        let told_by_a_guess = log(self.space.classes.len() as u64) * CURVE_YIELD / 100;
-        CURVE_START * UNIT / 100 + log(size) * UNIT / told_by_a_guess
+        let log = |number: u64| measure::log2(number) >> (measure::FRACTION_BITS - UNIT.ilog2());
+        let bits_per_guess = log(self.space.classes.len() as u64) * CURVE_YIELD / 100;
+        CURVE_START * UNIT / 100 + log(size) * UNIT / bits_per_guess
     }
 }

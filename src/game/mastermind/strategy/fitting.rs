@@ -1,20 +1,20 @@
-//! The codes that fit a history, found peg by peg without listing all codes.
+//! Finds the codes that fit a history, by backtracking peg by peg and without listing all codes.
 
 use std::ops::ControlFlow;
 
 use crate::game::mastermind::{Clue, Code, MAX_COLORS, MAX_PEGS, Rules};
 
-/// The most codes among which one that fits is found in good time.
+/// The most codes that rules may have for [`first`] to be quick enough.
 pub const MAX_SEARCHED: u64 = 1 << 32;
-/// The most codes among which all that fit are counted in good time.
+/// The most codes that rules may have for [`count`] and [`nth`] to be quick enough.
 pub const MAX_LISTED: u64 = 1 << 24;
 
-/// The lowest code that fits the history.
+/// Returns the lowest code that fits the history.
 pub fn first(rules: &Rules, history: &[Clue]) -> Option<Code> {
     nth(rules, history, 0)
 }
 
-/// The code at `place` among those that fit the history, counting from 0 in word order.
+/// Returns the code at index `place` in the sorted list of the codes that fit the history.
 pub fn nth(rules: &Rules, history: &[Clue], mut place: usize) -> Option<Code> {
     if history.is_empty() {
         return Some(rules.nth_code(place as u32));
@@ -29,7 +29,7 @@ pub fn nth(rules: &Rules, history: &[Clue], mut place: usize) -> Option<Code> {
     Search::new(rules, history).extend(0, &mut stop_at_place).break_value()
 }
 
-/// How many codes fit the history.
+/// Counts the codes that fit the history.
 pub fn count(rules: &Rules, history: &[Clue]) -> usize {
     if history.is_empty() {
         return rules.code_count() as usize;
@@ -42,29 +42,30 @@ pub fn count(rules: &Rules, history: &[Clue]) -> usize {
     found
 }
 
-/// What a clue still asks of the pegs that are not chosen yet.
-struct Demand {
+/// What one clue still requires of the pegs that have no colour yet.
+struct Constraint {
     guess: [u8; MAX_PEGS],
-    /// By colour, how many pegs the guess has, less how many the code has so far.
+    /// For each colour, its count in the guess minus its count in the code so far.
     unmatched: [i8; MAX_COLORS],
     /// The exact matches that are still needed.
     exact: i16,
-    /// The matches of either kind that are still needed.
+    /// The matches that are still needed, exact and misplaced together.
     matched: i16,
 }
 
-impl Demand {
-    /// What this colour in this place adds to the exact matches, and to the matches of either kind.
+impl Constraint {
+    /// Returns what this colour at this peg adds to the exact matches, and to all matches. Each number is 0 or 1.
     fn gain(&self, peg: usize, color: usize) -> (i16, i16) {
         ((usize::from(self.guess[peg]) == color).into(), (self.unmatched[color] > 0).into())
     }
 
-    /// Whether the pegs after this one could still meet the demand, if this one gets this colour.
+    /// Whether the remaining pegs could still satisfy the clue, if `peg` gets `color`.
     fn allows(&self, peg: usize, color: usize, pegs_after: i16) -> bool {
         let (exact, matched) = self.gain(peg, color);
         [self.exact - exact, self.matched - matched].iter().all(|left| (0..=pegs_after).contains(left))
     }
 
+    /// Updates the counts for giving `color` to `peg`.
     fn place(&mut self, peg: usize, color: usize) {
         let (exact, matched) = self.gain(peg, color);
         self.exact -= exact;
@@ -72,8 +73,8 @@ impl Demand {
         self.unmatched[color] -= 1;
     }
 
-    /// Undoes [`Demand::place`].
-    fn lift(&mut self, peg: usize, color: usize) {
+    /// Undoes [`Constraint::place`].
+    fn remove(&mut self, peg: usize, color: usize) {
         self.unmatched[color] += 1;
         let (exact, matched) = self.gain(peg, color);
         self.exact += exact;
@@ -81,27 +82,27 @@ impl Demand {
     }
 }
 
-/// Builds codes from the left, and goes back as soon as some clue cannot be met.
+/// Builds codes from the left, and backtracks as soon as some clue cannot be satisfied.
 struct Search<'a> {
     rules: &'a Rules,
-    demands: Vec<Demand>,
+    constraints: Vec<Constraint>,
     digits: [u8; MAX_PEGS],
 }
 
 impl<'a> Search<'a> {
     fn new(rules: &'a Rules, history: &[Clue]) -> Self {
-        let demand = |clue: &Clue| {
+        let constraint = |clue: &Clue| {
             let guess = rules.digits(&clue.guess);
             let mut unmatched = [0; MAX_COLORS];
             guess[..rules.pegs()].iter().for_each(|&color| unmatched[usize::from(color)] += 1);
-            Demand {
+            Constraint {
                 guess,
                 unmatched,
                 exact: clue.exact.into(),
                 matched: i16::from(clue.exact) + i16::from(clue.misplaced),
             }
         };
-        Self { rules, demands: history.iter().map(demand).collect(), digits: [0; MAX_PEGS] }
+        Self { rules, constraints: history.iter().map(constraint).collect(), digits: [0; MAX_PEGS] }
     }
 
     /// Tries every way to fill the pegs from `peg` on, and visits each code that fits until `visit` breaks.
@@ -116,11 +117,12 @@ impl<'a> Search<'a> {
         let pegs_after = (self.rules.pegs() - peg - 1) as i16;
         for color in 0..self.rules.colors().len() {
             let is_free = self.rules.repeats() || !self.digits[..peg].contains(&(color as u8));
-            if is_free && self.demands.iter().all(|demand| demand.allows(peg, color, pegs_after)) {
+            if is_free && self.constraints.iter().all(|constraint| constraint.allows(peg, color, pegs_after))
+            {
                 self.digits[peg] = color as u8;
-                self.demands.iter_mut().for_each(|demand| demand.place(peg, color));
+                self.constraints.iter_mut().for_each(|constraint| constraint.place(peg, color));
                 self.extend(peg + 1, visit)?;
-                self.demands.iter_mut().for_each(|demand| demand.lift(peg, color));
+                self.constraints.iter_mut().for_each(|constraint| constraint.remove(peg, color));
             }
         }
         ControlFlow::Continue(())

@@ -1,4 +1,4 @@
-//! The one-step heuristics: play the guess whose split of the candidates costs least.
+//! The one-step heuristics, which play the guess whose split of the candidates has the lowest cost.
 
 use std::sync::OnceLock;
 
@@ -14,11 +14,12 @@ use super::tree::Tree;
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
 
-/// With fewer candidates, trying a guess is quicker than finding out that it is a mirror image.
-const WORTH_FILTERING: usize = 256;
+/// The fewest candidates for which symmetric guesses are filtered out. With fewer, trying a guess is quicker than
+/// testing it for symmetry.
+const MIN_CANDIDATES_FOR_SYMMETRY: usize = 256;
 
-/// A bot that plays the cheapest guess by one [`Measure`]. It works out a position's guess when a game first
-/// gets there, and keeps it for all later games with the same history.
+/// A bot that plays the cheapest guess by one [`Measure`]. The guess for a position is computed when a game first
+/// reaches it, and cached for all later games with the same history.
 pub struct Greedy {
     space: Space,
     cost: Cost,
@@ -26,13 +27,13 @@ pub struct Greedy {
     root: Position,
 }
 
-/// The codes that are possible after some history, and the guess for them once it is needed.
+/// The codes that are possible after some history, and the cached guess for them.
 struct Position {
     candidates: Box<[u32]>,
     decision: OnceLock<Box<Decision>>,
 }
 
-/// A guess, and the position after each feedback but the win.
+/// A guess, and the position that follows each feedback other than the win.
 struct Decision {
     guess: Code,
     outcomes: Vec<(Class, Position)>,
@@ -50,8 +51,8 @@ impl Greedy {
         Self { cost: Cost::new(measure, space.codes.len()), opening, root: Position::new(space.all()), space }
     }
 
-    /// The kept decision for a position, which is made now if need be. After the first turn, positions of one
-    /// or two codes are not worth keeping, and have none.
+    /// Returns the cached decision for a position, computing it on first use. Returns `None` for a position of one or
+    /// two codes after the first turn, which is not worth caching.
     fn decision<'a>(&self, position: &'a Position, history: &[Clue]) -> Option<&'a Decision> {
         if !history.is_empty() && position.candidates.len() <= 2 {
             return None;
@@ -85,7 +86,7 @@ impl Strategy<Rules> for Greedy {
             position = next;
             turn += 1;
         }
-        // Too few are left to be worth storing, or the history is not of this strategy's making.
+        // The position is not cached: it has too few codes, or the history has a guess that this bot would not make.
         let mut candidates = position.candidates.to_vec();
         candidates.retain(|&code| history[turn..].iter().all(|clue| clue.admits(&self.space.spell(code))));
         if candidates.is_empty() {
@@ -96,7 +97,8 @@ impl Strategy<Rules> for Greedy {
     }
 }
 
-/// The heuristic's play from a position on, written out in full. `candidates` must be the codes that fit `history`.
+/// Builds the heuristic's whole strategy from a position on. `candidates` must be the codes that fit `history`. If
+/// `forced` is given, it is the first guess of the tree.
 pub fn tree(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue], forced: Option<Code>) -> Tree {
     let guess = match forced {
         Some(code) => space.number(&code),
@@ -109,8 +111,8 @@ pub fn tree(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue], fo
     Tree { guess: space.spell(guess), next: space.branches(candidates, guess).map(subtree).collect() }
 }
 
-/// The guess that costs least. A tie goes to a guess that could be the secret, and then to the lowest.
-/// `candidates` must be the codes that fit `history`.
+/// Returns the cheapest guess. A tie goes to a guess that could be the secret, and then to the lowest. `candidates`
+/// must be the codes that fit `history`.
 pub fn best_guess(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue]) -> u32 {
     if candidates.len() <= 2 {
         return candidates[0];
@@ -128,7 +130,7 @@ pub fn best_guess(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clu
         try_columns(&Columns::new(&space.rules, &space.gather(guesses))).map(|place| guesses[place])
     };
 
-    if candidates.len() >= WORTH_FILTERING {
+    if candidates.len() >= MIN_CANDIDATES_FOR_SYMMETRY {
         let symmetry = Symmetry::of(space, history);
         let absent = absent_colors(space, candidates);
         if symmetry.excludes_any(absent) {
@@ -156,8 +158,8 @@ struct GuessSearch<'a> {
 }
 
 impl GuessSearch<'_> {
-    /// Tries more guesses. If any is cheaper than the best so far, returns the place of the first of the
-    /// cheapest.
+    /// Tries more guesses. If any is cheaper than the best so far, returns the index of the cheapest, or of the first
+    /// of them on a tie.
     #[simd]
     fn improve<S: Simd>(&mut self, simd: S, guesses: &Columns) -> Option<usize> {
         let mut scored = vec![Block::default(); self.candidates.len()];
@@ -194,7 +196,7 @@ mod tests {
     use super::*;
     use crate::seed::Seed;
 
-    /// The definition, with no vectors, symmetry or early exits.
+    /// Finds the best guess straight from the definition, with no vectors, symmetry or early exits.
     fn plain_best(rules: &Rules, measure: Measure, history: &[Clue]) -> Code {
         let codes: Vec<Code> = (0..rules.code_count() as u32).map(|index| rules.nth_code(index)).collect();
         let fits = |code: &Code| history.iter().all(|clue| clue.admits(code));

@@ -1,4 +1,4 @@
-//! Feedback for 64 guesses at once. The vector instructions are chosen at run time.
+//! Computes feedback for 64 codes at once, with vector instructions that are chosen at run time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
@@ -7,15 +7,15 @@ use fearless_simd_macros::simd;
 use super::encoding::{Class, Pegs};
 use crate::game::mastermind::Rules;
 
-/// How many codes are worked on at once. Each has one lane, a byte, of a vector.
+/// How many codes are processed at once. Each code takes one byte, or *lane*, of a vector.
 pub const LANES: usize = 64;
 
 /// How many classes one pass over the candidates counts.
 pub const CLASSES_AT_ONCE: usize = 4;
 
-/// By the number of matching pegs, the lowest class with that many.
+/// For each number of matching pegs up to 15, the lowest class with that many matches.
 const TRIANGULAR: [u8; 16] = [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120];
-/// What is added to that for each matching peg beyond 15.
+/// What to add to `TRIANGULAR[15]` for more than 15 matching pegs, indexed by the number of matches minus 15.
 const BEYOND: [u8; 16] = [0, 16, 33, 51, 70, 90, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// One byte for each of 64 codes.
@@ -36,17 +36,19 @@ impl Block {
     }
 }
 
-/// A 16-entry table for `swizzle_dyn_within_blocks`.
+/// Builds a 16-entry lookup table for `swizzle_dyn_within_blocks`.
 #[inline(always)]
 pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> u8x64<S> {
     u8x64::block_splat(u8x16::load_array(simd, entries))
 }
 
-/// A list of codes, laid out for vector instructions. Each group of 64 codes has a block for every peg, with
-/// that peg's colours, and then a block for every colour, with its counts. Spare lanes repeat the last code.
+/// A list of codes, laid out for vector instructions.
+///
+/// Each group of 64 codes has one block for each peg, which holds the colours at that peg. Then it has one block for
+/// each colour, which holds the counts of that colour. Unused lanes repeat the last code.
 pub struct Columns {
     pegs: usize,
-    /// The blocks that one group of codes takes.
+    /// The number of blocks in each group of 64 codes.
     width: usize,
     data: Vec<Block>,
 }
@@ -67,12 +69,12 @@ impl Columns {
         Self { pegs, width, data }
     }
 
-    /// How many groups of 64 codes there are, and so how many blocks a row of feedback takes.
+    /// Returns the number of groups of 64 codes, which is also the number of blocks in a row of feedback.
     pub fn blocks(&self) -> usize {
         self.data.len() / self.width
     }
 
-    /// The class of the feedback between `code` and each code of a block.
+    /// Returns the class of the feedback between `code` and each of the 64 codes in group number `block`.
     #[inline(always)]
     pub fn score<S: Simd>(&self, simd: S, block: usize, code: &Pegs) -> Block {
         let (digits, counts) = self.data[block * self.width..][..self.width].split_at(self.pegs);
@@ -101,7 +103,8 @@ impl Columns {
     }
 }
 
-/// For each of a few classes and each lane, how many of the blocks have that class there.
+/// Measures the parts of 64 guesses at once. Each block holds one candidate's feedback for those guesses. In the
+/// result, `[i][lane]` is the number of blocks that have `classes[i]` in that lane.
 #[inline(always)]
 pub fn part_sizes<S: Simd>(simd: S, blocks: &[Block], classes: &[Class]) -> [[u32; LANES]; CLASSES_AT_ONCE] {
     let mut wanted = [u8x64::splat(simd, Class::MAX); CLASSES_AT_ONCE];
@@ -109,7 +112,7 @@ pub fn part_sizes<S: Simd>(simd: S, blocks: &[Block], classes: &[Class]) -> [[u3
         *wanted = u8x64::splat(simd, class);
     }
     let mut sizes = [[0; LANES]; CLASSES_AT_ONCE];
-    // A byte counts only to 255, so the counts are moved to `sizes` that often.
+    // A byte overflows after 255, so the counts are added to `sizes` after every 255 blocks.
     for chunk in blocks.chunks(u8::MAX.into()) {
         let mut counts = [u8x64::splat(simd, 0); CLASSES_AT_ONCE];
         for block in chunk {
@@ -127,7 +130,7 @@ pub fn part_sizes<S: Simd>(simd: S, blocks: &[Block], classes: &[Class]) -> [[u3
     sizes
 }
 
-/// The portable path, and the best that this machine has.
+/// Returns the instruction sets to test: the portable fallback, the build's baseline, and the best on this machine.
 #[cfg(test)]
 pub fn levels() -> [fearless_simd::Level; 3] {
     [fearless_simd::Level::fallback(), fearless_simd::Level::baseline(), fearless_simd::Level::new()]

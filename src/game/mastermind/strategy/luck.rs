@@ -1,4 +1,5 @@
-//! The luck of a turn: what its guess could be expected to leave, less what it did leave.
+//! Measures luck. The luck of a turn is the number of further guesses that were expected before its feedback, minus the
+//! number that are expected after it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -12,54 +13,58 @@ use crate::game::luck::{Decision, Luck, LuckMeter};
 use crate::game::mastermind::{Clue, Code, Rules, Transcript};
 use crate::game::selection::Selection;
 
-/// The positions are forgotten once they take this many bytes, and some more for each code of the rules.
-const ROOM: usize = 4 << 20;
-const ROOM_PER_CODE: usize = 256;
+/// The meter clears its cache once that is larger than `CACHE_BYTES`, plus `CACHE_BYTES_PER_CODE` for each code.
+const CACHE_BYTES: usize = 4 << 20;
+const CACHE_BYTES_PER_CODE: usize = 256;
 
-/// `None` if the secrets were chosen, and so are not equally likely, or if there are too many to list.
+/// Returns a function that measures the luck of a game. Returns `None` if the user chose the secrets, which are then
+/// not equally likely, or if there are too many codes to list.
 pub fn meter(rules: &Rules, games: &Selection) -> Option<LuckMeter<Transcript>> {
     if games.secrets.is_some() || rules.code_count() > space::MAX_CODES.into() {
         return None;
     }
     let rules = rules.clone();
     let count = games.count;
-    // Listing the codes must not delay a run's first turn.
+    // The meter is built on first use, so that listing the codes does not delay a run's first turn.
     let mut meter = None;
     Some(Box::new(move |game| meter.get_or_insert_with(|| Meter::new(&rules, count)).measure(&game.history)))
 }
 
-/// The positions that games have been through, as a tree.
+/// Measures the luck of games, and caches the tree of positions that they pass through.
 struct Meter {
     estimator: Estimator,
-    /// The first is the start of a game.
+    /// The cached positions. Position 0 is the start of a game.
     positions: Vec<Position>,
     steps: Vec<Step>,
+    /// The index in `steps` for each position and guess.
     step_by_guess: FxHashMap<(usize, Code), usize>,
+    /// The approximate size of the cache.
     bytes: usize,
-    /// That of the last game.
+    /// The first guess of the latest game, and the relabelling that is applied to games with that first guess.
     opening: Option<(Code, Option<Relabelling>)>,
 }
 
 /// The codes that are possible after some history.
 struct Position {
     candidates: Box<[u32]>,
-    /// Most bots make the same guess here again.
+    /// The step that was last taken from here. Most bots make the same guess again, so this saves a hash lookup.
     last_step: Option<usize>,
 }
 
-/// A guess in a position, and all that can come of it.
+/// A guess in a position, with each of its possible outcomes.
 struct Step {
     guess: Code,
-    /// The turns before it.
+    /// The number of turns before this guess.
     turn: usize,
     variance: u128,
     outcomes: Box<[Outcome]>,
 }
 
+/// One feedback that a guess can get, and the luck of getting it.
 struct Outcome {
     class: Class,
     gain: i64,
-    /// Absent if one code is left at most, and so no more luck.
+    /// The index of the next position. `None` if at most one code is left, since no more luck is possible then.
     next: Option<u32>,
 }
 
@@ -77,13 +82,14 @@ impl Meter {
         }
     }
 
-    /// A record may have been edited. Its luck is that of the turns before the first that cannot be.
+    /// Returns the luck of a game. An edited record may hold an impossible turn, and then only the turns before it
+    /// count.
     fn measure(&mut self, history: &[Clue]) -> Luck {
         let mut luck = Luck::default();
-        if !history.first().is_some_and(|first| self.open_with(first.guess)) {
+        if !history.first().is_some_and(|first| self.set_opening(first.guess)) {
             return luck;
         }
-        self.make_room();
+        self.clear_if_full();
         let mut position = 0;
         for (turn, clue) in history.iter().enumerate() {
             let Some(step) = self.step(position, &history[..turn], clue.guess) else { break };
@@ -97,8 +103,8 @@ impl Meter {
         luck
     }
 
-    /// False if the rules do not allow the guess.
-    fn open_with(&mut self, guess: Code) -> bool {
+    /// Sets up the relabelling for a game's first guess. Returns false if the rules do not allow the guess.
+    fn set_opening(&mut self, guess: Code) -> bool {
         if self.opening.as_ref().is_some_and(|(last, _)| *last == guess) {
             return true;
         }
@@ -107,8 +113,9 @@ impl Meter {
         self.opening.is_some()
     }
 
-    fn make_room(&mut self) {
-        if self.bytes > ROOM + ROOM_PER_CODE * self.estimator.space.codes.len() {
+    /// Clears the cache if it has grown too large.
+    fn clear_if_full(&mut self) {
+        if self.bytes > CACHE_BYTES + CACHE_BYTES_PER_CODE * self.estimator.space.codes.len() {
             self.positions.truncate(1);
             self.positions[0].last_step = None;
             self.steps.clear();
@@ -126,11 +133,14 @@ impl Meter {
         }
     }
 
+    /// Returns the index of the step for a guess, computing the step if it is not cached. Returns `None` for an illegal
+    /// guess.
     fn step(&mut self, position: usize, history: &[Clue], guess: Code) -> Option<usize> {
         let guess = self.relabelled(guess);
         let last = self.positions[position].last_step.filter(|&step| self.steps[step].guess == guess);
         let known = last.or_else(|| self.step_by_guess.get(&(position, guess)).copied());
-        // A guess that tells nothing leads to the same position with fewer turns left, where other guesses have other luck.
+        // A guess that reveals nothing leads back to the same position with fewer turns left, which changes the luck of
+        // other guesses. So a cached step is valid only for the same turn, unless it has just one outcome.
         let still_holds =
             |&step: &usize| self.steps[step].turn == history.len() || self.steps[step].outcomes.len() == 1;
         let step = match known.filter(still_holds) {
@@ -150,7 +160,7 @@ impl Meter {
         let size = self.positions[position].candidates.len();
         let parts = space.split(&self.positions[position].candidates, space.number(&guess));
         let total_of = |(class, part): &(Class, Vec<u32>)| {
-            // A guess that tells nothing has no luck, whatever the set is worth.
+            // A guess that reveals nothing has no luck, so its one part needs no estimate.
             if *class == space.win || parts.len() == 1 {
                 0
             } else {
@@ -160,11 +170,11 @@ impl Meter {
         let totals: Vec<u64> = parts.iter().map(total_of).collect();
         let expected = mean(totals.iter().sum(), size);
 
-        let mut scatter = 0;
+        let mut squared_gains = 0;
         let mut outcomes = Vec::with_capacity(parts.len());
         for ((class, part), total) in parts.into_iter().zip(totals) {
             let gain = expected - mean(total, part.len());
-            scatter += part.len() as u128 * u128::from(gain.unsigned_abs()).pow(2);
+            squared_gains += part.len() as u128 * u128::from(gain.unsigned_abs()).pow(2);
             let next = if part.len() == size { Some(position) } else { self.add_position(part) };
             outcomes.push(Outcome { class, gain, next: next.map(|place| place as u32) });
         }
@@ -173,12 +183,13 @@ impl Meter {
         self.steps.push(Step {
             guess,
             turn: history.len(),
-            variance: scatter / size as u128,
+            variance: squared_gains / size as u128,
             outcomes: outcomes.into(),
         });
         self.steps.len() - 1
     }
 
+    /// Caches a position and returns its index. A single candidate needs no position, and gives `None`.
     fn add_position(&mut self, candidates: Vec<u32>) -> Option<usize> {
         if candidates.len() == 1 {
             return None;
@@ -189,12 +200,13 @@ impl Meter {
     }
 }
 
-/// To the nearest unit.
+/// Divides `total` by `count`, rounding to the nearest integer.
 fn mean(total: u64, count: usize) -> i64 {
     ((total + count as u64 / 2) / count as u64) as i64
 }
 
-/// A game that a fault cut short ends with a choice that no guess is.
+/// Lists the guess that the bot made in each position of a game, as hashes. A game that ends without a win, as after a
+/// fault, gets a last decision whose choice is 0, which stands for no guess.
 pub fn decisions(history: &[Clue]) -> Vec<Decision> {
     let mut position = DefaultHasher::new();
     let mut decisions = Vec::with_capacity(history.len() + 1);
@@ -222,7 +234,7 @@ mod tests {
     }
 
     #[test]
-    fn over_all_secrets_luck_sums_to_nothing_and_has_the_stated_variance() {
+    fn over_all_secrets_luck_sums_to_zero_and_has_the_stated_variance() {
         let mut stream = Seed::new("luck").stream("test", 0);
         for (pegs, colors, repeats) in
             [(4, "roygbi", true), (3, "0123456", false), (7, "ab", true), (1, "abc", true)]
@@ -247,19 +259,19 @@ mod tests {
     }
 
     #[test]
-    fn what_it_remembers_changes_no_result() {
+    fn the_cache_changes_no_result() {
         let rules = Rules::default();
         let mut stream = Seed::new("memory").stream("test", 0);
-        let mut veteran = Meter::new(&rules, 100);
+        let mut reused = Meter::new(&rules, 100);
         for game in 0..30 {
             let history = history_of(rules.draw(&mut stream), &[(); 4].map(|()| rules.draw(&mut stream)));
-            veteran.bytes += if game % 7 == 0 { 2 * ROOM } else { 0 };
-            assert_eq!(veteran.measure(&history), Meter::new(&rules, 100).measure(&history));
+            reused.bytes += if game % 7 == 0 { 2 * CACHE_BYTES } else { 0 };
+            assert_eq!(reused.measure(&history), Meter::new(&rules, 100).measure(&history));
         }
     }
 
     #[test]
-    fn turns_that_cannot_be_have_no_luck() {
+    fn impossible_turns_have_no_luck() {
         let rules = Rules::default();
         let clue = |guess: &str, exact| Clue { guess: guess.parse().unwrap(), exact, misplaced: 0 };
         let mut meter = Meter::new(&rules, 100);

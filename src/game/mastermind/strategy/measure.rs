@@ -2,8 +2,8 @@
 
 use super::lanes::LANES;
 
-/// Logarithms have this many binary places. A sum for 2^20 codes still fits in 64 bits.
-pub const PLACES: u32 = 38;
+/// The number of fractional bits in a fixed-point logarithm. A sum for 2^20 codes still fits in 64 bits.
+pub const FRACTION_BITS: u32 = 38;
 
 /// What a one-step heuristic looks for in a guess. Each is a built-in bot of the same name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,10 +30,10 @@ impl Measure {
     }
 }
 
-/// A measure as a cost: lower is better, and counting one more part never lowers it.
+/// A [`Measure`] as a cost function. Lower is better, and adding a part never lowers the cost.
 pub struct Cost {
     measure: Measure,
-    /// For entropy, `size * log2(size)` by size.
+    /// The value of `size * log2(size)` for each size. Empty unless the measure is entropy.
     weights: Vec<u64>,
 }
 
@@ -45,7 +45,7 @@ impl Cost {
         }
     }
 
-    /// Counts one more part, which may be empty, in each lane.
+    /// Adds the cost of one more part to each lane, given that part's size in each lane. A size may be 0.
     #[inline(always)]
     pub fn add(&self, costs: &mut [u64; LANES], sizes: &[u32; LANES]) {
         let lanes = costs.iter_mut().zip(sizes).map(|(cost, &size)| (cost, u64::from(size)));
@@ -57,7 +57,7 @@ impl Cost {
         }
     }
 
-    /// The cost of the most even split, which no guess can beat.
+    /// Returns the cost of the most even split, which no guess can beat.
     pub fn floor(&self, candidates: usize, classes: usize) -> u64 {
         let mut costs = [0; LANES];
         (0..classes).for_each(|part| self.add(&mut costs, &[((candidates + part) / classes) as u32; LANES]));
@@ -65,8 +65,10 @@ impl Cost {
     }
 }
 
-/// `size * log2(size)` for each size up to `codes`. A number's logarithm is taken as the sum of those of its
-/// prime factors, in integers. So splits of equal entropy get exactly equal costs, on every platform.
+/// Returns `size * log2(size)` for each size up to `codes`, in fixed point.
+///
+/// Each logarithm is the sum of the logarithms of the number's prime factors. So splits of equal entropy get exactly
+/// equal costs, on every platform.
 fn entropy_weights(codes: usize) -> Vec<u64> {
     let mut logs = vec![0; codes + 1];
     for number in 2..=codes {
@@ -83,12 +85,14 @@ fn entropy_weights(codes: usize) -> Vec<u64> {
     logs.iter().zip(0..).map(|(log, size)| log * size).collect()
 }
 
-/// The logarithm to [`PLACES`] binary places, found one place at a time: squaring a number from 1 to 2
-/// doubles its logarithm, which moves the next place before the point.
+/// Returns the base-2 logarithm in fixed point, with [`FRACTION_BITS`] fractional bits.
+///
+/// The bits are found one at a time. Squaring the mantissa doubles its logarithm, which moves the next bit in front of
+/// the binary point.
 pub fn log2(number: u64) -> u64 {
     let mut log = u64::from(number.ilog2());
     let mut mantissa = u128::from(number << (62 - number.ilog2()));
-    for _ in 0..PLACES {
+    for _ in 0..FRACTION_BITS {
         mantissa = (mantissa * mantissa) >> 62;
         let bit = mantissa >> 63;
         log = 2 * log + bit as u64;
@@ -106,6 +110,6 @@ mod tests {
         let weights = entropy_weights(1000);
         // 6^6 = 3^3 * 3^3 * 2^2 * 2^2 * 2^2
         assert_eq!(weights[6], 2 * weights[3] + 3 * weights[2]);
-        assert!((weights[997] as f64 / 2f64.powi(PLACES as i32) - 997.0 * 997f64.log2()).abs() < 1e-7);
+        assert!((weights[997] as f64 / 2f64.powi(FRACTION_BITS as i32) - 997.0 * 997f64.log2()).abs() < 1e-7);
     }
 }

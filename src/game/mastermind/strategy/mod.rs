@@ -1,4 +1,8 @@
 //! Mastermind's built-in bots, the exact solver and the coach.
+//!
+//! These modules share a few terms. The *candidates* of a position are the codes that could still be the secret. A
+//! *class* is a feedback, encoded as a small number. A guess splits the candidates into *parts*, one for each class
+//! that it can get.
 
 mod builtins;
 pub mod coach;

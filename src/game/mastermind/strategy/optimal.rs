@@ -7,26 +7,27 @@ use crate::game::coach::Optimum;
 use crate::game::mastermind::{Code, Rules};
 use crate::util::error::{Result, invalid};
 
-/// For 4 pegs with 6 and 7 colours, as `keeper solve --out` wrote them. The tests solve both again.
+/// Optimal strategies for 4 pegs with 6 and with 7 colours, as `keeper solve --out` wrote them. A test solves both
+/// again.
 const STORED: [(usize, &str); 2] = [(6, include_str!("trees/4x6.json")), (7, include_str!("trees/4x7.json"))];
 
-/// For the default rules, the least total after each kind of first guess. The tests prove each.
+/// The least total after each kind of first guess, under the default rules. A test proves each total.
 const OPENINGS: [(&str, u32); 5] =
     [("rrrr", 12603), ("rrro", 11590), ("rroo", 11425), ("rroy", 11228), ("royg", 11269)];
 
-/// Larger rules are solved only by `keeper solve`.
+/// Rules with more codes than this are solved only by `keeper solve`.
 const MAX_CODES_ON_DEMAND: u128 = 2500;
 
-/// The work that `builtin:optimal` may do before it plays.
+/// The solver's work budget when `builtin:optimal` has no stored strategy.
 const WORK_ON_DEMAND: u64 = 2 * solver::WORK_PER_SECOND;
-/// The work that may go into finding the optimum that a run is compared with.
+/// The solver's work budget for finding the optimum that a run is compared with.
 const WORK_FOR_COMPARISON: u64 = solver::WORK_PER_SECOND / 20;
 
 fn has_four_pegs_with(rules: &Rules, colors: usize) -> bool {
     rules.pegs() == 4 && rules.colors().len() == colors && rules.repeats()
 }
 
-/// The optimal strategy that comes with the keeper, if there is one for these rules.
+/// Returns the optimal strategy that comes with the keeper, if there is one for these rules.
 pub(super) fn stored(rules: &Rules) -> Option<StrategyFile> {
     let (_, json) = STORED.iter().find(|(colors, _)| has_four_pegs_with(rules, *colors))?;
     let file = StrategyFile::parse(json).ok()?;
@@ -36,7 +37,7 @@ pub(super) fn stored(rules: &Rules) -> Option<StrategyFile> {
     StrategyFile::new(rules, file.tree.respelled(file.rules(), rules)).ok()
 }
 
-/// The least total with this first guess and no turn limit, if it is stored.
+/// Returns the least total of a strategy with this first guess and no turn limit, if that total is stored.
 pub(super) fn stored_total_after(rules: &Rules, opening: &Code) -> Option<u32> {
     if !has_four_pegs_with(rules, 7) {
         return None;
@@ -45,6 +46,7 @@ pub(super) fn stored_total_after(rules: &Rules, opening: &Code) -> Option<u32> {
     OPENINGS.iter().find(|(known, _)| *known == kind.as_str()).map(|(_, total)| *total)
 }
 
+/// Runs the solver within a `work` budget. Rules with too many codes count as out of work at once.
 fn solve_small(rules: &Rules, opening: Option<Code>, work: u64) -> Result<StrategyFile, Unsolved> {
     if rules.code_count() > MAX_CODES_ON_DEMAND {
         return Err(Unsolved::OutOfWork);
@@ -52,7 +54,8 @@ fn solve_small(rules: &Rules, opening: Option<Code>, work: u64) -> Result<Strate
     solver::solve(rules, &Options { opening, work, ..Options::default() })
 }
 
-/// What `builtin:optimal` plays: a stored strategy, or else one that is solved now.
+/// Returns the strategy that `builtin:optimal` plays. If none is stored, the solver gets about two seconds' work to
+/// find one.
 pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyFile> {
     if let Some(file) = stored(rules)
         && opening.is_none_or(|opening| opening == file.tree.guess)
@@ -72,7 +75,8 @@ pub(super) fn strategy(rules: &Rules, opening: Option<Code>) -> Result<StrategyF
     }
 }
 
-/// The least total over all secrets that is known, or quickly found, of a strategy that always wins in time.
+/// Returns the least known total of a strategy that always wins within the turn limit. Returns `None` if no total is
+/// stored and none is found quickly.
 pub fn best_known(rules: &Rules) -> Option<Optimum> {
     if let Some(file) = stored(rules) {
         return Some(totals::optimum(rules, file.total, true));

@@ -1,20 +1,22 @@
-//! Renames colours and reorders pegs so that a game's first guess becomes the lowest of its kind. There are only
-//! a few kinds, so games that open differently can share the work on their first turn.
+//! Renames colours and reorders pegs so that a game's first guess becomes the lowest code of its kind. For example,
+//! `vgvo` becomes `rroy`. There are only a few kinds, so games with different first guesses can share cached work.
 
 use std::cmp::Reverse;
 
 use crate::game::mastermind::{Code, MAX_PEGS, Rules};
 
-/// A renaming and a reordering. It changes no feedback.
+/// A renaming of colours with a reordering of pegs. Applied to both a secret and a guess, it leaves the feedback
+/// unchanged.
 pub struct Relabelling {
-    /// For each peg, the one that it comes from.
+    /// For each new peg, the old peg that it is taken from.
     pegs: [usize; MAX_PEGS],
-    /// By symbol, its new one.
+    /// The new symbol for each old symbol.
     colors: [u8; 128],
 }
 
 impl Relabelling {
-    /// The rules must allow the guess. `None` if it is the lowest already.
+    /// Returns the relabelling that makes `opening` the lowest code of its kind, or `None` if it is the lowest already.
+    /// The rules must allow `opening`.
     pub fn for_opening(rules: &Rules, opening: &Code) -> Option<Self> {
         let symbols = opening.as_bytes();
         let mut by_use = rules.colors().as_bytes().to_vec();
@@ -28,14 +30,14 @@ impl Relabelling {
         Some(Self { pegs, colors }).filter(|relabelling| relabelling.apply(opening) != *opening)
     }
 
-    /// The code must have as many pegs as the opening.
+    /// Relabels a code, which must have as many pegs as the opening.
     pub fn apply(&self, code: &Code) -> Code {
         let symbols = code.as_bytes();
         Code::from_fn(symbols.len(), |peg| self.colors[usize::from(symbols[self.pegs[peg]])])
     }
 }
 
-/// The lowest code that is like this one but for the names of its colours and the order of its pegs.
+/// Returns the lowest code that differs from `code` only in the names of its colours and the order of its pegs.
 pub fn lowest_like(rules: &Rules, code: &Code) -> Code {
     Relabelling::for_opening(rules, code).map_or(*code, |relabelling| relabelling.apply(code))
 }

@@ -1,4 +1,4 @@
-//! Reviews all of a bot's games at once: which turns and which positions cost it most.
+//! Reviews all of a bot's games at once, to find the turns and the positions that cost it the most guesses.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -10,67 +10,68 @@ use super::coach::{Coach, solver_for};
 use super::space::{self, Space};
 use crate::game::mastermind::{Clue, Code, Rules};
 
-/// Once a bot has been in this many positions, its later games are not weighed.
+/// Once a bot has been in this many positions, its later games are not weighed against optimal play.
 const MAX_POSITIONS: usize = 8000;
-/// Nor are turns after this one.
+/// The last turn of a game that is weighed.
 pub const MAX_WEIGHED_TURNS: usize = 30;
 const SHOWN_POSITIONS: usize = 5;
-/// The codes that are sifted for all bots together: about a second's worth.
-const MAX_SIFTED: usize = 30_000_000;
+/// How many codes may be tested against clues, for all bots together. This takes about a second.
+const MAX_CODES_TESTED: usize = 30_000_000;
 
 /// A history, and the guess that followed it.
 type Choice = (Vec<Clue>, Code);
 
-/// What one bot did, counted game by game.
+/// Collects the guesses that one bot made, game by game, for a review.
 pub struct Habits {
     rules: Rules,
-    /// How many games made each choice, and the first of them.
+    /// For each choice: the number of games in which the bot made it, and the id of the first such game.
     choices: FxHashMap<Choice, (u64, u32)>,
     weighed_games: u64,
     guesses: u64,
     contradictions: u64,
-    /// The most turns of a weighed game.
+    /// The number of turns in the longest weighed game.
     longest: usize,
 }
 
-/// What a bot should change. All of it is proved.
+/// The review of a bot's whole run. Every figure in it is proved, not estimated.
 #[derive(Serialize)]
 pub struct RunReview {
-    /// Each is a mean over all the weighed games. It is absent unless all positions of that turn were solved.
+    /// For each turn, the guesses given away, as a mean over all weighed games. `None` for a turn with an unsolved
+    /// position.
     pub given_away_by_turn: Vec<Option<f64>>,
-    /// The guesses that earlier feedback had ruled out.
+    /// The number of guesses that earlier feedback had ruled out.
     pub contradictions: u64,
-    pub costliest: Vec<Slip>,
+    pub costliest: Vec<Mistake>,
     pub guesses: u64,
     pub weighed_games: u64,
-    /// The turns, from 1, in which some position was not solved.
+    /// The turns, counted from 1, in which some position was not solved.
     #[serde(rename = "estimated_turns")]
     pub unsolved_turns: Vec<usize>,
-    /// What a game gives away, if every guess in the weighed games was judged.
+    /// The guesses given away per game. `None` unless every guess in the weighed games was judged.
     pub given_away: Option<f64>,
-    /// The codes that were possible before a turn, as a mean over the games that had it.
+    /// For each turn, the number of possible codes before it, as a mean over the games that reached that turn.
     pub possible_by_turn: Vec<Option<f64>>,
 }
 
-/// A position in which a better guess was to be had.
+/// A guess that is proved worse than the best guess in its position.
 #[derive(Serialize)]
-pub struct Slip {
+pub struct Mistake {
     pub history: Vec<Clue>,
     pub guess: Code,
     pub best: Code,
     pub games: u64,
     pub given_away: f64,
     pub id: u32,
-    /// Always true.
+    /// Always true, since only proved mistakes are listed.
     is_exact: bool,
 }
 
-/// What is known of one guess in one position.
+/// What the review found out about one guess in one position.
 #[derive(Clone, Copy)]
-pub struct Weight {
-    /// The codes that were possible.
+pub struct Assessment {
+    /// The number of codes that were possible before the guess.
     pub possible: usize,
-    /// Absent if the position was not solved.
+    /// `None` if the position was not solved.
     pub verdict: Option<Verdict>,
 }
 
@@ -81,15 +82,15 @@ pub struct Verdict {
     pub given_away: f64,
 }
 
-/// The choices that have been weighed.
-pub type Weights = FxHashMap<Choice, Weight>;
+/// The assessment of each choice that was weighed.
+pub type Assessments = FxHashMap<Choice, Assessment>;
 
-/// A guess in a position, and what came of weighing it.
+/// A guess that the bot made in one position, with the results of weighing it.
 struct Case {
     history: Vec<Clue>,
     guess: Code,
     games: u64,
-    /// Of the first of those games.
+    /// The id of the first game with this guess.
     id: u32,
     candidates: Option<Rc<[u32]>>,
     verdict: Option<Verdict>,
@@ -107,6 +108,7 @@ impl Habits {
         }
     }
 
+    /// Records the guesses of one game.
     pub fn add_game(&mut self, id: u32, history: &[Clue]) {
         let is_weighed = !history.is_empty() && self.choices.len() < MAX_POSITIONS;
         if is_weighed {
@@ -123,13 +125,13 @@ impl Habits {
         }
     }
 
-    /// It does one of so many `shares` of the work.
-    pub fn review(self, shares: usize) -> (RunReview, Weights) {
+    /// Reviews the recorded games. The work budget is split equally among `shares` reviews, of which this is one.
+    pub fn review(self, shares: usize) -> (RunReview, Assessments) {
         let Self { rules, choices, weighed_games, guesses, contradictions, longest } = self;
         let can_list = rules.code_count() <= space::MAX_CODES.into();
         let cases = if can_list { weigh(&rules, choices, shares) } else { Vec::new() };
         let turns = 1..=cases.iter().map(|case| case.history.len() + 1).max().unwrap_or(0);
-        // The sum over a turn's games, unless a position has no such value.
+        // Sums a value over all games in one turn. Gives `None` if any position of that turn lacks the value.
         let sum = |turn: usize, value: fn(&Case) -> Option<f64>| -> Option<f64> {
             let in_turn = cases.iter().filter(|case| case.history.len() + 1 == turn);
             in_turn.map(|case| Some(case.games as f64 * value(case)?)).sum()
@@ -142,13 +144,13 @@ impl Habits {
         let given_away_by_turn: Vec<Option<f64>> = turns.clone().map(given_away_in).collect();
         let has_all_turns = weighed_games > 0 && given_away_by_turn.len() == longest;
 
-        let mut slips: Vec<Slip> = cases.iter().filter_map(Case::slip).collect();
-        let cost = |slip: &Slip| slip.games as f64 * slip.given_away;
-        slips.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
-        slips.truncate(SHOWN_POSITIONS);
+        let mut mistakes: Vec<Mistake> = cases.iter().filter_map(Case::mistake).collect();
+        let cost = |mistake: &Mistake| mistake.games as f64 * mistake.given_away;
+        mistakes.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
+        mistakes.truncate(SHOWN_POSITIONS);
         let review = RunReview {
             contradictions,
-            costliest: slips,
+            costliest: mistakes,
             guesses,
             weighed_games,
             unsolved_turns: turns.clone().filter(|turn| given_away_by_turn[turn - 1].is_none()).collect(),
@@ -156,21 +158,22 @@ impl Habits {
             possible_by_turn: turns.map(possible_in).collect(),
             given_away_by_turn,
         };
-        (review, cases.into_iter().filter_map(Case::into_weight).collect())
+        (review, cases.into_iter().filter_map(Case::into_assessment).collect())
     }
 }
 
-/// The cases come back with the most common first.
+/// Compares each choice with optimal play, as far as the work budget allows. Returns the most common choice first.
 fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -> Vec<Case> {
     let space = &Space::new(rules);
     let case =
         |((history, guess), (games, id))| Case { history, guess, games, id, candidates: None, verdict: None };
     let mut cases: Vec<Case> = choices.into_iter().map(case).collect();
-    let by_weight = |case: &Case| (Reverse(case.games), case.history.len(), case.id);
-    cases.sort_by_key(by_weight);
-    let mut sieve = Sieve { space, known: FxHashMap::default(), work_left: MAX_SIFTED / shares };
+    let most_common_first = |case: &Case| (Reverse(case.games), case.history.len(), case.id);
+    cases.sort_by_key(most_common_first);
+    let mut cache =
+        CandidateCache { space, known: FxHashMap::default(), work_left: MAX_CODES_TESTED / shares };
     for case in &mut cases {
-        case.candidates = sieve.candidates(&case.history);
+        case.candidates = cache.candidates(&case.history);
     }
 
     let solver = solver_for(space, shares);
@@ -180,37 +183,39 @@ fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -
     for case in &mut cases {
         case.verdict = case.solve(space, &mut coach);
     }
-    cases.sort_by_key(by_weight);
+    cases.sort_by_key(most_common_first);
     cases
 }
 
 impl Case {
-    /// `None` if it is beyond the exact search.
+    /// Compares the guess with optimal play. Returns `None` if the position is too large for the solver or its budget.
     fn solve(&self, space: &Space, coach: &mut Coach) -> Option<Verdict> {
         let judged = coach.judge(self.candidates.as_deref()?, &self.history, space.number(&self.guess))?;
         Some(Verdict { best: space.spell(judged.best), given_away: judged.given_away? })
     }
 
-    fn slip(&self) -> Option<Slip> {
+    /// Returns the guess as a mistake, if it is proved to have given something away.
+    fn mistake(&self) -> Option<Mistake> {
         let Verdict { best, given_away } = self.verdict.filter(|verdict| verdict.given_away > 0.0)?;
         let Self { guess, games, id, .. } = *self;
-        Some(Slip { history: self.history.clone(), guess, best, games, given_away, id, is_exact: true })
+        Some(Mistake { history: self.history.clone(), guess, best, games, given_away, id, is_exact: true })
     }
 
-    fn into_weight(self) -> Option<(Choice, Weight)> {
-        let weight = Weight { possible: self.candidates?.len(), verdict: self.verdict };
-        Some(((self.history, self.guess), weight))
+    fn into_assessment(self) -> Option<(Choice, Assessment)> {
+        let assessment = Assessment { possible: self.candidates?.len(), verdict: self.verdict };
+        Some(((self.history, self.guess), assessment))
     }
 }
 
-/// Finds the codes that fit one history after another, until its work runs out.
-struct Sieve<'a> {
+/// Finds and caches the codes that fit each history, within a work budget.
+struct CandidateCache<'a> {
     space: &'a Space,
     known: FxHashMap<Vec<Clue>, Rc<[u32]>>,
     work_left: usize,
 }
 
-impl Sieve<'_> {
+impl CandidateCache<'_> {
+    /// Returns the codes that fit `history`, or `None` if too little of the budget is left.
     fn candidates(&mut self, history: &[Clue]) -> Option<Rc<[u32]>> {
         if let Some(known) = self.known.get(history) {
             return Some(known.clone());

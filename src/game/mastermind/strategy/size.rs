@@ -1,4 +1,4 @@
-//! The refusal of rules that have too many codes for some job.
+//! Refuses rules that have too many codes for a job.
 
 use crate::game::mastermind::Rules;
 use crate::util::error::{Result, invalid};

@@ -1,4 +1,4 @@
-//! All the codes of some rules, numbered in word order, in a form that is quick to compare.
+//! Lists all codes that the rules allow, in sorted order and in a form that is quick to compare.
 
 use fearless_simd::{Level, dispatch};
 
@@ -9,12 +9,11 @@ use crate::game::mastermind::{Clue, Code, Feedback, Rules};
 /// The most codes that a [`Space`] lists.
 pub const MAX_CODES: u64 = 1 << 20;
 
-/// Every code that the rules allow. The strategies refer to a code by its number, which is its place in
-/// `codes`.
+/// Every code that the rules allow. The strategies refer to a code by its *number*, which is its index in `codes`.
 pub struct Space {
     pub rules: Rules,
     pub codes: Vec<Pegs>,
-    /// The same codes, laid out for vector instructions.
+    /// The contents of `codes`, laid out for vector instructions.
     pub columns: Columns,
     /// Every feedback that can occur, the most common first.
     pub classes: Vec<Class>,
@@ -25,7 +24,7 @@ pub struct Space {
 }
 
 impl Space {
-    /// The rules must have at most [`MAX_CODES`].
+    /// Lists the codes. The rules must have at most [`MAX_CODES`] codes.
     pub fn new(rules: &Rules) -> Self {
         let count = rules.code_count() as u32;
         let codes: Vec<Pegs> = (0..count).map(|index| Pegs::new(rules, &rules.nth_code(index))).collect();
@@ -50,7 +49,7 @@ impl Space {
         Self { rules: rules.clone(), codes, columns, classes, win, level: Level::new() }
     }
 
-    /// The numbers of all codes.
+    /// Returns the numbers of all codes.
     pub fn all(&self) -> Vec<u32> {
         (0..self.codes.len() as u32).collect()
     }
@@ -59,30 +58,30 @@ impl Space {
         &self.codes[code as usize]
     }
 
-    /// The code with this number, in the rules' own symbols.
+    /// Returns the code with this number, in the rules' own symbols.
     pub fn spell(&self, code: u32) -> Code {
         self.rules.spell(&self.pegs(code).digits)
     }
 
-    /// The number of a code that the rules allow.
+    /// Returns the number of a code. The rules must allow the code.
     pub fn number(&self, code: &Code) -> u32 {
         let Pegs { digits, .. } = Pegs::new(&self.rules, code);
         self.codes.partition_point(|pegs| pegs.digits < digits) as u32
     }
 
-    /// The pegs of each of these codes.
+    /// Returns the pegs of each of these codes.
     pub fn gather(&self, codes: &[u32]) -> Vec<Pegs> {
         codes.iter().map(|&code| *self.pegs(code)).collect()
     }
 
-    /// The feedback between one code and each of `columns`.
+    /// Returns the class of the feedback between `code` and each code in `columns`.
     pub fn row(&self, code: u32, columns: &Columns) -> Vec<Block> {
         let mut row = vec![Block::default(); columns.blocks()];
         dispatch!(self.level, simd => columns.score_all(simd, self.pegs(code), &mut row));
         row
     }
 
-    /// The non-empty parts into which a guess splits the candidates, in order of class.
+    /// Returns the non-empty parts into which a guess splits the candidates, in order of class.
     pub fn split(&self, candidates: &[u32], guess: u32) -> Vec<(Class, Vec<u32>)> {
         let row = self.row(guess, &Columns::new(&self.rules, &self.gather(candidates)));
         let mut parts: Vec<(Class, Vec<u32>)> = (0..=self.win).map(|class| (class, Vec::new())).collect();
@@ -93,20 +92,20 @@ impl Space {
         parts
     }
 
-    /// The parts that still have to be played after a guess: those of [`Space::split`] without the win.
+    /// Lists the parts that still have to be played after a guess, which is every part but the win.
     pub fn parts_left(&self, candidates: &[u32], guess: u32) -> impl Iterator<Item = Vec<u32>> {
         let parts = self.split(candidates, guess).into_iter();
         parts.filter(|(class, _)| *class != self.win).map(|(_, part)| part)
     }
 
-    /// The same, each with the clue that leaves it.
+    /// Lists the parts that still have to be played after a guess, each with the clue that leads to it.
     pub fn branches(&self, candidates: &[u32], guess: u32) -> impl Iterator<Item = (Clue, Vec<u32>)> {
         let code = self.spell(guess);
         self.parts_left(candidates, guess)
             .map(move |part| (Clue::new(code, self.spell(part[0]).feedback(&code)), part))
     }
 
-    /// The candidates that are still possible after a clue.
+    /// Returns the candidates that are still possible after a clue.
     pub fn narrow(&self, candidates: &[u32], clue: &Clue) -> Vec<u32> {
         let part = self
             .split(candidates, self.number(&clue.guess))

@@ -1,49 +1,55 @@
-//! `builtin:stepwise`, which lists no codes and so plays any rules.
+//! `builtin:stepwise`, which lists no codes and so can play under any rules.
 //!
-//! A *layer* is a guess that gives each peg one colour, so that every peg is right in just one layer. With repeats a
-//! layer is all of one colour; without, it is the colours in order from some start. The bot counts each layer's
-//! hits, and then finds them by halving: it plays the layer up to some peg, and from there on one that it knows.
+//! The bot builds its guesses from *layers*. There are as many layers as colours, and each peg is right in exactly one
+//! layer. With repeats the layers are `rrrr`, `oooo` and so on; without repeats they are `royg`, `oygb` and so on. A
+//! layer's *hits* are the pegs that are right in it.
 //!
-//! The method is written as if it could ask questions. A question that the history does not answer is the next guess.
+//! The bot first counts the hits of each layer. Then it locates them by binary search: it guesses the layer up to some
+//! peg, and from that peg on the next layer, whose hits it already knows.
+//!
+//! The bot keeps no state. On each turn it runs the whole algorithm again, and looks up the feedback for each guess in
+//! the history. The first guess that is not in the history is its next move.
 
 use crate::game::builtins::Strategy;
 use crate::game::mastermind::{Clue, Code, Guess, Rules, View};
 
-/// The bot. It takes everything from the turn's history.
+/// The `builtin:stepwise` bot.
 pub struct Stepwise {
     pub rules: Rules,
     pub opening: Option<Code>,
 }
 
-/// What a step found out, or else the guess that it needs first.
+/// The result of a step of the algorithm. `Err` holds a guess that must be played before the step can finish.
 type Step<T> = Result<T, Code>;
 
 impl Strategy<Rules> for Stepwise {
     fn choose(&self, View { history }: &View, _seed: u32) -> Option<Guess> {
         let rules = &self.rules;
-        let mut inquiry = Inquiry { rules, history, next_clue: 0, layer_of: vec![None; rules.pegs()] };
+        let mut deduction = Deduction { rules, history, next_clue: 0, layer_of: vec![None; rules.pegs()] };
         let uses_every_color = !rules.repeats() && rules.pegs() == rules.colors().len();
         let (Ok(guess) | Err(guess)) = match self.opening {
             Some(opening) if history.is_empty() => Err(opening),
-            _ if uses_every_color => inquiry.by_swaps(),
-            _ => inquiry.by_layers(),
+            _ if uses_every_color => deduction.by_swaps(),
+            _ => deduction.by_layers(),
         };
-        // Only feedback that no secret fits leads to a code that is not allowed.
+        // The guess can be illegal only if no secret fits the feedback.
         rules.allows(&guess).then_some(Guess { guess })
     }
 }
 
-struct Inquiry<'a> {
+/// One run of the algorithm against the history.
+struct Deduction<'a> {
     rules: &'a Rules,
     history: &'a [Clue],
-    /// Where the next answer is, if the history is of this bot's making.
+    /// The index in the history at which to start looking for the next guess. If this bot made the history, the guess
+    /// is there.
     next_clue: usize,
     /// For each peg, the layer in which it is right, once that is known.
     layer_of: Vec<Option<usize>>,
 }
 
-impl Inquiry<'_> {
-    /// The exact matches of a guess.
+impl Deduction<'_> {
+    /// Looks up a guess in the history, and returns its number of exact matches.
     fn ask(&mut self, guess: Code) -> Step<usize> {
         let mut places = (self.next_clue..self.history.len()).chain(0..self.next_clue);
         let place = places.find(|&place| self.history[place].guess == guess).ok_or(guess)?;
@@ -51,19 +57,20 @@ impl Inquiry<'_> {
         Ok(self.history[place].exact.into())
     }
 
-    /// The code that takes each peg from some layer.
+    /// Builds the code that takes each peg from the layer that `layer_at` gives for that peg.
     fn code(&self, layer_at: impl Fn(usize) -> usize) -> Code {
         let colors = self.rules.colors().as_bytes();
         let shift = usize::from(!self.rules.repeats());
         Code::from_fn(self.rules.pegs(), |peg| colors[(layer_at(peg) + shift * peg) % colors.len()])
     }
 
-    /// The exact matches of a layer before peg `end`, and of the next layer from there on. Those two never repeat a
-    /// colour between them, as long as there are more colours than pegs.
+    /// Returns the exact matches of the guess that follows `layer` before peg `end`, and the next layer from there on.
+    /// Without repeats that guess is still legal, as long as there are more colours than pegs.
     fn ask_spliced(&mut self, layer: usize, end: usize) -> Step<usize> {
         self.ask(self.code(|peg| if peg < end { layer } else { layer + 1 }))
     }
 
+    /// Finds the secret by locating the hits of one layer after another.
     fn by_layers(&mut self) -> Step<Code> {
         let hits = self.count_hits()?;
         let layers = hits.len();
@@ -81,7 +88,8 @@ impl Inquiry<'_> {
         Ok(self.code(|peg| self.layer_of[peg].unwrap_or(0)))
     }
 
-    /// By layer. The last needs no guess, and nor does any once all pegs are accounted for.
+    /// Counts the hits of each layer. The last layer needs no guess, and nor does any layer once all pegs are accounted
+    /// for.
     fn count_hits(&mut self) -> Step<Vec<usize>> {
         let mut left = self.rules.pegs();
         let mut hits = Vec::new();
@@ -94,32 +102,39 @@ impl Inquiry<'_> {
         Ok(hits)
     }
 
-    /// If every layer has hits, none is known at first. Then the splice moves on peg by peg: the matches rise at a
-    /// hit of this layer, and fall at one of the next.
+    /// Locates the hits of `layer` and of the next layer together. This is needed when every layer has hits, so that no
+    /// layer is known at the start.
+    ///
+    /// The splice between the two layers moves right by one peg for each guess. The exact matches rise at a hit of
+    /// `layer`, and fall at a hit of the next layer.
     fn find_two_layers(&mut self, layer: usize, hits_of_next: usize) -> Step<()> {
         let mut before = hits_of_next;
         for peg in 0..self.rules.pegs() {
             let after = self.ask_spliced(layer, peg + 1)?;
             if after != before {
-                self.layer_of[peg] = Some(if after > before { layer } else { self.after(layer) });
+                self.layer_of[peg] = Some(if after > before { layer } else { self.next_layer(layer) });
             }
             before = after;
         }
         Ok(())
     }
 
-    fn after(&self, layer: usize) -> usize {
+    /// Returns the next layer, wrapping around after the last.
+    fn next_layer(&self, layer: usize) -> usize {
         (layer + 1) % self.rules.colors().len()
     }
 
-    /// Finds which of the `free` pegs are a layer's `hits`. It has `earlier` hits before them all.
+    /// Locates a layer's hits among the `free` pegs by binary search. `hits` of them are among those pegs, and
+    /// `earlier` of them are to the left of those pegs.
     fn find_hits(&mut self, layer: usize, free: &[usize], hits: usize, earlier: usize) -> Step<()> {
         if hits >= free.len() {
             free.iter().for_each(|&peg| self.layer_of[peg] = Some(layer));
         } else if hits > 0 {
             let (left, right) = free.split_at(free.len() / 2);
-            let of_next =
-                self.layer_of[right[0]..].iter().filter(|known| **known == Some(self.after(layer))).count();
+            let of_next = self.layer_of[right[0]..]
+                .iter()
+                .filter(|known| **known == Some(self.next_layer(layer)))
+                .count();
             let on_left = self.ask_spliced(layer, right[0])?.saturating_sub(of_next + earlier).min(hits);
             self.find_hits(layer, left, on_left, earlier)?;
             self.find_hits(layer, right, hits - on_left, earlier + on_left)?;
@@ -127,8 +142,8 @@ impl Inquiry<'_> {
         Ok(())
     }
 
-    /// Where every code has every colour once, it tries each swap and keeps those that gain. Such a swap moves no peg
-    /// that was right.
+    /// Finds the secret when every code has each colour exactly once. Tries each swap of two pegs, and keeps the swaps
+    /// that raise the exact matches. Such a swap never moves a peg that was right.
     fn by_swaps(&mut self) -> Step<Code> {
         let mut symbols = self.rules.colors().as_bytes().to_vec();
         let spell = |symbols: &[u8]| Code::from_fn(symbols.len(), |peg| symbols[peg]);

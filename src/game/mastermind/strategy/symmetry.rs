@@ -1,14 +1,16 @@
-//! Guesses that differ only by a renaming of colours and a reordering of pegs that the history cannot tell
-//! apart are equally good, so only the lowest of them needs trying.
+//! Skips guesses that are equivalent by symmetry.
+//!
+//! Take a renaming of colours and a reordering of pegs that leaves every earlier guess unchanged. Two guesses that
+//! differ only by that change are equally good, so only the lower one needs to be tried.
 
 use super::encoding::{MAX_LISTED_PEGS, Pegs};
 use super::space::Space;
 use crate::game::mastermind::{Clue, MAX_COLORS, Rules};
 
-/// With more pegs only swaps of two are considered, since the orders are too many.
+/// The most pegs for which every permutation is considered. With more pegs, only swaps of two pegs are considered.
 const MAX_PEGS_IN_ALL_ORDERS: usize = 6;
 
-/// In a mapping, a colour that has not been given a new name yet.
+/// Marks a colour that a mapping has not given a new name yet.
 const UNSET: u8 = u8::MAX;
 
 /// A reordering of pegs with a renaming of colours. It turns a code into its *image*, whose peg `p` has
@@ -19,8 +21,8 @@ struct Mapping {
     colors: [u8; MAX_COLORS],
 }
 
-/// The ways to reorder pegs and rename colours that leave every guess so far as it is. Two guesses that one
-/// of them turns into each other are equally good.
+/// The mappings that leave every guess so far unchanged. If one of these mappings turns one guess into another, the two
+/// guesses are equally good.
 #[derive(Clone)]
 pub struct Symmetry {
     pegs: usize,
@@ -31,7 +33,7 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// The symmetry before the first guess.
+    /// Returns the symmetry before the first guess.
     pub fn new(rules: &Rules) -> Self {
         let mut orders = vec![std::array::from_fn(|peg| peg as u8)];
         for last in 1..rules.pegs() {
@@ -48,14 +50,14 @@ impl Symmetry {
         Self { pegs: rules.pegs(), repeats: rules.repeats(), mappings, unguessed: all_colors(rules) }
     }
 
-    /// The symmetry that is left after a history.
+    /// Returns the symmetry that is left after a history.
     pub fn of(space: &Space, history: &[Clue]) -> Self {
         history
             .iter()
             .fold(Self::new(&space.rules), |before, clue| before.after(space.pegs(space.number(&clue.guess))))
     }
 
-    /// The symmetry that is left after one more guess.
+    /// Returns the symmetry that is left after one more guess.
     pub fn after(&self, guess: &Pegs) -> Self {
         let extend = |mapping: &Mapping| {
             let mut mapping = *mapping;
@@ -84,7 +86,8 @@ impl Symmetry {
         self.mappings.len() > 1 || self.unguessed.count_ones() > 1 || absent.count_ones() > 1
     }
 
-    /// False if a lower guess is just as good. No candidate has any of the `absent` colours.
+    /// Returns false if a lower guess is known to be just as good. `absent` has a bit for each colour that no candidate
+    /// has; such colours are interchangeable.
     pub fn is_lowest(&self, guess: &Pegs, mut absent: u64) -> bool {
         let digits = &guess.digits[..self.pegs];
         for &color in digits {
@@ -121,7 +124,7 @@ fn all_colors(rules: &Rules) -> u64 {
     (1 << rules.colors().len()) - 1
 }
 
-/// A bit for each colour that none of the candidates has.
+/// Returns a mask with a bit for each colour that none of the candidates has.
 pub fn absent_colors(space: &Space, candidates: &[u32]) -> u64 {
     candidates.iter().fold(all_colors(&space.rules), |absent, &code| absent & !space.pegs(code).colors)
 }

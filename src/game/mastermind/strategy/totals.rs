@@ -1,12 +1,13 @@
-//! Totals that take too long to work out after a run. Each is stored with the command that gives it.
+//! Stored totals of the best known strategies, for rules that take too long to solve after a run.
 
 use crate::game::coach::Optimum;
 use crate::game::mastermind::Rules;
 
-/// A line has a total, the most guesses that its strategy needs, and its command.
+/// Each line holds a total, the most guesses that its strategy needs, and the command that finds it.
 const TOTALS: &str = include_str!("totals.txt");
 
-/// The stored total for these rules. One holds from its strategy's worst game up to its command's `--max-turns`.
+/// Returns the stored total for these rules. A total applies if the turn limit is at least its strategy's worst game,
+/// and at most the `--max-turns` of its command.
 pub fn look_up(rules: &Rules) -> Option<Optimum> {
     let repeats = if rules.repeats() { "" } else { " --no-repeats" };
     let command = format!(

@@ -1,4 +1,4 @@
-//! A strategy written out in full, and its file.
+//! A strategy written out as a decision tree, and the file format that stores it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -26,12 +26,13 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The subtree for a clue, if the clue is about this guess and its feedback is planned for.
+    /// Returns the subtree that follows a clue. `None` if the clue is for another guess, or if its feedback has no
+    /// subtree.
     fn after(&self, clue: &Clue) -> Option<&Self> {
         self.next.get(&clue.feedback().to_string()).filter(|_| clue.guess == self.guess)
     }
 
-    /// How many guesses it takes to find a secret, if it ever does.
+    /// Returns how many guesses the tree takes to find a secret, or `None` if it never finds it.
     fn guesses_for(&self, secret: &Code) -> Option<u32> {
         let clue = Clue::new(self.guess, secret.feedback(&self.guess));
         if clue.is_win() {
@@ -41,7 +42,7 @@ impl Tree {
         Some(1 + later_guesses)
     }
 
-    /// What is wrong with the first guess in the tree that the rules forbid.
+    /// Returns the error message for the first guess in the tree that the rules forbid.
     fn illegal_guess(&self, rules: &Rules) -> Option<String> {
         if let Err(problem) = rules.legal_guess(self.guess.as_str()) {
             return Some(problem);
@@ -49,7 +50,7 @@ impl Tree {
         self.next.values().find_map(|next| next.illegal_guess(rules))
     }
 
-    /// The same strategy in the symbols of other rules of the same size.
+    /// Translates the tree from the symbols of one set of rules to those of another of the same size.
     pub fn respelled(&self, from: &Rules, to: &Rules) -> Self {
         let next = self.next.iter().map(|(feedback, next)| (feedback.clone(), next.respelled(from, to)));
         Self { guess: to.spell(&from.digits(&self.guess)), next: next.collect() }
@@ -86,7 +87,7 @@ pub struct StrategyFile {
 }
 
 impl StrategyFile {
-    /// Plays every secret, and refuses a tree that misses one.
+    /// Wraps a tree, and computes `total` and `worst` by playing every secret. Fails if the tree misses a secret.
     pub fn new(rules: &Rules, tree: Tree) -> Result<Self, String> {
         let mut file = Self {
             r#type: Kind::Strategy,
@@ -109,6 +110,7 @@ impl StrategyFile {
         Self::parse(&files::read_text(path, MAX_FILE).map_err(|error| error.to_string())?)
     }
 
+    /// Parses and checks a strategy file. `total` and `worst` are computed again, and not taken from the file.
     pub fn parse(json: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Version {
@@ -134,7 +136,7 @@ impl StrategyFile {
         &self.rules
     }
 
-    /// For each secret its number of guesses, or the secret itself if it is never found.
+    /// Returns the number of guesses for each secret. A secret that the tree never finds gives `Err(secret)`.
     pub fn guess_counts(&self) -> Vec<Result<u32, Code>> {
         let secrets = (0..self.rules.code_count() as u32).map(|index| self.rules.nth_code(index));
         secrets.map(|secret| self.tree.guesses_for(&secret).ok_or(secret)).collect()
@@ -142,7 +144,7 @@ impl StrategyFile {
 }
 
 impl Strategy<Rules> for StrategyFile {
-    /// After guesses that are not its own, it plays a code that fits.
+    /// Follows the tree. If the history has left the tree, plays the lowest code that fits.
     fn choose(&self, View { history }: &View, _seed: u32) -> Option<Guess> {
         let guess = match history.iter().try_fold(&self.tree, Tree::after) {
             Some(planned) => planned.guess,

@@ -15,17 +15,17 @@ pub struct Remark {
     pub cell: Cell,
     /// The mover's result under perfect play after this move, where that is known.
     pub value: Option<Outcome>,
-    /// What the mover is proved to have had, and let go with this move.
+    /// The win or draw that the mover is proved to have had before this move, and lost by it.
     pub gave_away: Option<Outcome>,
-    /// A move that would have kept it.
+    /// A move that would have kept the result in `gave_away`.
     pub better: Option<Cell>,
-    /// Where the value is not known: what the move plainly passed over.
+    /// An immediate win or block that the move missed. Set only if `value` is unknown.
     pub missed: Option<Oversight>,
-    /// Whether it is part of the opening, and so nobody's choice.
+    /// Whether the move is part of the dealt opening, and so was not chosen by a player.
     pub dealt: bool,
 }
 
-/// A cell that would have made a line, or stopped the opponent's only way to make one at once.
+/// A cell that the mover should have taken: it completes a line, or blocks the opponent's only immediate win.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Oversight {
@@ -33,14 +33,14 @@ pub enum Oversight {
     Block(Cell),
 }
 
-/// Judges moves: exactly where the board can be solved.
+/// Judges moves. The judgement is exact if the board is small enough to solve.
 pub struct Coach<'a> {
     rules: &'a Rules,
     perfect: Option<Perfect>,
     heuristic: Heuristic,
 }
 
-/// A remark for each move, up to the first that is not legal. The first moves are the dealt `opening`.
+/// Returns a remark for each move, stopping at the first illegal one. The first `opening` moves were dealt.
 pub fn review(rules: &Rules, opening: usize, moves: impl Iterator<Item = Cell>) -> Vec<Remark> {
     let coach = Coach::new(rules);
     let mut board = rules.empty_board();
@@ -61,6 +61,7 @@ pub fn review(rules: &Rules, opening: usize, moves: impl Iterator<Item = Cell>) 
 }
 
 impl Remark {
+    /// Creates a remark that names the move and makes no judgement.
     fn plain(board: &Board, cell: Cell) -> Self {
         Self {
             mark: board.to_move(),
@@ -74,22 +75,22 @@ impl Remark {
     }
 }
 
-/// Each move must be legal.
+/// Every move that is passed to these methods must be legal.
 impl<'a> Coach<'a> {
     pub fn new(rules: &'a Rules) -> Self {
         Self { rules, perfect: Perfect::new(rules).map(Perfect::counting), heuristic: Heuristic::new(rules) }
     }
 
-    /// The positions that it has searched so far.
+    /// Returns how many positions the coach has searched so far.
     pub fn work(&self) -> u64 {
         self.perfect.as_ref().map_or(0, Perfect::work)
     }
 
-    /// `None` if the board is too large to solve.
+    /// Judges a move by perfect play. Returns `None` if the board is too large to solve.
     pub fn solved(&self, board: &Board, cell: Cell) -> Option<Remark> {
         let perfect = self.perfect.as_ref()?;
         let mut remark = Remark { value: self.value_after(board, cell), ..Remark::plain(board, cell) };
-        // Nothing is better than a win, which saves a search.
+        // A move that wins shows that the position was won, so no second search is needed.
         let before = if remark.value == Some(Outcome::Win) { Outcome::Win } else { perfect.value(board) };
         if remark.value != Some(before) {
             remark.gave_away = Some(before);
@@ -97,19 +98,19 @@ impl<'a> Coach<'a> {
                 Outcome::Win => perfect.best_move(board),
                 _ => self
                     .heuristic
-                    .by_promise(board)
+                    .cells_by_value(board)
                     .find(|&other| self.value_after(board, other) == Some(before)),
             };
         }
         Some(remark)
     }
 
-    /// Only what needs no search.
+    /// Judges a move without a search, noting only a missed win or block.
     pub fn unsolved(&self, board: &Board, cell: Cell) -> Remark {
         Remark { missed: self.oversight(board, cell), ..Remark::plain(board, cell) }
     }
 
-    /// The mover's result under perfect play after this move.
+    /// Returns the mover's result under perfect play after this move, if the board can be solved.
     fn value_after(&self, board: &Board, cell: Cell) -> Option<Outcome> {
         let (perfect, after) = self.perfect.as_ref().zip(board.after(cell).ok())?;
         if self.rules.winner(&after).is_some() {
@@ -122,6 +123,7 @@ impl<'a> Coach<'a> {
         })
     }
 
+    /// Returns the immediate win or the necessary block that the `played` move missed, if there is one.
     fn oversight(&self, board: &Board, played: Cell) -> Option<Oversight> {
         let arrays = self.heuristic.arrays(board);
         let cells = |has: fn(&Arrays, usize) -> bool| -> Vec<Cell> {

@@ -1,14 +1,15 @@
-//! The heuristic player: every path adds to the defensive and the offensive value of its empty cells.
+//! The heuristic player, which scores each empty cell by the lines that could still be made through it.
 
 use crate::game::builtins::Strategy;
 use crate::game::tictactoe::{Board, Cell, Rules, View};
 
-/// A block outranks any quiet move, and a win any block.
+/// The value of blocking an immediate win. It outweighs any move that neither blocks nor wins.
 const CRITICAL: u32 = 10_000;
+/// The value of completing a line. It outweighs any block.
 const WINNING: u32 = 1_000_000;
 
-/// What each cell is worth to the side to move, in row-major order: for blocking the opponent's lines, and
-/// for building its own.
+/// The value of each cell to the side to move, in row-major order. `defensive` is the value for blocking the opponent's
+/// lines, and `offensive` the value for building the mover's own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrays {
     pub defensive: Vec<u32>,
@@ -27,7 +28,7 @@ impl Heuristic {
         Self { line: rules.line(), paths: rules.paths() }
     }
 
-    /// What a path with these pieces on it adds to the defensive value of its empty cells.
+    /// Returns what a path with these numbers of pieces adds to the defensive value of each of its empty cells.
     fn defensive_value(&self, own: usize, opposing: usize) -> u32 {
         match (own, opposing) {
             (1.., _) => 0,
@@ -36,7 +37,7 @@ impl Heuristic {
         }
     }
 
-    /// The same for their offensive value.
+    /// Returns what a path with these numbers of pieces adds to the offensive value of each of its empty cells.
     fn offensive_value(&self, own: usize, opposing: usize) -> u32 {
         match (own, opposing) {
             (_, 1..) => 0,
@@ -45,7 +46,7 @@ impl Heuristic {
         }
     }
 
-    /// Both arrays for the side to move.
+    /// Computes the defensive and the offensive value of every cell, for the side to move.
     pub fn arrays(&self, board: &Board) -> Arrays {
         let cells = board.symbols();
         let me = board.to_move();
@@ -61,8 +62,8 @@ impl Heuristic {
         arrays
     }
 
-    /// The empty cells, from the largest sum down.
-    pub fn by_promise(&self, board: &Board) -> impl Iterator<Item = Cell> + use<> {
+    /// Lists the empty cells, starting with the highest sum of defensive and offensive value.
+    pub fn cells_by_value(&self, board: &Board) -> impl Iterator<Item = Cell> + use<> {
         let sums: Vec<u32> = self.arrays(board).sums().collect();
         let mut cells: Vec<Cell> = board.empty_cells().collect();
         cells.sort_by_key(|&cell| std::cmp::Reverse(board.index(cell).map(|at| sums[at])));
@@ -71,11 +72,12 @@ impl Heuristic {
 }
 
 impl Arrays {
+    /// Lists each cell's defensive value plus its offensive value.
     pub fn sums(&self) -> impl Iterator<Item = u32> {
         self.defensive.iter().zip(&self.offensive).map(|(defensive, offensive)| defensive + offensive)
     }
 
-    /// The first cell with the largest sum, or `None` if both arrays are all zero.
+    /// Returns the first cell with the largest sum, or `None` if all values are zero.
     pub fn best_move(&self, board: &Board) -> Option<Cell> {
         let best = self
             .sums()
@@ -85,7 +87,7 @@ impl Arrays {
         best.map(|(index, _)| board.cell(index))
     }
 
-    /// The best move, or else the first empty cell: a bot must move even when no move is best.
+    /// Returns the best move, or else the first empty cell, since a bot must move even when no move is best.
     pub fn move_to_play(&self, board: &Board) -> Option<Cell> {
         self.best_move(board).or_else(|| board.empty_cells().next())
     }

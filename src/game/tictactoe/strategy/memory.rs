@@ -1,4 +1,4 @@
-//! The heuristic player's memory: both arrays by board, kept from game to game.
+//! A cache for the heuristic player: the cell values of each board that it has seen, kept from game to game.
 
 use std::sync::Mutex;
 
@@ -9,12 +9,12 @@ use crate::game::builtins::{MemoryUse, Strategy};
 use crate::game::tictactoe::{Cell, Rules, View};
 use crate::util::lock;
 
-/// The most cells that all remembered boards may have together. That is 32,768 boards of 4x4.
+/// The most cells that all cached boards may have together. That is 32,768 boards of 4x4.
 const MAX_CELLS: usize = 1 << 19;
 
 struct Entry {
     arrays: Arrays,
-    times_met: u64,
+    times_seen: u64,
 }
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ struct Memory {
     usage: MemoryUse,
 }
 
-/// `builtin:heuristic`: plays just as [`Heuristic`] does, but looks up the arrays of boards that it has met.
+/// `builtin:heuristic`, which plays just as [`Heuristic`] does but caches the cell values of each board.
 pub struct Remembering {
     heuristic: Heuristic,
     capacity: usize,
@@ -35,19 +35,19 @@ impl Remembering {
         Self::holding(rules, MAX_CELLS / rules.size().pow(2))
     }
 
-    /// With room for `capacity` boards.
+    /// Creates the bot with a cache of `capacity` boards.
     pub(super) fn holding(rules: &Rules, capacity: usize) -> Self {
         Self { heuristic: Heuristic::new(rules), capacity, memory: Mutex::default() }
     }
 }
 
 impl Memory {
-    /// Forgets the boards that were met least often, until half the room is free.
+    /// Evicts the least often seen boards, until the cache is at most half full.
     fn make_room(&mut self, capacity: usize) {
-        let mut too_few_meetings = 1;
+        let mut eviction_threshold = 1;
         while self.boards.len() > capacity / 2 {
-            self.boards.retain(|_, entry| entry.times_met > too_few_meetings);
-            too_few_meetings *= 2;
+            self.boards.retain(|_, entry| entry.times_seen > eviction_threshold);
+            eviction_threshold *= 2;
         }
     }
 }
@@ -56,7 +56,7 @@ impl Strategy<Rules> for Remembering {
     fn choose(&self, View { board, .. }: &View, _seed: u32) -> Option<Cell> {
         let memory = &mut *lock(&self.memory);
         if let Some(entry) = memory.boards.get_mut(board.symbols()) {
-            entry.times_met += 1;
+            entry.times_seen += 1;
             memory.usage.hits += 1;
             return entry.arrays.move_to_play(board);
         }
@@ -64,7 +64,7 @@ impl Strategy<Rules> for Remembering {
         if memory.boards.len() >= self.capacity {
             memory.make_room(self.capacity);
         }
-        let entry = Entry { arrays: self.heuristic.arrays(board), times_met: 1 };
+        let entry = Entry { arrays: self.heuristic.arrays(board), times_seen: 1 };
         memory.boards.entry(board.symbols().into()).or_insert(entry).arrays.move_to_play(board)
     }
 

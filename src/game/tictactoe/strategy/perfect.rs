@@ -1,4 +1,5 @@
-//! Perfect play on small boards, from one question: can the attacker force a line within so many moves?
+//! Perfect play on small boards. The search answers one question: can one side, the *attacker*, force a line within a
+//! given number of its own moves?
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -11,18 +12,18 @@ use crate::game::tictactoe::{Board, Cell, Mark, Rules, View};
 pub const MAX_SIZE: usize = 5;
 const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;
 
-/// As a number of moves: more than any side can make.
+/// A move limit that is no limit, because it is more moves than a side can make.
 const UNLIMITED: u32 = 14;
 
-/// A position with up to this many pieces shares its table entry with its mirror images. With more, the
-/// search seldom meets those.
+/// A position with up to this many pieces shares its table entry with its rotations and reflections. With more pieces,
+/// the search seldom reaches those.
 const MIRRORED_UP_TO: u32 = 8;
 
-/// The side that tries to force a line, and the other, as places in [`Survey::wins`].
+/// The indexes in [`Survey::wins`] of the side that tries to force a line, and of its opponent.
 const ATTACKER: usize = 0;
 const DEFENDER: usize = 1;
 
-/// A bit for each cell, in row-major order.
+/// A set of cells, with one bit for each cell in row-major order.
 type Cells = u32;
 
 /// A bot that searches the game to its end, and so never gives away a win or a draw.
@@ -30,30 +31,30 @@ pub struct Perfect {
     line: u32,
     /// Every run of cells that would make a winning line.
     paths: Vec<Cells>,
-    /// Where each rotation and reflection takes each cell.
+    /// For each rotation and reflection, the index to which it moves each cell.
     mirrors: Vec<Vec<usize>>,
-    /// What is known about positions. An entry is a position's key, then four bits for a number of moves that
-    /// is enough to win it, then four for a number that is too few.
+    /// The transposition table. From the high bits down, an entry holds the position's key, four bits for a number of
+    /// moves that is enough to win, and four bits for a number that is too few.
     table: Vec<AtomicU64>,
-    /// The positions that have been searched, if those are counted. Threads that shared the count would slow each other.
+    /// The number of positions searched. Counting is optional, since threads that share a counter slow each other down.
     work: Option<AtomicU64>,
 }
 
-/// What the paths that are still open say about a position.
+/// A summary of a position's open paths. A path is open while at most one side has pieces on it.
 #[derive(Default)]
 struct Survey {
-    /// Cells that complete a line at once: at [`ATTACKER`] for one side, at [`DEFENDER`] for the other.
+    /// The cells that complete a line at once, for the [`ATTACKER`] and for the [`DEFENDER`].
     wins: [Cells; 2],
     /// The sum of 2^pieces over the paths that the attacker can still complete in time.
     potential: u32,
     /// All cells of paths that either side can still complete.
     open: Cells,
-    /// By cell, how much it matters to those paths. The search tries urgent cells first.
+    /// For each cell, how much it matters to the open paths. The search tries the most urgent cells first.
     urgency: [u16; MAX_CELLS],
 }
 
 impl Perfect {
-    /// `None` if the board is larger than [`MAX_SIZE`].
+    /// Creates the bot, or returns `None` if the board is larger than [`MAX_SIZE`].
     pub fn new(rules: &Rules) -> Option<Self> {
         let size = rules.size();
         if size > MAX_SIZE {
@@ -72,36 +73,38 @@ impl Perfect {
         Some(Self { line: rules.line() as u32, paths, mirrors, table, work: None })
     }
 
-    /// Makes it count its work.
+    /// Turns on the counting of searched positions.
     pub fn counting(self) -> Self {
         Self { work: Some(AtomicU64::new(0)), ..self }
     }
 
+    /// Returns the number of positions searched so far, or 0 if counting is off.
     pub fn work(&self) -> u64 {
         self.work.as_ref().map_or(0, |work| work.load(Relaxed))
     }
 
-    /// The result for the side to move, if both play perfectly. The game must not be over.
+    /// Returns the result for the side to move, if both sides play perfectly. The game must not be over.
     pub fn value(&self, board: &Board) -> Outcome {
         let (mine, theirs) = sides(board);
-        if self.wins_moving(mine, theirs, UNLIMITED) {
+        if self.wins_moving_first(mine, theirs, UNLIMITED) {
             Outcome::Win
-        } else if self.wins_waiting(theirs, mine, UNLIMITED) {
+        } else if self.wins_moving_second(theirs, mine, UNLIMITED) {
             Outcome::Loss
         } else {
             Outcome::Draw
         }
     }
 
-    /// The quickest win, or else the draw that leaves the opponent most ways to lose, or else the slowest loss.
+    /// Returns the quickest win, or else the draw that leaves the opponent the most ways to lose, or else the slowest
+    /// loss.
     pub fn best_move(&self, board: &Board) -> Option<Cell> {
         let (mine, theirs) = sides(board);
         let empty = !(mine | theirs) & ((1 << board.symbols().len()) - 1);
-        let loses_within = |cell: Cells, moves| self.wins_moving(theirs, mine | cell, moves);
+        let loses_within = |cell: Cells, moves| self.wins_moving_first(theirs, mine | cell, moves);
         let best = match self.value(board) {
             Outcome::Win => self.quickest_win(mine, theirs, empty),
             Outcome::Draw => self.trickiest_draw(mine, theirs, empty),
-            Outcome::Loss => each(empty)
+            Outcome::Loss => each_cell(empty)
                 .min_by_key(|&cell| Reverse((1..UNLIMITED).find(|&moves| loses_within(cell, moves)))),
         };
         best.map(|cell| board.cell(cell.trailing_zeros() as usize))
@@ -110,27 +113,30 @@ impl Perfect {
     fn quickest_win(&self, mine: Cells, theirs: Cells, empty: Cells) -> Option<Cells> {
         let immediate_wins = self.survey(mine, theirs, 1).wins[ATTACKER];
         if immediate_wins != 0 {
-            return each(immediate_wins).next();
+            return each_cell(immediate_wins).next();
         }
-        (1..UNLIMITED)
-            .find_map(|moves| each(empty).find(|cell| self.wins_waiting(mine | cell, theirs, moves)))
+        (1..UNLIMITED).find_map(|moves| {
+            each_cell(empty).find(|cell| self.wins_moving_second(mine | cell, theirs, moves))
+        })
     }
 
-    /// The first of the drawing moves that leave the opponent the fewest safe replies. Proving a reply safe
-    /// is the slow part, so likely moves go first, and counting stops as soon as a move cannot be the best.
+    /// Returns the drawing move that leaves the opponent the fewest safe replies. A tie goes to the lowest cell.
+    ///
+    /// Proving a reply safe is the slow part. So likely moves are tried first, and the counting of replies stops as
+    /// soon as a move cannot be the best.
     fn trickiest_draw(&self, mine: Cells, theirs: Cells, empty: Cells) -> Option<Cells> {
         let by_urgency = |mine, cells: Cells| {
             let survey = self.survey(mine, theirs, UNLIMITED);
-            let mut cells = Vec::from_iter(each(cells));
+            let mut cells = Vec::from_iter(each_cell(cells));
             cells.sort_by_key(|cell| Reverse(survey.urgency[cell.trailing_zeros() as usize]));
             cells.into_iter()
         };
         let mut best: Option<(usize, Cells)> = None;
         for cell in by_urgency(mine, empty) {
             let too_many = best.map_or(usize::MAX, |(fewest, other)| fewest + usize::from(cell < other));
-            let is_safe = |reply: &Cells| !self.wins_moving(mine | cell, theirs | reply, UNLIMITED);
+            let is_safe = |reply: &Cells| !self.wins_moving_first(mine | cell, theirs | reply, UNLIMITED);
             let safe = by_urgency(mine | cell, empty ^ cell).filter(is_safe).take(too_many).count();
-            if safe < too_many && !self.wins_moving(theirs, mine | cell, UNLIMITED) {
+            if safe < too_many && !self.wins_moving_first(theirs, mine | cell, UNLIMITED) {
                 best = Some((safe, cell));
             }
         }
@@ -138,7 +144,7 @@ impl Perfect {
     }
 
     /// Whether the attacker, who is to move, can force a line within `moves` moves of its own.
-    fn wins_moving(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
+    fn wins_moving_first(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
         let survey = self.survey(attacker, defender, moves);
         if survey.wins[ATTACKER] != 0 {
             return true;
@@ -166,7 +172,7 @@ impl Perfect {
         let left = if moves == UNLIMITED { moves } else { moves - 1 };
         let wins = survey
             .moves(survey.wins[DEFENDER], attacker | defender)
-            .any(|cell| self.wins_waiting(attacker | cell, defender, left));
+            .any(|cell| self.wins_moving_second(attacker | cell, defender, left));
         if wins {
             enough = moves;
         } else {
@@ -176,14 +182,14 @@ impl Perfect {
         wins
     }
 
-    /// The same, with the defender to move.
-    fn wins_waiting(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
+    /// Whether the attacker can force a line within `moves` moves of its own, when the defender moves first.
+    fn wins_moving_second(&self, attacker: Cells, defender: Cells, moves: u32) -> bool {
         let survey = self.survey(attacker, defender, moves);
         survey.wins[DEFENDER] == 0
             && survey.potential >= 1 << self.line
             && survey
                 .moves(survey.wins[ATTACKER], attacker | defender)
-                .all(|cell| self.wins_moving(attacker, defender | cell, moves))
+                .all(|cell| self.wins_moving_first(attacker, defender | cell, moves))
     }
 
     fn survey(&self, attacker: Cells, defender: Cells, moves: u32) -> Survey {
@@ -199,7 +205,7 @@ impl Perfect {
             let weight = 1 << (self.line - missing);
             let is_in_reach = is_attackers && missing <= moves;
             survey.potential += if is_in_reach { weight } else { 0 };
-            for cell in each(empty) {
+            for cell in each_cell(empty) {
                 survey.urgency[cell.trailing_zeros() as usize] +=
                     if is_in_reach { 4 * weight } else { weight } as u16;
             }
@@ -207,8 +213,8 @@ impl Perfect {
         survey
     }
 
-    /// The position's key in the table. Cells that are in no open path cannot matter, and count as taken by
-    /// both sides.
+    /// Returns the position's key in the table. Cells on no open path cannot matter, so they count as taken by both
+    /// sides.
     fn key(&self, attacker: Cells, defender: Cells, open: Cells) -> u64 {
         let closed = !open & ((1 << self.mirrors[0].len()) - 1);
         let pack = |[attacker, defender]: [Cells; 2]| u64::from(attacker) << MAX_CELLS | u64::from(defender);
@@ -216,7 +222,8 @@ impl Perfect {
         let has_few_pieces = (attacker | defender).count_ones() <= MIRRORED_UP_TO;
         let mirrors = if has_few_pieces { &self.mirrors[..] } else { &[] };
         let images = mirrors.iter().map(|mirror| {
-            position.map(|cells| each(cells).map(|cell| 1 << mirror[cell.trailing_zeros() as usize]).sum())
+            position
+                .map(|cells| each_cell(cells).map(|cell| 1 << mirror[cell.trailing_zeros() as usize]).sum())
         });
         // The extra bit keeps the empty board from matching an unused entry.
         images.map(pack).fold(pack(position), u64::min) | 1 << (2 * MAX_CELLS)
@@ -224,25 +231,26 @@ impl Perfect {
 }
 
 impl Survey {
-    /// The moves worth trying, the most urgent first. A threat leaves no choice.
+    /// Lists the moves worth trying, the most urgent first. If there are `threats` to block, only those cells are
+    /// listed.
     fn moves(&self, threats: Cells, taken: Cells) -> impl Iterator<Item = Cells> {
         let mut left = if threats != 0 { threats } else { self.open & !taken };
         std::iter::from_fn(move || {
-            each(left)
+            each_cell(left)
                 .max_by_key(|cell| self.urgency[cell.trailing_zeros() as usize])
                 .inspect(|cell| left ^= cell)
         })
     }
 }
 
-/// Each of the cells as a single bit, the lowest first.
-fn each(cells: Cells) -> impl Iterator<Item = Cells> {
+/// Lists each cell of a set as a single bit, the lowest first.
+fn each_cell(cells: Cells) -> impl Iterator<Item = Cells> {
     std::iter::successors(Some(cells), |left| Some(left & left.wrapping_sub(1)))
         .take_while(|&left| left != 0)
         .map(|left| left & left.wrapping_neg())
 }
 
-/// The cells of the side to move, and those of the other.
+/// Returns the cells of the side to move, and the cells of its opponent.
 fn sides(board: &Board) -> (Cells, Cells) {
     let cells = |mark: Mark| {
         (0..board.symbols().len()).filter(|&at| board.mark_at(at) == Some(mark)).map(|at| 1 << at).sum()

@@ -1,9 +1,11 @@
+//! Tests the check against fake secret-keepers, both correct and faulty.
+
 use super::*;
 use crate::game::mastermind::script;
-use crate::game::mastermind::secret_keeper::slips::{Answer, SLIPS, right_answer};
+use crate::game::mastermind::secret_keeper::mistakes::{Answer, MISTAKES, right_answer};
 
 /// A secret-keeper in memory, which prints one character at a time.
-struct Pretend<'a> {
+struct FakeKeeper<'a> {
     rules: &'a Rules,
     answer: &'a dyn Fn(&Code, &Code) -> Answer,
     secret: Code,
@@ -13,7 +15,7 @@ struct Pretend<'a> {
     printed: usize,
 }
 
-impl Screen for Pretend<'_> {
+impl Screen for FakeKeeper<'_> {
     fn type_line(&mut self, line: &str) {
         if self.turns_left == 0 {
             return;
@@ -63,13 +65,13 @@ fn examine(
         let secret = secrets_of.secret(&Seed::new("pretend"), id);
         let text = script::welcome(rules);
         examination
-            .play(&mut Pretend { rules, answer, secret, turns_left: turns, turn: 0, text, printed: 0 })
+            .play(&mut FakeKeeper { rules, answer, secret, turns_left: turns, turn: 0, text, printed: 0 })
             .unwrap();
     }
     examination.findings()
 }
 
-/// The first line of each problem.
+/// Returns the first line of each problem.
 fn problems(Findings { start, transcript, feedback, win, turns, secrets, .. }: Findings) -> Vec<String> {
     [start, transcript, feedback, win, turns, secrets]
         .into_iter()
@@ -79,28 +81,28 @@ fn problems(Findings { start, transcript, feedback, win, turns, secrets, .. }: F
 }
 
 #[test]
-fn every_slip_is_caught_and_named() {
+fn every_mistake_is_caught_and_named() {
     let rules = Rules::default();
-    for slip in SLIPS {
-        let findings = examine(&rules, &rules, 10, &|secret, guess| slip.answer(secret, guess));
+    for mistake in MISTAKES {
+        let findings = examine(&rules, &rules, 10, &|secret, guess| mistake.answer(secret, guess));
         let details = &findings.feedback.as_ref().unwrap().details;
-        assert!(details.iter().any(|line| line.ends_with(slip.name)), "{}: {details:?}", slip.name);
+        assert!(details.iter().any(|line| line.ends_with(mistake.name)), "{}: {details:?}", mistake.name);
         assert_eq!(problems(findings).len(), 1);
     }
 }
 
 #[test]
-fn the_rarest_slip_is_caught_in_a_third_of_the_default_games() {
+fn the_rarest_mistake_is_caught_in_a_third_of_the_default_games() {
     let rules = &Rules::default();
-    let slip = SLIPS.iter().find(|slip| slip.name.ends_with("only once")).unwrap();
-    let answer = &|secret: &Code, guess: &Code| slip.answer(secret, guess);
+    let mistake = MISTAKES.iter().find(|mistake| mistake.name.ends_with("only once")).unwrap();
+    let answer = &|secret: &Code, guess: &Code| mistake.answer(secret, guess);
     let is_caught = |check: &u32| {
         let mut examination = Examination::new(rules).unwrap();
         for id in 1..=10 {
             let secret = rules.secret(&Seed::new("pretend"), 10 * check + id);
             let text = script::welcome(rules);
             examination
-                .play(&mut Pretend { rules, answer, secret, turns_left: 10, turn: 0, text, printed: 0 })
+                .play(&mut FakeKeeper { rules, answer, secret, turns_left: 10, turn: 0, text, printed: 0 })
                 .unwrap();
         }
         examination.findings().feedback.is_some()
@@ -134,10 +136,10 @@ fn wrong_turns_and_narrow_secrets_are_found() {
 }
 
 #[test]
-fn the_fewest_clashing_turns_are_found() {
+fn the_smallest_contradiction_is_found() {
     let codes = Examination::new(&Rules::default()).unwrap().codes;
     let turn = |guess: &str, answer| Turn { guess: guess.parse().unwrap(), answer };
     let turns = [turn("rrrr", (0, 0)), turn("ygbi", (1, 0)), turn("vvvv", (1, 0)), turn("rroo", (3, 0))];
-    assert_eq!(fewest_clashing(&codes, &turns), [0, 3]);
-    assert_eq!(fewest_clashing(&codes, &[turns[1], turn("rroo", (3, 1))]), [1]);
+    assert_eq!(smallest_contradiction(&codes, &turns), [0, 3]);
+    assert_eq!(smallest_contradiction(&codes, &[turns[1], turn("rroo", (3, 1))]), [1]);
 }

@@ -1,4 +1,4 @@
-//! Holds each of the coach's claims to a plain search, which scores games under the turn limit.
+//! Checks each of the coach's claims against a plain search that scores games under the turn limit.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -16,7 +16,7 @@ struct PlainSearch {
 }
 
 impl PlainSearch {
-    /// The least sum of what the `possible` codes add to the score, with so many `turns` left.
+    /// Returns the least total that the `possible` codes can add to the score, with `turns` turns left.
     fn least(&mut self, possible: &[Code], turns: usize) -> usize {
         if turns == 0 || possible.len() == 1 {
             return possible.len();
@@ -38,7 +38,7 @@ impl PlainSearch {
     }
 }
 
-/// What a guess can leave, if it does not win.
+/// Returns the parts that a guess can leave, without the win.
 fn parts(possible: &[Code], guess: Code) -> Vec<Vec<Code>> {
     let mut parts: BTreeMap<_, Vec<Code>> = BTreeMap::new();
     for code in possible.iter().filter(|code| **code != guess) {
@@ -95,9 +95,9 @@ proptest! {
             let squares: usize = parts(&possible, guess).iter().map(|part| part.len().pow(2)).sum();
             prop_assert!(is_close(remark.expected_left.unwrap(), squares as f64 / size));
             prop_assert_eq!(remark.contradicts.is_empty(), possible.contains(&guess));
-            for slip in run.costliest.iter().filter(|slip| slip.history.len() == turn) {
-                prop_assert!(given_away > 0.0 && is_close(slip.given_away, given_away));
-                prop_assert_eq!(search.cost(&possible, turns, slip.best), least);
+            for mistake in run.costliest.iter().filter(|mistake| mistake.history.len() == turn) {
+                prop_assert!(given_away > 0.0 && is_close(mistake.given_away, given_away));
+                prop_assert_eq!(search.cost(&possible, turns, mistake.best), least);
             }
             possible.retain(|code| remark.clue.admits(code));
             prop_assert_eq!(remark.after, Some(possible.len()));

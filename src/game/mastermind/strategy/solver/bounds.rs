@@ -1,4 +1,4 @@
-//! Lower bounds on costs: from a set's size alone, and for every guess at once from the parts that it makes.
+//! Lower bounds on the cost of a set: either from its size alone, or from the parts that each guess would make.
 
 use std::sync::OnceLock;
 
@@ -11,7 +11,7 @@ use crate::game::mastermind::strategy::encoding::Class;
 use crate::game::mastermind::strategy::lanes::{self, Block, CLASSES_AT_ONCE, LANES};
 use crate::game::mastermind::strategy::space::Space;
 
-/// A table lookup tells this many classes apart, with one entry left for all others.
+/// How many classes fit in one 16-entry lookup table. The last entry stands for all other classes.
 const GROUP: usize = 15;
 
 /// Tables that give lower bounds on the cost of a set of codes, for one set of rules.
@@ -19,19 +19,21 @@ pub struct Bounds<'a> {
     space: &'a Space,
     /// Each code's feedback with every code, computed when it is first needed.
     rows: Vec<OnceLock<Vec<Block>>>,
-    /// By a number of turns, the most codes that any strategy finds within it.
+    /// For each number of turns, the most codes that any strategy can find within that many turns.
     capacities: Vec<u32>,
-    /// By a set's size, the least that it can cost.
+    /// For each size of set, the least that such a set can cost.
     floors: Vec<u32>,
-    /// For each group of classes, the low and the high byte of a bit for each class. The win has two bits.
+    /// For each group of classes, two lookup tables that give the low and the high byte of a class's 16-bit mask. Each
+    /// class has a bit of its own, and the win has two bits.
     class_bits: Vec<[[u8; 16]; 2]>,
-    /// Up to this many candidates, counting parts is nearly as telling as measuring them.
-    counted_up_to: usize,
+    /// The largest set that is bounded by counting parts. Up to this size, that is nearly as tight as using the parts'
+    /// sizes.
+    max_small_set: usize,
 }
 
 /// Asks [`Bounds::one_step`] to list the guesses whose bound is under a limit.
 pub struct Shortlist<'a> {
-    /// Gets a `(bound, guess)` pair for each of them.
+    /// Receives a `(bound, guess)` pair for each guess whose bound is under `limit`.
     pub guesses: &'a mut Vec<(u32, u32)>,
     pub limit: u32,
 }
@@ -55,18 +57,18 @@ impl<'a> Bounds<'a> {
         };
         let class_bits = (0..=space.win.into()).step_by(GROUP).map(group).collect();
         let rows = space.codes.iter().map(|_| OnceLock::new()).collect();
-        Self { space, rows, capacities, floors, class_bits, counted_up_to: 4 * branching as usize }
+        Self { space, rows, capacities, floors, class_bits, max_small_set: 4 * branching as usize }
     }
 
-    /// The least that a set of this size can cost within `turns`. That is its cost if every guess could be
-    /// the secret, and made as many parts as there are classes.
+    /// Returns the least that a set of this size can cost within `turns`. The bound assumes that every guess could be
+    /// the secret, and makes as many parts as there are classes.
     #[inline]
     pub fn floor(&self, size: usize, turns: u32) -> u32 {
         let fits = self.capacities.get(turns as usize).is_none_or(|&capacity| size as u32 <= capacity);
         if fits { self.floors[size] } else { IMPOSSIBLE }
     }
 
-    /// A code's feedback with every code.
+    /// Returns a code's feedback with every code.
     #[inline]
     pub fn row(&self, code: u32) -> &[Block] {
         self.rows[code as usize].get_or_init(|| self.space.row(code, &self.space.columns))
@@ -76,10 +78,10 @@ impl<'a> Bounds<'a> {
         codes.iter().map(|&code| self.row(code)).collect()
     }
 
-    /// Bounds the cost of every guess by the parts that it makes, and returns the least bound. `rows` has the
-    /// row of each candidate.
+    /// Computes a lower bound for every guess from the parts that it makes, and returns the least bound. `rows` holds
+    /// each candidate's feedback with every code.
     pub fn one_step(&self, rows: &[&[Block]], shortlist: Option<Shortlist>) -> u32 {
-        if self.is_counted(rows.len()) {
+        if self.is_small_set(rows.len()) {
             dispatch!(self.space.level, simd => self.by_counting_parts(simd, rows, shortlist))
         } else {
             dispatch!(self.space.level, simd => self.by_measuring_parts(simd, rows, shortlist))
@@ -87,17 +89,19 @@ impl<'a> Bounds<'a> {
     }
 
     /// Whether a set is so small that its guesses are bounded by their numbers of parts alone.
-    pub fn is_counted(&self, size: usize) -> bool {
-        size <= self.counted_up_to
+    pub fn is_small_set(&self, size: usize) -> bool {
+        size <= self.max_small_set
     }
 
-    /// The work that [`Bounds::one_step`] takes.
+    /// Returns the work that [`Bounds::one_step`] takes for a set of this size.
     pub fn work(&self, size: usize) -> u64 {
-        (size * self.space.columns.blocks() * if self.is_counted(size) { 1 } else { 4 }) as u64
+        (size * self.space.columns.blocks() * if self.is_small_set(size) { 1 } else { 4 }) as u64
     }
 
-    /// A part of `m` costs at least `2m - 1`, and the win nothing. So a guess costs at least three for each
-    /// candidate, less one for each part, and less one more if it can win.
+    /// Bounds each guess by its number of parts.
+    ///
+    /// A part of `m` codes costs at least `2m - 1`, and the win costs nothing. So a guess costs at least three for each
+    /// candidate, minus one for each part, and minus one more if it can win.
     #[simd]
     fn by_counting_parts<S: Simd>(
         &self,
@@ -138,8 +142,10 @@ impl<'a> Bounds<'a> {
         ceiling - u32::from(most_saved.reduce_max())
     }
 
-    /// A guess costs at least one for each candidate, plus the floors of its parts. A part's floor is the
-    /// sum, over the further turns, of the codes that cannot have been found yet.
+    /// Bounds each guess by the sizes of its parts.
+    ///
+    /// A guess costs at least one for each candidate, plus the floors of its parts. A part's floor is the sum, over the
+    /// later turns, of the number of its codes that cannot have been found before that turn.
     #[simd]
     fn by_measuring_parts<S: Simd>(
         &self,
@@ -172,8 +178,8 @@ impl<'a> Bounds<'a> {
     }
 }
 
-/// Adds one part's floor to each lane's bound. The bounds start at two for each candidate, which is one too
-/// many for the win.
+/// Adds one part's floor to each lane's bound. The bounds start at two guesses for each candidate, so one guess is
+/// taken off for the win.
 #[inline(always)]
 fn add_floors(bounds: &mut [u32; LANES], sizes: &[u32; LANES], is_win: bool, capacities: &[u32]) {
     if is_win {
@@ -185,7 +191,7 @@ fn add_floors(bounds: &mut [u32; LANES], sizes: &[u32; LANES], is_win: bool, cap
     }
 }
 
-/// The feedback that a row holds for one code.
+/// Returns the feedback that a row holds for one code.
 #[inline]
 pub fn class_at(row: &[Block], code: u32) -> Class {
     row[code as usize / LANES].0[code as usize % LANES]
@@ -211,7 +217,7 @@ mod tests {
                     Some(Shortlist { guesses: &mut listed, limit: IMPOSSIBLE }),
                 );
                 let floor = |size: usize| {
-                    if set.len() <= bounds.counted_up_to {
+                    if set.len() <= bounds.max_small_set {
                         2 * size as u32 - 1
                     } else {
                         bounds.floor(size, UNLIMITED)

@@ -1,29 +1,28 @@
-//! What is known about the costs of sets of candidates, in bounded memory, shared by all threads without locks.
+//! A cache of the costs of sets of candidates. The cache has a fixed size, and all threads share it without locks.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::seed::Seed;
 
-/// A set is known by the sum of a random 128-bit number for each of its codes.
+/// The hash of a set. Each code has a random 128-bit number, and a set's key is the sum of its codes' numbers.
 pub type Key = u128;
 
-/// An entry keeps its value in this many low bits. The key's own low bits need not be kept, since they choose
-/// the bucket.
+/// How many low bits of an entry hold its value. They replace the low bits of the key, which choose the bucket.
 const VALUE_BITS: u32 = 24;
 const VALUE_MASK: u64 = (1 << VALUE_BITS) - 1;
 const MAX_BUCKETS: u64 = 1 << 22;
 
-/// What the search has found out about a set's cost.
+/// A lower bound on a set's cost, which may be exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Known {
+pub struct CostBound {
     /// The set costs at least this.
     pub cost: u32,
-    /// Whether it costs just that.
+    /// Whether `cost` is the exact cost, and not only a lower bound.
     pub is_exact: bool,
 }
 
-/// Four entries, one cache line. The second word of each is mixed with the first, so that an entry that two
-/// threads wrote at once matches no key.
+/// Four entries of two words each, which fill one cache line. An entry's second word is XORed with its first, so that
+/// an entry that two threads wrote at once matches no key.
 #[derive(Default)]
 #[repr(align(64))]
 struct Bucket([[AtomicU64; 2]; 4]);
@@ -53,20 +52,21 @@ impl Cache {
         self.code_keys[code as usize]
     }
 
-    /// The key of a set of codes.
+    /// Returns the key of a set of codes.
     #[inline]
     pub fn set_key(&self, codes: &[u32]) -> Key {
         codes.iter().fold(0, |sum: Key, &code| sum.wrapping_add(self.code_key(code)))
     }
 
     #[inline]
-    pub fn get(&self, key: Key) -> Option<Known> {
+    pub fn get(&self, key: Key) -> Option<CostBound> {
         let value = self.bucket(key).iter().find_map(|entry| read(entry, key))?;
-        Some(Known { cost: (value >> 1) as u32, is_exact: value & 1 == 1 })
+        Some(CostBound { cost: (value >> 1) as u32, is_exact: value & 1 == 1 })
     }
 
-    /// A full bucket forgets its cheapest set, which is the quickest to work out again.
-    pub fn put(&self, key: Key, known: Known) {
+    /// Stores a bound, unless a bound that is at least as good is stored already. A full bucket evicts its cheapest
+    /// set, which is the quickest to compute again.
+    pub fn put(&self, key: Key, known: CostBound) {
         let bucket = self.bucket(key);
         let value = u64::from(known.cost) << 1 | u64::from(known.is_exact);
         let entry = match bucket.iter().find_map(|entry| Some((entry, read(entry, key)?))) {
@@ -87,7 +87,7 @@ impl Cache {
     }
 }
 
-/// The entry's value, if it is the entry for this key.
+/// Returns the entry's value, if the entry belongs to this key.
 #[inline]
 fn read(entry: &[AtomicU64; 2], key: Key) -> Option<u64> {
     let first = entry[0].load(Relaxed);

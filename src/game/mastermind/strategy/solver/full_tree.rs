@@ -1,4 +1,4 @@
-//! Solves a whole game: within its turn limit, and in full or with a breadth.
+//! Solves a whole game within its turn limit, by a full search or a narrow one.
 
 use super::node::{IMPOSSIBLE, UNLIMITED};
 use super::openings;
@@ -12,7 +12,8 @@ use crate::game::mastermind::strategy::{greedy, size};
 use crate::game::mastermind::{Code, Rules};
 use crate::util::error::Result;
 
-/// The most codes that the solver takes. It keeps the feedback of every pair, which is 1 GiB at this size.
+/// The most codes that the solver accepts. Its table of the feedback between all pairs of codes takes 1 GiB at this
+/// size.
 pub const MAX_CODES: u64 = 1 << 15;
 
 /// Fails if the rules have more than [`MAX_CODES`].
@@ -20,8 +21,9 @@ pub fn check_size(rules: &Rules) -> Result<()> {
     size::check_size(rules, "keeper solve", MAX_CODES)
 }
 
-/// Finds an optimal strategy, or with a breadth a good one. The same rules give the same tree, at any number of jobs.
-/// They must have at most [`MAX_CODES`]. A narrow search that is cut short gives the best that it has.
+/// Finds an optimal strategy, or a good one if the options give a breadth. The rules must have at most [`MAX_CODES`]
+/// codes. The tree does not depend on the number of jobs. A narrow search that is cut short returns its best strategy
+/// so far.
 pub fn solve(rules: &Rules, options: &Options) -> Result<StrategyFile, Unsolved> {
     let space = Space::new(rules);
     let mut solver = Solver::new(&space, *options);
@@ -40,24 +42,26 @@ pub fn solve(rules: &Rules, options: &Options) -> Result<StrategyFile, Unsolved>
     best.ok_or(Unsolved::NoStrategy)
 }
 
-/// What `builtin:entropy` plays. It gives a whole strategy at once, and a total to beat.
+/// Returns the strategy of `builtin:entropy`. A narrow search starts from it, to have a whole strategy and a total to
+/// beat.
 fn greedy_strategy(space: &Space, opening: Option<Code>) -> StrategyFile {
     let cost = Cost::new(Measure::Entropy, space.codes.len());
     let tree = greedy::tree(space, &cost, &space.all(), &[], opening);
     StrategyFile::new(&space.rules, tree).expect("it plays out every secret")
 }
 
-/// Narrower searches go first, as they take little time, and each leaves a better strategy if the next is stopped.
+/// Lists the breadths to search: 1, 2, 4 and so on, and then `widest`. The narrower searches are quick, and each leaves
+/// a better strategy in case the next is stopped.
 fn breadths_up_to(widest: usize) -> impl Iterator<Item = usize> {
     let narrower = (0..usize::BITS).map(|power| 1 << power).take_while(move |&breadth| breadth < widest);
     narrower.chain([widest])
 }
 
-/// Replaces `best` with each strategy that the search finds to be at least as good, and that wins in time.
+/// Searches, and replaces `best` with each strategy that is at least as good and wins within the turn limit.
 fn improve(solver: &Solver, best: &mut Option<StrategyFile>) -> Result<(), Unsolved> {
     let max_turns = solver.space.rules.max_turns();
     let mut search = Search::new(solver);
-    // Returns whether the best that it found, if any, wins in time.
+    // Returns false if the best strategy that this search finds breaks the turn limit.
     let mut search_within = |turns| -> Result<bool, Unsolved> {
         let mut is_in_time = true;
         let to_match = best.as_ref().map(|best| best.total as u32);
@@ -90,7 +94,7 @@ mod tests {
     use crate::game::mastermind::PALETTE;
     use crate::util::cancel::Cancel;
 
-    /// Tries every guess in every position.
+    /// Returns the least cost by trying every guess in every position, or `None` if no strategy wins within `turns`.
     fn unpruned(
         codes: &[Code],
         candidates: Vec<Code>,

@@ -1,29 +1,31 @@
 //! The exact search for the strategy with the fewest guesses over all secrets.
 //!
-//! The *cost* of a set of candidates is that total. A guess costs one for each candidate, plus the costs of
-//! the parts that it leaves. The search is branch and bound: a guess is dropped only once a true lower bound
-//! on its cost reaches the best cost found, so the optimum is never lost.
+//! The *cost* of a set of candidates is the least number of guesses that finds them, summed over the set. A guess costs
+//! one for each candidate, plus the costs of the parts that it leaves. The search is branch and bound: a guess is
+//! dropped only once a true lower bound on its cost reaches the best cost found, so the optimum is never lost.
 //!
-//! With a *breadth*, only so many guesses are tried in each position. A cost is then that of the best strategy made
-//! of those, and proves nothing.
+//! A *narrow* search has a *breadth*, and tries only that many guesses in each position. Its costs are those of the
+//! best strategy made of the tried guesses, and are not proved optimal.
+//!
+//! Two sets, or two guesses, are *symmetric* if they differ only in the names of the colours and the order of the pegs.
 
-mod analyst;
 mod bounds;
 mod cache;
+mod canonical;
 mod full_tree;
-mod gauge;
+mod guess_queue;
 mod narrow;
 mod node;
 mod openings;
 mod options;
 mod passes;
+mod position_solver;
+mod progress;
 mod search;
-mod shape;
 mod shared;
 mod split;
-mod trial;
 
-pub(super) use analyst::Analyst;
 pub use full_tree::{MAX_CODES, check_size, solve};
 pub use options::{Options, Progress, Unsolved, WORK_PER_SECOND, slowdown};
+pub(super) use position_solver::PositionSolver;
 pub(super) use shared::Solver;

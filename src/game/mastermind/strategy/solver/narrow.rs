@@ -1,5 +1,5 @@
-//! Chooses the most promising guesses of a position, for a search with a breadth. The choice depends on the set of
-//! candidates alone, so that a set has one cost however the search comes to it.
+//! Chooses the most promising guesses of a position, for a narrow search. The choice depends only on the set of
+//! candidates, so a set has the same cost however the search reaches it.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -9,54 +9,57 @@ use crate::game::mastermind::strategy::lanes::{self, Block, CLASSES_AT_ONCE, LAN
 use crate::game::mastermind::strategy::measure::log2;
 use crate::game::mastermind::strategy::space::Space;
 
-/// In a small set, so many of the guesses with the lowest bounds are looked at closely for each that is tried.
-const LOOKED_AT: usize = 16;
+/// For a small set, the breadth times this factor is how many guesses are ranked. Those with the lowest bounds are
+/// taken.
+const SHORTLIST_FACTOR: usize = 16;
 
-/// Cuts lists of `(bound, guess)` pairs down to a breadth, and puts the most promising first. `rows` has each
-/// candidate's feedback with every code.
+/// Cuts a list of `(bound, guess)` pairs down to the breadth, with the most promising guess first. In each method,
+/// `rows` holds each candidate's feedback with every code.
 pub struct Narrower<'a> {
     space: &'a Space,
     pub breadth: usize,
-    /// By a part's size, what it is likely to cost, in any unit.
-    likely_costs: Vec<u32>,
+    /// The estimated cost of a part of each size, on an arbitrary scale.
+    estimated_costs: Vec<u32>,
 }
 
 impl<'a> Narrower<'a> {
     pub fn new(space: &'a Space, breadth: usize) -> Self {
         const UNIT: u64 = 1 << 10;
-        let told_by_a_guess = log2(space.classes.len() as u64) * 3 / 4;
+        let bits_per_guess = log2(space.classes.len() as u64) * 3 / 4;
         let mut cost = 0;
-        let mut likely_costs = vec![0];
-        // Each further code adds a guess or two, and more as the logarithm grows.
+        let mut estimated_costs = vec![0];
+        // Each further code adds one or two guesses, plus a term that grows with the logarithm of the size.
         for size in 1..=space.codes.len() as u64 {
-            cost += UNIT + u64::from(size > 1) * UNIT * 2 / 3 + log2(size) * UNIT / told_by_a_guess;
-            likely_costs.push(cost as u32);
+            cost += UNIT + u64::from(size > 1) * UNIT * 2 / 3 + log2(size) * UNIT / bits_per_guess;
+            estimated_costs.push(cost as u32);
         }
-        Self { space, breadth, likely_costs }
+        Self { space, breadth, estimated_costs }
     }
 
-    /// The bound comes first in this ranking, so it is no matter which guesses a limit has already taken off the list.
+    /// Keeps the best guesses for a small set, ranked by bound and then by estimated cost. Since the bound comes first,
+    /// it does not matter that guesses with high bounds may already be missing from the list.
     pub fn for_small_set(&self, rows: &[&[Block]], guesses: &mut Vec<(u32, u32)>) {
-        let looked_at = self.breadth * LOOKED_AT;
-        if guesses.len() > looked_at {
-            guesses.select_nth_unstable(looked_at);
-            guesses.truncate(looked_at);
+        let shortlist_length = self.breadth * SHORTLIST_FACTOR;
+        if guesses.len() > shortlist_length {
+            guesses.select_nth_unstable(shortlist_length);
+            guesses.truncate(shortlist_length);
         }
         let mut sizes = vec![0; usize::from(self.space.win) + 1];
         guesses.sort_by_cached_key(|&(bound, guess)| {
             sizes.fill(0);
             rows.iter().for_each(|row| sizes[usize::from(class_at(row, guess))] += 1);
-            (bound, sizes.iter().map(|&size| self.likely_costs[size]).sum::<u32>(), guess)
+            (bound, sizes.iter().map(|&size| self.estimated_costs[size]).sum::<u32>(), guess)
         });
         guesses.truncate(self.breadth);
     }
 
-    /// All codes are ranked, listed or not. The list must be in the order of the guesses.
+    /// Keeps the best guesses for a large set. All codes are ranked by estimated cost, and the best ones are kept if
+    /// they are in `guesses`. That list must be sorted by guess.
     pub fn for_large_set(&self, rows: &[&[Block]], guesses: &mut Vec<(u32, u32)>) {
-        let costs = dispatch!(self.space.level, simd => self.likely_cost_of_all(simd, rows));
+        let costs = dispatch!(self.space.level, simd => self.estimated_cost_of_all(simd, rows));
         let mut ranking: Vec<(u32, u32)> = costs.into_iter().zip(0..self.space.codes.len() as u32).collect();
         ranking.sort_unstable();
-        // Guesses that are alike in this are nearly always mirror images, so the lowest stands for them all.
+        // Guesses with the same estimated cost are nearly always symmetric, so only the lowest is kept.
         ranking.dedup_by_key(|(cost, _)| *cost);
         let listed = |(_, guess): &(u32, u32)| {
             guesses.binary_search_by_key(guess, |(_, guess)| *guess).ok().map(|place| guesses[place])
@@ -64,10 +67,10 @@ impl<'a> Narrower<'a> {
         *guesses = ranking.iter().take(self.breadth).filter_map(listed).collect();
     }
 
-    /// For every code as a guess, the sum of the likely costs of the parts that it leaves.
+    /// Returns, for every code as a guess, the sum of the estimated costs of the parts that it leaves.
     #[simd]
-    fn likely_cost_of_all<S: Simd>(&self, simd: S, rows: &[&[Block]]) -> Vec<u32> {
-        let Self { space, likely_costs, .. } = self;
+    fn estimated_cost_of_all<S: Simd>(&self, simd: S, rows: &[&[Block]]) -> Vec<u32> {
+        let Self { space, estimated_costs, .. } = self;
         let classes: Vec<u8> = space.classes.iter().copied().filter(|&class| class != space.win).collect();
         let mut scored = vec![Block::default(); rows.len()];
         let mut costs = vec![0; space.columns.blocks() * LANES];
@@ -78,7 +81,7 @@ impl<'a> Narrower<'a> {
                     costs
                         .iter_mut()
                         .zip(sizes)
-                        .for_each(|(cost, &size)| *cost += likely_costs[size as usize]);
+                        .for_each(|(cost, &size)| *cost += estimated_costs[size as usize]);
                 }
             }
         }

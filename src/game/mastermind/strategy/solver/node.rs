@@ -5,7 +5,7 @@ use super::cache::Key;
 /// The cost of a set that cannot be finished in the turns that are left.
 pub const IMPOSSIBLE: u32 = (1 << 22) - 1;
 
-/// As a number of turns that are left: no limit.
+/// The value of [`Node::turns`] when there is no turn limit.
 pub const UNLIMITED: u32 = u32::MAX;
 
 /// A position: the codes that could still be the secret, and the turns that are left to find it.
@@ -13,14 +13,14 @@ pub const UNLIMITED: u32 = u32::MAX;
 pub struct Node<'a> {
     /// The numbers of the codes, in rising order.
     pub candidates: &'a [u32],
-    /// The guesses that are left, or `UNLIMITED`.
+    /// The number of turns that are left, or `UNLIMITED`.
     pub turns: u32,
-    /// The guesses that were made.
+    /// The number of guesses made so far.
     pub depth: usize,
 }
 
 impl Node<'_> {
-    /// The position one guess later, when these candidates are left.
+    /// Returns the position one guess later, in which these candidates are left.
     #[inline]
     pub fn child(self, candidates: &[u32]) -> Node<'_> {
         // Best play never needs more turns than there are candidates, so a limit that high is no limit.
@@ -28,7 +28,7 @@ impl Node<'_> {
         Node { candidates, turns, depth: self.depth + 1 }
     }
 
-    /// This position's key in the cache, given the key of its set of candidates.
+    /// Returns this position's cache key, which combines the key of its set of candidates with the turns that are left.
     #[inline]
     pub fn key(self, set: Key) -> Key {
         set.wrapping_add(

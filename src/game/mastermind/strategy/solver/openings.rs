@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashSet;
 
-use super::gauge::Gauge;
 use super::node::{IMPOSSIBLE, Node};
 use super::options::{Progress, Unsolved};
+use super::progress::ProgressEstimator;
 use super::search::Search;
 use super::shared::Solver;
 use crate::game::mastermind::strategy::space::Space;
@@ -17,14 +17,14 @@ use crate::game::mastermind::strategy::tree::{StrategyFile, Tree};
 /// A first guess that is worth trying.
 struct Opening {
     guess: u32,
-    /// Of two with the same total, the one of lower rank is taken, whichever was tried first.
+    /// Breaks ties. Of two openings with the same total, the one with the lower rank wins, whichever was tried first.
     rank: usize,
-    /// Of the parts that it leaves.
+    /// The sizes of the parts that the guess leaves.
     sizes: Vec<usize>,
 }
 
-/// Offers each strategy that is the best so far to `keep`, which says whether it kept it. Only those count that win
-/// within `turns`, and have at most the total `to_match`.
+/// Tries each first guess, and passes every new best strategy to `keep`, which returns whether it kept the strategy. A
+/// strategy counts only if it wins within `turns` and its total is at most `to_match`.
 pub fn try_all(
     search: &mut Search,
     turns: u32,
@@ -34,10 +34,10 @@ pub fn try_all(
     let Solver { space, options, narrower, .. } = search.solver;
     let root = Node { candidates: &space.all(), turns, depth: 0 };
     let symmetry = Symmetry::new(&space.rules);
-    let trial = search.trial(root, &symmetry, IMPOSSIBLE)?;
+    let queue = search.queue_guesses(root, &symmetry, IMPOSSIBLE)?;
     let openings = match options.opening {
         Some(code) => most_promising_first(space, [space.number(&code)]),
-        None => most_promising_first(space, trial.guesses.iter().map(|&(_, guess)| guess)),
+        None => most_promising_first(space, queue.guesses.iter().map(|&(_, guess)| guess)),
     };
 
     let mut kept_total = to_match;
@@ -50,13 +50,14 @@ pub fn try_all(
             best: kept_total,
             breadth: narrower.as_ref().map(|narrower| narrower.breadth),
         };
-        search.gauge = Some(Gauge::new(options.progress, progress, sizes, place, openings.len()));
-        trial.best.store(best_total + u32::from(*rank < best_rank), Relaxed);
-        let Some(total) = search.try_guess(&trial, *guess, &mut FxHashSet::default())? else { continue };
+        search.estimator =
+            Some(ProgressEstimator::new(options.progress, progress, sizes, place, openings.len()));
+        queue.best.store(best_total + u32::from(*rank < best_rank), Relaxed);
+        let Some(total) = search.try_guess(&queue, *guess, &mut FxHashSet::default())? else { continue };
         best_total = total;
         best_rank = *rank;
 
-        search.gauge = None;
+        search.estimator = None;
         let tree = best_tree(search, root, &symmetry, *guess)?;
         if keep(StrategyFile::new(&space.rules, tree).expect("the search covers every secret")) {
             kept_total = Some(total);
@@ -65,7 +66,8 @@ pub fn try_all(
     Ok(())
 }
 
-/// Those that leave the fewest codes on average go first, so that the others need only be shown to be worse.
+/// Sorts first guesses by the mean number of codes that they leave. A good total is then found early, and the later
+/// guesses only have to be shown to be worse.
 fn most_promising_first(space: &Space, guesses: impl IntoIterator<Item = u32>) -> Vec<Opening> {
     let all = space.all();
     let opening = |(rank, guess)| Opening {
@@ -78,7 +80,7 @@ fn most_promising_first(space: &Space, guesses: impl IntoIterator<Item = u32>) -
     openings
 }
 
-/// The best strategy from a position on, among those that start with this guess.
+/// Builds the best strategy that starts with `guess` in this position.
 fn best_tree(search: &mut Search, node: Node, symmetry: &Symmetry, guess: u32) -> Result<Tree, Unsolved> {
     let space = search.solver.space;
     let symmetry = symmetry.after(space.pegs(guess));

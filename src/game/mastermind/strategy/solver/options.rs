@@ -1,20 +1,20 @@
-//! What a caller tells the solver, and what it hears back.
+//! The solver's options, progress reports and errors.
 
 use crate::game::mastermind::{Code, Rules};
 use crate::util::cancel::Cancel;
 
-/// Work is counted, not timed, so that a limit gives the same answer on every machine. This is a second's
-/// worth, roughly.
+/// Roughly how much work the solver does in a second. Budgets count work and not time, so that they give the same
+/// answer on every machine.
 pub const WORK_PER_SECOND: u64 = 600_000_000;
 
 /// Why the solver has no strategy to give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unsolved {
-    /// No strategy always wins within the turn limit, or none that a narrow search comes across.
+    /// No strategy always wins within the turn limit, or a narrow search found none.
     NoStrategy,
     /// The search would take more work than it was allowed.
     OutOfWork,
-    /// It was told to stop.
+    /// The search was cancelled.
     Stopped,
 }
 
@@ -23,8 +23,8 @@ pub enum Unsolved {
 pub struct Progress {
     /// The first guess that is being tried.
     pub guess: Code,
-    /// A rough estimate of the share of the search that is done. It starts again with each breadth, and if
-    /// the turn limit calls for a second search.
+    /// A rough estimate of the fraction of the search that is done. The estimate restarts at each breadth, and when the
+    /// turn limit requires a second search.
     pub done: f64,
     /// The lowest total found so far.
     pub best: Option<u32>,
@@ -37,15 +37,15 @@ pub struct Progress {
 pub struct Options<'a> {
     /// If given, only strategies with this first guess are considered.
     pub opening: Option<Code>,
-    /// If given, only so many of the most promising guesses are tried in each position.
+    /// If given, only this many of the most promising guesses are tried in each position.
     pub breadth: Option<usize>,
-    /// The threads to search with.
+    /// The number of threads to search with.
     pub jobs: usize,
-    /// The work after which it gives up; see [`WORK_PER_SECOND`].
+    /// The work budget, after which the search gives up; see [`WORK_PER_SECOND`].
     pub work: u64,
-    /// Stops the search.
+    /// Lets the caller cancel the search.
     pub cancel: Option<&'a Cancel>,
-    /// Called as the search goes on.
+    /// Called with each progress report.
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -55,8 +55,8 @@ impl Default for Options<'_> {
     }
 }
 
-/// How many times as long the same work takes under these rules. Many pegs give many kinds of feedback, and the
-/// tables of many codes do not fit in the processor's caches.
+/// Returns how many times longer than usual a unit of work takes under these rules. Many pegs give many kinds of
+/// feedback, and the tables for many codes do not fit in the processor's caches.
 pub fn slowdown(rules: &Rules) -> u64 {
     let kinds = (rules.pegs() + 1) * (rules.pegs() + 2) / 2;
     (kinds as u64 / 24).max(1) * (1 + (rules.code_count() / 12_000) as u64)

@@ -1,4 +1,4 @@
-//! The tables that one search builds up and all its threads use.
+//! The state that all threads of a search share.
 
 use super::bounds::Bounds;
 use super::cache::Cache;
@@ -6,13 +6,13 @@ use super::narrow::Narrower;
 use super::options::Options;
 use crate::game::mastermind::strategy::space::Space;
 
-/// What all threads of a search share.
+/// The options, lookup tables and cache of one search.
 pub struct Solver<'a> {
     pub(super) space: &'a Space,
     pub(super) bounds: Bounds<'a>,
     pub(super) cache: Cache,
     pub(super) options: Options<'a>,
-    /// Absent in a full search.
+    /// `None` in a full search.
     pub(super) narrower: Option<Narrower<'a>>,
 }
 
@@ -27,7 +27,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Starts a search of another breadth. The costs that are known hold only for the last one.
+    /// Prepares for a search with another breadth. Cached costs hold only for the previous breadth, so the cache is
+    /// cleared.
     pub(super) fn set_breadth(&mut self, breadth: usize) {
         self.cache.clear();
         self.narrower = Some(Narrower::new(self.space, breadth));

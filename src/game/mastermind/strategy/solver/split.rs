@@ -2,18 +2,18 @@
 
 use super::bounds::class_at;
 use super::cache::Key;
+use super::guess_queue::GuessQueue;
 use super::shared::Solver;
-use super::trial::Trial;
 
 /// One of the parts into which a guess splits a set.
 #[derive(Clone, Copy, Default)]
 pub struct Part {
-    /// Where its codes start in [`Split::codes`].
+    /// The index in [`Split::codes`] at which the part's codes start.
     pub start: usize,
     pub size: usize,
-    /// The key of its set of codes.
-    pub set: Key,
-    /// The part costs at least this, and just this if `is_exact`.
+    /// The key of the part's set of codes.
+    pub set_key: Key,
+    /// A lower bound on the part's cost. If `is_exact`, this is the cost itself.
     pub cost: u32,
     pub is_exact: bool,
     /// Whether `cost` came from the cache, so that looking one guess ahead would add nothing.
@@ -21,14 +21,15 @@ pub struct Part {
 }
 
 impl Part {
-    /// Its own codes, among those of its [`Split`].
+    /// Returns this part's slice of [`Split::codes`].
     #[inline]
-    pub fn among<'a>(&self, codes: &'a [u32]) -> &'a [u32] {
+    pub fn codes_in<'a>(&self, codes: &'a [u32]) -> &'a [u32] {
         &codes[self.start..][..self.size]
     }
 }
 
-/// A guess's parts, and their codes side by side. These are kept from guess to guess, to save allocating.
+/// The parts of one guess, with all their codes in one buffer. A split is reused from guess to guess, to avoid
+/// allocations.
 #[derive(Default)]
 pub struct Split {
     pub parts: Vec<Part>,
@@ -36,18 +37,18 @@ pub struct Split {
 }
 
 impl Split {
-    /// Replaces the parts with those of `guess`. It leaves out the win, and puts the smallest part first.
+    /// Replaces the parts with those of `guess`, smallest first and without the win.
     #[inline]
-    pub fn fill(&mut self, solver: &Solver, trial: &Trial, guess: u32) {
+    pub fn fill(&mut self, solver: &Solver, queue: &GuessQueue, guess: u32) {
         let Self { parts, codes } = self;
         let Solver { space, cache, .. } = solver;
         parts.clear();
         parts.resize(usize::from(space.win) + 1, Part::default());
         let classes =
-            || trial.rows.iter().map(|row| usize::from(class_at(row, guess))).zip(trial.node.candidates);
+            || queue.rows.iter().map(|row| usize::from(class_at(row, guess))).zip(queue.node.candidates);
         for (class, &code) in classes() {
             parts[class].size += 1;
-            parts[class].set = parts[class].set.wrapping_add(cache.code_key(code));
+            parts[class].set_key = parts[class].set_key.wrapping_add(cache.code_key(code));
         }
         let mut end = 0;
         for part in parts.iter_mut() {
@@ -65,11 +66,11 @@ impl Split {
         parts.sort_by_key(|part| part.size);
     }
 
-    /// A number that is the same for two guesses that make the same parts.
+    /// Returns a hash that is the same for any two guesses that make the same parts.
     #[inline]
     pub fn signature(&self) -> Key {
-        self.parts
-            .iter()
-            .fold(0, |sum: Key, part| sum.wrapping_add(part.set.wrapping_mul(part.set.rotate_left(64))))
+        self.parts.iter().fold(0, |sum: Key, part| {
+            sum.wrapping_add(part.set_key.wrapping_mul(part.set_key.rotate_left(64)))
+        })
     }
 }

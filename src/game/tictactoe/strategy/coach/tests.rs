@@ -1,4 +1,4 @@
-//! Holds each of the coach's claims to a plain search.
+//! Checks each of the coach's claims against a plain minimax search.
 
 use std::collections::HashMap;
 
@@ -12,13 +12,13 @@ use crate::game::tictactoe::run_review::Habits;
 use crate::game::tictactoe::{Board, Cell, Rules, Transcript};
 use crate::seed::Seed;
 
-/// The mover's result after a move, from -1 for a loss to 1 for a win.
+/// Returns the mover's result after a move: -1 for a loss, 0 for a draw and 1 for a win.
 fn value_of(rules: &Rules, board: &Board, cell: Cell, known: &mut HashMap<Board, i8>) -> i8 {
     let after = board.after(cell).unwrap();
     if rules.winner(&after).is_some() { 1 } else { -value(rules, &after, known) }
 }
 
-/// The result for the side to move.
+/// Returns the result for the side to move, on the scale of `value_of`.
 fn value(rules: &Rules, board: &Board, known: &mut HashMap<Board, i8>) -> i8 {
     if let Some(&value) = known.get(board) {
         return value;
@@ -32,7 +32,7 @@ fn outcome(value: i8) -> Outcome {
     [Outcome::Loss, Outcome::Draw, Outcome::Win][(value + 1) as usize]
 }
 
-/// Each position of a game of random moves, with the move made there.
+/// Plays random moves to the end of a game, and returns each position with the move made there.
 fn random_game(rules: &Rules, seed: u64) -> Vec<(Board, Cell)> {
     let mut stream = Seed::new("coach").stream("test", seed);
     let mut board = rules.empty_board();

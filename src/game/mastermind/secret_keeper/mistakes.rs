@@ -1,19 +1,21 @@
-//! The usual ways to get feedback wrong.
+//! Common mistakes in computing feedback. Each is implemented here, so that it can be recognised from a program's
+//! answers.
 
 use crate::game::mastermind::{Code, Feedback};
 
-/// Two numbers as a program prints them: exact and misplaced. A wrong one may be anything.
+/// The exact and the misplaced matches, as a program prints them. A faulty program may print any integers.
 pub type Answer = (i64, i64);
 
-/// One wrong way to work out an answer.
-pub struct Slip {
-    /// What is wrong, and then the fix.
+/// One wrong way to compute an answer.
+pub struct Mistake {
+    /// What is wrong, in words for the user.
     pub name: &'static str,
+    /// How to fix the mistake, in words for the user.
     pub fix: &'static str,
     answer: fn(&Pegs) -> Answer,
 }
 
-/// A secret and a guess, side by side.
+/// A secret and a guess, with the correct answer for them.
 struct Pegs<'a> {
     secret: &'a [u8],
     guess: &'a [u8],
@@ -34,11 +36,13 @@ pub fn right_answer(secret: &Code, guess: &Code) -> Answer {
     (exact.into(), misplaced.into())
 }
 
-impl Slip {
+impl Mistake {
+    /// Whether the mistake gives a wrong answer for this secret and guess.
     pub fn shows(&self, secret: &Code, guess: &Code) -> bool {
         self.answer(secret, guess) != right_answer(secret, guess)
     }
 
+    /// Returns the answer of a program that makes this mistake.
     pub fn answer(&self, secret: &Code, guess: &Code) -> Answer {
         (self.answer)(&Pegs {
             secret: secret.as_bytes(),
@@ -49,34 +53,40 @@ impl Slip {
 }
 
 impl Pegs<'_> {
+    /// Lists the indexes of all pegs, or only of those that are not exact matches.
     fn places(&self, among: Among) -> impl Iterator<Item = usize> + Clone {
         (0..self.secret.len()).filter(move |&peg| matches!(among, All) || self.secret[peg] != self.guess[peg])
     }
 
-    /// The same with the secret and the guess exchanged.
-    fn mirrored(&self) -> Pegs<'_> {
+    /// Returns the pegs with the secret and the guess exchanged.
+    fn swapped(&self) -> Pegs<'_> {
         Pegs { secret: self.guess, guess: self.secret, right: self.right }
     }
 
+    /// Returns an answer with the correct exact matches and this number of misplaced ones.
     fn with_misplaced(&self, misplaced: usize) -> Answer {
         (self.right.0, misplaced as i64)
     }
 
-    /// The colours of those pegs of the guess that some peg of the secret has too.
+    /// Lists the colour of each peg of the guess whose colour also occurs in the secret. `of_guess` and `of_secret` say
+    /// which pegs of each code are looked at.
     fn found(&self, of_guess: Among, of_secret: Among) -> impl Iterator<Item = u8> {
         let colors = self.places(of_guess).map(|peg| self.guess[peg]);
         colors.filter(move |&color| self.places(of_secret).any(|peg| self.secret[peg] == color))
     }
 
+    /// Counts each peg of the guess as misplaced if its colour occurs in the secret.
     fn each_found(&self, of_guess: Among, of_secret: Among) -> Answer {
         self.with_misplaced(self.found(of_guess, of_secret).count())
     }
 
+    /// Counts each colour that the two codes share as one misplaced peg.
     fn each_color(&self, of_guess: Among, of_secret: Among) -> Answer {
         let colors = self.found(of_guess, of_secret).fold(0u128, |colors, symbol| colors | 1 << symbol);
         self.with_misplaced(colors.count_ones() as usize)
     }
 
+    /// Counts each pair of a guess peg and a secret peg as misplaced, if they have the same colour in different places.
     fn each_pair(&self, of_guess: Among, of_secret: Among) -> Answer {
         let pairs_of = |peg| {
             self.places(of_secret).filter(move |&other| other != peg && self.secret[other] == self.guess[peg])
@@ -84,7 +94,8 @@ impl Pegs<'_> {
         self.with_misplaced(self.places(of_guess).flat_map(pairs_of).count())
     }
 
-    /// Crosses pegs off, but may use one up as misplaced before it has seen that it is exact.
+    /// Crosses off matched pegs in a single pass, and so may count a secret peg as misplaced before seeing that it is
+    /// exact.
     fn in_one_pass(&self) -> Answer {
         let mut is_used = vec![false; self.secret.len()];
         let mut misplaced = 0;
@@ -101,56 +112,57 @@ impl Pegs<'_> {
         self.with_misplaced(misplaced)
     }
 
-    fn less_exact(&self, (exact, all): Answer) -> Answer {
+    /// Subtracts the exact matches from an answer's second number.
+    fn minus_exact(&self, (exact, all): Answer) -> Answer {
         (exact, all - exact)
     }
 }
 
-const fn twice(answer: fn(&Pegs) -> Answer) -> Slip {
-    Slip {
+const fn peg_counted_twice(answer: fn(&Pegs) -> Answer) -> Mistake {
+    Mistake {
         name: "a peg is counted twice",
         fix: "find the exact matches first, and cross off each peg of the secret and of the guess once it has matched",
         answer,
     }
 }
 
-const fn once(answer: fn(&Pegs) -> Answer) -> Slip {
-    Slip {
+const fn color_counted_once(answer: fn(&Pegs) -> Answer) -> Mistake {
+    Mistake {
         name: "a color is counted only once",
         fix: "a color matches as often as the code that has less of it has it, so count pegs and not colors",
         answer,
     }
 }
 
-const fn again(answer: fn(&Pegs) -> Answer) -> Slip {
-    Slip {
+const fn exact_counted_again(answer: fn(&Pegs) -> Answer) -> Mistake {
+    Mistake {
         name: "exact matches are counted again as misplaced",
         fix: "leave the pegs that match exactly out of the search for misplaced ones",
         answer,
     }
 }
 
-/// A slip comes in several forms, by which pegs the program's loops go over.
-pub const SLIPS: &[Slip] = &[
-    Slip {
+/// The known mistakes. Most have several variants, which differ in the pegs that the program's loops go over.
+pub const MISTAKES: &[Mistake] = &[
+    Mistake {
         name: "the two numbers are swapped",
         fix: "print the pegs that are in the right place first",
         answer: |pegs| (pegs.right.1, pegs.right.0),
     },
-    again(|pegs| (pegs.right.0, pegs.right.0 + pegs.right.1)),
-    again(|pegs| pegs.each_found(All, All)),
-    again(|pegs| pegs.mirrored().each_found(All, All)),
-    twice(|pegs| pegs.each_found(NotExact, All)),
-    twice(|pegs| pegs.each_found(NotExact, NotExact)),
-    twice(|pegs| pegs.mirrored().each_found(NotExact, All)),
-    twice(|pegs| pegs.mirrored().each_found(NotExact, NotExact)),
-    twice(|pegs| pegs.each_pair(All, All)),
-    twice(|pegs| pegs.each_pair(NotExact, All)),
-    twice(|pegs| pegs.each_pair(NotExact, NotExact)),
-    twice(|pegs| pegs.in_one_pass()),
-    twice(|pegs| pegs.mirrored().in_one_pass()),
-    once(|pegs| pegs.each_color(NotExact, NotExact)),
-    once(|pegs| pegs.each_color(NotExact, All)),
-    once(|pegs| pegs.less_exact(pegs.each_color(All, All))),
-    once(|pegs| (pegs.right.0, pegs.less_exact(pegs.each_color(All, All)).1.max(0))),
+    exact_counted_again(|pegs| (pegs.right.0, pegs.right.0 + pegs.right.1)),
+    exact_counted_again(|pegs| pegs.each_found(All, All)),
+    exact_counted_again(|pegs| pegs.swapped().each_found(All, All)),
+    peg_counted_twice(|pegs| pegs.each_found(NotExact, All)),
+    peg_counted_twice(|pegs| pegs.each_found(NotExact, NotExact)),
+    peg_counted_twice(|pegs| pegs.swapped().each_found(NotExact, All)),
+    peg_counted_twice(|pegs| pegs.swapped().each_found(NotExact, NotExact)),
+    peg_counted_twice(|pegs| pegs.each_pair(All, All)),
+    peg_counted_twice(|pegs| pegs.each_pair(NotExact, All)),
+    peg_counted_twice(|pegs| pegs.each_pair(NotExact, NotExact)),
+    peg_counted_twice(|pegs| pegs.in_one_pass()),
+    peg_counted_twice(|pegs| pegs.swapped().in_one_pass()),
+    color_counted_once(|pegs| pegs.each_color(NotExact, NotExact)),
+    color_counted_once(|pegs| pegs.each_color(NotExact, All)),
+    color_counted_once(|pegs| pegs.minus_exact(pegs.each_color(All, All))),
+    color_counted_once(|pegs| (pegs.right.0, pegs.minus_exact(pegs.each_color(All, All)).1.max(0))),
 ];

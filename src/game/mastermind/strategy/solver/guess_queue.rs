@@ -1,4 +1,4 @@
-//! What the threads that try one position's guesses have in common.
+//! The queue of guesses for one position, which several threads can work through together.
 
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
@@ -6,8 +6,8 @@ use super::node::Node;
 use crate::game::mastermind::strategy::lanes::Block;
 use crate::game::mastermind::strategy::symmetry::Symmetry;
 
-/// A position whose guesses are being tried.
-pub struct Trial<'a> {
+/// The guesses to try in one position, and the best cost found so far.
+pub struct GuessQueue<'a> {
     pub node: Node<'a>,
     pub symmetry: &'a Symmetry,
     /// For each candidate, its feedback with every code.
@@ -15,10 +15,10 @@ pub struct Trial<'a> {
     /// `(bound, guess)` pairs, where the bound is the least that the guess can cost. The lowest bound is
     /// first, or in a narrow search the most promising guess.
     pub guesses: Vec<(u32, u32)>,
-    /// The place in `guesses` of the first that no thread has taken.
+    /// The index of the first guess that no thread has taken yet.
     pub next: AtomicUsize,
     /// The cost to beat.
     pub best: AtomicU32,
-    /// The least bound of the guesses that were dropped.
+    /// The lowest bound of any guess that was dropped.
     pub least_dropped: AtomicU32,
 }
