@@ -59,7 +59,7 @@ fn fit(points: &Matrix) -> Option<Fit> {
             let weight = games * expected * (1.0 - expected);
             gradient[a] += points[a][b] - games * expected;
             information[a][a] += weight;
-            information[a][b] -= weight;
+            information[b][a] -= weight;
         }
         let information = Cholesky::new(information)?;
         let step = information.solve(gradient);
