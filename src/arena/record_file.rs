@@ -56,7 +56,8 @@ impl<'a> RecordFile<'a> {
         let (writer, kept) = match unfinished {
             Some(unfinished) => {
                 let bots = self.bots.unwrap_or_default();
-                let (writer, kept) = unfinished.take_over(bots, &versions, self.is_private, listener, cancel)?;
+                let (writer, kept) =
+                    unfinished.take_over(bots, &versions, self.is_private, listener, cancel)?;
                 (writer, Some(kept))
             }
             None => (Writer::create(self.path, self.header, self.is_private)?, None),

@@ -74,10 +74,12 @@ impl Run {
     pub fn play(&self, observer: Arc<dyn Observer>, listener: &mut dyn Listener) -> Result<Vec<Usage>> {
         // Everything that can be refused is refused before the record is touched.
         let file = self.record_file();
-        let unfinished = file.as_ref().filter(|_| self.resume).map(RecordFile::unfinished).transpose()?.flatten();
+        let unfinished =
+            file.as_ref().filter(|_| self.resume).map(RecordFile::unfinished).transpose()?.flatten();
         self.header.check().map_err(Error::Invalid)?;
         let settings = self.settings(observer);
-        let (mut entrants, engine) = engine::enter(&self.header, self.served.as_ref(), &self.bots, &settings)?;
+        let (mut entrants, engine) =
+            engine::enter(&self.header, self.served.as_ref(), &self.bots, &settings)?;
         let logs = self.open_logs()?;
 
         let (record, kept, versions) = match &file {
@@ -113,7 +115,8 @@ impl Run {
 
     /// Builds the first bot and greets it, without playing. Returns the bot's `no_start`, if it cannot start.
     pub fn try_first_bot(&self, observer: Arc<dyn Observer>) -> Result<Option<Box<Failure>>> {
-        let (mut entrants, engine) = engine::enter(&self.header, None, &self.bots[..1], &self.settings(observer))?;
+        let (mut entrants, engine) =
+            engine::enter(&self.header, None, &self.bots[..1], &self.settings(observer))?;
         entrants[0].build(&self.header.rules)?;
         let failure = engine.try_start(&Member { bot: 0, entrant: &entrants[0], budget: None })?;
         // A signal to the whole process group may have killed the bot, which would not be the bot's fault.
@@ -211,7 +214,8 @@ fn attach_logs(entrants: &mut [Entrant], logs: Vec<Arc<Log>>, is_resumed: bool) 
 }
 
 fn usage_of(entrants: &[Entrant], engine: &dyn Engine) -> Vec<Usage> {
-    let usage = |(bot, entrant): (usize, &Entrant)| Usage { positions: engine.memory_use(bot), ..entrant.usage() };
+    let usage =
+        |(bot, entrant): (usize, &Entrant)| Usage { positions: engine.memory_use(bot), ..entrant.usage() };
     entrants.iter().enumerate().map(usage).collect()
 }
 

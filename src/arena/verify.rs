@@ -34,7 +34,8 @@ impl Mismatch {
 
     /// Whether the two games of a duel part at something that this bot did.
     pub fn is_doing_of(&self, name: &str, rules: &Rules) -> bool {
-        let [recorded, found] = [&self.recorded, &self.found].map(|game| rules.moves_in_words(&game.transcript));
+        let [recorded, found] =
+            [&self.recorded, &self.found].map(|game| rules.moves_in_words(&game.transcript));
         let turn = recorded.iter().zip(&found).position(|(recorded, found)| recorded != found);
         let GameRecord { bots, faults, .. } = &self.recorded;
         faults.iter().any(|entry| entry.bot == name)

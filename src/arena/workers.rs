@@ -204,7 +204,8 @@ impl WorkerPool<'_> {
             header.fresh || header.ask_once || members.iter().all(|member| member.entrant.is_builtin());
         let window = if is_one_at_a_time { 1 } else { pace.window };
 
-        let mut games = LineupGames { pool: self, lineup: first.lineup, first: Some(first), names: Default::default() };
+        let mut games =
+            LineupGames { pool: self, lineup: first.lineup, first: Some(first), names: Default::default() };
         if let LineupEnd::Busy(entrant) = engine.play_lineup(&members, window, &mut games)? {
             self.dispatcher.give_back(first);
             self.wait_until_idle(entrant)?;
@@ -240,7 +241,10 @@ impl Fixtures for LineupGames<'_, '_> {
         };
         let Some(slot) = slot else { return Ok(None) };
         let names = &mut self.names[member_at(0, slot.id, run.header.rules.seats())];
-        Ok(Some(Fixture { slot, bots: names.get_or_insert_with(|| run.header.names(schedule, slot)).clone() }))
+        Ok(Some(Fixture {
+            slot,
+            bots: names.get_or_insert_with(|| run.header.names(schedule, slot)).clone(),
+        }))
     }
 
     fn finished(&mut self, played: Played) -> Result<ControlFlow<()>> {

@@ -26,9 +26,13 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let family = self.builtin().split(':').next().unwrap_or_default();
-        let is_builtin = GameName::ALL.iter().any(|game| game.default_rules().builtin_names().contains(&family));
+        let is_builtin =
+            GameName::ALL.iter().any(|game| game.default_rules().builtin_names().contains(&family));
         if !is_builtin && !Path::new(&self.name).is_file() {
-            let offers = join(help::builtins().map(|(game, names)| format!("{} has {names}", game.in_sentence)), ", and ");
+            let offers = join(
+                help::builtins().map(|(game, names)| format!("{} has {names}", game.in_sentence)),
+                ", and ",
+            );
             invalid!("there is no built-in bot {}; {offers}", excerpt(&self.name));
         }
         if io::stdin().is_terminal() {

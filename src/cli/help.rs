@@ -28,7 +28,8 @@ pub fn only_for(suits: impl Fn(&Profile) -> bool, help: &str) -> String {
 
 /// Returns the help of an `--against` that has a default, which depends on the game.
 pub fn against(help: &str) -> String {
-    let defaults: Vec<_> = profiles().filter_map(|game| Some((game.name, game.default_opponent()?))).collect();
+    let defaults: Vec<_> =
+        profiles().filter_map(|game| Some((game.name, game.default_opponent()?))).collect();
     let default = match defaults[..] {
         [(_, builtin)] => format!("builtin:{builtin}"),
         _ => join(defaults.iter().map(|(game, builtin)| format!("builtin:{builtin} in {game}")), ", "),
@@ -38,7 +39,8 @@ pub fn against(help: &str) -> String {
 
 /// Lists each game that has built-in bots, with their names: `first, random, knuth`.
 pub fn builtins() -> impl Iterator<Item = (Profile<'static>, String)> {
-    let with_names = GameName::ALL.iter().map(|game| (game.profile(), game.default_rules().builtin_names().join(", ")));
+    let with_names =
+        GameName::ALL.iter().map(|game| (game.profile(), game.default_rules().builtin_names().join(", ")));
     with_names.filter(|(_, names)| !names.is_empty())
 }
 

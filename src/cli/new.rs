@@ -32,7 +32,9 @@ pub struct Args {
 
 /// The name and the text of a starter's file.
 fn starter(game: GameName, language: StarterLanguage) -> Result<(String, String)> {
-    let Some(Example { file_name, source }) = with_game!(game.default_rules(), _: G => G::STARTERS.starter(language)) else {
+    let Some(Example { file_name, source }) =
+        with_game!(game.default_rules(), _: G => G::STARTERS.starter(language))
+    else {
         invalid!("{} has no starter in that language; choose another", game.profile().in_sentence);
     };
     Ok(match file_name.rsplit_once('.').unwrap_or_default() {

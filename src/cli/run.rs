@@ -68,7 +68,8 @@ pub struct Args {
 }
 
 fn after_help() -> String {
-    let builtins = help::builtins().map(|(game, names)| format!("Built in for {}: {names}.", game.in_sentence));
+    let builtins =
+        help::builtins().map(|(game, names)| format!("Built in for {}: {names}.", game.in_sentence));
     format!(
         "\
 A BOT is a source file, a folder, an archive, a program, a quoted command line, a strategy file, or builtin:NAME. \
@@ -170,8 +171,7 @@ impl Args {
         let header = Header::new(seed, rules, games).with_bots(named.iter().map(|bot| &*bot.name), opponents);
         let format = recorded.map_or(header.format, |recorded| recorded.format);
         // A single pairing plays the same games whoever was named, so there the record's word stands.
-        let opponents =
-            recorded.filter(|_| bots.len() == 2).map_or(header.opponents, |it| it.opponents);
+        let opponents = recorded.filter(|_| bots.len() == 2).map_or(header.opponents, |it| it.opponents);
         Ok(Header {
             format,
             opponents,

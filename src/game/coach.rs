@@ -72,16 +72,28 @@ pub trait Coach<G: Deal> {
     /// Analyses a position that a person typed. The coach reads the rules' options itself, since the position may
     /// imply some of them, such as the size of the board.
     fn explain(&self, _given: &GivenOptions, _position: &[String]) -> Result<Explanation> {
-        invalid!("{} has no coach to analyse a position; choose another --game", G::default().profile().in_sentence)
+        invalid!(
+            "{} has no coach to analyse a position; choose another --game",
+            G::default().profile().in_sentence
+        )
     }
 
     /// Comments on a game, which must follow the rules. `names` are the players' names, in seat order.
-    fn comment(&self, _rules: &G, _deal: &G::Settings, game: &G::Transcript, _names: &[String]) -> Commentary {
+    fn comment(
+        &self,
+        _rules: &G,
+        _deal: &G::Settings,
+        game: &G::Transcript,
+        _names: &[String],
+    ) -> Commentary {
         let moves = Show::<G>::moves_in_words(&PlainShow, game);
         let setup = Show::<G>::setup(&PlainShow, game);
         let mut lines = Vec::from_iter(setup.map(|setup| format!("{}: {}", setup.title, setup.text)));
         lines.extend(moves.iter().zip(1..).map(|(words, turn)| format!("Turn {turn}: {words}")));
-        Commentary { text: lines.iter().map(|line| format!("{}\n", printable(line))).collect(), json: json!(moves) }
+        Commentary {
+            text: lines.iter().map(|line| format!("{}\n", printable(line))).collect(),
+            json: json!(moves),
+        }
     }
 
     /// Returns the optimum for these rules, or else the best total known, if either is stored or quickly found.

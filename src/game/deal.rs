@@ -57,7 +57,11 @@ pub trait Deal: Game {
     }
 
     /// Returns the command-line options that deal the `wanted` games again. `file` came from [`Deal::deal_file`].
-    fn options_to_deal_again(_settings: &Self::Settings, wanted: Wanted, _file: Option<&Path>) -> Vec<String> {
+    fn options_to_deal_again(
+        _settings: &Self::Settings,
+        wanted: Wanted,
+        _file: Option<&Path>,
+    ) -> Vec<String> {
         vec![wanted.option()]
     }
 

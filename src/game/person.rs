@@ -109,7 +109,10 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
 
     fn welcome(&self, opponents: &[String]) -> String {
         let against: String = opponents.iter().map(|name| format!(", against {name}")).collect();
-        format!("{}\n", printable(&format!("{}: {}{against}.", self.rules.profile().title, self.rules.describe())))
+        format!(
+            "{}\n",
+            printable(&format!("{}: {}{against}.", self.rules.profile().title, self.rules.describe()))
+        )
     }
 
     fn see(&mut self, view: &G::View) {
@@ -127,7 +130,11 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
     fn read_move(&self, text: &str) -> Result<G::Move, String> {
         let words: Vec<&str> = text.split_whitespace().collect();
         if words.len() != self.keys().len() {
-            return Err(format!("\"{}\" is not a move: type your {}", excerpt(text), self.keys().join(" and ")));
+            return Err(format!(
+                "\"{}\" is not a move: type your {}",
+                excerpt(text),
+                self.keys().join(" and ")
+            ));
         }
         // The example tells which keys are text, so that a typed 12 can be a number or a word.
         let example = json!(self.rules.example_move());

@@ -47,7 +47,8 @@ macro_rules! example {
     ($folder:literal, $file_name:literal) => {
         $crate::game::starters::Example {
             file_name: $file_name,
-            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/bots/", $folder, "/", $file_name)).into(),
+            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/bots/", $folder, "/", $file_name))
+                .into(),
         }
     };
 }

@@ -38,7 +38,8 @@ pub trait Wire: Game {
     fn read_move(&self, reply: &Map<String, Value>) -> Result<Self::Move, Illegal> {
         Self::Move::deserialize(reply).map_err(|error| {
             let example = to_json(&self.example_move());
-            format!("the move cannot be read: {}; write it as in {example}", excerpt(error.to_string())).into()
+            format!("the move cannot be read: {}; write it as in {example}", excerpt(error.to_string()))
+                .into()
         })
     }
 

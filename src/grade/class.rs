@@ -14,7 +14,7 @@ use super::results::{self, Grade, MarkedStage};
 use super::stage::{Stage, seat_in};
 use super::stage_run::Outcome;
 use crate::plan::Slot;
-use crate::record::Writer;
+use crate::record::{Header, Writer};
 use crate::stats::{Standing, Standings, Tally};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -81,10 +81,7 @@ impl Class<'_> {
         let mut own_rows: Vec<Vec<Standings>> = self.members.iter().map(|_| Vec::new()).collect();
         for stage_index in 0..self.contest.len() {
             let Some(board) = self.tally_stage(stage_index, &ranked, &outcomes, outputs)? else { continue };
-            board
-                .bots
-                .iter()
-                .for_each(|bot| own_rows[ranked[bot.entry]].push(self.own_row(stage_index, &board, bot)));
+            board.bots.iter().for_each(|bot| own_rows[ranked[bot.entry]].push(self.own_row(&board, bot)));
             boards.push(board);
         }
 
@@ -104,7 +101,7 @@ impl Class<'_> {
     }
 
     /// Returns a copy of the leaderboard that has only the row of `bot`.
-    fn own_row(&self, stage_index: usize, board: &Standings, bot: &Standing) -> Standings {
+    fn own_row(&self, board: &Standings, bot: &Standing) -> Standings {
         let header = Header { bots: vec![bot.name.clone()], ..board.header.clone() };
         Standings { header, bots: vec![bot.clone()], opponent: board.opponent.clone(), ..*board }
     }

@@ -44,11 +44,7 @@ pub struct Analysis {
 }
 
 /// Reads a finished run's `record`, measures each game's luck, and has the coach review the bot's play.
-pub fn analyse(
-    stage: &Stage,
-    record: &Path,
-    findings: Vec<Finding>,
-) -> Result<Analysis> {
+pub fn analyse(stage: &Stage, record: &Path, findings: Vec<Finding>) -> Result<Analysis> {
     let mut record = Reader::open(record)?;
     let header = record.header().clone();
     let mut meter = header.luck_meter();

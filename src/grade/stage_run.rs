@@ -172,8 +172,7 @@ impl StageRun {
             .iter()
             .map(|(_, problem)| finding("Warning", None, &Problem { cause: None, ..problem.clone() }));
         let findings = fault_findings.chain(warning_findings).collect();
-        let Analysis { luck, seems_to_know_secrets, feedback } =
-            analyse(stage, &path, findings)?;
+        let Analysis { luck, seems_to_know_secrets, feedback } = analyse(stage, &path, findings)?;
         self.save(LUCK, &luck)?;
         self.save(FEEDBACK, &feedback)?;
 

@@ -117,12 +117,7 @@ mod tests {
     }
 
     fn ids(seats: usize, count: u32, shard: &str) -> Vec<u32> {
-        let schedule = Schedule::new(
-            seats,
-            seats,
-            0,
-            &shard_of(count, shard),
-        );
+        let schedule = Schedule::new(seats, seats, 0, &shard_of(count, shard));
         (0..).map_while(|index| schedule.slot(index)).map(|slot| slot.id).collect()
     }
 
@@ -135,8 +130,7 @@ mod tests {
 
     #[test]
     fn find_is_the_inverse_of_slot() {
-        let schedule =
-            Schedule::new(2, 4, 0, &shard_of(20, "2/3"));
+        let schedule = Schedule::new(2, 4, 0, &shard_of(20, "2/3"));
         for slot in (0..).map_while(|index| schedule.slot(index)) {
             let mut seated: Vec<usize> = schedule.seated(slot).collect();
             assert_eq!(schedule.find(&seated, slot.id), Some(slot));

@@ -70,7 +70,9 @@ impl Selection {
 
     /// Whether every possible game is played, so that a mean is exact and not an estimate.
     pub(crate) fn is_exhaustive(&self) -> bool {
-        self.deal.facts().has_every_setup && self.only.is_none() && self.shard.is_none_or(|shard| shard.of == 1)
+        self.deal.facts().has_every_setup
+            && self.only.is_none()
+            && self.shard.is_none_or(|shard| shard.of == 1)
     }
 
     /// Says what is wrong with playing these games under these rules.

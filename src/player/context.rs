@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::logs::Log;
 use super::repeats::Repeats;
-use super::{AskOnce, SilentObserver, Failure, Limits, Notice, Observer, Topic, Usage};
+use super::{AskOnce, Failure, Limits, Notice, Observer, SilentObserver, Topic, Usage};
 use crate::process::StderrSink;
 use crate::submission::Surroundings;
 use crate::util::cancel::Cancel;

@@ -84,7 +84,10 @@ impl Entrant {
     }
 
     /// Calls `start` to start one more copy of the bot, unless earlier starts have shown that this would fail.
-    pub(super) fn admit(&self, start: &mut dyn FnMut() -> Result<Answer<()>>) -> Result<Start<RunningCopy<'_>>> {
+    pub(super) fn admit(
+        &self,
+        start: &mut dyn FnMut() -> Result<Answer<()>>,
+    ) -> Result<Start<RunningCopy<'_>>> {
         // The lock keeps other copies from starting until the first copy has shown whether the bot can start.
         let mut first_start = lock(&self.first_start);
         if let Some(Err(failure)) = &*first_start {

@@ -41,8 +41,8 @@ impl<G: Playable> PlayerFactory<G> {
                     (Source::Builtin, Some(strategy))
                 }
                 Err(damage) => {
-                    let problem =
-                        Problem::new("the file is not a whole strategy").with_evidence([text::excerpt(damage)]);
+                    let problem = Problem::new("the file is not a whole strategy")
+                        .with_evidence([text::excerpt(damage)]);
                     (Source::Broken(Failure::new(FaultKind::NoStart, problem)), None)
                 }
             },
@@ -72,10 +72,16 @@ impl<G: Playable> PlayerFactory<G> {
         let context = &entrant.context;
         let mut player: Box<dyn Player<G>> = match (&self.strategy, &entrant.source) {
             (Some(strategy), _) => Box::new(BuiltinPlayer::new(game, &**strategy, context)),
-            (_, Source::Program(program)) => Box::new(PipePlayer::new(game, Origin::Program(program), context, budget)),
-            (_, Source::Served(pipes)) => Box::new(PipePlayer::new(game, Origin::Own(pipes), context, budget)),
+            (_, Source::Program(program)) => {
+                Box::new(PipePlayer::new(game, Origin::Program(program), context, budget))
+            }
+            (_, Source::Served(pipes)) => {
+                Box::new(PipePlayer::new(game, Origin::Own(pipes), context, budget))
+            }
             (_, Source::Broken(failure)) => return Ok(Start::Never(failure.clone())),
-            (_, Source::Builtin | Source::Unbuilt(_)) => unreachable!("a bot has a strategy, or has been built"),
+            (_, Source::Builtin | Source::Unbuilt(_)) => {
+                unreachable!("a bot has a strategy, or has been built")
+            }
         };
         if let RunSettings { ask_once: Some(terms), cancel, .. } = &context.run {
             player = Box::new(Remembering::new(player, terms, &self.answers, cancel));

@@ -75,9 +75,8 @@ impl Differences {
         for key in keys {
             let values = deals.each_ref().map(|deal| deal.get(key));
             match values[0].or(values[1]) {
-                Some(Value::Bool(_)) => self.compare(&format!("--{key}"), values, |value| {
-                    switch(value == Some(&Value::Bool(true)))
-                }),
+                Some(Value::Bool(_)) => self
+                    .compare(&format!("--{key}"), values, |value| switch(value == Some(&Value::Bool(true)))),
                 Some(Value::Array(_)) => self.compare(&format!("the chosen {key}"), values, |value| {
                     optional(value.and_then(Value::as_array).map(|items| text::few(items.iter().map(plain))))
                 }),

@@ -126,7 +126,8 @@ impl Reader {
 
     fn read_game(&mut self) -> Result<(Slot, GameRecord), ReadError> {
         let Common { id, bots, scores, faults } = self.source.parse()?;
-        let transcript = with_game!(&self.header.rules, _: G => self.source.parse::<<G as Game>::Transcript>()?.into());
+        let transcript =
+            with_game!(&self.header.rules, _: G => self.source.parse::<<G as Game>::Transcript>()?.into());
         let game = GameRecord { id, bots, transcript, scores, faults };
         let slot = self.place(&game).map_err(|problem| self.source.damaged(problem))?;
         self.note_gap_before(slot.index);

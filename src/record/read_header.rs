@@ -84,7 +84,8 @@ pub fn read_header(source: &mut Source) -> Result<Header, ReadError> {
 
 /// Parses the line twice, since the game's name decides which keys the deal has.
 fn parse_header(source: &Source) -> Result<Header, ReadError> {
-    let CommonKeys { format, seed, rules, games, fresh, limits, bots, ask_once, opponents } = source.parse()?;
+    let CommonKeys { format, seed, rules, games, fresh, limits, bots, ask_once, opponents } =
+        source.parse()?;
     let deal = with_game!(&rules, _: G => G::wrap_settings(source.parse::<GameKeys<<G as Deal>::Settings>>()?.games));
     let games = Selection { count: games.count, deal, only: games.only, shard: games.shard };
     Ok(Header { format, seed, rules, games, fresh, limits, bots, ask_once, opponents })

@@ -91,8 +91,7 @@ impl Report {
         let mut body = request.body(&header)?;
         let mut tally = Tally::new(&header, request.by);
         let mut faults = FaultList::default();
-        let mut reviews =
-            Reviews::new(&header, REVIEWED_GAMES, |bot| request.wants_review_of(bot, &header));
+        let mut reviews = Reviews::new(&header, REVIEWED_GAMES, |bot| request.wants_review_of(bot, &header));
         while let Some((slot, mut game)) = record.next_game()? {
             readers.censor(&mut game, &header, &schedule, slot);
             tally.add(slot, &game);

@@ -118,8 +118,11 @@ pub fn cautions(standings: &Standings) -> Vec<String> {
         ));
     }
     if standings.repeated_games > 0 {
-        let fix =
-            if standings.header.games.deal.facts().dealt_moves.is_some() { "; a longer --opening varies them" } else { "" };
+        let fix = if standings.header.games.deal.facts().dealt_moves.is_some() {
+            "; a longer --opening varies them"
+        } else {
+            ""
+        };
         cautions.push(format!(
             "{} of {} repeated an earlier game move for move, so the run says less than its count suggests{fix}.",
             text::thousands(standings.repeated_games),

@@ -4,7 +4,7 @@
 use super::{By, Standings, Tally};
 use crate::game::{Score, mastermind, tictactoe};
 use crate::games::{Rules, Transcript};
-use crate::record::{GameRecord, Header, Selection};
+use crate::record::{DealSettings, GameRecord, Header, Selection};
 use crate::seed::{Seed, Stream};
 
 const TRIALS: u64 = 2000;
@@ -23,9 +23,12 @@ fn simulate(rules: Rules, bots: usize, mut scores: impl FnMut(&[usize], usize) -
         mastermind::Transcript { secret: "rrrr".parse().unwrap(), history: Vec::new() }.into()
     };
     let names = (0..bots).map(|bot| bot.to_string()).collect();
+    let mut games = Selection::first(100, &rules);
     // A list of secrets turns off the measuring of luck.
-    let games = Selection { count: 100, secrets: Some([].into()), ..Selection::default() };
-    let header = Header::new(Seed::new("1"), rules, games, names);
+    if let DealSettings::Mastermind(deal) = &mut games.deal {
+        deal.secrets = Some([].into());
+    }
+    let header = Header { bots: names, ..Header::new(Seed::new("1"), rules, games) };
     let schedule = header.schedule();
     let mut tally = Tally::new(&header, By::Mean);
     for slot in (0..).map_while(|index| schedule.slot(index)) {

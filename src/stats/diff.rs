@@ -177,7 +177,7 @@ impl Change {
 /// Compares the games that two records have in common. Fails if the records cannot be compared.
 pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
     let partners = pair_up(&old, &new)?;
-    let mut luck_meter = old.header().rules.luck_meter(&old.header().games);
+    let mut luck_meter = old.header().luck_meter();
     let mut old_exactness = Exactness::new(old.header());
     let mut new_exactness = Exactness::new(new.header());
     let old_schedule = old.header().schedule();
@@ -249,7 +249,7 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
     let before = old.header();
     let after = new.header();
     let names = format!("{} and {}", old.name(), new.name());
-    let differences = after.other_games(before);
+    let differences = after.game_differences(before);
     if !differences.is_empty() {
         invalid!(
             "{names} hold different games: the second differs in {}; run it again with the first one's seed \

@@ -73,7 +73,10 @@ impl Exactness {
         }
         // A game that was never played says nothing of the bot.
         findings.may_be_exact = game.faults.iter().all(|entry| entry.fault.kind.was_played());
-        for decision in self.rules.decisions(&game.transcript) {
+        // A game whose coach lists no decisions cannot show that a bot plays without chance.
+        let decisions = self.rules.decisions(&game.transcript);
+        findings.may_be_exact &= decisions.is_some();
+        for decision in decisions.into_iter().flatten() {
             findings.may_be_exact &=
                 *self.choices.entry(decision.position).or_insert(decision.choice) == decision.choice;
         }
@@ -93,15 +96,18 @@ impl Exactness {
 }
 
 fn dice_test<G: Playable>(game: &G, header: &Header) -> Option<DiceTest> {
-    let random = game.builtin("random").ok()?;
-    let (game, dealer) = (game.clone(), game.dealer(&header.seed, &header.games));
+    let random = G::BUILTINS.strategy(game, "random").ok()?;
+    let (game, dealer) = (game.clone(), game.dealer(&header.seed, G::own_settings(&header.games.deal)));
     let seeds = AskOnce::new(&header.seed, 1);
     Some(Box::new(move |record| {
-        let mut state = game.start(dealer(record.id));
+        let Ok(mut state) = game.start(dealer(record.id)) else { return false };
         while let Some(due) = game.due(&state) {
-            let Some(played) = G::recorded_move(G::own(&record.transcript), due.turn) else { return false };
+            let Some(played) = G::recorded_move(G::own_transcript(&record.transcript), due.turn) else {
+                return false;
+            };
             let view = G::view(&state);
-            let is_random = due.turn == 1 || random.choose(view, seeds.identify::<G>(view).0) == Some(played);
+            let is_random =
+                due.turn == 1 || random.choose(view, seeds.identify::<G>(view).0).as_ref() == Some(&played);
             if !is_random || game.play(&mut state, played).is_err() {
                 return false;
             }

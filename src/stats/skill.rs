@@ -26,7 +26,7 @@ impl By {
     /// Returns the measure that the user `wanted`. The default is skill if these games have one, and otherwise the
     /// mean.
     pub fn chosen(wanted: Option<Self>, header: &Header) -> Result<Self> {
-        match (wanted, header.rules.luck_meter(&header.games)) {
+        match (wanted, header.luck_meter()) {
             (Some(Self::Skill), None) => invalid!(
                 "--by skill needs Mastermind with at most 2^20 codes, and secrets that the seed deals and not \
                  --secret or --secrets; use --by mean"

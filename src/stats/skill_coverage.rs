@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{By, Standings, Tally};
-use crate::game::builtins::Builtins;
 use crate::game::luck::Luck;
-use crate::game::{Game, Score, mastermind};
+use crate::game::{Game, Parts, Score, mastermind};
 use crate::games::Playable;
 use crate::record::{GameRecord, Header, Selection};
 use crate::seed::Seed;
@@ -26,14 +25,14 @@ impl Bot {
     /// Makes a bot that plays like the built-in, except on `faults` of the secrets. On those it faults instead of
     /// guessing the last possible code. `count` is the size of the run, which decides how luck is estimated.
     fn new(rules: &mastermind::Rules, builtin: &str, faults: usize, count: u32) -> Self {
-        let strategy = rules.builtin(builtin).unwrap();
+        let strategy = mastermind::Rules::BUILTINS.strategy(rules, builtin).unwrap();
         let play = |secret| {
-            let mut state = rules.start(rules.nth_code(secret));
+            let mut state = rules.start(rules.nth_code(secret)).unwrap();
             while rules.due(&state).is_some() {
                 let guess = strategy.choose(mastermind::Rules::view(&state), 0).unwrap();
                 rules.play(&mut state, guess).unwrap();
             }
-            (rules.score(&state, 0, &[]), mastermind::Rules::transcript(state))
+            (rules.score(&state, 0), mastermind::Rules::transcript(state))
         };
         let mut games: Vec<(Score, mastermind::Transcript)> =
             (0..rules.code_count() as u32).map(play).collect();
@@ -49,7 +48,7 @@ impl Bot {
             *score = *rules.score_range().end();
         }
 
-        let mut meter = rules.rules().luck_meter(&Selection { count, ..Selection::default() }).unwrap();
+        let mut meter = rules.rules().luck_meter(&rules.rules().default_deal(), count).unwrap();
         let record = |(score, game): (Score, mastermind::Transcript)| {
             let game = GameRecord {
                 id: 1,
@@ -81,8 +80,8 @@ static BOTS: LazyLock<Vec<Bot>> = LazyLock::new(|| {
 /// Simulates a run of `count` games, with the same random secrets for each bot.
 fn run(bots: &[&Bot], count: u32, trial: u64) -> Standings {
     let names = bots.iter().map(|bot| bot.name.clone()).collect();
-    let games = Selection { count, ..Selection::default() };
-    let header = Header::new(Seed::new("skill"), bots[0].rules.rules(), games, names);
+    let games = Selection::first(count, &bots[0].rules.rules());
+    let header = Header { bots: names, ..Header::new(Seed::new("skill"), bots[0].rules.rules(), games) };
     let mut tally = Tally::new(&header, By::Skill);
     for (place, bot) in bots.iter().enumerate() {
         let mut secrets = header.seed.stream("trial", trial);

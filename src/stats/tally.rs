@@ -101,15 +101,17 @@ impl Tally {
             by,
             opponent: None,
             exactness: Exactness::new(header),
-            luck_meter: header.rules.luck_meter(&header.games),
+            luck_meter: header.luck_meter(),
             seen: FxHashSet::default(),
         }
     }
 
-    /// Creates a tally for bots that each played in a run of their own, either alone or against one outside `opponent`.
-    /// Add their games with [`Tally::count`].
-    pub fn of_separate_runs(header: &Header, by: By, opponent: Option<String>) -> Self {
-        Self { opponent, ..Self::with_opponents(header, by, 0) }
+    /// Creates a tally for named bots that each played in a run of their own, either alone or against the header's
+    /// opponent. The opponent gets no row. Add the games with [`Tally::count`].
+    pub fn of_separate_runs(header: &Header, by: By) -> Self {
+        let (named, opponents) = header.bots.split_at(header.first_opponent());
+        let without_opponent = header.clone().with_bots(named.iter().map(String::as_str), &[]);
+        Self { opponent: opponents.first().cloned(), ..Self::with_opponents(&without_opponent, by, 0) }
     }
 
     /// Records that a bot is the built-in called `name`. A live run knows this, but a record does not.

@@ -29,7 +29,12 @@ pub trait JsonPlayer {
 }
 
 /// Plays the check's game number `id`. If the game needs an opponent, that is `builtin:random`.
-pub fn play_game(rules: &Rules, player: &mut dyn JsonPlayer, id: u32, context: &BotContext) -> Result<Played> {
+pub fn play_game(
+    rules: &Rules,
+    player: &mut dyn JsonPlayer,
+    id: u32,
+    context: &BotContext,
+) -> Result<Played> {
     with_game!(rules, game => play_against_random(game, player, id, context))
 }
 

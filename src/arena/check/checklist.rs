@@ -59,7 +59,12 @@ pub fn check(
     )?;
 
     let mut examiner = program.as_ref().ok().map(|program| {
-        Examiner::new(rules, bot, &setting.readable, Subject { program, context: &context, wiretap: &wiretap })
+        Examiner::new(
+            rules,
+            bot,
+            &setting.readable,
+            Subject { program, context: &context, wiretap: &wiretap },
+        )
     });
     for (name, title, test, then) in checklist() {
         let finding = examiner.as_mut().map_or(Ok(Finding::SKIP), test)?;

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::any_game::{self, JsonMove, JsonPlayer, JsonTurn};
 use crate::games::Rules;
 use crate::player::pipe::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
-use crate::player::{Answer, BotContext, Deadline, Notice, Failure, Observer, Topic};
+use crate::player::{Answer, BotContext, Deadline, Failure, Notice, Observer, Topic};
 use crate::protocol::Turn;
 use crate::protocol::lines::Line;
 use crate::protocol::reply::Question;
@@ -126,7 +126,9 @@ impl<'a> Session<'a> {
         let judge = |line: &Line| any_game::read_reply(&self.rules, due, line);
         let example = || any_game::example_reply(&self.rules, due);
         match self.link.converse(&mut &lines[..], Deadline::new(limit, None), judge, example)? {
-            Awaited::Answer(answer, _) => Ok(answer.map_err(|illegal| self.link.explain_illegal(*Failure::illegal(illegal)))),
+            Awaited::Answer(answer, _) => {
+                Ok(answer.map_err(|illegal| self.link.explain_illegal(*Failure::illegal(illegal))))
+            }
             Awaited::Silence(Silence::Ended) if follows_end && self.link.past_a_cap().is_none() => {
                 self.early_exit = Some(self.link.explain_exit_between_games()?.lines());
                 match Self::open(&self.rules, self.subject, self.is_futuristic)? {

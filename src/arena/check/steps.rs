@@ -191,11 +191,7 @@ impl<'a> Examiner<'a> {
             };
             if let Err(failure) = self.in_new_process(&rules, false, ask)? {
                 let fix = "fix: read lines of up to 64 KiB, and take the whole game from the turn's line";
-                return Ok(self.warn_of(
-                    failure,
-                    format!("at turn {} of a game ({rules}):", turn.turn),
-                    fix,
-                ));
+                return Ok(self.warn_of(failure, format!("at turn {} of a game ({rules}):", turn.turn), fix));
             }
         }
         Ok(verdict)

@@ -1,7 +1,7 @@
 use super::*;
+use crate::game::deal::Deal;
 use crate::game::mastermind::{self, Guess, Rules, View};
 use crate::game::{Due, Profile};
-use crate::game::deal::Deal;
 use crate::player::Answer;
 use crate::util::error::{Error, invalid};
 

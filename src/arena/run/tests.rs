@@ -45,7 +45,10 @@ fn cancelling_one_run_leaves_another_alone() {
     let mut counting = Counter::default();
     thread::scope(|scope| {
         scope.spawn(|| {
-            assert!(matches!(endless.play(Arc::new(SilentObserver), &mut cancelling), Err(Error::Interrupted)))
+            assert!(matches!(
+                endless.play(Arc::new(SilentObserver), &mut cancelling),
+                Err(Error::Interrupted)
+            ))
         });
         run_of(5000).play(Arc::new(SilentObserver), &mut counting).unwrap();
     });
@@ -80,9 +83,15 @@ fn a_workers_panic_ends_the_run() {
     let settings = run.settings(Arc::new(SilentObserver));
     let fatal_seed = run.header.seed.stream("bot", 1).word() >> 1;
     let (entrant, factory) = PlayerFactory::enter_strategy(Box::new(Panicking(fatal_seed)), &settings);
-    let engine = &GameEngine { referee: Referee::for_run(&Rules::default(), &run.header), factories: vec![factory] };
-    let prepared =
-        PreparedRun { header: &run.header, entrants: &[entrant], engine, pace: run.pace, cancel: &settings.cancel };
+    let engine =
+        &GameEngine { referee: Referee::for_run(&Rules::default(), &run.header), factories: vec![factory] };
+    let prepared = PreparedRun {
+        header: &run.header,
+        entrants: &[entrant],
+        engine,
+        pace: run.pace,
+        cancel: &settings.cancel,
+    };
     let mut recorder = Recorder { record: None, listener: &mut Counter::default() };
     assert!(matches!(prepared.play(Finished::default(), &mut recorder), Err(Error::Bug)));
 }

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use crate::cli::{console, help};
 use crate::cli::options::{
     self, Clocks, EntryOption, GameChoice, PaceOptions, Restrictions, RuleOptions, SeedOptions,
 };
+use crate::cli::{console, help};
 use crate::games::{GameName, OptionKind, Rules};
 use crate::grade::contest::{Contest, Section, WrittenMark};
 use crate::grade::settings::{Setting, Settings};
@@ -63,7 +63,9 @@ impl Args for CommandLineSettings {
         let about = command.get_about().cloned();
         StageOptions::augment_args(command)
             .about(about.unwrap_or_default())
-            .mut_arg("game", |option| option.help(format!("The game [default: {}]", GameName::DEFAULT.profile().name)))
+            .mut_arg("game", |option| {
+                option.help(format!("The game [default: {}]", GameName::DEFAULT.profile().name))
+            })
             .mut_arg("games", |option| option.help("Games for each student [default: 500]"))
             .mut_arg("jobs", |option| option.help("Students who play at once; or auto").default_value("auto"))
             .mut_arg("move_time", |option| option.help("Time for each reply; 0 for no limit [default: 2s]"))

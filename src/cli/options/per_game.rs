@@ -157,7 +157,8 @@ mod tests {
 
     #[test]
     fn games_share_an_option_of_one_name() {
-        let options = merged(vec![max_turns("A: guesses"), Arg::new("size").long("size"), max_turns("B: tries")]);
+        let options =
+            merged(vec![max_turns("A: guesses"), Arg::new("size").long("size"), max_turns("B: tries")]);
         assert_eq!(options.len(), 2);
         assert_eq!(options[0].get_help().unwrap().to_string(), "A: guesses. B: tries");
         let matches = Command::new("").args(options).get_matches_from(["", "--max-turns", "6"]);

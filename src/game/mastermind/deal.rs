@@ -56,7 +56,12 @@ impl Deal for Rules {
         DealOptions::augment_args(command)
     }
 
-    fn apply_deal_options(&self, settings: Settings, given: &GivenOptions, only: Option<u32>) -> Result<Settings> {
+    fn apply_deal_options(
+        &self,
+        settings: Settings,
+        given: &GivenOptions,
+        only: Option<u32>,
+    ) -> Result<Settings> {
         let options: DealOptions = given.read()?;
         if options.all {
             return Ok(Settings { all: true, secrets: None });

@@ -40,7 +40,13 @@ impl Coach<Rules> for MastermindCoach {
         Ok(Explanation::of(&Analysis { review: review(&rules, &history, is_open), rules }))
     }
 
-    fn comment(&self, rules: &Rules, _deal: &Settings, transcript: &Transcript, _names: &[String]) -> Commentary {
+    fn comment(
+        &self,
+        rules: &Rules,
+        _deal: &Settings,
+        transcript: &Transcript,
+        _names: &[String],
+    ) -> Commentary {
         let review = review(rules, &transcript.history, false);
         Commentary {
             text: format!("The secret is {}.\n\n{}", transcript.secret, commentary::turns(&review)),

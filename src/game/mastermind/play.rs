@@ -114,15 +114,17 @@ impl Game for Rules {
     type Transcript = Transcript;
 
     #[inline]
-    fn profile(&self) -> Profile<'_> { Profile {
-        name: "mastermind",
-        aliases: &[],
-        title: "Mastermind",
-        in_sentence: "Mastermind",
-        seating: Seating::Solo,
-        scoring: Scoring::Tries { title: "Guesses", limit: self.max_turns() },
-        has_secrets: true,
-    }}
+    fn profile(&self) -> Profile<'_> {
+        Profile {
+            name: "mastermind",
+            aliases: &[],
+            title: "Mastermind",
+            in_sentence: "Mastermind",
+            seating: Seating::Solo,
+            scoring: Scoring::Tries { title: "Guesses", limit: self.max_turns() },
+            has_secrets: true,
+        }
+    }
 
     fn describe(&self) -> String {
         let pegs = count(self.pegs() as u64, "peg");

@@ -46,7 +46,12 @@ impl Deal for Rules {
         DealOptions::augment_args(command)
     }
 
-    fn apply_deal_options(&self, settings: Settings, given: &GivenOptions, _only: Option<u32>) -> Result<Settings> {
+    fn apply_deal_options(
+        &self,
+        settings: Settings,
+        given: &GivenOptions,
+        _only: Option<u32>,
+    ) -> Result<Settings> {
         let typed = given.read::<DealOptions>()?.opening;
         Ok(Settings { opening: typed.or(settings.opening).or(Some(DEFAULT_OPENING)) })
     }

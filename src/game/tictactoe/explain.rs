@@ -39,7 +39,13 @@ impl Coach<Rules> for TicTacToeCoach {
         Ok(Explanation::of(&Analysis::of(&rules, board)))
     }
 
-    fn comment(&self, rules: &Rules, deal: &Settings, transcript: &Transcript, names: &[String]) -> Commentary {
+    fn comment(
+        &self,
+        rules: &Rules,
+        deal: &Settings,
+        transcript: &Transcript,
+        names: &[String],
+    ) -> Commentary {
         let remarks = review(rules, deal.opening.unwrap_or(0), transcript.cells());
         let sides = format!("X is {}, and O is {}.", printable(&names[0]), printable(&names[1]));
         Commentary { text: format!("{sides}\n\n{}", commentary::game(rules, &remarks)), json: json!(remarks) }

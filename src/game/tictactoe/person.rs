@@ -35,7 +35,12 @@ impl Converse<Rules> for TicTacToeWords {
         PlayOptions::augment_args(command)
     }
 
-    fn dialogue(&self, rules: &Rules, given: &GivenOptions, _seed: &Seed) -> Result<Box<dyn Dialogue<Rules>>> {
+    fn dialogue(
+        &self,
+        rules: &Rules,
+        given: &GivenOptions,
+        _seed: &Seed,
+    ) -> Result<Box<dyn Dialogue<Rules>>> {
         let options: PlayOptions = given.read()?;
         let side = options.side.unwrap_or(Mark::X);
         Ok(Box::new(Marking { rules: rules.clone(), side, board: rules.empty_board(), moves: Vec::new() }))

@@ -52,15 +52,17 @@ impl Game for Rules {
     type Transcript = Transcript;
 
     #[inline]
-    fn profile(&self) -> Profile<'_> { Profile {
-        name: "tictactoe",
-        aliases: &["tic-tac-toe"],
-        title: "Tic-tac-toe",
-        in_sentence: "tic-tac-toe",
-        seating: Seating::Duel { sides: ["X", "O"], default_opponent: "heuristic" },
-        scoring: Scoring::Points,
-        has_secrets: false,
-    }}
+    fn profile(&self) -> Profile<'_> {
+        Profile {
+            name: "tictactoe",
+            aliases: &["tic-tac-toe"],
+            title: "Tic-tac-toe",
+            in_sentence: "tic-tac-toe",
+            seating: Seating::Duel { sides: ["X", "O"], default_opponent: "heuristic" },
+            scoring: Scoring::Points,
+            has_secrets: false,
+        }
+    }
 
     fn describe(&self) -> String {
         format!("{0}x{0}, {1} in a row", self.size(), self.line())

@@ -137,7 +137,9 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                     link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
                 // A bot that has answered a turn knows how to flush.
                 if silence == Silence::Late && !follows_end && self.times.moves == 0 {
-                    link.look_for_buffering(&mut failure, &|line| read_reply(self.game, due, line).map(drop))?;
+                    link.look_for_buffering(&mut failure, &|line| {
+                        read_reply(self.game, due, line).map(drop)
+                    })?;
                 }
                 self.drop_process();
                 return Ok(Err(failure));

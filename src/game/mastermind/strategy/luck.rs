@@ -11,20 +11,18 @@ use super::relabel::Relabelling;
 use super::space;
 use crate::game::luck::{Decision, Luck, LuckMeter};
 use crate::game::mastermind::{Clue, Code, Rules, Transcript};
-use crate::game::selection::Selection;
 
 /// The meter clears its cache once that is larger than `CACHE_BYTES`, plus `CACHE_BYTES_PER_CODE` for each code.
 const CACHE_BYTES: usize = 4 << 20;
 const CACHE_BYTES_PER_CODE: usize = 256;
 
-/// Returns a function that measures the luck of a game. Returns `None` if the user chose the secrets, which are then
-/// not equally likely, or if there are too many codes to list.
-pub fn meter(rules: &Rules, games: &Selection) -> Option<LuckMeter<Transcript>> {
-    if games.secrets.is_some() || rules.code_count() > space::MAX_CODES.into() {
+/// Returns a function that measures the luck of each game in a run of `count` games. Returns `None` if there are too
+/// many codes to list.
+pub fn meter(rules: &Rules, count: u32) -> Option<LuckMeter<Transcript>> {
+    if rules.code_count() > space::MAX_CODES.into() {
         return None;
     }
     let rules = rules.clone();
-    let count = games.count;
     // The meter is built on first use, so that listing the codes does not delay a run's first turn.
     let mut meter = None;
     Some(Box::new(move |game| meter.get_or_insert_with(|| Meter::new(&rules, count)).measure(&game.history)))

@@ -4,7 +4,7 @@
 //! *class* is a feedback, encoded as a small number. A guess splits the candidates into *parts*, one for each class
 //! that it can get.
 
-mod builtins;
+pub mod builtins;
 pub mod coach;
 mod encoding;
 mod estimate;

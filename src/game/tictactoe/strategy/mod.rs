@@ -1,6 +1,6 @@
 //! Tic-tac-toe's built-in bots and its coach.
 
-mod builtins;
+pub mod builtins;
 pub mod coach;
 pub mod heuristic;
 mod memory;

@@ -28,7 +28,7 @@ fn after(rules: &Rules, state: &State, cell: Cell) -> State {
 /// The games that `seat` wins, draws and loses, where it follows `strategy` and all other moves are tried.
 fn games(rules: &Rules, state: &State, seat: usize, strategy: Option<&dyn Strategy<Rules>>) -> [u64; 3] {
     let Some(due) = rules.due(state) else {
-        return [2, 1, 0].map(|halves| (rules.score(state, seat, &[]).halves() == halves).into());
+        return [2, 1, 0].map(|halves| (rules.score(state, seat).halves() == halves).into());
     };
     let moves: Vec<Cell> = match strategy.filter(|_| due.seat == seat) {
         Some(strategy) => vec![strategy.choose(Rules::view(state), 0).unwrap()],
@@ -51,7 +51,7 @@ fn positions(rules: &Rules, state: &State, seen: &mut HashSet<u64>) -> usize {
 }
 
 fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64; 3]; 2]) {
-    let start = rules.start(vec![]);
+    let start = rules.start(vec![]).unwrap();
     assert_eq!(positions(&rules, &start, &mut HashSet::new()), reachable);
     assert_eq!(Perfect::new(&rules).unwrap().value(board(&start)), value);
     assert_eq!([0, 1].map(|seat| games(&rules, &start, seat, Some(&Remembering::new(&rules)))), heuristic);
@@ -60,7 +60,7 @@ fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64
 #[test]
 fn three_by_three() {
     let rules = rules(3, 3);
-    assert_eq!(games(&rules, &rules.start(vec![]), 0, None), [131_184, 46_080, 77_904]);
+    assert_eq!(games(&rules, &rules.start(vec![]).unwrap(), 0, None), [131_184, 46_080, 77_904]);
     check_counts(rules, 5478, Outcome::Draw, [[72, 4, 0], [332, 121, 4]]);
 }
 
@@ -115,7 +115,7 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
         let perfect = Perfect::new(&rules).unwrap();
         let mut known = HashMap::new();
         for pieces in pieces.cycle().take(200) {
-            let mut state = rules.start(vec![]);
+            let mut state = rules.start(vec![]).unwrap();
             for _ in 0..pieces {
                 let quiet: Vec<State> = board(&state)
                     .empty_cells()
@@ -151,7 +151,7 @@ fn memory_is_bounded_and_never_changes_a_move() {
     let plain = Heuristic::new(&rules);
     let remembering = Remembering::holding(&rules, 100);
     for game in 0..500 {
-        let mut state = rules.start(vec![]);
+        let mut state = rules.start(vec![]).unwrap();
         while let Some(due) = rules.due(&state) {
             let view = Rules::view(&state);
             assert_eq!(remembering.choose(view, 0), plain.choose(view, 0));
