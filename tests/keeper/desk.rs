@@ -31,7 +31,7 @@ pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
     std::env::join_paths(folders).unwrap()
 });
 
-/// Leaves a test whose tools are missing, and says so. Under CI that is a failure.
+/// Returns from the test if one of these programs is not installed, and reports that through [`skip`].
 macro_rules! needs {
     ($($tool:expr),+) => {
         if !($($crate::desk::has($tool))&&+) {
@@ -41,21 +41,35 @@ macro_rules! needs {
 }
 pub(crate) use needs;
 
+/// Whether a program is installed. A missing program is reported through [`skip`].
 pub fn has(tool: &str) -> bool {
-    which::which(tool).is_ok() || skip(&format!("{tool} is not installed"))
+    or_skip(which::which(tool).is_ok(), &format!("{tool} is not installed"))
 }
 
+/// Whether `--sandbox` works on this system. A missing sandbox is reported through [`skip`].
 pub fn has_sandbox() -> bool {
-    let ran = Desk::new().keeper("run builtin:first --pegs 1 --games 1 --sandbox");
-    !ran.err.contains("--sandbox cannot be enforced") || skip("this system has no sandbox")
+    static IS_ENFORCED: LazyLock<bool> = LazyLock::new(|| {
+        let ran = Desk::new().keeper("run builtin:first --pegs 1 --games 1 --sandbox");
+        !ran.err.contains("--sandbox cannot be enforced")
+    });
+    or_skip(*IS_ENFORCED, "this system has no sandbox")
 }
 
-fn skip(reason: &str) -> bool {
+/// Returns `is_met`, and calls [`skip`] with the reason if it is false. Every condition under which a test leaves out
+/// some of its checks must go through this function.
+pub fn or_skip(is_met: bool, reason: &str) -> bool {
+    if !is_met {
+        skip(reason);
+    }
+    is_met
+}
+
+/// Prints that the current test is skipped, in whole or in part. If `CI` is set, fails the test instead.
+fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "{reason}, and CI must run every test");
-    // The test runner hides `eprintln!`, but not this.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
+    // The test runner captures `eprintln!`, but not a direct write to stderr.
     std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
-    false
 }
 
 pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {

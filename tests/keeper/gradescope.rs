@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, Ran, needs};
+use crate::desk::{Desk, Ran, needs, or_skip};
 
 const CONTEST: &str = r#"
 pegs = 2
@@ -54,11 +54,7 @@ fn grade(desk: &Desk, settings: &str) -> (Ran, Value) {
 }
 
 fn is_root() -> bool {
-    let is_root = Desk::new().sh("id -u").out == "0\n";
-    if !is_root {
-        eprintln!("only root can run a bot as another user");
-    }
-    is_root
+    or_skip(rustix::process::geteuid().is_root(), "only root can run a bot as another user")
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The machine's troubles end the run with status 2, and are never a bot's fault.
 #![cfg(target_os = "linux")]
 
-use crate::desk::{Desk, has_sandbox, needs};
+use crate::desk::{Desk, Ran, has_sandbox, needs, or_skip};
 
 /// Runs a script with a full disk at `full`. `None` on a system that lets no user mount one.
-fn with_full_disk(desk: &Desk, script: &str) -> Option<crate::desk::Ran> {
+fn with_full_disk(desk: &Desk, script: &str) -> Option<Ran> {
     let mount = "mkdir -p full; mount -t tmpfs -o size=64k none full";
-    if desk.sh(&format!("unshare -rm sh -ec '{mount}'")).status != 0 {
-        eprintln!("no small disk can be mounted here");
+    let can_mount = desk.sh(&format!("unshare -rm sh -ec '{mount}'")).status == 0;
+    if !or_skip(can_mount, "`unshare -rm` cannot mount a small disk here") {
         return None;
     }
     desk.write("script.sh", format!("{mount}; head -c 60000 /dev/zero > full/ballast; {script}"));

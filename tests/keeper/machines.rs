@@ -1,7 +1,7 @@
 //! A verdict depends neither on the caller's `ulimit` nor on what the kernel leaves out of `/proc`.
 #![cfg(target_os = "linux")]
 
-use crate::desk::{Desk, Ran, needs};
+use crate::desk::{Desk, Ran, needs, or_skip};
 
 const PLAY: &str = "exec keeper bot first";
 
@@ -78,8 +78,8 @@ fn with_proc_file(desk: &Desk, name: &str, text: &str, arguments: &str) -> Optio
     // Without cgroups the keeper has only /proc to go by.
     let mounts = format!("mount -t tmpfs none /sys/fs/cgroup; mount --bind stand-in /proc/$$/{name}");
     desk.write("mount.sh", format!("{mounts}; exec \"$@\""));
-    if desk.sh("unshare -rm sh -e mount.sh true").status != 0 {
-        eprintln!("nothing can be mounted here");
+    let can_mount = desk.sh("unshare -rm sh -e mount.sh true").status == 0;
+    if !or_skip(can_mount, "`unshare -rm` cannot mount over a file in /proc here") {
         return None;
     }
     Some(desk.sh(&format!("unshare -rm sh -e mount.sh keeper {arguments}")))

@@ -73,7 +73,7 @@ fn a_c_program_that_never_flushes_passes_among_other_files_and_in_the_sandbox() 
     let desk = Desk::new();
     desk.write("hw/game.c", include_str!("../bots/secret_keeper.c"));
     desk.write("hw/main.c", "int main(void) { return 0; }");
-    let sandbox = if cfg!(target_os = "linux") && has_sandbox() { "--sandbox" } else { "" };
+    let sandbox = if has_sandbox() { "--sandbox" } else { "" };
     check(&desk, &format!("hw --games 3 {sandbox}")).exits(0);
 }
 

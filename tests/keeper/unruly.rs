@@ -1,6 +1,6 @@
 //! Real processes that misbehave: the verdict is right, the other games are untouched, and the message helps.
 
-use crate::desk::{Desk, Ran, needs};
+use crate::desk::{Desk, Ran, needs, or_skip};
 
 /// Plays five games, and holds those without a fault to the games of `builtin:first`.
 #[track_caller]
@@ -151,9 +151,11 @@ fn starting_has_its_own_clock() {
 }
 
 #[test]
-#[cfg_attr(not(any(target_os = "linux", windows)), ignore = "this system has no memory limit")]
 fn a_bot_that_eats_memory_fails_alone() {
     needs!("python3");
+    if !or_skip(cfg!(any(target_os = "linux", windows)), "this system has no memory limit") {
+        return;
+    }
     play("glutton", "--memory 256M", "- - crash - -").1.says("--memory allows 256M");
     play("glutton", "--move-time 0", "- - - - -");
 }

@@ -1,6 +1,6 @@
 //! Bad input gets one message and exit status 2, and costs no file.
 
-use crate::desk::{Desk, needs};
+use crate::desk::{Desk, needs, or_skip};
 
 #[test]
 fn a_wrong_run_is_refused_before_its_record_is_replaced() {
@@ -91,9 +91,11 @@ fn other_commands_refuse_too() {
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn closed_pipes_and_full_disks_never_panic() {
     needs!("sh");
+    if !or_skip(std::path::Path::new("/dev/full").exists(), "this system has no /dev/full") {
+        return;
+    }
     let desk = Desk::new();
     desk.record("r", "builtin:first --games 3000");
     desk.sh("ln r link; ! keeper report r --out link").exits(0).says("would replace the input");

@@ -6,7 +6,7 @@ use std::fs;
 use walkdir::WalkDir;
 
 use super::course::{Course, good, reading, stuck, zipped};
-use crate::desk::{Ran, needs};
+use crate::desk::{Ran, needs, or_skip};
 use crate::submissions::bots::{c, python};
 
 #[test]
@@ -94,7 +94,7 @@ fn another_keeper_plays_everyone_again() {
     course.gives("", "ann=10");
     let grade = "./other grade class --out out --contest contest.toml";
     course.desk.sh(&format!("cp \"$(command -v keeper)\" other; {grade}")).exits(0).says("0 to play");
-    if cfg!(target_os = "linux") {
+    if or_skip(cfg!(target_os = "linux"), "only Linux is known to run a program with a byte appended") {
         course.desk.sh(&format!("echo >> other; {grade}")).exits(0).says("Grading 1 student.\n");
     }
 }

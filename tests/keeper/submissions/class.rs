@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use crate::desk::{Desk, PATH, Ran, has_sandbox};
@@ -23,8 +22,7 @@ pub struct Class {
 
 /// The options for a run without the sandbox, and for one in it if this system has one.
 pub fn modes() -> &'static [&'static str] {
-    static HAS_SANDBOX: LazyLock<bool> = LazyLock::new(|| cfg!(target_os = "linux") && has_sandbox());
-    if *HAS_SANDBOX { &["", "--sandbox"] } else { &[""] }
+    if has_sandbox() { &["", "--sandbox"] } else { &[""] }
 }
 
 pub fn set_age(file: &Path, days: u64) {

@@ -4,7 +4,7 @@ use super::bots::{CARGO_TOML, GO_MOD, go, javascript, perl, python, ruby, rust};
 use super::class::Class;
 use super::pack::Member::File;
 use super::pack::zip;
-use crate::desk::{has_sandbox, needs};
+use crate::desk::{has_sandbox, needs, or_skip};
 
 #[test]
 fn a_cargo_bot_uses_a_crate_that_was_fetched() {
@@ -53,9 +53,8 @@ fn a_go_bot_uses_a_module_once_it_is_fetched() {
 fn a_python_bot_uses_a_package_that_is_installed() {
     needs!("python3");
     let class = Class::new();
-    if class.desk.sh("python3 -c 'import numpy'").status != 0 {
-        // There is no such program either, so this leaves the test and says why.
-        needs!("numpy");
+    if !or_skip(class.desk.sh("python3 -c 'import numpy'").status == 0, "numpy is not installed") {
+        return;
     }
     class.add("bot.py", python("import numpy", r#""r" * int(numpy.dot([1, 1], [2, 2]))"#));
     class.all_play();

@@ -3,7 +3,7 @@
 use super::bots::{
     self, CARGO_TOML, GO_MOD, RIGHT, WRONG, c, go, java, javascript, perl, python, ruby, rust, shell,
 };
-use super::class::{built, modes};
+use super::class::built;
 use super::pack::Member::{File, Link};
 use super::pack::{gzip, tar, zip};
 use crate::desk::{Desk, has_sandbox, needs};
@@ -108,7 +108,7 @@ fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming
         zip(&Vec::from_iter(entries.iter().map(|(name, content)| File(name, content)))),
     );
     desk.write("contest.toml", CONTEST);
-    let mode = if modes().contains(&"--sandbox") { "" } else { "--no-sandbox" };
+    let mode = if has_sandbox() { "" } else { "--no-sandbox" };
     let ran = desk.keeper(&format!("grade download.zip --out out --contest contest.toml {mode}")).exits(0);
 
     let sheet = grades(&desk, "out");
@@ -148,7 +148,7 @@ fn a_class_from_moodle_gets_its_marks_or_its_reasons() {
 #[test]
 fn no_bot_or_build_reads_the_download_the_results_or_a_classmate() {
     needs!("python3");
-    if !cfg!(target_os = "linux") || !has_sandbox() {
+    if !has_sandbox() {
         return;
     }
     let desk = Desk::new();

@@ -2,7 +2,7 @@
 
 use super::bots::{RIGHT, c, go, java, javascript, perl, python, ruby, rust, shell};
 use super::class::Class;
-use crate::desk::{Desk, Ran, needs};
+use crate::desk::{Desk, Ran, needs, or_skip};
 
 #[test]
 fn each_interpreted_language_plays() {
@@ -72,9 +72,9 @@ fn java_is_built_with_names_and_run_by_the_same_jdk() {
 fn the_shell_starter_plays_in_a_turkish_locale() {
     needs!("awk");
     let desk = Desk::new();
-    if desk.sh("mkdir locales; localedef -i tr_TR -f UTF-8 locales/tr_TR.UTF-8").status != 0 {
-        // Not every system has locales to compile, so this is no failure under CI.
-        return eprintln!("no Turkish locale can be made");
+    let has_locale = desk.sh("mkdir locales; localedef -i tr_TR -f UTF-8 locales/tr_TR.UTF-8").status == 0;
+    if !or_skip(has_locale, "localedef cannot compile the Turkish locale (Debian has it in `locales`)") {
+        return;
     }
     for (game, options) in [("mastermind", "--secret iiii --secret vibi"), ("tictactoe", "--games 2")] {
         desk.keeper(&format!("new sh {game} --game {game}")).exits(0);
