@@ -1,4 +1,4 @@
-//! The arena against two processes on bare pipes: `cargo bench --bench arena`.
+//! Compares the arena's speed with that of two processes on bare pipes: `cargo bench --bench arena`.
 
 mod support;
 
@@ -23,13 +23,14 @@ fn main() {
     }
 }
 
+/// Keeps the processor busy for a moment, and returns the guess.
 fn think() -> &'static str {
     black_box((0..500_000u64).fold(1, |state: u64, step| black_box(state.wrapping_mul(31) ^ step)));
     GUESS
 }
 
-/// The floor that the arena is compared with: round trips on bare pipes, of a 150-byte line and a 34-byte
-/// answer.
+/// Makes round trips over bare pipes, each with a 150-byte message and a 34-byte answer. This is the baseline, or
+/// "floor", that the arena is compared with.
 fn ask(trips: u32) {
     let mut partner = Command::new(std::env::current_exe().unwrap());
     let mut partner =
@@ -44,7 +45,7 @@ fn ask(trips: u32) {
     partner.wait().unwrap();
 }
 
-/// The other end of [`ask`].
+/// Answers each message from [`ask`].
 fn answer() {
     let mut input = std::io::stdin().lock();
     let mut output = std::io::stdout().lock();
@@ -53,7 +54,7 @@ fn answer() {
     }
 }
 
-/// The command line of a run in which this benchmark is the bot.
+/// Returns the command line of a run in which this benchmark is the bot.
 fn run(role: &str, games: u32, options: &str) -> String {
     keeper(&format!("run {} --seed 42 --json --games {games} {options}", shell_words::quote(&myself(role))))
 }
@@ -110,7 +111,7 @@ fn time_to_first_turn(bench: &Bench) {
     );
 }
 
-/// The milliseconds from the keeper's start until it sends the first turn.
+/// Returns the milliseconds from the keeper's start until it sends the first turn.
 fn first_turn(bench: &Bench, games: u32) -> f64 {
     let started = Instant::now();
     let mut command = bench.command(&format!("exec {}", run("bot", games, "--trace")));

@@ -1,4 +1,4 @@
-//! Grading: `cargo bench --bench grade`, with `class`, `growth` or `roster` for one part.
+//! Times `keeper grade`: `cargo bench --bench grade`. Add `class`, `growth` or `roster` to run only that part.
 
 mod support;
 
@@ -31,12 +31,12 @@ fn grade(bench: &Bench, options: &str) -> Measured {
     measured
 }
 
-/// A large class, graded and then graded again after one resubmission.
+/// Times the grading of a large class, and then three more gradings, each after one resubmission.
 fn class() {
     const STUDENTS: usize = 300;
     let bench = Bench::new();
     fs::write(bench.path("contest.toml"), MARKS).unwrap();
-    // Bots that cost little make the first run short, and so the ratio hard to reach.
+    // Fast bots keep the first grading short, which is the hardest case for the ratio below.
     let strategies = ["first", "random", "knuth", "expected", "entropy", "parts"].iter().cycle();
     (0..STUDENTS).zip(strategies).for_each(|(number, strategy)| hand_in(&bench, number, strategy));
 
@@ -49,7 +49,8 @@ fn class() {
     }
 }
 
-/// The processor time for 100 and for 1,000 students. The games are tiny, so that they hide no cost of the class.
+/// Compares the processor time for 100 and for 1,000 students. The games are tiny, so that playing them does not hide
+/// any cost that grows with the class.
 fn growth() {
     for stages in [1, 10] {
         let stage = |number| format!("[[stage]]\nname = 'stage {number}'\nmax-turns = {}\n", 10 + number);
@@ -70,7 +71,7 @@ fn growth() {
     }
 }
 
-/// The peak memory with a roster at its size limit, for the shortest rows and for the most cells.
+/// Measures the peak memory with a roster at the size limit, once with very short rows and once with very wide rows.
 fn roster() {
     for (shape, cells) in [("short rows", 0), ("wide rows", 100_000)] {
         let bench = Bench::new();

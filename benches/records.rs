@@ -1,4 +1,4 @@
-//! A class-sized tournament, and the commands that read large records: `cargo bench --bench records`.
+//! Times a class-sized tournament, and the commands that read large records: `cargo bench --bench records`.
 
 mod support;
 
@@ -50,7 +50,8 @@ fn tournament(bench: &Bench) {
     );
 }
 
-/// Each command's name, seconds and megabytes.
+/// Runs each command that reads records on a record of so many games. Returns each command's name, its time in seconds,
+/// and its peak memory in megabytes.
 fn readers(bench: &Bench, games: u32) -> Vec<(&'static str, f64, f64)> {
     let run = |bots: &str, options: &str| {
         bench.measure(&keeper(&format!("run {bots} --seed 42 --games {} {options}", games / 2)));

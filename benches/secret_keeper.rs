@@ -1,5 +1,6 @@
-//! How surely `keeper check --secret-keeper` tells right from wrong: `cargo bench --bench secret_keeper [-- CHECKS]`.
-//! Every program draws its secrets at random, and every check has the default number of games.
+//! Measures how reliably `keeper check --secret-keeper` tells correct programs from buggy ones: `cargo bench --bench
+//! secret_keeper [-- CHECKS]`. Every program draws its secrets at random, and every check plays the default number of
+//! games.
 
 mod support;
 
@@ -10,8 +11,8 @@ use keeper::game::mastermind::{Code, Rules};
 use keeper::seed::Seed;
 use support::{Bench, keeper, myself};
 
-/// Each with the step that must fail, and words that it must have.
-const SLIPS: [(&str, &str, &str); 6] = [
+/// The bugs to detect. Each has a name, the step of the check that must fail, and words that the step must report.
+const BUGS: [(&str, &str, &str); 6] = [
     ("twice", "feedback", "a peg is counted twice"),
     ("once", "feedback", "a color is counted only once"),
     ("again", "feedback", "counted again as misplaced"),
@@ -22,7 +23,7 @@ const SLIPS: [(&str, &str, &str); 6] = [
 
 fn main() {
     let checks = match &support::arguments()[..] {
-        [role, slip] if role == "keeper" => return keep_secret(slip),
+        [role, bug] if role == "keeper" => return keep_secret(bug),
         [checks] => checks.parse().expect("the argument is the number of checks"),
         _ => 200,
     };
@@ -35,15 +36,15 @@ fn main() {
         serde_json::from_slice::<serde_json::Value>(&bench.command(&line).output().unwrap().stdout).unwrap()
     };
 
-    for (slip, step, words) in SLIPS {
+    for (bug, step, words) in BUGS {
         let is_caught = |result: &serde_json::Value| {
             let mut steps = result["steps"].as_array().unwrap().iter();
             steps.any(|it| {
                 it["name"] == step && it["status"] == "fail" && it["details"].to_string().contains(words)
             })
         };
-        let caught = (0..checks).map(|_| check(&myself(&format!("keeper {slip}")))).filter(is_caught).count();
-        println!("{slip:<16} caught and named in {caught} of {checks}");
+        let caught = (0..checks).map(|_| check(&myself(&format!("keeper {bug}")))).filter(is_caught).count();
+        println!("{bug:<16} caught and named in {caught} of {checks}");
     }
     for (name, program) in [
         ("keeper play", &*keeper("play")),
@@ -58,11 +59,12 @@ fn main() {
     }
 }
 
-fn answer(slip: &str, secret: &Code, guess: &Code) -> (usize, usize) {
+/// Returns the exact and misplaced matches as a program with this bug would count them.
+fn answer(bug: &str, secret: &Code, guess: &Code) -> (usize, usize) {
     let right = secret.feedback(guess);
     let (exact, misplaced) = (right.exact.into(), right.misplaced.into());
     let others = || secret.as_bytes().iter().zip(guess.as_bytes()).filter(|(hidden, tried)| hidden != tried);
-    match slip {
+    match bug {
         "twice" => (exact, others().filter(|(_, tried)| secret.as_bytes().contains(tried)).count()),
         "once" => {
             let is_shared = |color: &&u8| {
@@ -76,8 +78,8 @@ fn answer(slip: &str, secret: &Code, guess: &Code) -> (usize, usize) {
     }
 }
 
-/// A secret-keeper with one slip. It starts far sooner than one in Python would.
-fn keep_secret(slip: &str) {
+/// Plays one game as a secret-keeper that has this bug. It is written in Rust because Python starts far more slowly.
+fn keep_secret(bug: &str) {
     let secret = Rules::default().secret(&Seed::random(), 1);
     let mut guesses = std::io::stdin().lock().lines().map_while(Result::ok);
     let mut out = std::io::stdout();
@@ -85,10 +87,10 @@ fn keep_secret(slip: &str) {
         out,
         "Welcome to Mastermind!\nI have chosen a secret sequence of 4 colors. Try to guess it."
     );
-    for turn in 1..=10 + u32::from(slip == "more") - u32::from(slip == "fewer") {
+    for turn in 1..=10 + u32::from(bug == "more") - u32::from(bug == "fewer") {
         let _ = write!(out, "\nTurn #{turn}:\nEnter four colors: ");
         let Some(Ok(guess)) = guesses.next().map(|line| line.parse()) else { return };
-        let (exact, misplaced) = answer(slip, &secret, &guess);
+        let (exact, misplaced) = answer(bug, &secret, &guess);
         let _ = writeln!(out, "  Exact matches: {exact}\n  Misplaced matches: {misplaced}");
         if guess == secret {
             let _ = writeln!(out, "  You win!");

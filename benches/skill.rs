@@ -1,4 +1,4 @@
-//! What skill and `--ask-once` gain, and what skill costs: `cargo bench --bench skill`.
+//! Measures what skill and `--ask-once` gain, and how long skill takes to compute: `cargo bench --bench skill`.
 
 mod support;
 
@@ -21,7 +21,7 @@ fn main() {
     ask_once(&bench);
 }
 
-/// How many times more games the plain mean would need.
+/// Returns how many times more games the plain mean would need to be as precise as skill.
 fn variance_cut(bench: &Bench, bot: &str, games: u32) -> f64 {
     let squared_width = |ends: &Value| (ends[1].as_f64().unwrap() - ends[0].as_f64().unwrap()).powi(2);
     let [mut of_mean, mut of_skill] = [0.0; 2];

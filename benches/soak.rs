@@ -1,5 +1,5 @@
-//! 20,000 games of bots that misbehave at seeded random: `cargo bench --bench soak`.
-//! It fails on a wrong verdict, a leaked process, or descriptors or memory that grow.
+//! Plays 20,000 games with bots that misbehave at random, from a fixed seed: `cargo bench --bench soak`. The benchmark
+//! fails on a wrong verdict, on a leaked process, or if the keeper's file descriptors or memory grow.
 
 mod support;
 
@@ -19,90 +19,90 @@ const GAMES: u32 = 5000;
 
 /// What a bot does in a turn, good or bad.
 #[derive(Clone, Copy)]
-enum Deed {
+enum Action {
     Behave,
     Chatter,
-    Shout,
+    FillStderr,
     LeaveChild,
-    Cheat,
+    GuessIllegally,
     Die,
     Hang,
     Flood,
     Drip,
     Think,
-    Hog,
+    HogProcessors,
     IdleThreads,
     DieAfterReply,
-    Hoard,
-    Breed,
+    ExceedMemory,
+    ExceedProcesses,
 }
 
-/// What a bot does in the first turn of a game. The bot and the judge both work it out.
-fn deed(bot: &str, id: u32) -> Deed {
+/// Returns what a bot does in the first turn of a game. The bot and the benchmark's check both call this function.
+fn action_of(bot: &str, id: u32) -> Action {
     match Seed::new(bot).stream("soak", id.into()).below(1000) {
-        0..50 => Deed::Chatter,
-        50..70 => Deed::Shout,
-        70..80 => Deed::LeaveChild,
-        80..120 => Deed::Cheat,
-        120..150 => Deed::Die,
-        150..154 => Deed::Hang,
-        154..157 => Deed::Flood,
-        157..160 => Deed::Drip,
-        160..163 => Deed::Think,
-        163..164 => Deed::Hog,
-        164..167 => Deed::IdleThreads,
-        167..187 => Deed::DieAfterReply,
-        187..189 => Deed::Hoard,
-        189..191 => Deed::Breed,
-        _ => Deed::Behave,
+        0..50 => Action::Chatter,
+        50..70 => Action::FillStderr,
+        70..80 => Action::LeaveChild,
+        80..120 => Action::GuessIllegally,
+        120..150 => Action::Die,
+        150..154 => Action::Hang,
+        154..157 => Action::Flood,
+        157..160 => Action::Drip,
+        160..163 => Action::Think,
+        163..164 => Action::HogProcessors,
+        164..167 => Action::IdleThreads,
+        167..187 => Action::DieAfterReply,
+        187..189 => Action::ExceedMemory,
+        189..191 => Action::ExceedProcesses,
+        _ => Action::Behave,
     }
 }
 
-/// The fault that the keeper must find in a deed.
-fn verdict(deed: Deed, is_won_at_once: bool) -> Option<FaultKind> {
-    match deed {
-        Deed::Behave | Deed::Chatter | Deed::Shout | Deed::LeaveChild => None,
-        Deed::Think | Deed::Hog | Deed::IdleThreads => None,
-        Deed::DieAfterReply if is_won_at_once => None,
-        Deed::Cheat => Some(FaultKind::Illegal),
-        Deed::Die | Deed::DieAfterReply | Deed::Hoard | Deed::Breed => Some(FaultKind::Crash),
-        Deed::Hang | Deed::Flood | Deed::Drip => Some(FaultKind::Timeout),
+/// Returns the fault that the keeper must record for an action, if any.
+fn verdict(action: Action, is_won_at_once: bool) -> Option<FaultKind> {
+    match action {
+        Action::Behave | Action::Chatter | Action::FillStderr | Action::LeaveChild => None,
+        Action::Think | Action::HogProcessors | Action::IdleThreads => None,
+        Action::DieAfterReply if is_won_at_once => None,
+        Action::GuessIllegally => Some(FaultKind::Illegal),
+        Action::Die | Action::DieAfterReply | Action::ExceedMemory | Action::ExceedProcesses => Some(FaultKind::Crash),
+        Action::Hang | Action::Flood | Action::Drip => Some(FaultKind::Timeout),
     }
 }
 
-/// Does the deed, and returns the guess to send if the bot gets that far.
-fn act(deed: Deed, id: u32, out: &mut dyn Write) -> &'static str {
+/// Carries out an action, and returns the guess to send. Some actions never return.
+fn act(action: Action, id: u32, out: &mut dyn Write) -> &'static str {
     let mut forever = |bytes: &[u8], pause| {
         while out.write_all(bytes).and_then(|()| out.flush()).is_ok() {
             thread::sleep(Duration::from_millis(pause));
         }
     };
-    match deed {
-        Deed::Behave => {}
-        Deed::Hang => forever(b"", 1000),
-        Deed::Flood => forever(&[b'x'; 4096], 0),
-        Deed::Drip => forever(b" ", 50),
-        Deed::Chatter => out.write_all(b"\xff debug\n{'id': 1}\n").unwrap(),
-        Deed::Shout => eprintln!("{}", "x".repeat(500_000)),
-        Deed::LeaveChild => drop(Command::new("setsid").args(["sleep", "600"]).spawn().unwrap()),
-        Deed::Cheat => return "zzzz",
-        Deed::Die => exit(3),
-        Deed::Think => think(100_000_000),
-        Deed::Hog => {
+    match action {
+        Action::Behave => {}
+        Action::Hang => forever(b"", 1000),
+        Action::Flood => forever(&[b'x'; 4096], 0),
+        Action::Drip => forever(b" ", 50),
+        Action::Chatter => out.write_all(b"\xff debug\n{'id': 1}\n").unwrap(),
+        Action::FillStderr => eprintln!("{}", "x".repeat(500_000)),
+        Action::LeaveChild => drop(Command::new("setsid").args(["sleep", "600"]).spawn().unwrap()),
+        Action::GuessIllegally => return "zzzz",
+        Action::Die => exit(3),
+        Action::Think => think(100_000_000),
+        Action::HogProcessors => {
             let spin =
                 || Command::new("setsid").args(["timeout", "1", "sh", "-c", "while :; do :; done"]).spawn();
             (0..16).for_each(|_| drop(spin().unwrap()));
         }
-        Deed::IdleThreads => start_threads(40, Duration::from_millis(20)),
-        Deed::DieAfterReply => {
+        Action::IdleThreads => start_threads(40, Duration::from_millis(20)),
+        Action::DieAfterReply => {
             writeln!(out, r#"{{"id":{id},"turn":1,"guess":"rrrr"}}"#).and_then(|()| out.flush()).unwrap();
             exit(3)
         }
-        Deed::Hoard => {
+        Action::ExceedMemory => {
             let _kept = black_box(vec![1_u8; 100 << 20]);
             forever(b"", 1000);
         }
-        Deed::Breed => {
+        Action::ExceedProcesses => {
             start_threads(400, Duration::MAX);
             forever(b"", 1000);
         }
@@ -121,7 +121,7 @@ fn start_threads(count: usize, life: Duration) {
 fn main() {
     match &support::arguments()[..] {
         [bot] => {
-            support::play(|id, turn, out| act(if turn == 1 { deed(bot, id) } else { Deed::Behave }, id, out))
+            support::play(|id, turn, out| act(if turn == 1 { action_of(bot, id) } else { Action::Behave }, id, out))
         }
         _ => {
             let faulted = ["--window 1", "--window 8", "--window 64"].map(soak);
@@ -130,7 +130,7 @@ fn main() {
     }
 }
 
-/// What the keeper holds at one moment.
+/// The keeper's open file descriptors and resident memory at one moment.
 struct Usage {
     descriptors: usize,
     kibibytes: usize,
@@ -144,7 +144,7 @@ fn usage(pid: u32) -> Option<Usage> {
     Some(Usage { descriptors, kibibytes })
 }
 
-/// Returns the games with a fault, each as its bot and its id.
+/// Plays all games with these options and checks the outcome. Returns the bot and the id of each game with a fault.
 fn soak(options: &str) -> Vec<(String, u32)> {
     let bench = Bench::new();
     let started = Instant::now();
@@ -167,7 +167,7 @@ fn soak(options: &str) -> Vec<(String, u32)> {
     for game in Reader::open(bench.path("r")).unwrap().map(Result::unwrap) {
         let found = game.fault_at(0).map(|fault| fault.kind);
         let is_won_at_once = serde_json::to_value(&game).unwrap()["secret"] == "rrrr";
-        assert_eq!(found, verdict(deed(&game.bots[0], game.id), is_won_at_once), "{game:?}");
+        assert_eq!(found, verdict(action_of(&game.bots[0], game.id), is_won_at_once), "{game:?}");
         games += 1;
         faulted.extend(found.map(|_| (game.bots[0].clone(), game.id)));
     }

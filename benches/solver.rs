@@ -1,6 +1,6 @@
-//! The Mastermind strategies and the solver, beside other programs:
-//! `cargo bench --bench solver -- [CASE[=PEER'S SHELL COMMAND]]...`. With no arguments it runs every case alone.
-//! `KEEPERS` lists other builds of the keeper, as PATH lists folders, which take turns with this one.
+//! Times the Mastermind strategies and the solver, and optionally other programs for comparison: `cargo bench --bench
+//! solver -- [CASE[=PEER'S SHELL COMMAND]]...`. With no arguments, every case runs without a peer. To time other builds
+//! of the keeper in turn with this build, list them in `KEEPERS`, separated as in `PATH`.
 
 mod support;
 
@@ -10,14 +10,14 @@ use support::{Bench, keeper, on_one_core};
 
 const BULLS_AND_COWS: &str = "solve --symbols 0123456789 --no-repeats";
 
-/// One thing to time.
+/// A command to time.
 struct Case {
     name: &'static str,
     /// The keeper's arguments.
     options: &'static str,
-    /// The total that must come out.
+    /// The total number of guesses that the command must report.
     total: u64,
-    /// How often to run it.
+    /// How many times to run the command.
     rounds: usize,
 }
 
@@ -58,7 +58,7 @@ fn main() {
     }
 }
 
-/// Prints every run of every build.
+/// Times a case on one core, on two, and with each build in `KEEPERS`. Prints the time of every run.
 fn race(bench: &Bench, &Case { name, options, total, rounds }: &Case) {
     let own = keeper(&format!("{options} --json"));
     let mut runners =

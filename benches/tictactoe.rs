@@ -1,5 +1,5 @@
-//! The heuristic with and without its memory, and the perfect player's slowest game:
-//! `cargo bench --bench tictactoe`.
+//! Times the heuristic with and without its memory of positions, and the perfect player's slowest game: `cargo bench
+//! --bench tictactoe`.
 
 mod support;
 
@@ -26,7 +26,7 @@ fn main() {
             without / with
         );
     }
-    // From an empty table each time, since later moves profit from the search for earlier ones.
+    // Each game gets a new process, so that it cannot profit from positions that an earlier game has searched.
     for rules in ["--size 4", "--size 4 --line 3", "--size 5 --line 4", "--size 5"] {
         let games = (0..=2)
             .flat_map(|opening| (1..=20).map(move |id| format!("{rules} --opening {opening} --only {id}")));

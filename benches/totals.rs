@@ -1,5 +1,5 @@
-//! Works out every stored total again, and plays its strategy against all secrets: `cargo bench --bench totals`.
-//! An argument such as `'pegs 5'` picks the commands that have it.
+//! Computes every stored total again, and plays its strategy against all secrets: `cargo bench --bench totals`. An
+//! argument such as `'pegs 5'` selects the lines of `totals.txt` that contain it.
 
 mod support;
 

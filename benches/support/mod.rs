@@ -1,4 +1,4 @@
-//! What the benchmarks share. They need Linux, `taskset` and GNU `time`.
+//! Helpers for the benchmarks, which need Linux, `taskset` and GNU `time`.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
 use std::io::{BufRead, BufReader, BufWriter, Write};
@@ -10,7 +10,8 @@ use serde_json::Value;
 
 pub const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
 
-/// The benchmark's own arguments. `cargo test --all-targets` starts benchmarks too, and then this exits.
+/// Returns the benchmark's arguments, without flags. Exits if `--bench` is missing, which is the case when `cargo test
+/// --all-targets` starts the benchmark.
 pub fn arguments() -> Vec<String> {
     let (flags, words): (Vec<_>, _) =
         std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
@@ -21,12 +22,12 @@ pub fn arguments() -> Vec<String> {
     words
 }
 
-/// A command line that runs this very benchmark in another role, such as that of a bot.
+/// Returns a command line that runs this benchmark's own program in another role, such as that of a bot.
 pub fn myself(role: &str) -> String {
     format!("{} --bench {role}", shell_words::quote(&std::env::current_exe().unwrap().to_string_lossy()))
 }
 
-/// A command line that runs the keeper.
+/// Returns a command line that runs the keeper.
 pub fn keeper(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(KEEPER))
 }
@@ -35,12 +36,12 @@ pub fn on_one_core(command: &str) -> String {
     format!("taskset -c 0 {command}")
 }
 
-/// What one command took, and what it printed.
+/// The time and memory that a command used, and its output.
 pub struct Measured {
     pub seconds: f64,
-    /// Of all its processes, in the program and in the kernel.
+    /// The user and system time of all the command's processes.
     pub processor_seconds: f64,
-    /// The peak memory of its largest process.
+    /// The peak memory of the command's largest process.
     pub megabytes: f64,
     pub stdout: String,
 }
@@ -69,7 +70,7 @@ impl Bench {
         shell
     }
 
-    /// Runs a shell command, which must succeed.
+    /// Runs a shell command, which must succeed, and returns its time, memory and output.
     pub fn measure(&self, line: &str) -> Measured {
         let mut command =
             self.command(&format!("env time -f '%M %U %S' -o used sh -c {}", shell_words::quote(line)));
@@ -87,7 +88,7 @@ impl Bench {
         }
     }
 
-    /// The median time of each command. They take turns, so that a busy moment is shared among them.
+    /// Returns the median seconds of each command. The commands run in turn, so that other load affects them equally.
     pub fn race<const N: usize>(&self, rounds: usize, lines: [&str; N]) -> [f64; N] {
         let times: Vec<[f64; N]> =
             (0..rounds).map(|_| lines.map(|line| self.measure(line).seconds)).collect();
@@ -100,7 +101,8 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// A Mastermind bot that costs next to nothing. `act` gets each turn's id and number, and gives the guess.
+/// Plays as a Mastermind bot with almost no overhead. `act` takes the game's id, the turn's number and the bot's
+/// stdout, and returns the guess.
 pub fn play(mut act: impl FnMut(u32, u32, &mut dyn Write) -> &'static str) {
     let mut input = BufReader::with_capacity(1 << 16, std::io::stdin().lock());
     let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
@@ -119,7 +121,7 @@ pub fn play(mut act: impl FnMut(u32, u32, &mut dyn Write) -> &'static str) {
         } else if line.starts_with(br#"{"type":"hello""#) {
             output.write_all(b"{\"ready\":true}\n").unwrap();
         }
-        // Replies wait only while there is more to read.
+        // Flush only when no input is waiting, so that replies are sent in batches.
         if input.buffer().is_empty() && output.flush().is_err() {
             return;
         }

@@ -1,6 +1,6 @@
-"""A bot for both games that takes its share of the machine in the ways that its arguments name.
+"""A bot for both games that uses up time, memory, processes or disk in the ways that its arguments name.
 
-It guesses rrrr, or takes the first empty cell. All that it starts ends by itself within a minute.
+The bot guesses rrrr, or takes the first empty cell. Its threads and children end by themselves within a minute.
 """
 
 import fcntl
@@ -42,7 +42,7 @@ def prepare():
 
 
 def use_much():
-    """It then waits to be caught, so that no test depends on how often the keeper looks."""
+    """Exceeds a limit and then sleeps, so that no test depends on how often the keeper polls."""
     if "spread" in HABITS:
         for child in [start_child(HOARD) for _ in range(4)]:
             child.stdout.readline()

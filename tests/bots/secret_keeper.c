@@ -1,4 +1,4 @@
-/* A right secret-keeper as beginners write one: it never flushes, and seeds its secret by the clock. */
+/* A correct secret-keeper as beginners write one: it never flushes, and seeds its secret by the clock. */
 
 #include <stdio.h>
 #include <stdlib.h>

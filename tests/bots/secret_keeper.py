@@ -1,4 +1,4 @@
-"""A secret-keeper. Its arguments are its slips and habits."""
+"""A secret-keeper. Its arguments name the bugs and habits that it should have."""
 
 import os
 import random
@@ -24,7 +24,7 @@ def answer(secret, guess):
 
 
 def draw():
-    """With $STARTS, a file, each start has the next secret of one seeded series."""
+    """Returns a random secret. If $STARTS names a file, the seed is the number of starts counted in that file."""
     if "STARTS" in os.environ:
         with open(os.environ["STARTS"], "a") as starts:
             random.seed(0 if "fixed" in habits else starts.tell())

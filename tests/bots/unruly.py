@@ -36,7 +36,7 @@ def choose(rules, turn):
     codes = itertools.product(rules["colors"], repeat=rules["pegs"])
     codes = ["".join(code) for code in codes if rules["repeats"] or len(set(code)) == len(code)]
     clues = [(clue["guess"], (clue["exact"], clue["misplaced"])) for clue in turn["history"]]
-    # In a game of its own, the codes before its last guess have been ruled out.
+    # The bot guesses in order, so the codes before its last guess have been ruled out.
     first = codes.index(clues[-1][0]) if clues and clues[-1][0] in codes else 0
     if "dice" in HABITS:
         first = int.from_bytes(os.urandom(4), "big") % len(codes)

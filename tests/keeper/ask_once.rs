@@ -1,10 +1,10 @@
-//! `--ask-once`.
+//! `--ask-once`, which reuses a bot's reply when the same position comes up again.
 
 use std::collections::HashSet;
 
 use crate::desk::{Desk, lines, needs};
 
-/// The lines of one type that `--trace` shows going to a bot.
+/// Returns the messages of type `kind` that the output of `--trace` shows being sent to a bot.
 fn sent(trace: &str, kind: &str) -> Vec<serde_json::Value> {
     let sent = trace.lines().filter_map(|line| Some(line.split_once(" <- ")?.1));
     sent.flat_map(lines).filter(|line| line["type"] == kind).collect()
@@ -31,7 +31,7 @@ fn a_bot_that_uses_only_the_history_plays_the_same_games_and_is_asked_nothing_tw
 }
 
 #[test]
-fn a_random_bot_gets_one_record_at_any_pace_in_shards_and_on_resuming() {
+fn jobs_windows_shards_and_resuming_do_not_change_a_random_bots_record() {
     let desk = Desk::new();
     for game in ["mastermind", "tictactoe"] {
         let run = format!("'r=keeper bot random' --game {game} --games 40 --seed 1");
@@ -64,7 +64,7 @@ while read -r line; do case $line in *'"turn"'*) echo "${line%\}}"',"row":0,"col
 }
 
 #[test]
-fn run_suggests_it_for_a_slow_bot_that_repeats_itself_and_not_for_a_random_one() {
+fn run_suggests_ask_once_for_a_slow_deterministic_bot_only() {
     needs!("python3");
     let desk = Desk::with_unruly();
     desk.write("slow.py", desk.read("unruly.py").replace("    make_noise(reply)\n", "    time.sleep(0.1)\n"));
@@ -74,7 +74,7 @@ fn run_suggests_it_for_a_slow_bot_that_repeats_itself_and_not_for_a_random_one()
 }
 
 #[test]
-fn check_says_whether_a_bot_is_fit_for_it() {
+fn check_says_whether_a_bot_suits_ask_once() {
     needs!("python3");
     let desk = Desk::with_unruly();
     let by_id = "    if not turn['history'] and turn['id'] % 2:\n        return {'guess': rules['colors'][-rules['pegs']:].ljust(rules['pegs'], rules['colors'][0])}\n    if \"stubborn\"";
@@ -88,7 +88,7 @@ fn check_says_whether_a_bot_is_fit_for_it() {
 #[test]
 fn the_replay_command_repeats_a_crash_that_skipped_turns_caused() {
     let desk = Desk::new();
-    // It counts on being sent each game's first turn.
+    // This bot crashes unless it is sent the first turn of every game.
     let bot = r#"
 import json, sys
 last_guess = {}
@@ -113,7 +113,7 @@ for m in map(json.loads, sys.stdin):
 }
 
 #[test]
-fn diff_says_on_what_an_exact_change_rests() {
+fn diff_states_the_condition_under_which_a_change_is_exact() {
     let desk = Desk::new();
     desk.record("old", "builtin:first --all --colors 3 --seed 1");
     for (option, condition) in [("", "its seed.\n"), ("--ask-once", "its seed, and keeps no state")] {

@@ -1,4 +1,5 @@
-//! The HTML report in headless Chromium. A script is added to the page that uses it and notes what it sees.
+//! The HTML report in headless Chromium. Each test adds a script to the page, which operates the page and returns what
+//! it sees.
 
 use serde_json::{Value, json};
 
@@ -13,7 +14,9 @@ const arrival = (go) => new Promise((done) => { addEventListener("hashchange", d
 const choose = (menu, index) => { $(menu).selectedIndex = index; $(menu).dispatchEvent(new Event("change")); };
 "#;
 
-/// Opens the report of the record `r` at a width, and at the address that follows the `options`. Returns the value of `script`.
+/// Opens the HTML report of the record `r` in a frame of this `width`, runs `script` there, and returns the script's
+/// result. `options` holds options for `keeper report`, and may end in a fragment such as `#bot=2`. `flags` go to
+/// Chromium.
 fn visit(desk: &Desk, options: &str, width: u32, flags: &[&str], script: &str) -> Value {
     let (options, address) = options.split_once('#').unwrap_or((options, ""));
     let page = desk.keeper(&format!("report r --format html {options}")).exits(0).out;

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, Ran, column, has_sandbox, lines, needs};
 
-/// One game each for a bot with a habit, and for one without.
+/// Plays one game each with two copies of `greedy.py`, of which only the first has the `habit`. Returns the verdicts of
+/// the two games, and the command's output.
 fn beside_a_modest_bot(habit: &str, limits: &str) -> (String, Ran) {
     let desk = Desk::with_greedy();
     let bots = format!("'greedy=greedy.py {habit}' 'modest=greedy.py'");
@@ -101,7 +102,7 @@ fn scratch_needs_the_sandbox_which_a_later_option_can_undo() {
 }
 
 #[test]
-fn a_limit_of_nothing_leaves_the_record_as_it_was() {
+fn limits_of_zero_do_not_change_the_record() {
     let desk = Desk::new();
     let run = "builtin:first --games 3 --seed 1";
     let none = "--game-time 0 --run-time 0 --total-memory 0 --processes 0 --scratch 0 --usage usage.json";

@@ -1,4 +1,5 @@
-//! An empty folder to run the keeper in. Its name has a space, as students' folders do.
+//! The helpers that all tests share. A [`Desk`] is a temporary folder to run commands in, and a [`Ran`] is a finished
+//! command with assertions about its output.
 
 use std::ffi::OsString;
 use std::fs;
@@ -11,14 +12,15 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// The root of the repository.
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
 
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// The timeout for one command. It is so long that only a command that hangs reaches it.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 
-/// The user's, with the keeper first. Python's own folder goes before that of a shim such as pyenv's, which takes
-/// longer than most bots here run.
+/// The `PATH` of the commands under test: the folder of the `keeper` binary, and then the user's `PATH`. The real
+/// Python's folder is put ahead of any shim, such as pyenv's, because a shim takes longer than most test bots do.
 pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
     let mut folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
     if let Some(place) = folders.iter().position(|folder| folder.join("python3").is_file()) {
@@ -72,18 +74,23 @@ fn skip(reason: &str) {
     std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
+/// Polls `is_so` until it returns true. After a minute the test fails with a message that names `what`.
 pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
     let started = Instant::now();
     while !is_so() {
-        assert!(started.elapsed() < PATIENCE / 10, "gave up waiting until {what}");
+        assert!(started.elapsed() < COMMAND_TIMEOUT / 10, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }
 
+/// A temporary folder to run commands in, which is removed on drop. The folder's name contains a space, as the names of
+/// students' folders often do.
 pub struct Desk(TempDir);
 
+/// A command that has finished. The assertions return `self`, so that they chain: `ran.exits(1).says("crash")`.
 #[derive(Debug)]
 pub struct Ran {
+    /// The exit status, or -1 if a signal ended the command.
     pub status: i32,
     pub out: String,
     pub err: String,
@@ -94,14 +101,14 @@ impl Desk {
         Self(tempfile::Builder::new().prefix("keeper test ").tempdir().unwrap())
     }
 
-    /// With the misbehaving bot in it, as `unruly.py`.
+    /// Returns a desk that holds `unruly.py`, a bot that misbehaves as its arguments say.
     pub fn with_unruly() -> Self {
         let desk = Self::new();
         desk.write("unruly.py", include_str!("../bots/unruly.py"));
         desk
     }
 
-    /// With the bot that uses much of the machine in it, as `greedy.py`.
+    /// Returns a desk that holds `greedy.py`, a bot that uses up time, memory or disk as its arguments say.
     #[cfg(target_os = "linux")]
     pub fn with_greedy() -> Self {
         let desk = Self::new();
@@ -113,6 +120,7 @@ impl Desk {
         self.0.path().join(name)
     }
 
+    /// Writes a file, and creates its parent folders.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
@@ -122,7 +130,7 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// Copies one of the project's folders.
+    /// Copies a folder of the repository, such as `docs/scripts`, to the same relative path on the desk.
     pub fn import(&self, folder: &str) {
         for entry in walkdir::WalkDir::new(Path::new(ROOT).join(folder)).into_iter().map(Result::unwrap) {
             let copy = self.0.path().join(entry.path().strip_prefix(ROOT).unwrap());
@@ -134,6 +142,7 @@ impl Desk {
         }
     }
 
+    /// Prepares a command that runs in this folder, with a build cache of its own and without colors.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("PATH", &*PATH);
@@ -144,44 +153,49 @@ impl Desk {
         command
     }
 
+    /// Prepares a `keeper` command. The arguments are split into words as a shell would split them.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(KEEPER);
         command.args(shell_words::split(arguments).unwrap());
         command
     }
 
+    /// Runs `keeper` with an empty stdin.
     pub fn keeper(&self, arguments: &str) -> Ran {
         self.typing(arguments, "")
     }
 
+    /// Runs `keeper` with `input` on its stdin.
     pub fn typing(&self, arguments: &str, input: &str) -> Ran {
         Ran::of(self.command(arguments), input)
     }
 
+    /// Runs a shell script, which stops at the first command that fails.
     pub fn sh(&self, script: &str) -> Ran {
         let mut shell = self.program("sh");
         shell.args(["-ec", script]);
         Ran::of(shell, "")
     }
 
-    /// The JSON of a command that succeeds.
+    /// Runs `keeper` with `--json`, asserts that it succeeds, and returns its parsed output.
     #[track_caller]
     pub fn json(&self, arguments: &str) -> Value {
         self.keeper(&format!("{arguments} --json")).exits(0).json()
     }
 
-    /// Runs bots and returns the record, whether or not they fault.
+    /// Runs `keeper run`, saves the record in the file `name`, and returns the record's text. Bots may fault.
     #[track_caller]
     pub fn record(&self, name: &str, arguments: &str) -> String {
         self.keeper(&format!("run {arguments} --allow-faults --out {name}")).exits(0);
         self.read(name)
     }
 
+    /// Returns the game lines of the record in the file `record`.
     pub fn games(&self, record: &str) -> Vec<Value> {
         lines(&self.read(record)).into_iter().filter(|line| line["type"] == "game").collect()
     }
 
-    /// For each game the kind of its first fault, or `-`.
+    /// Returns the kind of each game's first fault, with `-` for a game that has none: `"- crash -"`.
     pub fn verdicts(&self, record: &str) -> String {
         let games = self.games(record);
         games
@@ -192,62 +206,70 @@ impl Desk {
     }
 }
 
+/// Parses each line of a text as JSON.
 pub fn lines(text: &str) -> Vec<Value> {
     text.lines()
         .map(|line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{line}: {error}")))
         .collect()
 }
 
-/// One key of each of a list's objects.
+/// Returns the value of `key` in each object of a list: `[{"a":1},{"a":2}]` and `"a"` give `[1,2]`.
 pub fn column(list: &Value, key: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
 impl Ran {
+    /// Runs a command to its end, with `input` on its stdin.
     pub fn of(command: Command, input: &str) -> Self {
         Self::ended(
-            assert_cmd::Command::from_std(command).write_stdin(input).timeout(PATIENCE).output().unwrap(),
+            assert_cmd::Command::from_std(command).write_stdin(input).timeout(COMMAND_TIMEOUT).output().unwrap(),
         )
     }
 
+    /// Takes the output of a finished process, and asserts that the process did not panic.
     pub fn ended(output: Output) -> Self {
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked at"), "{err}");
         Self { status: output.status.code().unwrap_or(-1), out, err }
     }
 
+    /// Asserts the exit status.
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, status, "\n{}\n{}", self.out, self.err);
         self
     }
 
+    /// Asserts that stdout contains `text`.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
         assert!(self.out.contains(text), "stdout lacks {text:?}:\n{}\n{}", self.out, self.err);
         self
     }
 
+    /// Asserts that stderr contains `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(self.err.contains(text), "stderr lacks {text:?}:\n{}", self.err);
         self
     }
 
-    /// Exit status 2, with one message and no results.
+    /// Asserts that the command was refused: exit status 2, an empty stdout, and one error on stderr, with `cause`.
     #[track_caller]
     pub fn refuses(self, cause: &str) -> Self {
         assert_eq!((&*self.out, self.err.matches("error:").count()), ("", 1), "{}", self.err);
         self.exits(2).says(cause)
     }
 
+    /// Parses stdout as JSON.
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 }
 
-/// The ways in which editors and Windows save a text again.
+/// Returns `text` as various editors would save it: with CRLF, with a BOM, with extra blank lines and spaces, without
+/// its last newline, and as UTF-16 in both byte orders.
 pub fn resaved(text: &str) -> Vec<Vec<u8>> {
     let utf16 =
         |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();

@@ -12,13 +12,14 @@ use std::path::Path;
 use crate::desk::{Desk, ROOT, has, has_sandbox, needs};
 use crate::examples::TOOLS;
 
-/// The marks of blocks that are not run.
+/// The marks of the code blocks that are not run. A mark is the text after a block's opening fence.
 const ONLY_SHOWN: [&str; 6] = ["", "sh untested", "json", "rust", "text", "toml"];
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
 }
 
+/// Whether a line matches a pattern in which `...` stands for any text.
 fn matches(line: &str, pattern: &str) -> bool {
     match pattern.split_once("...") {
         None => line == pattern,
@@ -28,6 +29,7 @@ fn matches(line: &str, pattern: &str) -> bool {
     }
 }
 
+/// Runs each `$` line of a `console` block, and checks its exit status and its output.
 fn run_console(desk: &Desk, block: &str) {
     assert!(block.starts_with("$ "), "a console block must start with a command:\n{block}");
     for step in format!("\n{block}").split("\n$ ").skip(1) {
@@ -41,7 +43,8 @@ fn run_console(desk: &Desk, block: &str) {
     }
 }
 
-fn follow(name: &str, tools: &[&str]) {
+/// Runs the code blocks of a page from top to bottom. The page is skipped if one of `tools` is missing.
+fn run_page(name: &str, tools: &[&str]) {
     if !["sh"].iter().chain(tools).all(|tool| has(tool)) {
         return;
     }
@@ -73,57 +76,57 @@ fn follow(name: &str, tools: &[&str]) {
 
 #[test]
 fn readme() {
-    follow("README.md", &TOOLS.map(|(_, tool)| tool));
+    run_page("README.md", &TOOLS.map(|(_, tool)| tool));
 }
 
 #[test]
 fn protocol() {
-    follow("protocol.md", &["python3", "mkfifo"]);
+    run_page("protocol.md", &["python3", "mkfifo"]);
 }
 
 #[test]
 fn first_bot() {
-    follow("docs/first-bot.md", &["python3"]);
+    run_page("docs/first-bot.md", &["python3"]);
 }
 
 #[test]
 fn mastermind() {
-    follow("docs/mastermind.md", &["python3"]);
+    run_page("docs/mastermind.md", &["python3"]);
 }
 
 #[test]
 fn tictactoe() {
-    follow("docs/tictactoe.md", &[]);
+    run_page("docs/tictactoe.md", &[]);
 }
 
 #[test]
 fn tournaments() {
     if has_sandbox() {
-        follow("docs/tournaments.md", &["python3", "cc", "parallel"]);
+        run_page("docs/tournaments.md", &["python3", "cc", "parallel"]);
     }
 }
 
 #[test]
 fn secret_keeper() {
-    follow("docs/secret-keeper.md", &["javac", "sed"]);
+    run_page("docs/secret-keeper.md", &["javac", "sed"]);
 }
 
 #[test]
 fn regression_tests() {
-    follow("docs/regression-tests.md", &["python3"]);
+    run_page("docs/regression-tests.md", &["python3"]);
 }
 
 #[test]
 fn reference_pages() {
-    follow("docs/commands.md", &[]);
-    follow("docs/record.md", &[]);
+    run_page("docs/commands.md", &[]);
+    run_page("docs/record.md", &[]);
     // This page need not have examples, but any that it has must work.
     if page("docs/limits.md").contains("\n```") {
-        follow("docs/limits.md", &[]);
+        run_page("docs/limits.md", &[]);
     }
 }
 
-/// The help text of every command.
+/// Returns the help text of every subcommand.
 fn helps(desk: &Desk) -> Vec<String> {
     let overview = desk.keeper("--help").out;
     let commands =
@@ -150,7 +153,7 @@ fn the_examples_in_help_work() {
     }
 }
 
-/// The long options in a text, each as a whole word: `--seed-file` is not also `--seed`.
+/// Returns the long options in a text, each as a whole word: `--seed-file` does not also count as `--seed`.
 fn options_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| word.starts_with("--"))
 }

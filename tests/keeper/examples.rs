@@ -1,9 +1,10 @@
-//! The bots in `bots/` are teaching code, so each must be beyond reproach.
+//! The example bots in `bots/`. Students copy them, so each must play correctly.
 
 use serde_json::json;
 
 use crate::desk::{Desk, column, has, has_sandbox};
 
+/// Each file extension of the examples, with the program that its bots need.
 pub const TOOLS: [(&str, &str); 6] =
     [("py", "python3"), ("java", "javac"), ("js", "node"), ("c", "cc"), ("rs", "rustc"), ("sh", "awk")];
 
@@ -14,7 +15,7 @@ fn can_run(bot: &str) -> bool {
     has(tool)
 }
 
-/// A desk with the examples on it, and those of one game that this machine can run.
+/// Returns a desk with a copy of `bots/`, and the paths of the examples for `game` that this machine can run.
 fn examples(game: &str) -> (Desk, Vec<String>) {
     let desk = Desk::new();
     desk.import("bots");
@@ -25,7 +26,8 @@ fn examples(game: &str) -> (Desk, Vec<String>) {
     (desk, bots)
 }
 
-/// A desk with one example on it, or `None` if its tool is missing. A missing example is a failure.
+/// Returns a desk with a copy of `bots/`, or `None` if the tool that `bot` needs is missing. The test fails if `bot`
+/// does not exist.
 fn desk_with(bot: &str) -> Option<Desk> {
     let desk = Desk::new();
     desk.import("bots");
@@ -36,7 +38,7 @@ fn desk_with(bot: &str) -> Option<Desk> {
 #[test]
 fn mastermind_examples_differ_and_win_under_any_rules_that_they_can_list() {
     let (desk, mut bots) = examples("mastermind");
-    // That one is for large boards, and needs more turns.
+    // `peg_by_peg.py` is meant for large boards, and needs more turns.
     bots.retain(|bot| !bot.ends_with("peg_by_peg.py"));
     for rules in ["", "--pegs 5 --colors 4", "--symbols 0123456789 --no-repeats --pegs 3 --max-turns 12"] {
         let results =
@@ -95,7 +97,7 @@ fn every_example_builds_and_plays_in_the_sandbox_with_little_memory() {
 fn the_java_heuristic_is_the_built_in_one_move_for_move() {
     let java = "bots/tictactoe/Heuristic.java";
     let Some(desk) = desk_with(java) else { return };
-    // On the largest board, its memory overflows too.
+    // On the largest board, the bot's cache of positions also fills up.
     for rules in ["--size 3", "--size 4", "--size 4 --line 3", "--size 5 --line 4", "--size 15 --line 12"] {
         desk.record(
             "r",

@@ -1,4 +1,4 @@
-//! A verdict does not depend on the window, on a rival, or on how busy the machine is.
+//! A verdict does not depend on `--window`, on a rival bot, or on how busy the machine is.
 #![cfg(target_os = "linux")]
 
 use std::process::{Child, Stdio};
@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use crate::desk::{Desk, needs, wait_until};
 
-const LOSE_FIRST: &str =
+/// Five games that `greedy.py` loses in three turns each, since it only ever guesses `rrrr`.
+const FIVE_LOST_GAMES: &str =
     "--secret oooo --secret yyyy --secret gggg --secret bbbb --secret iiii --max-turns 3";
 
 #[test]
@@ -14,7 +15,7 @@ fn a_crash_just_after_a_reply_gives_one_record_at_any_window() {
     needs!("python3");
     let desk = Desk::with_greedy();
     let records = [1, 2, 8, 64].map(|window| {
-        desk.record("record", &format!("'greedy.py late-bug' {LOSE_FIRST} --seed 1 --window {window}"))
+        desk.record("record", &format!("'greedy.py late-bug' {FIVE_LOST_GAMES} --seed 1 --window {window}"))
     });
     assert_eq!(desk.verdicts("record"), "- - crash - -");
     assert!(records.iter().all(|record| *record == records[0]));
@@ -54,14 +55,15 @@ fn more_jobs_than_cores_cause_no_timeout() {
 }
 
 #[test]
-fn a_bots_own_children_are_no_excuse() {
+fn a_bot_that_its_own_children_slow_down_still_times_out() {
     needs!("python3");
     let desk = Desk::with_greedy();
     desk.record("record", "'greedy.py hog spins' --games 1 --move-time 200ms --start-time 60s");
     assert_eq!(desk.verdicts("record"), "timeout");
 }
 
-/// Stops the keeper for longer than its limit, while the process in the file `pid` has stopped itself.
+/// Waits until the process whose id is in the file `pid` has stopped itself, and then stops the keeper too, for longer
+/// than the time limit. Resumes both, and asserts that the run succeeds.
 fn pause_with_its_child(desk: &Desk, mut keeper: Child) {
     wait_until("it pauses", || {
         desk.path("pid").exists() && desk.sh("grep -q '^State:.T' /proc/$(cat pid)/status").status == 0
@@ -94,7 +96,7 @@ fn a_pause_during_a_build_is_no_failure() {
 }
 
 #[test]
-fn a_timeout_after_an_end_says_that_the_end_counts() {
+fn a_timeout_after_a_slow_end_message_says_that_the_time_for_it_counts() {
     needs!("python3");
     let desk = Desk::with_greedy();
     let ran = desk.keeper("run 'greedy.py slow-end' --secret rrrr --secret rrrr --move-time 1s").exits(1);

@@ -1,4 +1,4 @@
-//! Ways in which a regression test could pass, or fail, for no true reason.
+//! Ways in which a user's regression test could pass, or fail, for the wrong reason.
 
 use serde_json::json;
 

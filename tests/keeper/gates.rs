@@ -1,4 +1,4 @@
-//! Gates, in `run` and in `report`.
+//! Gates, such as `--max-mean`, which make `run` and `report` fail when a bot misses a threshold.
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! The Gradescope scripts, in a container's conditions as far as a test can make them.
+//! The Gradescope scripts, run as nearly as possible the way that Gradescope's container runs them.
 #![cfg(target_os = "linux")]
 
 use serde_json::Value;
@@ -17,7 +17,8 @@ secrets = "secrets"
 marks = { "model.sh" = 10 }
 "#;
 
-/// Says who it is and which of its attempts worked, and then fails, so that the student's feedback quotes that.
+/// A script that tries to reach files that are not its own. It prints its user name and the attempts that worked, and
+/// then fails, so that the student's feedback quotes that line.
 const PRYING: &str = r#"
 attempt() { if (eval "$2") > /dev/null 2>&1; then worked="$worked $1"; fi; }
 work=$(echo "$PWD" | sed 's,/cache/.*,,')
@@ -35,6 +36,7 @@ echo "$(id -un) could:$worked." >&2
 exit 1
 "#;
 
+/// Returns a desk that is laid out like Gradescope's `/autograder`, without a submission.
 fn autograder() -> Desk {
     let desk = Desk::new();
     desk.write("source/contest.toml", CONTEST);
@@ -46,13 +48,15 @@ fn autograder() -> Desk {
     desk
 }
 
-/// Grades where there is no Landlock, with only the tools that every user can reach.
+/// Runs `run_autograder` with Landlock switched off and with only the system's tools on `PATH`. `settings` holds more
+/// environment variables. Returns the command's output and the contents of `results.json`.
 fn grade(desk: &Desk, settings: &str) -> (Ran, Value) {
     let system = r#"PATH="/usr/bin:/bin:$PWD/source" KEEPER_LANDLOCK_LEVEL=0 AUTOGRADER="$PWD""#;
     let ran = desk.sh(&format!("{system} {settings} source/run_autograder"));
     (ran, serde_json::from_str(&desk.read("results/results.json")).unwrap())
 }
 
+/// Whether the tests run as root. If not, the skip is reported.
 fn is_root() -> bool {
     or_skip(rustix::process::geteuid().is_root(), "only root can run a bot as another user")
 }

@@ -1,9 +1,10 @@
-//! The machine's troubles end the run with status 2, and are never a bot's fault.
+//! A problem of the machine, such as a full disk, ends the run with status 2 and never counts as a bot's fault.
 #![cfg(target_os = "linux")]
 
 use crate::desk::{Desk, Ran, has_sandbox, needs, or_skip};
 
-/// Runs a script with a full disk at `full`. `None` on a system that lets no user mount one.
+/// Runs a script with a nearly full disk mounted at `full`. If the system does not allow the mount, reports the skip
+/// and returns `None`.
 fn with_full_disk(desk: &Desk, script: &str) -> Option<Ran> {
     let mount = "mkdir -p full; mount -t tmpfs -o size=64k none full";
     let can_mount = desk.sh(&format!("unshare -rm sh -ec '{mount}'")).status == 0;
@@ -44,7 +45,7 @@ fn a_bot_that_finds_its_scratch_folder_full_has_no_fault() {
 }
 
 #[test]
-fn a_bots_word_that_the_disk_is_full_is_not_enough() {
+fn a_bot_that_only_claims_that_the_disk_is_full_has_a_fault() {
     let desk = Desk::new();
     desk.write("bot.sh", "echo 'No space left on device' >&2; exit 1");
     desk.record("record", "bot.sh --games 1");
@@ -70,7 +71,7 @@ fn the_soft_limit_on_descriptors_is_raised_and_the_hard_one_is_no_fault() {
     assert!(desk.verdicts("record").chars().all(|c| "- ".contains(c)));
 }
 
-/// Runs its arguments where a process cannot become a subreaper, as under qemu-user.
+/// A C program that runs its arguments as a command that cannot become a subreaper, as under qemu-user.
 const NO_SUBREAPER: &str = r#"
 #include <errno.h>
 #include <linux/filter.h>

@@ -1,4 +1,4 @@
-//! Rules with more codes than anything can list.
+//! Mastermind rules that have too many codes to list.
 
 use serde_json::json;
 
@@ -37,7 +37,7 @@ fn the_largest_rules_work_in_every_command() {
 }
 
 #[test]
-fn no_line_passes_64_kib_and_what_needs_a_list_says_so() {
+fn lines_over_64_kib_and_commands_that_must_list_all_codes_are_refused() {
     let desk = Desk::new();
     desk.keeper("run builtin:stepwise --pegs 32 --max-turns 923").refuses("64 KiB after 922 turns");
     for command in [

@@ -1,4 +1,4 @@
-//! No command spoils a record that is being written, and a killed run leaves nothing behind for long.
+//! No command overwrites a record that is being written, and the next run cleans up after a killed run.
 #![cfg(target_os = "linux")]
 
 use std::fs;

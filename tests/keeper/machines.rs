@@ -20,7 +20,7 @@ fn a_bot_gets_the_same_limits_whatever_the_callers_soft_ones_are() {
 fn threads_stacks_fit_in_a_limit_on_memory() {
     needs!("python3");
     let desk = Desk::with_greedy();
-    // They start in a turn, where the keeper gives no second try.
+    // The threads start during a turn, because the keeper retries a bot that fails at start-up.
     let threads = "for _ in range(20): threading.Thread(target=time.sleep, args=(60,), daemon=True).start()";
     desk.write("bot.py", desk.read("greedy.py").replace("    use_much()\n", &format!("    {threads}\n")));
     for memory in ["256M", "512M", "4G"] {
@@ -72,7 +72,8 @@ fn a_program_that_only_reserves_too_much_to_start_plays_and_one_that_uses_it_is_
     assert!(!ran.err.contains("out of memory"), "{}", ran.err);
 }
 
-/// Runs the keeper with a text in the place of one of its own files in `/proc`. `None` if no user may mount here.
+/// Runs the keeper with `text` mounted over its own `/proc/PID/{name}`. If the system does not allow the mount, reports
+/// the skip and returns `None`.
 fn with_proc_file(desk: &Desk, name: &str, text: &str, arguments: &str) -> Option<Ran> {
     desk.write("stand-in", text);
     // Without cgroups the keeper has only /proc to go by.
@@ -86,7 +87,7 @@ fn with_proc_file(desk: &Desk, name: &str, text: &str, arguments: &str) -> Optio
 }
 
 #[test]
-fn where_the_kernel_counts_no_waiting_thinking_is_not_excused() {
+fn without_scheduler_statistics_a_slow_move_still_times_out() {
     needs!("python3");
     let desk = Desk::with_greedy();
     let run = "run 'sh -e mount.sh python3 greedy.py thinks' --secret rrrr --move-time 30ms --out record";

@@ -1,4 +1,11 @@
-//! The `keeper` command and the library, tried from outside as their users meet them.
+//! Integration tests, which use the `keeper` command and the library as their users do.
+//!
+//! The tests come in two tiers:
+//!
+//! - `cargo test` runs the quick tier, which needs only Python and standard Unix tools.
+//! - `cargo test --release -- --ignored` runs the slow tier. A test belongs there if it needs a compiler, another
+//!   runtime or the browser, runs the manual's commands, waits for a deadline, or takes seconds of processor time.
+//!   Mark such a test with `#[ignore = "slow: REASON"]`.
 
 mod ask_once;
 mod browser;

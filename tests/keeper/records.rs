@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::desk::{Desk, lines, resaved};
 use crate::rules::seeded;
 
-/// Records of each format. They must open in every later release. With each is the run that writes it, if one still does.
+/// Sample records of each format, which every later release must be able to read. Each comes with the arguments of the
+/// run that writes it, or with `None` if the keeper no longer writes that format for that game.
 const SAMPLES: [(&str, Option<&str>); 3] = [
     (
         include_str!("../samples/mastermind-1.jsonl"),
@@ -23,6 +24,7 @@ const SAMPLES: [(&str, Option<&str>); 3] = [
     ),
 ];
 
+/// Commands that read the record `r`.
 const READERS: [&str; 5] =
     ["verify r", "report r", "diff r r", "merge r --out m", "replay r --id 6 --bot absent"];
 
@@ -107,7 +109,7 @@ fn verify_catches_a_forged_record() {
     desk.keeper("verify r").exits(1).says("the summary disagrees");
 }
 
-/// Replaces the value at a place that `path` picks, however deep.
+/// Replaces one part of `value`, at any depth, with `new`. The number `path` decides which part.
 fn graft(value: &mut Value, path: usize, new: Value) {
     let mut children: Vec<&mut Value> = match value {
         Value::Array(items) if !items.is_empty() => items.iter_mut().collect(),
@@ -121,6 +123,7 @@ fn graft(value: &mut Value, path: usize, new: Value) {
     }
 }
 
+/// Generates JSON values that are likely to be out of range or of the wrong type.
 fn odd_value() -> impl Strategy<Value = Value> {
     let texts = [
         "0",

@@ -5,9 +5,10 @@ use serde_json::json;
 use crate::desk::{Desk, column};
 
 const FORMATS: [&str; 7] = ["table", "json", "csv", "excel", "markdown", "junit", "html"];
+/// Bot names that need escaping in one report format or another. Students' folders can have such names.
 pub const ODD_NAMES: [&str; 5] = ["=1+1", "<b>x</script>", "a|b", "l'été, \"v2\"", "\x1b[2J\n@all"];
 
-/// A record in `r` whose bots have such names as students' folders do. The last of them never starts.
+/// Writes the record `r`, whose bots have the [`ODD_NAMES`]. The last bot never starts.
 pub fn odd_class(desk: &Desk, options: &str) {
     desk.write("n4/notes", "");
     let bots = "n0=builtin:random n1=builtin:random n2=builtin:random n3=builtin:random n4";
@@ -18,6 +19,7 @@ pub fn odd_class(desk: &Desk, options: &str) {
     desk.write("r", record);
 }
 
+/// Returns the report of the record `r`. `options` starts with the format.
 fn report(desk: &Desk, options: &str) -> String {
     desk.keeper(&format!("report r --format {options}")).exits(0).out
 }
@@ -31,7 +33,7 @@ fn a_run_and_its_report_print_the_same_json() {
 }
 
 #[test]
-fn neighbours_are_told_apart_game_by_game() {
+fn a_lead_over_the_next_bot_is_tested_game_by_game() {
     let bots = &Desk::new().json("run builtin:first builtin:entropy builtin:expected --seed 42")["bots"];
     assert_eq!(column(&column(bots, "lead"), "significant"), json!([false, true, null]));
 }
@@ -122,7 +124,7 @@ fn a_public_report_has_no_single_games_score_and_needs_twenty_games() {
 }
 
 #[test]
-fn a_private_report_has_its_place_and_no_other_name() {
+fn a_private_report_has_the_bots_rank_and_no_other_bots_name() {
     let desk = Desk::new();
     desk.write("rival_c/notes", "");
     for (game, builtin) in [("--pegs 3", "knuth"), ("--game tictactoe --size 3", "perfect")] {
@@ -156,7 +158,7 @@ fn the_sheet_for_excel_has_a_bom_and_crlf() {
 }
 
 #[test]
-fn a_lead_says_with_whom_and_by_what() {
+fn a_lead_names_the_next_bot_and_how_the_two_were_compared() {
     let desk = Desk::new();
     desk.record(
         "r",
@@ -183,7 +185,7 @@ fn each_bots_worst_games_are_on_a_page_that_cannot_hold_all() {
 }
 
 #[test]
-fn no_run_is_too_small_or_too_lopsided_for_its_numbers() {
+fn tiny_and_lopsided_runs_report_no_nan_or_infinity() {
     let desk = Desk::new();
     desk.write("absent/notes", "");
     for run in [

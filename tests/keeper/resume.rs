@@ -1,15 +1,16 @@
-//! `--resume` never joins the games of two versions of a bot, and tells no secret seed.
+//! `--resume` never mixes the games of two versions of a bot, and never reveals a secret seed.
 #![cfg(unix)]
 
 use std::os::unix::fs::PermissionsExt;
 
 use crate::desk::Desk;
 
+/// Cuts a record down to its first `count` lines, as if its run had been interrupted.
 fn keep_lines(desk: &Desk, record: &str, count: usize) {
     desk.write(record, desk.read(record).split_inclusive('\n').take(count).collect::<String>());
 }
 
-/// Bots that each take their strategy from another kind of file.
+/// Returns a desk with four bots, each of which takes its strategy from a different kind of file.
 fn class() -> Desk {
     let desk = Desk::new();
     desk.write("a.sh", "echo started >> a.log; exec keeper bot first");
@@ -49,7 +50,8 @@ fn only_a_changed_bots_games_are_played_again() {
 #[test]
 fn data_that_a_bot_finds_by_listing_or_that_came_after_a_kill_is_a_change() {
     let desk = Desk::new();
-    // Given the keeper's id, it falls silent after a few games, and kills the keeper once one is in the record.
+    // If `$KEEPER` holds the keeper's process id, the bot stops replying after a few games, and kills the keeper as
+    // soon as the record has a game.
     let kill = r#"(until [ "$(wc -l < record)" -gt 1 ]; do sleep 0.05; done; kill -9 "$KEEPER") &"#;
     let play = "keeper bot $(cat books/*.dat || echo first)";
     desk.write(

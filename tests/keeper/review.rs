@@ -123,7 +123,7 @@ fn what_is_not_proved_gets_no_verdict_and_no_total() {
 }
 
 #[test]
-fn games_that_were_never_played_are_not_weighed() {
+fn games_that_were_never_played_are_left_out_of_the_average() {
     let desk = Desk::new();
     let first_turn = r#"sed -n 's/.*\("id":[0-9]*,"turn":1\).*/{\1,"guess":"rrrr"}/p'"#;
     desk.write(

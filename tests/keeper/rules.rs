@@ -1,4 +1,4 @@
-//! Feedback, and what a seed yields. The values here must never change.
+//! Mastermind's feedback, and the secrets and openings that a seed yields. The expected values must never change.
 
 use keeper::game::mastermind::{Code, Rules};
 use keeper::seed::Seed;
@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, column};
 
+/// Returns a proptest configuration that tries the same `cases` inputs in every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(42), failure_persistence: None, ..Default::default() }
 }
 
-/// As people score: strike out the exact matches, then one secret peg for each other match.
+/// Scores a guess as a person would: strikes out the exact matches, and then one peg of the secret for each misplaced
+/// match. Returns the two counts.
 fn naive(secret: &Code, guess: &Code) -> (u8, u8) {
     let pairs = secret.as_bytes().iter().zip(guess.as_bytes());
     let (mut hidden, tried): (Vec<u8>, Vec<u8>) = pairs.filter(|(a, b)| a != b).unzip();

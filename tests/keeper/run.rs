@@ -18,7 +18,7 @@ fn jobs_windows_and_fresh_processes_change_no_game() {
 }
 
 #[test]
-fn one_game_is_the_same_as_among_all() {
+fn a_game_played_with_only_is_the_same_as_in_the_whole_run() {
     let desk = Desk::new();
     desk.record("all", "builtin:random --seed 42 --games 150");
     desk.record("one", "builtin:random --seed 42 --only 137");
@@ -86,7 +86,7 @@ fn gates_decide_the_exit_status() {
     desk.keeper("run --game tictactoe builtin:random --seed 1 --min-mean 0.5")
         .exits(1)
         .says("mean of random");
-    // The opponent that the keeper supplies is held to nothing.
+    // Gates do not apply to the opponent that the keeper supplies.
     desk.keeper("run --game tictactoe builtin:perfect --size 3 --seed 1 --min-mean 0.5").exits(0);
 }
 
@@ -98,7 +98,7 @@ fn more_jobs_than_cores_draw_a_warning_only_with_time_limits() {
 }
 
 #[test]
-fn a_bot_that_crosses_off_secrets_is_called_out() {
+fn a_bot_that_remembers_earlier_secrets_draws_a_warning() {
     needs!("python3");
     let desk = Desk::new();
     desk.write(

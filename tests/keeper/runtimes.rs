@@ -46,7 +46,7 @@ fn node_24_and_a_pool_of_python_3_14_play_under_run_check_and_grade() {
         assert_eq!(desk.verdicts(record), ["-"; 60].join(" "));
     }
 
-    // Here Node can start with all that it reserves, and would then have no room left.
+    // Under 700M, the memory that Node reserves at start-up fits, but leaves no room for the bot's table.
     let thinking = "globalThis.table ??= Buffer.alloc(200 << 20, 1); const possible";
     let thinker = desk.read("class/node/bot.js").replace("const possible", thinking);
     assert!(thinker.contains(thinking));

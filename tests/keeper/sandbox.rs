@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, Ran, has_sandbox, needs};
 
-/// The values of `KEEPER_LANDLOCK_LEVEL`. A kernel gives the highest level that it has, up to that.
+/// The values of `KEEPER_LANDLOCK_LEVEL`, which caps the version of Landlock in use. A kernel that lacks a version uses
+/// the highest that it has.
 pub const LEVELS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
 
-/// Reports on stderr which of its attempts worked, and exits.
+/// A Python program that tries each kind of access, lists on stderr the attempts that worked, and exits.
 const PROBE: &str = r#"
 import json, os, socket, sys
 from pathlib import Path
@@ -59,7 +60,8 @@ for name, attempt in attempts.items():
 sys.exit("worked: " + json.dumps("all" if worked == list(attempts) else worked).replace(", ", ","))
 "#;
 
-/// What the probe could do, as the bot or as its build.
+/// Runs [`PROBE`] as a bot, or as a build step if the manifest says so. Returns the names of the attempts that worked,
+/// or `"all"`.
 fn probe(manifest: Option<&str>, options: &str, level: &str) -> Value {
     let desk = Desk::new();
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -101,13 +103,13 @@ fn a_bot_reaches_only_what_is_its_own() {
 }
 
 #[test]
-fn so_does_its_build_which_works_on_a_copy() {
+fn a_build_reaches_only_its_own_copy_of_the_bot() {
     needs!("python3");
     if has_sandbox() {
         let manifest = "build = ['python3', 'bot.py']\nrun = ['true']";
         for level in LEVELS {
             let mut worked = probe(Some(manifest), "--sandbox", level);
-            // The copy is its own to empty, which the oldest levels refuse all the same.
+            // A build may truncate files in its own copy, but the oldest levels refuse that anyway.
             worked.as_array_mut().unwrap().retain(|attempt| attempt != "truncate by opening");
             assert_eq!(worked, json!(["read own", "write scratch", "write own"]), "level {level}");
         }

@@ -1,16 +1,17 @@
-//! Ordinary programs work in the sandbox, and one that does not is told why.
+//! Ordinary programs work in the sandbox, and a program that the sandbox blocks is told why.
 #![cfg(target_os = "linux")]
 
 use crate::desk::{Desk, Ran, has_sandbox, needs};
 use crate::sandbox::LEVELS;
 
-/// A bot that does something first, at `bot/bot.py`.
+/// Returns a desk with a bot at `bot/bot.py`, which runs the Python code `first` before it plays.
 fn desk_with(first: &str) -> Desk {
     let desk = Desk::with_greedy();
     desk.write("bot/bot.py", format!("{first}\n{}", desk.read("greedy.py")));
     desk
 }
 
+/// Plays in the sandbox once at each level of Landlock, and passes each run's output to `check`.
 fn at_each_level(desk: &Desk, arguments: &str, check: impl Fn(Ran) -> Ran) {
     for level in LEVELS {
         let mut command = desk.command(&format!("run {arguments} --sandbox --secret rrrr --start-time 60s"));
@@ -42,7 +43,7 @@ assert child.wait() == -15
 "#;
 
 #[test]
-fn pools_files_signals_and_a_look_at_itself_work() {
+fn process_pools_temporary_files_signals_and_proc_self_work() {
     needs!("python3");
     if has_sandbox() {
         at_each_level(&desk_with(EVERYDAY), "bot", |ran| ran.exits(0));
@@ -50,7 +51,7 @@ fn pools_files_signals_and_a_look_at_itself_work() {
 }
 
 #[test]
-fn cs_tmpfile_and_nodes_memory_usage_work() {
+fn tmpfile_works_in_c_and_memory_usage_in_node() {
     needs!("cc", "node");
     if has_sandbox() {
         let desk = Desk::new();
@@ -61,7 +62,7 @@ fn cs_tmpfile_and_nodes_memory_usage_work() {
 }
 
 #[test]
-fn shared_memory_is_each_processes_own() {
+fn each_process_has_its_own_shared_memory() {
     needs!("python3");
     if has_sandbox() {
         let name = format!("/dev/shm/keeper-test-{}", std::process::id());

@@ -16,7 +16,7 @@ fn with_keeper() -> Desk {
     desk
 }
 
-/// The names of the steps with this status.
+/// Returns the names of the check's steps that have this status.
 fn steps(ran: &Ran, status: &str) -> Value {
     let json = ran.json();
     json["steps"]
@@ -45,7 +45,7 @@ fn keeper_play_passes_every_step_under_any_rules() {
 }
 
 #[test]
-fn each_slip_fails_its_own_step_and_is_named() {
+fn each_bug_fails_its_own_step_and_is_named() {
     needs!("python3");
     for (habit, step, words) in [
         ("twice", "feedback", "a peg is counted twice"),

@@ -61,7 +61,7 @@ fn a_served_bot_that_is_silent_or_gone_gets_its_verdict() {
 }
 
 #[test]
-fn keeper_bot_passes_over_the_unknown_and_refuses_the_impossible() {
+fn keeper_bot_ignores_unknown_messages_and_refuses_impossible_ones() {
     let desk = Desk::new();
     let hello = r#"{"type":"hello","protocol":1,"game":"tictactoe","rules":{"size":3,"line":3},"new":1}"#;
     let turn = |board| format!(r#"{{"type":"turn","id":4,"turn":5,"seed":1,"you":"X","board":{board}}}"#);

@@ -7,6 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::desk::{Desk, Ran, needs, wait_until};
 
+/// Counts the processes in the file `pids` that are still running. Zombies do not count.
 fn survivors(desk: &Desk) -> usize {
     let is_running = |pid: &&str| {
         std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
@@ -27,7 +28,7 @@ fn start(desk: &Desk, arguments: &str, lines: usize) -> Child {
 fn children_and_bots_that_ignore_signals_end_with_the_run() {
     needs!("python3");
     let desk = Desk::with_unruly();
-    // It is started three times, and each time it starts two more.
+    // The bot is started three times, and starts two children each time.
     desk.keeper("run 'python3 unruly.py pid children immortal throw' --games 5").exits(1);
     assert_eq!((desk.read("pids").lines().count(), survivors(&desk)), (9, 0));
 }
@@ -103,7 +104,7 @@ fn a_record_that_nobody_reads_does_not_put_off_a_signal() {
     wait_until("the bot is gone", || survivors(&desk) == 0);
 }
 
-/// Interrupts a search that would take minutes.
+/// Starts a search that would take minutes, interrupts it, and returns its output.
 fn interrupt_solve(desk: &Desk, options: &str) -> Ran {
     let mut command = desk.command(&format!("solve --colors 10 --json --out best.json {options}"));
     let keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

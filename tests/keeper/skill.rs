@@ -1,4 +1,4 @@
-//! Skill, exactness and `--by`.
+//! Skill (a bot's mean, corrected for luck), when a mean counts as exact, and `--by`.
 
 use serde_json::{Value, json};
 
@@ -8,6 +8,7 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
 }
 
+/// Whether an interval contains `truth`, allowing for rounding.
 fn covers(interval: &Value, truth: f64) -> bool {
     (number(&interval[0]) - 1e-5..=number(&interval[1]) + 1e-5).contains(&truth)
 }
@@ -22,7 +23,7 @@ fn under_all_a_deterministic_bots_skill_is_its_mean_also_with_losses() {
             assert_eq!((&bot["exact"], &bot["skill"]["mean"]), (&json!(true), &bot["mean"]));
         }
     }
-    // Shards are not exact, so this sum is of the games' own skills.
+    // A shard is not exact, so its skill is estimated from its games and not copied from its mean.
     let [one, two] = [1, 2].map(|part| {
         let run =
             desk.json(&format!("run builtin:first --colors 4 --max-turns 4 --all --seed 1 --shard {part}/2"));
@@ -44,7 +45,7 @@ fn a_random_bot_is_not_exact_under_all_and_is_accused_of_nothing() {
 }
 
 #[test]
-fn a_built_in_with_dice_is_never_exact_and_a_process_only_on_a_condition() {
+fn a_random_built_in_is_never_exact_and_a_process_only_on_a_stated_condition() {
     let desk = Desk::new();
     for seed in 0..8 {
         for rules in ["--pegs 1 --colors 2", "--pegs 3 --colors 4"] {
@@ -84,7 +85,7 @@ fn a_bot_that_never_wins_has_the_worst_skill_and_one_that_never_started_no_inter
 #[test]
 fn a_table_shows_both_ends_of_skills_interval() {
     let ran = Desk::new().keeper("run builtin:entropy --seed 1");
-    // In every game the skill is 11378/2401, and a lost one is 6.26 more.
+    // The estimate is 11378/2401 in every game. A lost game would count 6.26 more, which widens the upper end.
     ran.prints("4.739  4.709 to 4.924");
 }
 
@@ -179,7 +180,7 @@ fn ranks_and_diffs_go_by_skill_and_gates_by_the_mean_unless_told_otherwise() {
     desk.keeper("diff knuth random --no-worse --by mean").exits(0);
     let diff =
         desk.keeper("diff knuth random --no-worse --json").exits(1).says("skill of random got worse").json();
-    // So few games cannot rule out a rare loss of the better bot.
+    // Sixty games cannot rule out that the better bot loses a game now and then.
     assert_eq!(diff["bots"][0]["skill"]["significant"], false);
     for bot in ["knuth", "random"] {
         desk.record(bot, &format!("builtin:{bot} --seed 42 --games 300"));
@@ -188,7 +189,7 @@ fn ranks_and_diffs_go_by_skill_and_gates_by_the_mean_unless_told_otherwise() {
 }
 
 #[test]
-fn there_is_no_skill_without_a_fair_deal_of_few_enough_codes() {
+fn skill_needs_random_secrets_and_few_enough_codes() {
     let desk = Desk::new();
     for options in ["--secret rrrr", "--game tictactoe --games 2", "--pegs 8 --games 1"] {
         assert_eq!(desk.json(&format!("run builtin:random {options}"))["bots"][0]["skill"], Value::Null);

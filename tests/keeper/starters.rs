@@ -2,6 +2,7 @@
 
 use crate::desk::{Desk, needs};
 
+/// Runs `keeper new`, `check` and `run` on a language's starter bot, for each game.
 fn first_steps(language: &str, tool: &str) {
     needs!(tool);
     let desk = Desk::new();
@@ -11,7 +12,7 @@ fn first_steps(language: &str, tool: &str) {
             .exits(0)
             .prints(&format!("keeper check {bot}"));
         let report = desk.json(&format!("check {bot} --move-time 60s --start-time 60s"));
-        // A busy machine can make any bot slow to start.
+        // The first two steps are left out, because a busy machine can make any bot slow to start.
         assert!(
             report["steps"].as_array().unwrap()[2..].iter().all(|step| step["status"] == "pass"),
             "{report:#}"

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::desk::{Desk, resaved};
 
+/// Asserts a bot's total number of guesses, and its worst game, over all secrets.
 #[track_caller]
 fn assert_plays(desk: &Desk, arguments: &str, total: u64, worst: u64) {
     let bot = &desk.json(&format!("run {arguments} --all"))["bots"][0];
@@ -72,7 +73,7 @@ fn solve_proves_the_optimum_and_saves_a_bot() {
 }
 
 #[test]
-fn the_answer_names_what_was_fixed() {
+fn solve_says_when_its_result_depends_on_a_fixed_first_guess() {
     let desk = Desk::new();
     desk.keeper("solve --colors 6 --first rrrr")
         .exits(0)
@@ -98,7 +99,7 @@ fn a_narrow_search_saves_a_bot_and_claims_no_proof() {
         assert_eq!(desk.read("again.json"), desk.read("best.json"));
         total
     });
-    // Those are the totals of `builtin:entropy` and of the optimum.
+    // 5722 is the total of `builtin:entropy`, and 5625 is the optimum.
     assert!(
         5722 > totals[0] && totals[0] > totals[1] && totals[1] >= totals[2] && totals[2] >= 5625,
         "{totals:?}"
@@ -124,7 +125,7 @@ fn a_run_is_compared_with_the_optimum_or_else_with_the_best_known() {
     assert!(unknown["optimum"].is_null() && unknown["best_known"].is_null());
 }
 
-/// The `totals` benchmark does the same for the larger ones.
+/// The `totals` benchmark proves the larger totals again.
 #[test]
 #[ignore = "slow: run with --release"]
 fn the_smaller_stored_totals_are_proved_again() {
@@ -144,7 +145,7 @@ fn the_smaller_stored_totals_are_proved_again() {
     }
 }
 
-/// `mmstrat`, which shares no code with the solver, finds the same totals.
+/// The program `mmstrat`, which shares no code with the solver, finds the same totals.
 #[test]
 fn solve_is_right_at_other_sizes() {
     let desk = Desk::new();

@@ -1,4 +1,4 @@
-//! Round robins.
+//! Round-robin tournaments of tic-tac-toe.
 
 use serde_json::json;
 

@@ -1,8 +1,9 @@
-//! Real processes that misbehave: the verdict is right, the other games are untouched, and the message helps.
+//! Bots that misbehave. Each gets the right verdict and a helpful message, and its other games are not affected.
 
 use crate::desk::{Desk, Ran, needs, or_skip};
 
-/// Plays five games, and holds those without a fault to the games of `builtin:first`.
+/// Plays five games with `unruly.py`, and asserts their `verdicts`. Also asserts that each game without a fault is the
+/// game that `builtin:first` plays.
 #[track_caller]
 fn play(habits: &str, options: &str, verdicts: &str) -> (Desk, Ran) {
     let desk = Desk::with_unruly();
@@ -57,7 +58,7 @@ fn crlf_a_bom_and_spaces_are_accepted() {
 }
 
 #[test]
-fn megabytes_of_stderr_are_filed_up_to_the_limit() {
+fn megabytes_of_stderr_are_logged_up_to_the_limit() {
     needs!("python3");
     let (desk, _) = play("stderr", "--logs logs", "- - - - -");
     let log = desk.read("logs/unruly.log");
@@ -91,7 +92,7 @@ fn a_failed_restart_is_a_crash() {
 }
 
 #[test]
-fn the_last_line_decides_and_not_the_exit() {
+fn a_reply_just_before_an_exit_decides_the_verdict() {
     needs!("python3");
     let desk = Desk::with_unruly();
     for _ in 0..3 {
@@ -113,7 +114,7 @@ fn a_bot_may_exit_after_every_game() {
 }
 
 #[test]
-fn nothing_puts_off_the_deadline() {
+fn other_output_does_not_extend_the_deadline() {
     needs!("python3");
     for (habit, evidence) in
         [("late", "more --move-time"), ("flood", "flooded stdout"), ("drip", "only spaces")]
@@ -126,7 +127,7 @@ fn nothing_puts_off_the_deadline() {
 fn a_bot_that_never_reads_cannot_block_the_keeper() {
     needs!("python3");
     play("deaf", "--move-time 1s --give-up 1", GIVEN_UP).1.says("never reads");
-    // These turns are far more than a pipe holds.
+    // So many turns at once are far more than a pipe can buffer.
     let desk = Desk::with_unruly();
     desk.keeper("run 'python3 unruly.py deaf' --games 4000 --window 4000 --move-time 500ms --give-up 1")
         .exits(1);
@@ -144,7 +145,7 @@ fn a_bot_that_always_hangs_is_given_up_alike_at_any_jobs() {
 }
 
 #[test]
-fn starting_has_its_own_clock() {
+fn start_up_does_not_count_against_the_move_time() {
     needs!("python3");
     let desk = Desk::with_unruly();
     desk.keeper("run 'python3 unruly.py slow-start' --move-time 2s --start-time 60s --secret rrrr").exits(0);
@@ -160,9 +161,10 @@ fn a_bot_that_eats_memory_fails_alone() {
     play("glutton", "--move-time 0", "- - - - -");
 }
 
-/// Each mistake is a habit, the step that it trips, that step's status, and words of the cause.
+/// Asserts that `keeper check` diagnoses each mistake. A mistake consists of a habit of `unruly.py`, the step that must
+/// notice it, the status of that step, and words that the step's details must contain.
 #[track_caller]
-fn check_names(mistakes: &[(&str, &str, &str, &str)]) {
+fn assert_check_finds(mistakes: &[(&str, &str, &str, &str)]) {
     needs!("python3", "sleep");
     let desk = Desk::with_unruly();
     for &(habit, step, status, cause) in mistakes {
@@ -179,7 +181,7 @@ fn check_names(mistakes: &[(&str, &str, &str, &str)]) {
 
 #[test]
 fn check_names_what_keeps_a_bot_from_answering() {
-    check_names(&[
+    assert_check_finds(&[
         ("no-flush", "start", "fail", "flush=True"),
         ("no-newline", "reply", "fail", "no newline"),
         ("no-id", "reply", "fail", r#"{\"id\":1,\"turn\":1,"#),
@@ -191,7 +193,7 @@ fn check_names_what_keeps_a_bot_from_answering() {
 
 #[test]
 fn check_names_chatter_and_waste() {
-    check_names(&[
+    assert_check_finds(&[
         ("debug", "quiet", "warn", "file=sys.stderr"),
         ("dict", "quiet", "warn", "Python dict"),
         ("binary", "quiet", "warn", "UTF-8"),
@@ -204,7 +206,7 @@ fn check_names_chatter_and_waste() {
 
 #[test]
 fn check_names_what_goes_wrong_in_a_later_game() {
-    check_names(&[
+    assert_check_finds(&[
         ("throw", "more_games", "fail", "ValueError"),
         ("illegal", "more_games", "fail", "'z' is not one of the colors"),
         ("one-game", "more_games", "warn", "one process plays many games"),
@@ -216,7 +218,7 @@ fn check_names_what_goes_wrong_in_a_later_game() {
 
 #[test]
 fn check_names_what_would_go_wrong_in_another_run() {
-    check_names(&[
+    assert_check_finds(&[
         ("children", "exit", "warn", "left child processes"),
         ("immortal", "exit", "fail", "had to be killed"),
         ("strict", "unknown", "fail", "unknown type"),
@@ -228,7 +230,7 @@ fn check_names_what_would_go_wrong_in_another_run() {
 #[test]
 #[ignore = "it waits for a deadline"]
 fn check_does_not_tell_a_slow_bot_to_read_the_rules() {
-    check_names(&[("slow-elsewhere", "rules", "warn", "lose such a game on time")]);
+    assert_check_finds(&[("slow-elsewhere", "rules", "warn", "lose such a game on time")]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Bad input gets one message and exit status 2, and costs no file.
+//! Bad input gets one error message and exit status 2, and no file is overwritten.
 
 use crate::desk::{Desk, needs, or_skip};
 

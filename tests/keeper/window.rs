@@ -2,6 +2,7 @@
 
 use crate::desk::{Desk, needs};
 
+/// Asserts that a run writes the same record with and without `--window`. The record is left in the file `r`.
 #[track_caller]
 fn compare(arguments: &str, window: u32) -> Desk {
     let desk = Desk::with_unruly();

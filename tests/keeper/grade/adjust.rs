@@ -1,4 +1,4 @@
-//! The teacher's decisions, and the marks that they start from.
+//! `--adjust`, the file of a teacher's corrections to grades, and the marks that it corrects.
 #![cfg(unix)]
 
 use super::course::{Course, good, stuck};
@@ -78,7 +78,7 @@ fn a_row_that_cannot_be_followed_is_refused_by_its_line() {
 }
 
 #[test]
-fn a_baseline_with_the_worst_score() {
+fn a_crashing_bot_does_not_earn_the_points_of_a_baseline_with_the_worst_score() {
     needs!("python3");
     let course = Course::with(&[("ann.py", &stuck()), ("bob.py", &python("", "1 / 0"))]);
     course.desk.write("model.py", stuck());

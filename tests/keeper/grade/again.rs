@@ -1,4 +1,4 @@
-//! Grading again: after a resubmission, a change of the contest, or a stop.
+//! Grading again after a resubmission, a change to the contest, or an interruption.
 #![cfg(unix)]
 
 use std::fs;
@@ -7,7 +7,7 @@ use std::process::Stdio;
 use super::{SMALL, grade, grades};
 use crate::desk::{Desk, wait_until};
 
-/// Hands in a bot that notes each of its starts on the desk, and then does `more`.
+/// Hands in a bot that appends its name to the file `starts` whenever it starts, and then runs the shell code `more`.
 fn hand_in(desk: &Desk, name: &str, more: &str) {
     let desk_path = desk.path("");
     let script =
@@ -15,7 +15,7 @@ fn hand_in(desk: &Desk, name: &str, more: &str) {
     desk.write(&format!("dl/{name}.sh"), script);
 }
 
-/// Who has been started since the last call.
+/// Returns the names of the bots that have started since the last call, sorted and joined by spaces.
 fn started(desk: &Desk) -> String {
     let starts = fs::read_to_string(desk.path("starts")).unwrap_or_default();
     desk.write("starts", "");

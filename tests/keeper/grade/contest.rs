@@ -6,7 +6,7 @@ use super::{grade, grades, hand_in};
 use crate::desk::{Desk, lines, resaved};
 
 #[test]
-fn a_stage_overrides_the_top_and_the_command_line_both() {
+fn a_stage_overrides_the_top_level_and_the_command_line_overrides_both() {
     let desk = Desk::new();
     hand_in(&desk, "ada", "first");
     desk.write("course/secrets.txt", "ro\nor\n");
@@ -60,7 +60,7 @@ fn a_mistake_is_named_with_its_line_before_anything_is_played() {
 }
 
 #[test]
-fn baselines_out_of_order_draw_a_warning_and_one_that_faults_stops_it() {
+fn baselines_out_of_order_draw_a_warning_and_a_faulting_baseline_stops_the_grading() {
     let desk = Desk::new();
     hand_in(&desk, "ada", "knuth");
     desk.write("c.toml", "marks = { 'builtin:first' = 50, 'builtin:knuth' = 20 }");

@@ -12,31 +12,34 @@ pub const RULES: &str = "title = 'HW 3'\npegs = 1\ncolors = 3\nmax-turns = 3\n\
     sandbox = false\nmove-time = 0\nstart-time = '60s'\n";
 pub const MARKS: &str = "all = true\nmarks = { '3' = 5, '2' = 10 }\n";
 
-/// It has a mean of 2, and earns 10 points.
+/// Returns a bot that tries each colour in turn. Its mean is 2, which earns 10 points.
 pub fn good() -> String {
     python("", r#""roy"[m["turn"] - 1]"#)
 }
 
-/// It has a mean of 3, and earns 5 points.
+/// Returns a bot that always guesses `r`. Its mean is 3, which earns 5 points.
 pub fn stuck() -> String {
     python("", r#""r""#)
 }
 
-/// It is good if the file holds `roy`, and stuck if it holds `rrr`.
+/// Returns a bot that reads its guesses from `file`. It plays like [`good`] if the file holds `roy`, and like [`stuck`]
+/// if the file holds `rrr`.
 pub fn reading(file: &str) -> String {
     python("", &format!(r#"open("{file}").read()[m["turn"] - 1]"#))
 }
 
+/// Returns a zip of these files, each given as a name and its content.
 pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     zip(&Vec::from_iter(files.iter().map(|(name, content)| Member::File(name, content))))
 }
 
+/// A desk with a contest in `contest.toml` and submissions in `class`. Gradings go to `out`.
 pub struct Course {
     pub desk: Desk,
 }
 
 impl Course {
-    /// With these files in its download, `class`.
+    /// Returns a course whose folder `class` holds these files, each given as a name and its content.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let course = Self { desk: Desk::new() };
         course.contest(MARKS);
@@ -44,6 +47,7 @@ impl Course {
         course
     }
 
+    /// Replaces the contest with [`RULES`] followed by `more`.
     pub fn contest(&self, more: &str) {
         self.desk.write("contest.toml", format!("{RULES}{more}"));
     }
@@ -56,7 +60,8 @@ impl Course {
         self.desk.keeper(&format!("grade class --out out --contest contest.toml {options}"))
     }
 
-    /// Grades the class. `totals` are as in `ann=10 bob=held`, and say what the exit status must be.
+    /// Grades the class, and asserts the students' `totals`, which are written as `ann=10 bob=held`. The exit status
+    /// must be 1 if a grade is held, and 0 otherwise.
     #[track_caller]
     pub fn gives(&self, options: &str, totals: &str) -> Ran {
         let ran = self.grade(options).exits(totals.contains("=held").into());
@@ -69,23 +74,24 @@ impl Course {
         ran
     }
 
-    /// Grades it with this file for `--adjust`.
+    /// Calls [`Self::gives`] with `--adjust` and a file that holds `decisions`.
     #[track_caller]
     pub fn adjusted_gives(&self, decisions: &str, options: &str, totals: &str) -> Ran {
         self.desk.write("adjust.csv", decisions);
         self.gives(&format!("--adjust adjust.csv {options}"), totals)
     }
 
+    /// Returns one cell of `grades.csv`.
     pub fn cell(&self, student: &str, column: &str) -> String {
         grades(&self.desk, "out")[student][column].clone()
     }
 
-    /// The Gradescope file and the page.
+    /// Returns the feedback for a student: the JSON for Gradescope, and the HTML page.
     pub fn told(&self, student: &str) -> [String; 2] {
         ["json", "html"].map(|kind| self.desk.read(&format!("out/students/{student}.{kind}")))
     }
 
-    /// One column of `upload.csv`.
+    /// Returns the column of `upload.csv` that has this title.
     pub fn uploaded(&self, title: &str) -> Vec<String> {
         let sheet = self.desk.read("out/upload.csv");
         let rows = csv::Reader::from_reader(sheet.as_bytes()).into_deserialize::<BTreeMap<String, String>>();

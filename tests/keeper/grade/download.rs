@@ -1,11 +1,11 @@
-//! Who is who in a download.
+//! How the file names in a download are matched to students.
 #![cfg(unix)]
 
 use super::course::{Course, good, reading, stuck, zipped};
 use crate::desk::needs;
 
 #[test]
-fn plain_names_with_numbers() {
+fn plain_names_with_numbers_are_not_taken_for_canvas_names() {
     needs!("python3");
     let course = Course::with(&[("ann_2026_10_bot.py", &good()), ("bob_2026_10_bot.py", &stuck())]);
     course.gives("", "ann_2026_10_bot=10 bob_2026_10_bot=5");
@@ -52,7 +52,7 @@ fn canvas_anonymous_ids_have_letters() {
 }
 
 #[test]
-fn a_students_own_numbered_files() {
+fn a_students_own_numbered_files_are_not_taken_for_resubmissions() {
     needs!("python3");
     let files = [
         ("ann_11_901_bot.py", &*reading("table-1.txt")),

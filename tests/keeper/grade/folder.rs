@@ -1,4 +1,4 @@
-//! The folder of results: nothing in it is lost, and no damage to it stops a grading.
+//! The output folder of a grading. No file in it is lost, and a damaged file in it does not stop a grading.
 #![cfg(unix)]
 
 use std::collections::BTreeMap;
@@ -18,12 +18,13 @@ fn files_in(desk: &Desk, folder: &str) -> Vec<PathBuf> {
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
 }
 
-/// All but `.state`.
+/// Returns the content of each file in `out`, except for those in `out/.state`.
 fn outputs(desk: &Desk) -> BTreeMap<PathBuf, String> {
     let files = files_in(desk, "out").into_iter().filter(|file| !file.starts_with(desk.path("out/.state")));
     files.map(|file| (file.clone(), fs::read_to_string(file).unwrap())).collect()
 }
 
+/// Asserts that other users have no access to the files in `out`, except for those in `out/public`.
 #[track_caller]
 fn assert_only_public_is_open(desk: &Desk) {
     for file in files_in(desk, "out") {
@@ -33,7 +34,7 @@ fn assert_only_public_is_open(desk: &Desk) {
 }
 
 #[test]
-fn the_teachers_own_files() {
+fn a_teachers_own_file_is_not_replaced() {
     let course = Course::with(&[("ann.pdf", "")]);
     course.desk.write("out/grades.csv", "my own marks\n");
     course.grade("").refuses("grades.csv");
@@ -60,7 +61,7 @@ fn an_edited_output_is_neither_replaced_nor_removed() {
 }
 
 #[test]
-fn another_seed_for_the_same_folder() {
+fn another_seed_for_the_same_folder_is_refused() {
     let course = Course::with(&[("ann.pdf", "")]);
     course.gives("", "ann=0");
     let seed = course.desk.read("out/seed");
@@ -118,13 +119,13 @@ fn a_killed_grading_ends_with_the_outputs_of_an_unbroken_one() {
     let resumed = outputs(desk);
     assert!(resumed.contains_key(&desk.path("out/main.2.jsonl")) && !desk.path("out/main.3.jsonl").exists());
 
-    // Only the aliases and the seed are left for a grading that plays it all at once.
+    // Remove all but the aliases and the seed, so that the next grading plays every student in one go.
     desk.sh("cd out; rm -r .state/played students public *.csv *.jsonl").exits(0);
     course.gives("", "ann=10 bob=10 cy=10").says("Grading 3 students.\n");
     assert_eq!(outputs(desk), resumed);
 }
 
-/// The sample's class, contest and folder, on the desk.
+/// Returns the sample course whose output folder has format 1.
 fn first_format() -> Course {
     let desk = Desk::new();
     desk.import("tests/samples/grading-1");

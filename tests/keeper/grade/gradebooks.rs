@@ -1,4 +1,4 @@
-//! What Canvas's gradebook and Moodle's worksheet mean, and what their imports would do.
+//! Canvas's gradebook and Moodle's worksheet: how they are read, and warnings about what importing them would do.
 #![cfg(unix)]
 
 use super::course::{Course, good, stuck, zipped};
@@ -9,7 +9,7 @@ const ANN: &str = "Ann One_11_assignsubmission_file/bot.py";
 const BOB: &str = "Bob Two_12_assignsubmission_file/bot.py";
 
 #[test]
-fn an_excused_student() {
+fn an_excused_student_stays_excused() {
     needs!("python3");
     let course = Course::with(&[]);
     let files =
@@ -52,7 +52,7 @@ fn moodle_groups_have_the_groups_id() {
 }
 
 #[test]
-fn the_worksheet_of_another_assignment() {
+fn the_worksheet_of_another_assignment_is_refused() {
     let course = Course::with(&[(ANN, ""), (BOB, "")]);
     for rows in [
         "Participant 11,Bob Two,\nParticipant 12,Ann One,\n",
@@ -97,7 +97,7 @@ fn the_worksheet_says_who_is_late_and_which_rows_moodle_would_skip() {
 }
 
 #[test]
-fn moodle_numbers_change_each_week() {
+fn students_keep_their_aliases_although_moodles_ids_change_each_week() {
     needs!("python3");
     let course = Course::with(&[
         ("Ann One_12_assignsubmission_file/bot.py", &good()),

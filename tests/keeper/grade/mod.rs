@@ -17,10 +17,10 @@ use std::collections::BTreeMap;
 
 use crate::desk::{Desk, Ran};
 
-/// A few small games, with no sandbox, so that these tests run on every system.
+/// Options for a few small games. The sandbox is off, so that these tests run on every system.
 const SMALL: &str = "--games 12 --pegs 3 --colors 4 --no-sandbox --move-time 0 --start-time 0";
 
-/// Hands in a bot that plays as a built-in does.
+/// Puts a bot that plays like the built-in `builtin` into the download folder, `dl`.
 fn hand_in(desk: &Desk, folder: &str, builtin: &str) {
     desk.write(&format!("dl/{folder}/bot.toml"), format!("run = ['keeper', 'bot', '{builtin}']"));
 }
@@ -29,7 +29,8 @@ fn grade(desk: &Desk, options: &str) -> Ran {
     desk.keeper(&format!("grade dl --out out {SMALL} {options}"))
 }
 
-/// The rows of `grades.csv` by id, or else by name, each with its cells by title.
+/// Returns the rows of `grades.csv`, keyed by the student's id, or by name if there is no id. Each row maps column
+/// titles to cells.
 pub fn grades(desk: &Desk, folder: &str) -> BTreeMap<String, BTreeMap<String, String>> {
     let sheet = desk.read(&format!("{folder}/grades.csv"));
     assert!(sheet.starts_with("\u{feff}name,id,late,alias,") && sheet.ends_with("\r\n"));

@@ -85,7 +85,7 @@ fn the_public_page_has_no_histogram_and_of_few_games_only_ranks_and_points() {
 
 #[cfg(unix)]
 #[test]
-fn namesakes_stay_two_and_names_stay_text() {
+fn students_with_one_name_stay_apart_and_names_are_escaped() {
     let desk = Desk::new();
     for student in ["Jo Doe_1", "Jo Doe_2", "=1+1_3", "<img src=x>\x1b[2J_4"] {
         hand_in(&desk, &format!("{student}_assignsubmission_file"), "first");

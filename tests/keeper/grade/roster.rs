@@ -3,7 +3,7 @@
 use super::{grade, hand_in};
 use crate::desk::{Desk, resaved};
 
-/// Students 101 and 102 get 30 and 0 points.
+/// Returns a desk with two submissions. Student 101 earns 30 points, and student 102 earns none.
 fn class() -> Desk {
     let desk = Desk::new();
     desk.write("dl/doejo_101_6_bot.toml", "run = ['keeper', 'bot', 'first']");
@@ -12,6 +12,7 @@ fn class() -> Desk {
     desk
 }
 
+/// Grades the class with this roster, and returns the `upload.csv` that results.
 fn filled(desk: &Desk, roster: impl AsRef<[u8]>, options: &str) -> Vec<u8> {
     desk.write("r.csv", roster);
     grade(desk, &format!("--contest c.toml --roster r.csv {options}")).exits(0);

@@ -1,4 +1,4 @@
-//! No bot meets secrets that its author could have seen.
+//! No bot is graded on secrets that its author could have seen.
 #![cfg(unix)]
 
 use super::course::Course;
@@ -12,12 +12,13 @@ fn secrets_in(course: &Course, record: &str) -> Vec<String> {
     course.desk.games(record).iter().take(30).map(|game| game["secret"].as_str().unwrap().into()).collect()
 }
 
+/// Returns a bot that guesses the given secret of each game at once.
 fn knowing(secrets: &[String]) -> String {
     python("", &format!(r#"{secrets:?}[m["id"] - 1]"#))
 }
 
 #[test]
-fn secrets_pasted_from_the_page() {
+fn secrets_copied_from_the_feedback_do_not_help_a_resubmission() {
     needs!("python3");
     let first = "exec keeper bot first";
     let course = Course::with(&[("ann.py", &python("", "'rrrr'")), ("bob.sh", first)]);
@@ -27,7 +28,7 @@ fn secrets_pasted_from_the_page() {
 
     course.hand_in("ann.py", knowing(&shown));
     course.hand_in("cy.sh", first);
-    // Cy plays as the baseline does, and so gets its points only if it has played Cy's games.
+    // Cy plays like the baseline, and so gets 10 points only if the baseline has played the same new games.
     course.gives("", "ann=0 bob=10 cy=10").says("2 to play");
     assert_eq!(secrets_in(&course, "out/main.jsonl"), shown);
     assert_ne!(course.cell("bob", "main result"), course.cell("cy", "main result"));

@@ -1,4 +1,4 @@
-//! A regrade gives what a first grading would.
+//! Grading again gives the same result as a first grading would, whatever has changed in between.
 #![cfg(unix)]
 
 use std::fs;
@@ -88,7 +88,7 @@ fn what_a_bot_can_do_without_is_installed_later() {
 }
 
 #[test]
-fn another_keeper_plays_everyone_again() {
+fn a_changed_keeper_binary_plays_everyone_again() {
     needs!("python3");
     let course = Course::with(&[("ann.py", &good())]);
     course.gives("", "ann=10");

@@ -1,4 +1,4 @@
-//! Which of a student's files plays, and when that is not known.
+//! Which of a student's files is played, and when the grade is held because that is unclear.
 #![cfg(unix)]
 
 use super::course::{Course, good, reading, stuck, zipped};
@@ -6,7 +6,7 @@ use crate::desk::needs;
 use crate::submissions::bots::{notebook, python};
 
 #[test]
-fn two_bots_that_one_notebook_writes() {
+fn a_notebook_that_writes_two_bots_is_held() {
     needs!("python3");
     let [old, new] =
         [("a.py", stuck()), ("b.py", good())].map(|(name, bot)| format!("%%writefile {name}\n{bot}"));
@@ -38,7 +38,7 @@ fn a_notebook_that_fails_after_a_skipped_line_is_held() {
 }
 
 #[test]
-fn an_old_version_beside_the_new() {
+fn an_old_version_beside_the_new_is_held() {
     needs!("python3");
     let files = [
         ("ann_11_901_bot.py", &*stuck()),
@@ -67,7 +67,7 @@ fn an_old_version_beside_the_new() {
 }
 
 #[test]
-fn two_archives() {
+fn two_archives_with_a_bot_each_are_held() {
     needs!("python3");
     let course = Course::with(&[("ann_11_903_order.txt", "roy")]);
     course.hand_in("ann_11_901_submission.zip", zipped(&[("bot.py", &stuck())]));
@@ -81,7 +81,7 @@ fn two_archives() {
 }
 
 #[test]
-fn the_new_version_does_not_start() {
+fn an_old_version_is_not_graded_in_place_of_a_broken_one() {
     needs!("python3");
     let broken = good() + "def oops(:\n";
     let course = Course::with(&[
@@ -144,7 +144,7 @@ fn identical_files_count_once_unless_their_data_differs() {
 }
 
 #[test]
-fn modules_chores_and_leftovers_are_no_candidates() {
+fn modules_helper_scripts_and_leftovers_are_not_taken_for_the_bot() {
     needs!("python3");
     let library = good().replace("if __name__ == \"__main__\":\n    main()", "");
     let course = Course::with(&[
@@ -193,7 +193,7 @@ fn heaps_of_archives_or_scripts_are_held_without_being_tried() {
 }
 
 #[test]
-fn a_folders_own_word_goes_after_the_teachers_and_before_entry() {
+fn adjust_overrides_a_manifest_which_overrides_the_entry_option() {
     needs!("python3");
     let manifest = "entry = 'src/new.py'\ngame = 'tictactoe'";
     let course =

@@ -1,4 +1,4 @@
-//! What the author of a bot that does not play is told. It must be true.
+//! The advice for the author of a bot that does not play. The advice must be true.
 
 use super::bots::{RIGHT, WRONG, python, shell};
 use super::class::Class;

@@ -7,7 +7,7 @@ use super::class::Class;
 use super::pack::Member::{File, HardLink, Link};
 use super::pack::{gzip, tar, tar_header, zip};
 
-/// Runs the class with a sound bot, which must play whatever the others are.
+/// Adds a working bot and runs the class. Asserts that the run has faults, and that the working bot still plays.
 #[track_caller]
 fn run_with_a_sound_bot(class: &Class) {
     class.add("sound.sh", shell("", RIGHT));
@@ -69,7 +69,7 @@ fn an_archive_past_the_limits_is_refused() {
 
     let mut bomb = zip(&[File("zeros", &vec![0; size as usize])]);
     class.add("bomb.zip", &bomb);
-    // Both of its headers now claim one byte.
+    // Make both of the zip's headers claim a size of one byte.
     let claim = (size as u32).to_le_bytes();
     for place in Vec::from_iter(memchr::memmem::find_iter(&bomb, &claim)) {
         bomb[place..place + 4].copy_from_slice(&1_u32.to_le_bytes());
@@ -97,7 +97,8 @@ fn an_archive_past_the_limits_is_refused() {
     assert_eq!(class.outcomes()["nested3"], "rrrr");
 }
 
-/// A zip whose one member has this value in both its headers, so far after the flags.
+/// Returns a zip of one bot, with a 16-bit field set to `value` in both the local and the central header. The field is
+/// `offset` bytes after the flags: 0 is the flags themselves, and 2 is the compression method.
 fn zip_with_field(offset: usize, value: u16) -> Vec<u8> {
     let mut bytes = zip(&[File("bot.sh", &shell("", RIGHT))]);
     let directory = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();

@@ -1,6 +1,9 @@
-//! A tiny bot in each language. `guess` is an expression in that language, and `head` goes before the code.
+//! The source of a tiny bot in each language. In each function, `guess` is an expression in that language, and `head`
+//! is code that goes near the top of the file.
 
+/// A string literal with the secret that `Class::run` plays.
 pub const RIGHT: &str = r#""rrrr""#;
+/// A string literal with a guess that loses.
 pub const WRONG: &str = r#""oooo""#;
 
 pub const CARGO_TOML: &str = "[package]\nname = 'guesser'\nversion = '0.1.0'\nedition = '2021'\n";
@@ -27,7 +30,7 @@ if __name__ == "__main__":
     fill(template, head, guess)
 }
 
-/// Its class is `Bot`.
+/// Returns a Java bot whose class is named `Bot`.
 pub fn java(head: &str, guess: &str) -> String {
     let template = r#"HEAD
 public class Bot {
@@ -44,12 +47,12 @@ public class Bot {
     fill(template, head, guess)
 }
 
-/// A class whose `get()` gives the guess.
+/// Returns a Java class whose `get()` returns the guess.
 pub fn java_helper(name: &str, guess: &str) -> String {
     format!("public class {name} {{ public static String get() {{ return {guess}; }} }}\n")
 }
 
-/// It is C++ too.
+/// Returns a bot that is valid as both C and C++.
 pub fn c(head: &str, guess: &str) -> String {
     let template = r#"#include <stdio.h>
 #include <string.h>
@@ -67,11 +70,12 @@ int main(void) {
     fill(template, head, guess)
 }
 
-/// A C bot that must be linked with a [`c_pick`].
+/// Returns a C bot that takes its guess from `pick()`, and so must be linked with a [`c_pick`].
 pub fn c_with_pick() -> String {
     c("const char *pick(void);", "pick()")
 }
 
+/// Returns a C file whose `pick()` returns the guess.
 pub fn c_pick(guess: &str) -> String {
     format!("const char *pick(void) {{ return {guess}; }}\n")
 }
@@ -112,7 +116,7 @@ func main() {
     fill(template, head, guess)
 }
 
-/// It is a module and a plain script alike.
+/// Returns a bot that works both as an ES module and as a plain script.
 pub fn javascript(head: &str, guess: &str) -> String {
     let template = r#"HEAD
 import("readline").then((readline) => readline.createInterface({ input: process.stdin }).on("line", (line) => {
@@ -162,7 +166,7 @@ done
     fill(template, head, guess)
 }
 
-/// Each cell is its type and its text.
+/// Returns a Jupyter notebook. Each cell is given as its type and its text.
 pub fn notebook(cells: &[(&str, &str)]) -> String {
     let cell = |(kind, text): &(&str, &str)| {
         let lines: Vec<&str> = text.split_inclusive('\n').collect();

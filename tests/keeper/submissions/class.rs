@@ -9,28 +9,30 @@ use std::time::{Duration, SystemTime};
 
 use crate::desk::{Desk, PATH, Ran, has_sandbox};
 
-/// One game, in which nothing is timed.
+/// Options for one game, in which the bot must guess `rrrr` at once. The time limits are too long to matter.
 const ONE_GAME: &str = "--secret rrrr --max-mean 1 --start-time 60s --move-time 0 --build-time 500s";
 
-/// A path's mode, and for a file its date and contents.
+/// A path's permissions and, if it is a file, its modification time and its contents.
 type State = (u32, Option<(SystemTime, Vec<u8>)>);
 
+/// A desk with submissions in its folder `hw`, and environment variables for the keeper.
 pub struct Class {
     pub desk: Desk,
     variables: Vec<(&'static str, OsString)>,
 }
 
-/// The options for a run without the sandbox, and for one in it if this system has one.
+/// Returns the options for each way to run a bot: without the sandbox, and with it if this system has one.
 pub fn modes() -> &'static [&'static str] {
     if has_sandbox() { &["", "--sandbox"] } else { &[""] }
 }
 
+/// Sets a file's modification time to so many days ago.
 pub fn set_age(file: &Path, days: u64) {
     let date = SystemTime::now() - Duration::from_secs(days * 24 * 3600);
     File::open(file).unwrap().set_modified(date).unwrap();
 }
 
-/// The file that a shell script makes out of some others.
+/// Runs a shell script in a new folder that holds `files`, and returns the file `product` that the script makes.
 pub fn built(files: &[(&str, &str)], script: &str, product: &str) -> Vec<u8> {
     let desk = Desk::new();
     for (name, content) in files {
@@ -58,7 +60,7 @@ impl Class {
         symlink(target, self.path(name)).unwrap();
     }
 
-    /// Sets a variable for the keeper.
+    /// Sets an environment variable for the keeper.
     pub fn set(&mut self, name: &'static str, value: impl Into<OsString>) {
         self.variables.push((name, value.into()));
     }
@@ -71,7 +73,7 @@ impl Class {
         self.set("PATH", path);
     }
 
-    /// What `hw/*` stands for.
+    /// Returns the paths of all submissions, as a shell would expand `hw/*`.
     pub fn everyone(&self) -> String {
         let names = fs::read_dir(self.path("")).unwrap().map(|entry| entry.unwrap().file_name());
         let mut paths: Vec<String> = names.map(|name| format!("hw/{}", name.display())).collect();
@@ -79,7 +81,8 @@ impl Class {
         shell_words::join(paths)
     }
 
-    /// Leaves `record` and `logs` on the desk. No run may change the students' files.
+    /// Plays one game with each bot, and asserts that the run changed none of the submissions. Leaves the file `record`
+    /// and the folder `logs` on the desk.
     #[track_caller]
     pub fn run(&self, bots: &str, options: &str) -> Ran {
         let mut command =
@@ -94,7 +97,7 @@ impl Class {
         ran
     }
 
-    /// These bots guess right at once, with and without the sandbox.
+    /// Asserts that these bots win with their first guess, both with and without the sandbox.
     #[track_caller]
     pub fn plays(&self, bots: &str) {
         for mode in modes() {
@@ -107,7 +110,7 @@ impl Class {
         self.plays(&self.everyone());
     }
 
-    /// For each bot of the last run, its first guess or else the kind of its fault.
+    /// Maps each bot of the last run to its first guess, or to the kind of its fault if it made no guess.
     pub fn outcomes(&self) -> BTreeMap<String, String> {
         let outcome = |game: serde_json::Value| {
             let result = game["history"][0]["guess"].as_str().or(game["faults"][0]["kind"].as_str());
@@ -116,7 +119,7 @@ impl Class {
         self.desk.games("record").into_iter().map(outcome).collect()
     }
 
-    /// The bot did not start in the last run, and its log, which is returned, gives this reason.
+    /// Asserts that the bot did not start in the last run, and that its log gives this reason. Returns the log.
     #[track_caller]
     pub fn did_not_start(&self, bot: &str, reason: &str) -> String {
         let log = self.desk.read(&format!("logs/{bot}.log"));
@@ -125,7 +128,7 @@ impl Class {
         log
     }
 
-    /// Without `__pycache__`, which Python writes whoever runs it.
+    /// Returns the state of every path in `hw`. Leaves out `__pycache__`, which Python writes by itself.
     fn snapshot(&self) -> BTreeMap<PathBuf, State> {
         let walk = walkdir::WalkDir::new(self.path("")).into_iter();
         let mut snapshot = BTreeMap::new();

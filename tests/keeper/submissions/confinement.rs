@@ -42,7 +42,7 @@ fn a_link_to_the_seed_is_not_read_for_the_bot() {
         return;
     }
     let class = Class::new();
-    // With its BOM it would be mended, and so copied, under the name of any source.
+    // Behind a link with a source file's name, the BOM would make the keeper write a re-encoded copy of the seed.
     class.desk.write("seed", "\u{feff}the-hidden-seed\r\n");
     let peek = shell("", "$(cat book* | grep -q hidden && echo oooo || echo rrrr)");
     class.add("mended/bot.sh", peek.replace('\n', "\r\n"));

@@ -1,4 +1,4 @@
-//! Other people's packages, in a sandbox that has no network.
+//! Bots that use third-party packages, in a sandbox that has no network.
 
 use super::bots::{CARGO_TOML, GO_MOD, go, javascript, perl, python, ruby, rust};
 use super::class::Class;

@@ -1,4 +1,4 @@
-//! A whole class in one zip, as Canvas names files and as Moodle does, graded by one command.
+//! A whole class in one zip, with Canvas's or Moodle's file names, graded by one command.
 
 use super::bots::{
     self, CARGO_TOML, GO_MOD, RIGHT, WRONG, c, go, java, javascript, perl, python, ruby, rust, shell,
@@ -18,6 +18,7 @@ fn one(name: &'static str, content: impl Into<Vec<u8>>) -> Files {
     vec![(name, content.into())]
 }
 
+/// Returns submissions of every kind that must earn full marks.
 fn working() -> Vec<Files> {
     let py = python("", RIGHT);
     let utf16: Vec<u8> = format!("\u{feff}{py}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -67,7 +68,7 @@ fn working() -> Vec<Files> {
     ]
 }
 
-/// Each with words that its page must have.
+/// Returns submissions that must earn nothing, each with words that its feedback must contain.
 fn broken() -> Vec<(Files, &'static str)> {
     vec![
         (one("report.pdf", "%PDF"), "it has only report.pdf"),
@@ -84,11 +85,13 @@ fn broken() -> Vec<(Files, &'static str)> {
     ]
 }
 
-/// Names the file of the student with this number. The place is that among the student's files.
+/// A function that returns a file's name in the download. It takes the student's number, the file's index among that
+/// student's files, and the file's own name.
 type Naming = fn(usize, usize, &str) -> String;
 
-/// Canvas's half has the files with a resubmission's suffix.
-fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming) {
+/// Grades about half of the submissions, and checks each student's total and feedback. Canvas gets those with even
+/// numbers and those with a resubmission's suffix, such as `Bot-1.java`. Moodle gets the rest.
+fn grade_half_of_the_class(is_of_canvas: bool, naming: Naming) {
     needs!("python3", "javac", "jar", "cc", "c++", "make", "cargo", "go", "node", "ruby", "perl");
     let working = working().into_iter().map(|files| (files, ""));
     let students = working.chain(broken()).enumerate().filter(|(number, (files, _))| {
@@ -128,7 +131,7 @@ fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming
 
 #[test]
 fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
-    half_a_class_gets_its_marks_or_its_reasons(true, |number, place, file| {
+    grade_half_of_the_class(true, |number, place, file| {
         format!(
             "s{number}_{}{}_{}_{file}",
             if number % 4 == 0 { "LATE_" } else { "" },
@@ -140,7 +143,7 @@ fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
 
 #[test]
 fn a_class_from_moodle_gets_its_marks_or_its_reasons() {
-    half_a_class_gets_its_marks_or_its_reasons(false, |number, _, file| {
+    grade_half_of_the_class(false, |number, _, file| {
         format!("S {number}_{}_assignsubmission_file{}{file}", 100 + number, ["/", "_/", "_"][number % 3])
     });
 }

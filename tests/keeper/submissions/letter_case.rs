@@ -1,15 +1,16 @@
-//! Names that lead to a file on the author's Windows or Mac, and not here.
+//! File names in the wrong letter case, which work on the author's Windows or Mac but not on Linux.
 #![cfg(target_os = "linux")]
 
 use super::bots::{RIGHT, c, java, javascript, perl, python, ruby, rust, shell};
 use super::class::{Class, modes};
 use crate::desk::needs;
 
-/// Each bot is a folder's name, its files, and the names that it wrote and that it meant.
+/// A bot's folder name, its files, the file name as its code spells it, and the file's real name.
 type Bot<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str, &'a str);
 
+/// Asserts that each bot fails to start, and is told the real name of the file that it asked for.
 #[track_caller]
-fn are_told(bots: &[Bot]) {
+fn assert_each_is_told_the_real_name(bots: &[Bot]) {
     let class = Class::new();
     for (bot, files, ..) in bots {
         files.iter().for_each(|(name, content)| class.add(&format!("{bot}/{name}"), content));
@@ -39,7 +40,7 @@ fn a_script_is_told_the_name_of_its_data_or_its_module() {
     let py = |head| python(head, RIGHT);
     let js = |head| javascript(head, RIGHT);
     let from_here = py("open(__file__.replace('bot.py', 'Words.txt'))");
-    are_told(&[
+    assert_each_is_told_the_real_name(&[
         (
             "open",
             &[("bot.py", &py("open('Data/my Words.txt')")), ("data/my words.txt", "")],
@@ -77,7 +78,7 @@ fn a_compiled_bot_is_told_the_name_of_its_data_or_its_header() {
     let silent = c("", RIGHT).replace("static char", "fgetc(fopen(\"Words.txt\", \"r\")); static char");
     let reader = java("", RIGHT).replace("for (", "new java.io.FileReader(\"Words.txt\"); for (");
     let include = c("#include \"Book.h\"", RIGHT);
-    are_told(&[
+    assert_each_is_told_the_real_name(&[
         ("silent", &[("bot.c", &silent), ("words.txt", "")], "Words.txt", "words.txt"),
         ("java", &[("Bot.java", &reader), ("words.txt", "")], "Words.txt", "words.txt"),
         ("include", &[("bot.c", &include), ("include/book.h", "")], "Book.h", "book.h"),

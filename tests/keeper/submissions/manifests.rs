@@ -1,4 +1,4 @@
-//! The `bot.toml` that the keeper offers builds and plays.
+//! The `bot.toml` that the keeper suggests for a language that it cannot build by itself.
 
 use super::class::Class;
 use crate::desk::needs;

@@ -1,4 +1,5 @@
-//! Bots as students hand them in. The right code guesses `rrrr` at once, and any other guesses `oooo`.
+//! Bots as students hand them in. In these tests, the code that should play guesses the secret, `rrrr`, at once. Code
+//! that should not play guesses `oooo`.
 #![cfg(unix)]
 
 mod advice;

@@ -1,4 +1,4 @@
-//! Programs that were not written for the protocol, and bots that only look like them.
+//! Programs that were not written for the protocol, and real bots that could be mistaken for such programs.
 
 use super::bots::{RIGHT, python};
 use super::class::Class;
@@ -6,8 +6,9 @@ use crate::desk::needs;
 
 const VERDICT: &str = "it does not speak the keeper";
 
+/// Asserts that a message says that the program does not speak the protocol, and gives no misleading advice.
 #[track_caller]
-fn is_told(text: &str) {
+fn assert_points_to_the_protocol(text: &str) {
     assert!([VERDICT, "protocol.md", "keeper new"].iter().all(|part| text.contains(part)), "{text}");
     assert!(!text.contains("debug text") && !text.contains("flush="), "{text}");
 }
@@ -21,9 +22,9 @@ fn a_program_for_people_is_told_of_the_protocol_in_every_command() {
     class.add("asks.py", "print('Are you ready?')\npegs = int(input('How many pegs? '))");
     class.desk.keeper("grade hw --out out --games 1 --no-sandbox").exits(0);
     for bot in ["hello", "silent", "asks"] {
-        is_told(&class.run(&format!("hw/{bot}.py"), "").exits(1).err);
-        is_told(&class.desk.keeper(&format!("check hw/{bot}.py")).exits(1).out);
-        is_told(&class.desk.read(&format!("out/students/{bot}.html")));
+        assert_points_to_the_protocol(&class.run(&format!("hw/{bot}.py"), "").exits(1).err);
+        assert_points_to_the_protocol(&class.desk.keeper(&format!("check hw/{bot}.py")).exits(1).out);
+        assert_points_to_the_protocol(&class.desk.read(&format!("out/students/{bot}.html")));
     }
 }
 
@@ -37,13 +38,13 @@ fn a_program_that_waits_for_a_person_is_told_too() {
     class.add("keeper.c", include_str!("../../bots/secret_keeper.c"));
     for bot in ["human.py", "keeper.py", "keeper.c"] {
         let ran = class.desk.keeper(&format!("run hw/{bot} --start-time 3s")).exits(1);
-        is_told(&ran.err);
+        assert_points_to_the_protocol(&ran.err);
         assert_eq!(ran.err.contains("--secret-keeper"), bot != "human.py", "{}", ran.err);
     }
 }
 
 #[test]
-fn a_bot_with_a_mistake_is_not_told_so() {
+fn a_bot_with_a_bug_is_not_told_that_it_does_not_speak_the_protocol() {
     needs!("python3");
     let class = Class::new();
     class.add("crash.py", python("print('loading'); input(); 1 / 0", RIGHT));

@@ -1,4 +1,4 @@
-//! A bot is told to install only what is not its own, and what can be installed.
+//! Advice to install a package is never given for a bot's own module, or for a module that cannot be installed.
 
 use super::bots::{RIGHT, javascript, python};
 use super::class::{Class, modes};

@@ -1,4 +1,4 @@
-//! Makes archives, with names that no honest tool would write if a test wants them.
+//! Builds archives for tests, including archives with paths that ordinary tools refuse to write.
 
 use std::io::{Cursor, Write};
 
@@ -7,14 +7,15 @@ use flate2::write::GzEncoder;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
+/// One entry of an archive. The first field is the entry's path.
 pub enum Member<'a> {
     File(&'a str, &'a dyn AsRef<[u8]>),
-    /// With its target.
+    /// A symbolic link, with its target.
     Link(&'a str, &'a str),
     HardLink(&'a str, &'a str),
 }
 
-/// No member has the right to run.
+/// Returns a zip of these members. No file in it is executable.
 pub fn zip(members: &[Member]) -> Vec<u8> {
     let options = SimpleFileOptions::default().compression_level(Some(1));
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));

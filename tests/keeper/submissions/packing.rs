@@ -1,4 +1,4 @@
-//! What packing and sending do to a bot.
+//! Bots that were changed on their way to the teacher: archived, wrapped in folders, renamed or made non-executable.
 
 use super::bots::{RIGHT, WRONG, c, java, notebook, python, shell};
 use super::class::{Class, built};
@@ -55,7 +55,7 @@ fn links_within_an_archive_are_kept() {
 }
 
 #[test]
-fn wrapping_folders_and_litter_are_passed_over() {
+fn wrapping_folders_and_junk_files_are_ignored() {
     needs!("python3");
     let class = Class::new();
     class.add("deep/week 3/final/bot.py", reads_its_opening());
@@ -76,7 +76,7 @@ fn wrapping_folders_and_litter_are_passed_over() {
 }
 
 #[test]
-fn a_lost_right_to_run_is_restored() {
+fn a_lost_execute_permission_is_restored() {
     needs!("cc");
     let class = Class::new();
     let bot = shell("", RIGHT);

@@ -1,4 +1,4 @@
-//! What editors and downloads do to a source file.
+//! Source files whose encoding, line endings or name an editor or a download has changed.
 
 use super::bots::{
     CARGO_TOML, RIGHT, c, c_pick, c_with_pick, go, java, java_helper, javascript, perl, python, ruby, rust,
@@ -17,7 +17,8 @@ fn cp1252(text: &str) -> Vec<u8> {
     encoding_rs::WINDOWS_1252.encode(text).0.into()
 }
 
-/// Hands a source in as Windows saves it in each of four ways, alone and in a folder.
+/// Asserts that a bot plays when it is saved with a BOM, as UTF-16, as Windows-1252 and with CRLF. Two of the copies
+/// are lone files, and two are in folders.
 fn plays_however_saved(file: &str, source: &str) {
     assert!(source.contains(ACCENTED));
     let class = Class::new();

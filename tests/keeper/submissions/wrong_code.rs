@@ -11,7 +11,8 @@ use super::pack::Member::File;
 use super::pack::zip;
 use crate::desk::needs;
 
-/// Each bot plays `oooo` from one of these files, and `rrrr` once they are edited, even with their dates kept.
+/// Asserts that the bots guess `oooo` at first, and `rrrr` after `files` are edited with their modification times kept.
+/// Also asserts that a third run builds nothing.
 #[track_caller]
 fn follows_edits(class: &Class, bots: &str, files: &[&str]) {
     let ran = class.run(bots, "").exits(1);
