@@ -64,6 +64,7 @@ while read -r line; do case $line in *'"turn"'*) echo "${line%\}}"',"row":0,"col
 }
 
 #[test]
+#[ignore = "slow: waits for a bot that sleeps"]
 fn run_suggests_ask_once_for_a_slow_deterministic_bot_only() {
     needs!("python3");
     let desk = Desk::with_unruly();

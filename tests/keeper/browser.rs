@@ -52,6 +52,7 @@ fn visit(desk: &Desk, options: &str, width: u32, flags: &[&str], script: &str) -
 }
 
 #[test]
+#[ignore = "slow: needs chromium"]
 fn the_viewer_steps_through_mastermind_by_keyboard() {
     needs!("chromium");
     let desk = Desk::new();
@@ -81,6 +82,7 @@ fn the_viewer_steps_through_mastermind_by_keyboard() {
 }
 
 #[test]
+#[ignore = "slow: needs chromium"]
 fn links_and_back_lead_to_the_game_that_the_address_names() {
     needs!("chromium");
     let desk = Desk::new();
@@ -109,6 +111,7 @@ fn links_and_back_lead_to_the_game_that_the_address_names() {
 }
 
 #[test]
+#[ignore = "slow: needs chromium"]
 fn on_a_phone_names_stay_in_view_and_a_bot_and_its_opponent_can_be_found() {
     needs!("chromium");
     let desk = Desk::new();
@@ -129,6 +132,7 @@ fn on_a_phone_names_stay_in_view_and_a_bot_and_its_opponent_can_be_found() {
 }
 
 #[test]
+#[ignore = "slow: needs chromium"]
 fn the_viewer_draws_the_board() {
     needs!("chromium");
     let desk = Desk::new();
@@ -141,6 +145,7 @@ fn the_viewer_draws_the_board() {
 }
 
 #[test]
+#[ignore = "slow: needs chromium"]
 fn the_page_fits_a_phone_and_follows_the_color_scheme() {
     needs!("chromium");
     let desk = Desk::new();

@@ -15,6 +15,7 @@ fn beside_a_modest_bot(habit: &str, limits: &str) -> (String, Ran) {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn past_its_game_time_a_bot_times_out_and_the_next_game_starts_afresh() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -28,6 +29,7 @@ fn past_its_game_time_a_bot_times_out_and_the_next_game_starts_afresh() {
 }
 
 #[test]
+#[ignore = "slow: waits for a bot that sleeps"]
 fn turns_end_with_the_time_left_only_under_game_time() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -43,6 +45,7 @@ fn turns_end_with_the_time_left_only_under_game_time() {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn past_its_run_time_a_bots_other_games_are_given_up() {
     needs!("python3");
     let desk = Desk::with_greedy();

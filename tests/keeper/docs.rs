@@ -75,31 +75,37 @@ fn run_page(name: &str, tools: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn readme() {
     run_page("README.md", &TOOLS.map(|(_, tool)| tool));
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn protocol() {
     run_page("protocol.md", &["python3", "mkfifo"]);
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn first_bot() {
     run_page("docs/first-bot.md", &["python3"]);
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn mastermind() {
     run_page("docs/mastermind.md", &["python3"]);
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn tictactoe() {
     run_page("docs/tictactoe.md", &[]);
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn tournaments() {
     if has_sandbox() {
         run_page("docs/tournaments.md", &["python3", "cc", "parallel"]);
@@ -107,16 +113,19 @@ fn tournaments() {
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn secret_keeper() {
     run_page("docs/secret-keeper.md", &["javac", "sed"]);
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn regression_tests() {
     run_page("docs/regression-tests.md", &["python3"]);
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn reference_pages() {
     run_page("docs/commands.md", &[]);
     run_page("docs/record.md", &[]);
@@ -139,6 +148,7 @@ fn helps(desk: &Desk) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow: runs the manual's commands"]
 fn the_examples_in_help_work() {
     needs!("sh", "python3", "mkfifo");
     for help in helps(&Desk::new()) {

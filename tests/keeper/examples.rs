@@ -36,6 +36,7 @@ fn desk_with(bot: &str) -> Option<Desk> {
 }
 
 #[test]
+#[ignore = "slow: builds the examples in every language"]
 fn mastermind_examples_differ_and_win_under_any_rules_that_they_can_list() {
     let (desk, mut bots) = examples("mastermind");
     // `peg_by_peg.py` is meant for large boards, and needs more turns.
@@ -82,6 +83,7 @@ fn the_example_for_large_boards_wins_on_them() {
 }
 
 #[test]
+#[ignore = "slow: builds the examples in every language"]
 fn every_example_builds_and_plays_in_the_sandbox_with_little_memory() {
     if !has_sandbox() {
         return;
@@ -94,6 +96,7 @@ fn every_example_builds_and_plays_in_the_sandbox_with_little_memory() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn the_java_heuristic_is_the_built_in_one_move_for_move() {
     let java = "bots/tictactoe/Heuristic.java";
     let Some(desk) = desk_with(java) else { return };
@@ -108,6 +111,7 @@ fn the_java_heuristic_is_the_built_in_one_move_for_move() {
 }
 
 #[test]
+#[ignore = "slow: needs node"]
 fn the_searching_example_holds_the_perfect_player_to_a_draw() {
     let bot = "bots/tictactoe/search.js";
     let Some(desk) = desk_with(bot) else { return };

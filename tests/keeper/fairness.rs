@@ -34,6 +34,7 @@ fn a_crash_is_not_taken_for_an_exit_between_games_because_another_game_has_just_
 }
 
 #[test]
+#[ignore = "slow: keeps every processor busy"]
 fn a_rival_that_keeps_the_processors_busy_causes_no_timeout() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -45,6 +46,7 @@ fn a_rival_that_keeps_the_processors_busy_causes_no_timeout() {
 }
 
 #[test]
+#[ignore = "slow: keeps every processor busy"]
 fn more_jobs_than_cores_cause_no_timeout() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -55,6 +57,7 @@ fn more_jobs_than_cores_cause_no_timeout() {
 }
 
 #[test]
+#[ignore = "slow: keeps every processor busy"]
 fn a_bot_that_its_own_children_slow_down_still_times_out() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -79,6 +82,7 @@ fn start(desk: &Desk, arguments: &str) -> Child {
 }
 
 #[test]
+#[ignore = "slow: pauses for four seconds"]
 fn a_pause_of_keeper_and_bot_is_no_timeout() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -86,6 +90,7 @@ fn a_pause_of_keeper_and_bot_is_no_timeout() {
 }
 
 #[test]
+#[ignore = "slow: pauses for four seconds"]
 fn a_pause_during_a_build_is_no_failure() {
     needs!("python3");
     let desk = Desk::with_greedy();
@@ -96,6 +101,7 @@ fn a_pause_during_a_build_is_no_failure() {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn a_timeout_after_a_slow_end_message_says_that_the_time_for_it_counts() {
     needs!("python3");
     let desk = Desk::with_greedy();

@@ -89,7 +89,7 @@ fn without_a_sandbox_a_link_to_the_model_answer_earns_nothing() {
 }
 
 #[test]
-#[ignore = "compiles"]
+#[ignore = "slow: needs cc and javac"]
 fn without_a_sandbox_a_compiled_bot_gets_its_points() {
     needs!("cc", "javac");
     for language in ["c", "java"].into_iter().filter(|_| is_root()) {
@@ -104,7 +104,7 @@ fn without_a_sandbox_a_compiled_bot_gets_its_points() {
 }
 
 #[test]
-#[ignore = "waits"]
+#[ignore = "slow: waits for deadlines"]
 fn a_slow_bot_is_graded_within_the_timeout() {
     needs!("/usr/bin/python3");
     if is_root() {

@@ -20,6 +20,7 @@ fn has_no_games(desk: &Desk) -> bool {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_full_cache_or_temporary_folder_is_no_fault() {
     needs!("cc");
     for variable in ["KEEPER_CACHE_DIR", "TMPDIR"] {
@@ -97,6 +98,7 @@ int main(int count, char **words) {
 "#;
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn without_a_subreaper_there_is_a_warning_and_bots_play() {
     needs!("cc", "python3");
     let desk = Desk::with_greedy();

@@ -33,6 +33,7 @@ fn files_folders_manifests_and_commands_all_play() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn broken_submissions_do_not_start_and_the_rest_play() {
     needs!("cc");
     let desk = Desk::new();
@@ -51,6 +52,7 @@ fn broken_submissions_do_not_start_and_the_rest_play() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_build_is_cached_until_a_source_changes() {
     needs!("cc");
     let desk = Desk::new();

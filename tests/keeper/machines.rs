@@ -29,7 +29,7 @@ fn threads_stacks_fit_in_a_limit_on_memory() {
 }
 
 #[test]
-#[ignore = "compiles"]
+#[ignore = "slow: needs cc"]
 fn a_large_local_table_fits_on_the_stack() {
     needs!("cc");
     let desk = Desk::new();

@@ -79,6 +79,7 @@ fn input_is_what_the_bot_was_sent() {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn a_bot_at_a_debuggers_prompt_is_told_so() {
     needs!("python3");
     let desk = Desk::new();

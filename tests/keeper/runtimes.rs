@@ -18,7 +18,7 @@ fn with_new_runtimes(desk: &Desk, script: &str) -> Ran {
 }
 
 #[test]
-#[ignore = "needs Node 24 and Python 3.14"]
+#[ignore = "slow: needs Node 24 and Python 3.14"]
 fn node_24_and_a_pool_of_python_3_14_play_under_run_check_and_grade() {
     let node = Path::new(ROOT).join("target/ci/runtimes/bin/node");
     if !has(node.to_str().unwrap()) || !has_sandbox() {
@@ -60,7 +60,7 @@ fn node_24_and_a_pool_of_python_3_14_play_under_run_check_and_grade() {
 }
 
 #[test]
-#[ignore = "compiles"]
+#[ignore = "slow: needs javac"]
 fn java_under_too_little_memory_is_told_just_that() {
     needs!("javac");
     let desk = Desk::new();

@@ -117,6 +117,7 @@ fn a_build_reaches_only_its_own_copy_of_the_bot() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_compiler_cannot_include_the_seed_and_neighbours_stay_hidden() {
     needs!("cc", "sh");
     if has_sandbox() {

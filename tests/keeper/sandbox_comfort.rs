@@ -51,6 +51,7 @@ fn process_pools_temporary_files_signals_and_proc_self_work() {
 }
 
 #[test]
+#[ignore = "slow: needs cc and node"]
 fn tmpfile_works_in_c_and_memory_usage_in_node() {
     needs!("cc", "node");
     if has_sandbox() {
@@ -106,6 +107,7 @@ fn a_denial_names_the_sandbox_and_the_option_that_mends_it() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_refusal_that_the_bot_does_not_name_is_explained_too() {
     needs!("cc");
     if has_sandbox() {

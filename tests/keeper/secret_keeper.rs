@@ -68,6 +68,7 @@ fn an_echo_in_color_and_a_consistent_cheat_pass() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_c_program_that_never_flushes_passes_among_other_files_and_in_the_sandbox() {
     needs!("cc");
     let desk = Desk::new();

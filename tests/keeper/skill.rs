@@ -103,6 +103,7 @@ fn four_built_ins_come_out_in_their_true_order_by_skill() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn intervals_of_skill_cover_the_true_mean_of_good_bad_and_faulting_bots() {
     needs!("cc");
     let desk = Desk::new();

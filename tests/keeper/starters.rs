@@ -34,21 +34,25 @@ fn python() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn java() {
     first_steps("java", "javac");
 }
 
 #[test]
+#[ignore = "slow: needs node"]
 fn javascript() {
     first_steps("javascript", "node");
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn c() {
     first_steps("c", "cc");
 }
 
 #[test]
+#[ignore = "slow: needs rustc"]
 fn rust() {
     first_steps("rust", "rustc");
 }

@@ -30,7 +30,7 @@ fn the_built_ins_have_their_known_totals() {
 }
 
 #[test]
-#[ignore = "slow: run with --release"]
+#[ignore = "slow: plays all 32,768 secrets twice"]
 fn knuth_at_five_pegs_and_eight_colors() {
     assert_plays(&Desk::new(), "builtin:knuth --pegs 5 --colors 8", 183966, 7);
     assert_plays(&Desk::new(), "builtin:knuth:rrooy --pegs 5 --colors 8", 183775, 7);
@@ -127,7 +127,7 @@ fn a_run_is_compared_with_the_optimum_or_else_with_the_best_known() {
 
 /// The `totals` benchmark proves the larger totals again.
 #[test]
-#[ignore = "slow: run with --release"]
+#[ignore = "slow: proves many optima"]
 fn the_smaller_stored_totals_are_proved_again() {
     let desk = Desk::new();
     for line in include_str!("../../src/game/mastermind/strategy/totals.txt").lines() {

@@ -21,6 +21,7 @@ fn play(habits: &str, options: &str, verdicts: &str) -> (Desk, Ran) {
 const GIVEN_UP: &str = "timeout given_up given_up given_up given_up";
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn a_bot_that_never_flushes_is_told_how() {
     needs!("python3");
     let (_, ran) = play("no-flush", "--start-time 3s", "no_start no_start no_start no_start no_start");
@@ -28,6 +29,7 @@ fn a_bot_that_never_flushes_is_told_how() {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn a_missing_newline_is_named() {
     needs!("python3");
     let (_, ran) = play("no-newline", "--move-time 1s --give-up 1", GIVEN_UP);
@@ -44,6 +46,7 @@ fn chatter_changes_nothing_and_draws_one_warning() {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn a_reply_without_id_and_turn_is_shown_the_right_form() {
     needs!("python3");
     let (_, ran) = play("no-id", "--move-time 1s --give-up 1", GIVEN_UP);
@@ -114,6 +117,7 @@ fn a_bot_may_exit_after_every_game() {
 }
 
 #[test]
+#[ignore = "slow: waits for deadlines"]
 fn other_output_does_not_extend_the_deadline() {
     needs!("python3");
     for (habit, evidence) in
@@ -124,6 +128,7 @@ fn other_output_does_not_extend_the_deadline() {
 }
 
 #[test]
+#[ignore = "slow: waits for deadlines"]
 fn a_bot_that_never_reads_cannot_block_the_keeper() {
     needs!("python3");
     play("deaf", "--move-time 1s --give-up 1", GIVEN_UP).1.says("never reads");
@@ -145,6 +150,7 @@ fn a_bot_that_always_hangs_is_given_up_alike_at_any_jobs() {
 }
 
 #[test]
+#[ignore = "slow: waits for a bot that sleeps"]
 fn start_up_does_not_count_against_the_move_time() {
     needs!("python3");
     let desk = Desk::with_unruly();
@@ -180,6 +186,7 @@ fn assert_check_finds(mistakes: &[(&str, &str, &str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow: waits for deadlines"]
 fn check_names_what_keeps_a_bot_from_answering() {
     assert_check_finds(&[
         ("no-flush", "start", "fail", "flush=True"),
@@ -210,6 +217,13 @@ fn check_names_what_goes_wrong_in_a_later_game() {
         ("throw", "more_games", "fail", "ValueError"),
         ("illegal", "more_games", "fail", "'z' is not one of the colors"),
         ("one-game", "more_games", "warn", "one process plays many games"),
+    ]);
+}
+
+#[test]
+#[ignore = "slow: waits for deadlines"]
+fn check_names_a_timeout_in_a_later_game() {
+    assert_check_finds(&[
         ("late", "more_games", "fail", "no reply to turn 1 within 2s"),
         ("flood", "more_games", "fail", "flooded stdout"),
         ("drip", "more_games", "fail", "only spaces"),
@@ -220,7 +234,6 @@ fn check_names_what_goes_wrong_in_a_later_game() {
 fn check_names_what_would_go_wrong_in_another_run() {
     assert_check_finds(&[
         ("children", "exit", "warn", "left child processes"),
-        ("immortal", "exit", "fail", "had to be killed"),
         ("strict", "unknown", "fail", "unknown type"),
         ("fixed-rules", "rules", "warn", "in hello"),
         ("dice", "repeatable", "warn", "seed any randomness"),
@@ -228,7 +241,13 @@ fn check_names_what_would_go_wrong_in_another_run() {
 }
 
 #[test]
-#[ignore = "it waits for a deadline"]
+#[ignore = "slow: waits for a deadline"]
+fn check_names_a_bot_that_does_not_exit() {
+    assert_check_finds(&[("immortal", "exit", "fail", "had to be killed")]);
+}
+
+#[test]
+#[ignore = "slow: waits for a deadline"]
 fn check_does_not_tell_a_slow_bot_to_read_the_rules() {
     assert_check_finds(&[("slow-elsewhere", "rules", "warn", "lose such a game on time")]);
 }

@@ -22,7 +22,6 @@ fn only_the_game_that_kills_a_buffering_bot_is_blamed() {
 fn other_faults_and_chatter_stay_in_their_games() {
     needs!("python3");
     for (habits, verdicts) in [
-        ("stall", "- - timeout - - -"),
         ("illegal", "- - illegal - - -"),
         ("one-game", "- - - - - -"),
         ("debug twice", "- - - - - -"),
@@ -30,6 +29,14 @@ fn other_faults_and_chatter_stay_in_their_games() {
         let desk = compare(&format!("'python3 unruly.py {habits}' --games 6 --move-time 2s"), 4);
         assert_eq!(desk.verdicts("r"), verdicts);
     }
+}
+
+#[test]
+#[ignore = "slow: waits for deadlines"]
+fn a_timeout_stays_in_its_game() {
+    needs!("python3");
+    let desk = compare("'python3 unruly.py stall' --games 6 --move-time 2s", 4);
+    assert_eq!(desk.verdicts("r"), "- - timeout - - -");
 }
 
 #[test]

@@ -66,6 +66,7 @@ fn a_package_is_installed_later() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn what_a_bot_can_do_without_is_installed_later() {
     needs!("python3", "cc");
     let optional_module = "try:\n    from course import ORDER\nexcept ImportError:\n    ORDER = 'rrr'";

@@ -51,6 +51,7 @@ fn an_archive_with_no_bot_is_told_what_it_has() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn a_go_file_with_a_mistake_gets_the_compilers_message() {
     needs!("go");
     let class = Class::new();

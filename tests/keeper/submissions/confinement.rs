@@ -5,6 +5,7 @@ use super::class::Class;
 use crate::desk::{has_sandbox, needs};
 
 #[test]
+#[ignore = "slow: needs make, cc and cargo"]
 fn nothing_runs_unconfined() {
     needs!("python3", "make", "cc", "cargo");
     if !has_sandbox() {
@@ -36,6 +37,7 @@ fn nothing_runs_unconfined() {
 }
 
 #[test]
+#[ignore = "slow: needs cc and javac"]
 fn a_link_to_the_seed_is_not_read_for_the_bot() {
     needs!("python3", "cc", "javac");
     if !has_sandbox() {

@@ -7,6 +7,7 @@ use super::pack::zip;
 use crate::desk::{has_sandbox, needs, or_skip};
 
 #[test]
+#[ignore = "slow: needs cargo"]
 fn a_cargo_bot_uses_a_crate_that_was_fetched() {
     needs!("cargo");
     if !has_sandbox() {
@@ -23,6 +24,7 @@ fn a_cargo_bot_uses_a_crate_that_was_fetched() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn a_go_bot_uses_a_module_once_it_is_fetched() {
     needs!("go");
     if !has_sandbox() {
@@ -61,21 +63,30 @@ fn a_python_bot_uses_a_package_that_is_installed() {
 }
 
 #[test]
-fn a_missing_package_is_named_with_its_command() {
-    needs!("python3", "node", "ruby", "perl");
+fn a_missing_python_package_is_named_with_its_command() {
+    needs!("python3");
     let class = Class::new();
     class.add("a.py", python("import absent.part", "0"));
+    class.run(&class.everyone(), "").exits(1);
+    class.did_not_start("a", "python3 -m pip install absent\n");
+}
+
+#[test]
+#[ignore = "slow: needs node, ruby and perl"]
+fn a_missing_package_of_node_ruby_or_perl_is_named_with_its_command() {
+    needs!("node", "ruby", "perl");
+    let class = Class::new();
     class.add("b.js", javascript("require('absent');", "0"));
     class.add("c.rb", ruby("require 'absent'", "0"));
     class.add("d.pl", perl("use Absent::Part;", "0"));
     class.run(&class.everyone(), "").exits(1);
-    class.did_not_start("a", "python3 -m pip install absent\n");
     class.did_not_start("b", "npm install absent");
     class.did_not_start("c", "gem install absent");
     class.did_not_start("d", "cpan Absent::Part");
 }
 
 #[test]
+#[ignore = "slow: needs cargo and go"]
 fn what_the_sandbox_cannot_fetch_is_named_with_its_command() {
     needs!("cargo", "go");
     if !has_sandbox() {

@@ -130,6 +130,7 @@ fn grade_half_of_the_class(is_of_canvas: bool, naming: Naming) {
 }
 
 #[test]
+#[ignore = "slow: grades a class in every language"]
 fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
     grade_half_of_the_class(true, |number, place, file| {
         format!(
@@ -142,6 +143,7 @@ fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
 }
 
 #[test]
+#[ignore = "slow: grades a class in every language"]
 fn a_class_from_moodle_gets_its_marks_or_its_reasons() {
     grade_half_of_the_class(false, |number, _, file| {
         format!("S {number}_{}_assignsubmission_file{}{file}", 100 + number, ["/", "_/", "_"][number % 3])

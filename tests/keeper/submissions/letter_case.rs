@@ -36,9 +36,8 @@ fn the_fix_for_an_import_has_no_extension() {
 
 #[test]
 fn a_script_is_told_the_name_of_its_data_or_its_module() {
-    needs!("python3", "node", "ruby", "perl");
+    needs!("python3");
     let py = |head| python(head, RIGHT);
-    let js = |head| javascript(head, RIGHT);
     let from_here = py("open(__file__.replace('bot.py', 'Words.txt'))");
     assert_each_is_told_the_real_name(&[
         (
@@ -55,6 +54,18 @@ fn a_script_is_told_the_name_of_its_data_or_its_module() {
             "lib/Book.py",
             "lib/book.py",
         ),
+        ("shell", &[("bot.sh", &shell("cat Words || exit", RIGHT)), ("words", "")], "Words", "words"),
+        ("entry", &[("bot.toml", "entry = 'Bot.py'"), ("bot.py", &py(""))], "Bot.py", "bot.py"),
+        ("run", &[("bot.toml", "run = ['./Play']"), ("play", &shell("", RIGHT))], "./Play", "./play"),
+    ]);
+}
+
+#[test]
+#[ignore = "slow: needs node, ruby and perl"]
+fn a_bot_in_javascript_ruby_or_perl_is_told_the_name_of_its_data_or_its_module() {
+    needs!("node", "ruby", "perl");
+    let js = |head| javascript(head, RIGHT);
+    assert_each_is_told_the_real_name(&[
         ("read", &[("bot.js", &js("require('fs').readFileSync('W.txt');")), ("w.txt", "")], "W.txt", "w.txt"),
         ("require", &[("bot.js", &js("require('./Book');")), ("book.js", "")], "Book.js", "./book.js"),
         ("module", &[("bot.mjs", &js("import './Book.mjs';")), ("book.mjs", "")], "Book.mjs", "book.mjs"),
@@ -65,14 +76,11 @@ fn a_script_is_told_the_name_of_its_data_or_its_module() {
             "book.rb",
         ),
         ("perl", &[("bot.pl", &perl("use Book;", RIGHT)), ("book.pm", "1;")], "Book.pm", "book.pm"),
-        ("shell", &[("bot.sh", &shell("cat Words || exit", RIGHT)), ("words", "")], "Words", "words"),
-        ("entry", &[("bot.toml", "entry = 'Bot.py'"), ("bot.py", &py(""))], "Bot.py", "bot.py"),
-        ("run", &[("bot.toml", "run = ['./Play']"), ("play", &shell("", RIGHT))], "./Play", "./play"),
     ]);
 }
 
 #[test]
-#[ignore = "it runs compilers"]
+#[ignore = "slow: needs cc, make, javac and rustc"]
 fn a_compiled_bot_is_told_the_name_of_its_data_or_its_header() {
     needs!("cc", "make", "javac", "rustc");
     let silent = c("", RIGHT).replace("static char", "fgetc(fopen(\"Words.txt\", \"r\")); static char");

@@ -14,7 +14,7 @@ readline.createInterface({ input: process.stdin }).on("line", (line: string) => 
 const BOOK: &str = r#"export const first = (): string => [...new Set("rr")].join("").repeat(4);"#;
 
 #[test]
-#[ignore = "it runs a compiler"]
+#[ignore = "slow: needs tsc and node"]
 fn the_offer_for_typescript_plays() {
     needs!("tsc", "node");
     let class = Class::new();

@@ -29,7 +29,7 @@ fn a_program_for_people_is_told_of_the_protocol_in_every_command() {
 }
 
 #[test]
-#[ignore = "it waits for deadlines"]
+#[ignore = "slow: needs cc"]
 fn a_program_that_waits_for_a_person_is_told_too() {
     needs!("python3", "cc");
     let class = Class::new();
@@ -71,7 +71,7 @@ fn text_before_ready_is_debug_text_once_the_bot_answers() {
 }
 
 #[test]
-#[ignore = "it waits for deadlines"]
+#[ignore = "slow: waits for deadlines"]
 fn a_slow_bot_that_prints_is_told_that_it_is_slow() {
     needs!("python3");
     let class = Class::new();

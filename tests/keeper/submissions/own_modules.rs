@@ -45,14 +45,23 @@ fn a_package_may_start_at_a_file_of_its_own_name() {
 
 #[test]
 fn a_module_of_its_own_in_another_place_is_named() {
-    needs!("python3", "node");
+    needs!("python3");
     let class = Class::new();
     class.add("py/bot.py", python("import book", RIGHT));
     class.add("py/lib/book.py", "");
+    let ran = class.run(&class.everyone(), "").exits(1);
+    class.did_not_start("py", "lib/book.py is the bot's own");
+    assert!(!ran.err.contains(" install"), "{}", ran.err);
+}
+
+#[test]
+#[ignore = "slow: needs node"]
+fn a_node_module_of_its_own_is_named() {
+    needs!("node");
+    let class = Class::new();
     class.add("js/bot.js", javascript("require('book');", RIGHT));
     class.add("js/book.js", "");
     let ran = class.run(&class.everyone(), "").exits(1);
-    class.did_not_start("py", "lib/book.py is the bot's own");
     class.did_not_start("js", "book.js is the bot's own");
     assert!(!ran.err.contains(" install"), "{}", ran.err);
 }

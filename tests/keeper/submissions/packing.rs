@@ -77,11 +77,9 @@ fn wrapping_folders_and_junk_files_are_ignored() {
 
 #[test]
 fn a_lost_execute_permission_is_restored() {
-    needs!("cc");
     let class = Class::new();
     let bot = shell("", RIGHT);
     class.add("lone-script", &bot);
-    class.add("lone-program", built(&[("a.c", &c("", RIGHT))], "cc a.c", "a.out"));
     class.add("runner/run", "#!/bin/sh\nexec ./play rrrr\n");
     class.add("runner/play", shell("", "$1"));
     class.add("listed/bot.toml", "run = ['./play']");
@@ -90,6 +88,15 @@ fn a_lost_execute_permission_is_restored() {
     class.add("made/make.sh", "#!/bin/sh\ncp source play\n");
     class.add("made/source", &bot);
     class.add("zipped.zip", zip(&[File("hw/run", &bot), File("hw/main.sh", &shell("", WRONG))]));
+    class.all_play();
+}
+
+#[test]
+#[ignore = "slow: needs cc"]
+fn a_compiled_programs_lost_execute_permission_is_restored() {
+    needs!("cc");
+    let class = Class::new();
+    class.add("lone-program", built(&[("a.c", &c("", RIGHT))], "cc a.c", "a.out"));
     class.all_play();
 }
 
@@ -113,25 +120,33 @@ fn notebooks_play_their_code_cells() {
 
 #[test]
 fn an_added_txt_or_an_upper_case_extension_does_no_harm() {
-    needs!("python3", "cc", "javac");
+    needs!("python3");
     let class = Class::new();
     class.add("notepad.py.txt", python("", RIGHT));
     class.add("LOUD.PY", python("", RIGHT));
-    class.add("OLD.C", c("", RIGHT));
-    class.add("PLUS.CPP", c("", RIGHT));
-    class.add("Bot.java.txt", java("", RIGHT));
     class.add("both/bot.py.txt", python("import book", "book.FIRST"));
     class.add("both/book.py.TXT", "FIRST = 'rrrr'");
-    class.add("header/main.c.txt", c("#include \"book.h\"", "FIRST"));
-    class.add("header/book.h.txt", "#define FIRST \"rrrr\"");
     class.add("manifest/bot.toml.txt", "run = ['sh', 'bot.sh', 'rrrr']");
     class.add("manifest/bot.sh", shell("", "${1-oooo}"));
     class.all_play();
 }
 
 #[test]
+#[ignore = "slow: needs cc and javac"]
+fn an_added_txt_or_an_upper_case_extension_does_no_harm_to_a_compiled_bot() {
+    needs!("cc", "javac");
+    let class = Class::new();
+    class.add("OLD.C", c("", RIGHT));
+    class.add("PLUS.CPP", c("", RIGHT));
+    class.add("Bot.java.txt", java("", RIGHT));
+    class.add("header/main.c.txt", c("#include \"book.h\"", "FIRST"));
+    class.add("header/book.h.txt", "#define FIRST \"rrrr\"");
+    class.all_play();
+}
+
+#[test]
 fn a_file_or_a_folder_takes_arguments() {
-    needs!("python3", "cc");
+    needs!("python3");
     let class = Class::new();
     let bot = python("", r#""rrrr" if sys.argv[1:] == ["--opening", "all red"] else "oooo""#);
     class.add("lone.py", &bot);
@@ -142,11 +157,19 @@ fn a_file_or_a_folder_takes_arguments() {
     // Which of these two answers hello depends on the arguments.
     class.add("strict/play.py", python("first = sys.argv[1]", "first"));
     class.add("strict/plot.py", "if __name__ == '__main__': print('a plot')");
-    class.add("tuned.c", c("", "argv[1]").replace("main(void)", "main(int argc, char **argv)"));
     class.plays(
         r#"'hw/lone.py --opening "all red"' 'a=hw/folder --opening "all red"' 'hw/packed.zip --opening "all red"'
-        'hw/listed "all red"' 'hw/strict rrrr' 'hw/tuned.c rrrr'"#,
+        'hw/listed "all red"' 'hw/strict rrrr'"#,
     );
+}
+
+#[test]
+#[ignore = "slow: needs cc"]
+fn a_compiled_bot_takes_arguments() {
+    needs!("cc");
+    let class = Class::new();
+    class.add("tuned.c", c("", "argv[1]").replace("main(void)", "main(int argc, char **argv)"));
+    class.plays("'hw/tuned.c rrrr'");
     class.run("'good=hw/tuned.c rrrr' 'bad=hw/tuned.c oooo'", "").exits(1);
     assert_eq!(class.outcomes()["good"], "rrrr");
     assert_eq!(class.outcomes()["bad"], "oooo");

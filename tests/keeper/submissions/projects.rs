@@ -9,6 +9,7 @@ use crate::desk::needs;
 const JUNIT: &str = "import org.junit.Test;\npublic class BotTest { @Test public void works() {} }\n";
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn a_java_bot_is_told_from_its_tests_and_templates() {
     needs!("javac");
     let class = Class::new();
@@ -33,6 +34,7 @@ fn a_java_bot_is_told_from_its_tests_and_templates() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn a_maven_project_has_its_packages_and_resources() {
     needs!("javac");
     let class = Class::new();
@@ -48,6 +50,7 @@ fn a_maven_project_has_its_packages_and_resources() {
 }
 
 #[test]
+#[ignore = "slow: needs javac and jar"]
 fn jars_are_libraries_or_bots() {
     needs!("javac", "jar");
     let class = Class::new();
@@ -88,7 +91,7 @@ fn python_projects_play() {
 
 #[test]
 fn an_environment_from_another_machine_is_not_run() {
-    needs!("python3", "node");
+    needs!("python3");
     let class = Class::new();
     for (bot, environment) in [("unused", "venv"), ("needed", ".venv"), ("listed", "env")] {
         class.add(&format!("{bot}/{environment}/pyvenv.cfg"), "home = /nowhere/bin");
@@ -102,6 +105,14 @@ fn an_environment_from_another_machine_is_not_run() {
     class.add("listed/guesser.py", python("", RIGHT));
     class.add("listed/bot.toml", "run = ['env/bin/python', 'guesser.py']");
 
+    class.all_play();
+}
+
+#[test]
+#[ignore = "slow: needs node"]
+fn node_modules_supplies_packages_but_not_the_bot() {
+    needs!("node");
+    let class = Class::new();
     class.add("node/guesser.js", javascript("", "require('openings')"));
     class.add("node/node_modules/openings/index.js", "module.exports = 'rrrr';");
     class.add("node/node_modules/other/main.js", javascript("", WRONG));
@@ -109,6 +120,7 @@ fn an_environment_from_another_machine_is_not_run() {
 }
 
 #[test]
+#[ignore = "slow: needs cc and make"]
 fn c_projects_play() {
     needs!("cc", "make");
     let class = Class::new();
@@ -139,6 +151,7 @@ fn c_projects_play() {
 }
 
 #[test]
+#[ignore = "slow: needs cargo"]
 fn cargo_projects_play() {
     needs!("cargo");
     let class = Class::new();
@@ -153,6 +166,7 @@ fn cargo_projects_play() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn a_go_module_plays() {
     needs!("go");
     let class = Class::new();

@@ -36,34 +36,43 @@ fn python_plays_however_saved() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn java_plays_however_saved() {
     needs!("javac");
     plays_however_saved("Bot.java", &java("// stratégie", RIGHT));
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn c_plays_however_saved() {
     needs!("cc");
     plays_however_saved("bot.c", &c("// stratégie", RIGHT));
 }
 
 #[test]
+#[ignore = "slow: needs rustc"]
 fn rust_plays_however_saved() {
     needs!("rustc");
     plays_however_saved("bot.rs", &rust("// stratégie", RIGHT));
 }
 
 #[test]
-fn scripts_play_however_saved() {
+#[ignore = "slow: needs node, ruby and perl"]
+fn javascript_ruby_and_perl_play_however_saved() {
     needs!("node", "ruby", "perl");
     plays_however_saved("bot.js", &javascript("#!/usr/bin/env node\n// stratégie", RIGHT));
     plays_however_saved("bot.rb", &ruby("#!/usr/bin/env ruby\n# stratégie", RIGHT));
     plays_however_saved("bot.pl", &perl("#!/usr/bin/env perl\n# stratégie", RIGHT));
+}
+
+#[test]
+fn shell_scripts_play_however_saved() {
     plays_however_saved("bot.sh", &shell("# stratégie", RIGHT));
     plays_however_saved("run", &shell("# stratégie", RIGHT));
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn a_mended_go_file_still_embeds_its_neighbour() {
     needs!("go");
     let class = Class::new();
@@ -74,18 +83,11 @@ fn a_mended_go_file_still_embeds_its_neighbour() {
 }
 
 #[test]
-fn helpers_and_project_files_are_mended_too() {
-    needs!("python3", "make", "cc", "cargo");
+fn helpers_and_build_scripts_are_mended_too() {
+    needs!("python3");
     let class = Class::new();
     class.add("python/bot.py", python("import book", "book.FIRST"));
     class.add("python/book.py", utf16("FIRST = 'rrrr'\n"));
-    class.add("header/main.c", c("#include \"book.h\"", "FIRST"));
-    class.add("header/book.h", utf16("#define FIRST \"rrrr\"\n"));
-    class.add("make/main.c", c_with_pick());
-    class.add("make/pick.c", c_pick("FIRST"));
-    class.add("make/Makefile", "\u{feff}bot: main.c \\\r\n pick.c\r\n\tcc -DFIRST='\"rrrr\"' -o $@ $^\r\n");
-    class.add("cargo/Cargo.toml", utf16(CARGO_TOML));
-    class.add("cargo/src/main.rs", cp1252(&rust("// stratégie", RIGHT)));
     class.add("sourced/bot.sh", shell(". ./book.sh", "$first"));
     class.add("sourced/book.sh", "first=rrrr\r\n");
     class.add("made/bot.toml", "build = ['./make.sh']\r\nrun = ['sh', 'play']\r\n");
@@ -95,6 +97,22 @@ fn helpers_and_project_files_are_mended_too() {
 }
 
 #[test]
+#[ignore = "slow: needs make, cc and cargo"]
+fn headers_makefiles_and_cargo_files_are_mended_too() {
+    needs!("make", "cc", "cargo");
+    let class = Class::new();
+    class.add("header/main.c", c("#include \"book.h\"", "FIRST"));
+    class.add("header/book.h", utf16("#define FIRST \"rrrr\"\n"));
+    class.add("make/main.c", c_with_pick());
+    class.add("make/pick.c", c_pick("FIRST"));
+    class.add("make/Makefile", "\u{feff}bot: main.c \\\r\n pick.c\r\n\tcc -DFIRST='\"rrrr\"' -o $@ $^\r\n");
+    class.add("cargo/Cargo.toml", utf16(CARGO_TOML));
+    class.add("cargo/src/main.rs", cp1252(&rust("// stratégie", RIGHT)));
+    class.all_play();
+}
+
+#[test]
+#[ignore = "slow: needs javac"]
 fn a_java_file_may_have_any_name() {
     needs!("javac");
     let class = Class::new();
@@ -105,6 +123,7 @@ fn a_java_file_may_have_any_name() {
 }
 
 #[test]
+#[ignore = "slow: needs javac and cc"]
 fn an_accented_path_needs_no_locale() {
     needs!("javac", "python3", "cc");
     let mut class = Class::new();

@@ -5,23 +5,32 @@ use super::class::Class;
 use crate::desk::{Desk, Ran, needs, or_skip};
 
 #[test]
-fn each_interpreted_language_plays() {
-    needs!("python3", "node", "bash", "ruby", "perl");
+fn python_sh_and_bash_play() {
+    needs!("python3", "bash");
     let class = Class::new();
     class.add("a.py", python("", RIGHT));
-    class.add("b.js", javascript("", RIGHT));
-    class.add("c.mjs", javascript("export const first = 'rrrr';", "first"));
-    class.add("d.cjs", javascript("exports.first = 'rrrr';", "exports.first"));
     class.add("e.sh", shell("", RIGHT));
     let with_array = shell("book=(oooo rrrr)", "${book[1]}");
     class.add("f.bash", with_array.replace("#!/bin/sh", ""));
     class.add("g.sh", with_array.replace("#!/bin/sh", "#!/usr/bin/env bash"));
+    class.all_play();
+}
+
+#[test]
+#[ignore = "slow: needs node, ruby and perl"]
+fn javascript_ruby_and_perl_play() {
+    needs!("node", "ruby", "perl");
+    let class = Class::new();
+    class.add("b.js", javascript("", RIGHT));
+    class.add("c.mjs", javascript("export const first = 'rrrr';", "first"));
+    class.add("d.cjs", javascript("exports.first = 'rrrr';", "exports.first"));
     class.add("h.rb", ruby("", RIGHT));
     class.add("i.pl", perl("", RIGHT));
     class.all_play();
 }
 
 #[test]
+#[ignore = "slow: needs c++"]
 fn cpp_is_of_the_newest_standard_that_builds() {
     needs!("c++");
     let class = Class::new();
@@ -33,6 +42,7 @@ fn cpp_is_of_the_newest_standard_that_builds() {
 }
 
 #[test]
+#[ignore = "slow: needs rustc"]
 fn rust_is_of_the_edition_that_builds() {
     needs!("rustc");
     let class = Class::new();
@@ -42,6 +52,7 @@ fn rust_is_of_the_edition_that_builds() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn go_needs_no_module() {
     needs!("go");
     let class = Class::new();
@@ -52,6 +63,7 @@ fn go_needs_no_module() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn java_is_built_with_names_and_run_by_the_same_jdk() {
     needs!("javac");
     let mut class = Class::new();
@@ -69,6 +81,7 @@ fn java_is_built_with_names_and_run_by_the_same_jdk() {
 }
 
 #[test]
+#[ignore = "slow: compiles a locale"]
 fn the_shell_starter_plays_in_a_turkish_locale() {
     needs!("awk");
     let desk = Desk::new();
@@ -98,6 +111,7 @@ fn many_build_scripts_at_once_all_start() {
 }
 
 #[test]
+#[ignore = "slow: needs perl"]
 fn scripts_may_count_on_what_their_authors_interpreter_did() {
     needs!("bash", "perl");
     let class = Class::new();

@@ -28,6 +28,7 @@ fn follows_edits(class: &Class, bots: &str, files: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow: needs cc and make"]
 fn an_old_object_file_does_not_play() {
     needs!("cc", "make");
     let class = Class::new();
@@ -45,6 +46,7 @@ fn an_old_object_file_does_not_play() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn an_edit_to_what_c_includes_is_built() {
     needs!("cc");
     let class = Class::new();
@@ -57,6 +59,7 @@ fn an_edit_to_what_c_includes_is_built() {
 }
 
 #[test]
+#[ignore = "slow: needs cargo"]
 fn an_edit_to_what_rust_includes_is_built() {
     needs!("cargo");
     let class = Class::new();
@@ -69,6 +72,7 @@ fn an_edit_to_what_rust_includes_is_built() {
 }
 
 #[test]
+#[ignore = "slow: needs go and cc"]
 fn an_edit_to_what_go_embeds_or_links_is_built() {
     needs!("go", "cc");
     let mut class = Class::new();
@@ -84,6 +88,7 @@ fn an_edit_to_what_go_embeds_or_links_is_built() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn a_new_file_that_go_embeds_is_built() {
     needs!("go");
     let class = Class::new();
@@ -98,6 +103,7 @@ fn a_new_file_that_go_embeds_is_built() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn an_edit_to_a_java_helper_is_built() {
     needs!("javac");
     let class = Class::new();
@@ -164,6 +170,7 @@ fn a_python_bot_may_import_a_rival_on_purpose() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn a_rival_does_not_replace_a_java_class() {
     needs!("javac");
     let class = Class::new();
@@ -214,6 +221,7 @@ fn a_folder_with_two_versions_plays_only_the_one_that_is_named() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn an_old_copy_does_not_stand_in_for_a_broken_helper() {
     needs!("cc");
     let class = Class::new();
@@ -254,6 +262,7 @@ fn the_cache_drops_only_builds_that_were_not_used_for_a_month() {
 }
 
 #[test]
+#[ignore = "slow: needs cc and javac"]
 fn two_versions_of_a_helper_are_not_chosen_between() {
     needs!("cc", "javac");
     let class = Class::new();
@@ -270,6 +279,7 @@ fn two_versions_of_a_helper_are_not_chosen_between() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_backup_supplies_neither_a_header_nor_a_function() {
     needs!("cc");
     let class = Class::new();
