@@ -65,7 +65,9 @@ fn verdict(action: Action, is_won_at_once: bool) -> Option<FaultKind> {
         Action::Think | Action::HogProcessors | Action::IdleThreads => None,
         Action::DieAfterReply if is_won_at_once => None,
         Action::GuessIllegally => Some(FaultKind::Illegal),
-        Action::Die | Action::DieAfterReply | Action::ExceedMemory | Action::ExceedProcesses => Some(FaultKind::Crash),
+        Action::Die | Action::DieAfterReply | Action::ExceedMemory | Action::ExceedProcesses => {
+            Some(FaultKind::Crash)
+        }
         Action::Hang | Action::Flood | Action::Drip => Some(FaultKind::Timeout),
     }
 }
@@ -120,9 +122,9 @@ fn start_threads(count: usize, life: Duration) {
 
 fn main() {
     match &support::arguments()[..] {
-        [bot] => {
-            support::play(|id, turn, out| act(if turn == 1 { action_of(bot, id) } else { Action::Behave }, id, out))
-        }
+        [bot] => support::play(|id, turn, out| {
+            act(if turn == 1 { action_of(bot, id) } else { Action::Behave }, id, out)
+        }),
         _ => {
             let faulted = ["--window 1", "--window 8", "--window 64"].map(soak);
             assert!(faulted.iter().all(|games| *games == faulted[0]));

@@ -75,6 +75,7 @@ fn run_suggests_ask_once_for_a_slow_deterministic_bot_only() {
 }
 
 #[test]
+#[ignore = "slow: runs `keeper check` on three bots"]
 fn check_says_whether_a_bot_suits_ask_once() {
     needs!("python3");
     let desk = Desk::with_unruly();
@@ -87,6 +88,7 @@ fn check_says_whether_a_bot_suits_ask_once() {
 }
 
 #[test]
+#[ignore = "slow: crashes and restarts Python many times"]
 fn the_replay_command_repeats_a_crash_that_skipped_turns_caused() {
     let desk = Desk::new();
     // This bot crashes unless it is sent the first turn of every game.

@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -19,19 +20,43 @@ const KEEPER: &str = env!("CARGO_BIN_EXE_keeper");
 /// The timeout for one command. It is so long that only a command that hangs reaches it.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 
-/// The `PATH` of the commands under test: the folder of the `keeper` binary, and then the user's `PATH`. The real
-/// Python's folder is put ahead of any shim, such as pyenv's, because a shim takes longer than most test bots do.
+/// The `PATH` of the commands under test: the folder of the `keeper` binary, and then the user's `PATH`, with
+/// [`bare_python`] put ahead of the user's own Python.
 pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
     let mut folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
     if let Some(place) = folders.iter().position(|folder| folder.join("python3").is_file()) {
-        let answer =
-            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
-        let python = PathBuf::from(String::from_utf8(answer.stdout).unwrap());
-        folders.splice(place..place, python.parent().map(PathBuf::from));
+        folders.insert(place, bare_python());
     }
     folders.insert(0, Path::new(KEEPER).parent().unwrap().into());
     std::env::join_paths(folders).unwrap()
 });
+
+/// Returns the `bin` folder of an empty virtual environment of the user's Python, which is kept in `target/tmp`.
+///
+/// The tests start Python thousands of times. A shim such as pyenv's, or the start-up hooks of installed packages, can
+/// take several times as long as a test bot does.
+fn bare_python() -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    users_python().hash(&mut hasher);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("python-{:x}", hasher.finish()));
+    fs::create_dir_all(&folder).unwrap();
+    // Some test runners start a process for each test.
+    let lock = fs::File::create(folder.join("lock")).unwrap();
+    lock.lock().unwrap();
+    if !folder.join("bin/python3").exists() {
+        let made =
+            Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(&folder).output().unwrap();
+        Ran::ended(made).exits(0);
+    }
+    folder.join("bin")
+}
+
+/// Returns the path of the interpreter that the user's `python3` runs. Unlike the tests' own Python, that interpreter
+/// can import the packages that the user has installed.
+pub fn users_python() -> PathBuf {
+    let answer = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+    Ran::ended(answer).exits(0).out.trim_end().into()
+}
 
 /// Returns from the test if one of these programs is not installed, and reports that through [`skip`].
 macro_rules! needs {
@@ -222,7 +247,11 @@ impl Ran {
     /// Runs a command to its end, with `input` on its stdin.
     pub fn of(command: Command, input: &str) -> Self {
         Self::ended(
-            assert_cmd::Command::from_std(command).write_stdin(input).timeout(COMMAND_TIMEOUT).output().unwrap(),
+            assert_cmd::Command::from_std(command)
+                .write_stdin(input)
+                .timeout(COMMAND_TIMEOUT)
+                .output()
+                .unwrap(),
         )
     }
 

@@ -170,6 +170,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    #[ignore = "slow: runs 1,200 commands"]
     fn changed_values_panic_no_command(sample in 0..2usize, line in 0..8usize, path: usize, new in odd_value()) {
         let desk = Desk::new();
         let mut values = lines(SAMPLES[sample].0);

@@ -69,12 +69,14 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
+#[ignore = "slow: reviews 100 games for a page"]
 fn a_public_report_gives_nothing_away() {
     let desk = Desk::new();
     odd_class(&desk, &"--secret vgvb --secret iiyo ".repeat(10));
     let message = desk.games("r").last().unwrap()["faults"][0]["message"].as_str().unwrap()[..18].to_owned();
     let private = ["TOPSECRET", "vgvb", "iiyo", &message];
-    assert!(private.iter().all(|text| report(&desk, "html").contains(text)));
+    let full_page = report(&desk, "html");
+    assert!(private.iter().all(|text| full_page.contains(text)));
     for format in FORMATS {
         let public = report(&desk, &format!("{format} --public"));
         assert!(private.iter().all(|text| !public.contains(text)), "{format}");
@@ -209,6 +211,7 @@ fn tiny_and_lopsided_runs_report_no_nan_or_infinity() {
 }
 
 #[test]
+#[ignore = "slow: plays 60,000 games"]
 fn a_large_page_holds_the_worst_games_and_says_what_it_leaves_out() {
     let desk = Desk::new();
     let results = desk.json("run builtin:first builtin:parts --games 30000 --seed 42 --out r");

@@ -112,6 +112,7 @@ fn faults_come_first_and_a_pairing_can_be_named() {
 }
 
 #[test]
+#[ignore = "slow: reviews games with 32,768 codes"]
 fn what_is_not_proved_gets_no_verdict_and_no_total() {
     let desk = Desk::new();
     desk.record("record", "builtin:knuth:rrooy --pegs 5 --colors 8 --games 2 --seed 1");

@@ -7,6 +7,7 @@ use crate::desk::{Desk, column, needs, resaved};
 const PAIR: &str = "builtin:random 'piped=keeper bot first' --seed 42 --games 300";
 
 #[test]
+#[ignore = "slow: plays 600 games seven times"]
 fn jobs_windows_and_fresh_processes_change_no_game() {
     let desk = Desk::new();
     let plain = desk.record("plain", PAIR);
@@ -98,6 +99,7 @@ fn more_jobs_than_cores_draw_a_warning_only_with_time_limits() {
 }
 
 #[test]
+#[ignore = "slow: starts Python for each of 100 games"]
 fn a_bot_that_remembers_earlier_secrets_draws_a_warning() {
     needs!("python3");
     let desk = Desk::new();

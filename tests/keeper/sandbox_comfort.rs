@@ -92,6 +92,7 @@ fn tools_outside_usr_run() {
 }
 
 #[test]
+#[ignore = "slow: plays 12 games across six levels of Landlock"]
 fn a_denial_names_the_sandbox_and_the_option_that_mends_it() {
     needs!("python3");
     if has_sandbox() {

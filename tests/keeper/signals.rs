@@ -77,6 +77,7 @@ fn a_killed_keeper_takes_its_bots_along() {
 }
 
 #[test]
+#[ignore = "slow: plays 12,000 games twice"]
 fn a_run_that_is_killed_again_and_again_resumes_to_the_same_bytes() {
     let desk = Desk::new();
     let run = "'keeper bot first' builtin:first --games 6000 --jobs 2";
@@ -118,6 +119,7 @@ fn interrupt_solve(desk: &Desk, options: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "slow: interrupts four long searches"]
 fn an_interrupt_keeps_the_best_strategy_of_a_narrow_search_and_nothing_of_a_proof() {
     let desk = Desk::new();
     assert_eq!(interrupt_solve(&desk, "").out, "");

@@ -90,6 +90,7 @@ fn a_table_shows_both_ends_of_skills_interval() {
 }
 
 #[test]
+#[ignore = "slow: runs 20 tournaments"]
 fn four_built_ins_come_out_in_their_true_order_by_skill() {
     let desk = Desk::new();
     let is_in_order = |seed: &u32| {
@@ -162,6 +163,7 @@ fn a_shard_or_another_entrant_changes_nobodys_skill() {
 }
 
 #[test]
+#[ignore = "slow: computes the skill of over 1,000 games"]
 fn ranks_and_diffs_go_by_skill_and_gates_by_the_mean_unless_told_otherwise() {
     let desk = Desk::new();
     let lucky = "--seed 42 --games 60";

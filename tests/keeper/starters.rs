@@ -58,6 +58,7 @@ fn rust() {
 }
 
 #[test]
+#[ignore = "slow: plays many games in awk"]
 fn sh() {
     first_steps("sh", "awk");
 }

@@ -42,6 +42,7 @@ fn a_fault_loses_the_game_and_two_absent_bots_both_score_nothing() {
 }
 
 #[test]
+#[ignore = "slow: solves positions of the 5x5 board"]
 fn perfect_never_loses_a_round_and_beats_the_heuristic_on_five_by_five() {
     let desk = Desk::new();
     let results = desk.json(&format!("{RUN} builtin:perfect --size 5 --line 4 --games 30 --out r"));

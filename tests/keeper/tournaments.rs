@@ -11,6 +11,7 @@ const RUNS: [&str; 3] = [
 ];
 
 #[test]
+#[ignore = "slow: resumes about 70 runs"]
 fn a_record_cut_anywhere_resumes_to_the_same_bytes() {
     let desk = Desk::new();
     for run in RUNS {

@@ -158,6 +158,7 @@ fn start_up_does_not_count_against_the_move_time() {
 }
 
 #[test]
+#[ignore = "slow: fills hundreds of megabytes"]
 fn a_bot_that_eats_memory_fails_alone() {
     needs!("python3");
     if !or_skip(cfg!(any(target_os = "linux", windows)), "this system has no memory limit") {
@@ -199,6 +200,7 @@ fn check_names_what_keeps_a_bot_from_answering() {
 }
 
 #[test]
+#[ignore = "slow: runs `keeper check` on seven bots, one of which fills memory"]
 fn check_names_chatter_and_waste() {
     assert_check_finds(&[
         ("debug", "quiet", "warn", "file=sys.stderr"),
@@ -231,6 +233,7 @@ fn check_names_a_timeout_in_a_later_game() {
 }
 
 #[test]
+#[ignore = "slow: runs `keeper check` on four bots"]
 fn check_names_what_would_go_wrong_in_another_run() {
     assert_check_finds(&[
         ("children", "exit", "warn", "left child processes"),

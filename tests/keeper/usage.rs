@@ -129,9 +129,10 @@ fn closed_pipes_and_full_disks_never_panic() {
 fn help_completions_and_the_man_page_know_every_command() {
     let desk = Desk::new();
     let commands = "run serve play new check verify diff merge report replay explain solve bot";
+    let mut man = desk.keeper("man").exits(0);
     for command in commands.split(' ') {
         desk.keeper(&format!("{command} --help")).exits(0).prints("Example");
-        desk.keeper("man").exits(0).prints(&format!("KEEPER {}", command.to_uppercase()));
+        man = man.prints(&format!("KEEPER {}", command.to_uppercase()));
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
         desk.keeper(&format!("completions {shell}")).exits(0).prints("seed-file");

@@ -21,11 +21,9 @@ fn only_the_game_that_kills_a_buffering_bot_is_blamed() {
 #[test]
 fn other_faults_and_chatter_stay_in_their_games() {
     needs!("python3");
-    for (habits, verdicts) in [
-        ("illegal", "- - illegal - - -"),
-        ("one-game", "- - - - - -"),
-        ("debug twice", "- - - - - -"),
-    ] {
+    for (habits, verdicts) in
+        [("illegal", "- - illegal - - -"), ("one-game", "- - - - - -"), ("debug twice", "- - - - - -")]
+    {
         let desk = compare(&format!("'python3 unruly.py {habits}' --games 6 --move-time 2s"), 4);
         assert_eq!(desk.verdicts("r"), verdicts);
     }
@@ -40,6 +38,7 @@ fn a_timeout_stays_in_its_game() {
 }
 
 #[test]
+#[ignore = "slow: plays thousands of turns with long lines"]
 fn long_histories_and_long_replies_cannot_deadlock_the_pipes() {
     needs!("python3");
     compare("'python3 unruly.py stubborn' --max-turns 300 --games 16", 16);

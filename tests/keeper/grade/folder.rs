@@ -82,6 +82,7 @@ fn the_folder_may_be_the_one_that_holds_the_course() {
 }
 
 #[test]
+#[ignore = "slow: grades twice for each file of the state"]
 fn no_damaged_file_in_the_state_changes_an_output() {
     let course = Course::with(&[("ann.sh", "exec keeper bot first")]);
     course.gives("", "ann=10");

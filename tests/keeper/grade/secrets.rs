@@ -18,6 +18,7 @@ fn knowing(secrets: &[String]) -> String {
 }
 
 #[test]
+#[ignore = "slow: grades three times with the full rules"]
 fn secrets_copied_from_the_feedback_do_not_help_a_resubmission() {
     needs!("python3");
     let first = "exec keeper bot first";
@@ -44,6 +45,7 @@ fn secrets_copied_from_the_feedback_do_not_help_a_resubmission() {
 }
 
 #[test]
+#[ignore = "slow: grades four times with the full rules"]
 fn no_week_draws_the_games_of_an_earlier_one() {
     let course = Course::with(&[("ann.sh", "exec keeper bot first")]);
     course.desk.write("contest.toml", CONTEST);

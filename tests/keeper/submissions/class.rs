@@ -65,9 +65,9 @@ impl Class {
         self.variables.push((name, value.into()));
     }
 
-    /// Puts one of the desk's folders first on PATH.
-    pub fn prefer_tools_in(&mut self, folder: &str) {
-        let mut path = self.desk.path(folder).into_os_string();
+    /// Puts a folder first on `PATH`. A relative path starts at the desk.
+    pub fn prefer_tools_in(&mut self, folder: impl AsRef<Path>) {
+        let mut path = self.desk.path("").join(folder).into_os_string();
         path.push(":");
         path.push(&*PATH);
         self.set("PATH", path);

@@ -1,10 +1,12 @@
 //! Bots that use third-party packages, in a sandbox that has no network.
 
+use std::process::Command;
+
 use super::bots::{CARGO_TOML, GO_MOD, go, javascript, perl, python, ruby, rust};
 use super::class::Class;
 use super::pack::Member::File;
 use super::pack::zip;
-use crate::desk::{has_sandbox, needs, or_skip};
+use crate::desk::{has_sandbox, needs, or_skip, users_python};
 
 #[test]
 #[ignore = "slow: needs cargo"]
@@ -52,12 +54,17 @@ fn a_go_bot_uses_a_module_once_it_is_fetched() {
 }
 
 #[test]
+#[ignore = "slow: needs numpy"]
 fn a_python_bot_uses_a_package_that_is_installed() {
     needs!("python3");
-    let class = Class::new();
-    if !or_skip(class.desk.sh("python3 -c 'import numpy'").status == 0, "numpy is not installed") {
+    let interpreter = users_python();
+    let has_numpy =
+        Command::new(&interpreter).args(["-c", "import numpy"]).output().unwrap().status.success();
+    if !or_skip(has_numpy, "numpy is not installed") {
         return;
     }
+    let mut class = Class::new();
+    class.prefer_tools_in(interpreter.parent().unwrap());
     class.add("bot.py", python("import numpy", r#""r" * int(numpy.dot([1, 1], [2, 2]))"#));
     class.all_play();
 }

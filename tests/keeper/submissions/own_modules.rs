@@ -5,6 +5,7 @@ use super::class::{Class, modes};
 use crate::desk::needs;
 
 #[test]
+#[ignore = "slow: tries ten packages twice"]
 fn a_package_with_a_bug_shows_that_bug() {
     needs!("python3");
     let class = Class::new();

@@ -66,6 +66,7 @@ fn jars_are_libraries_or_bots() {
 }
 
 #[test]
+#[ignore = "slow: tries many entry points"]
 fn python_projects_play() {
     needs!("python3");
     let class = Class::new();

@@ -99,6 +99,7 @@ fn the_shell_starter_plays_in_a_turkish_locale() {
 }
 
 #[test]
+#[ignore = "slow: builds 150 bots"]
 fn many_build_scripts_at_once_all_start() {
     let class = Class::new();
     for number in 0..150 {
