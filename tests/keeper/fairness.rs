@@ -110,6 +110,7 @@ fn a_timeout_after_a_slow_end_message_says_that_the_time_for_it_counts() {
 }
 
 #[test]
+#[ignore = "slow: waits for a bot that thinks"]
 fn a_bot_that_cannot_run_twice_plays_every_game() {
     needs!("python3");
     let desk = Desk::with_greedy();

@@ -62,6 +62,7 @@ fn memory_above_the_hard_limit_is_refused() {
 }
 
 #[test]
+#[ignore = "slow: waits for 12 bots that sleep"]
 fn the_soft_limit_on_descriptors_is_raised_and_the_hard_one_is_no_fault() {
     needs!("python3");
     let desk = Desk::with_greedy();

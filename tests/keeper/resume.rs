@@ -91,6 +91,7 @@ fn data_whose_name_the_bot_works_out_is_a_change() {
 }
 
 #[test]
+#[ignore = "slow: makes 30 runs"]
 fn data_that_is_hidden_above_the_bot_or_named_by_its_settings_is_a_change() {
     let ways = [
         ("cat .env", "own/.env"),

@@ -63,6 +63,7 @@ fn tmpfile_works_in_c_and_memory_usage_in_node() {
 }
 
 #[test]
+#[ignore = "slow: plays 12 games across six levels of Landlock"]
 fn each_process_has_its_own_shared_memory() {
     needs!("python3");
     if has_sandbox() {

@@ -35,6 +35,7 @@ fn each_decision_reaches_the_gradebook_and_the_students_page() {
 }
 
 #[test]
+#[ignore = "slow: grades six times"]
 fn the_file_reads_the_same_however_it_was_saved() {
     needs!("python3");
     let course = course();

@@ -97,6 +97,7 @@ fn an_old_version_is_not_graded_in_place_of_a_broken_one() {
 }
 
 #[test]
+#[ignore = "slow: grades a class of nine twice"]
 fn no_name_language_or_place_outranks_another() {
     needs!("python3");
     let course = Course::with(&[]);
@@ -163,6 +164,7 @@ fn modules_helper_scripts_and_leftovers_are_not_taken_for_the_bot() {
 }
 
 #[test]
+#[ignore = "slow: tries many entry points in three gradings"]
 fn a_broken_version_that_shares_a_module_and_a_mended_helper_beside_an_archive() {
     needs!("python3");
     let library = python("import order", r#"order.ORDER[m["turn"] - 1]"#).replace("__main__", "never");

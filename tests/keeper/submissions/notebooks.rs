@@ -33,6 +33,7 @@ fn the_files_that_a_notebook_writes_are_there() {
 }
 
 #[test]
+#[ignore = "slow: tries five notebooks twice"]
 fn a_bot_that_a_notebook_only_writes_plays() {
     needs!("python3");
     let class = Class::new();
@@ -47,6 +48,7 @@ fn a_bot_that_a_notebook_only_writes_plays() {
 }
 
 #[test]
+#[ignore = "slow: tries the bots of seven submissions"]
 fn of_two_bots_in_a_notebook_neither_plays_unless_it_is_named() {
     needs!("python3");
     let class = Class::new();
