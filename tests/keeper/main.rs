@@ -27,7 +27,6 @@ mod layout;
 mod lost_work;
 mod machines;
 mod play;
-mod public_api;
 mod records;
 mod reports;
 mod resume;
