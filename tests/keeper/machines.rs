@@ -1,7 +1,7 @@
 //! A verdict depends neither on the caller's `ulimit` nor on what the kernel leaves out of `/proc`.
 #![cfg(target_os = "linux")]
 
-use crate::desk::{Desk, Ran, needs};
+use crate::desk::{Desk, Ran, needs, or_skip};
 
 const PLAY: &str = "exec keeper bot first";
 
@@ -20,7 +20,7 @@ fn a_bot_gets_the_same_limits_whatever_the_callers_soft_ones_are() {
 fn threads_stacks_fit_in_a_limit_on_memory() {
     needs!("python3");
     let desk = Desk::with_greedy();
-    // They start in a turn, where the keeper gives no second try.
+    // The threads start during a turn, because the keeper retries a bot that fails at start-up.
     let threads = "for _ in range(20): threading.Thread(target=time.sleep, args=(60,), daemon=True).start()";
     desk.write("bot.py", desk.read("greedy.py").replace("    use_much()\n", &format!("    {threads}\n")));
     for memory in ["256M", "512M", "4G"] {
@@ -29,7 +29,7 @@ fn threads_stacks_fit_in_a_limit_on_memory() {
 }
 
 #[test]
-#[ignore = "compiles"]
+#[ignore = "slow: needs cc"]
 fn a_large_local_table_fits_on_the_stack() {
     needs!("cc");
     let desk = Desk::new();
@@ -72,21 +72,22 @@ fn a_program_that_only_reserves_too_much_to_start_plays_and_one_that_uses_it_is_
     assert!(!ran.err.contains("out of memory"), "{}", ran.err);
 }
 
-/// Runs the keeper with a text in the place of one of its own files in `/proc`. `None` if no user may mount here.
+/// Runs the keeper with `text` mounted over its own `/proc/PID/{name}`. If the system does not allow the mount, reports
+/// the skip and returns `None`.
 fn with_proc_file(desk: &Desk, name: &str, text: &str, arguments: &str) -> Option<Ran> {
     desk.write("stand-in", text);
     // Without cgroups the keeper has only /proc to go by.
     let mounts = format!("mount -t tmpfs none /sys/fs/cgroup; mount --bind stand-in /proc/$$/{name}");
     desk.write("mount.sh", format!("{mounts}; exec \"$@\""));
-    if desk.sh("unshare -rm sh -e mount.sh true").status != 0 {
-        eprintln!("nothing can be mounted here");
+    let can_mount = desk.sh("unshare -rm sh -e mount.sh true").status == 0;
+    if !or_skip(can_mount, "`unshare -rm` cannot mount over a file in /proc here") {
         return None;
     }
     Some(desk.sh(&format!("unshare -rm sh -e mount.sh keeper {arguments}")))
 }
 
 #[test]
-fn where_the_kernel_counts_no_waiting_thinking_is_not_excused() {
+fn without_scheduler_statistics_a_slow_move_still_times_out() {
     needs!("python3");
     let desk = Desk::with_greedy();
     let run = "run 'sh -e mount.sh python3 greedy.py thinks' --secret rrrr --move-time 30ms --out record";

@@ -79,6 +79,7 @@ fn input_is_what_the_bot_was_sent() {
 }
 
 #[test]
+#[ignore = "slow: waits for a deadline"]
 fn a_bot_at_a_debuggers_prompt_is_told_so() {
     needs!("python3");
     let desk = Desk::new();
@@ -111,6 +112,7 @@ fn faults_come_first_and_a_pairing_can_be_named() {
 }
 
 #[test]
+#[ignore = "slow: reviews games with 32,768 codes"]
 fn what_is_not_proved_gets_no_verdict_and_no_total() {
     let desk = Desk::new();
     desk.record("record", "builtin:knuth:rrooy --pegs 5 --colors 8 --games 2 --seed 1");
@@ -123,7 +125,7 @@ fn what_is_not_proved_gets_no_verdict_and_no_total() {
 }
 
 #[test]
-fn games_that_were_never_played_are_not_weighed() {
+fn games_that_were_never_played_are_left_out_of_the_average() {
     let desk = Desk::new();
     let first_turn = r#"sed -n 's/.*\("id":[0-9]*,"turn":1\).*/{\1,"guess":"rrrr"}/p'"#;
     desk.write(

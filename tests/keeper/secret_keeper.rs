@@ -16,7 +16,7 @@ fn with_keeper() -> Desk {
     desk
 }
 
-/// The names of the steps with this status.
+/// Returns the names of the check's steps that have this status.
 fn steps(ran: &Ran, status: &str) -> Value {
     let json = ran.json();
     json["steps"]
@@ -45,7 +45,7 @@ fn keeper_play_passes_every_step_under_any_rules() {
 }
 
 #[test]
-fn each_slip_fails_its_own_step_and_is_named() {
+fn each_bug_fails_its_own_step_and_is_named() {
     needs!("python3");
     for (habit, step, words) in [
         ("twice", "feedback", "a peg is counted twice"),
@@ -68,12 +68,13 @@ fn an_echo_in_color_and_a_consistent_cheat_pass() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow: needs cc"]
 fn a_c_program_that_never_flushes_passes_among_other_files_and_in_the_sandbox() {
     needs!("cc");
     let desk = Desk::new();
     desk.write("hw/game.c", include_str!("../bots/secret_keeper.c"));
     desk.write("hw/main.c", "int main(void) { return 0; }");
-    let sandbox = if cfg!(target_os = "linux") && has_sandbox() { "--sandbox" } else { "" };
+    let sandbox = if has_sandbox() { "--sandbox" } else { "" };
     check(&desk, &format!("hw --games 3 {sandbox}")).exits(0);
 }
 

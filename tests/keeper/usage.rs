@@ -1,6 +1,6 @@
-//! Bad input gets one message and exit status 2, and costs no file.
+//! Bad input gets one error message and exit status 2, and no file is overwritten.
 
-use crate::desk::{Desk, needs};
+use crate::desk::{Desk, needs, or_skip};
 
 #[test]
 fn a_wrong_run_is_refused_before_its_record_is_replaced() {
@@ -91,9 +91,11 @@ fn other_commands_refuse_too() {
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn closed_pipes_and_full_disks_never_panic() {
     needs!("sh");
+    if !or_skip(std::path::Path::new("/dev/full").exists(), "this system has no /dev/full") {
+        return;
+    }
     let desk = Desk::new();
     desk.record("r", "builtin:first --games 3000");
     desk.sh("ln r link; ! keeper report r --out link").exits(0).says("would replace the input");
@@ -127,9 +129,10 @@ fn closed_pipes_and_full_disks_never_panic() {
 fn help_completions_and_the_man_page_know_every_command() {
     let desk = Desk::new();
     let commands = "run serve play new check verify diff merge report replay explain solve bot";
+    let mut man = desk.keeper("man").exits(0);
     for command in commands.split(' ') {
         desk.keeper(&format!("{command} --help")).exits(0).prints("Example");
-        desk.keeper("man").exits(0).prints(&format!("KEEPER {}", command.to_uppercase()));
+        man = man.prints(&format!("KEEPER {}", command.to_uppercase()));
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
         desk.keeper(&format!("completions {shell}")).exits(0).prints("seed-file");

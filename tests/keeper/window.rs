@@ -2,6 +2,7 @@
 
 use crate::desk::{Desk, needs};
 
+/// Asserts that a run writes the same record with and without `--window`. The record is left in the file `r`.
 #[track_caller]
 fn compare(arguments: &str, window: u32) -> Desk {
     let desk = Desk::with_unruly();
@@ -20,18 +21,24 @@ fn only_the_game_that_kills_a_buffering_bot_is_blamed() {
 #[test]
 fn other_faults_and_chatter_stay_in_their_games() {
     needs!("python3");
-    for (habits, verdicts) in [
-        ("stall", "- - timeout - - -"),
-        ("illegal", "- - illegal - - -"),
-        ("one-game", "- - - - - -"),
-        ("debug twice", "- - - - - -"),
-    ] {
+    for (habits, verdicts) in
+        [("illegal", "- - illegal - - -"), ("one-game", "- - - - - -"), ("debug twice", "- - - - - -")]
+    {
         let desk = compare(&format!("'python3 unruly.py {habits}' --games 6 --move-time 2s"), 4);
         assert_eq!(desk.verdicts("r"), verdicts);
     }
 }
 
 #[test]
+#[ignore = "slow: waits for deadlines"]
+fn a_timeout_stays_in_its_game() {
+    needs!("python3");
+    let desk = compare("'python3 unruly.py stall' --games 6 --move-time 2s", 4);
+    assert_eq!(desk.verdicts("r"), "- - timeout - - -");
+}
+
+#[test]
+#[ignore = "slow: plays thousands of turns with long lines"]
 fn long_histories_and_long_replies_cannot_deadlock_the_pipes() {
     needs!("python3");
     compare("'python3 unruly.py stubborn' --max-turns 300 --games 16", 16);

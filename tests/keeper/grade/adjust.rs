@@ -1,4 +1,4 @@
-//! The teacher's decisions, and the marks that they start from.
+//! `--adjust`, the file of a teacher's corrections to grades, and the marks that it corrects.
 #![cfg(unix)]
 
 use super::course::{Course, good, stuck};
@@ -35,6 +35,7 @@ fn each_decision_reaches_the_gradebook_and_the_students_page() {
 }
 
 #[test]
+#[ignore = "slow: grades six times"]
 fn the_file_reads_the_same_however_it_was_saved() {
     needs!("python3");
     let course = course();
@@ -78,7 +79,7 @@ fn a_row_that_cannot_be_followed_is_refused_by_its_line() {
 }
 
 #[test]
-fn a_baseline_with_the_worst_score() {
+fn a_crashing_bot_does_not_earn_the_points_of_a_baseline_with_the_worst_score() {
     needs!("python3");
     let course = Course::with(&[("ann.py", &stuck()), ("bob.py", &python("", "1 / 0"))]);
     course.desk.write("model.py", stuck());

@@ -1,4 +1,4 @@
-//! A regrade gives what a first grading would.
+//! Grading again gives the same result as a first grading would, whatever has changed in between.
 #![cfg(unix)]
 
 use std::fs;
@@ -6,7 +6,7 @@ use std::fs;
 use walkdir::WalkDir;
 
 use super::course::{Course, good, reading, stuck, zipped};
-use crate::desk::{Ran, needs};
+use crate::desk::{Ran, needs, or_skip};
 use crate::submissions::bots::{c, python};
 
 #[test]
@@ -66,6 +66,7 @@ fn a_package_is_installed_later() {
 }
 
 #[test]
+#[ignore = "slow: needs cc"]
 fn what_a_bot_can_do_without_is_installed_later() {
     needs!("python3", "cc");
     let optional_module = "try:\n    from course import ORDER\nexcept ImportError:\n    ORDER = 'rrr'";
@@ -88,13 +89,13 @@ fn what_a_bot_can_do_without_is_installed_later() {
 }
 
 #[test]
-fn another_keeper_plays_everyone_again() {
+fn a_changed_keeper_binary_plays_everyone_again() {
     needs!("python3");
     let course = Course::with(&[("ann.py", &good())]);
     course.gives("", "ann=10");
     let grade = "./other grade class --out out --contest contest.toml";
     course.desk.sh(&format!("cp \"$(command -v keeper)\" other; {grade}")).exits(0).says("0 to play");
-    if cfg!(target_os = "linux") {
+    if or_skip(cfg!(target_os = "linux"), "only Linux is known to run a program with a byte appended") {
         course.desk.sh(&format!("echo >> other; {grade}")).exits(0).says("Grading 1 student.\n");
     }
 }

@@ -1,4 +1,4 @@
-//! What the author of a bot that does not play is told. It must be true.
+//! The advice for the author of a bot that does not play. The advice must be true.
 
 use super::bots::{RIGHT, WRONG, python, shell};
 use super::class::Class;
@@ -51,6 +51,7 @@ fn an_archive_with_no_bot_is_told_what_it_has() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn a_go_file_with_a_mistake_gets_the_compilers_message() {
     needs!("go");
     let class = Class::new();

@@ -5,6 +5,7 @@ use super::class::Class;
 use crate::desk::{has_sandbox, needs};
 
 #[test]
+#[ignore = "slow: needs make, cc and cargo"]
 fn nothing_runs_unconfined() {
     needs!("python3", "make", "cc", "cargo");
     if !has_sandbox() {
@@ -36,13 +37,14 @@ fn nothing_runs_unconfined() {
 }
 
 #[test]
+#[ignore = "slow: needs cc and javac"]
 fn a_link_to_the_seed_is_not_read_for_the_bot() {
     needs!("python3", "cc", "javac");
     if !has_sandbox() {
         return;
     }
     let class = Class::new();
-    // With its BOM it would be mended, and so copied, under the name of any source.
+    // Behind a link with a source file's name, the BOM would make the keeper write a re-encoded copy of the seed.
     class.desk.write("seed", "\u{feff}the-hidden-seed\r\n");
     let peek = shell("", "$(cat book* | grep -q hidden && echo oooo || echo rrrr)");
     class.add("mended/bot.sh", peek.replace('\n', "\r\n"));

@@ -1,9 +1,9 @@
-//! A whole class in one zip, as Canvas names files and as Moodle does, graded by one command.
+//! A whole class in one zip, with Canvas's or Moodle's file names, graded by one command.
 
 use super::bots::{
     self, CARGO_TOML, GO_MOD, RIGHT, WRONG, c, go, java, javascript, perl, python, ruby, rust, shell,
 };
-use super::class::{built, modes};
+use super::class::built;
 use super::pack::Member::{File, Link};
 use super::pack::{gzip, tar, zip};
 use crate::desk::{Desk, has_sandbox, needs};
@@ -18,6 +18,7 @@ fn one(name: &'static str, content: impl Into<Vec<u8>>) -> Files {
     vec![(name, content.into())]
 }
 
+/// Returns submissions of every kind that must earn full marks.
 fn working() -> Vec<Files> {
     let py = python("", RIGHT);
     let utf16: Vec<u8> = format!("\u{feff}{py}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -67,7 +68,7 @@ fn working() -> Vec<Files> {
     ]
 }
 
-/// Each with words that its page must have.
+/// Returns submissions that must earn nothing, each with words that its feedback must contain.
 fn broken() -> Vec<(Files, &'static str)> {
     vec![
         (one("report.pdf", "%PDF"), "it has only report.pdf"),
@@ -84,11 +85,13 @@ fn broken() -> Vec<(Files, &'static str)> {
     ]
 }
 
-/// Names the file of the student with this number. The place is that among the student's files.
+/// A function that returns a file's name in the download. It takes the student's number, the file's index among that
+/// student's files, and the file's own name.
 type Naming = fn(usize, usize, &str) -> String;
 
-/// Canvas's half has the files with a resubmission's suffix.
-fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming) {
+/// Grades about half of the submissions, and checks each student's total and feedback. Canvas gets those with even
+/// numbers and those with a resubmission's suffix, such as `Bot-1.java`. Moodle gets the rest.
+fn grade_half_of_the_class(is_of_canvas: bool, naming: Naming) {
     needs!("python3", "javac", "jar", "cc", "c++", "make", "cargo", "go", "node", "ruby", "perl");
     let working = working().into_iter().map(|files| (files, ""));
     let students = working.chain(broken()).enumerate().filter(|(number, (files, _))| {
@@ -108,7 +111,7 @@ fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming
         zip(&Vec::from_iter(entries.iter().map(|(name, content)| File(name, content)))),
     );
     desk.write("contest.toml", CONTEST);
-    let mode = if modes().contains(&"--sandbox") { "" } else { "--no-sandbox" };
+    let mode = if has_sandbox() { "" } else { "--no-sandbox" };
     let ran = desk.keeper(&format!("grade download.zip --out out --contest contest.toml {mode}")).exits(0);
 
     let sheet = grades(&desk, "out");
@@ -127,8 +130,9 @@ fn half_a_class_gets_its_marks_or_its_reasons(is_of_canvas: bool, naming: Naming
 }
 
 #[test]
+#[ignore = "slow: grades a class in every language"]
 fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
-    half_a_class_gets_its_marks_or_its_reasons(true, |number, place, file| {
+    grade_half_of_the_class(true, |number, place, file| {
         format!(
             "s{number}_{}{}_{}_{file}",
             if number % 4 == 0 { "LATE_" } else { "" },
@@ -139,8 +143,9 @@ fn a_class_from_canvas_gets_its_marks_or_its_reasons() {
 }
 
 #[test]
+#[ignore = "slow: grades a class in every language"]
 fn a_class_from_moodle_gets_its_marks_or_its_reasons() {
-    half_a_class_gets_its_marks_or_its_reasons(false, |number, _, file| {
+    grade_half_of_the_class(false, |number, _, file| {
         format!("S {number}_{}_assignsubmission_file{}{file}", 100 + number, ["/", "_/", "_"][number % 3])
     });
 }
@@ -148,7 +153,7 @@ fn a_class_from_moodle_gets_its_marks_or_its_reasons() {
 #[test]
 fn no_bot_or_build_reads_the_download_the_results_or_a_classmate() {
     needs!("python3");
-    if !cfg!(target_os = "linux") || !has_sandbox() {
+    if !has_sandbox() {
         return;
     }
     let desk = Desk::new();

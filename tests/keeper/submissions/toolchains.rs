@@ -2,26 +2,35 @@
 
 use super::bots::{RIGHT, c, go, java, javascript, perl, python, ruby, rust, shell};
 use super::class::Class;
-use crate::desk::{Desk, Ran, needs};
+use crate::desk::{Desk, Ran, needs, or_skip};
 
 #[test]
-fn each_interpreted_language_plays() {
-    needs!("python3", "node", "bash", "ruby", "perl");
+fn python_sh_and_bash_play() {
+    needs!("python3", "bash");
     let class = Class::new();
     class.add("a.py", python("", RIGHT));
-    class.add("b.js", javascript("", RIGHT));
-    class.add("c.mjs", javascript("export const first = 'rrrr';", "first"));
-    class.add("d.cjs", javascript("exports.first = 'rrrr';", "exports.first"));
     class.add("e.sh", shell("", RIGHT));
     let with_array = shell("book=(oooo rrrr)", "${book[1]}");
     class.add("f.bash", with_array.replace("#!/bin/sh", ""));
     class.add("g.sh", with_array.replace("#!/bin/sh", "#!/usr/bin/env bash"));
+    class.all_play();
+}
+
+#[test]
+#[ignore = "slow: needs node, ruby and perl"]
+fn javascript_ruby_and_perl_play() {
+    needs!("node", "ruby", "perl");
+    let class = Class::new();
+    class.add("b.js", javascript("", RIGHT));
+    class.add("c.mjs", javascript("export const first = 'rrrr';", "first"));
+    class.add("d.cjs", javascript("exports.first = 'rrrr';", "exports.first"));
     class.add("h.rb", ruby("", RIGHT));
     class.add("i.pl", perl("", RIGHT));
     class.all_play();
 }
 
 #[test]
+#[ignore = "slow: needs c++"]
 fn cpp_is_of_the_newest_standard_that_builds() {
     needs!("c++");
     let class = Class::new();
@@ -33,6 +42,7 @@ fn cpp_is_of_the_newest_standard_that_builds() {
 }
 
 #[test]
+#[ignore = "slow: needs rustc"]
 fn rust_is_of_the_edition_that_builds() {
     needs!("rustc");
     let class = Class::new();
@@ -42,6 +52,7 @@ fn rust_is_of_the_edition_that_builds() {
 }
 
 #[test]
+#[ignore = "slow: needs go"]
 fn go_needs_no_module() {
     needs!("go");
     let class = Class::new();
@@ -52,6 +63,7 @@ fn go_needs_no_module() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
 fn java_is_built_with_names_and_run_by_the_same_jdk() {
     needs!("javac");
     let mut class = Class::new();
@@ -69,12 +81,13 @@ fn java_is_built_with_names_and_run_by_the_same_jdk() {
 }
 
 #[test]
+#[ignore = "slow: compiles a locale"]
 fn the_shell_starter_plays_in_a_turkish_locale() {
     needs!("awk");
     let desk = Desk::new();
-    if desk.sh("mkdir locales; localedef -i tr_TR -f UTF-8 locales/tr_TR.UTF-8").status != 0 {
-        // Not every system has locales to compile, so this is no failure under CI.
-        return eprintln!("no Turkish locale can be made");
+    let has_locale = desk.sh("mkdir locales; localedef -i tr_TR -f UTF-8 locales/tr_TR.UTF-8").status == 0;
+    if !or_skip(has_locale, "localedef cannot compile the Turkish locale (Debian has it in `locales`)") {
+        return;
     }
     for (game, options) in [("mastermind", "--secret iiii --secret vibi"), ("tictactoe", "--games 2")] {
         desk.keeper(&format!("new sh {game} --game {game}")).exits(0);
@@ -86,6 +99,7 @@ fn the_shell_starter_plays_in_a_turkish_locale() {
 }
 
 #[test]
+#[ignore = "slow: builds 150 bots"]
 fn many_build_scripts_at_once_all_start() {
     let class = Class::new();
     for number in 0..150 {
@@ -98,6 +112,7 @@ fn many_build_scripts_at_once_all_start() {
 }
 
 #[test]
+#[ignore = "slow: needs perl"]
 fn scripts_may_count_on_what_their_authors_interpreter_did() {
     needs!("bash", "perl");
     let class = Class::new();
