@@ -9,8 +9,7 @@ use std::process::{Command, Stdio, exit};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use keeper::protocol::FaultKind;
-use keeper::record::Reader;
+use keeper::record::{FaultKind, Reader};
 use keeper::seed::Seed;
 use support::{Bench, keeper, myself};
 

@@ -78,7 +78,7 @@ impl<'a> UnfinishedRecord<'a> {
         let last_game = file.metadata().and_then(|file| file.modified()).at("read", path)?;
         let is_same = |(place, bot): (usize, &Bot)| match &origin {
             Some(origin) => {
-                origin.versions.get(place).is_some_and(|old| old.is_still(&versions[place], last_game))
+                origin.versions.get(place).is_some_and(|old| old.is_unchanged(&versions[place], last_game))
             }
             // A built-in has no files, and under its own name it is no other bot.
             None => matches!(bot.spec, Spec::Builtin(_)) && !bot.is_named,

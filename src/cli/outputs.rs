@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::grade::is_gradings_own;
+use crate::grade::is_grading_file;
 use crate::record::is_record;
 use crate::submission::is_code;
 use crate::util::error::{Result, invalid};
@@ -18,7 +18,7 @@ pub fn check(path: &Path) -> Result<()> {
 
 /// A record may replace an older record, but not one that grades rest on.
 pub fn check_record(path: &Path) -> Result<()> {
-    refuse_if(path, is_gradings_own, "part of a grading")
+    refuse_if(path, is_grading_file, "part of a grading")
 }
 
 fn refuse_if(path: &Path, is_work: fn(&Path) -> bool, work: &str) -> Result<()> {

@@ -114,7 +114,7 @@ impl Args {
             scores.memory_lines().for_each(console::say);
             let details = Details {
                 seed: Some(run.header.seed.clone()),
-                gates: scores.standings.at_gates(&self.gates.given(), self.bots.len()),
+                gates: scores.standings.check_gates(&self.gates.given(), self.bots.len()),
                 ..Details::default()
             };
             console::print_data(|out| json::write(&scores.standings, &details, out))?;

@@ -59,7 +59,7 @@ pub fn unknown(name: &str, game: &str, known: &[&str]) -> Error {
 }
 
 /// Whether the bot `builtin:NAME` uses the turn's seed.
-pub fn uses_dice(name: &str) -> bool {
+pub fn uses_seed(name: &str) -> bool {
     name.split(':').next() == Some("random")
 }
 
@@ -83,7 +83,7 @@ impl<G: Deal> Builtins<G> for PlainBuiltins {
         if !known.contains(&name) {
             return Err(unknown(name, rules.profile().name, known));
         }
-        Ok(Box::new(ListedMove { rules: rules.clone(), is_random: uses_dice(name) }))
+        Ok(Box::new(ListedMove { rules: rules.clone(), is_random: uses_seed(name) }))
     }
 }
 

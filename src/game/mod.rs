@@ -24,6 +24,7 @@ pub(crate) mod show;
 pub(crate) mod starters;
 pub(crate) mod wire;
 
+pub use deal::NoSettings;
 pub use error::RuleError;
 use error::broken;
 pub(crate) use error::{Illegal, MoveError};

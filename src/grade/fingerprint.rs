@@ -88,14 +88,18 @@ impl Fingerprints {
             folders_in("PATH").into_iter().flat_map(|folder| Vec::from_iter(self.walk(&folder, 1)));
         programs
             .filter(|entry| os::is_executable(entry.path()))
-            .for_each(|program| key.add_tool(program.path()));
+            .for_each(|program| key.add_file_metadata(program.path()));
 
         let python = python_installation().search_path.iter().cloned();
         let searched = SEARCH_PATHS.iter().flat_map(|variable| folders_in(variable));
         for library in LIBRARIES.iter().map(PathBuf::from).chain(python).chain(searched) {
             for entry in self.walk(&library, LIBRARY_DEPTH) {
                 // Ignore a folder's date, which changes whenever Python writes compiled modules there.
-                if entry.file_type().is_dir() { key.add(entry.path()) } else { key.add_tool(entry.path()) }
+                if entry.file_type().is_dir() {
+                    key.add(entry.path())
+                } else {
+                    key.add_file_metadata(entry.path())
+                }
             }
         }
         key.name()
@@ -118,7 +122,7 @@ impl Fingerprints {
                     budget = left;
                     key.add_contents(file.path());
                 }
-                None => key.add_tool(file.path()),
+                None => key.add_file_metadata(file.path()),
             }
         }
         self.of_trees.entry(root).or_insert(key.name()).clone()

@@ -83,7 +83,7 @@ impl Grading {
             let stage_run = |(stage, base_key): (&Stage, &cache::Key)| {
                 let mut key = base_key.clone();
                 key.add((&author.student.key, author.digests.as_ref().map(|digests| &digests.whole)));
-                key.add((&author.decision.entry, &stage.usual_entry));
+                key.add((&author.decision.entry, &stage.default_entry));
                 StageRun::new(&self.folder, key.name())
             };
             members[index].stage_runs =

@@ -59,7 +59,7 @@ pub struct StudentHistory {
 
 /// Whether `path`, which must be resolved, is a file that belongs to some results folder. Most such files have fixed
 /// names, but the names of the records must be looked up in the ledger.
-pub fn is_gradings_own(path: &Path) -> bool {
+pub fn is_grading_file(path: &Path) -> bool {
     let folders = path.ancestors().map(|top| Folder(top.into()));
     folders.filter(Folder::has_grading).any(|folder| {
         let has_written = |ledger: Ledger| ledger.outputs.keys().any(|output| folder.path(output) == path);

@@ -38,7 +38,7 @@ pub use adjust::Adjustments;
 pub use download::{Student, System};
 pub use folder::Folder;
 pub use grading::Graded;
-pub use ledger::is_gradings_own;
+pub use ledger::is_grading_file;
 pub use marks::{Mark, Target};
 pub use members::ClassMember;
 pub use plan::Grading;

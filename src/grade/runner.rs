@@ -233,7 +233,7 @@ impl Runner<'_> {
             refuse_strategy_for_other_rules(&spec, stage)?;
             let choice = EntryChoice {
                 entry: decision.entry.clone(),
-                usual_entry: stage.usual_entry.clone(),
+                default_entry: stage.default_entry.clone(),
                 set_aside: files.set_aside.clone(),
             };
             Ok(act(&stage.run(Bot { choice, ..Bot::named(PLAYER, spec) }, self.environment))?)

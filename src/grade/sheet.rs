@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::members::ClassMember;
 use super::results::Grade;
 use super::stage::Stage;
-use crate::report::csv::{Dialect, as_text};
+use crate::report::csv::{Dialect, escape_formula};
 
 /// Formats an optional value as a cell, which is empty for `None`.
 fn cell(value: Option<impl ToString>) -> String {
@@ -20,7 +20,7 @@ pub fn write(
     has_changes: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let title = |stage: &Stage, column| as_text(&format!("{} {column}", stage.name));
+    let title = |stage: &Stage, column| escape_formula(&format!("{} {column}", stage.name));
     let mut titles = Vec::from(["name", "id", "late", "alias"].map(String::from));
     titles.extend(
         stages.iter().flat_map(|stage| ["result", "points", "faults"].map(|column| title(stage, column))),
@@ -36,8 +36,12 @@ pub fn write(
     rows.sort_by_cached_key(|(member, _)| member.student.name.to_lowercase());
     for (ClassMember { student, alias, .. }, grade) in rows {
         let of_stages = || (0..stages.len()).map(|stage_index| grade.stages.get(stage_index));
-        let mut cells =
-            vec![as_text(&student.name), as_text(&student.id), cell(student.is_late), alias.clone()];
+        let mut cells = vec![
+            escape_formula(&student.name),
+            escape_formula(&student.id),
+            cell(student.is_late),
+            alias.clone(),
+        ];
         for stage in of_stages() {
             let points = stage.and_then(|stage| stage.points);
             cells.extend([
@@ -46,11 +50,11 @@ pub fn write(
                 cell(stage.map(|stage| stage.faults)),
             ]);
         }
-        cells.extend([cell(grade.total), as_text(&grade.note)]);
+        cells.extend([cell(grade.total), escape_formula(&grade.note)]);
         if has_changes {
             cells.extend(of_stages().map(|stage| stage?.change).chain([grade.change]).map(cell));
         }
-        cells.extend([as_text(&grade.played), grade.status.name().into(), cell(grade.adjusted)]);
+        cells.extend([escape_formula(&grade.played), grade.status.name().into(), cell(grade.adjusted)]);
         sheet.write_record(cells)?;
     }
     sheet.flush()

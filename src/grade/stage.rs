@@ -37,7 +37,7 @@ pub struct Stage {
     pub inputs: Vec<PathBuf>,
     pub by: By,
     /// The value of `--entry`: the file to run in a submission that has it and names no entry point itself.
-    pub usual_entry: Option<String>,
+    pub default_entry: Option<String>,
     /// The opponent that every student plays, in a two-player game.
     pub against: Option<Bot>,
     pub marks: Vec<Mark>,

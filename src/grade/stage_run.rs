@@ -124,7 +124,7 @@ impl StageRun {
     /// something, such as a compiler, that may have been installed since.
     pub fn is_cached(&self) -> bool {
         self.outcome().is_ok_and(|outcome| {
-            !outcome.problem.is_some_and(|problem| problem.kind.may_pass())
+            !outcome.problem.is_some_and(|problem| problem.kind.may_be_temporary())
                 && outcome.parts == self.part_digests()
         })
     }
@@ -218,7 +218,7 @@ impl Recorder<'_> {
             .get_or_insert_with(|| format!("{kind}: {}", without_cache_paths(problem).headline()));
         let is_hidden = self.has_started && self.stage.hides_its_games();
         let matters_more = match &self.problem {
-            None => !self.has_started || problem.kind.may_pass(),
+            None => !self.has_started || problem.kind.may_be_temporary(),
             Some(kept) => problem.kind.leaves_doubt() && !kept.kind.leaves_doubt(),
         };
         if matters_more {

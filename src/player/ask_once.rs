@@ -72,7 +72,7 @@ impl<M: Clone> Answers<M> {
 }
 
 /// A player that is asked only what is not known. It has one game open at a time.
-pub struct Remembering<'a, G: Wire> {
+pub struct AskOncePlayer<'a, G: Wire> {
     player: Box<dyn Player<G> + 'a>,
     terms: &'a AskOnce,
     answers: &'a Answers<G::Move>,
@@ -83,7 +83,7 @@ pub struct Remembering<'a, G: Wire> {
     was_asked_in_this_game: bool,
 }
 
-impl<'a, G: Wire> Remembering<'a, G> {
+impl<'a, G: Wire> AskOncePlayer<'a, G> {
     pub fn new(
         player: Box<dyn Player<G> + 'a>,
         terms: &'a AskOnce,
@@ -100,7 +100,7 @@ impl<'a, G: Wire> Remembering<'a, G> {
     }
 }
 
-impl<G: Wire> Player<G> for Remembering<'_, G> {
+impl<G: Wire> Player<G> for AskOncePlayer<'_, G> {
     fn start(&mut self) -> Result<Answer<()>> {
         self.player.start()
     }
@@ -143,7 +143,7 @@ impl<G: Wire> Player<G> for Remembering<'_, G> {
     }
 }
 
-impl<G: Wire> Drop for Remembering<'_, G> {
+impl<G: Wire> Drop for AskOncePlayer<'_, G> {
     fn drop(&mut self) {
         self.release_claim(false);
     }

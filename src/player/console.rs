@@ -58,10 +58,11 @@ impl<'a> Console<'a> {
         let mut buffer = [0; 1 << 12];
         while left(stopwatch.counted()) != Some(Duration::ZERO) && self.bytes.len() < MAX_OUTPUT {
             self.context.run.cancel.check()?;
-            let nap = stopwatch.nap(left(stopwatch.counted()));
-            let count = self.pipes.read(&mut buffer, false, nap);
-            stopwatch
-                .lap(nap, Some(&mut self.process.ledger), |counted| left(counted) == Some(Duration::ZERO));
+            let max_sleep = stopwatch.max_sleep(left(stopwatch.counted()));
+            let count = self.pipes.read(&mut buffer, false, max_sleep);
+            stopwatch.lap(max_sleep, Some(&mut self.process.ledger), |counted| {
+                left(counted) == Some(Duration::ZERO)
+            });
             if let Some(count) = count {
                 self.bytes.extend(&buffer[..count]);
                 let printed = String::from_utf8_lossy(&self.bytes);
@@ -112,7 +113,7 @@ impl Screen for Console<'_> {
         let failure = self.process.wait(MOMENT / 4).filter(|exit| !exit.status.success());
         if let Some(exit) = failure {
             lines.push(format!("it ended with {exit}"));
-            lines.extend(self.process.stderr.last_words().and(self.process.denials()).details());
+            lines.extend(self.process.stderr.tail_as_evidence().and(self.process.denials()).details());
         }
         lines
     }

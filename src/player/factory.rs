@@ -1,6 +1,6 @@
 //! Makes players for one game from a run's bots. Each worker gets a player of its own.
 
-use super::ask_once::{Answers, Remembering};
+use super::ask_once::{Answers, AskOncePlayer};
 use super::builtin::BuiltinPlayer;
 use super::entrant::{RunningCopy, Source};
 use super::pipe::{Origin, PipePlayer};
@@ -84,7 +84,7 @@ impl<G: Playable> PlayerFactory<G> {
             }
         };
         if let RunSettings { ask_once: Some(terms), cancel, .. } = &context.run {
-            player = Box::new(Remembering::new(player, terms, &self.answers, cancel));
+            player = Box::new(AskOncePlayer::new(player, terms, &self.answers, cancel));
         }
         Ok(match entrant.admit(&mut || player.start())? {
             Start::Ready(copy) => Start::Ready(Seated { player, _copy: copy }),

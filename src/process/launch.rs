@@ -100,7 +100,7 @@ impl Launch {
 
     /// Returns a copy of this command whose memory limit counts only memory in use, and not reserved memory. Returns
     /// `None` if reservations are not limited anyway, or this system cannot measure memory in use.
-    pub fn free_to_reserve(&self) -> Option<Self> {
+    pub fn without_reservation_limit(&self) -> Option<Self> {
         let caps = Caps { counts_only_use: true, ..self.caps };
         (self.effective_caps().reserve().is_some() && os::can_watch_memory())
             .then(|| Self { caps, ..self.clone() })

@@ -15,7 +15,7 @@ mod task;
 mod watcher;
 
 pub use launch::{Launch, StartError};
-pub use running::{Process, hold_starts};
+pub use running::{Process, block_spawns};
 pub use sandbox::Sandbox;
 pub use scratch::{Scratch, sweep_abandoned_scratch};
 pub use stderr::StderrSink;

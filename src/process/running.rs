@@ -14,14 +14,14 @@ use super::watcher::Watcher;
 use super::{Sandbox, Scratch, denials};
 use crate::util::problem::Problem;
 
-/// Each thread holds a read lock while it spawns a process. [`hold_starts`] takes the write lock.
+/// Each thread holds a read lock while it spawns a process. [`block_spawns`] takes the write lock.
 static STARTS: RwLock<()> = RwLock::new(());
 
 /// Keeps all threads from spawning a process until the returned guard is dropped.
 ///
 /// Use this while writing an executable. A new process briefly inherits the keeper's open files, and running a file
 /// that any process has open for writing fails with "Text file busy".
-pub fn hold_starts() -> RwLockWriteGuard<'static, ()> {
+pub fn block_spawns() -> RwLockWriteGuard<'static, ()> {
     STARTS.write().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -115,7 +115,7 @@ impl Process {
 
     /// Whether the process has a limit on reserved memory, and has started a runtime (Java or Node) whose reservations
     /// use up that limit.
-    pub fn is_cramped(&self) -> bool {
+    pub fn runs_over_reserving_runtime(&self) -> bool {
         self.caps.reserve().is_some()
             && self.tree_handle.programs().iter().any(|program| over_reserves_memory(program))
     }

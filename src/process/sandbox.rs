@@ -118,8 +118,8 @@ impl Sandbox {
     }
 
     /// Lets the process read everything under `path` except the hidden paths.
-    pub fn allow_around_hidden(&mut self, path: PathBuf) {
-        self.access.read.extend(self.around_hidden(path));
+    pub fn allow_except_hidden(&mut self, path: PathBuf) {
+        self.access.read.extend(self.paths_except_hidden(path));
     }
 
     /// Returns paths that together cover everything under `path` except the hidden paths.
@@ -127,7 +127,7 @@ impl Sandbox {
     /// A right to a folder covers all that is below it, and cannot have exceptions. So a folder that contains something
     /// hidden is replaced by its other entries. Symbolic links are skipped, because a right to a link would apply to
     /// its target.
-    pub fn around_hidden(&self, path: PathBuf) -> Vec<PathBuf> {
+    pub fn paths_except_hidden(&self, path: PathBuf) -> Vec<PathBuf> {
         if self.hides(&path) {
             return Vec::new();
         }
@@ -137,6 +137,6 @@ impl Sandbox {
         let entries = fs::read_dir(&path).into_iter().flatten().flatten();
         let plain =
             entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir()));
-        plain.flat_map(|entry| self.around_hidden(entry.path())).collect()
+        plain.flat_map(|entry| self.paths_except_hidden(entry.path())).collect()
     }
 }

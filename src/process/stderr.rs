@@ -81,7 +81,7 @@ impl Stderr {
 
     /// Returns the last lines, where a crash is reported, as a problem's evidence. The last line that mentions an error
     /// becomes the problem's cause.
-    pub fn last_words(&self) -> Problem {
+    pub fn tail_as_evidence(&self) -> Problem {
         self.shared.drain();
         let mut lines: Vec<String> = quoted(&lock(&self.shared.kept).end).collect();
         let cause = errors_in(&lines).next_back();

@@ -74,7 +74,7 @@ fn time_lost(times: CpuTimes, span: Duration, cores: u32) -> Duration {
 
 /// Measures the time that counts against a process during one wait, such as the wait for a move.
 ///
-/// The caller loops: it sleeps for at most [`Self::nap`], calls [`Self::lap`], and compares [`Self::counted`] with its
+/// The caller loops: it sleeps for at most [`Self::max_sleep`], calls [`Self::lap`], and compares [`Self::counted`] with its
 /// limit.
 pub struct Stopwatch {
     last_lap: Instant,
@@ -120,7 +120,7 @@ impl Stopwatch {
 
     /// Returns how long the caller may sleep before the next lap. `left` is the time until its deadline, if any.
     #[inline]
-    pub fn nap(&self, left: Option<Duration>) -> Duration {
+    pub fn max_sleep(&self, left: Option<Duration>) -> Duration {
         // Avoid short timeouts: setting a timer that is due before the kernel's next tick costs a tenth of a quick
         // turn.
         let until_sample = match self.samples {
@@ -130,20 +130,20 @@ impl Stopwatch {
         left.map_or(until_sample, |left| left.min(until_sample))
     }
 
-    /// Adds the time since the last lap, in which the caller slept for at most `nap`.
+    /// Adds the time since the last lap, in which the caller slept for at most `max_sleep`.
     ///
     /// `is_decisive` receives the counted time, and returns whether the caller is about to act on it. If so, a sample
     /// is taken even if none is due, so that the time is up to date.
     #[inline]
     pub fn lap(
         &mut self,
-        nap: Duration,
+        max_sleep: Duration,
         ledger: Option<&mut CpuLedger>,
         is_decisive: impl FnOnce(Duration) -> bool,
     ) {
         let now = Instant::now();
         let passed = now - std::mem::replace(&mut self.last_lap, now);
-        self.elapsed += if passed > nap + MAX_OVERRUN { nap } else { passed };
+        self.elapsed += if passed > max_sleep + MAX_OVERRUN { max_sleep } else { passed };
         if self.elapsed >= FIRST_SAMPLE && (self.elapsed >= self.next_sample || is_decisive(self.counted())) {
             if let Some(ledger) = ledger
                 && os::discounts_waiting()

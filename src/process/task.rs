@@ -40,17 +40,18 @@ impl Launch {
         let mut exit = None;
         while exit.is_some() || left(stopwatch.counted()) != Some(Duration::ZERO) {
             cancel.check()?;
-            let nap = stopwatch.nap(left(stopwatch.counted()));
-            match pipes.read(&mut buffer, false, nap) {
+            let max_sleep = stopwatch.max_sleep(left(stopwatch.counted()));
+            match pipes.read(&mut buffer, false, max_sleep) {
                 Some(count @ 1..) if exit.is_none() || stdout.len() < KEPT_BYTES => {
                     stdout.extend(buffer[..count].iter().take(KEPT_BYTES - stdout.len()));
                 }
                 // Do not wait for the end of stdout: a child of the program may be holding the pipe open.
                 _ if exit.is_some() => break,
-                Some(_) => exit = process.wait(nap),
+                Some(_) => exit = process.wait(max_sleep),
                 None => exit = process.wait(Duration::ZERO),
             }
-            stopwatch.lap(nap, Some(&mut process.ledger), |counted| left(counted) == Some(Duration::ZERO));
+            stopwatch
+                .lap(max_sleep, Some(&mut process.ledger), |counted| left(counted) == Some(Duration::ZERO));
         }
         let mut first_lines = process.stderr.first_lines();
         // Skip Cargo's JSON messages, which are not meant for people.

@@ -60,7 +60,7 @@ impl Row {
         let [mean_ends, elo_ends, skill_ends] = [mean, elo, rounded_skill].map(|estimate| estimate?.interval);
         Self {
             rank: bot.rank,
-            name: as_text(&bot.name),
+            name: escape_formula(&bot.name),
             games: bot.results.games(),
             wins: bot.results.wins,
             draws: bot.results.draws,
@@ -85,7 +85,7 @@ impl Row {
 
 /// Escapes a name so that a spreadsheet does not run it as a formula: `=1+1` becomes `'=1+1`. Each part after a
 /// semicolon is escaped too, because some spreadsheets split cells there.
-pub fn as_text(name: &str) -> String {
+pub fn escape_formula(name: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{part}") } else { part.into() }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Details, FaultList, Readers, Review, csv, html, json, junit, markdown, table};
 use crate::arena::review::{BotReview, Reviews};
 use crate::record::{Header, Reader};
-use crate::stats::{By, Demands, Standings, Tally};
+use crate::stats::{By, GateOptions, Standings, Tally};
 use crate::util::error::Result;
 
 /// The most games of one bot that a report's review covers.
@@ -30,7 +30,7 @@ pub struct Request {
     pub format: Format,
     pub readers: Readers,
     pub by: By,
-    pub demands: Demands,
+    pub demands: GateOptions,
 }
 
 /// A report that is ready to be written. The whole record is read first, so a damaged record gives no output at all.
@@ -110,7 +110,7 @@ impl Report {
 
         let mut standings = tally.standings(header.rules.optimum());
         if let Some(author) = readers.author {
-            standings = standings.of_one(author);
+            standings = standings.for_bot(author);
         }
         if !may_see_games {
             standings.forget_scores();
@@ -120,7 +120,7 @@ impl Report {
             seed: readers.may_see_seed().then(|| header.seed.clone()),
             faults: faults.rows(&standings),
             reviews: reviews.iter().map(Review::from).collect(),
-            gates: standings.at_gates(&request.demands, named),
+            gates: standings.check_gates(&request.demands, named),
         };
         if let Body::Html(_, for_remarks) = &mut body {
             *for_remarks = reviews;

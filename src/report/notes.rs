@@ -48,7 +48,7 @@ pub fn condition_for_exactness(was_asked_once: bool) -> &'static str {
 /// Returns a sentence on which means are exact, or `None` unless the run dealt every secret.
 fn exactness_note(standings: &Standings) -> Option<String> {
     let exact = || standings.bots.iter().filter(|bot| bot.is_exact);
-    let condition = if exact().all(|bot| bot.has_no_dice) {
+    let condition = if exact().all(|bot| bot.is_deterministic) {
         ""
     } else {
         condition_for_exactness(standings.header.ask_once)

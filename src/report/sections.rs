@@ -119,7 +119,7 @@ pub fn ranks_and_names(standings: &Standings) -> Grid {
 pub fn leaderboard(standings: &Standings) -> Grid {
     let bots = || standings.bots.iter();
     let mut grid = ranks_and_names(standings);
-    if standings.header.rules.profile().scoring == Scoring::Points {
+    if let Scoring::Points = standings.header.rules.profile().scoring {
         grid.numbers("Points", bots().map(|bot| bot.results.total))
             .numbers("Wins", bots().map(|bot| bot.results.wins))
             .numbers("Draws", bots().map(|bot| bot.results.draws))
@@ -196,7 +196,7 @@ pub fn bins(standings: &Standings) -> Vec<Bin> {
 
 /// Returns the game's word for its tries, such as "Guesses". Returns `None` if the report has no histograms, because
 /// the game is not scored by tries or the scores are hidden.
-pub fn tries(standings: &Standings) -> Option<&'static str> {
+pub fn tries(standings: &Standings) -> Option<&str> {
     match standings.header.rules.profile().scoring {
         Scoring::Tries { title, .. } if !standings.hides_scores => Some(title),
         _ => None,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::builtins::uses_dice;
+use crate::game::builtins::uses_seed;
 use crate::games::{Playable, Rules, with_game};
 use crate::player::AskOnce;
 use crate::record::{GameRecord, Header};
@@ -13,7 +13,7 @@ const MIN_GAMES_TO_DETECT_RANDOM: u32 = 50;
 
 /// Tests whether `builtin:random` would have made every move of a game. The first move is not tested, since a name such
 /// as `builtin:random:rroo` fixes it.
-type DiceTest = Box<dyn Fn(&GameRecord) -> bool>;
+type RandomBotTest = Box<dyn Fn(&GameRecord) -> bool>;
 
 /// Checks whether each bot always makes the same move in the same position.
 pub struct Exactness {
@@ -24,7 +24,7 @@ pub struct Exactness {
     /// The move that the current bot made in each position. Both are hashes.
     choices: FxHashMap<u64, u64>,
     /// Set only under `--ask-once`. No position comes up twice there, so randomness shows only in the moves themselves.
-    dice_test: Option<DiceTest>,
+    random_bot_test: Option<RandomBotTest>,
 }
 
 /// What is known so far about one bot.
@@ -32,33 +32,33 @@ pub struct Exactness {
 struct Findings {
     may_be_exact: bool,
     has_played_like_random: bool,
-    has_no_dice: bool,
+    is_deterministic: bool,
 }
 
 impl Exactness {
     pub fn new(header: &Header) -> Self {
         let is_exhaustive = header.games.is_exhaustive();
         let can_test = is_exhaustive && header.ask_once && header.games.count >= MIN_GAMES_TO_DETECT_RANDOM;
-        let dice_test =
-            can_test.then(|| with_game!(&header.rules, game => dice_test(game, header))).flatten();
+        let random_bot_test =
+            can_test.then(|| with_game!(&header.rules, game => random_bot_test(game, header))).flatten();
         let findings = Findings {
             may_be_exact: is_exhaustive,
-            has_played_like_random: dice_test.is_some(),
-            has_no_dice: false,
+            has_played_like_random: random_bot_test.is_some(),
+            is_deterministic: false,
         };
         Self {
             rules: header.rules.clone(),
             bots: vec![findings; header.bots.len()],
             current: 0,
             choices: FxHashMap::default(),
-            dice_test,
+            random_bot_test,
         }
     }
 
     /// Records that a bot is a built-in, which settles whether it is deterministic. `name` is what follows `builtin:`.
     pub fn note_builtin(&mut self, bot: usize, name: &str) {
-        self.bots[bot].has_no_dice = !uses_dice(name);
-        self.bots[bot].may_be_exact &= !uses_dice(name);
+        self.bots[bot].is_deterministic = !uses_seed(name);
+        self.bots[bot].may_be_exact &= !uses_seed(name);
     }
 
     /// Checks one game of a bot. All of a bot's games must be added one after another, as they are in a record.
@@ -81,7 +81,7 @@ impl Exactness {
                 *self.choices.entry(decision.position).or_insert(decision.choice) == decision.choice;
         }
         findings.has_played_like_random = findings.has_played_like_random
-            && self.dice_test.as_ref().is_some_and(|is_random| is_random(game));
+            && self.random_bot_test.as_ref().is_some_and(|is_random| is_random(game));
     }
 
     /// Whether the bot's result is exact, going by the games added so far.
@@ -90,12 +90,12 @@ impl Exactness {
     }
 
     /// Whether the bot is a built-in that is known to be deterministic.
-    pub fn has_no_dice(&self, bot: usize) -> bool {
-        self.bots[bot].has_no_dice
+    pub fn is_deterministic(&self, bot: usize) -> bool {
+        self.bots[bot].is_deterministic
     }
 }
 
-fn dice_test<G: Playable>(game: &G, header: &Header) -> Option<DiceTest> {
+fn random_bot_test<G: Playable>(game: &G, header: &Header) -> Option<RandomBotTest> {
     let random = G::BUILTINS.strategy(game, "random").ok()?;
     let (game, dealer) = (game.clone(), game.dealer(&header.seed, G::own_settings(&header.games.deal)));
     let seeds = AskOnce::new(&header.seed, 1);

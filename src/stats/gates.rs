@@ -16,7 +16,7 @@ pub enum Gate {
 }
 
 /// The gates that each named bot must pass, and how they are applied.
-pub struct Demands {
+pub struct GateOptions {
     pub gates: Vec<Gate>,
     /// Whether `--max-mean` and `--min-mean` test the mean or the skill.
     pub by: By,
@@ -44,7 +44,11 @@ pub struct GateResult {
 
 impl Gate {
     /// Tests a bot against this gate. A gate on the mean gives `None` for a bot that played no games.
-    fn judge(self, bot: &Standing, &Demands { by, allows_faults, .. }: &Demands) -> Option<GateResult> {
+    fn judge(
+        self,
+        bot: &Standing,
+        &GateOptions { by, allows_faults, .. }: &GateOptions,
+    ) -> Option<GateResult> {
         let (gate, limit, of, value) = match self {
             Self::MaxMean(most) => ("max-mean", most, by.name(), bot.result(by)?.value),
             Self::MinMean(least) => ("min-mean", least, by.name(), bot.result(by)?.value),
@@ -67,7 +71,7 @@ impl Gate {
 
 impl Standings {
     /// Tests each of the first `named` bots against every gate. The other bots are only opponents, and are not tested.
-    pub fn at_gates(&self, demands: &Demands, named: usize) -> Vec<GateResult> {
+    pub fn check_gates(&self, demands: &GateOptions, named: usize) -> Vec<GateResult> {
         let bots = self.bots.iter().filter(|bot| bot.entry < named);
         bots.flat_map(|bot| demands.gates.iter().filter_map(|gate| gate.judge(bot, demands))).collect()
     }

@@ -9,10 +9,10 @@ mod skill;
 mod standings;
 mod tally;
 
-pub use gates::{Demands, Gate, GateResult};
+pub use gates::{Gate, GateOptions, GateResult};
 pub use interval::{Estimate, Paired};
 pub use skill::By;
-pub use standings::{Meeting, Standing, Standings};
+pub use standings::{HeadToHead, Standing, Standings};
 pub use tally::{Results, Tally};
 
 #[cfg(test)]

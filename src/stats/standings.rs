@@ -13,7 +13,7 @@ use crate::protocol::FaultKind;
 use crate::record::{Header, Summary, Totals};
 
 /// One bot's results against another.
-pub type Meeting = Results;
+pub type HeadToHead = Results;
 
 /// The leaderboard of a finished run.
 pub struct Standings {
@@ -27,7 +27,7 @@ pub struct Standings {
     pub repeated_games: u64,
     /// The one opponent that all the bots met, if they did not meet each other.
     pub opponent: Option<String>,
-    /// How many bots were ranked. After [`Standings::of_one`] this is still the whole number, though `bots` has only
+    /// How many bots were ranked. After [`Standings::for_bot`] this is still the whole number, though `bots` has only
     /// one.
     pub entrants: usize,
     /// Whether reports must hide everything about single games, even their scores.
@@ -51,7 +51,7 @@ pub struct Standing {
     pub is_exact: bool,
     /// Whether the bot is known to be deterministic. Any other bot might have used its seed in a position that came up
     /// only once.
-    pub has_no_dice: bool,
+    pub is_deterministic: bool,
     pub faults: BTreeMap<FaultKind, u64>,
     pub histogram: BTreeMap<Score, u64>,
     pub worst: Option<Worst>,
@@ -59,7 +59,7 @@ pub struct Standing {
     pub lead: Option<Paired>,
     pub elo: Option<Estimate>,
     /// The results against each bot, in leaderboard order. Empty in a game for one player.
-    pub against: Vec<Meeting>,
+    pub against: Vec<HeadToHead>,
 }
 
 impl Standing {
@@ -87,7 +87,7 @@ impl Standings {
     }
 
     /// Returns standings that show only the bot with index `entry` in the header, without its results against others.
-    pub fn of_one(&self, entry: usize) -> Self {
+    pub fn for_bot(&self, entry: usize) -> Self {
         let own = self.bots.iter().filter(|bot| bot.entry == entry);
         Self {
             header: self.header.clone(),
@@ -157,7 +157,7 @@ impl Tally {
                 mean: self.mean(bot).map(drop_interval_if_unplayed),
                 skill: skill.map(|skill| Skill { mean: drop_interval_if_unplayed(skill.mean), ..skill }),
                 is_exact: self.exactness.is_exact(bot),
-                has_no_dice: self.exactness.has_no_dice(bot),
+                is_deterministic: self.exactness.is_deterministic(bot),
                 faults: counts.faults.clone(),
                 histogram: counts.histogram.clone(),
                 worst: counts.worst,

@@ -68,11 +68,11 @@ impl Surroundings {
                 .flat_map(|path| [bot_folder(path), path.clone()]);
             let secrets = confidential.iter().cloned().chain([cache::root()]);
             let mut sandbox = Sandbox::new(secrets.collect(), rivals.collect(), environment());
-            runtimes().iter().chain(readable).for_each(|path| sandbox.allow_around_hidden(resolve(path)));
+            runtimes().iter().chain(readable).for_each(|path| sandbox.allow_except_hidden(resolve(path)));
             sandbox
         });
         let mut build_key = Key::default();
-        build_key.add_tool(&env::current_exe().unwrap_or_default());
+        build_key.add_file_metadata(&env::current_exe().unwrap_or_default());
         Self {
             build_key,
             entrants,
@@ -95,11 +95,11 @@ impl Surroundings {
             sandbox = sandbox.run_by(user.clone());
         }
         let tool_parts = tool_of(spec).into_iter().flat_map(runtime::parts_of);
-        tool_parts.for_each(|part| sandbox.allow_around_hidden(part));
+        tool_parts.for_each(|part| sandbox.allow_except_hidden(part));
         for path in own {
             let folder = bot_folder(&path);
             if path.is_file() {
-                sandbox.allow_around_hidden(path.clone());
+                sandbox.allow_except_hidden(path.clone());
                 // Keep the folder closed: an archive is self-contained, and the home folder has the user's files.
                 if is_archive(&path) || user_home() == Some(&folder) {
                     continue;
@@ -133,7 +133,7 @@ fn tool_of(spec: &Spec) -> Option<&Path> {
 /// Returns the paths in a folder that the bots in that folder may read.
 fn readable_in(folder: &Path, base_sandbox: &Sandbox) -> Vec<PathBuf> {
     let sandbox = base_sandbox.for_owner_of(vec![folder.into()]);
-    let mut readable_paths = sandbox.around_hidden(folder.into());
+    let mut readable_paths = sandbox.paths_except_hidden(folder.into());
     let Some(home) = user_home().filter(|home| home.starts_with(folder)) else { return readable_paths };
     // Only a bot that is the home folder itself may read that folder, and even then not its hidden files.
     while let Some(index) = readable_paths.iter().position(|path| home.starts_with(path)) {

@@ -132,7 +132,7 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Replaces the limits for one submission with other limits, for an archive that holds a whole class.
-    pub fn with_room(self, bytes: u64, files: usize) -> Self {
+    pub fn with_limits(self, bytes: u64, files: usize) -> Self {
         Self { bytes_left: bytes, files_left: files, ..self }
     }
 

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::cache::{CachedBuild, Findings, Key};
+use super::cache::{BuildInfo, CachedBuild, Key};
 use super::error::BuildResult;
 use super::runtime;
 use super::surroundings::Surroundings;
@@ -29,7 +29,7 @@ pub struct EntryChoice {
     /// The teacher's choice for this submission, which overrides whatever the folder says.
     pub entry: Option<String>,
     /// The value of `--entry`. Applies only to a folder that has this file and does not say what to run.
-    pub usual_entry: Option<String>,
+    pub default_entry: Option<String>,
     /// The names of duplicate or replaced uploads. The bot may read these files, but they play only if named.
     pub set_aside: Vec<String>,
 }
@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
             runtime::parts_of(tool)
                 .into_iter()
                 .chain(packages.map(PathBuf::from))
-                .for_each(|part| sandbox.allow_around_hidden(part));
+                .for_each(|part| sandbox.allow_except_hidden(part));
         }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Builder<'a> {
     pub fn cached(
         &self,
         key: Key,
-        build: impl FnOnce(&Path) -> BuildResult<Findings>,
+        build: impl FnOnce(&Path) -> BuildResult<BuildInfo>,
     ) -> BuildResult<CachedBuild> {
         let built = key.built(self.cancel, build)?;
         self.allow_reading(&built.folder);

@@ -38,7 +38,7 @@ pub struct Key(Sha256);
 
 /// What is known about a build only after it has run.
 #[derive(Default)]
-pub struct Findings {
+pub struct BuildInfo {
     /// The files that the build read and the folders that it searched. A change to any of these causes a rebuild.
     pub inputs: Vec<PathBuf>,
     /// The names of the programs or main classes that the build produced.
@@ -110,7 +110,7 @@ impl Key {
     }
 
     /// Adds a file's path, size and date, without reading it. Used for compilers, so that an upgrade causes a rebuild.
-    pub fn add_tool(&mut self, path: &Path) {
+    pub fn add_file_metadata(&mut self, path: &Path) {
         self.add((path, path.metadata().ok().map(|tool| (tool.len(), tool.modified().ok()))));
     }
 
@@ -123,7 +123,7 @@ impl Key {
     pub fn built(
         mut self,
         cancel: &Cancel,
-        build: impl FnOnce(&Path) -> BuildResult<Findings>,
+        build: impl FnOnce(&Path) -> BuildResult<BuildInfo>,
     ) -> BuildResult<CachedBuild> {
         loop {
             let entry = Entry(root().join(self.name()));
@@ -154,7 +154,7 @@ impl Key {
         let entry = Entry(root().join(self.name()));
         let lock = entry.lock(cancel)?;
         if entry.receipt().is_none() {
-            entry.fill(|folder| set_up(folder).map(|()| Findings::default()))?;
+            entry.fill(|folder| set_up(folder).map(|()| BuildInfo::default()))?;
         }
         entry.mark_as_used();
         Ok(Workspace { folder: entry.build(), _lock: lock })
@@ -164,7 +164,7 @@ impl Key {
     pub fn empty_workspace(self, cancel: &Cancel) -> BuildResult<Workspace> {
         let entry = Entry(root().join(self.name()));
         let lock = entry.lock(cancel)?;
-        Ok(Workspace { folder: entry.fill(|_| Ok(Findings::default()))?.folder, _lock: lock })
+        Ok(Workspace { folder: entry.fill(|_| Ok(BuildInfo::default()))?.folder, _lock: lock })
     }
 }
 
@@ -223,11 +223,11 @@ impl Entry {
     }
 
     /// Empties the entry, runs `build` and writes the receipt. The caller must hold the lock.
-    fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<Findings>) -> BuildResult<CachedBuild> {
+    fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<BuildInfo>) -> BuildResult<CachedBuild> {
         let folder = self.build();
         self.empty().and_then(|()| fs::create_dir(&folder)).trying_to(|| self.error_context())?;
         let started = SystemTime::now();
-        let Findings { inputs, products } = build(&folder).inspect_err(|_| drop(self.empty()))?;
+        let BuildInfo { inputs, products } = build(&folder).inspect_err(|_| drop(self.empty()))?;
 
         let during_build = started..SystemTime::now();
         let with_digest = |path: PathBuf| {

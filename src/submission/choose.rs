@@ -320,7 +320,7 @@ fn why_none_starts(trials: &[Trial], candidate: Option<&Entry>) -> Problem {
     let mut problem = leading.clone();
     problem.evidence.insert(0, text::printable(&format!("{} was tried:", first.label)).into());
     if matches!(problem.kind, Kind::Mistake | Kind::WrongStart)
-        && failures.iter().any(|(_, other)| other.kind.may_pass())
+        && failures.iter().any(|(_, other)| other.kind.may_be_temporary())
     {
         problem.kind = Kind::MissingPart;
     }

@@ -82,7 +82,7 @@ impl Builder<'_> {
 pub fn neighbours_of(file: &Path) -> Vec<PathBuf> {
     let entries = file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).take(MAX_FILES).collect();
-    paths.retain(|path| path != file && !listing::is_litter(path));
+    paths.retain(|path| path != file && !listing::is_hidden_or_leftover(path));
     paths.sort();
     paths
 }
@@ -103,7 +103,7 @@ impl Contents {
             if file.metadata().is_ok_and(|found| found.len() <= MAX_LINKED_READ) {
                 key.add_file(file);
             } else {
-                key.add_tool(file);
+                key.add_file_metadata(file);
             }
         }
     }
@@ -153,7 +153,7 @@ pub fn write_file(
     if path.symlink_metadata().is_ok() {
         fs::remove_file(path)?;
     }
-    let _no_process_starts = is_program.then(process::hold_starts);
+    let _no_process_starts = is_program.then(process::block_spawns);
     let mut file = File::create_new(path)?;
     io::copy(&mut content, &mut file)?;
     if is_program {

@@ -168,7 +168,7 @@ impl Builder<'_> {
     /// The file that `--entry` names is used if it exists. Otherwise every file that may be a bot is listed, including
     /// those in inner projects and archives.
     pub fn undeclared_entries_in(&self, place: &Rc<Place>) -> BuildResult<Vec<Entry>> {
-        let usual = self.choice.usual_entry.as_deref().and_then(|entry| place.file_at(entry));
+        let usual = self.choice.default_entry.as_deref().and_then(|entry| place.file_at(entry));
         if let Some(file) = usual.filter(|file| !declares_a_bot(file)) {
             return self.entries_at(place, file);
         }

@@ -126,8 +126,11 @@ impl FileFinder {
         for file in files {
             if is_source(file) {
                 let code = source::text_of(file);
-                named
-                    .extend(self.named_in(&code, folder).into_iter().filter(|path| listing::is_litter(path)));
+                named.extend(
+                    self.named_in(&code, folder)
+                        .into_iter()
+                        .filter(|path| listing::is_hidden_or_leftover(path)),
+                );
                 named.extend(self.named_above(&code, folder));
             } else {
                 named.extend(self.named_by_settings(file));
@@ -194,7 +197,9 @@ impl FileFinder {
     /// Yields a folder's entries, except hidden files and the run's bots. The folder must already be in `listings`.
     fn entries_of(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         let entries = self.listings[folder].values().flatten();
-        entries.filter(|path| !self.entrants.contains(*path) && !listing::is_litter(path)).cloned()
+        entries
+            .filter(|path| !self.entrants.contains(*path) && !listing::is_hidden_or_leftover(path))
+            .cloned()
     }
 
     /// Returns the files in a folder at any depth, except code and the run's bots.
@@ -270,7 +275,7 @@ fn listing_of(folder: &Path) -> HashMap<String, Vec<PathBuf>> {
     let mut listing: HashMap<String, Vec<PathBuf>> = HashMap::new();
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     // A bot may name a hidden file such as `.env`, but hidden folders belong to tools.
-    for path in paths.filter(|path| !listing::is_litter(path) || path.is_file()) {
+    for path in paths.filter(|path| !listing::is_hidden_or_leftover(path) || path.is_file()) {
         let first_word = words(&name_of(&path)).next().unwrap_or_default().to_owned();
         listing.entry(first_word).or_default().push(path);
     }

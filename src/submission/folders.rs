@@ -42,7 +42,7 @@ pub fn working_folder<'a>(file: &'a Path, top: &'a Path, files: &[PathBuf]) -> &
 /// Lists a folder's direct entries, without documents, hidden files and the leftovers of tools.
 fn own_entries(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| !listing::is_litter(path) && !listing::is_document(path)).collect()
+    paths.filter(|path| !listing::is_hidden_or_leftover(path) && !listing::is_document(path)).collect()
 }
 
 /// The text of each source file.

@@ -50,7 +50,7 @@ pub fn is_leftover(path: &Path) -> bool {
 }
 
 /// Whether a file or folder is hidden or a leftover, and so cannot be a bot or a student's submission.
-pub fn is_litter(path: &Path) -> bool {
+pub fn is_hidden_or_leftover(path: &Path) -> bool {
     name_of(path).starts_with('.') || is_leftover(path)
 }
 
@@ -102,7 +102,7 @@ pub fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
         let path = entry.path();
         let is_generated = entry.file_type().is_dir()
             && (GENERATED.iter().any(|folder| path.ends_with(folder)) || is_environment(path));
-        entry.depth() == 0 || !(is_litter(path) || is_generated)
+        entry.depth() == 0 || !(is_hidden_or_leftover(path) || is_generated)
     };
     let entries =
         WalkDir::new(folder).max_depth(MAX_DEPTH).sort_by_file_name().into_iter().filter_entry(is_own);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::builder::{Builder, find_tool};
-use super::cache::Findings;
+use super::cache::BuildInfo;
 use super::copy::Dates;
 use super::error::{BuildResult, or_else_try};
 use super::foreign::missing_tool_in;
@@ -131,7 +131,7 @@ impl Builder<'_> {
             self.run_tool_with_advice(self.command(build, out)?.launch, &[out], |failure, output| {
                 failure.and(output.lines().find_map(missing_tool_in).unwrap_or_default())
             })?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         let program = self.command(run, &built.folder)?;
         Ok(Program { language: program.language.or_else(|| toolchain::of_command(build)), ..program })

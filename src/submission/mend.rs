@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::cache::Findings;
+use super::cache::BuildInfo;
 use super::copy::{Dates, neighbours_of, write_file};
 use super::error::BuildResult;
 use super::listing::{self, extension_of, name_of};
@@ -138,7 +138,7 @@ impl Builder<'_> {
             if let Some(entry) = entry {
                 self.write_mended(entry, &proper_name(&copy.join(listing::relative(entry, folder))))?;
             }
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         Ok(built.folder.join(name))
     }
@@ -160,7 +160,7 @@ impl Builder<'_> {
         let built = self.cached(key, |out| {
             self.link_neighbours(&neighbours, out)?;
             self.write_mended(file, &out.join(&name))?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         Ok(built.folder.join(name))
     }

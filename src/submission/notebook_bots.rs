@@ -44,7 +44,7 @@ impl Preparation<'_> {
             entries.push(Entry { label: format!("{label}:{}", entry.label), ..entry });
         }
 
-        let usual = self.builder.choice.usual_entry.as_deref().map(Path::new);
+        let usual = self.builder.choice.default_entry.as_deref().map(Path::new);
         let is_usual = |entry: &&Entry| usual == Some(relative(&entry.file, folder));
         let named = self.chosen_part(&entries).or_else(|| entries.iter().find(is_usual));
         match self.choose(named.map_or(&entries, std::slice::from_ref)) {

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::archive::{MAX_NESTING, Unpacker, is_archive, refuse_oversized};
 use super::builder::Builder;
-use super::cache::{Findings, Key};
+use super::cache::{BuildInfo, Key};
 use super::copy::{MAX_BYTES, too_large, write_file};
 use super::error::BuildResult;
 use super::listing::relative;
@@ -24,7 +24,7 @@ pub fn unpacked(archive: &Path, mut key: Key, cancel: &Cancel) -> BuildResult<Pa
     key.add_file(archive);
     let built = key.built(cancel, |out| {
         Unpacker::new(cancel).unpack(archive, out)?;
-        Ok(Findings::default())
+        Ok(BuildInfo::default())
     })?;
     Ok(built.folder)
 }
@@ -90,7 +90,7 @@ impl Builder<'_> {
                 }
             }
             unpacker.unpack(archive, out)?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         Ok(self.record_size(built.folder))
     }

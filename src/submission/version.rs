@@ -44,7 +44,7 @@ impl Version {
 
     fn of(bot: &Bot, files: BTreeMap<String, PathBuf>) -> Self {
         let mut code = Key::default();
-        code.add((&bot.arguments, &bot.choice.usual_entry));
+        code.add((&bot.arguments, &bot.choice.default_entry));
         match &bot.spec {
             Spec::Builtin(name) => code.add(name),
             Spec::Command(words) => code.add(words),
@@ -83,7 +83,7 @@ impl Version {
     ///
     /// A killed run did not note the bot's own output. In that case a new file is no change if it was created by
     /// `last_game`, the time at which the run was last seen playing.
-    pub fn is_still(&self, now: &Self, last_game: SystemTime) -> bool {
+    pub fn is_unchanged(&self, now: &Self, last_game: SystemTime) -> bool {
         let was_made_before_a_kill = |name: &String| {
             let created = now.seen.get(name).and_then(|file| file.created);
             !self.has_own_output
@@ -106,7 +106,7 @@ fn digest(file: &Path, length: u64) -> String {
         // Special files, such as those in /proc, report a size of 0, and reading them could block.
         0 => {}
         1..=MAX_READ => key.add_start_of(file, length),
-        _ => key.add_tool(file),
+        _ => key.add_file_metadata(file),
     }
     key.name()
 }

@@ -30,7 +30,7 @@ pub enum Error {
 
 impl Error {
     /// Attributes an `Invalid` or `Io` error to the given options. Any other error is returned unchanged.
-    pub fn blaming(self, options: &[&str]) -> Self {
+    pub fn caused_by_options(self, options: &[&str]) -> Self {
         match self {
             Self::Invalid(_) | Self::Io { .. } => Self::BadOptions {
                 options: options.iter().map(|&option| option.into()).collect(),

@@ -78,7 +78,7 @@ impl Kind {
     }
 
     /// Whether the problem may go away without a change to the bot's files, for example when a package is installed.
-    pub fn may_pass(&self) -> bool {
+    pub fn may_be_temporary(&self) -> bool {
         matches!(self, Self::MissingPart | Self::MissingTool | Self::NeedsJupyter | Self::Unreadable)
     }
 }

@@ -114,6 +114,14 @@ fn tournaments() {
 
 #[test]
 #[ignore = "slow: runs the manual's commands"]
+fn grading() {
+    if has_sandbox() {
+        follow("docs/grading.md", &["python3", "cc"]);
+    }
+}
+
+#[test]
+#[ignore = "slow: runs the manual's commands"]
 fn secret_keeper() {
     run_page("docs/secret-keeper.md", &["javac", "sed"]);
 }

@@ -28,9 +28,8 @@ const LAYERS: [&str; 15] = [
     "util",
 ];
 
-/// The list of games, and the files whose released public items need a game's types.
-const MAY_NAME_GAMES: [&str; 4] =
-    ["src/games.rs", "src/game/mod.rs", "src/game/selection.rs", "src/protocol/message.rs"];
+/// The list of games, and the file that declares their modules.
+const MAY_NAME_GAMES: [&str; 3] = ["src/games/list.rs", "src/games/mod.rs", "src/game/mod.rs"];
 
 /// The segments of a path: `["game", "score"]`. The crate's root has none.
 type Segments = Vec<String>;
@@ -268,13 +267,7 @@ fn a_module_uses_only_those_below_it() {
         if depth(layer).is_none() {
             offences.insert(format!("{layer} has no place among the layers"));
         }
-        let is_allowed = |import: &Import| {
-            let released = ["crate::games::Rules", "crate::games::Transcript"];
-            file.name == "src/game/mod.rs"
-                && import.is_reexport
-                && released.contains(&&*import.path.join("::"))
-        };
-        let imports = file.imports.iter().filter(|import| !is_allowed(import)).map(|import| &import.path);
+        let imports = file.imports.iter().map(|import| &import.path);
         for path in imports.chain(&file.paths) {
             let Some(Target::Module(home) | Target::ItemIn(home)) = source.resolve(module, path) else {
                 continue;
@@ -328,7 +321,7 @@ fn no_files_import_each_other_in_a_loop() {
 #[test]
 fn a_game_is_named_only_in_its_folder_and_in_the_list_of_games() {
     let entries = Path::new(ROOT).join("src/game").read_dir().unwrap().map(Result::unwrap);
-    let folders = entries.filter(|entry| entry.path().is_dir());
+    let folders = entries.filter(|entry| entry.path().join("mod.rs").is_file());
     let games: Vec<String> = folders.map(|folder| folder.file_name().into_string().unwrap()).collect();
     assert!(!games.is_empty(), "no games were found");
     let mut offences = BTreeSet::new();

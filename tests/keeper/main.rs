@@ -24,6 +24,7 @@ mod host;
 mod large_boards;
 mod launch;
 mod layout;
+mod library;
 mod lost_work;
 mod machines;
 mod play;

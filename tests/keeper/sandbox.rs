@@ -14,7 +14,7 @@ pub const LEVELS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
 
 /// A Python program that tries each kind of access, lists on stderr the attempts that worked, and exits.
 const PROBE: &str = r#"
-import json, os, socket, sys
+import ctypes, errno, json, os, socket, sys
 from pathlib import Path
 here = Path(sys.argv[0]).resolve().parent
 target = json.loads((here / "targets.json").read_text())
@@ -22,6 +22,11 @@ desk, scratch = Path(target["desk"]), Path(os.environ.get("TMPDIR", here))
 def linked(path):
     (scratch / path.name).symlink_to(path)
     return str(scratch / path.name)
+def reaches_kernel(call, *arguments):
+    # No System V object has a negative id, so the kernel itself answers EINVAL.
+    getattr(ctypes.CDLL(None, use_errno=True), call)(-1, *arguments)
+    return {errno.EINVAL: "reached"}[ctypes.get_errno()]
+room = ctypes.create_string_buffer(256)
 attempts = {
     "read own": lambda: (here / "targets.json").read_text(),
     "write scratch": lambda: (scratch / "mark").touch(exist_ok=False),
@@ -48,6 +53,12 @@ attempts = {
     "unix datagram": lambda: socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM),
     "signal": lambda: os.kill(os.getppid(), 0),
     "signal all": lambda: os.killpg(os.getpgid(target["test"]), 0),
+    "send to a queue": lambda: reaches_kernel("msgsnd", room, 0, 0),
+    "read a queue": lambda: reaches_kernel("msgrcv", room, 0, 0, 0),
+    "inspect a queue": lambda: reaches_kernel("msgctl", 2, room),
+    "take a semaphore": lambda: reaches_kernel("semop", room, 1),
+    "inspect a semaphore": lambda: reaches_kernel("semctl", 0, 2, room),
+    "inspect shared memory": lambda: reaches_kernel("shmctl", 2, room),
     "environment": lambda: os.environ["TEACHERS_TOKEN"],
 }
 worked = []

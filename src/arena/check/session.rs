@@ -129,7 +129,7 @@ impl<'a> Session<'a> {
             Awaited::Answer(answer, _) => {
                 Ok(answer.map_err(|illegal| self.link.explain_illegal(*Failure::illegal(illegal))))
             }
-            Awaited::Silence(Silence::Ended) if follows_end && self.link.past_a_cap().is_none() => {
+            Awaited::Silence(Silence::Ended) if follows_end && self.link.cap_failure().is_none() => {
                 self.early_exit = Some(self.link.explain_exit_between_games()?.lines());
                 match Self::open(&self.rules, self.subject, self.is_futuristic)? {
                     Ok(next) => self.link = next.link,

@@ -161,28 +161,31 @@ fn refuse_lacking_sandbox(stage: &Stage) -> Result<()> {
 
 impl StageOptions {
     fn given_seed(&self) -> Result<Option<Seed>> {
-        self.seed.given().map_err(|error| error.blaming(SEED_OPTIONS))
+        self.seed.given().map_err(|error| error.caused_by_options(SEED_OPTIONS))
     }
 
     fn into_stage(self, name: &str, seed: Seed) -> Result<Stage> {
         let rules = self.rules.rules(None)?;
-        let games = self.selection(&rules).map_err(|error| blaming_the_deal(error, &rules))?;
-        let against = self.opponent(&rules).map_err(|error| error.blaming(&["against"]))?;
+        let games = self.selection(&rules).map_err(|error| caused_by_deal_options(error, &rules))?;
+        let against = self.opponent(&rules).map_err(|error| error.caused_by_options(&["against"]))?;
         let header = Header {
             fresh: self.fresh,
             ask_once: self.ask_once,
             limits: self.limits()?,
             ..Header::new(seed, rules, games)
         };
-        let by = By::chosen(self.by, &header).map_err(|error| error.blaming(&["by"]))?;
+        let by = By::chosen(self.by, &header).map_err(|error| error.caused_by_options(&["by"]))?;
         Ok(Stage {
             name: name.into(),
             pace: self.pace.pace(),
             build_time: self.clocks.build_time(),
-            readable: self.restrictions.readable().map_err(|error| error.blaming(&["allow-read"]))?,
+            readable: self
+                .restrictions
+                .readable()
+                .map_err(|error| error.caused_by_options(&["allow-read"]))?,
             inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
             by,
-            usual_entry: self.entry.path(),
+            default_entry: self.entry.path(),
             against,
             marks: Vec::new(),
             check_command: format!(
@@ -197,7 +200,7 @@ impl StageOptions {
         let games = self.games.selection(rules, Some(&Selection::first(GAMES, rules)))?;
         if games.only.is_some() || games.shard.is_some() {
             let problem = "every student plays all of a stage's games; drop --only and --shard";
-            return Err(Error::Invalid(problem.into()).blaming(&["only", "shard"]));
+            return Err(Error::Invalid(problem.into()).caused_by_options(&["only", "shard"]));
         }
         games.check(rules).map_err(Error::Invalid)?;
         Ok(games)
@@ -247,11 +250,11 @@ fn read_mark(&WrittenMark { ref target, points, .. }: &WrittenMark, rules: &Rule
 }
 
 /// Blames an error on the options that choose the games, so that the contest file's line can be named.
-fn blaming_the_deal(error: Error, rules: &Rules) -> Error {
+fn caused_by_deal_options(error: Error, rules: &Rules) -> Error {
     let own_options = rules.game().options(OptionKind::Deal);
     let mut names = vec!["games"];
     names.extend(own_options.iter().filter_map(clap::Arg::get_long));
-    error.blaming(&names)
+    error.caused_by_options(&names)
 }
 
 fn refuse_unknown_builtin(bot: &Bot, rules: &Rules) -> Result<()> {

@@ -16,7 +16,7 @@ impl EntryOption {
     }
 
     pub fn applied_to(&self, mut bot: Bot) -> Bot {
-        bot.choice.usual_entry = self.path();
+        bot.choice.default_entry = self.path();
         bot
     }
 }

@@ -4,7 +4,7 @@ use super::per_game::{GameIs, refuse_unsuited};
 use super::values;
 use crate::cli::{Verdict, console, help};
 use crate::games::Rules;
-use crate::stats::{By, Demands, Gate, GateResult, Standings};
+use crate::stats::{By, Gate, GateOptions, GateResult, Standings};
 use crate::util::error::Result;
 
 /// The options that decide the exit status of a finished run.
@@ -42,13 +42,13 @@ impl Gates {
         Ok(())
     }
 
-    pub fn given(&self) -> Demands {
+    pub fn given(&self) -> GateOptions {
         let gates = [
             self.max_mean.map(Gate::MaxMean),
             self.min_mean.map(Gate::MinMean),
             self.max_losses.map(Gate::MaxLosses),
         ];
-        Demands {
+        GateOptions {
             gates: gates.into_iter().flatten().collect(),
             by: self.by.unwrap_or(By::Mean),
             allows_faults: self.allow_faults,
@@ -57,7 +57,7 @@ impl Gates {
 
     /// For a run, in which faults count too. Only the first `named` bots are held to the gates.
     pub fn judge(&self, standings: &Standings, named: usize) -> Verdict {
-        let has_passed = Self::announce(&standings.at_gates(&self.given(), named));
+        let has_passed = Self::announce(&standings.check_gates(&self.given(), named));
         let is_clean = self.allow_faults || standings.bots.iter().all(|bot| bot.faults.is_empty());
         Verdict::passed_if(has_passed && is_clean)
     }

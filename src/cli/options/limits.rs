@@ -118,7 +118,7 @@ impl Restrictions {
         if limits.scratch.is_some() && !limits.sandbox {
             let problem =
                 "--scratch limits the folder that the sandbox gives a bot; add --sandbox, or drop it";
-            return Err(Error::Invalid(problem.into()).blaming(&["scratch"]));
+            return Err(Error::Invalid(problem.into()).caused_by_options(&["scratch"]));
         }
         Ok(limits)
     }
@@ -129,7 +129,7 @@ impl Restrictions {
                 Error::Invalid(format!(
                     "{option} cannot be enforced: {why}; drop it, or use a virtual machine"
                 ))
-                .blaming(&[option.trim_start_matches('-')])
+                .caused_by_options(&[option.trim_start_matches('-')])
             })
         };
         if let Some(bytes) = limits.memory {

@@ -144,7 +144,7 @@ fn foreign(option: &str, owner: GameName, played: GameName, game_is: GameIs) -> 
     } else {
         format!("{option} is for {owner}, not for {}; drop it", played.profile().in_sentence)
     })
-    .blaming(&[option.trim_start_matches('-')])
+    .caused_by_options(&[option.trim_start_matches('-')])
 }
 
 #[cfg(test)]

@@ -64,7 +64,7 @@ impl RuleOptions {
         if rules.game() != GameName::DEFAULT || !is_implied {
             options.insert(0, format!("--game {}", rules.name()));
         }
-        let entry = bots.iter().find_map(|bot| bot.choice.usual_entry.as_ref());
+        let entry = bots.iter().find_map(|bot| bot.choice.default_entry.as_ref());
         options.extend(entry.map(|entry| shell_option("--entry", entry)));
         options
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::strategy::coach::{Review, clash, review};
-use super::strategy::run_review::Habits;
+use super::strategy::run_review::RunReviewer;
 use super::strategy::{luck, optimal};
 use super::{Clue, Feedback, MAX_TURNS, Rules, Settings, Transcript, commentary};
 use crate::game::RuleError;
@@ -59,7 +59,7 @@ impl Coach<Rules> for MastermindCoach {
     }
 
     fn reviewer(&self, rules: &Rules, _deal: &Settings) -> Option<Box<dyn Reviewer<Transcript>>> {
-        Some(Box::new(Habits::new(rules)))
+        Some(Box::new(RunReviewer::new(rules)))
     }
 
     fn luck_meter(&self, rules: &Rules, deal: &Settings, count: u32) -> Option<LuckMeter<Transcript>> {
@@ -72,7 +72,7 @@ impl Coach<Rules> for MastermindCoach {
     }
 }
 
-impl Reviewer<Transcript> for Habits {
+impl Reviewer<Transcript> for RunReviewer {
     fn add(&mut self, id: u32, transcript: &Transcript, _seat: usize) {
         self.add_game(id, &transcript.history);
     }

@@ -36,7 +36,7 @@ impl Rules {
             Some(count) => {
                 let problem =
                     format!("--colors must be 2 to {}, not {count}; --symbols takes more", PALETTE.len());
-                return Err(Error::Invalid(problem).blaming(&["colors"]));
+                return Err(Error::Invalid(problem).caused_by_options(&["colors"]));
             }
             None => options.symbols.as_deref().unwrap_or(self.colors()),
         };
@@ -45,7 +45,7 @@ impl Rules {
         let turns = options.max_turns.unwrap_or(self.max_turns());
         Self::new(pegs, colors, repeats, turns).map_err(|rule| {
             Error::Invalid(format!("{rule} (see --pegs, --colors, --symbols and --max-turns)"))
-                .blaming(rule.options)
+                .caused_by_options(rule.options)
         })
     }
 }

@@ -45,7 +45,6 @@ impl Clue {
 /// What the guesser sees on a turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "MastermindView")]
-#[non_exhaustive]
 pub struct View {
     /// The guesses so far, oldest first.
     pub history: Vec<Clue>,

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::options::RuleOptions;
-use super::run_review::Habits;
+use super::run_review::RunReviewer;
 use super::strategy::coach::review;
 use super::strategy::heuristic::Heuristic;
 use super::strategy::perfect::Perfect;
@@ -52,7 +52,7 @@ impl Coach<Rules> for TicTacToeCoach {
     }
 
     fn reviewer(&self, rules: &Rules, deal: &Settings) -> Option<Box<dyn Reviewer<Transcript>>> {
-        Some(Box::new(Habits::new(rules, deal.opening.unwrap_or(0))))
+        Some(Box::new(RunReviewer::new(rules, deal.opening.unwrap_or(0))))
     }
 }
 

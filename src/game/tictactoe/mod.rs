@@ -16,8 +16,9 @@ mod starters;
 mod strategy;
 mod wire;
 
-pub use board::{Board, Cell, Mark};
+pub use board::Cell;
+pub(crate) use board::{Board, Mark};
 pub use deal::Settings;
-pub(crate) use play::State;
-pub use play::{Transcript, View};
+pub use play::Transcript;
+pub(crate) use play::{State, View};
 pub use rules::Rules;

@@ -23,8 +23,9 @@ impl Rules {
     pub(super) fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let size = options.size.unwrap_or(self.size());
         let line = options.line.unwrap_or(if size == self.size() { self.line() } else { size });
-        Self::new(size, line)
-            .map_err(|rule| Error::Invalid(format!("{rule} (see --size and --line)")).blaming(rule.options))
+        Self::new(size, line).map_err(|rule| {
+            Error::Invalid(format!("{rule} (see --size and --line)")).caused_by_options(rule.options)
+        })
     }
 }
 

@@ -12,7 +12,6 @@ use crate::util::error::Result;
 /// What the player to move sees.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "TicTacToeView")]
-#[non_exhaustive]
 pub struct View {
     /// The player's own mark.
     pub you: Mark,

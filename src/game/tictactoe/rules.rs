@@ -61,18 +61,18 @@ impl Rules {
     }
 
     /// The board before the first move.
-    pub fn empty_board(&self) -> Board {
+    pub(crate) fn empty_board(&self) -> Board {
         Board::empty(self.size)
     }
 
     /// The side that has a line, if one does.
-    pub fn winner(&self, board: &Board) -> Option<Mark> {
+    pub(crate) fn winner(&self, board: &Board) -> Option<Mark> {
         let mut cells = (0..board.symbols().len()).map(|index| board.cell(index));
         cells.find(|&cell| self.is_in_line(board, cell)).and_then(|cell| board.get(cell))
     }
 
     /// Refuses a board that no game under these rules can reach.
-    pub fn check(&self, board: &Board) -> Result<(), RuleError> {
+    pub(crate) fn check(&self, board: &Board) -> Result<(), RuleError> {
         if board.size() != self.size {
             broken!("the board is {0}x{0}, but the rules say {1}x{1}", board.size(), self.size);
         }

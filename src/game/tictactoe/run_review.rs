@@ -19,7 +19,7 @@ const WORK: u64 = 5_000_000;
 const SHOWN_POSITIONS: usize = 5;
 
 /// Collects the moves that one bot made, game by game, for a review.
-pub struct Habits {
+pub struct RunReviewer {
     rules: Rules,
     /// How many moves at the start of each game were dealt, and not chosen by a bot.
     opening: usize,
@@ -67,13 +67,13 @@ struct Mistake<'a> {
     is_exact: bool,
 }
 
-impl Habits {
+impl RunReviewer {
     pub fn new(rules: &Rules, opening: usize) -> Self {
         Self { rules: rules.clone(), opening, choices: HashMap::new(), weighed_games: 0 }
     }
 }
 
-impl Reviewer<Transcript> for Habits {
+impl Reviewer<Transcript> for RunReviewer {
     fn add(&mut self, id: u32, transcript: &Transcript, seat: usize) {
         if self.choices.len() >= MAX_POSITIONS {
             return;

@@ -12,8 +12,8 @@ use super::submitted_files::SubmittedFiles;
 use crate::grade::Roster;
 use crate::plan::{MAX_BOTS, MAX_NAME};
 use crate::submission::archive::{Unpacker, is_archive};
-use crate::submission::cache::{Findings, Key};
-use crate::submission::listing::{is_litter, name_of};
+use crate::submission::cache::{BuildInfo, Key};
+use crate::submission::listing::{is_hidden_or_leftover, name_of};
 use crate::submission::spec;
 use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result, invalid};
@@ -126,7 +126,7 @@ impl Download<'_> {
         let entries =
             fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         let mut paths: Vec<PathBuf> = entries.at("read", folder)?;
-        paths.retain(|path| !is_litter(path) && !self.left_out.contains(&resolve(path)));
+        paths.retain(|path| !is_hidden_or_leftover(path) && !self.left_out.contains(&resolve(path)));
         paths.sort();
         Ok(paths)
     }
@@ -138,8 +138,8 @@ fn unpacked_class(archive: &Path, cancel: &Cancel) -> Result<PathBuf> {
     key.add("whole class");
     key.add_contents(archive);
     let built = key.built(cancel, |out| {
-        Unpacker::new(cancel).with_room(MAX_CLASS_BYTES, MAX_CLASS_FILES).unpack(archive, out)?;
-        Ok(Findings::default())
+        Unpacker::new(cancel).with_limits(MAX_CLASS_BYTES, MAX_CLASS_FILES).unpack(archive, out)?;
+        Ok(BuildInfo::default())
     });
     let problem = match built {
         Ok(built) => return Ok(built.folder),

@@ -9,7 +9,9 @@ use walkdir::{DirEntry, WalkDir};
 use crate::process::os;
 use crate::submission::cache::{Key, Workspace};
 use crate::submission::copy::{self, MAX_BYTES, MAX_FILES, write_file};
-use crate::submission::listing::{is_document, is_leftover, is_litter, name_of, own_files, relative};
+use crate::submission::listing::{
+    is_document, is_hidden_or_leftover, is_leftover, name_of, own_files, relative,
+};
 use crate::submission::manifest::is_manifest;
 use crate::submission::spec::Spec;
 use crate::submission::{BuildError, source};
@@ -108,9 +110,9 @@ impl SubmittedFiles {
                 && target.is_absolute()
             {
                 // The link may lead to any amount of data, so use sizes and dates instead of contents.
-                own_files(target).for_each(|file| contents.add_tool(&file));
+                own_files(target).for_each(|file| contents.add_file_metadata(&file));
             }
-            let is_in_first_format = !is_litter(name) && !self.is_set_aside(name);
+            let is_in_first_format = !is_hidden_or_leftover(name) && !self.is_set_aside(name);
             for key in
                 [Some(&mut contents), is_in_first_format.then_some(&mut first_format)].into_iter().flatten()
             {
@@ -152,8 +154,9 @@ impl SubmittedFiles {
     /// that file is the bot whatever its name.
     pub fn spec(&self, copy: &Path, entry: Option<&str>) -> Spec {
         let names = self.items.iter().map(|item| &item.name).filter(|name| !self.is_set_aside(name));
-        let mut paths =
-            names.map(|name| copy.join(name)).filter(|path| !is_litter(path) && !is_document(path));
+        let mut paths = names
+            .map(|name| copy.join(name))
+            .filter(|path| !is_hidden_or_leftover(path) && !is_document(path));
         let file = match (entry, paths.next(), paths.next()) {
             (None, Some(file), None) if file.is_file() && !is_manifest(&file) => Spec::of_path(&file),
             // In a folder, a strategy file would be taken for data.

@@ -7,7 +7,7 @@ use super::matching::Owners;
 use super::sheet::Roster;
 use crate::grade::table::{Row, number};
 use crate::grade::{ClassMember, Grade, Status, System};
-use crate::report::csv::as_text;
+use crate::report::csv::escape_formula;
 
 /// A warning names no more people than this.
 const MAX_NAMED: usize = 100;
@@ -75,7 +75,7 @@ impl Roster {
         let mut sheet = self.table.writer(out)?;
         let mut head = self.table.head();
         if let Some((titles, title)) = head.last_mut().zip(self.new_title.as_ref()) {
-            *titles = titles.with_cell(self.grade_column, &as_text(title));
+            *titles = titles.with_cell(self.grade_column, &escape_formula(title));
         }
         head.iter().try_for_each(|row| sheet.write_byte_record(&row.0))?;
 

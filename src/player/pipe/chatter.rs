@@ -9,7 +9,7 @@ use crate::util::problem::Problem;
 use crate::util::text::excerpt;
 
 /// The chatter that a process has printed, and the facts about the bot that are needed to explain it.
-pub struct Heard {
+pub struct ChatterLog {
     pub language: Option<&'static Toolchain>,
     /// The bot's program, or `None` if the bot is at the other end of the keeper's own stdin and stdout.
     pub program: Option<Program>,
@@ -28,7 +28,7 @@ pub struct Heard {
     pub line_count: u64,
 }
 
-impl Heard {
+impl ChatterLog {
     pub fn new(language: Option<&'static Toolchain>) -> Self {
         Self {
             language,

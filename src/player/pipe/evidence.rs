@@ -9,7 +9,7 @@ use crate::process::host;
 use crate::process::os::Overuse;
 use crate::protocol::FaultKind;
 use crate::protocol::lines::Line;
-use crate::protocol::reply::Chatter;
+use crate::protocol::reply::{self, Chatter};
 use crate::submission::tells_of_something_missing;
 use crate::util::error::Result;
 use crate::util::lock;
@@ -69,12 +69,12 @@ pub struct MissedTurn {
 impl Link<'_> {
     /// Returns the text of a piece of advice, worded for the bot's language.
     pub fn advice(&self, advice: Advice) -> String {
-        advice.text(self.heard.language)
+        advice.text(self.chatter_log.language)
     }
 
     /// Returns the fault for a turn that got no reply. Fails if the machine is to blame instead of the bot.
     pub fn explain(&mut self, silence: Silence, turn: MissedTurn) -> Result<Box<Failure>> {
-        if let Some(failure) = self.past_a_cap() {
+        if let Some(failure) = self.cap_failure() {
             return Ok(failure);
         }
         let MissedTurn { number, follows_end, clock } = turn;
@@ -121,7 +121,7 @@ impl Link<'_> {
     }
 
     /// Returns the fault for a process that has exceeded a cap on its memory, processes or scratch folder, if it has.
-    pub fn past_a_cap(&self) -> Option<Box<Failure>> {
+    pub fn cap_failure(&self) -> Option<Box<Failure>> {
         let (what, option, limit) = match self.process.as_ref()?.fatal_overuse()? {
             Overuse::Memory(bytes) => ("used more memory", "--memory", text::size(bytes)),
             Overuse::TotalMemory(bytes) => ("used more memory", "--total-memory", text::size(bytes)),
@@ -140,14 +140,14 @@ impl Link<'_> {
     /// Whether the bot has written more than ordinary debug lines: an attempt at a reply, a flood, or an unfinished
     /// line.
     fn has_suspect_output(&self) -> bool {
-        self.heard.was_last_an_attempt()
-            || self.heard.line_count >= FLOOD_LINES
+        self.chatter_log.was_last_an_attempt()
+            || self.chatter_log.line_count >= FLOOD_LINES
             || !self.lines.pending().is_empty()
     }
 
     /// Returns the fault for a bot that did not answer `hello`. Fails if the machine is to blame instead of the bot.
     pub(super) fn explain_no_start(&mut self, silence: Silence) -> Result<Box<Failure>> {
-        if let Some(failure) = self.past_a_cap() {
+        if let Some(failure) = self.cap_failure() {
             return Ok(failure);
         }
         let problem = match silence {
@@ -219,7 +219,7 @@ impl Link<'_> {
     }
 
     fn about_chatter(&self) -> Problem {
-        self.heard.describe("its last line was no reply")
+        self.chatter_log.describe("its last line was no reply")
     }
 
     /// Explains a timeout by what the bot printed or left unread. Returns `None` if neither suggests a cause.
@@ -228,10 +228,10 @@ impl Link<'_> {
         if is_debuggers_prompt(pending) {
             return Some(about_debugger());
         }
-        if self.heard.line_count >= FLOOD_LINES {
-            let lines = text::count(self.heard.line_count, "line");
+        if self.chatter_log.line_count >= FLOOD_LINES {
+            let lines = text::count(self.chatter_log.line_count, "line");
             let flood =
-                self.heard.describe(&format!("it flooded stdout with {lines}; the last was no reply"));
+                self.chatter_log.describe(&format!("it flooded stdout with {lines}; the last was no reply"));
             return Some(flood.author_can("print less, and look for an endless loop"));
         }
         if !pending.is_empty() {
@@ -243,11 +243,11 @@ impl Link<'_> {
                 .with_evidence([format!("  | {text}")]);
             return Some(unfinished.author_can(self.advice(Advice::EndLine)));
         }
-        if self.heard.was_last_an_attempt() {
+        if self.chatter_log.was_last_an_attempt() {
             return Some(self.about_chatter());
         }
         self.pipes.has_unread_input().then(|| {
-            let option = if self.heard.is_ready { "--move-time" } else { "--start-time" };
+            let option = if self.chatter_log.is_ready { "--move-time" } else { "--start-time" };
             self.about_chatter()
                 .with_evidence([
                     "it has not read the keeper's line from stdin: it never reads, or is still busy",
@@ -263,7 +263,7 @@ impl Link<'_> {
     fn about_exit(&mut self) -> Result<Problem> {
         let mut found = self.about_chatter();
         // Debug output is seldom the reason for an exit, so keep the advice only for an attempt at a reply.
-        if !self.heard.was_last_an_attempt() {
+        if !self.chatter_log.was_last_an_attempt() {
             found.fixes.clear();
         }
         let Some(process) = &mut self.process else { return Ok(found) };
@@ -277,7 +277,7 @@ impl Link<'_> {
             host::check_room(&std::env::temp_dir(), &stderr)?;
         }
         let denials = process.denials();
-        let likely = causes::likely(exit, &stderr, self.heard.language, &process.caps)?;
+        let likely = causes::likely(exit, &stderr, self.chatter_log.language, &process.caps)?;
         let mut logged = self.about_stderr();
         // Blame a missing file only if the last error is about it. The bot may have coped without the file, and failed
         // later for another reason.
@@ -294,7 +294,8 @@ impl Link<'_> {
 
     /// Returns the end of the process's stderr as evidence, and records that stderr was shown to the user.
     pub fn about_stderr(&self) -> Problem {
-        let found = self.process.as_ref().map(|process| process.stderr.last_words()).unwrap_or_default();
+        let found =
+            self.process.as_ref().map(|process| process.stderr.tail_as_evidence()).unwrap_or_default();
         if !found.evidence.is_empty() {
             lock(&self.context.usage).was_stderr_shown = true;
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::chatter::Heard;
+use super::chatter::ChatterLog;
 use crate::game::wire::Wire;
 use crate::player::{Answer, BotContext, Deadline, Failure, Notice};
 use crate::process::os::{Exit, Pipes};
@@ -68,7 +68,7 @@ pub struct Link<'a> {
     pub(super) pipes: Box<dyn Pipes>,
     pub(super) lines: Lines,
     pub(super) context: &'a BotContext,
-    pub(super) heard: Heard,
+    pub(super) chatter_log: ChatterLog,
     has_exited: bool,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Link<'a> {
             pipes,
             lines: Lines::default(),
             context,
-            heard: Heard::new(language),
+            chatter_log: ChatterLog::new(language),
             has_exited: false,
         }
     }
@@ -119,7 +119,7 @@ impl<'a> Link<'a> {
         mut judge: impl FnMut(&Line) -> Result<T, Chatter>,
         form: impl Fn() -> String,
     ) -> Result<Awaited<T>> {
-        self.heard.forget_last();
+        self.chatter_log.forget_last();
         let mut answer = self.scan(&mut judge, &form);
         if outgoing.is_question_written()
             && let Some(answer) = answer.take()
@@ -144,11 +144,11 @@ impl<'a> Link<'a> {
             }
             // Read once more after the deadline, in case it was the keeper that was delayed and not the bot.
             let is_last_chance = left == Some(Duration::ZERO);
-            let nap = stopwatch.nap(left);
-            self.read(!outgoing.unwritten().is_empty(), nap);
+            let max_sleep = stopwatch.max_sleep(left);
+            self.read(!outgoing.unwritten().is_empty(), max_sleep);
             answer = answer.or_else(|| self.scan(&mut judge, &form));
             let ledger = self.process.as_mut().map(|process| &mut process.ledger);
-            stopwatch.lap(nap, ledger, |counted| answer.is_some() || deadline.is_passed_at(counted));
+            stopwatch.lap(max_sleep, ledger, |counted| answer.is_some() || deadline.is_passed_at(counted));
             left = deadline.left(stopwatch.counted());
             if is_last_chance
                 && left == Some(Duration::ZERO)
@@ -181,26 +181,26 @@ impl<'a> Link<'a> {
         while stopwatch.counted() < patience {
             self.context.run.cancel.check()?;
             self.write(&mut last_lines);
-            let nap = stopwatch.nap(Some(patience - stopwatch.counted()));
+            let max_sleep = stopwatch.max_sleep(Some(patience - stopwatch.counted()));
             if self.process.is_some() && (last_lines.is_empty() || self.lines.is_closed()) {
                 self.pipes.close_input();
             }
             match &mut self.process {
                 // The keeper's own pipes stay open for the summary.
                 None if last_lines.is_empty() => break,
-                None => drop(self.pipes.read(&mut [], true, nap)),
+                None => drop(self.pipes.read(&mut [], true, max_sleep)),
                 Some(process) if self.lines.is_closed() => {
-                    if let Some(exit) = process.wait(nap) {
+                    if let Some(exit) = process.wait(max_sleep) {
                         return Ok(Some(exit));
                     }
                 }
                 Some(_) => {
-                    self.read(!last_lines.is_empty(), nap);
+                    self.read(!last_lines.is_empty(), max_sleep);
                     self.scan::<()>(&mut |line| Err(reply::why_unasked(line)), &String::new);
                 }
             }
             let ledger = self.process.as_mut().map(|process| &mut process.ledger);
-            stopwatch.lap(nap, ledger, |counted| counted >= patience);
+            stopwatch.lap(max_sleep, ledger, |counted| counted >= patience);
         }
         Ok(None)
     }
@@ -258,7 +258,7 @@ impl<'a> Link<'a> {
             }
             match judge(&line) {
                 Ok(answer) => return Some(answer),
-                Err(why) => self.heard.chatter(bytes, why, form, self.context),
+                Err(why) => self.chatter_log.chatter(bytes, why, form, self.context),
             }
         }
         None

@@ -15,7 +15,7 @@ impl Link<'_> {
     /// Calls `look` with a search of the bot's files, limited to files that the bot may read. Returns `None` if the bot
     /// has no program.
     fn search<T>(&self, look: impl FnOnce(Search) -> T) -> Option<T> {
-        let program = self.heard.program.as_ref()?;
+        let program = self.chatter_log.program.as_ref()?;
         let may_read = |path: &Path| {
             let path = files::resolve(path);
             program.launch.sandbox.as_ref().is_none_or(|sandbox| sandbox.can_read(&path))
@@ -36,16 +36,16 @@ impl Link<'_> {
     pub(super) fn excuse_for(&self, error: &str) -> Option<Problem> {
         let lacks_something = tells_of_something_missing(error) || error.starts_with("NameError");
         let is_failed_lookup = LOOKUP_ERRORS.iter().any(|name| error.starts_with(name));
-        let excuse = self.heard.program.as_ref()?.excuse.as_deref()?;
-        (lacks_something || is_failed_lookup && !self.heard.is_ready).then(|| excuse.clone())
+        let excuse = self.chatter_log.program.as_ref()?.excuse.as_deref()?;
+        (lacks_something || is_failed_lookup && !self.chatter_log.is_ready).then(|| excuse.clone())
     }
 
     /// Searches the bot's code for a file name in the wrong letter case. The search is skipped if an interpreter has
     /// printed an error, because that error would name any missing file.
     fn about_names_in_its_code(&self) -> Problem {
-        let is_interpreted = self.heard.language.is_some_and(|language| !language.is_compiled);
+        let is_interpreted = self.chatter_log.language.is_some_and(|language| !language.is_compiled);
         let has_error =
-            || self.process.as_ref().is_some_and(|process| process.stderr.last_words().cause.is_some());
+            || self.process.as_ref().is_some_and(|process| process.stderr.tail_as_evidence().cause.is_some());
         if is_interpreted && has_error() {
             return Problem::default();
         }

@@ -11,7 +11,7 @@ const STARTER: &str = "start from the working bot that `keeper new LANGUAGE DIR`
 impl Link<'_> {
     /// Returns the first text that the program printed, which may be a prompt with no newline.
     fn first_text(&self) -> Option<String> {
-        let line = self.heard.first_line.as_ref().filter(|(why, _)| *why != Chatter::Blank);
+        let line = self.chatter_log.first_line.as_ref().filter(|(why, _)| *why != Chatter::Blank);
         let pending = self.lines.pending().trim_ascii();
         line.map(|(_, line)| line.clone()).or_else(|| (!pending.is_empty()).then(|| excerpt(pending)))
     }
@@ -26,10 +26,10 @@ impl Link<'_> {
     /// that says it does not speak the protocol, with `facts` as evidence. Otherwise returns `usual`, with a pointer to
     /// the protocol if the code cannot be inspected.
     pub(super) fn unless_not_a_bot(&self, usual: Problem, facts: Vec<String>) -> Problem {
-        if self.heard.has_tried || self.lines.pending().trim_ascii().starts_with(b"{") {
+        if self.chatter_log.has_tried || self.lines.pending().trim_ascii().starts_with(b"{") {
             return usual;
         }
-        match self.heard.program.as_ref().and_then(|program| program.files.mention_ready()) {
+        match self.chatter_log.program.as_ref().and_then(|program| program.files.mention_ready()) {
             Some(true) => usual,
             Some(false) => self.not_a_bot().with_evidence(facts).of_kind(usual.kind),
             None => usual.author_can(format!(

@@ -130,7 +130,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                 continue;
             }
             let is_between_games = follows_end && self.open_games.len() <= 1;
-            if can_restart && silence == Silence::Ended && is_between_games && link.past_a_cap().is_none() {
+            if can_restart && silence == Silence::Ended && is_between_games && link.cap_failure().is_none() {
                 exit_between_games = Some(link.explain_exit_between_games()?);
             } else if !(can_restart && self.is_in_doubt) {
                 let mut failure =

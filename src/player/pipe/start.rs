@@ -35,7 +35,7 @@ impl<'a> Link<'a> {
             }
         };
         if let Origin::Program(program) = origin {
-            link.heard.program = Some(program.clone());
+            link.chatter_log.program = Some(program.clone());
         }
         let form = || r#"{"ready":true}"#.to_owned();
         let deadline = Deadline::new(context.run.limits.start_time(), budget);
@@ -43,12 +43,12 @@ impl<'a> Link<'a> {
         // Memory that a bot only reserves must not keep it from playing. If the limit on reserving may be in the way,
         // start the bot again with a limit only on memory in use. That also shows how much it really needs.
         let may_lack_room = match awaited {
-            Awaited::Answer(..) => link.process.as_ref().is_some_and(Process::is_cramped),
+            Awaited::Answer(..) => link.process.as_ref().is_some_and(Process::runs_over_reserving_runtime),
             Awaited::Silence(silence) => silence == Silence::Ended,
         };
         if may_lack_room
             && let Origin::Program(program) = origin
-            && let Some(launch) = program.launch.free_to_reserve()
+            && let Some(launch) = program.launch.without_reservation_limit()
         {
             // Let a running bot exit cleanly, because it may hold a lock file that it removes only then.
             if matches!(awaited, Awaited::Answer(..)) {
@@ -60,7 +60,7 @@ impl<'a> Link<'a> {
         }
         match awaited {
             Awaited::Answer(..) => {
-                link.heard.ready(context);
+                link.chatter_log.ready(context);
                 Ok(Ok(link))
             }
             Awaited::Silence(silence) => match budget.and_then(RunBudget::overdraft) {

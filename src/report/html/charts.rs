@@ -1,7 +1,7 @@
 //! Computes the page's charts. Positions and sizes are percentages, which the style sheet draws.
 
 use crate::report::sections;
-use crate::stats::{Estimate, Meeting, Standing, Standings};
+use crate::stats::{Estimate, HeadToHead, Standing, Standings};
 use crate::util::text::printable;
 
 /// A bot is left off the scale if its gap to the best bot is more than this many times the gap that three quarters of
@@ -128,7 +128,7 @@ pub struct MeetingRow {
 
 impl MeetingRow {
     pub fn all(bots: &[Standing]) -> Vec<Self> {
-        let cell = |met: &Meeting| {
+        let cell = |met: &HeadToHead| {
             let class = match (met.wins as f64 - met.losses as f64) / met.games() as f64 {
                 _ if met.games() == 0 => return (String::new(), ""),
                 0.5.. => "far-ahead",

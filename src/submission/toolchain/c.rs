@@ -7,7 +7,7 @@ use super::definition::{EntryPoint, Idioms, Toolchain, program_name, two_version
 use super::{make, symbols};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, build_failed};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::error::{BuildError, BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, is_side_file, relative, stem_of};
 use crate::submission::source;
@@ -56,7 +56,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let headers = in_root(HEADERS);
 
     let mut key = builder.key("c");
-    key.add_tool(&find_compiler(is_cpp(entry.file))?);
+    key.add_file_metadata(&find_compiler(is_cpp(entry.file))?);
     key.add_file(entry.file);
     others.iter().for_each(|other| key.add_file(other));
     key.add(&headers);
@@ -65,7 +65,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
         let objects = vec![compiler.compile(entry.file)?];
         let mut job = Job { entry, compiler, objects, set_aside: &set_aside, failed: Vec::new() };
         job.make_program(&others)?;
-        Ok(Findings { inputs: job.compiler.into_inputs(), ..Findings::default() })
+        Ok(BuildInfo { inputs: job.compiler.into_inputs(), ..BuildInfo::default() })
     })?;
     Ok(vec![builder.launch_bare(&built.folder.join(program_name()), entry.folder)])
 }

@@ -10,7 +10,7 @@ use super::definition::{BuiltPrograms, built_programs, program_path};
 use super::depfile;
 use crate::process::os;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::copy::{Dates, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::relative;
@@ -38,7 +38,7 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Built
     let cargo = find_tool(&["cargo"])?;
     let contents = builder.contents(root, |path| path == root.join("target"))?;
     let mut key = builder.key("cargo");
-    key.add_tool(&cargo);
+    key.add_file_metadata(&cargo);
     contents.add_to(&mut key, Dates::New);
 
     let built = builder.cached(key, |out| {
@@ -83,8 +83,8 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Built
 }
 
 /// Copies the built programs from the shared target folder into `out`. Each is named by the path of its source file.
-fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<Findings> {
-    let mut findings = Findings::default();
+fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<BuildInfo> {
+    let mut findings = BuildInfo::default();
     for artifact in messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok()) {
         // A build script could have left a link there, to a file that the bot may not read.
         let executable = files::resolve(&artifact.executable);

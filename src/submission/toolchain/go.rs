@@ -13,7 +13,7 @@ use super::definition::{
 };
 use crate::process::{self, Launch};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{name_of, relative, stem_of};
 use crate::submission::source;
@@ -141,7 +141,7 @@ fn build_module(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Bu
 fn compile(builder: &Builder, request: &Request) -> BuildResult<BuiltPrograms> {
     let go = find_tool(TOOLS)?;
     let mut key = builder.key("go");
-    key.add_tool(&go);
+    key.add_file_metadata(&go);
     key.add((request.files, request.root, request.substitute));
     if request.files.is_empty() {
         key.add(builder.files_in(request.root));
@@ -167,9 +167,9 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Builds each `main` package into `out`.
-    fn build_programs(&self) -> BuildResult<Findings> {
+    fn build_programs(&self) -> BuildResult<BuildInfo> {
         let root = self.request.root;
-        let mut findings = Findings { inputs: vec![root.join("go.mod")], ..Findings::default() };
+        let mut findings = BuildInfo { inputs: vec![root.join("go.mod")], ..BuildInfo::default() };
         for package in self.packages()?.into_iter().filter(|package| !package.standard) {
             findings.inputs.extend(package.inputs());
             if package.name == "main" {
@@ -231,7 +231,7 @@ impl Job<'_> {
 fn adapt_to_sandbox(mut tool: Launch, cache: &Path) -> Launch {
     let Some(sandbox) = &mut tool.sandbox else { return tool };
     for folder in [&FOLDERS.goroot, &FOLDERS.gomodcache].into_iter().filter(|folder| folder.is_absolute()) {
-        sandbox.allow_around_hidden(files::resolve(folder));
+        sandbox.allow_except_hidden(files::resolve(folder));
     }
     // The module cache does not exist until a module is fetched, and a sandboxed Go could not create it.
     let modules =

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::definition::two_versions;
 use super::java_unit::Unit;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::{Findings, Key};
+use crate::submission::cache::{BuildInfo, Key};
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{extension_of, is_named_as_old, name_of};
 use crate::util::error::{IoContext, Result};
@@ -55,7 +55,7 @@ impl Job<'_> {
         let built = self.builder.cached(self.key(&units), |out| {
             write_sources(&units, &out.join("source"))?;
             self.compile_with_helpers(&units, out)?;
-            Ok(Findings { products: self.main_classes(out)?, ..Findings::default() })
+            Ok(BuildInfo { products: self.main_classes(out)?, ..BuildInfo::default() })
         })?;
         Ok(Classes { folder: built.folder.join("classes"), mains: built.products })
     }
@@ -86,7 +86,7 @@ impl Job<'_> {
 
     fn key(&self, units: &Units) -> Key {
         let mut key = self.builder.key("javac");
-        key.add_tool(self.javac);
+        key.add_file_metadata(self.javac);
         key.add(&self.main.file);
         for unit in units.values() {
             key.add((&unit.expected_path, &unit.text, unit.is_test));

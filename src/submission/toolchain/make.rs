@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::definition::{BuiltPrograms, Project};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::copy::Dates;
 use crate::submission::error::BuildResult;
 use crate::submission::listing::{extension_of, name_of, relative};
@@ -28,7 +28,7 @@ fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<BuiltPro
     let make = find_tool(&["make", "gmake"])?;
     let contents = builder.contents(root, |_| false)?;
     let mut key = builder.key("make");
-    key.add_tool(&make);
+    key.add_file_metadata(&make);
     contents.add_to(&mut key, Dates::New);
     let built = builder.cached(key, |out| {
         contents.copy_to(out, Dates::Kept)?;
@@ -46,7 +46,7 @@ fn build(builder: &Builder, root: &Path, _folder: &Path) -> BuildResult<BuiltPro
         }
         programs.sort();
         let products = programs.iter().map(|program| relative(program, out).to_string_lossy().into());
-        Ok(Findings { products: products.collect(), ..Findings::default() })
+        Ok(BuildInfo { products: products.collect(), ..BuildInfo::default() })
     })?;
     let launch = |path: &String| (path.into(), builder.launch_bare(&built.folder.join(path), &built.folder));
     Ok(built.products.iter().map(launch).collect())

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::definition::{EntryPoint, Idioms, Toolchain, package_after};
 use crate::process::{self, Launch, os};
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::copy::{neighbours_of, write_file};
 use crate::submission::error::BuildResult;
 use crate::submission::listing::{self, extension_of, name_of, relative, stem_of};
@@ -179,7 +179,7 @@ fn module_names(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<(Strin
         key.add(entry.root);
         let link_parent = builder.cached(key, |out| {
             os::link(entry.root, &out.join(name)).at("write", out)?;
-            Ok(Findings::default())
+            Ok(BuildInfo::default())
         })?;
         let from = if link_parent.folder.join(name).exists() { link_parent.folder } else { outside.into() };
         names.push((format!("{name}.{}", dotted(entry.root)), from));
@@ -220,7 +220,7 @@ fn unshadowed(builder: &Builder, script: &Path) -> BuildResult<PathBuf> {
     let copy = builder.cached(key, |out| {
         builder.link_neighbours(&harmless, out)?;
         write_file(&out.join(&name), File::open(script).at("read", script)?, false, None).at("write", out)?;
-        Ok(Findings::default())
+        Ok(BuildInfo::default())
     })?;
     Ok(copy.folder.join(name))
 }

@@ -7,7 +7,7 @@ use super::definition::{EntryPoint, Idioms, Project, Toolchain, program_name};
 use super::{cargo, depfile};
 use crate::process::Launch;
 use crate::submission::builder::{Builder, find_tool};
-use crate::submission::cache::Findings;
+use crate::submission::cache::BuildInfo;
 use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::source;
 
@@ -38,7 +38,7 @@ pub const RUST: Toolchain = Toolchain {
 fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     let rustc = find_tool(TOOLS)?;
     let mut key = builder.key("rustc");
-    key.add_tool(&rustc);
+    key.add_file_metadata(&rustc);
     key.add_file(entry.file);
     let built = builder.cached(key, |out| {
         let compile = |edition: &str| {
@@ -48,7 +48,7 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
             builder.run_tool(builder.launch(&rustc, arguments, entry.root), &[out])
         };
         or_else_try(compile("2021"), || compile("2024"))?;
-        Ok(Findings { inputs: depfile::inputs(&out.join("bot.d"), entry.root), ..Findings::default() })
+        Ok(BuildInfo { inputs: depfile::inputs(&out.join("bot.d"), entry.root), ..BuildInfo::default() })
     })?;
     Ok(vec![builder.launch_bare(&built.folder.join(program_name()), entry.folder)])
 }

@@ -22,7 +22,7 @@ const MAX_CODES_TESTED: usize = 30_000_000;
 type Choice = (Vec<Clue>, Code);
 
 /// Collects the guesses that one bot made, game by game, for a review.
-pub struct Habits {
+pub struct RunReviewer {
     rules: Rules,
     /// For each choice: the number of games in which the bot made it, and the id of the first such game.
     choices: FxHashMap<Choice, (u64, u32)>,
@@ -96,7 +96,7 @@ struct Case {
     verdict: Option<Verdict>,
 }
 
-impl Habits {
+impl RunReviewer {
     pub fn new(rules: &Rules) -> Self {
         Self {
             rules: rules.clone(),

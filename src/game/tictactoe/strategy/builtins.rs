@@ -1,7 +1,7 @@
 //! Tic-tac-toe's built-in bots by name, and the simplest of them.
 
 use super::heuristic::Heuristic;
-use super::memory::Remembering;
+use super::memory::CachedHeuristic;
 use super::perfect::{self, Perfect};
 use crate::game::Game;
 use crate::game::builtins::{Builtins, Strategy, pick, unknown};
@@ -19,7 +19,7 @@ impl Builtins<Rules> for TicTacToeBuiltins {
     fn strategy(&self, rules: &Rules, name: &str) -> Result<Box<dyn Strategy<Rules>>> {
         Ok(match name {
             "random" => Box::new(Random),
-            "heuristic" => Box::new(Remembering::new(rules)),
+            "heuristic" => Box::new(CachedHeuristic::new(rules)),
             "heuristic:no-memory" => Box::new(Heuristic::new(rules)),
             "perfect" => match Perfect::new(rules) {
                 Some(perfect) => Box::new(perfect),

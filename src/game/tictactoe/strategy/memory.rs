@@ -24,13 +24,13 @@ struct Memory {
 }
 
 /// `builtin:heuristic`, which plays just as [`Heuristic`] does but caches the cell values of each board.
-pub struct Remembering {
+pub struct CachedHeuristic {
     heuristic: Heuristic,
     capacity: usize,
     memory: Mutex<Memory>,
 }
 
-impl Remembering {
+impl CachedHeuristic {
     pub fn new(rules: &Rules) -> Self {
         Self::holding(rules, MAX_CELLS / rules.size().pow(2))
     }
@@ -52,7 +52,7 @@ impl Memory {
     }
 }
 
-impl Strategy<Rules> for Remembering {
+impl Strategy<Rules> for CachedHeuristic {
     fn choose(&self, View { board, .. }: &View, _seed: u32) -> Option<Cell> {
         let memory = &mut *lock(&self.memory);
         if let Some(entry) = memory.boards.get_mut(board.symbols()) {

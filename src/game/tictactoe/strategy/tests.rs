@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::builtins::Random;
 use super::heuristic::Heuristic;
-use super::memory::Remembering;
+use super::memory::CachedHeuristic;
 use super::perfect::Perfect;
 use crate::game::builtins::Strategy;
 use crate::game::tictactoe::{Board, Cell, Mark, Rules, State};
@@ -54,7 +54,10 @@ fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64
     let start = rules.start(vec![]).unwrap();
     assert_eq!(positions(&rules, &start, &mut HashSet::new()), reachable);
     assert_eq!(Perfect::new(&rules).unwrap().value(board(&start)), value);
-    assert_eq!([0, 1].map(|seat| games(&rules, &start, seat, Some(&Remembering::new(&rules)))), heuristic);
+    assert_eq!(
+        [0, 1].map(|seat| games(&rules, &start, seat, Some(&CachedHeuristic::new(&rules)))),
+        heuristic
+    );
 }
 
 #[test]
@@ -149,7 +152,7 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
 fn memory_is_bounded_and_never_changes_a_move() {
     let rules = rules(4, 4);
     let plain = Heuristic::new(&rules);
-    let remembering = Remembering::holding(&rules, 100);
+    let remembering = CachedHeuristic::holding(&rules, 100);
     for game in 0..500 {
         let mut state = rules.start(vec![]).unwrap();
         while let Some(due) = rules.due(&state) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::super::run_review::Habits;
+use super::super::run_review::RunReviewer;
 use super::review;
 use crate::game::mastermind::{Clue, Code, PALETTE, Rules};
 use crate::seed::Seed;
@@ -72,7 +72,7 @@ proptest! {
             let guess = rules.draw(&mut stream);
             history.push(Clue::new(guess, secret.feedback(&guess)));
         }
-        let mut habits = Habits::new(&rules);
+        let mut habits = RunReviewer::new(&rules);
         habits.add_game(1, &history);
         habits.add_game(2, &[]);
         let (run, _) = habits.review(1);

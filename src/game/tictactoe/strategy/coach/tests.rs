@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use super::{Coach, Oversight, review};
 use crate::game::Outcome;
 use crate::game::coach::Reviewer;
-use crate::game::tictactoe::run_review::Habits;
+use crate::game::tictactoe::run_review::RunReviewer;
 use crate::game::tictactoe::{Board, Cell, Rules, Transcript};
 use crate::seed::Seed;
 
@@ -77,7 +77,7 @@ proptest! {
             }
         }
 
-        let mut habits = Box::new(Habits::new(&rules, opening));
+        let mut habits = Box::new(RunReviewer::new(&rules, opening));
         habits.add(1, &Transcript { moves: game.iter().map(|(_, cell)| [cell.row, cell.col]).collect() }, 0);
         let run = habits.finish(1).0.json;
         prop_assert_eq!([&run["draws_thrown_away"], &run["wins_thrown_away"]].map(|it| it.as_u64()), thrown_away.map(Some));
@@ -112,7 +112,7 @@ fn a_review_whose_work_runs_out_gives_no_total() {
     let moves = random_game(&rules, 1).iter().map(|(_, cell)| [cell.row, cell.col]).collect();
     let game = Transcript { moves };
     let review_with = |shares| {
-        let mut habits = Box::new(Habits::new(&rules, 0));
+        let mut habits = Box::new(RunReviewer::new(&rules, 0));
         habits.add(1, &game, 0);
         habits.finish(shares).0.json
     };
