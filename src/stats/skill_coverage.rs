@@ -45,7 +45,7 @@ impl Bot {
             games.iter_mut().filter(|(_, game)| visits[&game.history[..game.history.len() - 1]] == 1);
         for (score, game) in ends_alone.step_by(7).take(faults) {
             game.history.pop();
-            *score = *rules.score_range().end();
+            *score = *rules.rules().score_range().end();
         }
 
         let mut meter = rules.rules().luck_meter(&rules.rules().default_deal(), count).unwrap();
