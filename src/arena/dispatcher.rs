@@ -1,6 +1,7 @@
 //! Shares the sequencer among threads, and sends its results through a bounded channel.
 //!
-//! Nothing blocks under the lock, so a record that cannot be written only makes the workers wait for games.
+//! No code blocks while it holds the sequencer's lock. If writing the record stalls, the channel fills up and the
+//! workers wait for their next games.
 
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
@@ -14,14 +15,15 @@ use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::lock;
 
+/// How many results the channel holds.
 const CAPACITY: usize = 1024;
 
-/// Waking the receiver costs about as much as a quick game, so it is woken only once in this many.
+/// Waking the receiving thread costs about as much as a quick game, so it is woken only once in this many games.
 const WAKE_EVERY: u64 = 128;
 
 const RETRY_AFTER: Duration = Duration::from_micros(200);
 
-/// Where workers get their games and leave the results.
+/// Hands out games to the workers, and collects their results.
 pub struct Dispatcher<'a> {
     sequencer: Mutex<Sequencer<'a>>,
     results: SyncSender<Played>,
@@ -29,13 +31,16 @@ pub struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    /// The calling thread is to read the results. It is unparked when some are waiting.
+    /// Returns a dispatcher and the channel of its results. The calling thread must read that channel, and is unparked
+    /// when results are waiting.
     pub fn new(sequencer: Sequencer<'a>) -> (Self, Receiver<Played>) {
         let (results, received) = mpsc::sync_channel(CAPACITY);
         (Self { sequencer: Mutex::new(sequencer), results, receiver: thread::current() }, received)
     }
 
-    /// The next game, if it is of this lineup or none is given.
+    /// Claims the next game. If a `lineup` is given, only a game of that lineup is returned.
+    ///
+    /// While too many results are waiting, this sleeps and retries if `may_wait`, and otherwise returns `None`.
     pub fn claim(&self, lineup: Option<usize>, may_wait: bool, cancel: &Cancel) -> Result<Option<Slot>> {
         loop {
             cancel.check()?;
@@ -52,7 +57,7 @@ impl<'a> Dispatcher<'a> {
         lock(&self.sequencer).give_back(slot);
     }
 
-    /// Returns whether more games of this one's lineup are wanted.
+    /// Submits a finished game. Returns whether more games of the same lineup are still needed.
     pub fn submit(&self, played: Played) -> bool {
         let is_urgent = !played.game.faults.is_empty() || played.slot.index.is_multiple_of(WAKE_EVERY);
         let mut sequencer = lock(&self.sequencer);
@@ -91,7 +96,7 @@ impl<'a> Dispatcher<'a> {
         lock(&self.sequencer).finished_count()
     }
 
-    /// For a run that ends early: every finished game that has not been received, in the record's order.
+    /// Returns every finished game that has not been received, in the record's order. Used when a run ends early.
     pub fn take_rest(&self, received: &Receiver<Played>) -> Vec<Played> {
         let mut sequencer = lock(&self.sequencer);
         received.try_iter().chain(sequencer.take_rest()).collect()

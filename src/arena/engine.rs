@@ -19,7 +19,7 @@ pub struct Member<'a> {
     pub budget: Option<&'a RunBudget>,
 }
 
-/// How a worker's turn with a lineup ended.
+/// Why a worker stopped playing a lineup.
 pub enum LineupEnd<'a> {
     /// The worker has no more games of this lineup to play.
     Done,
@@ -40,14 +40,15 @@ pub trait Engine: Sync {
     /// Scores a game that is forfeited before its first turn.
     fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Result<Played>;
 
-    /// Starts a bot and dismisses it again. Returns the bot's `no_start`, if it cannot start.
+    /// Starts a bot and stops it again. Returns the bot's `no_start`, if it cannot start.
     fn try_start(&self, member: &Member) -> Result<Option<Box<Failure>>>;
 
     /// Reports how well a built-in bot's cache of positions has worked, if the bot has a cache.
     fn memory_use(&self, bot: usize) -> Option<MemoryUse>;
 }
 
-/// Enters a run's bots, with the `served` bot first. Nothing is built or started yet.
+/// Makes an entrant for each of a run's bots, and the engine for the run's game. The `served` bot comes first. Nothing
+/// is built or started yet.
 pub fn enter(
     header: &Header,
     served: Option<&OwnPipes>,
@@ -68,7 +69,7 @@ pub fn enter(
 /// The [`Engine`] for one game.
 pub struct GameEngine<G: Playable> {
     pub referee: Referee<G>,
-    /// In the order of the header's bots.
+    /// A factory for each bot, in the order of the header's bots.
     pub factories: Vec<PlayerFactory<G>>,
 }
 
@@ -138,7 +139,7 @@ impl<G: Playable> Engine for GameEngine<G> {
     }
 }
 
-/// Lets each player that has started leave in good order.
+/// Shuts down each player that has started, and gives its process time to exit.
 fn dismiss<G: Playable>(started: Vec<Answer<Seated<G>>>) -> Result<()> {
     started.into_iter().flatten().try_for_each(|mut seated| seated.player.finish())
 }

@@ -8,7 +8,7 @@ use crate::games::Playable;
 use crate::player::{Entrant, Observer, Player, PlayerFactory, RunBudget, Start};
 use crate::util::error::Result;
 
-/// A run's bots, built and waiting for their guest.
+/// The opponents for a single game against a guest player. They have been built, but not started.
 pub struct Exhibition<'a, G: Playable> {
     game: &'a G,
     run: &'a Run,
@@ -25,7 +25,8 @@ impl<'a, G: Playable> Exhibition<'a, G> {
         Ok(Self { game, run, opponents, factories })
     }
 
-    /// Plays game 1. The guest is started only if its opponents do start.
+    /// Plays game 1 with the `guest` in the given `seat`. The guest is started only after all its opponents have
+    /// started.
     pub fn play(&self, guest: &mut dyn Player<G>, name: &str, seat: usize) -> Result<Played> {
         let header = &self.run.header;
         let referee = Referee::for_run(self.game, header);

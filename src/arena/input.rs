@@ -1,4 +1,4 @@
-//! The lines that a bot was sent in a recorded game, to feed to it by hand.
+//! Reconstructs the lines that a bot was sent in a recorded game, so that its author can feed them to it by hand.
 
 use super::Referee;
 use super::verify::Recorded;
@@ -10,7 +10,7 @@ use crate::protocol::wire::{self, Ending};
 use crate::record::{GameRecord, Header};
 use crate::util::error::Result;
 
-/// One seat of a recorded game, which keeps a copy of each line that it is sent.
+/// A player that replays one seat of a recorded game, and keeps a copy of each line that it is sent.
 struct LineCopier<'a, G> {
     rules: &'a G,
     recorded: Recorded<'a>,
@@ -21,7 +21,7 @@ struct LineCopier<'a, G> {
 
 impl<G: Playable> Player<G> for LineCopier<'_, G> {
     fn send(&mut self, turn: &Turn<&G::View>) {
-        let seed = self.ask_once.as_ref().map_or(turn.seed, |terms| terms.identify::<G>(turn.view).0);
+        let seed = self.ask_once.as_ref().map_or(turn.seed, |ask_once| ask_once.identify::<G>(turn.view).0);
         wire::write_turn::<G>(&Turn { seed, time_left_ms: self.time_left_ms, ..*turn }, &mut self.lines);
         Player::<G>::send(&mut self.recorded, turn);
     }

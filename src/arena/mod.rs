@@ -1,4 +1,4 @@
-//! Where games are played: a run from its description to its results, and the checks on a bot or a record.
+//! Plays runs and single games, and checks bots and records.
 
 pub mod check;
 mod dispatcher;

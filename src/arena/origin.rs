@@ -1,7 +1,7 @@
-//! What a resumption needs to know beyond the record: which versions of the bots played, and what they were allowed to
-//! read.
+//! Stores what `--resume` needs to know and a record does not say: which versions of the bots played, and which paths
+//! they were allowed to read.
 //!
-//! A record says nothing of its bots' files, so this is kept in the cache, under the record's first line.
+//! This data is kept in the cache, with the record's header as the cache key.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,26 +17,27 @@ use crate::util::files;
 
 const FILE: &str = "records.json";
 
-/// How a record's games were played.
+/// The versions of the bots that played a record's games, and the paths that those bots could read.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
-    /// In the order of the header's bots.
+    /// The version of each bot, in the order of the header's bots.
     pub versions: Vec<Version>,
-    /// `--allow-read`.
+    /// The paths of `--allow-read`.
     pub readable: Vec<PathBuf>,
 }
 
-/// For each record with one header, by its path.
+/// The origins of all records that have the same header. The key is the record's path.
 type Origins = BTreeMap<String, Origin>;
 
-fn place(header: &Header) -> Option<Workspace> {
+/// Opens the cache entry that holds the origins of records with this header.
+fn cache_entry(header: &Header) -> Option<Workspace> {
     let mut key = Key::default();
     key.add((FILE, serde_json::to_string(header).ok()?));
     key.workspace(&Cancel::default(), |_| Ok(())).ok()
 }
 
-fn read(place: &Workspace) -> Origins {
-    let json = fs::read(place.folder.join(FILE)).unwrap_or_default();
+fn read(cache_entry: &Workspace) -> Origins {
+    let json = fs::read(cache_entry.folder.join(FILE)).unwrap_or_default();
     serde_json::from_slice(&json).unwrap_or_default()
 }
 
@@ -45,21 +46,23 @@ fn name_of(record: &Path) -> String {
 }
 
 impl Origin {
-    /// `None` if the cache does not know. A record that was moved or copied is known if all with its header have one
-    /// origin.
+    /// Looks up a record's origin, and returns `None` if the cache does not have it.
+    ///
+    /// A record that was moved or copied is not listed under its new path. Its origin is still found if all the listed
+    /// records with the same header have the same origin.
     pub fn of(record: &Path, header: &Header) -> Option<Self> {
-        let mut origins = read(&place(header)?);
+        let mut origins = read(&cache_entry(header)?);
         origins.remove(&name_of(record)).or_else(|| {
             let (_, first) = origins.pop_first()?;
             origins.values().all(|other| *other == first).then_some(first)
         })
     }
 
-    /// If this fails, a resumption only plays more games again.
+    /// Saves the origin in the cache. Errors are ignored, since they only make `--resume` play more games again.
     pub fn save(&self, record: &Path, header: &Header) {
-        let Some(place) = place(header) else { return };
-        let mut origins = read(&place);
+        let Some(cache_entry) = cache_entry(header) else { return };
+        let mut origins = read(&cache_entry);
         origins.insert(name_of(record), self.clone());
-        let _ = serde_json::to_vec(&origins).map(|json| fs::write(place.folder.join(FILE), json));
+        let _ = serde_json::to_vec(&origins).map(|json| fs::write(cache_entry.folder.join(FILE), json));
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a command's outputs from replacing anything that it reads, or anybody's work.
+//! Keeps a command's outputs from overwriting its inputs or a user's other files.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,8 @@ use crate::submission::spec::Bot;
 use crate::util::error::{Result, invalid};
 use crate::util::files;
 
+/// Fails if the `record` or one of the `others` would overwrite an input or a bot's file. Also fails if the record
+/// would overwrite a file that is not a record, or has the same path as another output.
 pub fn refuse_clashes(
     record: Option<&Path>,
     others: &[PathBuf],

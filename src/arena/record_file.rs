@@ -38,14 +38,14 @@ pub struct OpenRecord {
 }
 
 impl<'a> RecordFile<'a> {
-    /// Opens the earlier record that `--resume` goes on with, if there is one. Refuses the record of another run.
+    /// Opens the earlier record that `--resume` continues, if there is one. Fails if that record is of a different run.
     pub fn unfinished(&self) -> Result<Option<UnfinishedRecord<'a>>> {
         let Some(unfinished) = UnfinishedRecord::open(self.path)? else { return Ok(None) };
-        unfinished.refuse_contradiction(self.header)?;
+        unfinished.refuse_other_run(self.header)?;
         Ok(Some(unfinished))
     }
 
-    /// Takes over the `unfinished` record, or else replaces the file with a new record.
+    /// Continues the `unfinished` record, or else replaces the file with a new record.
     pub fn open(
         &self,
         unfinished: Option<UnfinishedRecord>,
@@ -56,8 +56,7 @@ impl<'a> RecordFile<'a> {
         let (writer, kept) = match unfinished {
             Some(unfinished) => {
                 let bots = self.bots.unwrap_or_default();
-                let (writer, kept) =
-                    unfinished.take_over(bots, &versions, self.is_private, listener, cancel)?;
+                let (writer, kept) = unfinished.resume(bots, &versions, self.is_private, listener, cancel)?;
                 (writer, Some(kept))
             }
             None => (Writer::create(self.path, self.header, self.is_private)?, None),

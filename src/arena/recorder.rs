@@ -1,4 +1,4 @@
-//! Where a run's results go: into its record, and to whoever started it.
+//! Passes a run's results to its record file and to its listener.
 
 use std::fs::File;
 use std::ops::ControlFlow;
@@ -8,30 +8,31 @@ use super::sequencer::Finished;
 use crate::record::Writer;
 use crate::util::error::{Error, Result};
 
-/// Whoever wants a run's results. All calls come on the thread that started the run.
+/// Receives a run's results. Every method is called on the thread that started the run.
 pub trait Listener {
-    /// Gets each game once, in the record's order. `Break` ends the run, with no error.
+    /// Receives each game once, in the record's order. Returning `Break` ends the run without an error.
     fn game(&mut self, played: &Played) -> Result<ControlFlow<()>>;
 
-    /// Gets the games that a resumed run already has, before all others.
+    /// Receives each game that a resumed record already has, before any new game.
     fn kept_game(&mut self, played: &Played) -> Result<()> {
         self.game(played).map(drop)
     }
 
-    /// Something about the run as a whole that the user should know. It may hold names that are not safe to print.
+    /// Receives a warning about the run as a whole. The text may include names that are not safe to print.
     fn warning(&mut self, _text: &str) {}
 
-    /// Nothing has been refused, and the builds begin. A resumed run says how many games it has `kept`.
+    /// Called when the run has passed its checks, just before the builds. In a resumed run, `kept` is the number of
+    /// games that are already finished.
     fn started(&mut self, _kept: Option<u64>) {}
 
     /// Called many times a second, with the number of games that have finished.
     fn progress(&mut self, _finished: u64) {}
 
-    /// The last call of a cancelled run.
+    /// Called last if the run is cancelled, with the number of games that have finished.
     fn interrupted(&mut self, _finished: u64) {}
 }
 
-/// Writes a run's record, if it has one, and tells its listener.
+/// Writes each game to the run's record, if there is one, and passes it to the run's listener.
 pub struct Recorder<'a> {
     pub record: Option<Writer<File>>,
     pub listener: &'a mut dyn Listener,
@@ -43,7 +44,7 @@ impl Recorder<'_> {
         self.listener.game(played)
     }
 
-    /// Saves the games of a run that ends early, even those that follow one that was not finished.
+    /// Writes the remaining finished games of a run that ends early. There may be gaps between these games.
     pub fn keep(&mut self, rest: &[Played]) -> Result<()> {
         rest.iter().try_for_each(|played| self.write(played))?;
         self.flush()

@@ -1,4 +1,4 @@
-//! The one referee: for every command, every game and every kind of player.
+//! The referee, which runs the turns of a game. Every command, game and kind of player uses this same code.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -19,12 +19,12 @@ use crate::util::problem::Problem;
 /// A game that is to be played.
 pub struct Fixture {
     pub slot: Slot,
-    /// In seat order.
+    /// The names of the bots, in seat order.
     pub bots: Arc<[String]>,
 }
 
 impl Fixture {
-    /// A game that is part of no run.
+    /// Makes a fixture for a single game that is not part of a run.
     pub fn lone(id: u32, bots: Arc<[String]>) -> Self {
         Self { slot: Slot { index: 0, lineup: 0, id, round: 0 }, bots }
     }
@@ -34,23 +34,24 @@ impl Fixture {
 pub struct Played {
     pub slot: Slot,
     pub game: GameRecord,
-    /// For each of the game's faults, all that is known of it. Empty for a game that was read from one.
+    /// The evidence and advice for each of the game's faults. Empty for a game that was read from a record.
     pub problems: Vec<Problem>,
 }
 
 /// Hands out one lineup's games, and takes their results.
 pub trait Fixtures {
-    /// It may wait for a game only if the referee `is_idle`. `None` then means that there are no more.
+    /// Returns the next game to play. This may block only if the referee `is_idle`, that is, has no game open. For an
+    /// idle referee `None` means that no games are left; otherwise it may only mean that none is available yet.
     fn next(&mut self, is_idle: bool) -> Result<Option<Fixture>>;
 
-    /// `Break` drops the games that are still open.
+    /// Receives a finished game. Returning `Break` makes the referee stop and drop the games that are still open.
     fn finished(&mut self, played: Played) -> Result<ControlFlow<()>>;
 }
 
-/// A lineup's players, in the order named. They change seats with each game.
+/// A lineup's players, in the order in which the user named them. [`member_at`] says who has which seat in a game.
 pub type Players<'a, 'b, G> = &'a mut [&'b mut dyn Player<G>];
 
-/// Who forfeits a game, by seat.
+/// The seats that forfeit a game, each with its failure.
 pub type Forfeits = Vec<(usize, Failure)>;
 
 /// A game that is being played.
@@ -58,13 +59,13 @@ struct OpenGame<G: Game> {
     fixture: Fixture,
     state: G::State,
     seeds: TurnSeeds,
-    /// Whose answer is awaited.
+    /// The seat whose answer is awaited.
     seat: usize,
     /// Whether another game has been open at the same time.
     has_overlapped: bool,
 }
 
-/// Deals games, asks players for their moves, and holds those to the rules.
+/// Deals games, asks the players for their moves, and checks each move against the rules.
 pub struct Referee<G: Game> {
     game: G,
     dealer: Dealer<G>,
@@ -98,9 +99,11 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         self.game.profile().seats()
     }
 
-    /// Plays up to `window` games at a time. False if it left some unfinished.
+    /// Plays the `fixtures`, with up to `window` games open at a time. Returns false if it stopped with games still
+    /// open.
     pub fn play(&self, players: Players<G>, window: usize, fixtures: &mut dyn Fixtures) -> Result<bool> {
-        // Games are asked in turn, so each player's answers come in the order of this queue.
+        // Each game in this queue awaits an answer. Turns were sent in the queue's order, so answers come in that
+        // order.
         let mut waiting: VecDeque<Box<OpenGame<G>>> = VecDeque::new();
         loop {
             let fresh = if waiting.len() < window { fixtures.next(waiting.is_empty())? } else { None };
@@ -113,16 +116,16 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
                 }
                 (open, forfeits)
             } else if let Some(mut open) = waiting.pop_front() {
-                let forfeits = self.hear(players, &mut open)?;
+                let forfeits = self.play_answer(players, &mut open)?;
                 (open, forfeits)
             } else {
                 return Ok(true);
             };
             if forfeits.is_empty() && self.ask(players, &mut open) {
                 waiting.push_back(open);
-            } else if let Some(member) = self.suspect(players, &open, &forfeits) {
+            } else if let Some(member) = self.member_to_retry(players, &open, &forfeits) {
                 let games = waiting.drain(..).chain([open]).map(|open| open.fixture).collect();
-                if self.play_singly(players, games, (member, &forfeits[0].1), fixtures)?.is_break() {
+                if self.replay_one_by_one(players, games, (member, &forfeits[0].1), fixtures)?.is_break() {
                     return Ok(true);
                 }
             } else if fixtures.finished(self.close(players, *open, forfeits)?)?.is_break() {
@@ -131,9 +134,11 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         }
     }
 
-    /// A process that failed with several games open may have failed by any of them, even just after a reply.
-    /// So each is played again alone from its first turn, as it would have been with no window.
-    fn play_singly(
+    /// Replays the open `games` one at a time from their first turns, after the process of a `member` has failed.
+    ///
+    /// Any of the open games may have caused the failure, even a game whose turn was already answered. Playing each
+    /// game alone gives the result that it would have had without a window.
+    fn replay_one_by_one(
         &self,
         players: Players<G>,
         mut games: Vec<Fixture>,
@@ -156,15 +161,17 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         Ok(ControlFlow::Continue(()))
     }
 
+    /// Plays one game from start to end, with no other game open.
     fn play_alone(&self, players: Players<G>, fixture: Fixture) -> Result<Played> {
         let mut forfeits = self.retirements(players, fixture.slot.id);
         let mut open = self.open(fixture)?;
         while forfeits.is_empty() && self.ask(players, &mut open) {
-            forfeits = self.hear(players, &mut open)?;
+            forfeits = self.play_answer(players, &mut open)?;
         }
         self.close(players, *open, forfeits)
     }
 
+    /// Plays a single game that is not part of a run.
     pub fn play_one(&self, players: Players<G>, id: u32, bots: Arc<[String]>) -> Result<Played> {
         self.play_alone(players, Fixture::lone(id, bots))
     }
@@ -174,6 +181,7 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         self.close(&mut [], *self.open(fixture)?, forfeits)
     }
 
+    /// Deals a game. The games of one round get the same deal.
     fn open(&self, fixture: Fixture) -> Result<Box<OpenGame<G>>> {
         let id = fixture.slot.id;
         Ok(Box::new(OpenGame {
@@ -185,7 +193,7 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         }))
     }
 
-    /// Sends the turn that is due, if the game has one.
+    /// Sends the next turn to the player whose move it is. Returns false if the game is over.
     fn ask(&self, players: Players<G>, open: &mut OpenGame<G>) -> bool {
         let Some(due) = self.game.due(&open.state) else { return false };
         let id = open.fixture.slot.id;
@@ -202,7 +210,7 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
     }
 
     /// Waits for the answer to the turn that was sent, and plays it. Returns the forfeit that it causes, if any.
-    fn hear(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
+    fn play_answer(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
         let player = &mut players[member_at(open.seat, open.fixture.slot.id, self.seats())];
         let failure = match player.recv()?.map(|choice| self.game.play(&mut open.state, choice)) {
             Ok(Ok(())) => {
@@ -253,9 +261,10 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         (0..self.seats()).filter_map(retirement).collect()
     }
 
-    /// Returns the member whose process timed out or crashed in this game, if another open game could be the cause.
+    /// Returns the lineup member whose process timed out or crashed in this game, if another open game could be the
+    /// cause and the process can be restarted.
     #[inline]
-    fn suspect(&self, players: Players<G>, open: &OpenGame<G>, forfeits: &Forfeits) -> Option<usize> {
+    fn member_to_retry(&self, players: Players<G>, open: &OpenGame<G>, forfeits: &Forfeits) -> Option<usize> {
         let (seat, failure) = forfeits.first().filter(|_| open.has_overlapped)?;
         let member = member_at(*seat, open.fixture.slot.id, self.seats());
         let has_process_failed = matches!(failure.kind, FaultKind::Timeout | FaultKind::Crash);

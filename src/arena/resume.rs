@@ -1,4 +1,4 @@
-//! `--resume`: takes over the games of an unfinished record.
+//! `--resume`: keeps the games of an unfinished record, and reopens the record so that the run can continue.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -25,7 +25,8 @@ pub struct UnfinishedRecord<'a> {
 }
 
 impl<'a> UnfinishedRecord<'a> {
-    /// `None` if there is nothing to go on with: no file, or one that ends within its first line.
+    /// Opens the record and reads its header. Returns `None` if there is nothing to resume: the file does not exist, or
+    /// it ends within its first line.
     pub fn open(path: &'a Path) -> Result<Option<Self>> {
         match path.metadata() {
             Err(_) => return Ok(None),
@@ -45,7 +46,8 @@ impl<'a> UnfinishedRecord<'a> {
         self.record.header()
     }
 
-    pub fn refuse_contradiction(&self, wanted: &Header) -> Result<()> {
+    /// Fails if the record's settings or bots differ from those in the `wanted` header.
+    pub fn refuse_other_run(&self, wanted: &Header) -> Result<()> {
         let mut differences = wanted.setting_differences(self.header());
         differences.extend(wanted.bot_difference(self.header()));
         if !differences.is_empty() {
@@ -59,9 +61,12 @@ impl<'a> UnfinishedRecord<'a> {
         Ok(())
     }
 
-    /// Reads the games of the `bots` that still have their `versions`, and opens the record for more after the last that
-    /// is in order. A damaged record is left as it was.
-    pub(super) fn take_over(
+    /// Reads the record's games, and reopens the record for appending. Returns the writer and the games that are kept.
+    ///
+    /// The games of a bot are dropped if its current version, in `versions`, is not the version that played. The file
+    /// is cut off at the first missing game, and kept games after that gap are written again later. A damaged record
+    /// causes an error and is left unchanged.
+    pub(super) fn resume(
         self,
         bots: &[Bot],
         versions: &[Version],
@@ -73,20 +78,20 @@ impl<'a> UnfinishedRecord<'a> {
         let header = record.header().clone();
         let mut file = File::options().write(true).open(path).at("write", path)?;
         lock_file(&file, path)?;
-        let mut comparison = Writer::new(Comparison::with(path)?, path, &header)?;
+        let mut prefix_check = Writer::new(PrefixCheck::with(path)?, path, &header)?;
         let origin = Origin::of(path, &header);
         let last_game = file.metadata().and_then(|file| file.modified()).at("read", path)?;
-        let is_same = |(place, bot): (usize, &Bot)| match &origin {
+        let is_same = |(index, bot): (usize, &Bot)| match &origin {
             Some(origin) => {
-                origin.versions.get(place).is_some_and(|old| old.is_unchanged(&versions[place], last_game))
+                origin.versions.get(index).is_some_and(|old| old.is_unchanged(&versions[index], last_game))
             }
-            // A built-in has no files, and under its own name it is no other bot.
+            // With no saved versions, only a built-in under its default name is sure to be the same bot.
             None => matches!(bot.spec, Spec::Builtin(_)) && !bot.is_named,
         };
         let is_kept: Vec<bool> = bots.iter().enumerate().map(is_same).collect();
         let (finished, dropped) =
-            copy_games(record, &mut comparison, &is_kept, cancel, |played| listener.kept_game(played))?;
-        comparison.flush()?;
+            copy_games(record, &mut prefix_check, &is_kept, cancel, |played| listener.kept_game(played))?;
+        prefix_check.flush()?;
         if !dropped.is_empty() {
             let names = few(dropped.iter().map(|&bot| &header.bots[bot]));
             listener.warning(&match origin {
@@ -103,15 +108,15 @@ impl<'a> UnfinishedRecord<'a> {
         }
         files::remove_abandoned_drafts(&files::folder_of(path));
 
-        let writer = comparison.move_to(|comparison| {
-            if comparison.differs {
+        let writer = prefix_check.move_to(|prefix_check| {
+            if prefix_check.differs {
                 drop(file);
                 return rewrite(path, &is_kept, cancel);
             }
-            // This drops a torn last line, and the games that wait for an earlier one.
-            file.set_len(comparison.same_bytes).at("write", path)?;
+            // Truncate the file. This removes a partly written last line, and the games that follow a gap.
+            file.set_len(prefix_check.same_bytes).at("write", path)?;
             file.seek(SeekFrom::End(0))
-                .and_then(|_| file.write_all(&comparison.lacking))
+                .and_then(|_| file.write_all(&prefix_check.past_end))
                 .at("write", path)?;
             Ok(file)
         })?;
@@ -119,8 +124,10 @@ impl<'a> UnfinishedRecord<'a> {
     }
 }
 
-/// Writes the games that are in order, and shows each to `see`. It passes over the games of a bot that is not kept, and
-/// also returns the places of the bots that have lost games so.
+/// Copies the record's games up to the first gap, and calls `see` with each copied game. Skips every game of a bot that
+/// is not kept.
+///
+/// Returns all the kept games, including those after a gap, and the indexes of the bots whose games were skipped.
 fn copy_games(
     mut record: Reader,
     to: &mut Writer<impl Write>,
@@ -147,43 +154,45 @@ fn copy_games(
     }
 }
 
-/// For a record that an editor has saved in another form: a copy in the keeper's own takes its place.
+/// Replaces the record with a fresh copy of its kept games. This is needed when the file does not start with the bytes
+/// that the keeper would write, for example after an editor saved it in another encoding.
 fn rewrite(path: &Path, is_kept: &[bool], cancel: &Cancel) -> Result<File> {
     let record = Reader::open(path)?.passing_gaps();
     let mut copy = Writer::new(Replacement::create(path)?, path, record.header())?;
     copy_games(record, &mut copy, is_kept, cancel, |_| Ok(()))?;
-    // A draft is locked already.
+    // A `Replacement` locks its file when it is created, so no lock is taken here.
     copy.into_inner()?.commit()
 }
 
-/// Takes the bytes that a record should start with, and finds out whether it does.
-struct Comparison {
+/// A writer that stores nothing, and checks whether an existing file starts with the bytes that are written to it.
+struct PrefixCheck {
     file: BufReader<File>,
+    /// The length of the matching start of the file. Meaningful only while `differs` is false.
     same_bytes: u64,
     differs: bool,
-    /// What came after the file's end: the newline of a last line that is otherwise whole.
-    lacking: Vec<u8>,
+    /// The bytes that were written past the file's end. This happens when the last line is whole but for its newline.
+    past_end: Vec<u8>,
 }
 
-impl Comparison {
+impl PrefixCheck {
     fn with(path: &Path) -> Result<Self> {
         Ok(Self {
             file: BufReader::new(File::open(path).at("read", path)?),
             same_bytes: 0,
             differs: false,
-            lacking: Vec::new(),
+            past_end: Vec::new(),
         })
     }
 }
 
-impl Write for Comparison {
+impl Write for PrefixCheck {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.differs {
             return Ok(bytes.len());
         }
         let found = self.file.fill_buf()?;
         if found.is_empty() {
-            self.lacking.extend(bytes);
+            self.past_end.extend(bytes);
             return Ok(bytes.len());
         }
         let count = found.len().min(bytes.len());

@@ -11,22 +11,23 @@ use crate::util::error::{Result, invalid};
 pub struct BotReview {
     pub name: String,
     pub games: u64,
-    /// The games that it forfeited, which the coach cannot judge.
+    /// The number of games that the bot forfeited. The coach cannot judge those games.
     pub faults: u64,
     pub commentary: Commentary,
     pub remarks: Remarks<Transcript>,
 }
 
-/// The reviews of some of a run's bots, while their games go by.
+/// Collects reviews of some of a run's bots, one game at a time.
 pub struct Reviews {
     checker: GameChecker,
     schedule: Schedule,
-    /// In the order of the header's bots.
+    /// An entry for each of the header's bots. `None` for a bot that is not reviewed.
     drafts: Vec<Option<Draft>>,
-    /// Later games of a bot are passed over.
+    /// The most games to review for each bot. Later games are skipped.
     max_games: u64,
 }
 
+/// One bot's review in progress.
 struct Draft {
     name: String,
     reviewer: Box<dyn Reviewer<Transcript>>,
@@ -35,7 +36,7 @@ struct Draft {
 }
 
 impl Reviews {
-    /// `is_reviewed` gets a bot's place in the header.
+    /// Starts a review of each bot for which `is_reviewed` returns true, given the bot's index in the header.
     pub fn new(header: &Header, max_games: u64, is_reviewed: impl Fn(usize) -> bool) -> Self {
         let draft = |(bot, name): (usize, &String)| {
             let reviewer = header.rules.reviewer(&header.games.deal).filter(|_| is_reviewed(bot))?;
@@ -49,7 +50,8 @@ impl Reviews {
         }
     }
 
-    /// The coach takes for granted that a game keeps to the rules, so one that does not is given back.
+    /// Adds a game to the reviews of its bots. The coach assumes that games follow the rules, so a game that breaks
+    /// them is not added, and its mismatch is returned.
     pub fn add(&mut self, slot: Slot, game: &GameRecord, line: u64) -> Result<Option<Mismatch>> {
         let wants_more = |draft: &Draft| draft.games < self.max_games;
         if !self.schedule.seated(slot).any(|bot| self.drafts[bot].as_ref().is_some_and(wants_more)) {
@@ -68,7 +70,9 @@ impl Reviews {
         Ok(None)
     }
 
-    /// In the order of the header. Together they do one of so many `shares` of a few seconds' work.
+    /// Finishes the reviews, and returns them in the order of the header's bots.
+    ///
+    /// The coach has a budget of a few seconds' work. These reviews together may use `1 / shares` of that budget.
     pub fn finish(self, shares: usize) -> Vec<BotReview> {
         let shares = shares * self.drafts.iter().flatten().count();
         let finish = |Draft { name, reviewer, games, faults }: Draft| {
@@ -79,8 +83,8 @@ impl Reviews {
     }
 }
 
-/// Reviews the bots with these `names`, or all if there are none. If the names are those of a pairing, only its
-/// games count.
+/// Reviews the bots with these `names`, or every bot if `names` is empty. If `names` are the two bots of a pairing,
+/// only the games between those two are reviewed.
 pub fn review(record: &mut Reader, names: &[String]) -> Result<Vec<BotReview>> {
     let header = record.header().clone();
     if header.rules.reviewer(&header.games.deal).is_none() {

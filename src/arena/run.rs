@@ -1,4 +1,4 @@
-//! A run, from a plain description to its results.
+//! [`Run`] describes a run, and [`Run::play`] takes it through checks, builds and games to its results.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -22,26 +22,27 @@ use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::{cores, lock};
 
-/// All that says how a run is to be played. Making one changes nothing, and a process can play any number.
+/// The full description of a run. Creating a `Run` has no side effects, and one process can play any number of runs.
 pub struct Run {
     /// The games, the limits and the bots' names.
     pub header: Header,
-    /// In the order of the header's names.
+    /// The bots, in the order of their names in the header.
     pub bots: Vec<Bot>,
-    /// If present, the header's first bot is at the other end of these, and is not among `bots`.
+    /// Under `keeper serve`, the pipes to the header's first bot. That bot is then not in `bots`.
     pub served: Option<OwnPipes>,
     pub pace: Pace,
     /// Whether other runs play at the same time, so that no core is spare.
     pub shares_cores: bool,
     pub build_time: Option<Duration>,
-    /// In a grading, a digest of what is installed: builds from before a change are not used. The grading then
-    /// tidies the cache, once for all its runs.
+    /// In a grading, a digest of the installed tools. The digest is part of each build's cache key, so a changed tool
+    /// causes a rebuild. A run with a digest does not clean the cache, since the grading does that once for all its
+    /// runs.
     pub machine: Option<String>,
-    /// Files that went into the header. They are hidden from sandboxed bots, and no output may replace them.
+    /// The files that the header was made from. They are hidden from sandboxed bots, and no output may replace them.
     pub inputs: Vec<PathBuf>,
     /// `--allow-read`: what sandboxed bots may read besides their own files.
     pub readable: Vec<PathBuf>,
-    /// Where the record goes.
+    /// The path of the record.
     pub out: Option<PathBuf>,
     /// Whether the games that `out` already holds are kept.
     pub resume: bool,
@@ -51,7 +52,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// One game at a time, with no files and no limit on builds.
+    /// Returns a run that plays one game at a time, writes no files, and has no time limit on builds.
     pub fn new(header: Header, bots: Vec<Bot>) -> Self {
         Self {
             header,
@@ -72,7 +73,7 @@ impl Run {
 
     /// Plays the run. Returns the time and memory that each bot used, in the order of the header's bots.
     pub fn play(&self, observer: Arc<dyn Observer>, listener: &mut dyn Listener) -> Result<Vec<Usage>> {
-        // Everything that can be refused is refused before the record is touched.
+        // Do all the checks before touching the record, so that a refused run leaves the file unchanged.
         let file = self.record_file();
         let unfinished =
             file.as_ref().filter(|_| self.resume).map(RecordFile::unfinished).transpose()?.flatten();
@@ -103,7 +104,7 @@ impl Run {
         let played = PreparedRun { header, entrants: &entrants, engine, pace: self.pace, cancel }
             .play(finished, &mut recorder);
 
-        // Whatever went wrong, the finished games belong on the disk.
+        // Flush the finished games even if the run failed.
         let flushed = recorder.flush();
         if let Some(file) = &file {
             file.note_bots_output(versions);
@@ -126,7 +127,7 @@ impl Run {
         Ok(failure)
     }
 
-    /// Refuses a path for another output if that would replace one of the run's inputs, or its record.
+    /// Fails if writing an extra output to `path` would overwrite one of the run's inputs, or its record.
     pub fn refuse_further_output(&self, path: &Path) -> Result<()> {
         outputs::refuse_clashes(self.out.as_deref(), &[path.into()], &self.inputs, &self.bots)
     }
@@ -160,7 +161,7 @@ impl Run {
         }
     }
 
-    /// Refuses an output that would replace an input, and leaves what the logs hold.
+    /// Opens each bot's log without emptying it. Fails if a log or the record would overwrite an input.
     fn open_logs(&self) -> Result<Vec<Arc<Log>>> {
         let paths =
             self.logs.as_ref().map(|folder| logs::paths(folder, &self.header.bots)).unwrap_or_default();
@@ -184,7 +185,7 @@ impl Run {
             }
             result
         })?;
-        // Only now has each build that is still in use been marked as such.
+        // Clean the cache only after building, since building marks the entries that are still in use.
         let uses_cache = self.out.is_some()
             || self.bots.iter().any(|bot| matches!(bot.spec, Spec::File(_) | Spec::Folder(_)));
         if uses_cache && self.machine.is_none() {
@@ -194,7 +195,8 @@ impl Run {
     }
 }
 
-/// Warns of what this system cannot do, and removes what killed keepers left behind, if any bot is a process.
+/// If any bot runs as a process, warns about what this system cannot enforce, and removes the scratch folders that
+/// killed keepers left behind.
 fn prepare_system(entrants: &[Entrant], listener: &mut dyn Listener) {
     if entrants.iter().any(|entrant| !entrant.is_builtin()) {
         os::tree_warning().into_iter().for_each(|warning| listener.warning(warning));

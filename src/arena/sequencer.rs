@@ -1,5 +1,7 @@
-//! Hands out a run's games, and puts their results in order. Giving up on a bot is decided here, in that order,
-//! so it does not depend on the number of workers.
+//! Hands out a run's games, and puts their results in the record's order.
+//!
+//! The sequencer also decides when to give up on a bot. It looks at the results in the record's order, so the decision
+//! does not depend on the number of workers.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -10,36 +12,38 @@ use crate::game::MAX_SEATS;
 use crate::plan::{Schedule, Slot, member_at};
 use crate::protocol::FaultKind;
 
-/// How many finished games may wait for a slow one, and how many may wait to be taken. This keeps memory flat.
+/// How many finished games may wait for an earlier game that is slow. This limit and the next keep memory use bounded.
 const MAX_EARLY: usize = 8192;
+/// How many results that are in order may wait to be taken.
 const MAX_READY: usize = 256;
 
 /// The answer to a worker that asks for a game.
 #[derive(Debug, PartialEq)]
 pub enum Claim {
     Game(Slot),
-    /// Too many results are waiting.
+    /// Too many results are waiting, so the worker should ask again later.
     Later,
     None,
 }
 
-/// Makes the result of a game that the bots in these seats forfeit, as they have been given up. Returns
-/// `None`, and cancels the run, if the rules fail to deal that game.
+/// A callback that makes the result of a game in which the bots in the given seats have been given up, and forfeit. It
+/// returns `None`, and cancels the run, if the rules fail to deal that game.
 pub type GiveUp<'a> = &'a (dyn Fn(Slot, &[usize]) -> Option<Played> + Sync);
 
-/// The games of a run that are finished. A resumed run starts with some.
+/// The finished games of a run. A resumed run starts with the games that its record already has.
 #[derive(Default)]
 pub struct Finished {
     /// The games before this index are all finished.
     in_order: u64,
-    /// For each member of the current lineup, its timeouts and crashes in a row.
+    /// For each member of the current lineup, the number of its timeouts and crashes in a row.
     streaks: [u32; MAX_SEATS],
-    /// Games that finished before an earlier one did, by index.
+    /// The games that finished while an earlier game was still unfinished. The key is the slot's index.
     early: FxHashMap<u64, Played>,
 }
 
 impl Finished {
-    /// Takes a game. It is returned if it is the next in order, and so is for the caller to pass on.
+    /// Adds a finished game. If the game is the next in order, it is returned for the caller to pass on. Otherwise it
+    /// is stored among the early games.
     pub fn add(&mut self, played: Played, schedule: &Schedule) -> Option<Played> {
         if played.slot.index != self.in_order {
             self.early.insert(played.slot.index, played);
@@ -54,7 +58,7 @@ impl Finished {
         self.in_order + self.early.len() as u64
     }
 
-    /// The games that follow one that is not finished, in the record's order.
+    /// Removes and returns the early games, in the record's order.
     pub fn take_early(&mut self) -> Vec<Played> {
         let mut early: Vec<Played> = self.early.drain().map(|(_, played)| played).collect();
         early.sort_by_key(|played| played.slot.index);
@@ -71,25 +75,26 @@ impl Finished {
             self.streaks = Default::default();
             return;
         }
-        // An opponent that hangs first does not clear a bot, or two that both hang would never be given up.
+        // A bot keeps its streak when its opponent fails first. Otherwise two bots that both hang would never be given
+        // up.
         for seat in (0..seats).filter(|&seat| has_failed(seat)) {
             self.streaks[member_at(seat, slot.id, seats)] += 1;
         }
     }
 }
 
-/// Knows which game is to be played next, and which result is to be passed on next. It does no I/O.
+/// Tracks which game is to be played next, and which result is to be passed on next. A sequencer does no I/O.
 pub struct Sequencer<'a> {
     schedule: &'a Schedule,
-    /// `--give-up`.
+    /// `--give-up`: a bot is given up after this many timeouts or crashes in a row. 0 means never.
     longest_streak: u32,
     give_up: GiveUp<'a>,
     finished: Finished,
-    /// Results in order, which nobody has taken yet.
+    /// The results that are in order and have not been taken yet.
     ready: VecDeque<Played>,
-    /// The first game that has not been handed out.
+    /// The index of the first game that has not been handed out.
     cursor: u64,
-    /// Games before that one which a worker has given back.
+    /// The indexes of the games that workers claimed and then gave back.
     returned: BTreeSet<u64>,
 }
 
@@ -106,9 +111,10 @@ impl<'a> Sequencer<'a> {
         }
     }
 
-    /// The next game, if it is of the `wanted` lineup or none is wanted.
+    /// Claims the next game. If a lineup is `wanted`, only a game of that lineup is handed out.
     pub fn claim(&mut self, wanted: Option<usize>) -> Claim {
-        // A process sees games in rising order, so one that was given back is for a new process.
+        // A process must see game ids in rising order. So a game that was given back goes only to a worker that has no
+        // lineup yet, and will start new processes.
         while wanted.is_none()
             && let Some(index) = self.returned.pop_first()
         {
@@ -124,7 +130,7 @@ impl<'a> Sequencer<'a> {
         if wanted.is_some_and(|lineup| lineup != slot.lineup) {
             return Claim::None;
         }
-        // The game that all the early ones wait for is never held back by them.
+        // The limit on early games must not hold back the game that they are all waiting for.
         let is_far_ahead = self.finished.early.len() >= MAX_EARLY && self.cursor > self.finished.in_order;
         if is_far_ahead && !self.returned.is_empty() {
             return Claim::None;
@@ -141,7 +147,7 @@ impl<'a> Sequencer<'a> {
         self.returned.insert(slot.index);
     }
 
-    /// Takes a result, and returns whether more games of its lineup are wanted.
+    /// Accepts a finished game, and returns whether more games of its lineup are still needed.
     pub fn submit(&mut self, played: Played) -> bool {
         let slot = played.slot;
         if slot.index >= self.first_wanted() {
@@ -150,7 +156,8 @@ impl<'a> Sequencer<'a> {
         self.first_wanted() < self.schedule.end_of_lineup(slot.lineup)
     }
 
-    /// The next result in order. The games of a bot that is given up are forfeits, even if already played.
+    /// Removes and returns the next result in order. Once a bot is given up, its later games in that lineup come out as
+    /// forfeits, even if they have already been played.
     pub fn take(&mut self) -> Option<Played> {
         // There may be billions of forfeits, so each is made only when it is due.
         if self.ready.is_empty()
@@ -158,7 +165,7 @@ impl<'a> Sequencer<'a> {
         {
             let seats = self.schedule.lineup(slot.lineup).len();
             let out: Vec<usize> =
-                (0..seats).filter(|&seat| self.is_out(member_at(seat, slot.id, seats))).collect();
+                (0..seats).filter(|&seat| self.is_given_up(member_at(seat, slot.id, seats))).collect();
             self.finished.early.remove(&slot.index);
             self.accept((self.give_up)(slot, &out)?);
         }
@@ -174,14 +181,15 @@ impl<'a> Sequencer<'a> {
         self.finished.count()
     }
 
-    /// For a run that ends early: the games that are worth keeping and were not taken, in the record's order.
+    /// Removes and returns the finished games that were not taken, in the record's order. Used when a run ends early.
+    /// Games that a forfeit would have replaced are left out.
     pub fn take_rest(&mut self) -> Vec<Played> {
         let first_wanted = self.first_wanted();
         let early = self.finished.take_early().into_iter().filter(|played| played.slot.index >= first_wanted);
         self.ready.drain(..).chain(early).collect()
     }
 
-    /// Files a result, and then those that were waiting for it.
+    /// Stores a result. If it is the next in order, moves it to `ready`, along with the early games that waited for it.
     fn accept(&mut self, played: Played) {
         let mut next = Some(played);
         while let Some(in_order) = next.and_then(|played| self.finished.add(played, self.schedule)) {
@@ -193,20 +201,21 @@ impl<'a> Sequencer<'a> {
         }
     }
 
-    fn is_out(&self, member: usize) -> bool {
+    /// Whether this member of the current lineup has been given up.
+    fn is_given_up(&self, member: usize) -> bool {
         self.longest_streak > 0 && self.finished.streaks[member] >= self.longest_streak
     }
 
-    /// The next game in order, if one of its bots has been given up.
+    /// Returns the next game in order if one of its bots has been given up.
     fn next_forfeit(&self) -> Option<Slot> {
-        if (0..MAX_SEATS).any(|member| self.is_out(member)) {
+        if (0..MAX_SEATS).any(|member| self.is_given_up(member)) {
             self.schedule.slot(self.finished.in_order)
         } else {
             None
         }
     }
 
-    /// No game before this index is still to be played.
+    /// Returns the index of the first game that may still need to be played.
     fn first_wanted(&self) -> u64 {
         match self.next_forfeit() {
             Some(slot) => self.schedule.end_of_lineup(slot.lineup),

@@ -1,4 +1,4 @@
-//! Holds a record to the rules, and to what its bots play today.
+//! `keeper verify`: checks that a record's games follow the rules, and that its bots still play the same moves.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -15,7 +15,7 @@ use crate::util::error::{Error, Result, invalid};
 use crate::util::problem::Problem;
 use crate::util::text::printable;
 
-/// A game that came out otherwise than its record says.
+/// A game whose replay differs from what the record says.
 pub struct Mismatch {
     pub line: u64,
     pub recorded: GameRecord,
@@ -23,7 +23,7 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
-    /// The error of a command that needs a sound record.
+    /// Returns the error for a command that cannot work with a record that breaks the rules.
     pub fn refusal(&self, record: &str) -> Error {
         let game = self.recorded.title();
         Error::Invalid(format!(
@@ -32,7 +32,8 @@ impl Mismatch {
         ))
     }
 
-    /// Whether the two games of a duel part at something that this bot did.
+    /// Whether the named bot could have caused the mismatch in a duel: either it has a fault in the recorded game, or
+    /// it made the first move that differs.
     pub fn is_doing_of(&self, name: &str, rules: &Rules) -> bool {
         let [recorded, found] =
             [&self.recorded, &self.found].map(|game| rules.moves_in_words(&game.transcript));
@@ -42,13 +43,14 @@ impl Mismatch {
             || turn.is_some_and(|turn| bots[turn % bots.len()] == name)
     }
 
+    /// Compares two games, ignoring bot names and fault messages. Returns `None` if they are the same.
     fn between(line: u64, recorded: &GameRecord, found: &GameRecord) -> Option<Self> {
         let is_same = recorded.essence() == found.essence();
         (!is_same).then(|| Self { line, recorded: recorded.clone(), found: found.clone() })
     }
 }
 
-/// One seat of a recorded game: it makes the recorded moves, and after them commits the recorded fault.
+/// A player that replays one seat of a recorded game. It makes the recorded moves, and then commits the recorded fault.
 pub(super) struct Recorded<'a> {
     game: &'a GameRecord,
     seat: usize,
@@ -112,15 +114,16 @@ impl GameChecker {
     }
 }
 
-/// What is found when a whole record is checked against its seed and its rules.
+/// The result of checking a whole record against its seed and its rules.
 pub enum Soundness {
     Sound,
-    /// The first game that does not follow from them.
+    /// The first game that does not follow from the seed and the rules.
     WrongGame(Box<Mismatch>),
     /// The games are sound, but the summary disagrees with them.
     WrongSummary(ReadError),
 }
 
+/// Replays every game of a record, and stops at the first game that differs.
 pub fn check_record(record: &mut Reader) -> Result<Soundness> {
     let checker = GameChecker::new(record.header());
     loop {
@@ -136,7 +139,8 @@ pub fn check_record(record: &mut Reader) -> Result<Soundness> {
     }
 }
 
-/// Gives the bots that are to play a record's games again its names, and puts them in its order.
+/// Prepares `bots` to replay a record's games: gives them the record's names, and sorts them into the record's order.
+/// Adds built-ins for any opponents that the user left out.
 pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
     if !bots.is_empty() && bots.len() < header.bots.len() {
         bots.extend(absent_opponents(&bots, header)?);
@@ -159,8 +163,10 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
     Ok(bots)
 }
 
-/// The built-ins that stand in for opponents which the user has left out. A record does not say what its bots were, so
-/// each is tried for its name alone, and the rematch finds out if it plays otherwise.
+/// Returns built-in bots for the record's opponents that the user left out.
+///
+/// A record has only its bots' names, so each built-in is guessed from the name. If a guess is wrong, the rematch finds
+/// a game that differs.
 fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
     let is_typed = |name: &String| typed.iter().any(|bot| bot.name == *name);
     let opponents = &header.bots[header.first_opponent()..];
@@ -188,15 +194,16 @@ fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
     absent.into_iter().map(stand_in).collect()
 }
 
-/// Watches a run of some or all of a record's bots, in its order, until a game differs.
+/// A listener that compares each game of a new run with the same game in a record, and ends the run at the first
+/// difference. The run has some or all of the record's bots, in the record's order.
 pub struct Rematch<'a> {
     pub record: Reader,
     pub games: u64,
-    /// The faults in those, by bot.
+    /// The number of faults in the compared games, by bot name.
     pub faults: BTreeMap<String, u64>,
-    /// With the evidence for the new game's faults.
+    /// The first game that differs, with the evidence for the faults in the new game.
     pub mismatch: Option<(Mismatch, Vec<Problem>)>,
-    /// Hears of the run's start and progress.
+    /// The listener to which the run's start, warnings and progress are forwarded.
     pub display: &'a mut dyn Listener,
 }
 

@@ -22,11 +22,11 @@ use crate::util::error::{Error, Result};
 use crate::util::problem::Problem;
 use crate::util::{lock, text};
 
-/// How long workers get to end their bots once a run is cancelled. Its results are then saved, even if a
-/// built-in is still deep in thought.
+/// How long workers get to stop their bots once a run is cancelled. After this time the finished games are saved, even
+/// if a built-in bot is still computing a move.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// The supervisor looks at the clock and for a cancellation after at most this many results.
+/// The calling thread checks the clock and the cancel switch after at most this many results.
 const RESULTS_AT_ONCE: usize = 1024;
 
 /// How many games are played at once. The pace changes no result.
@@ -39,11 +39,11 @@ pub struct Pace {
 /// A run whose bots have been built, and whose games can start.
 pub struct PreparedRun<'a> {
     pub header: &'a Header,
-    /// In the order of the header's bots.
+    /// The entrants, in the order of the header's bots.
     pub entrants: &'a [Entrant],
     pub engine: &'a dyn Engine,
     pub pace: Pace,
-    /// Stops the entrants' processes. A worker that fails sets this too.
+    /// The switch that stops the entrants' processes. A worker that fails also sets this switch.
     pub cancel: &'a Cancel,
 }
 
@@ -113,12 +113,13 @@ struct WorkerPool<'a> {
     budgets: Vec<RunBudget>,
     /// How each worker ended, in the order in which they ended.
     reports: Mutex<Vec<Result<()>>>,
-    /// The error with which the rules failed to deal a game that was given up. No worker plays such a game.
+    /// The error, if the rules failed to deal a game that was given up. No worker plays such a game, so this error
+    /// cannot be in `reports`.
     failure_of_rules: &'a Mutex<Option<Error>>,
 }
 
 impl WorkerPool<'_> {
-    /// Takes results until all are in, the listener has seen enough, or something fails.
+    /// Passes results to the recorder until all games are done, the listener ends the run, or the run is cancelled.
     fn supervise(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<()> {
         let mut last_tick = Instant::now();
         while !self.run.cancel.is_cancelled() {
@@ -228,7 +229,7 @@ struct LineupGames<'p, 'a> {
     lineup: usize,
     /// The game that the worker claimed before it started the bots, until that game is handed out.
     first: Option<Slot>,
-    /// A cache of the bots' names in seat order. The index is the member who has the first seat.
+    /// A cache of the bots' names in seat order, indexed by the lineup member that has the first seat.
     names: [Option<Arc<[String]>>; MAX_SEATS],
 }
 

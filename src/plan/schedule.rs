@@ -5,10 +5,11 @@ use crate::game::MAX_SEATS;
 
 /// A run's games in the order of its record: lineup by lineup, then by id.
 ///
-/// A lineup is the bots that meet in a game: one bot, or a pairing. A round is one game for each seat.
+/// A lineup is the bots that meet in a game: one bot, or a pairing. A round is one game for each seat, from the same
+/// deal.
 #[derive(Clone)]
 pub(crate) struct Schedule {
-    /// Only the first `seats` of each count.
+    /// The bot indexes of each lineup. Only the first `seats` entries of each array are used.
     lineups: Vec<[usize; MAX_SEATS]>,
     seats: u32,
     shard: Shard,
@@ -19,16 +20,17 @@ pub(crate) struct Schedule {
 /// One game of a [`Schedule`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slot {
-    /// Its place in the record, from 0.
+    /// The game's position among the record's games, counted from 0.
     pub index: u64,
     pub lineup: usize,
     pub id: u32,
-    /// Its round's place among the rounds that the lineup plays, from 0.
+    /// The position of the game's round among the rounds that its lineup plays, counted from 0.
     pub round: usize,
 }
 
 impl Schedule {
-    /// In a duel all `bots` meet each other, unless the last of them are `opponents`: then the others meet only those.
+    /// Makes the schedule for a number of `bots`. In a duel with no `opponents`, every bot meets every other. Otherwise
+    /// the last `opponents` of the bots are the opponents, and each other bot meets only those.
     pub fn new(seats: usize, bots: usize, opponents: usize, games: &Selection) -> Self {
         let named = bots - opponents;
         let rivals_of = |first: usize| if opponents == 0 { first + 1..bots } else { named..bots };
@@ -59,16 +61,17 @@ impl Schedule {
         slot.index + 1 == self.end_of_lineup(slot.lineup)
     }
 
-    /// The index after a lineup's last game.
+    /// Returns the index just after a lineup's last game.
     pub fn end_of_lineup(&self, lineup: usize) -> u64 {
         (lineup as u64 + 1) * self.per_lineup
     }
 
-    /// The bots of a lineup, in the order named.
+    /// Returns the indexes of a lineup's bots, in the order in which the user named them.
     pub fn lineup(&self, lineup: usize) -> &[usize] {
         &self.lineups[lineup][..self.seats as usize]
     }
 
+    /// Returns the game at an index, or `None` if the index is past the run's last game.
     pub fn slot(&self, index: u64) -> Option<Slot> {
         (index < self.len()).then(|| {
             let lineup = (index / self.per_lineup) as usize;
@@ -79,7 +82,7 @@ impl Schedule {
         })
     }
 
-    /// The slot of the game with this id and these bots in seat order, if the run has one.
+    /// Returns the slot of the game that has this id and these bots in seat order, if the run has such a game.
     pub fn find(&self, seated: &[usize], id: u32) -> Option<Slot> {
         let mut bots = seated.to_vec();
         bots.sort_unstable();
@@ -95,14 +98,15 @@ impl Schedule {
         (slot.id == id && self.seated(slot).eq(seated.iter().copied())).then_some(slot)
     }
 
-    /// The bots of a game, in seat order.
+    /// Returns the indexes of a game's bots, in seat order.
     pub fn seated(&self, slot: Slot) -> impl Iterator<Item = usize> + '_ {
         let lineup = self.lineup(slot.lineup);
         (0..lineup.len()).map(move |seat| lineup[member_at(seat, slot.id, lineup.len())])
     }
 }
 
-/// Which member of a lineup takes a seat: they change sides with each game.
+/// Returns which member of a lineup has a `seat` in game `id`. The members swap seats after each game: in a duel,
+/// member 0 has seat 0 in games 1, 3, 5 and so on.
 pub(crate) fn member_at(seat: usize, id: u32, seats: usize) -> usize {
     (seat + id as usize - 1) % seats
 }

@@ -1,4 +1,4 @@
-//! Which games a run plays, as its record's header says it.
+//! The part of a record's header that says which games the run plays.
 
 use std::fmt;
 use std::str::FromStr;
@@ -63,7 +63,7 @@ impl fmt::Display for Shard {
 }
 
 impl Selection {
-    /// Selects the first `count` games that a seed deals, with nothing else chosen.
+    /// Selects the first `count` games that a seed deals, with the default deal and no `--only` or `--shard`.
     pub(crate) fn first(count: u32, rules: &Rules) -> Self {
         Self { count, deal: rules.default_deal(), only: None, shard: None }
     }
@@ -75,7 +75,7 @@ impl Selection {
             && self.shard.is_none_or(|shard| shard.of == 1)
     }
 
-    /// Says what is wrong with playing these games under these rules.
+    /// Checks that these games can be played under the `rules`. The error is a message for the user.
     pub(crate) fn check(&self, rules: &Rules) -> Result<(), String> {
         let count = self.count;
         with_game!(rules, game: G => game.check_settings(G::own_settings(&self.deal), count))?;

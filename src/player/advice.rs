@@ -1,8 +1,8 @@
-//! What to tell a beginner about talking through pipes.
+//! Advice for beginners on how a bot should read stdin and write stdout.
 
 use crate::submission::toolchain::{Idioms, Toolchain};
 
-/// A fix, in the bot's language where that is known.
+/// A fix for a common mistake with stdin or stdout.
 #[derive(Clone, Copy)]
 pub enum Advice {
     Flush,
@@ -13,6 +13,7 @@ pub enum Advice {
 }
 
 impl Advice {
+    /// Returns the advice, followed by a line of code if the bot's `language` is known.
     pub fn text(self, language: Option<&Toolchain>) -> String {
         let general = match self {
             Self::Flush => "flush stdout after every reply, or it stays in the bot's own buffer",

@@ -1,4 +1,4 @@
-//! `--ask-once`: a bot's answer in a position is played again whenever that position comes again.
+//! `--ask-once`: caches a bot's answer in each position, and reuses it whenever the position comes up again.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -13,10 +13,11 @@ use crate::util::cancel::{Cancel, TICK};
 use crate::util::error::Result;
 use crate::util::lock;
 
-/// The bots of a run remember this many answers between them. After that, new positions are asked each time.
+/// The most answers that are cached for all of a run's bots together. Once a bot's share is full, the bot is asked
+/// about each uncached position every time.
 const MAX_ANSWERS: usize = 1 << 21;
 
-/// How a run asks once.
+/// A run's settings for `--ask-once`.
 #[derive(Clone)]
 pub struct AskOnce {
     seed: Seed,
@@ -28,7 +29,7 @@ impl AskOnce {
         Self { seed: seed.clone(), answers_per_bot: MAX_ANSWERS / bots }
     }
 
-    /// The `seed` of a turn in this position, and a key to know the position by.
+    /// Returns the turn seed and the cache key of a position. Both depend only on the view and the run's seed.
     pub fn identify<G: Wire>(&self, view: &G::View) -> (u32, u128) {
         let mut purpose = b"position".to_vec();
         G::write_view(view, &mut purpose);
@@ -37,7 +38,8 @@ impl AskOnce {
     }
 }
 
-/// What one bot has answered, for all its copies. `None` stands for a position that one is being asked about.
+/// One bot's cached answers, shared by all its copies. An entry of `None` means that a copy is being asked about that
+/// position right now.
 pub struct Answers<M> {
     by_position: Mutex<FxHashMap<u128, Option<M>>>,
     settled: Condvar,
@@ -50,7 +52,8 @@ impl<M> Default for Answers<M> {
 }
 
 impl<M: Clone> Answers<M> {
-    /// The known answer, or else the caller is to ask and then to `settle`.
+    /// Returns the cached answer, after waiting for any copy that is being asked about the position. `None` means that
+    /// the caller has claimed the position, and must ask its bot and then call `settle`.
     fn find_or_claim(&self, position: u128, cancel: &Cancel) -> Result<Option<M>> {
         let mut answers = lock(&self.by_position);
         while let Some(None) = answers.get(&position) {
@@ -60,6 +63,7 @@ impl<M: Clone> Answers<M> {
         Ok(answers.entry(position).or_default().clone())
     }
 
+    /// Ends a claim, and wakes the waiting copies. The `answer` is cached unless there are more than `most` entries.
     fn settle(&self, position: u128, answer: Option<M>, most: usize) {
         let mut answers = lock(&self.by_position);
         if answer.is_some() && answers.len() <= most {
@@ -71,14 +75,15 @@ impl<M: Clone> Answers<M> {
     }
 }
 
-/// A player that is asked only what is not known. It has one game open at a time.
+/// Wraps a player, and asks it only about positions that are not cached. Only one game may be open at a time.
 pub struct AskOncePlayer<'a, G: Wire> {
     player: Box<dyn Player<G> + 'a>,
-    terms: &'a AskOnce,
+    settings: &'a AskOnce,
     answers: &'a Answers<G::Move>,
     cancel: &'a Cancel,
+    /// The turn that has been sent and not answered yet.
     due: Option<Turn<G::View>>,
-    /// The position that it was last asked about, and its answer, until the rules have judged that.
+    /// The position that this copy has claimed, and the bot's answer. The answer is cached once it has proved legal.
     claim: Option<(u128, Option<G::Move>)>,
     was_asked_in_this_game: bool,
 }
@@ -86,16 +91,16 @@ pub struct AskOncePlayer<'a, G: Wire> {
 impl<'a, G: Wire> AskOncePlayer<'a, G> {
     pub fn new(
         player: Box<dyn Player<G> + 'a>,
-        terms: &'a AskOnce,
+        settings: &'a AskOnce,
         answers: &'a Answers<G::Move>,
         cancel: &'a Cancel,
     ) -> Self {
-        Self { player, terms, answers, cancel, due: None, claim: None, was_asked_in_this_game: false }
+        Self { player, settings, answers, cancel, due: None, claim: None, was_asked_in_this_game: false }
     }
 
-    fn release_claim(&mut self, is_sound: bool) {
+    fn release_claim(&mut self, is_legal: bool) {
         if let Some((position, answer)) = self.claim.take() {
-            self.answers.settle(position, answer.filter(|_| is_sound), self.terms.answers_per_bot);
+            self.answers.settle(position, answer.filter(|_| is_legal), self.settings.answers_per_bot);
         }
     }
 }
@@ -111,7 +116,7 @@ impl<G: Wire> Player<G> for AskOncePlayer<'_, G> {
 
     fn recv(&mut self) -> Result<Answer<G::Move>> {
         let turn = self.due.take().expect("recv follows send");
-        let (seed, position) = self.terms.identify::<G>(&turn.view);
+        let (seed, position) = self.settings.identify::<G>(&turn.view);
         if let Some(known) = self.answers.find_or_claim(position, self.cancel)? {
             return Ok(Ok(known));
         }

@@ -1,4 +1,4 @@
-//! Has a bot built, and tries its programs where the submission leaves a choice.
+//! Builds a bot. If the submission has several possible entry points, starts them to find which one answers.
 
 use super::pipe::{EXIT_TIME, Link, Origin};
 use super::{Answer, BotContext, Failure, Notice, RunSettings, Topic};
@@ -9,14 +9,14 @@ use crate::submission::spec::Bot;
 use crate::submission::{BuildEvent, Builder, Greeter, Preparation, Program};
 use crate::util::error::Result;
 
-/// The command that plays a bot, or its `no_start`.
+/// Builds a bot, and returns the command that runs it, or its `no_start` failure.
 pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
     let greet = |program: &Program| {
         let hello = wire::hello_line(rules);
-        match Link::open(Origin::Program(program), &context.unheard(), &hello, None)? {
-            // It may hold a lock file, which only a proper exit removes.
+        match Link::open(Origin::Program(program), &context.silenced(), &hello, None)? {
+            // Let the bot exit by itself, so that it can remove any lock file that it holds.
             Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
-            // It went past a limit on its way, and the run will say so.
+            // The program exceeded a limit while starting. Accept it here, and let the run report that.
             Err(failure) if failure.kind == FaultKind::Crash => Ok(()),
             Err(failure) => Err(failure.problem.into()),
         }
@@ -24,7 +24,8 @@ pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Pr
     build_with(bot, context, &greet)
 }
 
-/// The same for any kind of program. Where there are several, it is the one that `greet` accepts.
+/// Builds any kind of program, such as a secret keeper. If the submission has several entry points, `greet` is called
+/// to find the right one.
 pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Answer<Program>> {
     let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;
     cancel.check()?;

@@ -1,3 +1,5 @@
+//! The player for built-in bots and strategy files.
+
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -9,7 +11,7 @@ use crate::protocol::wire::{self, Ending};
 use crate::util::error::Result;
 use crate::util::lock;
 
-/// A strategy that runs inside the keeper, with no clock.
+/// A player whose strategy runs inside the keeper's own process, with no time limit.
 pub struct BuiltinPlayer<'a, G: Wire> {
     game: &'a G,
     strategy: &'a dyn Strategy<G>,
@@ -23,7 +25,7 @@ impl<'a, G: Wire> BuiltinPlayer<'a, G> {
         Self { game, strategy, context, answers: VecDeque::new(), times: MoveTimes::default() }
     }
 
-    /// Shows the line that a process in this player's place would have got or sent.
+    /// Under `--trace`, shows the line that would have been sent or received if this player were a process.
     fn trace(&self, direction: fn(&[u8]) -> Notice, write: impl FnOnce(&mut Vec<u8>)) {
         if self.context.is_tracing {
             let mut line = Vec::new();

@@ -1,4 +1,4 @@
-//! A program that is used as a person would use it: by typing lines, and reading what it prints.
+//! Drives an interactive program as a person would: by typing lines, and reading what the program prints.
 
 use std::time::Duration;
 
@@ -9,20 +9,20 @@ use crate::process::{Launch, Process, StartError, Stopwatch};
 use crate::util::error::Result;
 use crate::util::text;
 
-/// More than this is a flood, and is not read.
+/// The most output that is read from one process, in bytes.
 const MAX_OUTPUT: usize = 1 << 20;
-/// What a program is in the middle of printing comes within this time.
-const MOMENT: Duration = Duration::from_millis(200);
+/// After this much silence, a program is assumed to have finished printing.
+const SETTLE_TIME: Duration = Duration::from_millis(200);
 
-/// One start of such a program.
+/// One running process of an interactive program, and its output so far.
 pub struct Console<'a> {
     pipes: Box<dyn Pipes>,
     process: Process,
     context: &'a BotContext,
     bytes: Vec<u8>,
-    /// The same without colours and cursor movements.
+    /// The output in `bytes` as text, without the escape codes for colours and cursor movements.
     text: String,
-    /// Since the last line was typed.
+    /// Measures the time since the last line was typed.
     stopwatch: Stopwatch,
     lines_typed: usize,
     is_late: bool,
@@ -45,14 +45,15 @@ impl<'a> Console<'a> {
         })
     }
 
-    /// The first answer has to wait for the start too.
+    /// Returns the time limit for the next output. Up to the first answer, the limit includes `--start-time`.
     fn limit(&self) -> Option<Duration> {
         let limits = &self.context.run.limits;
         let start = if self.lines_typed <= 1 { limits.start_time()? } else { Duration::ZERO };
         Some(start + limits.move_time()?)
     }
 
-    /// Whether more came within the `limit`, or `None` if the time ran out.
+    /// Waits for more output. Returns `Some(true)` if some came, `Some(false)` at the end of the output, and `None` if
+    /// the time `limit` or [`MAX_OUTPUT`] was reached.
     fn read_within(&mut self, stopwatch: &mut Stopwatch, limit: Option<Duration>) -> Result<Option<bool>> {
         let left = |counted| limit.map(|limit| limit.saturating_sub(counted));
         let mut buffer = [0; 1 << 12];
@@ -100,7 +101,7 @@ impl Screen for Console<'_> {
 
     fn settle(&mut self) -> Result<()> {
         let mut stopwatch = Stopwatch::start();
-        while self.read_within(&mut stopwatch, Some(MOMENT))? == Some(true) {}
+        while self.read_within(&mut stopwatch, Some(SETTLE_TIME))? == Some(true) {}
         Ok(())
     }
 
@@ -110,7 +111,7 @@ impl Screen for Console<'_> {
             lines.push(format!("it printed no more within {}", text::limit(limit)));
             lines.push("fix: read one line for each guess, and flush stdout after the feedback".into());
         }
-        let failure = self.process.wait(MOMENT / 4).filter(|exit| !exit.status.success());
+        let failure = self.process.wait(SETTLE_TIME / 4).filter(|exit| !exit.status.success());
         if let Some(exit) = failure {
             lines.push(format!("it ended with {exit}"));
             lines.extend(self.process.stderr.tail_as_evidence().and(self.process.denials()).details());

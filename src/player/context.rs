@@ -1,4 +1,4 @@
-//! The surroundings in which a bot is built and plays.
+//! The settings and the shared state with which a bot is built and played.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,7 +12,7 @@ use crate::util::cancel::Cancel;
 use crate::util::lock;
 use crate::util::problem::Problem;
 
-/// What all the bots of a run have in common.
+/// The settings that all the bots of a run share.
 #[derive(Clone)]
 pub struct RunSettings {
     pub limits: Limits,
@@ -20,14 +20,14 @@ pub struct RunSettings {
     pub fresh: bool,
     pub ask_once: Option<AskOnce>,
     pub build_time: Option<Duration>,
-    /// Whether a core is free for waiting on a quick bot without sleeping.
+    /// Whether a spare core allows busy-waiting for a quick bot's reply.
     pub may_spin: bool,
     pub surroundings: Arc<Surroundings>,
     pub observer: Arc<dyn Observer>,
     pub cancel: Cancel,
 }
 
-/// What all of one bot's processes share: its name, its log, what it has used, and the run's settings.
+/// The state that all of one bot's processes share: the bot's name, log and usage, and the run's settings.
 #[derive(Clone)]
 pub struct BotContext {
     name: Arc<str>,
@@ -62,18 +62,18 @@ impl BotContext {
         self.notice(Notice::Warning { topic, problem });
     }
 
-    /// The same bot for a trial, of which nothing is shown or kept.
-    pub(super) fn unheard(&self) -> Self {
+    /// Returns a context for a trial start of the same bot, with no notices, no log and separate usage counts.
+    pub(super) fn silenced(&self) -> Self {
         let run = RunSettings { observer: Arc::new(SilentObserver), ..self.run.clone() };
         Self::new(&self.name, &run)
     }
 
-    /// Puts in the bot's log why it does not play.
+    /// Writes to the bot's log why the bot could not start.
     pub(super) fn log_no_start(&self, failure: &Failure) {
         self.log_note(&failure.kind.to_string(), &failure.problem);
     }
 
-    /// Puts words of the keeper's in the bot's log.
+    /// Writes a message from the keeper to the bot's log.
     pub(super) fn log_note(&self, label: &str, problem: &Problem) {
         self.write_log(0, format!("keeper: {label}: {}\n", problem.lines().join("\n    ")).as_bytes());
     }
@@ -87,7 +87,7 @@ impl BotContext {
         }
     }
 
-    /// Takes a process's stderr to the trace and to the log.
+    /// Returns a callback that forwards a process's stderr to the trace and to the log.
     pub(super) fn stderr_sink(&self) -> StderrSink {
         let context = self.clone();
         Box::new(move |game, bytes| {

@@ -1,4 +1,4 @@
-//! How long a bot may take: over one answer, and over a whole run.
+//! The time limits on a bot: for one answer, and for a whole run.
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
@@ -8,7 +8,7 @@ use crate::protocol::FaultKind;
 use crate::util::problem::Problem;
 use crate::util::text;
 
-/// A bot's `--run-time` in one lineup, which all its copies draw on.
+/// A bot's `--run-time` in one lineup. All running copies of the bot share this budget.
 pub struct RunBudget {
     whole: Duration,
     spent_ns: AtomicI64,
@@ -23,7 +23,7 @@ impl RunBudget {
         self.whole.saturating_sub(Duration::from_nanos(self.spent_ns.load(Relaxed).max(0) as u64))
     }
 
-    /// The fault of each game that is left, once the budget is spent.
+    /// If the budget is used up, returns the failure that each of the bot's remaining games gets.
     pub fn overdraft(&self) -> Option<Box<Failure>> {
         self.left().is_zero().then(|| {
             let message =
@@ -40,6 +40,7 @@ impl RunBudget {
 pub struct Deadline<'a> {
     limit: Option<Duration>,
     budget: Option<&'a RunBudget>,
+    /// How much of this wait has been charged to the budget so far.
     charged: Duration,
 }
 
@@ -49,18 +50,19 @@ impl<'a> Deadline<'a> {
         Self { limit, budget, charged: Duration::ZERO }
     }
 
-    /// Charges the time that has been `counted` in this wait so far, and returns what is left of the nearest limit.
+    /// Charges the budget for this wait, which has lasted `counted` so far. Returns the time until the nearest limit,
+    /// or `None` if there is no limit.
     #[inline]
     pub fn left(&mut self, counted: Duration) -> Option<Duration> {
         let left = self.limit.map(|limit| limit.saturating_sub(counted));
         let Some(budget) = self.budget else { return left };
-        // It goes down where time turns out to have been spent waiting for others.
+        // The difference is negative when the stopwatch finds that other processes caused part of the wait.
         budget.spent_ns.fetch_add(counted.as_nanos() as i64 - self.charged.as_nanos() as i64, Relaxed);
         self.charged = counted;
         Some(left.map_or(budget.left(), |left| left.min(budget.left())))
     }
 
-    /// Whether that much time would be too much. Nothing is charged.
+    /// Whether a wait of `counted` would reach a limit. This does not charge the budget.
     #[inline]
     pub fn is_passed_at(&self, counted: Duration) -> bool {
         self.limit.is_some_and(|limit| counted >= limit)

@@ -69,7 +69,7 @@ impl Entrant {
         self.context.log = Some(log);
     }
 
-    /// Compiles the bot if it needs that.
+    /// Builds the bot, if it has not been built yet.
     pub fn build(&mut self, rules: &Rules) -> Result<()> {
         if let Source::Unbuilt(bot) = &self.source {
             self.source = match build(rules, bot, &self.context)? {

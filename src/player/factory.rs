@@ -15,7 +15,7 @@ use crate::util::error::Result;
 use crate::util::problem::Problem;
 use crate::util::text;
 
-/// The part of a run's bot that depends on the game. The bot's [`Entrant`] has all the rest.
+/// The part of a run's bot that depends on the game. The bot's [`Entrant`] holds everything else.
 pub struct PlayerFactory<G: Playable> {
     /// Present for a built-in bot or a strategy file.
     strategy: Option<Box<dyn Strategy<G>>>,
@@ -83,8 +83,8 @@ impl<G: Playable> PlayerFactory<G> {
                 unreachable!("a bot has a strategy, or has been built")
             }
         };
-        if let RunSettings { ask_once: Some(terms), cancel, .. } = &context.run {
-            player = Box::new(AskOncePlayer::new(player, terms, &self.answers, cancel));
+        if let RunSettings { ask_once: Some(ask_once), cancel, .. } = &context.run {
+            player = Box::new(AskOncePlayer::new(player, ask_once, &self.answers, cancel));
         }
         Ok(match entrant.admit(&mut || player.start())? {
             Start::Ready(copy) => Start::Ready(Seated { player, _copy: copy }),

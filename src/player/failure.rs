@@ -1,13 +1,15 @@
+//! A bot's failure in full, before it is reduced to the fault that the record stores.
+
 use crate::game::Illegal;
 use crate::protocol::{Fault, FaultKind};
 use crate::submission::BuildError;
 use crate::util::error::Result;
 use crate::util::problem::Problem;
 
-/// What a bot was asked for, or how it failed to give it.
+/// The result of asking a bot for something: the value, or the bot's failure.
 pub type Answer<T> = Result<T, Box<Failure>>;
 
-/// A fault, with what the record must not hold: the bot's own words, and advice.
+/// A fault together with the details that stay out of the record, such as the bot's own output and advice on a fix.
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub kind: FaultKind,
@@ -23,17 +25,17 @@ impl Failure {
         Self::new(FaultKind::Illegal, *illegal.into().0)
     }
 
-    /// The `no_start` of a broken submission. The keeper's own failure stays an error.
+    /// Turns a broken submission's build error into a `no_start` failure. Returns `Err` if the keeper itself failed.
     pub fn of_build(error: BuildError) -> Result<Box<Self>> {
         Ok(Self::new(FaultKind::NoStart, error.into_problem()?))
     }
 
-    /// A fault that a record holds, of which nothing more is known.
+    /// Makes a failure from a fault in a record. Such a failure has no evidence or advice.
     pub fn recorded(fault: &Fault) -> Box<Self> {
         Self::new(fault.kind, Problem::new(&fault.message))
     }
 
-    /// As much of it as goes into the record.
+    /// Returns the part of the failure that goes into the record: its kind and its message.
     pub fn fault(&self) -> Fault {
         Fault::new(self.kind, &self.problem.message)
     }

@@ -1,3 +1,5 @@
+//! The limits on a bot's time, memory and other resources.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -81,7 +83,8 @@ impl Limits {
         }
     }
 
-    /// Each limit that takes a value, as its option and that value as it is typed. `0` is no limit.
+    /// Lists each limit that takes a value as an option and its argument, such as `("--give-up", "5")`. An argument of
+    /// `0` means no limit.
     pub(crate) fn as_options(&self) -> [(&'static str, String); 9] {
         let time = |milliseconds: Option<u64>| {
             milliseconds.map_or("0".into(), |it| text::limit(Duration::from_millis(it)))

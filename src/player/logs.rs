@@ -1,4 +1,4 @@
-//! `--logs`: each bot's stderr in a file of its own, marked by game.
+//! `--logs`: writes each bot's stderr to a file of its own, with a heading for each game.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use crate::util::error::{IoContext, Result};
 use crate::util::{files, lock, text};
 
+/// The most bytes in a log. Later output is dropped.
 pub const MAX_LOG: u64 = 8 << 20;
 
 /// One bot's log file, which all its processes share.
@@ -18,18 +19,18 @@ pub struct Log {
 
 struct State {
     size: u64,
-    /// The game under whose mark the file ends. Game 0 is the start.
+    /// The game of the last heading in the file. Game 0 stands for the bot's start.
     game: Option<u32>,
     ends_in_newline: bool,
 }
 
-/// The log file of each bot.
+/// Returns the path of each bot's log file.
 pub fn paths(folder: &Path, names: &[String]) -> Vec<PathBuf> {
     files::stems_for(names).into_iter().map(|stem| folder.join(stem + ".log")).collect()
 }
 
 impl Log {
-    /// Checks that the file can be written, and leaves what it holds.
+    /// Creates the file if necessary and checks that it can be written. Existing contents are kept.
     pub fn open(path: PathBuf) -> Result<Self> {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).at("create the folder", folder)?;
@@ -49,7 +50,8 @@ impl Log {
         File::create(&self.path).map(drop).at("write", &self.path)
     }
 
-    /// The file is opened each time, so that a thousand bots do not hold a thousand descriptors.
+    /// Appends output from a `game`, with a heading if the game has changed. The file is opened anew on each call, so
+    /// that a thousand bots do not hold a thousand file descriptors.
     pub fn append(&self, game: u32, bytes: &[u8]) -> io::Result<()> {
         let mut state = lock(&self.state);
         if state.size >= MAX_LOG {

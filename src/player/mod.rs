@@ -1,4 +1,4 @@
-//! A bot while it plays: its pipes, its clocks and its restarts.
+//! Runs a bot during play: talks to it through pipes, enforces its time limits, and restarts it when it fails.
 
 pub mod advice;
 mod ask_once;

@@ -1,42 +1,45 @@
+//! Live notices about a bot, such as warnings and traced lines, and the observer that receives them.
+
 use crate::util::problem::Problem;
 
-/// Something about a bot that changes no result, but that its author may want to know at once.
+/// An event that changes no result, but that the bot's author may want to see at once.
 pub enum Notice<'a> {
+    /// The bot's build has started.
     Building,
-    /// The path of its entry point within the submission.
+    /// The bot's entry point was chosen. The text is its path within the submission.
     Chosen(&'a str),
-    /// One warning on a topic is enough for a bot.
-    Warning {
-        topic: Topic,
-        problem: Problem,
-    },
+    /// A warning. An observer need show only one warning on each topic for each bot.
+    Warning { topic: Topic, problem: Problem },
+    /// Lines that were sent to the bot.
     Sent(&'a [u8]),
+    /// A line from the bot's stdout.
     Received(&'a [u8]),
+    /// Output from the bot's stderr.
     Logged(&'a [u8]),
 }
 
 /// What a warning is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
-    /// A line on stdout that was no answer.
+    /// The bot printed a line on stdout that was not an answer.
     Chatter,
     /// The process ended between two games.
     EarlyExit,
-    /// Its log cannot be written.
+    /// The bot's log cannot be written.
     Log,
-    /// A part of the submission was passed over.
+    /// The build skipped a part of the submission.
     Build,
-    /// Only one copy of it can run at a time.
+    /// Only one copy of the bot can run at a time.
     OneCopy,
-    /// It failed with several games open, and not when they were played alone.
+    /// The bot failed with several games open, but not when those games were replayed one at a time.
     Unrepeated,
 }
 
-/// Whoever gets the notices about a run's bots, from any thread.
+/// Receives the notices about a run's bots. It may be called from any thread.
 pub trait Observer: Send + Sync {
     fn notice(&self, bot: &str, notice: Notice);
 
-    /// Whether it wants `Sent`, `Received` and `Logged`.
+    /// Whether the observer wants the `Sent`, `Received` and `Logged` notices.
     fn is_tracing(&self) -> bool;
 }
 

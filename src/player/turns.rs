@@ -1,50 +1,54 @@
+//! The [`Player`] trait, through which the referee asks for moves.
+
 use super::{Answer, Failure};
 use crate::game::Game;
 use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
 use crate::util::error::Result;
 
-/// One side of a game: a process, a built-in, the keeper's own pipes, a person or a record.
+/// One side of a game: a process, a built-in bot, the keeper's own pipes, a person or a recorded game.
 ///
-/// `Err` is the keeper's own failure. What the bot does wrong is an [`Answer`] inside `Ok`.
+/// A method returns `Err` only if the keeper itself fails. A bot's failure is an [`Answer`] inside `Ok`.
 pub trait Player<G: Game> {
     /// Gets ready to play. Called once, before the first turn.
     fn start(&mut self) -> Result<Answer<()>> {
         Ok(Ok(()))
     }
 
-    /// Hands over a turn, without waiting for the player.
+    /// Queues a turn for the player, without waiting for an answer.
     fn send(&mut self, turn: &Turn<&G::View>);
 
-    /// Waits for the answer to the oldest turn that has none yet.
+    /// Waits for the answer to the oldest unanswered turn.
     fn recv(&mut self) -> Result<Answer<G::Move>>;
 
-    /// Hears that its last answer was played.
+    /// Tells the player that its last move was legal and has been played.
     fn move_was_legal(&mut self) {}
 
-    /// Tells it how one of its games ended.
+    /// Tells the player how one of its games ended.
     fn end(&mut self, _ending: &Ending<G>) {}
 
-    /// Lets the player leave in good order.
+    /// Shuts the player down after its last game, and gives its process time to exit.
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// Why it forfeits every game from now on, if it does.
+    /// If the player can play no more games, as when its `--run-time` is used up, returns the failure for each game
+    /// left.
     fn retirement(&self) -> Option<Box<Failure>> {
         None
     }
 
-    /// Whether it gets a new process after a timeout or a crash, so that games can be tried again.
+    /// Whether the player gets a new process after a timeout or a crash, so that games can be retried.
     fn can_restart(&self) -> bool {
         false
     }
 
-    /// Forgets its open games, which will be played again from their first turns.
+    /// Makes the player forget its open games, which will be played again from their first turns.
     fn abandon_games(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// Hears of a failure that cost no game, since it did not come again when they were played alone.
+    /// Tells the player of a failure that cost it no game, because it did not recur when the games were replayed one at
+    /// a time.
     fn note_unrepeated(&self, _failure: &Failure) {}
 }

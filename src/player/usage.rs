@@ -1,4 +1,4 @@
-//! What is measured of a bot. None of it goes into a record.
+//! Measurements of a bot's time and memory. They never go into a record.
 
 use std::time::Duration;
 
@@ -8,16 +8,16 @@ use crate::process::os::Exit;
 /// What a bot used in a run, over all its copies.
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
-    /// The time that `--ask-once` would have saved, if that is worth knowing.
+    /// The time that `--ask-once` would have saved, if it is long enough to mention.
     pub time_on_repeats: Option<Duration>,
     pub wrote_stderr: bool,
     pub was_stderr_shown: bool,
     pub times: MoveTimes,
-    /// Where that is known.
+    /// The total processor time of the bot's processes, if the system reports it.
     pub processor_time: Option<Duration>,
-    /// In bytes, of one copy.
+    /// The most memory that any one copy used, in bytes.
     pub peak_memory: Option<u64>,
-    /// For a built-in that remembers positions.
+    /// The cache statistics of a built-in bot that caches positions.
     pub positions: Option<MemoryUse>,
 }
 

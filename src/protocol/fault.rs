@@ -1,3 +1,5 @@
+//! The ways in which a bot can forfeit a game.
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -14,7 +16,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// The message goes into the record, so it must not hold measured times, paths or stderr.
+    /// Makes a fault. The message goes into the record, so it must not include measured times, paths or stderr.
     pub(crate) fn new(kind: FaultKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }
@@ -38,7 +40,7 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
-    /// False if a game with this fault was lost before it began.
+    /// Whether a game with this kind of fault was started at all.
     pub(crate) fn was_played(self) -> bool {
         !matches!(self, Self::NoStart | Self::GivenUp)
     }

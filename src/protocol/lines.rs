@@ -1,9 +1,9 @@
-//! Cuts a bot's output into lines, in bounded memory, however it arrives.
+//! Splits a bot's output into lines. Memory use is bounded, and the output may arrive in chunks of any size.
 
-/// A longer line is chatter, whatever it holds.
+/// The most bytes in a line. A longer line is always treated as chatter.
 pub const MAX_LINE: usize = 64 * 1024;
 
-/// How much of an overlong line is kept, to quote it.
+/// How many bytes of an overlong line are kept, so that a message can quote them.
 const KEPT_START: usize = 256;
 
 /// One line of a bot's output, without its line ending.
@@ -33,7 +33,8 @@ impl Default for Lines {
 }
 
 impl Lines {
-    /// Where to put more bytes. It is empty only while whole lines wait to be taken.
+    /// Returns the free part of the buffer, for the caller to read more bytes into and then call [`Self::filled`]. The
+    /// slice is empty only while whole lines are waiting to be taken.
     pub fn space(&mut self) -> &mut [u8] {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
@@ -44,6 +45,7 @@ impl Lines {
         &mut self.buffer[self.end..]
     }
 
+    /// Records that `count` bytes were written at the start of [`Self::space`].
     pub fn filled(&mut self, count: usize) {
         self.end += count;
     }
@@ -57,18 +59,19 @@ impl Lines {
         self.is_closed
     }
 
-    /// Bytes that have arrived without a newline after them.
+    /// Returns the bytes of a line whose newline has not arrived yet.
     pub fn pending(&self) -> &[u8] {
         &self.buffer[self.start..self.searched]
     }
 
+    /// Takes the next line, or returns `None` if no whole line has arrived.
     #[inline]
     pub fn next(&mut self) -> Option<Line<'_>> {
         let (line_end, next_start) = match memchr::memchr(b'\n', &self.buffer[self.searched..self.end]) {
             Some(offset) => (self.searched + offset, self.searched + offset + 1),
             None if self.is_closed && self.start < self.end => (self.end, self.end),
             None => {
-                // One byte more, for a carriage return.
+                // Allow one extra byte, since a carriage return does not count towards the limit.
                 if self.end - self.start > MAX_LINE + 1 {
                     self.end = self.start + KEPT_START;
                     self.is_overlong = true;

@@ -54,7 +54,7 @@ pub struct Turn<V> {
 }
 
 impl<V> Turn<V> {
-    /// The reply that makes this move.
+    /// Returns the reply that answers this turn with the move `choice`.
     pub fn reply<M>(&self, choice: M) -> Reply<M> {
         Reply { id: self.id, turn: self.turn, choice }
     }

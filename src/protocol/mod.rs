@@ -1,4 +1,4 @@
-//! The messages between the keeper and a bot, and the ways a bot can fail. `protocol.md` is the full account.
+//! The messages between the keeper and a bot, and the ways a bot can fail. `docs/protocol.md` is the specification.
 
 mod fault;
 pub mod lines;

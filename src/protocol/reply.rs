@@ -1,4 +1,4 @@
-//! Tells the reply that is due from everything else that a bot prints.
+//! Parses a bot's lines, and separates the expected reply from everything else that the bot prints.
 
 use std::fmt;
 
@@ -74,11 +74,12 @@ impl fmt::Display for Chatter {
     }
 }
 
+/// Reads a line as the answer to `hello`, or returns why it is not that answer.
 pub fn read_ready(line: &Line) -> Result<(), Chatter> {
     if read_object(line)?.get("ready") == Some(&Value::Bool(true)) { Ok(()) } else { Err(Chatter::NotReady) }
 }
 
-/// Why a line that came with no question open is chatter.
+/// Returns why a line is chatter, given that it arrived when no reply was due.
 pub fn why_unasked(line: &Line) -> Chatter {
     read_object(line).err().unwrap_or(Chatter::OtherTurn)
 }
@@ -86,7 +87,7 @@ pub fn why_unasked(line: &Line) -> Chatter {
 /// A reply's move, or why it is illegal.
 pub type Choice<G> = Result<<G as Game>::Move, Illegal>;
 
-/// What the reply chose, or why the line is no reply at all.
+/// Reads a line as the reply that is `due`. Returns the reply's move, or why the line is not that reply.
 #[inline]
 pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, Chatter> {
     match read_compact::<G>(due, line) {
@@ -95,6 +96,8 @@ pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choic
     }
 }
 
+/// The fast path: reads a reply that has no spaces and has its keys in the usual order. Returns `None` for any other
+/// line.
 #[inline]
 fn read_compact<G: Wire>(due: Question, line: &Line) -> Option<G::Move> {
     let Line::Whole(line) = line else { return None };
@@ -103,6 +106,7 @@ fn read_compact<G: Wire>(due: Question, line: &Line) -> Option<G::Move> {
     if (Question { id, turn }) == due { G::read_compact_move(rest) } else { None }
 }
 
+/// The slow path: reads a reply in any form, with a full JSON parser.
 #[inline(never)]
 fn read_any<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, Chatter> {
     let object = read_object(line)?;

@@ -1,14 +1,14 @@
 //! Writes the keeper's lines.
 //!
-//! `turn` and `end` are written by hand, because serde would take most of the time of a quick turn. A test
-//! checks them against the types in `message`.
+//! The `turn` and `end` lines are written without serde, which would take most of the time of a quick turn. A test
+//! checks these lines against the types in `message`.
 
 use super::{Fault, Hello, Message, Turn, VERSION};
 use crate::game::wire::{Wire, to_json, write_ascii, write_number};
 use crate::game::{Game, Score};
 use crate::games::Rules;
 
-/// A finished game, as one of its players is told of it.
+/// What one player is told about a finished game.
 pub struct Ending<'a, G: Game> {
     pub id: u32,
     pub score: Score,

@@ -1,4 +1,4 @@
-//! Says in what two runs differ, for the commands that need the records of the same run.
+//! Lists the differences between two runs, for the commands that need records of the same run.
 //!
 //! Each difference is a phrase such as `--games (200, not 100)`, with this run's value first.
 
@@ -46,7 +46,7 @@ impl Header {
         if self.bots != other.bots {
             return Some(format!("the bots ({}, not {})", self.roster(), other.roster()));
         }
-        // A single pairing plays the same games either way.
+        // With a single pairing, the games are the same whether or not the second bot is marked as an opponent.
         (self.ranked() != other.ranked()).then(|| {
             format!("the number of opponents for --against ({}, not {})", self.opponents, other.opponents)
         })

@@ -40,18 +40,19 @@ pub struct BotFault {
 }
 
 impl GameRecord {
-    /// The fault of the bot in a seat, counted from 0.
+    /// Returns the fault of the bot in a seat, if that bot has a fault. Seats are counted from 0.
     pub fn fault_at(&self, seat: usize) -> Option<&Fault> {
         self.faults.iter().find(|entry| self.bots.get(seat) == Some(&entry.bot)).map(|entry| &entry.fault)
     }
 
-    /// All that comparisons look at: neither names nor messages.
+    /// Returns the parts that decide whether two games are the same: the transcript, the scores and the kinds of the
+    /// faults. Bot names and fault messages are left out.
     pub(crate) fn essence(&self) -> impl PartialEq + std::hash::Hash {
         let kinds = [0, 1].map(|seat| self.fault_at(seat).map(|fault| fault.kind));
         (&self.transcript, &self.scores, kinds)
     }
 
-    /// `game 3 of alpha`, `game 3 of alpha against beta`.
+    /// Names the game for a message, such as `game 3 of alpha` or `game 3 of alpha against beta`.
     pub(crate) fn title(&self) -> String {
         title(self.id, self.bots.iter())
     }

@@ -15,7 +15,7 @@ use crate::submission::spec;
 use crate::util::error::{Result, invalid};
 use crate::util::text::{self, excerpt};
 
-/// The newest `format` that this release reads. A record is written in the lowest that can hold it.
+/// The newest `format` that this release reads. A record is written in the lowest format that can hold it.
 pub const FORMAT: u32 = 2;
 
 /// All that decides a run's games.
@@ -53,7 +53,7 @@ impl Header {
     /// Makes the header of a run with default settings, and no bots yet.
     pub(crate) fn new(seed: Seed, rules: Rules, games: Selection) -> Self {
         Self {
-            // Format 1 has other turn seeds in a duel, and cannot say who was an opponent.
+            // A duel needs format 2: format 1 derives its turn seeds differently, and cannot mark a bot as an opponent.
             format: if rules.profile().is_duel() { 2 } else { 1 },
             seed,
             rules,
@@ -66,8 +66,8 @@ impl Header {
         }
     }
 
-    /// Returns this header with other bots. With `opponents` the run is a gauntlet, in which each `named` bot plays
-    /// those and no other.
+    /// Returns this header with its bots replaced. If there are `opponents`, the run is a gauntlet: each `named` bot
+    /// plays only the opponents.
     pub(crate) fn with_bots<'a>(
         self,
         named: impl IntoIterator<Item = &'a str>,
@@ -87,20 +87,21 @@ impl Header {
         Schedule::new(self.rules.seats(), self.bots.len(), self.opponents, &self.games)
     }
 
-    /// Whether the two games of each round have turn seeds of their own, as in format 1.
+    /// Whether each game of a duel has its own turn seeds, as in format 1. In format 2 a round's games share their
+    /// seeds.
     pub(crate) fn has_seeds_by_game(&self) -> bool {
         self.format == 1 && self.rules.profile().is_duel()
     }
 
-    /// The place among the `bots` at which the opponents begin, or would.
+    /// Returns the index in `bots` of the first opponent, or the number of bots if there are no opponents.
     pub(crate) fn first_opponent(&self) -> usize {
         self.bots.len() - self.opponents
     }
 
-    /// How many of the first `bots` the user named.
+    /// Returns how many bots the user named. Those bots come first in `bots`.
     pub(crate) fn named(&self) -> usize {
         match (&self.bots[..], self.rules.profile().default_opponent()) {
-            // In format 1 the built-in's name is all that marks a lone bot's opponent.
+            // Format 1 does not mark opponents, so a lone bot's default opponent is recognised by its name.
             ([lone, other], Some(builtin))
                 if self.format == 1 && *other == spec::opponents_name(builtin, lone) =>
             {
@@ -110,32 +111,34 @@ impl Header {
         }
     }
 
-    /// How many of the first `bots` are ranked. Opponents meet other bots than the named ones do, so their scores
-    /// cannot be compared with those, except in a single pairing.
+    /// Returns how many bots are ranked. Those bots come first in `bots`.
+    ///
+    /// A gauntlet's opponents are not ranked, since they face different bots than the named bots do and so their scores
+    /// are not comparable. The exception is a run with a single pairing, in which both bots are ranked.
     pub(crate) fn ranked(&self) -> usize {
         if self.bots.len() == self.rules.seats() { self.bots.len() } else { self.first_opponent() }
     }
 
-    /// Whether the bots at two places play each other, in a duel.
+    /// Whether the bots with these two indexes play each other in a duel.
     pub(crate) fn do_meet(&self, one: usize, other: usize) -> bool {
         let is_opponent = |bot: usize| bot >= self.first_opponent();
         one != other && (self.opponents == 0 || is_opponent(one) != is_opponent(other))
     }
 
-    /// The names of a game's bots, in seat order.
+    /// Returns the names of a game's bots, in seat order.
     pub(crate) fn names(&self, schedule: &Schedule, slot: Slot) -> Arc<[String]> {
         schedule.seated(slot).map(|bot| self.bots[bot].clone()).collect()
     }
 
-    /// The place among the bots of one that the user named.
+    /// Returns the index of the bot with this name. The error lists the record's bots.
     pub(crate) fn place_of(&self, name: &str) -> Result<usize> {
         match self.bots.iter().position(|bot| bot == name) {
-            Some(place) => Ok(place),
+            Some(index) => Ok(index),
             None => invalid!("the record has no bot named {}; it has {}", excerpt(name), self.roster()),
         }
     }
 
-    /// Says why no run could have this header.
+    /// Checks that a run could have this header. The error is a message for the user.
     pub(crate) fn check(&self) -> Result<(), String> {
         self.games.check(&self.rules)?;
         if !(self.rules.seats()..=MAX_BOTS).contains(&self.bots.len()) {
@@ -158,7 +161,7 @@ impl Header {
         }
     }
 
-    /// The bots' names, for a message.
+    /// Lists the bots' names for a message. A long list is cut short.
     pub(crate) fn roster(&self) -> String {
         text::few(self.bots.iter().map(|name| text::printable(name)))
     }

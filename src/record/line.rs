@@ -1,3 +1,5 @@
+//! The three kinds of line in a record.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 

@@ -1,4 +1,5 @@
-//! Joins shards, and records of different bots, into the record that one run would have written.
+//! `keeper merge`: joins shards, or the records of different bots, into the record that a single run would have
+//! written.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -9,10 +10,10 @@ use crate::util::error::{Error, Result, invalid};
 use crate::util::files::refuse_overwriting;
 use crate::util::{interrupt, text};
 
-/// The shards that hold all games of some bots, in order.
+/// The records that have the same list of bots: every shard of their run, in order.
 type Group = Vec<Reader>;
 
-/// Returns the header of the joined record. `out` changes only if all goes well.
+/// Merges the `inputs` into the file `out`, and returns the merged header. `out` is changed only if the merge succeeds.
 pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
     refuse_overwriting(out, inputs.iter().map(PathBuf::as_path))?;
     refuse_replacing_other_file(out)?;
@@ -36,7 +37,7 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
                 .expect("a reader yields every game of its shard, or an error")?;
             writer.game(slot, &game)?;
         }
-        // Only their summaries are left, and reading checks those.
+        // Read each shard to its end, so that its summary is checked.
         shards.iter_mut().flatten().try_for_each(|game| game.map(drop))?;
     }
     writer.finish()?.commit()?;
@@ -52,25 +53,26 @@ fn shard_of(record: &Reader) -> Shard {
     record.header().games.shard.unwrap_or(Shard::WHOLE)
 }
 
+/// Groups the records by their bots, and checks that each group has all its shards.
 fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
-    let mut homes: HashMap<String, usize> = HashMap::new();
+    let mut group_by_bot: HashMap<String, usize> = HashMap::new();
     for record in records {
         if let Some(first) = groups.first() {
-            refuse_foreign(&record, &first[0])?;
+            refuse_other_run(&record, &first[0])?;
         }
         let bots = &record.header().bots;
-        match bots.iter().find_map(|name| Some((name, *homes.get(name)?))) {
-            Some((_, home)) if groups[home][0].header().bots == *bots => groups[home].push(record),
-            Some((name, home)) => invalid!(
+        match bots.iter().find_map(|name| Some((name, *group_by_bot.get(name)?))) {
+            Some((_, index)) if groups[index][0].header().bots == *bots => groups[index].push(record),
+            Some((name, index)) => invalid!(
                 "{} and {} both have a bot named {}, but not the same list of bots; shards need the \
                  same bots in the same order, and a late entrant a NAME= of its own",
-                groups[home][0].name(),
+                groups[index][0].name(),
                 record.name(),
                 text::printable(name)
             ),
             None => {
-                homes.extend(bots.iter().map(|name| (name.clone(), groups.len())));
+                group_by_bot.extend(bots.iter().map(|name| (name.clone(), groups.len())));
                 groups.push(vec![record]);
             }
         }
@@ -79,9 +81,10 @@ fn group(records: Vec<Reader>) -> Result<Vec<Group>> {
     Ok(groups)
 }
 
-fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
+/// Fails if a record was not played with the same settings as the `first` record.
+fn refuse_other_run(record: &Reader, first: &Reader) -> Result<()> {
     let mut differences = unsharded(record).setting_differences(&unsharded(first));
-    // In a round robin a new bot must meet all the others.
+    // In a duel every bot must meet all the others, so a merge cannot add bots.
     if first.header().rules.profile().is_duel() {
         differences.extend(record.header().bot_difference(first.header()));
     }
@@ -97,6 +100,7 @@ fn refuse_foreign(record: &Reader, first: &Reader) -> Result<()> {
     Ok(())
 }
 
+/// Sorts a group's shards. Fails if a shard is missing, is there twice, or belongs to another split.
 fn put_in_order(shards: &mut Group) -> Result<()> {
     shards.sort_by_key(|record| shard_of(record).part);
     for (before, record) in shards.iter().zip(&shards[1..]) {

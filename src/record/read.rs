@@ -1,4 +1,4 @@
-//! Reads a record game by game, and checks that it is whole. Whether the moves are legal is for `verify`.
+//! Reads a record game by game, and checks that it is complete. The moves are not checked here; `verify` does that.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -16,7 +16,7 @@ use crate::games::with_game;
 use crate::plan::{Schedule, Slot};
 use crate::util::text::{excerpt, printable};
 
-/// Room for the summary of a thousand bots with the longest names.
+/// The most bytes in a line after the header. The summary of a thousand bots with the longest names fits.
 const MAX_LINE: u64 = 2 << 20;
 
 /// The keys that every game's line has.
@@ -31,17 +31,20 @@ struct Common {
 
 /// An iterator over a record's games, in constant memory.
 ///
-/// It ends without an error only if the record is finished, has all its games, and agrees with its summary.
+/// The iterator ends without an error only if the record is finished, has all its games, and agrees with its summary.
 pub struct Reader {
     source: Source,
     header: Header,
     schedule: Schedule,
-    places: HashMap<String, usize>,
+    /// The index of each of the header's bots, by name.
+    bot_indexes: HashMap<String, usize>,
     summary: Summary,
     next_index: u64,
-    /// An interrupted run may leave games out, so a gap is damage only if a summary follows.
+    /// The error for the first missing game. It is reported only if a summary follows, since an interrupted run may
+    /// leave gaps.
     first_gap: Option<ReadError>,
-    passes_gaps: bool,
+    /// Whether the games after a gap are yielded.
+    yields_after_gaps: bool,
     is_over: bool,
 }
 
@@ -51,40 +54,40 @@ impl Reader {
         Self::start(Source::open(path.as_ref())?)
     }
 
-    /// Reads a record's header from anywhere. Errors call the record `name`.
+    /// Reads a record's header from any input. Error messages refer to the record as `name`.
     pub fn new(name: &str, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
         Self::start(Source::new(name.into(), input)?)
     }
 
     fn start(mut source: Source) -> Result<Self, ReadError> {
         let header = read_header(&mut source)?;
-        let places = header.bots.iter().cloned().zip(0..).collect();
+        let bot_indexes = header.bots.iter().cloned().zip(0..).collect();
         let schedule = header.schedule();
         let summary = Summary::new(&header);
         Ok(Self {
             source,
             header,
             schedule,
-            places,
+            bot_indexes,
             summary,
             next_index: 0,
             first_gap: None,
-            passes_gaps: false,
+            yields_after_gaps: false,
             is_over: false,
         })
     }
 
-    /// What was played, and by whom.
+    /// Returns the header, which says what was played and by whom.
     pub fn header(&self) -> &Header {
         &self.header
     }
 
-    /// Also yields the games that follow a missing one.
+    /// Makes the reader also yield the games that follow a missing game. By default those games are skipped.
     pub(crate) fn passing_gaps(self) -> Self {
-        Self { passes_gaps: true, ..self }
+        Self { yields_after_gaps: true, ..self }
     }
 
-    /// The totals of the games that have been read.
+    /// Returns the totals of the games that have been read so far.
     pub(crate) fn summary(&self) -> &Summary {
         &self.summary
     }
@@ -93,7 +96,7 @@ impl Reader {
         &self.source.name
     }
 
-    /// The number of the line that was read last.
+    /// Returns the number of the line that was read last.
     pub(crate) fn line(&self) -> u64 {
         self.source.number
     }
@@ -101,7 +104,7 @@ impl Reader {
     pub(crate) fn next_game(&mut self) -> Result<Option<(Slot, GameRecord)>, ReadError> {
         while !self.is_over {
             let entry = self.read_line().inspect_err(|_| self.is_over = true)?;
-            if self.passes_gaps || self.first_gap.is_none() {
+            if self.yields_after_gaps || self.first_gap.is_none() {
                 return Ok(entry);
             }
         }
@@ -129,16 +132,17 @@ impl Reader {
         let transcript =
             with_game!(&self.header.rules, _: G => self.source.parse::<<G as Game>::Transcript>()?.into());
         let game = GameRecord { id, bots, transcript, scores, faults };
-        let slot = self.place(&game).map_err(|problem| self.source.damaged(problem))?;
+        let slot = self.slot_of(&game).map_err(|problem| self.source.damaged(problem))?;
         self.note_gap_before(slot.index);
         self.next_index = slot.index + 1;
         self.summary.add(&self.header.rules, self.schedule.seated(slot), &game);
         Ok((slot, game))
     }
 
-    fn place(&self, game: &GameRecord) -> Result<Slot, String> {
+    /// Returns a game's slot in the schedule. Fails if the game is not expected here, or has invalid scores or faults.
+    fn slot_of(&self, game: &GameRecord) -> Result<Slot, String> {
         let seated: Option<Vec<usize>> =
-            game.bots.iter().map(|name| self.places.get(name).copied()).collect();
+            game.bots.iter().map(|name| self.bot_indexes.get(name).copied()).collect();
         let Some(slot) = seated.and_then(|seated| self.schedule.find(&seated, game.id)) else {
             return Err(format!(
                 "{} is not among the games that the first line announces",
@@ -158,6 +162,7 @@ impl Reader {
         Ok(slot)
     }
 
+    /// Sets `first_gap` if games are missing between the last game read and the game at `index`.
     fn note_gap_before(&mut self, index: u64) {
         if self.next_index < index
             && self.first_gap.is_none()

@@ -13,7 +13,7 @@ use crate::seed::Seed;
 /// The most bytes in a header, which leaves room for a million chosen secrets.
 const MAX_HEADER: u64 = 40 << 20;
 
-/// The keys that tell what kind of line follows.
+/// The keys that identify a line's type and the record's format.
 #[derive(Deserialize)]
 pub struct Label {
     pub r#type: String,
@@ -50,7 +50,7 @@ struct GameKeys<Settings> {
     games: Settings,
 }
 
-/// Whether a file is a record, even if one that is unfinished, damaged or of a newer format. An empty file is one.
+/// Whether a file is a record. An unfinished, damaged or newer record counts, and so does an empty file.
 pub fn is_record(path: &Path) -> bool {
     Source::open(path)
         .is_ok_and(|mut source| !read_header(&mut source).is_err_and(|error| error.cause == Cause::NoRecord))

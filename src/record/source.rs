@@ -32,7 +32,7 @@ pub(crate) enum Cause {
 }
 
 impl ReadError {
-    /// Whether the record just ends too soon, as that of an interrupted run does.
+    /// Whether the record only ends too soon, like the record of an interrupted run.
     pub fn is_unfinished(&self) -> bool {
         self.cause == Cause::Unfinished
     }

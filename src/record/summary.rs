@@ -31,7 +31,7 @@ impl Summary {
         }
     }
 
-    /// `seated` gives the place among the header's bots of each of the game's.
+    /// Adds a game to the totals. `seated` yields the header's index of each of the game's bots, in seat order.
     pub fn add(&mut self, rules: &Rules, seated: impl Iterator<Item = usize>, game: &GameRecord) {
         for (seat, (bot, &score)) in seated.zip(&game.scores).enumerate() {
             let totals = &mut self.bots[bot];

@@ -13,9 +13,10 @@ use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::Replacement;
 use crate::util::locks::lock_file;
 
+/// The buffered lines are written once they reach this many bytes.
 const FLUSH_AT: usize = 1 << 16;
 
-/// Hands on only whole lines, so that a kill seldom tears one.
+/// Writes a record through a buffer. Only whole lines are flushed, so a killed keeper seldom leaves half a line.
 pub struct Writer<W> {
     out: W,
     path: PathBuf,
@@ -25,7 +26,7 @@ pub struct Writer<W> {
     summary: Summary,
 }
 
-/// Refuses a path for a record if some other kind of file is there.
+/// Fails if `path` is an existing file that is not a record.
 pub fn refuse_replacing_other_file(path: &Path) -> Result<()> {
     if path.is_file() && !is_record(path) {
         invalid!(
@@ -36,7 +37,8 @@ pub fn refuse_replacing_other_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A file that will hold the seed or the secrets of these `records`. If any of them is private, so is this one.
+/// Creates an output file that will contain the seed or the secrets of these `records`. If any of the records is
+/// readable only by its owner, the new file is made private too.
 pub fn derived_file(path: &Path, records: &[PathBuf]) -> Result<Replacement> {
     let is_plain_file = path.is_file() || !path.exists();
     if is_plain_file && records.iter().any(|record| os::is_private(record)) {
@@ -47,10 +49,10 @@ pub fn derived_file(path: &Path, records: &[PathBuf]) -> Result<Replacement> {
 }
 
 impl Writer<File> {
-    /// Replaces the file. Only its owner can read a record that `is_private`.
+    /// Creates or replaces the file, and writes the header. If `is_private`, only the file's owner can read it.
     pub fn create(path: &Path, header: &Header, is_private: bool) -> Result<Self> {
         let mut options = if is_private { os::private_file() } else { File::options() };
-        // Emptying it waits until it is known that no other run is writing it.
+        // Do not truncate until the lock is held, since another run may be writing this file.
         let file = options.write(true).create(true).truncate(false).open(path).at("write", path)?;
         if file.metadata().is_ok_and(|file| file.is_file()) {
             lock_file(&file, path)?;
@@ -86,20 +88,20 @@ impl<W: Write> Writer<W> {
         written.at("write", &self.path)
     }
 
-    /// Goes on in another place, which is made from the present one.
+    /// Switches to another output and keeps the totals so far. `next` makes the new output from the current output.
     pub fn move_to<V>(mut self, next: impl FnOnce(W) -> Result<V>) -> Result<Writer<V>> {
         self.flush()?;
         let Self { out, path, pending, rules, schedule, summary } = self;
         Ok(Writer { out: next(out)?, path, pending, rules, schedule, summary })
     }
 
-    /// Adds the summary.
+    /// Writes the summary, and returns the output.
     pub fn finish(mut self) -> Result<W> {
         push(&mut self.pending, &Line::Summary(&self.summary));
         self.into_inner()
     }
 
-    /// Ends without a summary.
+    /// Flushes and returns the output, without writing a summary.
     pub fn into_inner(mut self) -> Result<W> {
         self.flush()?;
         Ok(self.out)

@@ -1,3 +1,5 @@
+//! Finds out which game a submission says that it plays.
+
 use std::path::PathBuf;
 
 use super::archive::is_archive;
@@ -9,7 +11,8 @@ use super::spec::Spec;
 use super::unpacked::unpacked;
 use crate::util::cancel::Cancel;
 
-/// The `game` in the manifest of a folder or an archive, or in the one beside a file.
+/// Returns the `game` key of a submission's manifest. The manifest is inside a folder or an archive, or next to a
+/// single file.
 pub fn named_game(spec: &Spec, cancel: &Cancel) -> Option<String> {
     let mut folder = match spec {
         Spec::Folder(folder) => folder.clone(),

@@ -19,7 +19,7 @@ use crate::util::problem::Problem;
 pub enum Spec {
     /// What follows `builtin:`.
     Builtin(String),
-    /// A JSON file, such as `keeper solve` writes.
+    /// A strategy in a JSON file, such as `keeper solve` writes.
     Strategy(PathBuf),
     File(PathBuf),
     Folder(PathBuf),
@@ -31,9 +31,10 @@ pub enum Spec {
 /// A BOT argument that has been read and given a name.
 #[derive(Clone, Debug)]
 pub struct Bot {
-    /// As it was typed.
+    /// The argument as the user typed it.
     pub argument: String,
     pub name: String,
+    /// Whether the name was given explicitly, as in `NAME=BOT`, and not derived from the spec.
     pub is_named: bool,
     pub spec: Spec,
     /// The words after a file or a folder, which the bot gets as its arguments.
@@ -42,14 +43,14 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// One that nobody typed.
+    /// Makes a bot from a name and a spec, for a bot that does not come from a command-line argument.
     pub fn named(name: &str, spec: Spec) -> Self {
         let choice = EntryChoice::default();
         Self { argument: name.into(), name: name.into(), is_named: true, spec, arguments: Vec::new(), choice }
     }
 }
 
-/// Reads all of a command's BOT arguments, and gives each a name of its own.
+/// Parses all of a command's BOT arguments, and gives each bot a distinct name.
 pub fn parse_all(arguments: &[OsString]) -> Result<Vec<Bot>> {
     if arguments.len() > MAX_BOTS {
         invalid!("a run takes at most {MAX_BOTS} bots, not {}; split them into groups", arguments.len());
@@ -74,8 +75,8 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
     Ok(Bot { argument: text.into(), name, is_named, spec, arguments, choice: EntryChoice::default() })
 }
 
-/// Whom a lone player meets: nobody in a game for one, and else the `chosen` bot or the game's default. It gets
-/// another name than the player has `taken`.
+/// Returns the opponents of a lone player. A game for one has none. A duel has the `chosen` bot, or else the game's
+/// default opponent. The opponent is renamed if the player has `taken` its name.
 pub fn opponents(game: &Profile, chosen: Option<&OsString>, taken: &str) -> Result<Vec<Bot>> {
     let Some(builtin) = game.default_opponent() else { return Ok(Vec::new()) };
     let mut bot = parse(chosen.unwrap_or(&format!("builtin:{builtin}").into()))?;
@@ -83,7 +84,7 @@ pub fn opponents(game: &Profile, chosen: Option<&OsString>, taken: &str) -> Resu
     Ok(vec![bot])
 }
 
-/// Its `own` name, unless the lone player has `taken` that.
+/// Returns an opponent's `own` name, with `-2` appended if the lone player has `taken` that name.
 pub fn opponents_name(own: &str, taken: &str) -> String {
     if own == taken { format!("{}-2", taken.chars().take(100).collect::<String>()) } else { own.into() }
 }
@@ -95,6 +96,7 @@ pub fn is_name(text: &str) -> bool {
 }
 
 impl Spec {
+    /// Returns the spec for a file or a folder, or `None` if nothing exists at the path.
     pub fn of_path(path: &Path) -> Option<Self> {
         // A dangling link is a broken submission, not a typing mistake.
         path.symlink_metadata().ok()?;
@@ -105,7 +107,8 @@ impl Spec {
         })
     }
 
-    /// With the arguments for a file or a folder.
+    /// Parses the SPEC part of an argument. Also returns the words after a file or a folder, which are the bot's
+    /// arguments.
     fn parse(text: &str) -> Result<(Self, Vec<String>)> {
         if let Some(spec) = Self::of_path(Path::new(text)) {
             return Ok((spec, Vec::new()));
@@ -146,7 +149,7 @@ impl Spec {
         Ok((Self::Command(words), Vec::new()))
     }
 
-    /// The files and folders that the argument names.
+    /// Returns the files and folders that the argument names.
     pub fn paths(&self) -> Vec<&Path> {
         match self {
             Self::Builtin(_) | Self::Broken(_) => Vec::new(),
@@ -155,7 +158,7 @@ impl Spec {
         }
     }
 
-    /// Default names, from the shortest to the most telling.
+    /// Lists the possible default names, from the shortest to the most specific.
     fn names(&self) -> Vec<String> {
         match self {
             Self::Builtin(name) => vec![name.split(':').next().unwrap_or(name).into(), name.clone()],
@@ -169,7 +172,7 @@ impl Spec {
     }
 }
 
-/// For `a/b/c.py`: `c`, `c.py`, `b/c`, `b/c.py`, `a/b/c`, `a/b/c.py`.
+/// Lists the possible names for a path. For `a/b/c.py` they are `c`, `c.py`, `b/c`, `b/c.py`, `a/b/c` and `a/b/c.py`.
 fn path_names(path: &Path) -> Vec<String> {
     let path = if path.file_name().is_some() { path.into() } else { files::resolve(path) };
     let last = path.file_name().map_or("bot".into(), |name| name.to_string_lossy());
@@ -180,11 +183,11 @@ fn path_names(path: &Path) -> Vec<String> {
         parents = format!("{}/{parents}", parent.to_string_lossy());
         names.extend([format!("{parents}{stem}"), format!("{parents}{last}")]);
     }
-    // Room is left for a number, should the name need one.
+    // Leave room for a suffix such as `-2`.
     names.iter().map(|name| name.chars().take(MAX_NAME - 5).collect()).collect()
 }
 
-/// `bot` for `bot.py`, and also for `bot.py.txt` and `bot.tar.gz`.
+/// Returns a file's name without its extensions: `bot` for `bot.py`, and also for `bot.py.txt` and `bot.tar.gz`.
 fn stem_without_packing(file: &Path) -> String {
     let inner = file.with_extension("");
     let is_packed_twice = is_archive(file) && is_archive(&inner);
@@ -192,16 +195,18 @@ fn stem_without_packing(file: &Path) -> String {
     named.file_stem().map_or("bot".into(), |stem| stem.to_string_lossy().into())
 }
 
+/// Renames the bots whose default names clash. Each clashing group gets the shortest form of name that tells the most
+/// of its bots apart, such as `one/bot` and `two/bot`. Names that still clash get a number, as in `bot-2`.
 fn make_names_distinct(bots: &mut [Bot]) -> Result<()> {
     let mut taken = HashSet::new();
     if let Some(bot) = bots.iter().filter(|bot| bot.is_named).find(|bot| !taken.insert(bot.name.clone())) {
         invalid!("two bots are named {}; give each its own NAME=", bot.name);
     }
-    let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut bots_by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, bot) in bots.iter().enumerate().filter(|(_, bot)| !bot.is_named) {
-        namesakes.entry(bot.name.clone()).or_default().push(index);
+        bots_by_name.entry(bot.name.clone()).or_default().push(index);
     }
-    for group in namesakes.values() {
+    for group in bots_by_name.values() {
         let choices: Vec<Vec<String>> = group.iter().map(|&index| bots[index].spec.names()).collect();
         let at_level = |level: usize| choices.iter().map(move |names| &names[level.min(names.len() - 1)]);
         let free_names =
@@ -228,7 +233,7 @@ fn split_command(text: &str, keep_backslashes: bool) -> Option<Vec<String>> {
     if !keep_backslashes {
         return shell_words::split(text).ok();
     }
-    // No argument can hold a NUL, so that can stand in for the backslash while the words are split.
+    // No argument can contain a NUL, so a NUL can stand in for each backslash while the words are split.
     let words = shell_words::split(&text.replace('\\', "\0")).ok()?;
     Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }

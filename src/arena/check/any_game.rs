@@ -14,13 +14,13 @@ use crate::protocol::wire::{self, Ending};
 use crate::seed::Seed;
 use crate::util::error::Result;
 
-/// A turn whose view is the text of its keys, as they stand in the turn's line.
+/// A turn whose view is JSON text: the view's keys, exactly as they appear in the `turn` line.
 pub type JsonTurn = Turn<Vec<u8>>;
 
 /// A move as a JSON object.
 pub type JsonMove = String;
 
-/// A player that knows no game.
+/// A player that takes turns and gives moves as JSON, and so works for any game.
 pub trait JsonPlayer {
     fn answer(&mut self, turn: JsonTurn) -> Result<Answer<JsonMove>>;
 
@@ -55,7 +55,7 @@ fn play_against_random<G: Playable>(
     referee.play_one(&mut players, id, vec![String::new(); referee.seats()].into())
 }
 
-/// Seats a [`JsonPlayer`] in one game.
+/// Wraps a [`JsonPlayer`] as a [`Player`] of the game `G`.
 struct Adapter<'a, G> {
     game: &'a G,
     player: &'a mut dyn JsonPlayer,
@@ -100,7 +100,7 @@ pub fn example_reply(rules: &Rules, due: Question) -> String {
     with_game!(rules, game => to_json(&due.reply(game.example_move())))
 }
 
-/// Lists the other rules that the game wants a bot to be tried under.
+/// Lists the alternative rules under which the check also tests a bot.
 pub fn other_rules(rules: &Rules) -> Vec<Rules> {
     with_game!(rules, _: G => G::PROBES.other_rules().iter().map(G::rules).collect())
 }

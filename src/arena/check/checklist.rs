@@ -1,50 +1,56 @@
-//! The steps, in order.
+//! The list of the check's steps, and the loop that runs them.
 
 use super::finding::{Finding, Status, Step};
-use super::session::Subject;
+use super::session::BotUnderTest;
 use super::setting::Setting;
-use super::steps::Examiner;
+use super::steps::StepRunner;
 use crate::games::Rules;
 use crate::player::build;
 use crate::submission::spec::Bot;
 use crate::util::error::Result;
 use crate::util::lock;
 
-type Test = for<'a> fn(&mut Examiner<'a>) -> Result<Finding>;
+type Test = for<'a> fn(&mut StepRunner<'a>) -> Result<Finding>;
 
-/// What a failure of a step means for those after it.
+/// Whether the later steps still run after a step fails.
 #[derive(PartialEq)]
-enum Then {
+enum OnFailure {
     Stop,
-    GoOn,
+    Continue,
 }
 
-fn checklist() -> [(&'static str, &'static str, Test, Then); 13] {
+/// Lists the steps that follow the build: each step's name, title and test, and what to do if it fails.
+fn checklist() -> [(&'static str, &'static str, Test, OnFailure); 13] {
     [
-        ("start", "starts and answers hello", |examiner| examiner.start(), Then::Stop),
-        ("reply", "flushes a reply that echoes id and turn", |examiner| examiner.reply(), Then::Stop),
-        ("legal", "plays a game with legal moves", |examiner| examiner.first_game(), Then::Stop),
-        ("more_games", "plays a second game, and more", |examiner| examiner.more_games(), Then::Stop),
-        ("quiet", "prints only replies on stdout", |examiner| examiner.quiet(), Then::GoOn),
-        ("exit", "exits at the end of input", |examiner| examiner.exit(), Then::GoOn),
-        ("resources", "uses little memory and stderr", |examiner| examiner.resources(), Then::GoOn),
-        ("unknown", "ignores unknown keys and types", |examiner| examiner.unknown(), Then::GoOn),
-        ("rules", "follows other rules", |examiner| examiner.other_rules(), Then::GoOn),
-        ("history", "copes with the longest history", |examiner| examiner.longest(), Then::GoOn),
-        ("repeatable", "answers the same line the same way", |examiner| examiner.repeatable(), Then::GoOn),
-        ("sandbox", "plays in the sandbox", |examiner| examiner.sandbox(), Then::GoOn),
-        ("ask_once", "is fit for --ask-once", |examiner| examiner.ask_once(), Then::GoOn),
+        ("start", "starts and answers hello", |runner| runner.start(), OnFailure::Stop),
+        ("reply", "flushes a reply that echoes id and turn", |runner| runner.reply(), OnFailure::Stop),
+        ("legal", "plays a game with legal moves", |runner| runner.first_game(), OnFailure::Stop),
+        ("more_games", "plays a second game, and more", |runner| runner.more_games(), OnFailure::Stop),
+        ("quiet", "prints only replies on stdout", |runner| runner.quiet(), OnFailure::Continue),
+        ("exit", "exits at the end of input", |runner| runner.exit(), OnFailure::Continue),
+        ("resources", "uses little memory and stderr", |runner| runner.resources(), OnFailure::Continue),
+        ("unknown", "ignores unknown keys and types", |runner| runner.unknown(), OnFailure::Continue),
+        ("rules", "follows other rules", |runner| runner.other_rules(), OnFailure::Continue),
+        ("history", "copes with the longest history", |runner| runner.longest(), OnFailure::Continue),
+        (
+            "repeatable",
+            "answers the same line the same way",
+            |runner| runner.repeatable(),
+            OnFailure::Continue,
+        ),
+        ("sandbox", "plays in the sandbox", |runner| runner.sandbox(), OnFailure::Continue),
+        ("ask_once", "is fit for --ask-once", |runner| runner.ask_once(), OnFailure::Continue),
     ]
 }
 
-/// Hands over each step as soon as it is done.
+/// Builds the bot and runs every step on it. Calls `report` with each step as soon as that step is done.
 pub fn check(
     rules: &Rules,
     bot: &Bot,
     setting: &Setting,
     mut report: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
-    let (context, wiretap) = setting.for_bot(bot);
+    let (context, log) = setting.for_bot(bot);
     let program = build(rules, bot, &context)?;
     let mut step = |name, title, Finding { status, details, exchange }| {
         report(Step { name, title, status, details, exchange })
@@ -53,23 +59,18 @@ pub fn check(
         "build",
         "has an entry point and builds",
         match &program {
-            Ok(_) => Finding::warning(lock(&wiretap.passed_over).clone()),
+            Ok(_) => Finding::warning(lock(&log.passed_over).clone()),
             Err(failure) => Finding::failure(failure),
         },
     )?;
 
-    let mut examiner = program.as_ref().ok().map(|program| {
-        Examiner::new(
-            rules,
-            bot,
-            &setting.readable,
-            Subject { program, context: &context, wiretap: &wiretap },
-        )
+    let mut runner = program.as_ref().ok().map(|program| {
+        StepRunner::new(rules, bot, &setting.readable, BotUnderTest { program, context: &context, log: &log })
     });
-    for (name, title, test, then) in checklist() {
-        let finding = examiner.as_mut().map_or(Ok(Finding::SKIP), test)?;
-        if finding.status == Status::Fail && then == Then::Stop {
-            examiner = None;
+    for (name, title, test, on_failure) in checklist() {
+        let finding = runner.as_mut().map_or(Ok(Finding::SKIP), test)?;
+        if finding.status == Status::Fail && on_failure == OnFailure::Stop {
+            runner = None;
         }
         step(name, title, finding)?;
     }

@@ -4,14 +4,14 @@ use serde::Serialize;
 
 use crate::player::Failure;
 
-/// How a step came out.
+/// The verdict of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Pass,
     Warn,
     Fail,
-    /// An earlier failure makes the step pointless.
+    /// The step did not run, because an earlier step failed or because it does not apply.
     Skip,
 }
 
@@ -21,9 +21,9 @@ pub struct Step {
     pub name: &'static str,
     pub title: &'static str,
     pub status: Status,
-    /// What is wrong and how to mend it, in lines that are safe to print.
+    /// What is wrong and how to fix it, in lines that are safe to print.
     pub details: Vec<String>,
-    /// The last lines that were exchanged.
+    /// The last lines that the keeper and the program exchanged.
     pub exchange: Vec<String>,
 }
 
@@ -47,7 +47,7 @@ impl Finding {
         }
     }
 
-    /// A pass if there are no details.
+    /// Returns a warning with these details, or a pass if there are no details.
     pub fn warning(details: Vec<String>) -> Self {
         if details.is_empty() {
             Self::PASS
@@ -56,8 +56,8 @@ impl Finding {
         }
     }
 
-    /// Puts a line before the details and one after them, unless it is a pass.
-    pub fn between(mut self, context: String, advice: &str) -> Self {
+    /// Puts `context` before the details and `advice` after them. A pass is left unchanged.
+    pub fn with_context_and_advice(mut self, context: String, advice: &str) -> Self {
         if self.status != Status::Pass {
             self.details.insert(0, context);
             self.details.push(advice.into());
@@ -65,8 +65,8 @@ impl Finding {
         self
     }
 
-    /// A warning in place of a failure.
-    pub fn softened(self) -> Self {
+    /// Turns a failure into a warning, and leaves any other finding unchanged.
+    pub fn failure_as_warning(self) -> Self {
         if self.status == Status::Fail { Self { status: Status::Warn, ..self } } else { self }
     }
 }

@@ -1,4 +1,5 @@
-//! Tests a bot step by step. A step fails if the bot breaks the protocol, and warns of what merely limits it.
+//! `keeper check`: tests a bot step by step. A step fails if the bot breaks the protocol. A step only warns if the bot
+//! can play, but not under every option or rule.
 
 mod any_game;
 mod checklist;

@@ -1,4 +1,5 @@
-//! Checks a program that keeps the secret: builds it, starts it for each game, and makes steps of the findings.
+//! Checks a secret keeper: a program that picks the secret and answers a person's guesses. The program is built once
+//! and started anew for each game.
 
 use std::time::Duration;
 
@@ -11,9 +12,10 @@ use crate::submission::{BuildError, Program};
 use crate::util::error::Result;
 use crate::util::{lock, problem};
 
-/// After this, a program that seeds its secret by the clock has another.
+/// After this wait, a program that seeds its random numbers with the time in seconds picks a different secret.
 const NEXT_SECOND: Duration = Duration::from_millis(1100);
 
+/// The name and the title of each step.
 const STEPS: [(&str, &str); 6] = [
     ("build", "builds and starts"),
     ("transcript", "prints the text of the transcript"),
@@ -23,19 +25,19 @@ const STEPS: [(&str, &str); 6] = [
     ("secrets", "draws its secrets from all the codes"),
 ];
 
-/// All the steps, after so many `games`.
+/// Plays `games` games against the program, and returns the result of every step.
 pub fn check_secret_keeper(
     examination: Examination,
     bot: &Bot,
     games: u32,
     setting: &Setting,
 ) -> Result<Vec<Step>> {
-    let (context, wiretap) = setting.for_bot(bot);
+    let (context, log) = setting.for_bot(bot);
     let findings = match build_with(bot, &context, &|program| greet(program, &context))? {
         Ok(program) => examine(examination, &program, games, &context)?,
         Err(failure) => Err(failure),
     };
-    let built = Finding::warning(lock(&wiretap.passed_over).clone());
+    let built = Finding::warning(lock(&log.passed_over).clone());
     let findings = findings.map_or_else(|failure| vec![Finding::failure(&failure)], |it| in_order(built, it));
     let findings = findings.into_iter().chain(std::iter::repeat_with(|| Finding::SKIP));
     let step = |((name, title), Finding { status, details, exchange })| Step {
@@ -48,7 +50,8 @@ pub fn check_secret_keeper(
     Ok(STEPS.into_iter().zip(findings).map(step).collect())
 }
 
-/// Tells the program from the other entry points of its folder.
+/// Succeeds if the program welcomes the player. This is how the secret keeper is picked from a folder that has several
+/// entry points.
 fn greet(program: &Program, context: &BotContext) -> Result<(), BuildError> {
     let mut console = Console::start(&program.launch, context)?;
     console.end_input();
@@ -62,6 +65,8 @@ fn greet(program: &Program, context: &BotContext) -> Result<(), BuildError> {
     Ok(())
 }
 
+/// Plays the games. If they showed only one secret, plays one more game a second later, in case the program takes its
+/// seed from the clock.
 fn examine(
     mut examination: Examination,
     program: &Program,
@@ -83,7 +88,8 @@ fn examine(
     Ok(Ok(examination.findings()))
 }
 
-/// Up to the first failure that leaves nothing to judge the later steps by.
+/// Lists the findings in the order of [`STEPS`]. The list ends early at a failure that makes the later steps impossible
+/// to judge.
 fn in_order(built: Finding, findings: Findings) -> Vec<Finding> {
     let failure =
         |Problem { details, transcript }| Finding { status: Status::Fail, details, exchange: transcript };
@@ -102,7 +108,7 @@ fn in_order(built: Finding, findings: Findings) -> Vec<Finding> {
             judged(feedback, true),
             judged(win, has_seen_a_win),
             judged(turns, has_seen_the_limit),
-            judged(secrets, knows_secrets).softened(),
+            judged(secrets, knows_secrets).failure_as_warning(),
         ],
     }
 }

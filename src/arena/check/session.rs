@@ -1,4 +1,5 @@
-//! One process under examination. Unlike a run's player it is not shielded from its mistakes, and all is noted.
+//! A conversation with one process of the bot that is being checked. Unlike a run's player, a session records every
+//! turn, and reports mistakes that a run would work around.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -15,21 +16,23 @@ use crate::submission::Program;
 use crate::util::error::Result;
 use crate::util::{lock, text};
 
+/// How many of the last lines a failed step shows.
 const SHOWN_EXCHANGE: usize = 6;
 
-/// What a later version of the protocol might add.
+/// A key and a message type such as a later version of the protocol might add.
 const UNKNOWN_KEY: &[u8] = br#","later":{"note":"ignore unknown keys","list":[1,2.5,null]}}"#;
 const UNKNOWN_TYPE: &[u8] = b"{\"type\":\"later\",\"note\":\"ignore unknown types\"}\n";
 
-/// Keeps the last lines in both directions, and the warnings about chatter and the build.
+/// An observer that keeps the last lines sent in either direction, and the warnings about chatter and the build.
 #[derive(Default)]
-pub struct Wiretap {
+pub struct ExchangeLog {
     lines: Mutex<VecDeque<String>>,
     pub chatter: Mutex<Vec<String>>,
+    /// The warnings about parts of the submission that the build skipped.
     pub passed_over: Mutex<Vec<String>>,
 }
 
-impl Wiretap {
+impl ExchangeLog {
     pub fn exchange(&self) -> Vec<String> {
         lock(&self.lines).iter().cloned().collect()
     }
@@ -43,7 +46,7 @@ impl Wiretap {
     }
 }
 
-impl Observer for Wiretap {
+impl Observer for ExchangeLog {
     fn notice(&self, _bot: &str, notice: Notice) {
         match notice {
             Notice::Sent(bytes) => bytes
@@ -64,29 +67,29 @@ impl Observer for Wiretap {
     }
 }
 
-/// The bot under examination: all that is needed to start a session with it.
+/// Everything that is needed to start a session with the bot that is being checked.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct BotUnderTest<'a> {
     pub program: &'a Program,
     pub context: &'a BotContext,
-    pub wiretap: &'a Wiretap,
+    pub log: &'a ExchangeLog,
 }
 
 /// A turn that was answered.
 pub struct Answered {
     pub turn: JsonTurn,
     pub choice: JsonMove,
-    /// The `end` line that followed it, if one did.
+    /// The `end` line that followed this turn. Empty if the game went on.
     pub end: Vec<u8>,
 }
 
-/// The conversation with one process, with a note of every turn.
+/// A conversation with one process, and the turns that the process has answered.
 pub struct Session<'a> {
     rules: Rules,
-    subject: Subject<'a>,
+    tested: BotUnderTest<'a>,
     pub link: Link<'a>,
-    is_futuristic: bool,
-    /// An `end` that goes out with the next line.
+    adds_unknown: bool,
+    /// An `end` line that has not been written yet. It is sent together with the next line.
     pub unsent: Vec<u8>,
     pub answered: Vec<Answered>,
     /// The explanation, if the process exited after a game and was restarted.
@@ -94,35 +97,37 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// If it `is_futuristic`, the keeper's lines have keys and types that this version does not.
-    pub fn open(rules: &Rules, subject: Subject<'a>, is_futuristic: bool) -> Result<Answer<Self>> {
-        lock(&subject.wiretap.lines).clear();
+    /// Starts the bot and greets it. With `adds_unknown`, the keeper's lines include keys and types that this version
+    /// of the protocol does not have.
+    pub fn open(rules: &Rules, tested: BotUnderTest<'a>, adds_unknown: bool) -> Result<Answer<Self>> {
+        lock(&tested.log.lines).clear();
         let mut hello = wire::hello_line(rules);
-        add_unknown_key(&mut hello, is_futuristic);
-        Ok(Link::open(Origin::Program(subject.program), subject.context, &hello, None)?.map(|link| Self {
+        add_unknown_key(&mut hello, adds_unknown);
+        Ok(Link::open(Origin::Program(tested.program), tested.context, &hello, None)?.map(|link| Self {
             rules: rules.clone(),
-            subject,
+            tested,
             link,
-            is_futuristic,
+            adds_unknown,
             unsent: Vec::new(),
             answered: Vec::new(),
             early_exit: None,
         }))
     }
 
+    /// Sends a turn and waits for the move. A bot that exited after the previous game is restarted and asked again.
     pub fn ask(&mut self, turn: &JsonTurn) -> Result<Answer<JsonMove>> {
         let due = Question { id: turn.id, turn: turn.turn };
         let mut lines = std::mem::take(&mut self.unsent);
         let follows_end = !lines.is_empty();
-        if self.is_futuristic {
+        if self.adds_unknown {
             lines.extend_from_slice(UNKNOWN_TYPE);
         }
-        // Each turn is tried as if it were the first to draw on --game-time.
-        let limits = self.subject.context.run.limits;
+        // Each turn gets the whole of `--game-time`, as if it were the first turn of its game.
+        let limits = self.tested.context.run.limits;
         let (clock, limit) = Clock::nearest(&limits, limits.game_time());
         let timed = Turn { time_left_ms: limits.game_time_ms, ..turn.with_view(&turn.view) };
         wire::write_turn_with(&timed, |keys, line| line.extend_from_slice(keys), &mut lines);
-        add_unknown_key(&mut lines, self.is_futuristic);
+        add_unknown_key(&mut lines, self.adds_unknown);
         let judge = |line: &Line| any_game::read_reply(&self.rules, due, line);
         let example = || any_game::example_reply(&self.rules, due);
         match self.link.converse(&mut &lines[..], Deadline::new(limit, None), judge, example)? {
@@ -131,7 +136,7 @@ impl<'a> Session<'a> {
             }
             Awaited::Silence(Silence::Ended) if follows_end && self.link.cap_failure().is_none() => {
                 self.early_exit = Some(self.link.explain_exit_between_games()?.lines());
-                match Self::open(&self.rules, self.subject, self.is_futuristic)? {
+                match Self::open(&self.rules, self.tested, self.adds_unknown)? {
                     Ok(next) => self.link = next.link,
                     Err(failure) => return Ok(Err(failure)),
                 }
@@ -149,6 +154,7 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Inserts [`UNKNOWN_KEY`] in place of the closing brace of the last line, if `is_wanted`.
 fn add_unknown_key(line: &mut Vec<u8>, is_wanted: bool) {
     if is_wanted {
         line.splice(line.len() - 2..line.len() - 1, UNKNOWN_KEY.iter().copied());
@@ -166,7 +172,7 @@ impl JsonPlayer for Session<'_> {
 
     fn end(&mut self, line: &[u8]) {
         self.unsent.extend_from_slice(line);
-        add_unknown_key(&mut self.unsent, self.is_futuristic);
+        add_unknown_key(&mut self.unsent, self.adds_unknown);
         if let Some(last) = self.answered.last_mut() {
             last.end.clone_from(&self.unsent);
         }

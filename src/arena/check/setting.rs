@@ -4,24 +4,25 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::session::Wiretap;
+use super::session::ExchangeLog;
 use crate::player::{BotContext, Limits, RunSettings};
 use crate::submission::Surroundings;
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
 
-/// What a check takes from its options.
+/// The command-line options that affect a check.
 pub struct Setting {
     pub limits: Limits,
     pub build_time: Option<Duration>,
-    /// `--allow-read`.
+    /// The paths of `--allow-read`.
     pub readable: Vec<PathBuf>,
     pub cancel: Cancel,
 }
 
 impl Setting {
-    pub(super) fn for_bot(&self, bot: &Bot) -> (BotContext, Arc<Wiretap>) {
-        let wiretap = Arc::new(Wiretap::default());
+    /// Returns the context in which to run the bot, and the log that observes that context.
+    pub(super) fn for_bot(&self, bot: &Bot) -> (BotContext, Arc<ExchangeLog>) {
+        let log = Arc::new(ExchangeLog::default());
         let surroundings =
             Surroundings::new(std::slice::from_ref(bot), Vec::new(), &self.readable, self.limits.sandbox);
         let settings = RunSettings {
@@ -31,9 +32,9 @@ impl Setting {
             build_time: self.build_time,
             may_spin: false,
             surroundings: Arc::new(surroundings),
-            observer: wiretap.clone(),
+            observer: log.clone(),
             cancel: self.cancel.clone(),
         };
-        (BotContext::new(&bot.name, &settings), wiretap)
+        (BotContext::new(&bot.name, &settings), log)
     }
 }

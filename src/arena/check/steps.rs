@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::any_game::{self, LongPosition};
 use super::finding::{Finding, Status};
-use super::session::{Answered, Session, Subject};
+use super::session::{Answered, BotUnderTest, Session};
 use crate::games::Rules;
 use crate::player::advice::Advice;
 use crate::player::{Answer, BotContext, Failure, Limits, RunSettings, build};
@@ -23,35 +23,36 @@ const EXIT_TIME: Duration = Duration::from_secs(2);
 const MUCH_MEMORY: u64 = 256 << 20;
 const MUCH_STDERR: u64 = 1 << 20;
 
-/// Every bot plays the first few games, and a quick one up to the second number.
-const GAMES: [u32; 2] = [5, 20];
+/// Every bot plays `MIN_GAMES` games. A quick bot goes on up to `MAX_GAMES` games, while [`TIME_FOR_GAMES`] lasts.
+const MIN_GAMES: u32 = 5;
+const MAX_GAMES: u32 = 20;
 const TIME_FOR_GAMES: Duration = Duration::from_secs(2);
 
-/// The turns of this many games are asked again.
+/// The steps that test repeatability send the turns of this many games again.
 const GAMES_REPEATED: u32 = 3;
 
-/// Carries out the steps, and keeps what later ones need from earlier ones.
-pub struct Examiner<'a> {
+/// Has a method for each step, and holds the results that later steps need from earlier steps.
+pub struct StepRunner<'a> {
     rules: &'a Rules,
-    subject: Subject<'a>,
+    tested: BotUnderTest<'a>,
     bot: &'a Bot,
-    /// `--allow-read`.
+    /// The paths of `--allow-read`.
     readable: &'a [PathBuf],
-    /// The first process, which most steps are about.
+    /// The session with the bot's first process, which most steps use.
     main: Option<Session<'a>>,
     first_game: Answer<()>,
     exit: Option<Exit>,
-    /// What its folder held before it first ran.
+    /// The files in the bot's folder before the bot first ran.
     files_at_first: Vec<PathBuf>,
-    /// Turns that it answered the same way in any order, if it did.
+    /// The turns that the `repeatable` step sent again. Empty unless that step passed.
     repeated: Vec<Answered>,
 }
 
-impl<'a> Examiner<'a> {
-    pub fn new(rules: &'a Rules, bot: &'a Bot, readable: &'a [PathBuf], subject: Subject<'a>) -> Self {
+impl<'a> StepRunner<'a> {
+    pub fn new(rules: &'a Rules, bot: &'a Bot, readable: &'a [PathBuf], tested: BotUnderTest<'a>) -> Self {
         Self {
             rules,
-            subject,
+            tested,
             bot,
             readable,
             main: None,
@@ -64,7 +65,7 @@ impl<'a> Examiner<'a> {
 
     pub fn start(&mut self) -> Result<Finding> {
         let started = Instant::now();
-        match Session::open(self.rules, self.subject, false)? {
+        match Session::open(self.rules, self.tested, false)? {
             Ok(session) => self.main = Some(session),
             Err(failure) => return Ok(self.judge(Err(failure))),
         }
@@ -75,11 +76,11 @@ impl<'a> Examiner<'a> {
         Ok(Finding::warning(if started.elapsed() > SLOW_START { vec![slow] } else { Vec::new() }))
     }
 
-    /// Plays the first game, and looks at its first turn.
+    /// Plays the first game, and passes if the bot replied to a turn. The `first_game` step judges the whole game.
     pub fn reply(&mut self) -> Result<Finding> {
         let rules = self.rules;
-        let subject = self.subject;
-        self.first_game = play(rules, subject, self.main(), 1)?;
+        let tested = self.tested;
+        self.first_game = play(rules, tested, self.main(), 1)?;
         let has_replied = !self.main().answered.is_empty()
             || self.first_game.as_ref().is_err_and(|failure| failure.kind == FaultKind::Illegal);
         Ok(if has_replied { Finding::PASS } else { self.judge(self.first_game.clone()) })
@@ -91,10 +92,10 @@ impl<'a> Examiner<'a> {
 
     pub fn more_games(&mut self) -> Result<Finding> {
         let rules = self.rules;
-        let subject = self.subject;
+        let tested = self.tested;
         let started = Instant::now();
-        for id in (2..=GAMES[1]).take_while(|&id| id <= GAMES[0] || started.elapsed() < TIME_FOR_GAMES) {
-            if let Err(mut failure) = play(rules, subject, self.main(), id)? {
+        for id in (2..=MAX_GAMES).take_while(|&id| id <= MIN_GAMES || started.elapsed() < TIME_FOR_GAMES) {
+            if let Err(mut failure) = play(rules, tested, self.main(), id)? {
                 failure.problem.message = format!("in game {id}, {}", failure.problem.message);
                 return Ok(self.judge(Err(failure)));
             }
@@ -103,7 +104,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn quiet(&mut self) -> Result<Finding> {
-        Ok(Finding::warning(lock(&self.subject.wiretap.chatter).clone()))
+        Ok(Finding::warning(lock(&self.tested.log.chatter).clone()))
     }
 
     pub fn exit(&mut self) -> Result<Finding> {
@@ -162,16 +163,18 @@ impl<'a> Examiner<'a> {
 
     pub fn unknown(&mut self) -> Result<Finding> {
         let answer =
-            self.in_new_process(self.rules, true, |session| play(self.rules, self.subject, session, 1))?;
+            self.in_new_process(self.rules, true, |session| play(self.rules, self.tested, session, 1))?;
         let fix = "fix: answer only the types hello and turn, and pass over all other types and keys";
-        Ok(self.judge(answer).between("with keys and a type that a later keeper might add:".into(), fix))
+        Ok(self
+            .judge(answer)
+            .with_context_and_advice("with keys and a type that a later keeper might add:".into(), fix))
     }
 
     pub fn other_rules(&mut self) -> Result<Finding> {
         let other_rules = any_game::other_rules(self.rules);
         for rules in &other_rules {
             if let Err(failure) =
-                self.in_new_process(rules, false, |session| play(rules, self.subject, session, 1))?
+                self.in_new_process(rules, false, |session| play(rules, self.tested, session, 1))?
             {
                 let fix = "fix: take every option from the \"rules\" in hello; as it is, the bot plays \
                     only some rules";
@@ -197,19 +200,20 @@ impl<'a> Examiner<'a> {
         Ok(verdict)
     }
 
+    /// Sends earlier turns to a new process, first in the same order and then in another. Warns if an answer changes.
     pub fn repeatable(&mut self) -> Result<Finding> {
         let mut earlier = std::mem::take(&mut self.main().answered);
         earlier.retain(|answered| answered.turn.id <= GAMES_REPEATED);
-        let mut finding = self.ask_again(&earlier)?.between(
+        let mut finding = self.ask_again(&earlier)?.with_context_and_advice(
             "given the same lines in a new process:".into(),
             "fix: seed any randomness with the turn's \"seed\"; as it is, runs do not repeat, and \
              golden records, --jobs and --ask-once are not safe",
         );
         if finding.status == Status::Pass {
-            // As under --window, with no game's turns next to each other.
+            // Interleave the games' turns, as `--window` does.
             earlier.sort_by_key(|answered| (answered.turn.turn, std::cmp::Reverse(answered.turn.id)));
             earlier.iter_mut().for_each(|answered| answered.end.clear());
-            finding = self.ask_again(&earlier)?.between(
+            finding = self.ask_again(&earlier)?.with_context_and_advice(
                 "given the same turns in another order:".into(),
                 "fix: answer from the turn's line alone; as it is, the bot keeps state, and --window, \
                  --jobs and --ask-once are not safe",
@@ -221,22 +225,22 @@ impl<'a> Examiner<'a> {
         Ok(finding)
     }
 
-    /// Under `--ask-once` an answer from one game is played in others.
+    /// Checks that the bot's answers do not depend on the game's id, since `--ask-once` reuses them in other games.
     pub fn ask_once(&mut self) -> Result<Finding> {
         let mut earlier = std::mem::take(&mut self.repeated);
         if earlier.is_empty() {
             return Ok(Finding::SKIP);
         }
-        earlier.iter_mut().for_each(|answered| answered.turn.id += GAMES[1] + 3);
-        Ok(self.ask_again(&earlier)?.between(
+        earlier.iter_mut().for_each(|answered| answered.turn.id += MAX_GAMES + 3);
+        Ok(self.ask_again(&earlier)?.with_context_and_advice(
             "given the same turns under another id:".into(),
             "fix: use \"id\" only in the reply, and take any randomness from \"seed\"",
         ))
     }
 
-    /// Builds the bot again and plays a game, as a teacher's run would.
+    /// Builds the bot again and plays a game in the sandbox, as a teacher's run would.
     pub fn sandbox(&mut self) -> Result<Finding> {
-        let run = &self.subject.context.run;
+        let run = &self.tested.context.run;
         if run.limits.sandbox {
             return Ok(Finding::PASS);
         }
@@ -252,15 +256,15 @@ impl<'a> Examiner<'a> {
         let context = BotContext::new(&self.bot.name, &settings);
         let answer = match build(self.rules, self.bot, &context)? {
             Ok(program) => {
-                let subject = Subject { program: &program, context: &context, ..self.subject };
-                match Session::open(self.rules, subject, false)? {
-                    Ok(mut session) => play(self.rules, subject, &mut session, 1)?,
+                let tested = BotUnderTest { program: &program, context: &context, ..self.tested };
+                match Session::open(self.rules, tested, false)? {
+                    Ok(mut session) => play(self.rules, tested, &mut session, 1)?,
                     Err(failure) => Err(failure),
                 }
             }
             Err(failure) => Err(failure),
         };
-        // The earlier steps may have left it a file that it could not have made there.
+        // The bot may have passed only because an earlier step, outside the sandbox, let it create a file.
         let made = files_of(self.bot).into_iter().find(|file| !self.files_at_first.contains(file));
         if let Some(file) = made.filter(|_| answer.is_ok()) {
             return Ok(Finding::warning(vec![
@@ -272,9 +276,10 @@ impl<'a> Examiner<'a> {
             ]));
         }
         let advice = "as it is, the bot would fail in a tournament that uses --sandbox";
-        Ok(self.judge(answer).softened().between("under --sandbox:".into(), advice))
+        Ok(self.judge(answer).failure_as_warning().with_context_and_advice("under --sandbox:".into(), advice))
     }
 
+    /// Sends the `earlier` turns to a new process, and warns if the bot fails or gives a different answer.
     fn ask_again(&self, earlier: &[Answered]) -> Result<Finding> {
         let mut changed = None;
         let answer = self.in_new_process(self.rules, false, |session| {
@@ -293,7 +298,8 @@ impl<'a> Examiner<'a> {
             }
             Ok(Ok(()))
         })?;
-        Ok(changed.map_or_else(|| self.judge(answer).softened(), |change| Finding::warning(vec![change])))
+        Ok(changed
+            .map_or_else(|| self.judge(answer).failure_as_warning(), |change| Finding::warning(vec![change])))
     }
 
     fn main(&mut self) -> &mut Session<'a> {
@@ -303,25 +309,26 @@ impl<'a> Examiner<'a> {
     fn in_new_process(
         &self,
         rules: &Rules,
-        is_futuristic: bool,
+        adds_unknown: bool,
         test: impl FnOnce(&mut Session<'a>) -> Result<Answer<()>>,
     ) -> Result<Answer<()>> {
-        match Session::open(rules, self.subject, is_futuristic)? {
+        match Session::open(rules, self.tested, adds_unknown)? {
             Ok(mut session) => test(&mut session),
             Err(failure) => Ok(Err(failure)),
         }
     }
 
-    /// The warning for a failure in a harder game. The `fix` does not fit a bot that was only too slow for it.
+    /// Returns a warning about a failure in a harder game. The `fix` is left out if the bot was only too slow.
     fn warn_of(&self, failure: Box<Failure>, context: String, fix: &str) -> Finding {
         let is_late = failure.kind == FaultKind::Timeout || failure.problem.kind == Kind::SlowStart;
         let advice = if is_late { "as it is, the bot would lose such a game on time" } else { fix };
-        self.judge(Err(failure)).softened().between(context, advice)
+        self.judge(Err(failure)).failure_as_warning().with_context_and_advice(context, advice)
     }
 
+    /// Returns a pass, or else the failure together with the last lines that were exchanged.
     fn judge(&self, answer: Answer<()>) -> Finding {
         answer.map_or_else(
-            |failure| Finding { exchange: self.subject.wiretap.exchange(), ..Finding::failure(&failure) },
+            |failure| Finding { exchange: self.tested.log.exchange(), ..Finding::failure(&failure) },
             |()| Finding::PASS,
         )
     }
@@ -332,8 +339,8 @@ fn files_of(bot: &Bot) -> Vec<PathBuf> {
 }
 
 /// Plays game `id` with the session's process. Returns the bot's failure, if it forfeits that game.
-fn play(rules: &Rules, subject: Subject, session: &mut Session, id: u32) -> Result<Answer<()>> {
-    let mut played = any_game::play_game(rules, session, id, &subject.context.untraced())?;
+fn play(rules: &Rules, tested: BotUnderTest, session: &mut Session, id: u32) -> Result<Answer<()>> {
+    let mut played = any_game::play_game(rules, session, id, &tested.context.untraced())?;
     let failure = played.game.faults.pop().zip(played.problems.pop());
     Ok(failure.map_or(Ok(()), |(entry, problem)| Err(Failure::new(entry.fault.kind, problem))))
 }

@@ -1,3 +1,5 @@
+//! Tests of the referee's window, and of rules that fail.
+
 use super::*;
 use crate::game::deal::Deal;
 use crate::game::mastermind::{self, Guess, Rules, View};

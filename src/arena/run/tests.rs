@@ -1,3 +1,5 @@
+//! Tests of cancelling a run, playing it twice, and a worker's panic.
+
 use std::ops::ControlFlow;
 
 use super::*;
@@ -11,7 +13,7 @@ use crate::record::Selection;
 use crate::seed::Seed;
 use crate::submission::spec;
 
-/// Counts games, and may cancel the run at the first.
+/// Counts games. If it has a `cancel` switch, it cancels the run at the first game.
 #[derive(Default)]
 struct Counter {
     games: u64,

@@ -1,3 +1,5 @@
+//! Tests of the order of results, the limits on waiting results, and giving up on a bot.
+
 use super::*;
 use crate::game::Score;
 use crate::game::tictactoe::Transcript;
@@ -10,7 +12,7 @@ fn schedule(seats: usize, bots: usize, count: u32) -> Schedule {
     Schedule::new(seats, bots, 0, &Selection::first(count, &GameName::DEFAULT.default_rules()))
 }
 
-/// A game in which the bots in the `faulted` seats commit a fault.
+/// Returns a game in which the bots in the `faulted` seats commit a fault.
 fn result(slot: Slot, seats: usize, faulted: &[usize], kind: FaultKind) -> Played {
     let fault = |seat: &usize| BotFault { bot: seat.to_string(), fault: Fault::new(kind, "") };
     let game = GameRecord {
@@ -38,7 +40,7 @@ fn claim(sequencer: &mut Sequencer) -> Slot {
     }
 }
 
-/// The index and the faults of each game that can be taken now, such as `3:crash`.
+/// Takes every result that is ready, and describes each by its index and its faults, such as `3:crash`.
 fn taken(sequencer: &mut Sequencer) -> Vec<String> {
     let describe = |played: Played| {
         let faults: String =

@@ -1,4 +1,4 @@
-//! The player at the other end of a pair of pipes.
+//! Plays with a bot over its stdin and stdout, and explains what went wrong when the bot does not answer.
 
 mod causes;
 mod chatter;

@@ -1,4 +1,5 @@
-//! The lines on their way to a bot. A turn is kept until it is answered, in case it must be asked again.
+//! The buffer of lines to send to a bot. A turn is kept until it is answered, in case a new process must be asked
+//! again.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -6,16 +7,17 @@ use std::ops::Range;
 use super::link::Outgoing;
 use crate::protocol::reply::Question;
 
-/// Spent bytes are dropped in batches of at least this many.
+/// Bytes that are no longer needed are removed in batches of at least this many.
 const COMPACT_AT: usize = 32 * 1024;
 
+/// An unanswered turn, and where its line is in the outbox's bytes.
 struct OpenTurn {
     question: Question,
     line: Range<usize>,
     follows_end: bool,
 }
 
-/// The bytes for one bot's stdin, and where in them each unanswered turn is.
+/// The bytes for one bot's stdin, and the position of each unanswered turn among those bytes.
 #[derive(Default)]
 pub struct Outbox {
     bytes: Vec<u8>,
@@ -53,11 +55,12 @@ impl Outbox {
         !self.turns.is_empty()
     }
 
+    /// Removes the oldest turn, once it has been answered or has failed.
     #[inline]
     pub fn pop_oldest(&mut self) {
         self.turns.pop_front();
         let spent = self.turns.front().map_or(self.written, |turn| turn.line.start.min(self.written));
-        // Moving the rest must not cost more than the bytes that are dropped.
+        // Compact only when at least as many bytes are removed as are moved, so that the total cost stays linear.
         if spent >= COMPACT_AT.max(self.bytes.len() - spent) {
             self.bytes.drain(..spent);
             self.written -= spent;
@@ -67,12 +70,12 @@ impl Outbox {
         }
     }
 
-    /// Gives up on writing the oldest turn, so that a bot that never reads cannot pile up lines.
+    /// Marks the oldest turn as written, so that lines do not pile up for a bot that never reads.
     pub fn skip_oldest(&mut self) {
         self.written = self.written.max(self.turns[0].line.end);
     }
 
-    /// Starts over for a new process, which is sent the open turns and no `end`.
+    /// Resets the outbox for a new process, which is sent the open turns and no `end` lines.
     pub fn rewind(&mut self) {
         let old = std::mem::take(self);
         for turn in old.turns {
@@ -116,7 +119,7 @@ mod tests {
         outbox
     }
 
-    /// What a bot that reads everything gets now.
+    /// Returns the unwritten text, and marks it as written.
     fn write_all(outbox: &mut Outbox) -> String {
         let text = String::from_utf8(outbox.unwritten().to_vec()).unwrap();
         outbox.advance(text.len());

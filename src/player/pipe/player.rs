@@ -17,28 +17,30 @@ use crate::protocol::{FaultKind, Turn};
 use crate::util::error::Result;
 use crate::util::lock;
 
-/// A bot that has once overstayed its time to exit gets only this from then on.
+/// The time to exit for a bot that has already once failed to exit within [`EXIT_TIME`].
 const SHORT_EXIT_TIME: Duration = Duration::from_millis(50);
 
-/// A bot that speaks the protocol, through one process after another if need be.
+/// A player that talks to a bot through the protocol. The bot's process is replaced when it fails.
 pub struct PipePlayer<'a, G: Playable> {
     game: &'a G,
     origin: Origin<'a>,
     context: &'a BotContext,
     budget: Option<&'a RunBudget>,
-    /// Absent between a process's end and the next turn.
+    /// The connection to the current process. `None` from a process's end until the next turn starts a new process.
     link: Option<Link<'a>>,
     outbox: Outbox,
-    /// Games open in rising order of id, so a turn with a higher one than the newest is a first turn.
+    /// The ids of the open games. Games open in rising order of id, so a turn whose id is above `newest_game` opens a
+    /// game.
     open_games: FxHashSet<u32>,
     newest_game: u32,
-    /// Under `--game-time`, what it has used in each open game.
+    /// Under `--game-time`, the time that the bot has used in each open game.
     thinking: FxHashMap<u32, Duration>,
-    /// Whether the last lines that the process got were of abandoned games, which may yet be its undoing.
-    is_in_doubt: bool,
+    /// Whether the process has answered no turn since its games were abandoned. If it fails now, an abandoned game may
+    /// be the cause, so it is restarted and asked again.
+    was_just_abandoned: bool,
     exit_time: Duration,
     times: MoveTimes,
-    /// The position of the last turn, while the bot is watched for repeats.
+    /// The last turn sent and the hash of its position, while the bot is tracked for repeated positions.
     watched: Option<(Question, u64)>,
 }
 
@@ -59,7 +61,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             open_games: FxHashSet::default(),
             newest_game: 0,
             thinking: FxHashMap::default(),
-            is_in_doubt: false,
+            was_just_abandoned: false,
             exit_time: EXIT_TIME,
             times: MoveTimes::default(),
             watched: None,
@@ -68,7 +70,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
 
     fn restart(&mut self) -> Result<Answer<()>> {
         self.outbox.rewind();
-        self.is_in_doubt = false;
+        self.was_just_abandoned = false;
         Ok(self.start()?.map_err(|failure| match failure.kind {
             FaultKind::NoStart => {
                 let message = format!("it could not be restarted: {}", failure.problem.message);
@@ -84,15 +86,16 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
         Some(whole.saturating_sub(self.thinking.get(&id).copied().unwrap_or_default()))
     }
 
-    /// Asks until there is a move, or a failure that no earlier game can be to blame for.
+    /// Waits for the answer to the turn that is `due`. If an earlier game may have caused the process to fail, restarts
+    /// the process and asks again.
     fn ask(&mut self, due: Question) -> Result<Answer<G::Move>> {
         let game_time_left = self.game_time_left(due.id);
         let (clock, limit) = Clock::nearest(&self.context.run.limits, game_time_left);
         let mut exit_between_games = None;
         loop {
-            if let Some(overdraft) = self.retirement() {
+            if let Some(out_of_time) = self.retirement() {
                 self.drop_process();
-                return Ok(Err(overdraft));
+                return Ok(Err(out_of_time));
             }
             if self.link.is_none()
                 && let Err(failure) = self.restart()?
@@ -113,7 +116,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                     {
                         lock(&self.context.repeats).add(position, choice, time);
                     }
-                    self.is_in_doubt = false;
+                    self.was_just_abandoned = false;
                     if game_time_left.is_some() {
                         *self.thinking.entry(due.id).or_default() += time;
                     }
@@ -132,10 +135,10 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             let is_between_games = follows_end && self.open_games.len() <= 1;
             if can_restart && silence == Silence::Ended && is_between_games && link.cap_failure().is_none() {
                 exit_between_games = Some(link.explain_exit_between_games()?);
-            } else if !(can_restart && self.is_in_doubt) {
+            } else if !(can_restart && self.was_just_abandoned) {
                 let mut failure =
                     link.explain(silence, MissedTurn { number: due.turn, follows_end, clock })?;
-                // A bot that has answered a turn knows how to flush.
+                // A bot that has answered a turn does flush, so look for a buffered reply only before the first answer.
                 if silence == Silence::Late && !follows_end && self.times.moves == 0 {
                     link.look_for_buffering(&mut failure, &|line| {
                         read_reply(self.game, due, line).map(drop)
@@ -148,7 +151,8 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
         }
     }
 
-    /// After a failure. The keeper's own pipes must go on, without the turn that was missed.
+    /// Drops the process after a failure. The keeper's own pipes cannot be restarted, so there the missed turn is
+    /// skipped.
     fn drop_process(&mut self) {
         match self.origin {
             Origin::Program(_) => self.link = None,
@@ -156,6 +160,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
         }
     }
 
+    /// Sends the remaining lines, closes the bot's stdin, and gives the process time to exit.
     fn dismiss(&mut self) -> Result<()> {
         if let Some(mut link) = self.link.take()
             && link.close(self.outbox.unwritten(), self.exit_time)?.is_none()
@@ -168,8 +173,8 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
 
 impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     fn start(&mut self) -> Result<Answer<()>> {
-        if let Some(overdraft) = self.retirement() {
-            return Ok(Err(overdraft));
+        if let Some(out_of_time) = self.retirement() {
+            return Ok(Err(out_of_time));
         }
         let hello = wire::hello_line(&self.game.rules());
         Ok(Link::open(self.origin, self.context, &hello, self.budget)?.map(|link| self.link = Some(link)))
@@ -199,7 +204,8 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
     fn end(&mut self, ending: &Ending<G>) {
         self.open_games.remove(&ending.id);
         self.thinking.remove(&ending.id);
-        // It goes out with the next turn, in one write. A process that did not see the game is not told.
+        // The `end` line is sent with the next turn, in one write. A new process did not see the game, and gets no
+        // `end`.
         if self.link.is_some() {
             self.outbox.push_end(|line| wire::write_end(self.game, ending, line));
         }
@@ -222,7 +228,8 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
         matches!(self.origin, Origin::Program(_))
     }
 
-    /// A process that is well is heard out and not restarted, for that could fail through no fault of its own.
+    /// Reads and discards the answers to the open turns. A healthy process is kept, since a restart could fail and cost
+    /// the bot a game through no fault of its own.
     fn abandon_games(&mut self) -> Result<()> {
         while self.outbox.has_open_turns() {
             if let Some(link) = &mut self.link {
@@ -238,7 +245,7 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
         self.open_games.clear();
         self.newest_game = 0;
         self.thinking.clear();
-        self.is_in_doubt = true;
+        self.was_just_abandoned = true;
         Ok(())
     }
 
