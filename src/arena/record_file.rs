@@ -41,7 +41,7 @@ impl<'a> RecordFile<'a> {
     /// Opens the earlier record that `--resume` continues, if there is one. Fails if that record is of a different run.
     pub fn unfinished(&self) -> Result<Option<UnfinishedRecord<'a>>> {
         let Some(unfinished) = UnfinishedRecord::open(self.path)? else { return Ok(None) };
-        unfinished.refuse_other_run(self.header)?;
+        unfinished.refuse_contradiction(self.header)?;
         Ok(Some(unfinished))
     }
 
@@ -65,7 +65,7 @@ impl<'a> RecordFile<'a> {
         Ok(OpenRecord { writer, kept, versions })
     }
 
-    /// Notes the files that each bot wrote while it played, so that `--resume` does not take them for the author's edits.
+    /// Notes the files that each bot wrote while it played, so that `--resume` does not mistake them for edits.
     pub fn note_bots_output(&self, mut at_start: Vec<Version>) {
         // In the sandbox a bot cannot write any of its files.
         let at_end = if self.header.limits.sandbox { at_start.clone() } else { self.current_versions() };

@@ -13,7 +13,7 @@ pub trait Listener {
     /// Receives each game once, in the record's order. Returning `Break` ends the run without an error.
     fn game(&mut self, played: &Played) -> Result<ControlFlow<()>>;
 
-    /// Receives each game that a resumed record already has, before any new game.
+    /// Receives the games that a resumed record has up to its first gap, before any new game.
     fn kept_game(&mut self, played: &Played) -> Result<()> {
         self.game(played).map(drop)
     }

@@ -47,7 +47,7 @@ impl<'a> UnfinishedRecord<'a> {
     }
 
     /// Fails if the record's settings or bots differ from those in the `wanted` header.
-    pub fn refuse_other_run(&self, wanted: &Header) -> Result<()> {
+    pub fn refuse_contradiction(&self, wanted: &Header) -> Result<()> {
         let mut differences = wanted.setting_differences(self.header());
         differences.extend(wanted.bot_difference(self.header()));
         if !differences.is_empty() {

@@ -21,25 +21,21 @@ enum OnFailure {
 
 /// Lists the steps that follow the build: each step's name, title and test, and what to do if it fails.
 fn checklist() -> [(&'static str, &'static str, Test, OnFailure); 13] {
+    use OnFailure::{Continue, Stop};
     [
-        ("start", "starts and answers hello", |runner| runner.start(), OnFailure::Stop),
-        ("reply", "flushes a reply that echoes id and turn", |runner| runner.reply(), OnFailure::Stop),
-        ("legal", "plays a game with legal moves", |runner| runner.first_game(), OnFailure::Stop),
-        ("more_games", "plays a second game, and more", |runner| runner.more_games(), OnFailure::Stop),
-        ("quiet", "prints only replies on stdout", |runner| runner.quiet(), OnFailure::Continue),
-        ("exit", "exits at the end of input", |runner| runner.exit(), OnFailure::Continue),
-        ("resources", "uses little memory and stderr", |runner| runner.resources(), OnFailure::Continue),
-        ("unknown", "ignores unknown keys and types", |runner| runner.unknown(), OnFailure::Continue),
-        ("rules", "follows other rules", |runner| runner.other_rules(), OnFailure::Continue),
-        ("history", "copes with the longest history", |runner| runner.longest(), OnFailure::Continue),
-        (
-            "repeatable",
-            "answers the same line the same way",
-            |runner| runner.repeatable(),
-            OnFailure::Continue,
-        ),
-        ("sandbox", "plays in the sandbox", |runner| runner.sandbox(), OnFailure::Continue),
-        ("ask_once", "is fit for --ask-once", |runner| runner.ask_once(), OnFailure::Continue),
+        ("start", "starts and answers hello", |runner| runner.start(), Stop),
+        ("reply", "flushes a reply that echoes id and turn", |runner| runner.reply(), Stop),
+        ("legal", "plays a game with legal moves", |runner| runner.first_game(), Stop),
+        ("more_games", "plays a second game, and more", |runner| runner.more_games(), Stop),
+        ("quiet", "prints only replies on stdout", |runner| runner.quiet(), Continue),
+        ("exit", "exits at the end of input", |runner| runner.exit(), Continue),
+        ("resources", "uses little memory and stderr", |runner| runner.resources(), Continue),
+        ("unknown", "ignores unknown keys and types", |runner| runner.unknown(), Continue),
+        ("rules", "follows other rules", |runner| runner.other_rules(), Continue),
+        ("history", "copes with the longest history", |runner| runner.longest(), Continue),
+        ("repeatable", "answers the same line the same way", |runner| runner.repeatable(), Continue),
+        ("sandbox", "plays in the sandbox", |runner| runner.sandbox(), Continue),
+        ("ask_once", "is fit for --ask-once", |runner| runner.ask_once(), Continue),
     ]
 }
 

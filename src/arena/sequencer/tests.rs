@@ -30,7 +30,12 @@ fn clean(slot: Slot) -> Played {
 }
 
 fn alone(schedule: &Schedule, longest_streak: u32) -> Sequencer<'_> {
-    Sequencer::new(schedule, longest_streak, &|slot, out| result(slot, 1, out, GivenUp), Finished::default())
+    Sequencer::new(
+        schedule,
+        longest_streak,
+        &|slot, out| Some(result(slot, 1, out, GivenUp)),
+        Finished::default(),
+    )
 }
 
 fn claim(sequencer: &mut Sequencer) -> Slot {
