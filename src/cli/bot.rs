@@ -1,3 +1,5 @@
+//! `keeper bot`: runs a built-in bot or a strategy file as a process that speaks the protocol on stdin and stdout.
+
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin, Stdout, Write};
 use std::path::Path;
 
@@ -11,6 +13,7 @@ use crate::protocol::{Message, Ready};
 use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::text::{self, excerpt, join};
 
+/// The limit on the length of a line on stdin, in bytes.
 const MAX_LINE: u64 = 1 << 20;
 
 /// Run a built-in bot as an ordinary process that speaks the protocol
@@ -29,11 +32,11 @@ impl Args {
         let is_builtin =
             GameName::ALL.iter().any(|game| game.default_rules().builtin_names().contains(&family));
         if !is_builtin && !Path::new(&self.name).is_file() {
-            let offers = join(
+            let available = join(
                 help::builtins().map(|(game, names)| format!("{} has {names}", game.in_sentence)),
                 ", and ",
             );
-            invalid!("there is no built-in bot {}; {offers}", excerpt(&self.name));
+            invalid!("there is no built-in bot {}; {available}", excerpt(&self.name));
         }
         if io::stdin().is_terminal() {
             console::say(
@@ -48,10 +51,12 @@ impl Args {
         Ok(Verdict::Passed)
     }
 
+    /// Returns the bot's name without any `builtin:` prefix.
     fn builtin(&self) -> &str {
         self.name.strip_prefix("builtin:").unwrap_or(&self.name)
     }
 
+    /// Loads the strategy file that the argument names, or else creates the built-in bot of that name.
     fn strategy<G: Playable>(&self, game: &G) -> Result<Box<dyn Strategy<G>>> {
         let path = Path::new(&self.name);
         if path.extension().is_some() && path.is_file() {
@@ -61,7 +66,8 @@ impl Args {
         G::BUILTINS.strategy(game, self.builtin())
     }
 
-    /// Plays until the input ends, or until another `hello` brings other rules.
+    /// Answers turns under one set of rules. Returns the new rules if another `hello` arrives, or `None` at the end of
+    /// the input.
     fn play<G: Playable>(&self, game: &G, pipes: &mut Pipes) -> Result<Option<Rules>> {
         let strategy = self.strategy(game)?;
         pipes.answer(&Ready { ready: true })?;
@@ -69,10 +75,10 @@ impl Args {
             match message {
                 Message::Hello(hello) => return Ok(Some(hello.rules)),
                 Message::Turn(turn) => {
-                    game.check_view(&turn.view).map_err(|problem| pipes.refuse(problem))?;
+                    game.check_view(&turn.view).map_err(|problem| pipes.line_error(problem))?;
                     let choice = strategy.choose(&turn.view, turn.seed);
                     pipes.answer(
-                        &turn.reply(choice.ok_or_else(|| pipes.refuse("no secret fits this history"))?),
+                        &turn.reply(choice.ok_or_else(|| pipes.line_error("no secret fits this history"))?),
                     )?;
                 }
                 Message::End(_) | Message::Other => {}
@@ -87,60 +93,64 @@ fn name_help() -> String {
     format!("A strategy file, or a built-in bot. {}", join(per_game, ". "))
 }
 
+/// The connection to the keeper: messages arrive on stdin, and replies go to stdout.
 struct Pipes {
     input: BufReader<Stdin>,
     output: Stdout,
     line: Vec<u8>,
-    number: u64,
+    line_number: u64,
 }
 
 impl Pipes {
     fn new() -> Self {
         let input = BufReader::with_capacity(1 << 16, io::stdin());
-        Self { input, output: io::stdout(), line: Vec::new(), number: 0 }
+        Self { input, output: io::stdout(), line: Vec::new(), line_number: 0 }
     }
 
+    /// Reads up to the first `hello` and returns its rules, or `None` if the input ends first.
     fn first_hello(&mut self) -> Result<Option<Rules>> {
         while let Some(message) = self.next::<std::collections::HashMap<String, IgnoredAny>>()? {
             match message {
                 Message::Hello(hello) => return Ok(Some(hello.rules)),
-                Message::Turn(_) => return Err(self.refuse("a turn came before hello")),
+                Message::Turn(_) => return Err(self.line_error("a turn came before hello")),
                 Message::End(_) | Message::Other => {}
             }
         }
         Ok(None)
     }
 
+    /// Reads the next message, skipping blank lines. Returns `None` at the end of the input.
     fn next<V: DeserializeOwned>(&mut self) -> Result<Option<Message<V>>> {
         self.line.clear();
         while self.line.trim_ascii().is_empty() {
             self.line.clear();
             let read = self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line);
-            self.number += 1;
+            self.line_number += 1;
             match read.trying_to(|| "read stdin".into())? as u64 {
                 0 => return Ok(None),
                 MAX_LINE => {
-                    return Err(self.refuse(format!("it is over the limit of {}", text::size(MAX_LINE))));
+                    return Err(self.line_error(format!("it is over the limit of {}", text::size(MAX_LINE))));
                 }
                 _ => {}
             }
         }
         let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
-        serde_json::from_slice(line).map(Some).map_err(|error| self.refuse(excerpt(error.to_string())))
+        serde_json::from_slice(line).map(Some).map_err(|error| self.line_error(excerpt(error.to_string())))
     }
 
-    /// Each reply is flushed, since the keeper's clock for it may already run.
+    /// Writes a reply and flushes stdout at once, because the keeper may already be timing the reply.
     fn answer(&mut self, reply: &impl serde::Serialize) -> Result<()> {
         self.line.clear();
         write_json(reply, &mut self.line);
         self.line.push(b'\n');
-        console::unless_reader_left(self.output.write_all(&self.line).and_then(|()| self.output.flush()))
+        console::ignore_broken_pipe(self.output.write_all(&self.line).and_then(|()| self.output.flush()))
     }
 
-    fn refuse(&self, problem: impl std::fmt::Display) -> Error {
+    /// Builds the error for a problem with the line that was read last.
+    fn line_error(&self, problem: impl std::fmt::Display) -> Error {
         Error::Invalid(format!(
             "stdin, line {}: {problem}; send the lines that protocol.md describes",
-            self.number
+            self.line_number
         ))
     }
 }

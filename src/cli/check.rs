@@ -1,3 +1,5 @@
+//! `keeper check`: tests one bot step by step, and prints the result of each step.
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -66,7 +68,7 @@ impl Args {
             console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
         }
         let mut steps = Vec::new();
-        let _tidying = ctrl_c::allow_tidying()?;
+        let _interrupt_guard = ctrl_c::allow_tidying()?;
         let report = |step| {
             let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
             steps.push(step);
@@ -90,7 +92,7 @@ impl Args {
                 "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
             }))?;
         } else {
-            let run = format!(" To score it: keeper run {}", RuleOptions::spell_with(&bot, &rules));
+            let run = format!(" To score it: keeper run {}", RuleOptions::arguments_for_bot(&bot, &rules));
             let next = if self.secret_keeper { "" } else { &run };
             console::print(|out| match (failures, warnings) {
                 (0, 0) => writeln!(out, "\nAll is well.{next}"),
@@ -102,7 +104,8 @@ impl Args {
     }
 }
 
-/// The checks are about pipes, so a built-in is tried as `keeper bot` runs it.
+/// Turns a built-in bot or a strategy file into a `keeper bot` command, because the checks test a process and its
+/// pipes. Returns any other bot unchanged.
 fn as_process(rules: &Rules, bot: Bot) -> Result<Bot> {
     let name = match &bot.spec {
         Spec::Builtin(name) => rules.check_builtin(name).map(|()| name.clone())?,
@@ -116,6 +119,7 @@ fn as_process(rules: &Rules, bot: Bot) -> Result<Bot> {
     })
 }
 
+/// Writes a step's status and title, followed by its details and the last lines exchanged with the bot.
 fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
     let (style, label) = match step.status {
         Status::Pass => (console::GOOD, "ok"),

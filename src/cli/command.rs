@@ -1,4 +1,4 @@
-//! Reads the command line, and turns a command's result into an exit status.
+//! Parses the command line, runs the subcommand, and turns its result into an exit status.
 
 use std::process::ExitCode;
 
@@ -13,6 +13,7 @@ use crate::util::error::{Error, IoContext, Result};
 use crate::util::interrupt;
 use crate::util::text::printable;
 
+/// The exit status for bad usage or bad input.
 const BAD_INPUT: u8 = 2;
 
 #[derive(Parser)]
@@ -72,12 +73,12 @@ impl Command {
     }
 }
 
-/// Runs the command that the process was given.
+/// Runs the subcommand that the process's arguments name, and returns the exit status.
 pub fn main() -> ExitCode {
     // On Windows the shell leaves wildcards to the program.
     let result = match Command::try_parse_from(wild::args_os()) {
         Ok(command) => command.run(),
-        Err(mistake) if mistake.use_stderr() => return refuse(&mistake),
+        Err(error) if error.use_stderr() => return report_usage_error(&error),
         Err(help) => console::print(|out| write!(out, "{}", help.render().ansi())).map(|()| Verdict::Passed),
     };
     console::end_progress();
@@ -91,13 +92,14 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Clap quotes the argument that it refuses, and that may be the name of a student's file.
-fn refuse(mistake: &clap::Error) -> ExitCode {
-    let is_plain = |word: &str| printable(word) == word;
-    if std::env::args_os().all(|argument| is_plain(&argument.to_string_lossy())) {
-        console::say(mistake.render().ansi().to_string().trim_end());
+/// Prints a usage error from clap, and returns the exit status. Clap quotes the bad argument, which may be the name of
+/// a student's file, so the message is escaped if any argument has unprintable characters.
+fn report_usage_error(error: &clap::Error) -> ExitCode {
+    let is_printable = |word: &str| printable(word) == word;
+    if std::env::args_os().all(|argument| is_printable(&argument.to_string_lossy())) {
+        console::say(error.render().ansi().to_string().trim_end());
     } else {
-        mistake.to_string().lines().for_each(|line| console::say(printable(line)));
+        error.to_string().lines().for_each(|line| console::say(printable(line)));
     }
     ExitCode::from(BAD_INPUT)
 }

@@ -1,4 +1,5 @@
-//! Results go to stdout and all else to stderr. Neither can panic.
+//! Writes to the terminal: results go to stdout, and everything else to stderr. Unlike `println!`, these functions do
+//! not panic when a write fails.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -16,37 +17,40 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 
-/// Messages from any thread must take the bar off the screen first.
+/// The current progress bar. The bar is global because any thread that prints a message must first hide the bar.
 static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// For text with styles, which are dropped off a terminal and under `NO_COLOR`.
+/// Prints styled text to stdout. The styles are removed if stdout is not a terminal, or if `NO_COLOR` is set.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     print_to(anstream::stdout().lock(), write)
 }
 
-/// For output that must arrive byte for byte.
+/// Prints data to stdout byte for byte, without removing escape sequences.
 pub fn print_data(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     print_to(io::stdout().lock(), write)
 }
 
+/// Prints `value` to stdout as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     print_data(|out| files::write_json_line(value, out))
 }
 
 fn print_to(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(stdout);
-    unless_reader_left(write(&mut out).and_then(|()| out.flush()))
+    ignore_broken_pipe(write(&mut out).and_then(|()| out.flush()))
 }
 
-/// A reader such as `head` that has seen enough is no failure.
-pub fn unless_reader_left(written: io::Result<()>) -> Result<()> {
+/// Converts the result of a write to stdout. A broken pipe counts as success, because a reader such as `head` may stop
+/// early.
+pub fn ignore_broken_pipe(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.trying_to(|| "write to stdout".into()),
     }
 }
 
-/// The text must be safe to print. If stderr fails, there is nowhere left to say so.
+/// Prints a line to stderr without escaping, so the caller must make `text` safe to print. A failed write is ignored,
+/// as there is nowhere left to report the failure.
 pub fn say(text: impl Display) {
     let line = format!("{text}\n");
     let write = || drop(anstream::stderr().write_all(line.as_bytes()));
@@ -56,7 +60,8 @@ pub fn say(text: impl Display) {
     }
 }
 
-/// A labelled line, with more lines indented below it.
+/// Prints `label: headline` to stderr, with the `details` indented below. Unprintable characters in the headline and
+/// the details are escaped.
 pub fn tell(style: Style, label: &str, headline: impl Display, details: &[String]) {
     let details: String = details.iter().map(|line| format!("\n    {}", printable(line))).collect();
     say(format!("{style}{label}:{style:#} {}{details}", printable(&headline.to_string())));
@@ -66,7 +71,7 @@ pub fn error(message: impl Display) {
     tell(BAD, "error", message, &[]);
 }
 
-/// Why a command that ran to its end exits with 1.
+/// Prints the reason why a command that ran to its end exits with 1.
 pub fn fail(message: impl Display) {
     tell(BAD, "failed", message, &[]);
 }
@@ -75,13 +80,14 @@ pub fn warn(message: impl Display) {
     tell(DOUBTFUL, "warning", message, &[]);
 }
 
-/// The bar is drawn only on a terminal.
+/// Starts a progress bar, which is drawn only if stderr is a terminal.
 pub fn start_progress(length: u64, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).expect("the templates are tested").progress_chars("█░");
     lock(&PROGRESS).insert(ProgressBar::new(length).with_style(style)).clone()
 }
 
+/// Removes the progress bar from the screen, if there is a bar.
 pub fn end_progress() {
     if let Some(bar) = lock(&PROGRESS).take() {
         bar.finish_and_clear();

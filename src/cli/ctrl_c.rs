@@ -1,4 +1,4 @@
-//! Lets a command end its bots and save its games after Ctrl-C, but not take for ever over it.
+//! Gives a command a short grace period after Ctrl-C, in which to stop its bots and save its games.
 
 use std::thread;
 use std::time::Duration;
@@ -7,17 +7,19 @@ use crate::util::cancel::TICK;
 use crate::util::error::{IoContext, Result};
 use crate::util::interrupt::{self, Deferral};
 
-/// Tidying is stuck by now: on a record that nobody reads, say, or behind a built-in that is deep in thought.
-const PATIENCE: Duration = Duration::from_millis(800);
+/// How long cleanup may take before the program exits anyway. Cleanup can get stuck, for example on writing a record to
+/// a pipe that nobody reads, or on waiting for a built-in bot's long search.
+const GRACE_PERIOD: Duration = Duration::from_millis(800);
 
-/// While the result lives, an interrupt sets [`interrupt::cancel`], and ends the program only a moment later.
+/// Defers interrupts until the returned guard is dropped. An interrupt then cancels the token from
+/// [`interrupt::cancel`], and ends the program only after [`GRACE_PERIOD`].
 pub fn allow_tidying() -> Result<Deferral> {
     let exit_when_overdue = || {
         let interrupt = interrupt::cancel();
         while !interrupt.is_cancelled() {
             thread::sleep(TICK);
         }
-        thread::sleep(PATIENCE);
+        thread::sleep(GRACE_PERIOD);
         std::process::exit(interrupt::EXIT_STATUS.into())
     };
     thread::Builder::new().spawn::<_, ()>(exit_when_overdue).trying_to(|| "start a thread".into())?;

@@ -1,3 +1,5 @@
+//! `keeper diff`: compares two records of the same games, and says whether each bot got better or worse.
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -52,18 +54,18 @@ impl Args {
         let rules = old.header().rules.clone();
         let by = By::chosen(self.by, old.header())?;
         let is_round_robin = rules.profile().is_duel() && new.header().opponents == 0;
-        let has_other_dice = old.header().has_seeds_by_game() != new.header().has_seeds_by_game();
+        let turn_seeds_differ = old.header().has_seeds_by_game() != new.header().has_seeds_by_game();
         let was_asked_once = old.header().ask_once || new.header().ask_once;
         let diff = diff(old, new)?;
-        let judged = self.judged(&diff, is_round_robin)?;
-        if has_other_dice && diff.changed > 0 {
+        let judged = self.bots_to_judge(&diff, is_round_robin)?;
+        if turn_seeds_differ && diff.changed > 0 {
             console::warn(
                 "only one of the records has format 1, so a bot that uses its seeds got other ones in each",
             );
         }
         if self.json {
             console::print_json(&diff)?;
-            about_faults(&diff).for_each(console::warn);
+            fault_lines(&diff).for_each(console::warn);
         } else {
             console::print(|out| self.write(&diff, &rules, by, was_asked_once, out))?;
         }
@@ -75,7 +77,7 @@ impl Args {
         Ok(Verdict::passed_if(failures.is_empty()))
     }
 
-    /// Each reason why a bot does not pass `--no-worse`.
+    /// Lists each reason why a bot fails `--no-worse`.
     fn failures(&self, bot: &Change, rules: &Rules, by: By) -> impl Iterator<Item = String> {
         let Change { name, old_total, new_total, skill, newly_faulted, .. } = bot;
         let worse = bot.is_worse(rules, by).then(|| match skill.filter(|_| by == By::Skill) {
@@ -91,8 +93,9 @@ impl Args {
         worse.into_iter().chain(faults)
     }
 
-    /// In a round robin one bot's gain is another's loss, so they cannot all be held to their totals.
-    fn judged<'a>(&self, diff: &'a Diff, is_round_robin: bool) -> Result<&'a [Change]> {
+    /// Returns the bots that `--no-worse` applies to: the bot of `--bot`, or else all bots but the opponents. In a
+    /// round robin the default is only the first bot, because one bot's gain is another's loss.
+    fn bots_to_judge<'a>(&self, diff: &'a Diff, is_round_robin: bool) -> Result<&'a [Change]> {
         let Some(name) = &self.bot else {
             let named = diff.bots.iter().take_while(|bot| !bot.opponent).count();
             return Ok(&diff.bots[..if is_round_robin { 1 } else { named }]);
@@ -106,6 +109,7 @@ impl Args {
         }
     }
 
+    /// Writes the comparison as text: a table of the changes by bot, and a table of the games that got worse by most.
     fn write(
         &self,
         diff: &Diff,
@@ -119,12 +123,12 @@ impl Args {
                 writeln!(out, "{}", printable(&format!("Only in {}: {}", record.display(), few(names))))?;
             }
         }
-        about_faults(diff).try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
+        fault_lines(diff).try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
         let Some(first) = &diff.first_changed else {
             return writeln!(out, "No game differs, of {} compared.", thousands(diff.games));
         };
         writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
-        writeln!(out, "{}\n", changes(&diff.bots, rules, by))?;
+        writeln!(out, "{}\n", change_table(&diff.bots, rules, by))?;
         if diff.bots.iter().any(|bot| bot.is_exact) {
             writeln!(out, "A change is exact{}.\n", condition_for_exactness(was_asked_once))?;
         }
@@ -146,8 +150,8 @@ impl Args {
     }
 }
 
-/// A line for each bot that has faults in either record.
-fn about_faults(diff: &Diff) -> impl Iterator<Item = String> {
+/// Returns a line of text for each bot that has faults in either record.
+fn fault_lines(diff: &Diff) -> impl Iterator<Item = String> {
     let faulty = diff.bots.iter().filter(|bot| bot.old_faults + bot.new_faults > 0);
     faulty.map(|Change { name, old_faults, new_faults, .. }| {
         if old_faults == new_faults {
@@ -162,7 +166,8 @@ fn about_faults(diff: &Diff) -> impl Iterator<Item = String> {
     })
 }
 
-fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
+/// Builds the table that shows how each bot's results changed, with a verdict for each bot.
+fn change_table(bots: &[Change], rules: &Rules, by: By) -> Grid {
     let name = |bot: &Change| {
         if bot.name == bot.old_name {
             bot.name.clone()
@@ -171,12 +176,12 @@ fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
         }
     };
     let difference = |paired: Option<Paired>| or_dash(paired.map(|paired| signed(paired.difference, 3)));
-    let judged = |bot: &Change| if by == By::Skill { bot.skill } else { bot.paired };
-    let interval = |bot: &Change| match judged(bot)?.interval? {
+    let comparison = |bot: &Change| if by == By::Skill { bot.skill } else { bot.paired };
+    let interval = |bot: &Change| match comparison(bot)?.interval? {
         _ if bot.is_exact => Some("exact".into()),
         [low, high] => Some(format!("{} to {}", signed(low, 3), signed(high, 3))),
     };
-    let verdict = |bot: &Change| match judged(bot) {
+    let verdict = |bot: &Change| match comparison(bot) {
         _ if by == By::Mean && bot.old_total == bot.new_total => "same total",
         Some(paired) if paired.difference == 0.0 => "same skill",
         Some(paired) if paired.significant && bot.is_worse(rules, by) => "worse",
@@ -194,11 +199,11 @@ fn changes(bots: &[Change], rules: &Rules, by: By) -> Grid {
         grid.numbers("Skill", bots.iter().map(|bot| difference(bot.skill)));
     }
     grid.numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))));
-    let but = |bot: &Change| match bot.newly_faulted {
+    let fault_note = |bot: &Change| match bot.newly_faulted {
         0 => "",
         _ if bot.new_faults > bot.old_faults => ", with more faults",
         _ => ", with other faults",
     };
-    grid.words("Verdict", bots.iter().map(|bot| format!("{}{}", verdict(bot), but(bot))));
+    grid.words("Verdict", bots.iter().map(|bot| format!("{}{}", verdict(bot), fault_note(bot))));
     grid
 }

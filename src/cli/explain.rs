@@ -1,3 +1,5 @@
+//! `keeper explain`: prints the coach's analysis of a position that is typed on the command line.
+
 use super::options::RuleOptions;
 use super::{Verdict, console, help};
 use crate::game::Parts;

@@ -1,4 +1,4 @@
-//! The parts of the help text that name games or built-in bots. They are made from the list of games.
+//! Builds the parts of the help text that name games or built-in bots, from the list of games.
 
 use crate::game::Profile;
 use crate::games::GameName;
@@ -9,24 +9,24 @@ fn profiles() -> impl Iterator<Item = Profile<'static>> {
 }
 
 /// Joins names as in `a, b and c`.
-fn in_series(names: Vec<&str>) -> String {
+fn join_with_and(names: Vec<&str>) -> String {
     match names.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),
     }
 }
 
-/// Names the games that `suit`, for the middle of a sentence: `Mastermind and tic-tac-toe`.
-pub fn games(suit: impl Fn(&Profile) -> bool) -> String {
-    in_series(profiles().filter(suit).map(|game| game.in_sentence).collect())
+/// Names the games that pass `filter`, for use inside a sentence: `Mastermind and tic-tac-toe`.
+pub fn games(filter: impl Fn(&Profile) -> bool) -> String {
+    join_with_and(profiles().filter(filter).map(|game| game.in_sentence).collect())
 }
 
-/// Puts the games that an option `suits` in front of its help: `Tic-tac-toe: your opponent`.
-pub fn only_for(suits: impl Fn(&Profile) -> bool, help: &str) -> String {
-    format!("{}: {help}", join(profiles().filter(suits).map(|game| game.title), ", "))
+/// Prefixes an option's help with the games that the option applies to: `Tic-tac-toe: your opponent`.
+pub fn only_for(applies_to: impl Fn(&Profile) -> bool, help: &str) -> String {
+    format!("{}: {help}", join(profiles().filter(applies_to).map(|game| game.title), ", "))
 }
 
-/// Returns the help of an `--against` that has a default, which depends on the game.
+/// Returns the help text for `--against`, followed by each game's default opponent.
 pub fn against(help: &str) -> String {
     let defaults: Vec<_> =
         profiles().filter_map(|game| Some((game.name, game.default_opponent()?))).collect();
@@ -37,14 +37,14 @@ pub fn against(help: &str) -> String {
     only_for(|game| game.is_duel(), &format!("{help} [default: {default}]"))
 }
 
-/// Lists each game that has built-in bots, with their names: `first, random, knuth`.
+/// Lists each game that has built-in bots, with the bots' names in one string: `first, random, knuth`.
 pub fn builtins() -> impl Iterator<Item = (Profile<'static>, String)> {
     let with_names =
         GameName::ALL.iter().map(|game| (game.profile(), game.default_rules().builtin_names().join(", ")));
     with_names.filter(|(_, names)| !names.is_empty())
 }
 
-/// Says how a position is typed, for each game whose coach can analyse a position.
+/// Returns help on how to type a position, for each game whose coach can analyse positions.
 pub fn positions() -> String {
     let help_of = |game: &GameName| Some(format!("{}: {}", game.profile().title, game.position_help()?));
     join(GameName::ALL.iter().filter_map(help_of), ". ")

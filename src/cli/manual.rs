@@ -1,4 +1,4 @@
-//! Completions and the man page, made from the same definitions as `--help`.
+//! `keeper completions` and `keeper man`. Both are generated from the same definitions as `--help`.
 
 use std::io;
 
@@ -17,7 +17,7 @@ pub struct Completions {
 
 impl Completions {
     pub(super) fn run(self, mut keeper: clap::Command) -> Result<Verdict> {
-        // The generator panics if it cannot write.
+        // Generate into memory, because the generator panics if a write fails.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut keeper, "keeper", &mut script);
         console::print_data(|out| out.write_all(&script)).map(|()| Verdict::Passed)
@@ -47,7 +47,8 @@ impl Man {
     }
 }
 
-/// All commands share one page, so each one's own sections go a level down.
+/// Renders one subcommand as a section of the man page. All subcommands share the page, so the subcommand's own
+/// sections become subsections.
 fn section(command: &clap::Command) -> io::Result<String> {
     let page = clap_mangen::Man::new(command.clone());
     let mut roff = Vec::new();
@@ -58,7 +59,7 @@ fn section(command: &clap::Command) -> io::Result<String> {
     Ok(format!(".SH \"KEEPER {}\"\n{body}{}", command.get_name().to_uppercase(), examples(command)))
 }
 
-/// The text after a command's options, with a line break kept before each of its lines.
+/// Renders a command's `after_help` text as a USAGE subsection in roff, keeping the line breaks.
 fn examples(command: &clap::Command) -> String {
     let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     let lines =

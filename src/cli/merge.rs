@@ -1,3 +1,5 @@
+//! `keeper merge`: joins several records into one.
+
 use std::path::PathBuf;
 
 use super::{Verdict, console, help, outputs};

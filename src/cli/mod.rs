@@ -1,4 +1,5 @@
-//! The `keeper` command. Each subcommand has a file that turns arguments into a library call and text.
+//! The `keeper` command. Each subcommand has a file or folder that reads its arguments, calls the library and prints
+//! the result.
 
 mod bot;
 mod check;

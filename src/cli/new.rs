@@ -1,3 +1,5 @@
+//! `keeper new`: writes a starter bot into a new or empty folder.
+
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +12,7 @@ use crate::submission::toolchain;
 use crate::util::error::{IoContext, Result, invalid};
 use crate::util::text::{printable, shell_word};
 
-/// The comment above the function that a student is to improve.
+/// The text that marks the function for a student to improve, in a starter's source.
 const MARK: &str = "IMPROVE THIS";
 
 /// Write a working starter bot
@@ -30,7 +32,7 @@ pub struct Args {
     game: GameName,
 }
 
-/// The name and the text of a starter's file.
+/// Returns the file name and the source of the starter bot for a game and a language.
 fn starter(game: GameName, language: StarterLanguage) -> Result<(String, String)> {
     let Some(Example { file_name, source }) =
         with_game!(game.default_rules(), _: G => G::STARTERS.starter(language))
@@ -38,7 +40,7 @@ fn starter(game: GameName, language: StarterLanguage) -> Result<(String, String)
         invalid!("{} has no starter in that language; choose another", game.profile().in_sentence);
     };
     Ok(match file_name.rsplit_once('.').unwrap_or_default() {
-        // A Java class has the name of its file.
+        // A Java class must have the same name as its file.
         (class, "java") => ("Bot.java".into(), source.replace(class, "Bot")),
         (_, extension) => (format!("bot.{extension}"), source),
     })
@@ -63,6 +65,7 @@ impl Args {
         }
         let line = 1 + source.lines().take_while(|line| !line.contains(MARK)).count();
         let folder = self.dir.to_string_lossy();
+        // In the suggested commands, a leading dash would be read as an option.
         let folder = if folder.starts_with('-') { format!("./{folder}").into() } else { folder };
         let bot = shell_word(&folder);
         console::print(|out| {
@@ -77,12 +80,13 @@ impl Args {
     }
 }
 
+/// Writes `text` to a file that must not exist yet. Removes the file again if the write fails.
 fn create(path: &Path, text: &str) -> Result<()> {
     let mut file = File::create_new(path).at("create", path)?;
     file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path))).at("write", path)
 }
 
-/// Hidden files, such as those of git, are in nobody's way.
+/// Fails unless `folder` is new or empty. Hidden files, such as `.git`, do not count.
 fn refuse_occupied(folder: &Path) -> Result<()> {
     if folder.as_os_str().is_empty() || folder.is_file() {
         invalid!("\"{}\" cannot be a folder for the bot; choose a new name", folder.display());

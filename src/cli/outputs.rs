@@ -1,4 +1,4 @@
-//! Keeps a command's output from replacing anybody's work.
+//! Checks output paths, so that a command does not overwrite a record, a bot's code or a grading's files.
 
 use std::path::Path;
 
@@ -8,7 +8,8 @@ use crate::submission::is_code;
 use crate::util::error::{Result, invalid};
 use crate::util::files::{Replacement, resolve};
 
-/// Refuses, before any long work, a path that must not or cannot be written.
+/// Fails if `path` cannot be written, or holds a record, code or part of a grading. Commands call this before they
+/// start any long work.
 pub fn check(path: &Path) -> Result<()> {
     Replacement::check(path)?;
     check_record(path)?;
@@ -16,15 +17,20 @@ pub fn check(path: &Path) -> Result<()> {
     refuse_if(path, is_code, "code or an archive")
 }
 
-/// A record may replace an older record, but not one that grades rest on.
+/// Checks the output path for a record. A record may replace an older record, but not a file that belongs to a grading.
 pub fn check_record(path: &Path) -> Result<()> {
     refuse_if(path, is_grading_file, "part of a grading")
 }
 
-fn refuse_if(path: &Path, is_work: fn(&Path) -> bool, work: &str) -> Result<()> {
+/// Fails if `path` is a non-empty file for which `is_protected` is true. `description` names that kind of file in the
+/// error.
+fn refuse_if(path: &Path, is_protected: fn(&Path) -> bool, description: &str) -> Result<()> {
     let file = resolve(path);
-    if file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_work(&file) {
-        invalid!("{} is {work}, so it is not replaced; choose another name, or delete it", path.display());
+    if file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_protected(&file) {
+        invalid!(
+            "{} is {description}, so it is not replaced; choose another name, or delete it",
+            path.display()
+        );
     }
     Ok(())
 }

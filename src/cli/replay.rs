@@ -1,3 +1,5 @@
+//! `keeper replay`: reviews the bots in a record, or shows one recorded game.
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -24,8 +26,8 @@ pub struct Args {
     /// A file that `keeper run --out` wrote
     record: PathBuf,
     /// The game's id, or `worst` [default: review all games]
-    #[arg(long, value_name = "N", value_parser = which_game)]
-    id: Option<Which>,
+    #[arg(long, value_name = "N", value_parser = parse_game_selector)]
+    id: Option<GameSelector>,
     /// Print the lines that the bot was sent in that game, to feed to it in a debugger
     #[arg(long, requires = "id", conflicts_with = "json")]
     input: bool,
@@ -37,20 +39,21 @@ pub struct Args {
     json: bool,
 }
 
+/// The value of `--id`.
 #[derive(Clone, Copy)]
-enum Which {
+enum GameSelector {
     Id(u32),
     Worst,
 }
 
-fn which_game(text: &str) -> Result<Which, &'static str> {
+fn parse_game_selector(text: &str) -> Result<GameSelector, &'static str> {
     if text.eq_ignore_ascii_case("worst") {
-        return Ok(Which::Worst);
+        return Ok(GameSelector::Worst);
     }
-    text.parse().map(Which::Id).map_err(|_| "write a game's id, such as 3, or the word worst")
+    text.parse().map(GameSelector::Id).map_err(|_| "write a game's id, such as 3, or the word worst")
 }
 
-/// A line of `--json` without `--id`.
+/// The review of one bot, as printed by `--json` without `--id`.
 #[derive(Serialize)]
 struct ReviewLine<'a> {
     name: &'a str,
@@ -60,6 +63,7 @@ struct ReviewLine<'a> {
     findings: &'a Value,
 }
 
+/// Returns the `keeper replay` command that shows game `id` of `record`, as played by `bots`.
 pub fn replay_command(record: &Path, id: u32, bots: &[String]) -> String {
     let bots = join(bots.iter().map(|name| shell_option("--bot", name)), " ");
     format!("keeper replay {} --id {id} {bots}", shell_word(&record.to_string_lossy()))
@@ -70,11 +74,11 @@ impl Args {
         let mut record = Reader::open(&self.record)?.passing_gaps();
         let header = record.header().clone();
         self.bot.iter().try_for_each(|name| header.place_of(name).map(drop))?;
-        let Some(which) = self.id else { return self.review(record).map(|()| Verdict::Passed) };
-        self.refuse_unclear(&header)?;
-        let games = match which {
-            Which::Id(id) => self.find(&mut record, id)?,
-            Which::Worst => vec![self.find_worst(&mut record)?],
+        let Some(selector) = self.id else { return self.review(record).map(|()| Verdict::Passed) };
+        self.check_bot_options(&header)?;
+        let games = match selector {
+            GameSelector::Id(id) => self.find(&mut record, id)?,
+            GameSelector::Worst => vec![self.find_worst(&mut record)?],
         };
         if self.input && games.len() > 1 {
             invalid!(
@@ -83,7 +87,7 @@ impl Args {
         }
         let checker = GameChecker::new(&header);
         for (line, game) in games {
-            // The coach takes for granted that the game keeps to the rules.
+            // The coach assumes that the game follows the rules, so check that first.
             if let Some(mismatch) = checker.check(&game, line)? {
                 return Err(mismatch.refusal(record.name()));
             }
@@ -97,7 +101,8 @@ impl Args {
         Ok(Verdict::Passed)
     }
 
-    fn refuse_unclear(&self, header: &Header) -> Result<()> {
+    /// Fails if `--bot` is needed to choose a game but is missing, or is given more often than a game has seats.
+    fn check_bot_options(&self, header: &Header) -> Result<()> {
         if self.bot.is_empty() && header.bots.len() > header.rules.seats() {
             invalid!("several bots played these games; choose with --bot NAME from {}", header.roster());
         }
@@ -107,7 +112,8 @@ impl Args {
         Ok(())
     }
 
-    /// The games with their line numbers. There are several if one bot of a round robin is named.
+    /// Finds the games that have this `id` and include every `--bot`, each with its line number in the record. Several
+    /// games can match if only one bot of a round robin is named.
     fn find(&self, record: &mut Reader, id: u32) -> Result<Vec<(u64, GameRecord)>> {
         let mut found = Vec::new();
         while let Some(entry) = record.next() {
@@ -129,7 +135,7 @@ impl Args {
         Ok(found)
     }
 
-    /// The first game with the worst score, for the bot that is named first.
+    /// Finds the game in which the chosen bot scored worst, with its line number. The earliest game wins a tie.
     fn find_worst(&self, record: &mut Reader) -> Result<(u64, GameRecord)> {
         let header = record.header().clone();
         let mut worst: Option<(i64, u64, GameRecord)> = None;
@@ -145,12 +151,14 @@ impl Args {
         Ok((line, game))
     }
 
-    /// That of the bot named first, here or else in the record.
+    /// Returns the seat of the chosen bot in `game`. The chosen bot is the first `--bot`, or else the record's first
+    /// bot.
     fn seat(&self, header: &Header, game: &GameRecord) -> usize {
         let name = self.bot.first().unwrap_or(&header.bots[0]);
         game.bots.iter().position(|bot| bot == name).unwrap_or(0)
     }
 
+    /// Prints the coach's review of each `--bot` over the whole record, or of every bot if none is named.
     fn review(&self, mut record: Reader) -> Result<()> {
         let header = record.header().clone();
         let reviews = review(&mut record, &self.bot)?;
@@ -188,6 +196,7 @@ impl Args {
         })
     }
 
+    /// Prints one game with the coach's remarks, and each bot's result.
     fn show(&self, header: &Header, game: &GameRecord) -> Result<()> {
         let rules = &header.rules;
         let Commentary { text, json: remarks } =

@@ -1,6 +1,8 @@
+//! `keeper report`: turns a record into a report in one of several formats.
+
 use std::path::{Path, PathBuf};
 
-use super::options::{GameIs, Gates};
+use super::options::{GameSource, Gates};
 use super::{Verdict, console, help, outputs};
 use crate::record::{Reader, derived_file};
 use crate::report::{Format, Readers, Report, Request};
@@ -50,7 +52,7 @@ impl Args {
         {
             invalid!("{} holds a seed, so it is not replaced; choose another name", out.display());
         }
-        self.gates.check(&record.header().rules, GameIs::Recorded)?;
+        self.gates.check(&record.header().rules, GameSource::Recorded)?;
         let author = self.bot.as_deref().map(|name| record.header().place_of(name)).transpose()?;
         let request = Request {
             format: self.format,
@@ -71,6 +73,7 @@ impl Args {
     }
 }
 
+/// Whether `file` is a seed file that contains `seed`.
 fn holds_seed(file: &Path, seed: &Seed) -> bool {
     file.is_file() && Seed::read(file).is_ok_and(|held| held.as_ref() == Some(seed))
 }

@@ -1,9 +1,12 @@
+//! `keeper run`: turns the options into a [`Run`], plays the run, and prints the results.
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::{
-    self, Clocks, EntryOption, GameChoice, GameIs, Gates, PaceOptions, Restrictions, RuleOptions, SeedOptions,
+    self, Clocks, EntryOption, GameChoice, GameSource, Gates, PaceOptions, Restrictions, RuleOptions,
+    SeedOptions,
 };
 use super::{Verdict, console, help, outputs};
 use crate::arena::Run;
@@ -93,13 +96,14 @@ impl Args {
             _ => None,
         };
         let is_resumed = unfinished.is_some();
-        let run = self.describe(unfinished)?;
+        let run = self.build_run(unfinished)?;
         if let Some(path) = &self.usage {
             run.refuse_further_output(path)?;
             outputs::check(path)?;
         }
         let deal_file = self.games.file(&run.header.rules)?;
-        // The seed of a record may have come from a file, so one that nobody typed is not shown.
+        // A resumed run's seed may have come from a private file. Unless the seed was typed, refer to the record
+        // instead of printing the seed.
         let has_recorded_seed = is_resumed && self.seed.seed.is_none();
         let replay = ReplayCommand {
             run: &run,
@@ -109,7 +113,7 @@ impl Args {
             record: self.out.as_deref(),
         };
         let progress = Progress::new(&run.header, !self.diagnostics.trace, self.warnings(&run.header));
-        let scores = Scoreboard::new(replay, progress, self.gates.by)?.follow(self.diagnostics.trace)?;
+        let scores = Scoreboard::new(replay, progress, self.gates.by)?.play_run(self.diagnostics.trace)?;
         if self.json {
             scores.memory_lines().for_each(console::say);
             let details = Details {
@@ -128,7 +132,9 @@ impl Args {
         Ok(self.gates.judge(&scores.standings, self.bots.len()))
     }
 
-    fn describe(&self, unfinished: Option<UnfinishedRecord>) -> Result<Run> {
+    /// Builds the run that the options describe. When resuming, the `unfinished` record supplies the options that were
+    /// left out, and an option that contradicts the record is refused.
+    fn build_run(&self, unfinished: Option<UnfinishedRecord>) -> Result<Run> {
         let recorded = unfinished.as_ref().map(UnfinishedRecord::header);
         let typed = spec::parse_all(&[&self.bots[..], &self.against].concat())?;
         let mut bots = Vec::from_iter(typed.into_iter().map(|bot| self.entry.applied_to(bot)));
@@ -136,7 +142,8 @@ impl Args {
             Some(header) => self.rules.rules(Some(&header.rules))?,
             None => self.rules.rules_for(&bots)?,
         };
-        self.gates.check(&rules, if recorded.is_some() { GameIs::Recorded } else { GameIs::Chosen })?;
+        self.gates
+            .check(&rules, if recorded.is_some() { GameSource::Recorded } else { GameSource::Chosen })?;
         options::refuse_against_alone(!self.against.is_empty(), &rules)?;
         if let [lone] = &bots[..] {
             bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);
@@ -163,6 +170,7 @@ impl Args {
         })
     }
 
+    /// Builds the run's header from the options. `recorded` is the header of the record that is being resumed, if any.
     fn header(&self, rules: Rules, bots: &[Bot], recorded: Option<&Header>) -> Result<Header> {
         let seed = self.seed.for_games(&self.games, recorded.map(|header| &header.seed))?;
         let games = self.games.selection(&rules, recorded.map(|header| &header.games))?;
@@ -170,8 +178,8 @@ impl Args {
         let (named, opponents) = bots.split_at(self.bots.len());
         let header = Header::new(seed, rules, games).with_bots(named.iter().map(|bot| &*bot.name), opponents);
         let format = recorded.map_or(header.format, |recorded| recorded.format);
-        // A single pairing plays the same games whoever was named, so there the record's word stands.
-        let opponents = recorded.filter(|_| bots.len() == 2).map_or(header.opponents, |it| it.opponents);
+        // Two bots play the same games whether or not one is an --against opponent, so keep the record's value.
+        let opponents = recorded.filter(|_| bots.len() == 2).map_or(header.opponents, |old| old.opponents);
         Ok(Header {
             format,
             opponents,
@@ -182,8 +190,9 @@ impl Args {
         })
     }
 
+    /// Lists the warnings about the options, to be printed when the run starts.
     fn warnings(&self, header: &Header) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.pace.crowding(&header.limits));
+        let mut warnings = Vec::from_iter(self.pace.too_many_jobs_warning(&header.limits));
         if header.limits.sandbox && self.seed.seed.is_some() {
             warnings.push(
                 "other processes can see a --seed on the command line; use --seed-file for a contest".into(),

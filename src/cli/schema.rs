@@ -1,3 +1,5 @@
+//! `keeper schema`: prints the JSON Schema of the protocol's lines, a record or a strategy file.
+
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema, schema_for};
@@ -32,6 +34,7 @@ enum Subject {
     Strategy,
 }
 
+/// Provides the schema for any line that the keeper sends to a bot, in any game.
 struct KeeperLine;
 
 impl JsonSchema for KeeperLine {
@@ -57,6 +60,7 @@ enum LastLine {
     Summary(Summary),
 }
 
+/// Provides the schema for any line that a bot sends to the keeper, in any game.
 struct BotLine;
 
 impl JsonSchema for BotLine {

@@ -1,3 +1,5 @@
+//! `keeper serve`: plays a run against a bot that the user connects to the keeper's own stdin and stdout.
+
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -59,7 +61,7 @@ const GREETING: &str =
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         self.out.as_deref().map_or(Ok(()), outputs::check_record)?;
-        let run = self.describe()?;
+        let run = self.build_run()?;
         let pipes = OwnPipes::new(io::stdin(), io::stdout()).trying_to(|| "start a thread".into())?;
         let run = Run { served: Some(pipes.clone()), ..run };
         let deal_file = self.games.file(&run.header.rules)?;
@@ -74,22 +76,23 @@ impl Args {
             console::say(GREETING);
         }
         let scores = Scoreboard::new(replay, Progress::new(&run.header, false, None), self.gates.by)?
-            .follow(self.trace)?;
+            .play_run(self.trace)?;
 
         let mut line = Vec::new();
         write_ascii_json(&Line::Summary(&scores.standings.summary()), &mut line);
         line.push(b'\n');
-        let patience = run.header.limits.move_time().unwrap_or(Duration::MAX);
-        console::unless_reader_left(pipes.write_last(&line, patience))?;
+        let timeout = run.header.limits.move_time().unwrap_or(Duration::MAX);
+        console::ignore_broken_pipe(pipes.write_last(&line, timeout))?;
         let _ = scores.write_table(&mut anstream::stderr());
         Ok(self.gates.judge(&scores.standings, 1))
     }
 
-    fn describe(&self) -> Result<Run> {
+    /// Builds the run that the options describe, without the pipes to the served bot.
+    fn build_run(&self) -> Result<Run> {
         let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
-        self.gates.check(&rules, options::GameIs::Chosen)?;
+        self.gates.check(&rules, options::GameSource::Chosen)?;
         options::refuse_against_alone(self.against.is_some(), &rules)?;
-        self.restrictions.only_for_opponent(self.against.is_some())?;
+        self.restrictions.refuse_without_opponent(self.against.is_some())?;
         if !spec::is_name(&self.name) {
             invalid!("--name takes 1 to {MAX_NAME} letters, digits, dots, dashes and underscores");
         }

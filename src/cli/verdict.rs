@@ -1,4 +1,6 @@
-/// How a command that ran to its end came out.
+//! The result of a command that ran to its end.
+
+/// Whether a command that ran to its end passed or failed. The value is the exit status.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Passed = 0,
@@ -6,7 +8,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn passed_if(is_well: bool) -> Self {
-        if is_well { Self::Passed } else { Self::Failed }
+    pub fn passed_if(has_passed: bool) -> Self {
+        if has_passed { Self::Passed } else { Self::Failed }
     }
 }

@@ -1,3 +1,5 @@
+//! `keeper verify`: checks a record against the rules, and optionally checks that bots still play as recorded.
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -58,15 +60,16 @@ impl Args {
                 })?;
                 return Ok(Verdict::Passed);
             }
-            Soundness::WrongGame(mismatch) => {
-                console::print(|out| self.write(&record.header().rules, &mismatch, "By the rules", out))?
-            }
+            Soundness::WrongGame(mismatch) => console::print(|out| {
+                self.write_mismatch(&record.header().rules, &mismatch, "By the rules", out)
+            })?,
             Soundness::WrongSummary(error) => console::fail(error),
         }
         Ok(Verdict::Failed)
     }
 
-    fn describe(&self, recorded: &Header, bots: Vec<Bot>) -> Result<Run> {
+    /// Builds a run in which `bots` play the recorded games again.
+    fn build_run(&self, recorded: &Header, bots: Vec<Bot>) -> Result<Run> {
         let opponents = &recorded.bots[recorded.first_opponent()..];
         let header = Header {
             opponents: bots.iter().filter(|bot| opponents.contains(&bot.name)).count(),
@@ -85,13 +88,15 @@ impl Args {
         })
     }
 
+    /// Has `bots` play the recorded games again, and reports the first game that differs from the record.
     fn play_again(&self, recorded: &Header, bots: Vec<Bot>) -> Result<Verdict> {
         if !self.record.is_file() {
             invalid!("with bots, the record is read twice; save it as a file first");
         }
-        let run = self.describe(recorded, bots)?;
+        let run = self.build_run(recorded, bots)?;
         let header = &run.header;
-        let mut progress = Progress::new(header, !self.diagnostics.trace, self.pace.crowding(&header.limits));
+        let mut progress =
+            Progress::new(header, !self.diagnostics.trace, self.pace.too_many_jobs_warning(&header.limits));
         let mut rematch = Rematch {
             record: Reader::open(&self.record)?,
             games: 0,
@@ -99,9 +104,9 @@ impl Args {
             mismatch: None,
             display: &mut progress,
         };
-        let tidying = ctrl_c::allow_tidying()?;
+        let interrupt_guard = ctrl_c::allow_tidying()?;
         run.play(NoticePrinter::shared(self.diagnostics.trace), &mut rematch)?;
-        drop(tidying);
+        drop(interrupt_guard);
         console::end_progress();
 
         let Some((mismatch, problems)) = rematch.mismatch else {
@@ -112,11 +117,12 @@ impl Args {
             })?;
             return Ok(Verdict::Passed);
         };
-        let mut supplied = run
+        // These bots were not typed on the command line: the keeper filled in its built-in opponent.
+        let mut filled_in = run
             .bots
             .iter()
             .filter(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
-        if let Some(Bot { name, .. }) = supplied.find(|bot| mismatch.is_doing_of(&bot.name, &header.rules)) {
+        if let Some(Bot { name, .. }) = filled_in.find(|bot| mismatch.is_doing_of(&bot.name, &header.rules)) {
             invalid!(
                 "the record's {name} is not the built-in opponent, as it plays otherwise; name that bot too"
             );
@@ -133,18 +139,24 @@ impl Args {
             record: Some(&self.record),
         };
         console::print(|out| {
-            self.write(&header.rules, &mismatch, "Now", out)?;
+            self.write_mismatch(&header.rules, &mismatch, "Now", out)?;
             writeln!(out, "To play it again: {}", replay.for_game(found.id, &found.bots))
         })?;
         Ok(Verdict::Failed)
     }
 
-    /// `other` is the title for the game that differs from the recorded one.
-    fn write(&self, rules: &Rules, mismatch: &Mismatch, other: &str, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the recorded game beside the game that differs from it. `found_title` heads the second game's column.
+    fn write_mismatch(
+        &self,
+        rules: &Rules,
+        mismatch: &Mismatch,
+        found_title: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let Mismatch { line, recorded, .. } = mismatch;
         let file = self.record.to_string_lossy();
         writeln!(out, "{}, line {line}: {} differs.\n", printable(&file), recorded.title())?;
-        writeln!(out, "{}\n", side_by_side(rules, mismatch, other))?;
+        writeln!(out, "{}\n", side_by_side(rules, mismatch, found_title))?;
         writeln!(
             out,
             "To see the recorded game: {}",
@@ -153,7 +165,8 @@ impl Args {
     }
 }
 
-/// A record can be sound, and a bot the same as ever, with a fault in every game.
+/// Writes a line for each bot that has faults. Verification can pass even if a bot faults in every game, so the user
+/// needs to be told.
 fn write_faults<'a>(
     faults: impl Iterator<Item = (&'a String, &'a u64)>,
     out: &mut dyn Write,
@@ -164,7 +177,8 @@ fn write_faults<'a>(
     Ok(())
 }
 
-fn side_by_side(rules: &Rules, Mismatch { recorded, found, .. }: &Mismatch, other: &str) -> Grid {
+/// Lays out the two games of a mismatch in columns, and marks the first row in which they differ.
+fn side_by_side(rules: &Rules, Mismatch { recorded, found, .. }: &Mismatch, found_title: &str) -> Grid {
     let setup = |game: &GameRecord| rules.shown_setup(&game.transcript);
     let moves = |game: &GameRecord| rules.moves_in_words(&game.transcript);
     let turns = moves(recorded).len().max(moves(found).len());
@@ -175,7 +189,7 @@ fn side_by_side(rules: &Rules, Mismatch { recorded, found, .. }: &Mismatch, othe
     let column = |game: &GameRecord| {
         let mut cells = Vec::from_iter(setup(game).map(|setup| setup.text));
         cells.extend(moves(game).into_iter().chain(std::iter::repeat(String::new())).take(turns));
-        cells.extend([faults(game), join(&game.scores, " to ")]);
+        cells.extend([fault_cell(game), join(&game.scores, " to ")]);
         cells
     };
     let before = column(recorded);
@@ -184,11 +198,12 @@ fn side_by_side(rules: &Rules, Mismatch { recorded, found, .. }: &Mismatch, othe
     let first = before.iter().zip(&after).position(|(before, after)| before != after);
     let marks = (0..labels.len()).map(|row| if Some(row) == first { "<- first difference" } else { "" });
     let mut grid = Grid::default();
-    grid.words("", &labels).words("Recorded", before).words(other, after).words("", marks);
+    grid.words("", &labels).words("Recorded", before).words(found_title, after).words("", marks);
     grid
 }
 
-fn faults(game: &GameRecord) -> String {
+/// Returns a game's faults as the text of one table cell.
+fn fault_cell(game: &GameRecord) -> String {
     if game.faults.is_empty() {
         return "none".into();
     }

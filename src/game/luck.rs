@@ -1,14 +1,14 @@
-//! How a game tells the luck of the deal from a bot's play.
+//! The types with which a game separates the luck of the deal from a bot's skill.
 
-/// Luck is counted in whole units, so that its sums are the same on every machine. A point has this many.
+/// The number of luck units in one point of score. Luck is an integer, so that sums are the same on every machine.
 pub const UNITS_PER_POINT: i64 = 1 << 20;
 
-/// The luck of a turn, or of several.
+/// The luck of one turn, or the summed luck of several turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Luck {
-    /// What it took off the score, in units. Over all deals that averages to nothing, for any bot.
+    /// How much luck lowered the score, in units (see [`UNITS_PER_POINT`]). For any bot, the mean over all deals is 0.
     pub gain: i64,
-    /// In units squared.
+    /// The variance of `gain`, in units squared.
     pub variance: u128,
 }
 
@@ -19,10 +19,12 @@ impl std::ops::AddAssign for Luck {
     }
 }
 
-/// Measures the luck of one game after another. What it remembers makes it quicker, and changes no result.
+/// A function that measures the luck of a game from its transcript. The function may cache work between games, but the
+/// cache never changes a result.
 pub type LuckMeter<T> = Box<dyn FnMut(&T) -> Luck>;
 
-/// What a bot did in a position. Both are hashes, and the end of a game counts as a move.
+/// The choice that a bot made in a position. Both fields are hashes. A game that stops at a position without a move
+/// counts as a choice too.
 #[derive(Clone, Copy)]
 pub struct Decision {
     pub position: u64,

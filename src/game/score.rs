@@ -1,3 +1,5 @@
+//! A game's outcome and score for one player.
+
 use std::borrow::Cow;
 use std::fmt;
 
@@ -17,7 +19,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// The word used in messages.
+    /// Returns the word for this outcome in messages: `win`, `loss` or `draw`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Win => "win",
@@ -27,7 +29,7 @@ impl Outcome {
     }
 }
 
-/// A score or a sum of scores. It counts in halves, so sums are exact.
+/// A score or a sum of scores. The value is stored as a whole number of half-points, so sums are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(u64);
 
@@ -42,17 +44,17 @@ impl Score {
         Self(halves)
     }
 
-    /// Twice the score.
+    /// Returns the number of half-points, which is twice the score.
     pub fn halves(self) -> u64 {
         self.0
     }
 
-    /// Twice the score, in a narrower type that the caller knows to be enough.
+    /// Returns the number of half-points as another integer type. Panics if the number does not fit.
     pub(crate) fn halves_as<T: TryFrom<u64>>(self) -> T {
         T::try_from(self.0).unwrap_or_else(|_| panic!("the score {self} is larger than any game can give"))
     }
 
-    /// The score as a number.
+    /// Returns the score in points, such as `1.5`.
     pub fn value(self) -> f64 {
         self.0 as f64 / 2.0
     }

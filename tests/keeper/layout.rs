@@ -1,4 +1,5 @@
-//! Holds `src/` to its layout. The source is parsed, so comments, strings and test code do not count.
+//! Checks that `src/` follows the layout rules in `docs/architecture.md`. The checks parse the source, so comments,
+//! strings and test code do not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -9,7 +10,7 @@ use syn::{Attribute, Item, UseTree, Visibility};
 
 use crate::desk::ROOT;
 
-/// From the top. A module may use only those after it.
+/// The top-level modules, highest layer first. A module may use only the modules that come after it.
 const LAYERS: [&str; 15] = [
     "cli",
     "grade",
@@ -28,13 +29,14 @@ const LAYERS: [&str; 15] = [
     "util",
 ];
 
-/// The list of games, and the file that declares their modules.
+/// The files outside a game's folder that may name the game: the list of games, and the `mod.rs` files that declare or
+/// re-export games' modules.
 const MAY_NAME_GAMES: [&str; 3] = ["src/games/list.rs", "src/games/mod.rs", "src/game/mod.rs"];
 
-/// The segments of a path: `["game", "score"]`. The crate's root has none.
+/// The segments of a path, such as `["game", "score"]`. The crate root is the empty list.
 type Segments = Vec<String>;
 
-/// One name that a `use` brings in. That of a glob is `*`.
+/// One name that a `use` imports. For a glob import, the name is `*`.
 struct Import {
     name: String,
     path: Segments,
@@ -46,15 +48,17 @@ struct Import {
 struct File {
     name: String,
     imports: Vec<Import>,
-    /// The paths in its code, outside `use`.
+    /// The paths that appear in the file's code, outside `use` items.
     paths: BTreeSet<Segments>,
     identifiers: BTreeSet<String>,
-    /// The names of its items that are not private.
+    /// The names of the file's non-private items.
     shared: BTreeSet<String>,
+    /// The names of the non-private types that have no doc comment.
     undocumented: Vec<String>,
     test_modules: Vec<String>,
 }
 
+/// Whether the attributes include `#[cfg(test)]` or `#[cfg(all(test, ...))]`.
 fn is_for_tests(attributes: &[Attribute]) -> bool {
     let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
     let mut conditions = lists.filter(|list| list.path.is_ident("cfg")).map(|list| list.tokens.to_string());
@@ -66,6 +70,7 @@ fn is_shared(visibility: &Visibility) -> bool {
 }
 
 impl File {
+    /// Records every name that a `use` tree imports. `path` holds the segments that lead to `tree`.
     fn add_imports(&mut self, tree: &UseTree, mut path: Segments, is_reexport: bool) {
         let (last, name) = match tree {
             UseTree::Path(step) => {
@@ -87,7 +92,7 @@ impl File {
         self.imports.push(Import { name, path, is_reexport });
     }
 
-    /// A macro's input is not parsed, so its paths are picked out of the tokens.
+    /// Records the paths and identifiers in a macro's input, which `syn` leaves as unparsed tokens.
     fn add_tokens(&mut self, mut cursor: Cursor) {
         let mut path = Segments::new();
         let mut colons = 0;
@@ -158,10 +163,10 @@ impl Visit<'_> for File {
     }
 }
 
-/// The library's files, by the path of their module.
+/// The library's files, keyed by module path.
 struct Source(BTreeMap<Segments, File>);
 
-/// What a path leads to.
+/// What a path resolves to.
 enum Target {
     Module(Segments),
     /// An item that this module defines.
@@ -169,6 +174,7 @@ enum Target {
 }
 
 impl Source {
+    /// Parses every file of the library, and leaves out the test modules.
     fn read() -> Self {
         let mut source = Self(BTreeMap::new());
         for entry in walkdir::WalkDir::new(Path::new(ROOT).join("src")) {
@@ -189,8 +195,8 @@ impl Source {
         source
     }
 
-    /// Follows a path that is written in `module`, through any `use`. `None` if it leads out of the crate, or to
-    /// a local name.
+    /// Resolves a `path` that is written in `module`, following any imports. Returns `None` if the path refers to
+    /// another crate or to a local name.
     fn resolve(&self, module: &[String], path: &[String]) -> Option<Target> {
         let mut here = module.to_vec();
         for (place, name) in path.iter().enumerate() {
@@ -202,27 +208,27 @@ impl Source {
                     Some(Target::Module(inner)) => here = inner,
                     Some(item) => return Some(item),
                     None if place == 0 => return None,
-                    None => return Some(self.behind_glob(&here, name).unwrap_or(Target::ItemIn(here))),
+                    None => return Some(self.look_up_in_globs(&here, name).unwrap_or(Target::ItemIn(here))),
                 },
             }
         }
         Some(Target::Module(here))
     }
 
-    /// What a name means in a module, if it is a child or is imported.
+    /// Resolves `name` in `module`, if the name is a child module or an import.
     fn look_up(&self, module: &[String], name: &str) -> Option<Target> {
         if self.0.contains_key(&child(module, name)) {
             return Some(Target::Module(child(module, name)));
         }
-        // A path that starts with the name itself, as in `use some_macro;`, would lead in a circle.
+        // Skip an import that starts with the name itself, such as `use some_macro;`, which would recurse for ever.
         let imports = &self.0[module].imports;
         let import =
             imports.iter().find(|import| import.name == name && import.path[0] != name && name != "*")?;
         self.resolve(module, &import.path)
     }
 
-    /// Where a name comes from, if a module has it through a `pub use other::*`.
-    fn behind_glob(&self, module: &[String], name: &str) -> Option<Target> {
+    /// Resolves a `name` that `module` re-exports with `pub use other::*`.
+    fn look_up_in_globs(&self, module: &[String], name: &str) -> Option<Target> {
         for glob in self.0[module].imports.iter().filter(|import| import.is_reexport && import.name == "*") {
             if let Some(Target::Module(other)) = self.resolve(module, &glob.path[..glob.path.len() - 1])
                 && self.0[&other].shared.contains(name)
@@ -233,7 +239,7 @@ impl Source {
         None
     }
 
-    /// The other modules that define the items that a module uses. A re-export alone is not a use.
+    /// Returns the other modules whose items `module` uses. A re-export alone does not count as a use.
     fn used_by(&self, module: &Segments) -> BTreeSet<Segments> {
         let file = &self.0[module];
         let imports = file.imports.iter().filter(|import| !import.is_reexport).map(|import| &import.path);
@@ -304,7 +310,7 @@ fn no_files_import_each_other_in_a_loop() {
             if used.contains(start) {
                 let mut names: Vec<&str> =
                     route.iter().map(|module| source.0[*module].name.as_str()).collect();
-                // Whichever file a loop is found from, it is written in the same way.
+                // Start at the lowest name, so that a loop is reported once, whichever file it was found from.
                 let first = (0..names.len()).min_by_key(|&place| names[place]).unwrap();
                 names.rotate_left(first);
                 offences.insert(format!("{} -> {}", names.join(" -> "), names[0]));

@@ -1,5 +1,5 @@
-//! Explains faults on stderr: each bot's first of a kind at once and in full, and the others in a sum at the
-//! end.
+//! Explains faults on stderr. A bot's first fault of each kind is explained in full as soon as it happens. Later faults
+//! of that kind are only counted, and summarised when the run ends.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ use crate::record::BotFault;
 use crate::util::problem::Problem;
 use crate::util::text::{count, join};
 
+/// The most game ids that the summary lists for one bot and kind of fault.
 const LISTED_GAMES: usize = 10;
 
 const ABOUT_ASK_ONCE: [&str; 3] = [
@@ -21,20 +22,23 @@ const ABOUT_ASK_ONCE: [&str; 3] = [
 
 const ABOUT_EARLIER_GAMES: &str = "if that plays well, earlier games matter: repeat the run with --trace";
 
-/// The faults so far, by bot and kind.
+/// The faults of a run so far, keyed by the bot's name and the kind of fault.
 #[derive(Default)]
 pub struct FaultLog {
-    new: BTreeMap<(String, FaultKind), Series>,
-    /// How many games a resumed run already had with each.
+    /// The faults in the games that this process has played.
+    new: BTreeMap<(String, FaultKind), FaultedGames>,
+    /// The number of faults in the games that a resumed run kept from its record.
     kept: BTreeMap<(String, FaultKind), u64>,
 }
 
+/// The games in which one bot had one kind of fault: their number, and the first few ids.
 #[derive(Default)]
-struct Series {
+struct FaultedGames {
     games: u64,
     first_ids: Vec<u32>,
 }
 
+/// Prints a fault from game `id` on stderr, with the `details` indented below.
 pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[String]) {
     let headline = match fault.kind {
         FaultKind::NoStart => format!("{bot}: {}: {}", fault.kind, fault.message),
@@ -44,14 +48,15 @@ pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[Str
 }
 
 impl FaultLog {
+    /// Counts a game's faults. A bot's first fault of a kind is also explained, with a command that replays the game.
     pub fn add(&mut self, Played { game, problems, .. }: &Played, replay: &ReplayCommand) {
         for (index, entry) in game.faults.iter().enumerate() {
-            let series = self.new.entry((entry.bot.clone(), entry.fault.kind)).or_default();
-            series.games += 1;
-            if series.first_ids.len() < LISTED_GAMES {
-                series.first_ids.push(game.id);
+            let faulted = self.new.entry((entry.bot.clone(), entry.fault.kind)).or_default();
+            faulted.games += 1;
+            if faulted.first_ids.len() < LISTED_GAMES {
+                faulted.first_ids.push(game.id);
             }
-            if series.games == 1 {
+            if faulted.games == 1 {
                 let mut details = problems.get(index).map(Problem::details).unwrap_or_default();
                 if entry.fault.kind != FaultKind::GivenUp {
                     if entry.fault.kind.was_played() && replay.needs_earlier_games(game.id) {
@@ -67,20 +72,22 @@ impl FaultLog {
         }
     }
 
-    /// Counts the faults of a game from before a resumption. They were explained then.
+    /// Counts the faults of a game that a resumed run kept from its record. The earlier run has already explained those
+    /// faults.
     pub fn add_kept(&mut self, played: &Played) {
         for entry in &played.game.faults {
             *self.kept.entry((entry.bot.clone(), entry.fault.kind)).or_default() += 1;
         }
     }
 
-    pub fn sum_up(&self) {
+    /// Prints the totals for the faults in kept games, and for each new kind of fault that a bot had more than once.
+    pub fn print_summary(&self) {
         for ((bot, kind), &games) in &self.kept {
             let headline = format!("{bot}: {kind} in {} from before this resumption", count(games, "game"));
             console::tell(console::BAD, "kept", headline, &[]);
         }
-        for ((bot, kind), Series { games, first_ids }) in
-            self.new.iter().filter(|(_, series)| series.games > 1)
+        for ((bot, kind), FaultedGames { games, first_ids }) in
+            self.new.iter().filter(|(_, faulted)| faulted.games > 1)
         {
             let more = if *games > first_ids.len() as u64 { ", ..." } else { "" };
             let ids = match kind {

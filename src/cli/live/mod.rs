@@ -1,4 +1,4 @@
-//! What the commands that play bots show while they do.
+//! The live output of commands that play bots: progress, warnings, faults and the final scores.
 
 mod faults;
 mod notices;

@@ -1,4 +1,4 @@
-//! Shows warnings about bots as they come, and `--trace`.
+//! Prints warnings about bots as they arrive, and the protocol lines for `--trace`.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -24,7 +24,8 @@ pub struct Diagnostics {
 /// Prints the notices about bots on stderr.
 pub struct NoticePrinter {
     is_tracing: bool,
-    /// Each bot gets one warning on a topic, however many processes it has.
+    /// The bots and topics that have had a warning. A bot is warned only once on a topic, however many processes it
+    /// has.
     warned: Mutex<HashSet<(String, Topic)>>,
 }
 

@@ -1,4 +1,4 @@
-//! What is said when a run starts, and its progress bar.
+//! Prints the messages at the start of a run, and shows the progress bar.
 
 use std::ops::ControlFlow;
 
@@ -10,10 +10,10 @@ use crate::record::Header;
 use crate::util::error::Result;
 use crate::util::text::{count, thousands};
 
-/// Shows how far a run has come. It looks at no result.
+/// A [`Listener`] that shows how far a run has come, and ignores the games' results.
 pub struct Progress {
     games: u64,
-    /// Held back until it is known that the run is not refused.
+    /// Warnings to print when the run starts. They wait until then, so that a refused run prints only its error.
     warnings: Vec<String>,
     wants_bar: bool,
     bar: ProgressBar,
@@ -29,8 +29,8 @@ impl Progress {
         }
     }
 
-    /// Such as `5 of 12 games`.
-    pub fn share(&self, finished: u64) -> String {
+    /// Formats the number of `finished` games against the total, such as `5 of 12 games`.
+    pub fn finished_of_total(&self, finished: u64) -> String {
         format!("{} of {}", thousands(finished), count(self.games, "game"))
     }
 }
@@ -42,7 +42,7 @@ impl Listener for Progress {
 
     fn started(&mut self, kept: Option<u64>) {
         if let Some(kept) = kept {
-            console::say(format!("Resuming after {}.", self.share(kept)));
+            console::say(format!("Resuming after {}.", self.finished_of_total(kept)));
         }
         self.warnings.drain(..).for_each(console::warn);
         if self.wants_bar {

@@ -1,4 +1,4 @@
-//! The command that plays one of a run's games again.
+//! Builds the shell command that plays one game of a run again, for debugging a bot.
 
 use std::path::Path;
 
@@ -9,24 +9,27 @@ use crate::games::{Playable, with_game};
 use crate::player::Limits;
 use crate::util::text::{join, shell_option, shell_word};
 
-/// The commands that play a whole run.
+/// The subcommand that started the run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subcommand {
     Run,
     Serve,
 }
 
-/// Writes the command that plays one of a run's games again.
+/// The facts about a run that are needed to build the command that replays one of its games.
 pub struct ReplayCommand<'a> {
     pub run: &'a Run,
     pub subcommand: Subcommand,
+    /// A file that holds the seed. If set, the command names this file instead of showing the seed.
     pub seed_file: Option<&'a Path>,
-    /// The file that the games were read from.
+    /// The file that the games were read from, such as that of `--secrets`.
     pub deal_file: Option<&'a Path>,
+    /// The run's record, if there is one.
     pub record: Option<&'a Path>,
 }
 
 impl ReplayCommand<'_> {
+    /// Returns the `--seed-file` or `--seed` option that gives the run's seed.
     pub fn seed_option(&self) -> String {
         match self.seed_file {
             Some(path) => shell_option("--seed-file", &path.to_string_lossy()),
@@ -34,29 +37,30 @@ impl ReplayCommand<'_> {
         }
     }
 
-    /// Under `--ask-once`, what a bot is sent in a game depends on the games before it.
+    /// Whether a replay of game `id` must include the earlier games. With `--ask-once`, earlier games decide which
+    /// turns a bot is sent.
     pub fn needs_earlier_games(&self, id: u32) -> bool {
         let header = &self.run.header;
         header.ask_once && header.games.only.is_none() && (id > 1 || header.rules.profile().is_duel())
     }
 
-    /// Whether the bot's process may have remembered games that the command for this one leaves out.
+    /// Whether the bot's process may have kept state from earlier games, which the replay of game `id` leaves out.
     pub fn may_need_earlier_games(&self, id: u32) -> bool {
         let header = &self.run.header;
         id > 1 && !header.fresh && !header.ask_once && header.games.only.is_none()
     }
 
-    /// `names` are those of the game's bots, in any order.
+    /// Returns the command that plays game `id` again with `--trace`. `names` lists the game's bots, in any order.
     pub fn for_game(&self, id: u32, names: &[String]) -> String {
         let header = &self.run.header;
         let with_earlier = self.needs_earlier_games(id);
-        // In a duel a bot's answers also come from its other pairings.
+        // In a duel, --ask-once also reuses a bot's answers from its other pairings, so replay the whole run.
         let is_whole_run = with_earlier && header.rules.profile().is_duel();
         let bots = self.run.bots.iter().filter(|bot| is_whole_run || names.contains(&bot.name));
         let bots = Vec::from_iter(bots.cloned());
         let arguments = bots.iter().map(|bot| shell_word(&bot.argument));
         if let Some(record) = self.record.filter(|_| header.has_seeds_by_game() && !header.ask_once) {
-            // No new run has this record's turn seeds.
+            // A new run cannot reproduce the turn seeds of a format 1 record, but `keeper verify` can.
             return format!(
                 "keeper verify {} {} --trace",
                 shell_word(&record.to_string_lossy()),
@@ -76,7 +80,7 @@ impl ReplayCommand<'_> {
                 .map(|(place, bot)| if place < named { bot } else { format!("--against {bot}") }),
         );
         words.extend(RuleOptions::spell(&bots, &header.rules));
-        words.extend(self.limits());
+        words.extend(self.limit_options());
         words.extend(header.ask_once.then(|| "--ask-once".into()));
         words.extend(header.fresh.then(|| "--fresh".into()));
         words.push(self.seed_option());
@@ -93,11 +97,11 @@ impl ReplayCommand<'_> {
         words.join(" ")
     }
 
-    /// Those that differ from the default, and can matter to one game.
-    fn limits(&self) -> Vec<String> {
+    /// Lists the options for the limits that differ from the default and can affect a single game.
+    fn limit_options(&self) -> Vec<String> {
         let Run { header, readable, .. } = self.run;
         let changed = header.limits.as_options().into_iter().zip(Limits::default().as_options());
-        let changed = changed.filter(|(own, usual)| own != usual && own.0 != "--give-up");
+        let changed = changed.filter(|(actual, default)| actual != default && actual.0 != "--give-up");
         let mut options: Vec<String> =
             changed.map(|((option, value), _)| shell_option(option, &value)).collect();
         if header.limits.sandbox {

@@ -1,4 +1,4 @@
-//! Follows a run: counts its games, explains its faults, and prints its results.
+//! Listens to a run: tallies its games, explains its faults, and prints its results.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -14,7 +14,7 @@ use crate::submission::spec::Spec;
 use crate::util::error::Result;
 use crate::util::text::{count, elapsed, few, printable, shell_word};
 
-/// The listener of `keeper run` and `keeper serve`.
+/// The [`Listener`] that `keeper run` and `keeper serve` use to collect results and show progress.
 pub struct Scoreboard<'a> {
     replay: ReplayCommand<'a>,
     progress: Progress,
@@ -22,10 +22,10 @@ pub struct Scoreboard<'a> {
     faults: FaultLog,
 }
 
-/// All that is printed about a finished run.
+/// Everything that is printed about a finished run.
 pub struct FinalScores {
     pub standings: Standings,
-    /// In the order that the bots were named.
+    /// Each bot's use of time and memory, in the order in which the bots were named.
     pub usage: Vec<Usage>,
     seed_line: String,
 }
@@ -34,6 +34,7 @@ impl<'a> Scoreboard<'a> {
     pub fn new(replay: ReplayCommand<'a>, progress: Progress, by: Option<By>) -> Result<Self> {
         let Run { header, bots, served, .. } = replay.run;
         let mut tally = Tally::new(header, By::chosen(by, header)?);
+        // A served bot comes first in the header, but is not among the run's `bots`.
         for (bot, place) in bots.iter().zip(usize::from(served.is_some())..) {
             if let Spec::Builtin(name) = &bot.spec {
                 tally.note_builtin(place, name);
@@ -42,20 +43,21 @@ impl<'a> Scoreboard<'a> {
         Ok(Self { tally, faults: FaultLog::default(), replay, progress })
     }
 
-    /// Plays the run.
-    pub fn follow(mut self, is_tracing: bool) -> Result<FinalScores> {
+    /// Plays the run with live output, and returns the final scores.
+    pub fn play_run(mut self, is_tracing: bool) -> Result<FinalScores> {
         let run = self.replay.run;
-        let tidying = ctrl_c::allow_tidying()?;
+        let interrupt_guard = ctrl_c::allow_tidying()?;
         let usage = run.play(NoticePrinter::shared(is_tracing), &mut self)?;
-        drop(tidying);
+        drop(interrupt_guard);
         console::end_progress();
-        self.faults.sum_up();
+        self.faults.print_summary();
         let seed_line = self.seed_line();
         let standings = self.tally.standings(run.header.rules.optimum());
         notes::cautions(&standings).iter().for_each(console::warn);
         Ok(FinalScores { standings, usage, seed_line })
     }
 
+    /// Returns the line that tells the user the seed, or the file that holds the seed.
     fn seed_line(&self) -> String {
         match self.replay.seed_file {
             Some(path) => format!("The seed is in {}.", shell_word(&path.to_string_lossy())),
@@ -91,7 +93,7 @@ impl Listener for Scoreboard<'_> {
 
     fn interrupted(&mut self, finished: u64) {
         console::end_progress();
-        console::say(format!("Interrupted after {}.", self.progress.share(finished)));
+        console::say(format!("Interrupted after {}.", self.progress.finished_of_total(finished)));
         console::say(match (self.replay.subcommand, &self.replay.run.out) {
             (Subcommand::Run, Some(out)) => {
                 format!("They are in {}; add --resume to go on.", printable(&out.to_string_lossy()))
@@ -102,6 +104,7 @@ impl Listener for Scoreboard<'_> {
 }
 
 impl FinalScores {
+    /// Writes the results table, the table of times and memory, the notes and the seed.
     pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
         table::write(&self.standings, out)?;
         writeln!(out, "{}\n", usage::grid(&self.standings, &self.usage))?;
@@ -111,7 +114,7 @@ impl FinalScores {
         writeln!(out, "{}", self.seed_line)
     }
 
-    /// Options that would have helped this run.
+    /// Returns hints about options that would have helped in this run: `--ask-once`, `--trace` and `--logs`.
     pub fn hints(&self, run: &Run, is_tracing: bool) -> impl Iterator<Item = String> {
         let bots = || run.header.bots.iter().map(|name| printable(name)).zip(&self.usage);
         let repeating: Vec<_> =
@@ -123,19 +126,20 @@ impl FinalScores {
                 elapsed(repeating.iter().map(|(_, time)| *time).sum())
             )
         });
-        let unseen: Vec<_> = bots()
+        let with_hidden_stderr: Vec<_> = bots()
             .filter(|(_, usage)| usage.wrote_stderr && !usage.was_stderr_shown)
             .map(|(name, _)| name)
             .collect();
-        let stderr = (!unseen.is_empty() && !is_tracing && run.logs.is_none()).then(|| {
+        let stderr = (!with_hidden_stderr.is_empty() && !is_tracing && run.logs.is_none()).then(|| {
             format!(
                 "hint: {} wrote to stderr; --trace shows that, and --logs DIR keeps it",
-                few(unseen.iter())
+                few(with_hidden_stderr.iter())
             )
         });
         ask_once.into_iter().chain(stderr)
     }
 
+    /// Returns a line of statistics for each bot that has a cache of positions.
     pub fn memory_lines(&self) -> impl Iterator<Item = String> {
         self.standings.bots.iter().filter_map(|bot| {
             let memory = self.usage[bot.entry].positions?;

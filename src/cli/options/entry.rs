@@ -1,4 +1,4 @@
-//! `--entry`.
+//! The `--entry` option, which names the default entry point for bots that are folders.
 
 use crate::submission::spec::Bot;
 
@@ -11,10 +11,12 @@ pub struct EntryOption {
 }
 
 impl EntryOption {
+    /// Returns the path that was given, with `/` as its separator on every system.
     pub fn path(&self) -> Option<String> {
         self.entry.as_ref().map(|path| path.replace('\\', "/"))
     }
 
+    /// Returns `bot` with the path from `--entry` as its default entry point.
     pub fn applied_to(&self, mut bot: Bot) -> Bot {
         bot.choice.default_entry = self.path();
         bot

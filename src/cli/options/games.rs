@@ -1,4 +1,4 @@
-//! The seed, and which games to play.
+//! The options that give the seed and choose which games to play.
 
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
@@ -26,6 +26,8 @@ pub struct SeedOptions {
 }
 
 impl SeedOptions {
+    /// Returns the seed for a run: the seed that was given, else the `recorded` seed, else a random seed. A random seed
+    /// is refused with `--shard`, because all shards must use the same seed.
     pub fn for_games(&self, games: &GameChoice, recorded: Option<&Seed>) -> Result<Seed> {
         match self.given()?.or(recorded.cloned()) {
             None if games.shard.is_some() => {
@@ -35,7 +37,7 @@ impl SeedOptions {
         }
     }
 
-    /// `None` if the user left the seed to the keeper.
+    /// Returns the seed from `--seed` or `--seed-file`, or `None` if neither was given.
     pub fn given(&self) -> Result<Option<Seed>> {
         match (&self.seed, &self.seed_file) {
             (Some(text), _) if text.is_empty() => {
@@ -48,8 +50,9 @@ impl SeedOptions {
     }
 }
 
+/// Reads the seed from the header of a record, or from a plain text file.
 fn read_seed(path: &Path) -> Result<Seed> {
-    // Looking into a pipe would use it up.
+    // Only a regular file is tried as a record, because a pipe cannot be read a second time.
     match path.is_file().then(|| Reader::open(path)) {
         Some(Ok(record)) => return Ok(record.header().seed.clone()),
         Some(Err(error)) if error.cause == Cause::Unreadable => return Err(error.into()),
@@ -79,16 +82,17 @@ pub struct GameChoice {
 }
 
 impl GameChoice {
-    /// Returns the games to play. Where an option was not given, the value in `base` holds, such as a record's.
+    /// Returns the games to play. An option that was not given takes its value from `base`, which may come from a
+    /// record.
     pub fn selection(&self, rules: &Rules, base: Option<&Selection>) -> Result<Selection> {
         let given = self.per_game.of(rules.game())?;
         // A record of another game has no settings for this game's deal.
         let base = base.filter(|base| discriminant(&base.deal) == discriminant(&rules.default_deal()));
-        // A game does not depend on how many games there are, so --only may name any id.
+        // A game is the same however many games the run has, so raise the default count to include the id of --only.
         let up_to_only = self.only.unwrap_or(0).min(MAX_GAMES).next_multiple_of(2);
         let base = base.cloned().unwrap_or_else(|| Selection::first(DEFAULT_GAMES.max(up_to_only), rules));
         let only = self.only.or(base.only);
-        let (deal, count_of_deal) = with_game!(rules, game: G => {
+        let (deal, count_from_settings) = with_game!(rules, game: G => {
             let mut settings = G::own_settings(&base.deal).clone();
             // --games replaces earlier settings that decide the number of games.
             if self.games.is_some() && game.game_count(&settings).is_some() {
@@ -98,7 +102,7 @@ impl GameChoice {
             let count = game.game_count(&settings);
             (G::wrap_settings(settings), count)
         });
-        let count = count_of_deal.or(self.games).unwrap_or(base.count);
+        let count = count_from_settings.or(self.games).unwrap_or(base.count);
         if let Some(typed) = self.games.filter(|&typed| typed != count) {
             invalid!(
                 "--games {typed} cannot be used with --all or chosen secrets, which set the number; drop one"

@@ -1,6 +1,7 @@
-//! What makes a finished run exit with 1.
+//! The options for gates. A gate is a threshold, such as `--max-mean 5`, that a bot must meet for the command to exit
+//! with 0.
 
-use super::per_game::{GameIs, refuse_unsuited};
+use super::per_game::{GameSource, refuse_if_inapplicable};
 use super::values;
 use crate::cli::{Verdict, console, help};
 use crate::games::Rules;
@@ -32,16 +33,18 @@ pub struct Gates {
 }
 
 impl Gates {
-    pub fn check(&self, rules: &Rules, game_is: GameIs) -> Result<()> {
+    /// Refuses a gate that does not fit the game's scoring, such as `--max-mean` where a higher score is better.
+    pub fn check(&self, rules: &Rules, game_source: GameSource) -> Result<()> {
         if self.max_mean.is_some() {
-            refuse_unsuited("--max-mean", rules, game_is, |game| game.lower_is_better())?;
+            refuse_if_inapplicable("--max-mean", rules, game_source, |game| game.lower_is_better())?;
         }
         if self.min_mean.is_some() {
-            refuse_unsuited("--min-mean", rules, game_is, |game| !game.lower_is_better())?;
+            refuse_if_inapplicable("--min-mean", rules, game_source, |game| !game.lower_is_better())?;
         }
         Ok(())
     }
 
+    /// Returns the gates that were given, in the form that the `stats` module takes.
     pub fn given(&self) -> GateOptions {
         let gates = [
             self.max_mean.map(Gate::MaxMean),
@@ -55,14 +58,15 @@ impl Gates {
         }
     }
 
-    /// For a run, in which faults count too. Only the first `named` bots are held to the gates.
+    /// Returns the verdict on a finished run, and prints each failed gate. The run fails if one of the first `named`
+    /// bots fails a gate, or if any bot faulted without `--allow-faults`.
     pub fn judge(&self, standings: &Standings, named: usize) -> Verdict {
         let has_passed = Self::announce(&standings.check_gates(&self.given(), named));
         let is_clean = self.allow_faults || standings.bots.iter().all(|bot| bot.faults.is_empty());
         Verdict::passed_if(has_passed && is_clean)
     }
 
-    /// Says which have failed, and returns whether all have passed.
+    /// Prints each failed gate, and returns whether all the gates passed.
     pub fn announce(results: &[GateResult]) -> bool {
         results.iter().filter(|result| !result.passed).for_each(console::fail);
         results.iter().all(|result| result.passed)

@@ -1,4 +1,4 @@
-//! What bots are held to.
+//! The options that limit a bot's time, memory, processes, and access to files and the network.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,9 +8,9 @@ use crate::player::Limits;
 use crate::process::os;
 use crate::util::error::{Error, IoContext, Result, invalid};
 
-/// The limit that was typed, in which 0 means none, or else the one from before.
-fn chosen(typed: Option<u64>, before: Option<u64>) -> Option<u64> {
-    typed.or(before).filter(|&limit| limit > 0)
+/// Returns the limit that was `typed`, or else the `base` limit. A limit of 0 means no limit, and gives `None`.
+fn override_limit(typed: Option<u64>, base: Option<u64>) -> Option<u64> {
+    typed.or(base).filter(|&limit| limit > 0)
 }
 
 /// The options for how long a bot may take.
@@ -38,17 +38,19 @@ pub struct Clocks {
 }
 
 impl Clocks {
+    /// Returns the `base` limits, overridden by the options that were given.
     pub fn limits(&self, base: Limits) -> Limits {
         Limits {
             move_time_ms: self.move_time.unwrap_or(base.move_time_ms),
             start_time_ms: self.start_time.unwrap_or(base.start_time_ms),
             give_up: self.give_up.unwrap_or(base.give_up),
-            game_time_ms: chosen(self.game_time, base.game_time_ms),
-            run_time_ms: chosen(self.run_time, base.run_time_ms),
+            game_time_ms: override_limit(self.game_time, base.game_time_ms),
+            run_time_ms: override_limit(self.run_time, base.run_time_ms),
             ..base
         }
     }
 
+    /// Returns the time limit for compiling a bot, or `None` if there is no limit.
     pub fn build_time(&self) -> Option<Duration> {
         (self.build_time > 0).then(|| Duration::from_millis(self.build_time))
     }
@@ -81,12 +83,13 @@ pub struct Restrictions {
     allow_read: Vec<PathBuf>,
 }
 
-/// Linux has no more ids than this.
+/// The largest number of process ids that Linux supports.
 const MAX_PROCESSES: u64 = 1 << 22;
 
 impl Restrictions {
-    /// For a command whose own player is no process of the keeper's, and so cannot be confined.
-    pub fn only_for_opponent(&self, has_opponent: bool) -> Result<()> {
+    /// Refuses the sandbox and the resource limits if there is no opponent for them to apply to. `keeper play` and
+    /// `keeper serve` need this check: the keeper does not start their main player, and so cannot confine that player.
+    pub fn refuse_without_opponent(&self, has_opponent: bool) -> Result<()> {
         let has_cap = self.memory.or(self.total_memory).or(self.processes).or(self.scratch).is_some();
         if !has_opponent && (self.sandbox || has_cap) {
             invalid!(
@@ -97,22 +100,24 @@ impl Restrictions {
         Ok(())
     }
 
-    /// Refuses a limit that this system cannot enforce.
+    /// Returns the `base` limits, overridden by the options that were given. Fails if this system cannot enforce the
+    /// result.
     pub fn limits(&self, base: Limits) -> Result<Limits> {
         let limits = self.wanted(base)?;
         Self::refuse_unenforceable(&limits)?;
         Ok(limits)
     }
 
-    /// The `base`, changed as the options say.
+    /// Returns the `base` limits, overridden by the options that were given. Does not check that this system can
+    /// enforce the result.
     pub fn wanted(&self, base: Limits) -> Result<Limits> {
         let limits = Limits {
-            memory: chosen(self.memory, base.memory),
-            total_memory: chosen(self.total_memory, base.total_memory),
-            processes: chosen(self.processes, base.processes),
+            memory: override_limit(self.memory, base.memory),
+            total_memory: override_limit(self.total_memory, base.total_memory),
+            processes: override_limit(self.processes, base.processes),
             sandbox: (self.sandbox || base.sandbox) && !self.no_sandbox,
-            // It goes with the sandbox that is undone.
-            scratch: chosen(self.scratch, base.scratch).filter(|_| !self.no_sandbox),
+            // The scratch limit is part of the sandbox, so --no-sandbox removes both.
+            scratch: override_limit(self.scratch, base.scratch).filter(|_| !self.no_sandbox),
             ..base
         };
         if limits.scratch.is_some() && !limits.sandbox {
@@ -123,6 +128,7 @@ impl Restrictions {
         Ok(limits)
     }
 
+    /// Fails if this system cannot enforce one of the `limits`.
     pub fn refuse_unenforceable(limits: &Limits) -> Result<()> {
         let enforce = |option: &str, check: Result<(), String>| {
             check.map_err(|why| {
@@ -147,7 +153,7 @@ impl Restrictions {
         Ok(())
     }
 
-    /// The paths of `--allow-read`, which must exist.
+    /// Returns the paths given with `--allow-read`. Fails if a path does not exist.
     pub fn readable(&self) -> Result<Vec<PathBuf>> {
         self.allow_read
             .iter()

@@ -1,4 +1,5 @@
-//! Groups of options that several commands take. Where one is left out, a record's header may supply it.
+//! Groups of options that several commands share. A command that continues or repeats a recorded run takes the options
+//! that were left out from the record's header.
 
 mod entry;
 mod games;
@@ -14,6 +15,6 @@ pub use games::{GameChoice, SeedOptions};
 pub use gates::Gates;
 pub use limits::{Clocks, Restrictions};
 pub use pace::{PaceOptions, Window};
-pub use per_game::{ForPlay, GameIs, PerGame, refuse_against_alone};
+pub use per_game::{ForPlay, GameSource, PerGame, refuse_against_alone};
 pub use rules::RuleOptions;
 pub use values::jobs;

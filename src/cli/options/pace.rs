@@ -1,4 +1,4 @@
-//! How much is played at once.
+//! The `--jobs` and `--window` options, which set how many games are played at once.
 
 use super::values;
 use crate::arena::Pace;
@@ -37,8 +37,9 @@ impl PaceOptions {
         self.window.pace(self.jobs)
     }
 
-    /// A warning, if the bots would be timed while they wait for a core.
-    pub fn crowding(&self, limits: &Limits) -> Option<String> {
+    /// Returns a warning if there are more jobs than cores while bots have time limits, since bots then wait for a
+    /// core.
+    pub fn too_many_jobs_warning(&self, limits: &Limits) -> Option<String> {
         let is_timed = limits.move_time().is_some() || limits.start_time().is_some();
         (is_timed && self.jobs > cores()).then(|| {
             format!(

@@ -1,4 +1,4 @@
-//! Puts every game's own options on a command, and reads those of the game that is played.
+//! Adds every game's own options to a command, and hands the parsed values to the game that is played.
 
 use std::marker::PhantomData;
 
@@ -10,14 +10,14 @@ use crate::game::options::GivenOptions;
 use crate::games::{GameName, OptionKind, Rules};
 use crate::util::error::{Error, Result};
 
-/// Names a kind of option as a type, since clap asks a type for its options.
+/// An [`OptionKind`] in the form of a type. A value would not do, because clap gets options from a type.
 pub trait Kind {
     const KIND: OptionKind;
-    /// The heading in the help text that these options stand under.
+    /// The heading under which the help text lists these options.
     const HEADING: Option<&str>;
 }
 
-/// The options that change a game's rules.
+/// Selects the options that change a game's rules.
 pub struct ForRules;
 
 impl Kind for ForRules {
@@ -25,7 +25,7 @@ impl Kind for ForRules {
     const HEADING: Option<&str> = Some("Rules");
 }
 
-/// The options that choose a run's games.
+/// Selects the options that choose which games a run plays.
 pub struct ForDeal;
 
 impl Kind for ForDeal {
@@ -33,7 +33,7 @@ impl Kind for ForDeal {
     const HEADING: Option<&str> = Some("Which games");
 }
 
-/// The options for a game with a person.
+/// Selects the options of `keeper play`, in which a person plays.
 pub struct ForPlay;
 
 impl Kind for ForPlay {
@@ -41,23 +41,23 @@ impl Kind for ForPlay {
     const HEADING: Option<&str> = None;
 }
 
-/// The options of one kind, for all games.
+/// All games' options of the kind `K`. A command includes these with `#[command(flatten)]`.
 pub struct PerGame<K> {
     given: GivenOptions,
     kind: PhantomData<K>,
 }
 
 impl<K: Kind> PerGame<K> {
-    /// Returns the options for a `game` to read. Refuses a given option that only other games have.
+    /// Returns the parsed options for `game` to read. Fails if the user gave an option that only other games have.
     pub fn of(&self, game: GameName) -> Result<&GivenOptions> {
-        refuse_foreign_options(&self.given, K::KIND, game).map(|()| &self.given)
+        refuse_other_games_options(&self.given, K::KIND, game).map(|()| &self.given)
     }
 }
 
 impl<K: Kind> Args for PerGame<K> {
     fn augment_args(command: Command) -> Command {
-        let options = merged(GameName::ALL.iter().flat_map(|game| game.options(K::KIND)).collect());
-        // Each option was made on a command of its own, so its place in the help text has to be set again.
+        let options = merge_shared(GameName::ALL.iter().flat_map(|game| game.options(K::KIND)).collect());
+        // Each option was defined on a separate command, so reset its heading and its order in the help text.
         command.args(options.into_iter().map(|option| option.help_heading(K::HEADING).display_order(None)))
     }
 
@@ -77,8 +77,9 @@ impl<K> FromArgMatches for PerGame<K> {
     }
 }
 
-/// Makes one option of each that several games have. The merged option has the help texts of all those games.
-fn merged(options: Vec<Arg>) -> Vec<Arg> {
+/// Merges the options that several games share, such as `--max-turns`. A merged option has the help texts of all those
+/// games.
+fn merge_shared(options: Vec<Arg>) -> Vec<Arg> {
     let help = |option: &Arg| option.get_help().map(ToString::to_string).unwrap_or_default();
     let mut merged: Vec<Arg> = Vec::new();
     for option in options {
@@ -96,7 +97,8 @@ fn merged(options: Vec<Arg>) -> Vec<Arg> {
     merged
 }
 
-fn refuse_foreign_options(given: &GivenOptions, kind: OptionKind, played: GameName) -> Result<()> {
+/// Fails if the command line has an option that belongs to another game, and not to the game that is `played`.
+fn refuse_other_games_options(given: &GivenOptions, kind: OptionKind, played: GameName) -> Result<()> {
     let own = played.options(kind);
     let is_foreign = |option: &Arg| own.iter().all(|own| own.get_id() != option.get_id());
     let is_given = |option: &Arg| {
@@ -105,41 +107,52 @@ fn refuse_foreign_options(given: &GivenOptions, kind: OptionKind, played: GameNa
     };
     for &other in GameName::ALL.iter().filter(|&&other| other != played) {
         let theirs = other.options(kind);
-        if let Some(name) = theirs.iter().find(|it| is_foreign(it) && is_given(it)).and_then(Arg::get_long) {
-            return Err(foreign(&format!("--{name}"), other, played, GameIs::Chosen));
+        if let Some(name) = theirs.iter().find(|arg| is_foreign(arg) && is_given(arg)).and_then(Arg::get_long)
+        {
+            return Err(wrong_game_error(&format!("--{name}"), other, played, GameSource::Chosen));
         }
     }
     Ok(())
 }
 
-/// Whether another `--game` could help.
+/// Where the choice of game came from. An error suggests `--game` only if the user is free to change the game.
 #[derive(Clone, Copy, PartialEq)]
-pub enum GameIs {
+pub enum GameSource {
+    /// The command line, a bot's manifest or the default chose the game.
     Chosen,
+    /// A record fixes the game.
     Recorded,
 }
 
-/// Refuses an option that was given although these rules' game is not one that it `suits`.
-pub fn refuse_unsuited(
+/// Fails if `option`, which the user gave, does not apply to the game of `rules`. The function `applies_to` says which
+/// games the option is for.
+pub fn refuse_if_inapplicable(
     option: &str,
     rules: &Rules,
-    game_is: GameIs,
-    suits: impl Fn(&Profile) -> bool,
+    game_source: GameSource,
+    applies_to: impl Fn(&Profile) -> bool,
 ) -> Result<()> {
-    match GameName::ALL.iter().find(|game| suits(&game.profile())) {
-        Some(&owner) if !suits(&rules.profile()) => Err(foreign(option, owner, rules.game(), game_is)),
+    match GameName::ALL.iter().find(|game| applies_to(&game.profile())) {
+        Some(&owner) if !applies_to(&rules.profile()) => {
+            Err(wrong_game_error(option, owner, rules.game(), game_source))
+        }
         _ => Ok(()),
     }
 }
 
 /// Refuses `--against` in a game that has no opponent.
 pub fn refuse_against_alone(is_given: bool, rules: &Rules) -> Result<()> {
-    if is_given { refuse_unsuited("--against", rules, GameIs::Chosen, |game| game.is_duel()) } else { Ok(()) }
+    if is_given {
+        refuse_if_inapplicable("--against", rules, GameSource::Chosen, |game| game.is_duel())
+    } else {
+        Ok(())
+    }
 }
 
-fn foreign(option: &str, owner: GameName, played: GameName, game_is: GameIs) -> Error {
+/// Builds the error for an `option` that belongs to the game `owner`, when another game is `played`.
+fn wrong_game_error(option: &str, owner: GameName, played: GameName, game_source: GameSource) -> Error {
     let Profile { in_sentence: owner, name, .. } = owner.profile();
-    Error::Invalid(if played == GameName::DEFAULT && game_is == GameIs::Chosen {
+    Error::Invalid(if played == GameName::DEFAULT && game_source == GameSource::Chosen {
         format!("{option} is for {owner}; add --game {name}, or drop it")
     } else {
         format!("{option} is for {owner}, not for {}; drop it", played.profile().in_sentence)
@@ -158,7 +171,7 @@ mod tests {
     #[test]
     fn games_share_an_option_of_one_name() {
         let options =
-            merged(vec![max_turns("A: guesses"), Arg::new("size").long("size"), max_turns("B: tries")]);
+            merge_shared(vec![max_turns("A: guesses"), Arg::new("size").long("size"), max_turns("B: tries")]);
         assert_eq!(options.len(), 2);
         assert_eq!(options[0].get_help().unwrap().to_string(), "A: guesses. B: tries");
         let matches = Command::new("").args(options).get_matches_from(["", "--max-turns", "6"]);
@@ -168,6 +181,6 @@ mod tests {
     #[test]
     #[should_panic(expected = "the same type")]
     fn a_shared_option_has_one_type() {
-        merged(vec![max_turns("A"), max_turns("B").value_parser(clap::value_parser!(u8))]);
+        merge_shared(vec![max_turns("A"), max_turns("B").value_parser(clap::value_parser!(u8))]);
     }
 }

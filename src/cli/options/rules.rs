@@ -1,4 +1,4 @@
-//! The game and its rules.
+//! The options that choose the game and change its rules.
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
@@ -34,6 +34,8 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
+    /// Returns the rules with the given options applied. The starting point is the `recorded` rules, or the game's
+    /// default rules if nothing is recorded or `--game` names another game.
     pub fn rules(&self, recorded: Option<&Rules>) -> Result<Rules> {
         let base = match recorded {
             Some(rules) if self.game.is_none_or(|game| game == rules.game()) => rules.clone(),
@@ -43,24 +45,25 @@ impl RuleOptions {
         with_game!(&base, game: G => Ok(G::OPTIONS.apply(game, given)?.rules()))
     }
 
-    /// The rules for a new run of these bots, whose manifests may name the game.
+    /// Returns the rules for a new run of `bots`. Without `--game`, the bots' manifests may choose the game.
     pub fn rules_for(&self, bots: &[Bot]) -> Result<Rules> {
-        let named = if self.game.is_some() { None } else { game_of(bots)? };
+        let named = if self.game.is_some() { None } else { game_in_manifests(bots)? };
         self.rules(named.map(GameName::default_rules).as_ref())
     }
 
-    /// The arguments of a command that enter a bot under these rules.
-    pub fn spell_with(bot: &Bot, rules: &Rules) -> String {
+    /// Returns the command-line arguments that run `bot` under `rules`, such as `mybot --pegs 5`.
+    pub fn arguments_for_bot(bot: &Bot, rules: &Rules) -> String {
         join(
             [shell_word(&bot.argument)].into_iter().chain(Self::spell(std::slice::from_ref(bot), rules)),
             " ",
         )
     }
 
-    /// The options that give these bots these rules, without those that are the default.
+    /// Lists the command-line options that reproduce `rules` and `--entry` for `bots`. Default values are left out.
     pub fn spell(bots: &[Bot], rules: &Rules) -> Vec<String> {
         let mut options = with_game!(rules, game: G => G::OPTIONS.as_options(game));
-        let is_implied = game_of(bots).is_ok_and(|named| named.is_none_or(|named| named == rules.game()));
+        let is_implied =
+            game_in_manifests(bots).is_ok_and(|named| named.is_none_or(|named| named == rules.game()));
         if rules.game() != GameName::DEFAULT || !is_implied {
             options.insert(0, format!("--game {}", rules.name()));
         }
@@ -70,8 +73,8 @@ impl RuleOptions {
     }
 }
 
-/// The game that the bots' manifests name, if any does.
-fn game_of(bots: &[Bot]) -> Result<Option<GameName>> {
+/// Returns the game that the bots' manifests name, if any. Fails if a name is unknown, or if two manifests disagree.
+fn game_in_manifests(bots: &[Bot]) -> Result<Option<GameName>> {
     let mut found: Option<(GameName, &Bot)> = None;
     for bot in bots {
         let Some(name) = named_game(&bot.spec, &interrupt::cancel()) else { continue };

@@ -1,3 +1,5 @@
+//! The arguments of `keeper play`, and the game from start to end.
+
 use std::ffi::OsString;
 
 use super::person::Person;
@@ -15,7 +17,7 @@ use crate::submission::spec;
 use crate::util::error::{Error, Result};
 use crate::util::interrupt;
 
-/// The person's name, where the referee needs one.
+/// The name under which the person plays.
 const PERSON: &str = "you";
 
 /// Play a game yourself
@@ -47,13 +49,13 @@ impl Args {
         let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
         let given = self.per_game.of(rules.game())?;
         options::refuse_against_alone(self.against.is_some(), &rules)?;
-        self.restrictions.only_for_opponent(self.against.is_some())?;
+        self.restrictions.refuse_without_opponent(self.against.is_some())?;
         let seed = self.seed.given()?.unwrap_or_else(Seed::random);
         with_game!(&rules, game => self.play(game, given, seed))
     }
 
-    /// Describes the run of the person's opponents.
-    fn describe(&self, rules: Rules, deal: DealSettings, seed: Seed) -> Result<Run> {
+    /// Builds a run of one game. The run's bots are only the person's opponents, so a solo game has none.
+    fn build_run(&self, rules: Rules, deal: DealSettings, seed: Seed) -> Result<Run> {
         let opponents = spec::opponents(&rules.profile(), self.against.as_ref(), PERSON)?;
         let games = Selection { deal, ..Selection::first(1, &rules) };
         let header = Header {
@@ -69,13 +71,14 @@ impl Args {
         })
     }
 
+    /// Builds the opponents, plays the game, and prints the ending. With `--coach`, also prints a review.
     fn play<G: Playable>(&self, game: &G, given: &GivenOptions, seed: Seed) -> Result<Verdict> {
         let dialogue = G::WORDS.dialogue(game, given, &seed)?;
         let seat = dialogue.seat();
-        let run = self.describe(game.rules(), G::wrap_settings(dialogue.deal_settings()), seed)?;
-        let tidying = ctrl_c::allow_tidying()?;
+        let run = self.build_run(game.rules(), G::wrap_settings(dialogue.deal_settings()), seed)?;
+        let interrupt_guard = ctrl_c::allow_tidying()?;
         let exhibition = Exhibition::build(game, &run, NoticePrinter::shared(false))?;
-        drop(tidying);
+        drop(interrupt_guard);
 
         let mut person = Person { dialogue, opponents: &run.header.bots, has_started: false };
         let (last_lines, verdict) = match exhibition.play(&mut person, PERSON, seat) {

@@ -1,4 +1,4 @@
-//! A person plays, as one more kind of player before the same referee.
+//! `keeper play`: a person plays at the keyboard, under the same referee as any bot.
 
 mod command;
 mod keyboard;

@@ -1,3 +1,5 @@
+//! Implements [`Player`] for a person at the keyboard.
+
 use super::keyboard;
 use crate::cli::console;
 use crate::game::deal::Deal;
@@ -7,10 +9,11 @@ use crate::protocol::Turn;
 use crate::protocol::wire::Ending;
 use crate::util::error::Result;
 
-/// The player at the keyboard. The game's dialogue has all the words.
+/// The player at the keyboard. All the text that the person sees comes from the game's [`Dialogue`].
 pub struct Person<'a, G: Deal> {
     pub dialogue: Box<dyn Dialogue<G>>,
     pub opponents: &'a [String],
+    /// Whether the referee has started this player, which prints the welcome text.
     pub has_started: bool,
 }
 

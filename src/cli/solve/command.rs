@@ -1,9 +1,11 @@
+//! The arguments of `keeper solve`, and the printing and saving of its result.
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::progress::ProgressDisplay;
 use crate::cli::{Verdict, console, ctrl_c, options, outputs};
-use crate::games::solve::{Problem, Solution, SolveOptions, Unsolved};
+use crate::games::solve::{Solution, SolveOptions, SolveRequest, Unsolved};
 use crate::util::error::{Error, Result};
 use crate::util::files;
 use crate::util::interrupt;
@@ -34,51 +36,54 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        let problem = Problem::new(&self.problem)?;
+        let request = SolveRequest::new(&self.problem)?;
         if let Some(out) = &self.out {
             outputs::check(out)?;
         }
-        // A narrow search has a strategy to keep, which is worth any wait.
+        // With --breadth, an interrupted search still has a strategy to save, so its cleanup has no time limit.
         let _finish_before_exit =
-            if problem.breadth().is_some() { interrupt::defer() } else { ctrl_c::allow_tidying()? };
+            if request.breadth().is_some() { interrupt::defer() } else { ctrl_c::allow_tidying()? };
         let interrupt = interrupt::cancel();
 
         let started = Instant::now();
-        let display = ProgressDisplay::start(problem.breadth());
-        let solved = problem.solve(self.jobs, &interrupt, &|progress| display.show(progress));
+        let display = ProgressDisplay::start(request.breadth());
+        let solved = request.solve(self.jobs, &interrupt, &|progress| display.show(progress));
         console::end_progress();
         let time = elapsed(started.elapsed());
         match solved {
-            Ok(solution) if problem.breadth().is_some() && interrupt.is_cancelled() => {
+            Ok(solution) if request.breadth().is_some() && interrupt.is_cancelled() => {
                 console::say(format!("Stopped after {time}, with the best whole strategy so far."));
-                self.hand_over(&solution, self.out.as_deref().filter(|out| may_replace(out, &solution)))?;
+                self.print_and_save(
+                    &solution,
+                    self.out.as_deref().filter(|out| may_replace(out, &solution)),
+                )?;
                 Err(Error::Interrupted)
             }
             Ok(solution) => {
-                let verb = if problem.breadth().is_some() { "Searched" } else { "Solved" };
+                let verb = if request.breadth().is_some() { "Searched" } else { "Solved" };
                 console::say(format!("{verb} in {time}."));
-                self.hand_over(&solution, self.out.as_deref())?;
+                self.print_and_save(&solution, self.out.as_deref())?;
                 Ok(Verdict::Passed)
             }
             Err(Unsolved::Stopped) => {
                 console::say(format!("Stopped after {time}, with nothing to save."));
-                if problem.breadth().is_none() {
+                if request.breadth().is_none() {
                     console::say("With --breadth, Ctrl-C keeps the best strategy so far.");
                 }
                 Err(Error::Interrupted)
             }
             Err(Unsolved::NoStrategy | Unsolved::OutOfWork) => {
-                console::fail(problem.why_unsolved());
+                console::fail(request.why_unsolved());
                 if self.json {
-                    console::print_json(&problem.unsolved_json())?;
+                    console::print_json(&request.unsolved_json())?;
                 }
                 Ok(Verdict::Failed)
             }
         }
     }
 
-    /// Neither the file nor the text is lost because the other cannot be written.
-    fn hand_over(&self, solution: &Solution, out: Option<&Path>) -> Result<()> {
+    /// Prints the solution, and saves the strategy to `out`. The strategy is saved even if printing fails.
+    fn print_and_save(&self, solution: &Solution, out: Option<&Path>) -> Result<()> {
         let printed = if self.json {
             console::print_json(&solution.json())
         } else {
@@ -97,7 +102,8 @@ impl Args {
     }
 }
 
-/// A search that was cut short must not cost the result of a longer one.
+/// Whether the result of an interrupted search may replace the file `out`. If the file holds a better strategy, tells
+/// the user so and returns false.
 fn may_replace(out: &Path, solution: &Solution) -> bool {
     let better_total = if out.is_file() { solution.better_total_in(out) } else { None };
     if let Some(total) = better_total {

@@ -1,4 +1,4 @@
-//! `keeper solve`.
+//! `keeper solve`: searches for the best Mastermind strategy.
 
 mod command;
 mod progress;

@@ -10,44 +10,49 @@ use crate::games::solve::Progress;
 use crate::util::lock;
 use crate::util::text::join;
 
+/// The number of steps in the progress bar.
 const STEPS: f64 = 1000.0;
-/// How often progress is reported where there is no terminal to draw a bar on.
+/// How often a line of progress is printed when there is no terminal to draw a bar on.
 const REPORT_EVERY: Duration = Duration::from_secs(10);
-/// Before this, the time says more about setting up than about the search.
+/// No estimate of the time left is made before this time, because the first seconds go mostly to setting up.
 const FIRST_ESTIMATE: Duration = Duration::from_secs(3);
-/// With more than this left, a proof draws a warning.
-const LONG: Duration = Duration::from_secs(3600);
+/// A proof that has more than this time left gets a warning.
+const LONG_PROOF: Duration = Duration::from_secs(3600);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
-/// A bar on a terminal, and elsewhere a line now and then.
+/// Shows the solver's progress: as a bar on a terminal, and otherwise as an occasional line on stderr.
 pub struct ProgressDisplay {
     bar: ProgressBar,
-    widest: Option<usize>,
+    max_breadth: Option<usize>,
     state: Mutex<State>,
 }
 
 struct State {
-    /// The share that was done at the last report. It falls when the search starts over, wider or within the turns.
+    /// The fraction of the search that was done at the last report. The fraction drops when the search restarts, either
+    /// at a greater breadth or to meet the turn limit.
     done: f64,
+    /// When the search started, or last restarted.
     started: Instant,
+    /// When the last line of progress was printed.
     reported: Instant,
     has_warned: bool,
 }
 
 impl ProgressDisplay {
-    /// `widest` is the value of `--breadth`.
-    pub fn start(widest: Option<usize>) -> Self {
+    /// Starts the display. `max_breadth` is the value of `--breadth`.
+    pub fn start(max_breadth: Option<usize>) -> Self {
         let bar = console::start_progress(STEPS as u64, "{bar:10} {elapsed}, {wide_msg}");
         bar.set_message("setting up");
         bar.enable_steady_tick(Duration::from_millis(250));
         let now = Instant::now();
         Self {
             bar,
-            widest,
+            max_breadth,
             state: Mutex::new(State { done: 0.0, started: now, reported: now, has_warned: false }),
         }
     }
 
+    /// Updates the display, and warns once if a proof looks likely to take very long.
     pub fn show(&self, progress: Progress) {
         let mut state = lock(&self.state);
         if progress.done < state.done {
@@ -64,20 +69,21 @@ impl ProgressDisplay {
         self.bar.set_position((STEPS * progress.done) as u64);
         self.bar.set_message(message);
 
-        let is_long_proof = self.widest.is_none() && spent > REPORT_EVERY && left > Some(LONG);
+        let is_long_proof = self.max_breadth.is_none() && spent > REPORT_EVERY && left > Some(LONG_PROOF);
         if is_long_proof && !state.has_warned {
             state.has_warned = true;
-            let headline = format!("at this pace the proof takes {}", roughly(left.unwrap_or(LONG)));
+            let headline = format!("at this pace the proof takes {}", roughly(left.unwrap_or(LONG_PROOF)));
             let advice = "Ctrl-C stops it; --breadth 2 finds a good strategy far sooner".to_owned();
             console::tell(console::DOUBTFUL, "warning", headline, &[advice]);
         }
     }
 
-    /// What matters most comes first, for a narrow terminal.
+    /// Returns the text beside the bar. The most important parts come first, in case a narrow terminal cuts off the
+    /// end.
     fn message(&self, progress: Progress, left: Option<Duration>) -> String {
-        let breadths = progress.breadth.zip(self.widest);
+        let breadths = progress.breadth.zip(self.max_breadth);
         let parts = [
-            breadths.map(|(breadth, widest)| format!("breadth {breadth} of {widest}")),
+            breadths.map(|(breadth, max_breadth)| format!("breadth {breadth} of {max_breadth}")),
             left.map(|left| format!("{} left", roughly(left))),
             progress.best.map(|total| format!("best {total}")),
             Some(format!("trying {}", progress.guess)),
@@ -86,7 +92,8 @@ impl ProgressDisplay {
     }
 }
 
-/// If the rest goes at the pace of the share that is `done`.
+/// Estimates the time left, given that the fraction `done` took the time `spent`. Returns `None` if it is too early to
+/// tell.
 fn time_left(spent: Duration, done: f64) -> Option<Duration> {
     if spent < FIRST_ESTIMATE || done == 0.0 {
         return None;

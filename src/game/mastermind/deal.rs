@@ -1,4 +1,4 @@
-//! Which secrets a run plays.
+//! Chooses the secrets that a run plays: drawn from the seed, every code once, or a list from the user.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,12 +15,15 @@ use crate::util::error::{Error, Result, invalid};
 use crate::util::files::read_text;
 use crate::util::text::{excerpt, shell_option, thousands};
 
+/// The most codes that `--all` will play.
 const MAX_ALL: u128 = 1 << 24;
+/// The most secrets that a user may choose for one run.
 const MAX_SECRETS: usize = 1_000_000;
+/// The size limit of a `--secrets` file, in bytes.
 const MAX_SECRETS_FILE: u64 = 64 << 20;
 
-/// With more chosen secrets than this, a command names only the one that matters.
-const MAX_SPELLED_SECRETS: usize = 20;
+/// The most secrets that the command to replay one game lists. With more, the command gives only that game's secret.
+const MAX_LISTED_SECRETS: usize = 20;
 
 /// Which secrets a run plays. By default the seed draws them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -69,9 +72,10 @@ impl Deal for Rules {
         let secrets = match &options.secrets {
             Some(path) => read_secrets(self, path)?,
             None if options.secret.is_empty() => return Ok(settings),
-            None => options.secret.iter().map(|text| typed_secret(self, text)).collect::<Result<_>>()?,
+            None => options.secret.iter().map(|text| parse_secret(self, text)).collect::<Result<_>>()?,
         };
-        // One secret with --only is that game's secret. Its id matters, since the turns' seeds follow from it.
+        // A single --secret with --only ID is the secret of game ID. The game must keep its id, which decides the
+        // turns' seeds, so repeat the secret to fill the list up to that id.
         let secrets = match (&secrets[..], only) {
             (&[secret], Some(id))
                 if options.secrets.is_none() && (1..=MAX_SECRETS).contains(&(id as usize)) =>
@@ -99,20 +103,21 @@ impl Deal for Rules {
     }
 
     fn options_to_deal_again(settings: &Settings, wanted: Wanted, file: Option<&Path>) -> Vec<String> {
-        let spelled = |secrets: &[Code]| secrets.iter().map(|secret| format!("--secret {secret}")).collect();
+        let as_options =
+            |secrets: &[Code]| secrets.iter().map(|secret| format!("--secret {secret}")).collect();
         // A pipe cannot be read again.
         let file = file.filter(|path| path.is_file() && !path.starts_with("/dev"));
         let mut options = match (&settings.secrets, file, wanted) {
             (Some(_), Some(path), _) => vec![shell_option("--secrets", &path.to_string_lossy())],
-            (Some(secrets), _, Wanted::UpTo(id)) => spelled(&secrets[..id as usize]),
-            (Some(secrets), _, Wanted::Only(id)) if secrets.len() > MAX_SPELLED_SECRETS => {
-                spelled(&[secrets[id as usize - 1]])
+            (Some(secrets), _, Wanted::UpTo(id)) => as_options(&secrets[..id as usize]),
+            (Some(secrets), _, Wanted::Only(id)) if secrets.len() > MAX_LISTED_SECRETS => {
+                as_options(&[secrets[id as usize - 1]])
             }
-            (Some(secrets), ..) => spelled(secrets),
+            (Some(secrets), ..) => as_options(secrets),
             (None, ..) if settings.all => vec!["--all".into()],
             (None, ..) => Vec::new(),
         };
-        // Each of those options sets the number of games itself.
+        // --all, --secret and --secrets set the number of games themselves, so they need no --games.
         if options.is_empty() || matches!(wanted, Wanted::Only(_)) {
             options.push(wanted.option());
         }
@@ -148,6 +153,7 @@ impl Deal for Rules {
             return Box::new(move |id| secrets[id as usize - 1]);
         }
         if settings.all {
+            // Shuffle all the codes (Fisher-Yates).
             let mut order: Vec<u32> = (0..self.code_count() as u32).collect();
             let mut stream = seed.stream("order", 0);
             for last in (1..order.len()).rev() {
@@ -160,12 +166,13 @@ impl Deal for Rules {
     }
 }
 
-/// A secret as a person types it.
-pub fn typed_secret(rules: &Rules, text: &str) -> Result<Code> {
+/// Parses a secret that a person typed. The error quotes the text and names the broken rule.
+pub fn parse_secret(rules: &Rules, text: &str) -> Result<Code> {
     let refuse = |rule| Error::Invalid(format!("the secret \"{}\" is not allowed: {rule}", excerpt(text)));
     rules.typed_code(text).map_err(refuse)
 }
 
+/// Reads a file with one secret on each line. Blank lines are skipped.
 fn read_secrets(rules: &Rules, path: &Path) -> Result<Arc<[Code]>> {
     let text = read_text(path, MAX_SECRETS_FILE)?;
     let mut secrets = Vec::new();
@@ -181,7 +188,7 @@ fn read_secrets(rules: &Rules, path: &Path) -> Result<Arc<[Code]>> {
             );
         }
         secrets.push(
-            typed_secret(rules, line).map_err(|error| Error::Invalid(format!("{}: {error}", place())))?,
+            parse_secret(rules, line).map_err(|error| Error::Invalid(format!("{}: {error}", place())))?,
         );
     }
     if secrets.is_empty() {

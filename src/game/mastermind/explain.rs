@@ -1,4 +1,5 @@
-//! Puts typed positions and recorded games before the coach.
+//! Implements [`Coach`] for Mastermind: parses typed positions, and passes positions and recorded games to the analysis
+//! in `strategy`.
 
 use std::fmt;
 
@@ -16,7 +17,7 @@ use crate::game::options::GivenOptions;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text::{excerpt, few};
 
-/// Analyses positions, games and whole runs.
+/// Analyses Mastermind positions, games and whole runs.
 pub struct MastermindCoach;
 
 impl Coach<Rules> for MastermindCoach {
@@ -63,7 +64,7 @@ impl Coach<Rules> for MastermindCoach {
     }
 
     fn luck_meter(&self, rules: &Rules, deal: &Settings, count: u32) -> Option<LuckMeter<Transcript>> {
-        // Luck is measured against a fair draw, which chosen secrets are not.
+        // Luck is defined for secrets that are drawn at random, so it cannot be measured for chosen secrets.
         if deal.secrets.is_some() { None } else { luck::meter(rules, count) }
     }
 
@@ -84,6 +85,7 @@ impl Reviewer<Transcript> for RunReviewer {
     }
 }
 
+/// The output of `keeper explain`, which can be printed as text or as JSON.
 #[derive(Serialize)]
 struct Analysis {
     #[serde(skip)]
@@ -102,8 +104,9 @@ impl fmt::Display for Analysis {
     }
 }
 
+/// Parses the arguments of `keeper explain`, such as `rroo=1,0 ygbb=0,2`, into one clue for each turn.
 fn read_history(rules: &Rules, position: &[String]) -> Result<Vec<Clue>> {
-    // Several turns may come in one pair of quotes.
+    // One quoted argument may hold several turns.
     let turns = position.iter().flat_map(|text| match text.matches('=').count() {
         0 | 1 => vec![&**text],
         _ => text.split_whitespace().collect(),
@@ -116,6 +119,7 @@ fn read_history(rules: &Rules, position: &[String]) -> Result<Vec<Clue>> {
     Ok(history)
 }
 
+/// Parses one turn, such as `rroo=1,0`. The number `turn` is only for error messages.
 fn read_clue(rules: &Rules, text: &str, turn: usize) -> Result<Clue> {
     let refuse = |problem: String| Error::Invalid(format!("turn {turn}, \"{}\": {problem}", excerpt(text)));
     let Some((guess, feedback)) = text.split_once('=') else {

@@ -1,4 +1,4 @@
-//! The command-line options that change the rules.
+//! The command-line options that change Mastermind's rules.
 
 use clap::{Args, Command};
 
@@ -29,7 +29,7 @@ pub struct RuleOptions {
 }
 
 impl Rules {
-    /// Returns these rules, changed as the options say.
+    /// Returns a copy of these rules with the given options applied.
     pub(super) fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let colors = match options.colors {
             Some(count) if (2..=PALETTE.len()).contains(&count) => &PALETTE[..count],
@@ -50,7 +50,7 @@ impl Rules {
     }
 }
 
-/// Puts [`RuleOptions`] on the commands, and reads them back.
+/// Adds [`RuleOptions`] to a command, and converts between those options and [`Rules`].
 pub struct MastermindOptions;
 
 impl Configure<Rules> for MastermindOptions {
@@ -63,20 +63,20 @@ impl Configure<Rules> for MastermindOptions {
     }
 
     fn as_options(&self, rules: &Rules) -> Vec<String> {
-        let usual = Rules::default();
+        let default = Rules::default();
         let mut options = Vec::new();
-        if rules.pegs() != usual.pegs() {
+        if rules.pegs() != default.pegs() {
             options.push(format!("--pegs {}", rules.pegs()));
         }
         if !PALETTE.starts_with(rules.colors()) {
             options.push(format!("--symbols {}", rules.colors()));
-        } else if rules.colors() != usual.colors() {
+        } else if rules.colors() != default.colors() {
             options.push(format!("--colors {}", rules.colors().len()));
         }
         if !rules.repeats() {
             options.push("--no-repeats".into());
         }
-        if rules.max_turns() != usual.max_turns() {
+        if rules.max_turns() != default.max_turns() {
             options.push(format!("--max-turns {}", rules.max_turns()));
         }
         options

@@ -7,7 +7,7 @@ addPainter("mastermind", (stage) => {
   /** @type {{pegs: number, colors: string, max_turns: number}} */
   const rules = stage.play.rules;
 
-  // Each letter stands for the colour that `keeper play` calls by it.
+  // The paint (a hex colour) for each letter. The paints match the colour names that `keeper play` prints.
   const PAINTS = new Map(
     Object.entries({
       r: "c92a2a", o: "ff922b", y: "ffe066", g: "237a36", b: "1868c9", i: "3b2a9e", v: "d0a2f7", w: "ffffff",
@@ -17,7 +17,10 @@ addPainter("mastermind", (stage) => {
     }),
   );
 
-  /** Other symbols share out the colours that no letter has taken. Beyond those a peg has only its symbol. */
+  /**
+   * Maps each symbol in the rules to a paint. A symbol that is not in `PAINTS` gets a paint that no other symbol uses.
+   * When those paints run out, a peg shows only its symbol.
+   */
   function paintsBySymbol() {
     const taken = rules.colors.toLowerCase();
     const spare = [...PAINTS].filter(([letter]) => !taken.includes(letter)).map(([, paint]) => paint);

@@ -1,8 +1,8 @@
-//! Mastermind at the keyboard.
+//! The text and the prompts for a person who plays Mastermind with `keeper play`.
 
 use clap::{Args, Command};
 
-use super::deal::{Settings, typed_secret};
+use super::deal::{Settings, parse_secret};
 use super::strategy::coach::review;
 use super::{Clue, Code, Guess, PALETTE, Rules, View, commentary, script};
 use crate::game::Outcome;
@@ -12,6 +12,7 @@ use crate::seed::Seed;
 use crate::util::error::Result;
 use crate::util::text::{count, excerpt, join};
 
+/// The name of each colour in [`PALETTE`], in the same order.
 const COLOR_NAMES: [&str; PALETTE.len()] = [
     "red", "orange", "yellow", "green", "blue", "indigo", "violet", "white", "black", "pink", "cyan",
     "magenta", "teal", "silver", "amber", "lime", "denim", "emerald", "fuchsia", "hazel", "jade", "navy",
@@ -27,7 +28,7 @@ pub struct PlayOptions {
     secret: Option<String>,
 }
 
-/// Starts a game with a person.
+/// Creates the dialogue for a game of Mastermind with a person.
 pub struct MastermindWords;
 
 impl Converse<Rules> for MastermindWords {
@@ -38,27 +39,29 @@ impl Converse<Rules> for MastermindWords {
     fn dialogue(&self, rules: &Rules, given: &GivenOptions, seed: &Seed) -> Result<Box<dyn Dialogue<Rules>>> {
         let options: PlayOptions = given.read()?;
         let secret = match &options.secret {
-            Some(text) => typed_secret(rules, text)?,
+            Some(text) => parse_secret(rules, text)?,
             None => rules.secret(seed, 1),
         };
-        Ok(Box::new(Guessing { rules: rules.clone(), secret, history: Vec::new() }))
+        Ok(Box::new(MastermindDialogue { rules: rules.clone(), secret, history: Vec::new() }))
     }
 }
 
-struct Guessing {
+/// The dialogue with a person during one game.
+struct MastermindDialogue {
     rules: Rules,
     secret: Code,
     history: Vec<Clue>,
 }
 
-impl Guessing {
+impl MastermindDialogue {
+    /// Returns the text of the feedback on the latest guess, or an empty string before the first guess.
     fn last_feedback(&self) -> String {
         let Some(Clue { exact, misplaced, .. }) = self.history.last() else { return String::new() };
         script::feedback(exact, misplaced)
     }
 }
 
-impl Dialogue<Rules> for Guessing {
+impl Dialogue<Rules> for MastermindDialogue {
     fn deal_settings(&self) -> Settings {
         Settings { all: false, secrets: Some([self.secret].into()) }
     }

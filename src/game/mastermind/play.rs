@@ -1,4 +1,4 @@
-//! One game, from the first guess to the score.
+//! Implements [`Game`] for Mastermind: the state of one game, its moves and its score.
 
 use std::fmt;
 
@@ -27,7 +27,7 @@ impl Clue {
         Self { guess, exact, misplaced }
     }
 
-    /// The two numbers together.
+    /// Returns the counts of exact and misplaced pegs as a [`Feedback`].
     pub fn feedback(&self) -> Feedback {
         Feedback { exact: self.exact, misplaced: self.misplaced }
     }
@@ -81,7 +81,7 @@ impl State {
 }
 
 impl Rules {
-    /// A bot's guess, or the message that quotes it and names the rule that it breaks.
+    /// Parses a bot's guess. The error is a message that quotes the guess and names the broken rule.
     pub(crate) fn legal_guess(&self, text: &str) -> Result<Guess, String> {
         match self.code(text) {
             Ok(guess) => Ok(Guess { guess }),
@@ -89,7 +89,8 @@ impl Rules {
         }
     }
 
-    /// A guess of digits where the colours are letters comes from a bot that was written for other symbols.
+    /// Builds the error for an illegal `guess` from its `message`. If the guess uses digits while the colours are
+    /// letters, the bot was probably written for other symbols, so the error also says how to fix that.
     pub(super) fn illegal(&self, message: String, guess: &str) -> Illegal {
         let is_digit = |c: char| c.is_ascii_digit();
         let is_numeric = guess.contains(is_digit) && !guess.contains(char::is_alphabetic);
@@ -152,6 +153,7 @@ impl Game for Rules {
 
     fn play(&self, state: &mut State, Guess { guess }: Guess) -> Result<(), MoveError> {
         if !self.allows(&guess) {
+            // The quick check gives no reason, so run the full check to get the message.
             self.legal_guess(guess.as_str()).map_err(|message| self.illegal(message, guess.as_str()))?;
         }
         state.view.history.push(Clue::new(guess, state.secret.feedback(&guess)));

@@ -1,10 +1,10 @@
-//! What `keeper check` tries a bot with.
+//! The unusual rules and positions with which `keeper check` tests a Mastermind bot.
 
 use super::{Guess, MAX_TURNS, Rules, State};
 use crate::game::Game;
 use crate::game::probes::Probes;
 
-/// The other rules and the longest positions that a bot is checked with.
+/// Provides `keeper check` with non-default rules, and with the positions that have the longest `turn` lines.
 pub struct MastermindProbes;
 
 impl Probes<Rules> for MastermindProbes {
@@ -13,6 +13,8 @@ impl Probes<Rules> for MastermindProbes {
     }
 
     fn longest(&self, rules: &Rules) -> Vec<(Rules, State)> {
+        // Plays wrong guesses up to the last turn. The secret is code number `wrong_codes`, and every guess has a lower
+        // number.
         let last_turn = |rules: Rules| {
             let wrong_codes = (rules.code_count() - 1).min(MAX_TURNS.into()) as u32;
             let mut state = rules.start(rules.nth_code(wrong_codes)).ok()?;
@@ -21,8 +23,8 @@ impl Probes<Rules> for MastermindProbes {
             }
             Some((rules, state))
         };
-        let endless =
+        let with_most_turns =
             Rules::new(rules.pegs(), rules.colors(), rules.repeats(), Rules::most_turns(rules.pegs())).ok();
-        [rules.clone()].into_iter().chain(endless).filter_map(last_turn).collect()
+        [rules.clone()].into_iter().chain(with_most_turns).filter_map(last_turn).collect()
     }
 }

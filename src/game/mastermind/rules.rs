@@ -1,3 +1,5 @@
+//! Mastermind's rules: their limits, and the parsing, counting and drawing of the codes that they allow.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,12 +11,13 @@ use crate::util::text::{count, excerpt};
 pub const MAX_COLORS: usize = 36;
 pub const MAX_TURNS: u32 = 1000;
 
-/// `--colors N` takes the first N of these.
+/// The standard colour symbols. `--colors N` uses the first N.
 pub const PALETTE: &str = "roygbivwkpcmtsaldefhjnquxz";
-/// Bots are promised that no line is longer.
+/// The longest line that the protocol may send to a bot, in bytes.
 const MAX_LINE: usize = 64 << 10;
-/// The most bytes of a turn's line outside its history, and of a clue outside its guess.
+/// The most bytes that a `turn` line takes, not counting its history.
 const TURN_BYTES: usize = 102;
+/// The most bytes that one clue in the history takes, not counting its guess.
 const CLUE_BYTES: usize = 39;
 
 /// The options of a Mastermind game.
@@ -51,7 +54,8 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// Rules with one symbol in `colors` for each colour, in the order that codes are sorted by.
+    /// Creates rules, or fails if a value is out of range. `colors` has one symbol for each colour, and the order of
+    /// the symbols is the order in which codes are sorted.
     pub fn new(pegs: usize, colors: &str, repeats: bool, max_turns: u32) -> Result<Self, RuleError> {
         if !(1..=MAX_PEGS).contains(&pegs) {
             broken!(["pegs"] "the number of pegs must be 1 to {MAX_PEGS}, not {pegs}");
@@ -86,22 +90,22 @@ impl Rules {
         Ok(Self { pegs, colors: colors.into(), repeats, max_turns })
     }
 
-    /// Whether the two differ at most in their turns.
+    /// Whether these rules have the same pegs, colours and repeats as `other`. The turn limits may differ.
     pub(super) fn has_codes_of(&self, other: &Self) -> bool {
         self.pegs() == other.pegs() && self.colors() == other.colors() && self.repeats() == other.repeats()
     }
 
-    /// The highest limit on turns under which every line fits.
+    /// Returns the highest turn limit at which every `turn` line still fits in [`MAX_LINE`] bytes.
     pub(crate) fn most_turns(pegs: usize) -> u32 {
         MAX_TURNS.min(1 + ((MAX_LINE - TURN_BYTES) / (CLUE_BYTES + pegs)) as u32)
     }
 
-    /// The length of a code.
+    /// Returns the number of pegs in a code.
     pub fn pegs(&self) -> usize {
         self.pegs
     }
 
-    /// One symbol for each colour.
+    /// Returns the colours as a string with one symbol for each, such as `roygbiv`.
     pub fn colors(&self) -> &str {
         &self.colors
     }
@@ -111,28 +115,29 @@ impl Rules {
         self.repeats
     }
 
-    /// How many guesses a player has.
+    /// Returns the number of guesses that a player may make.
     pub fn max_turns(&self) -> u32 {
         self.max_turns
     }
 
-    /// How many codes there are, or `u128::MAX` if there are more than that.
+    /// Returns the number of possible codes, or `u128::MAX` if there are more than that.
     pub fn code_count(&self) -> u128 {
-        (0..self.pegs).fold(1, |codes: u128, peg| codes.saturating_mul(self.choices(peg) as u128))
+        (0..self.pegs).fold(1, |codes: u128, peg| codes.saturating_mul(self.color_choices(peg) as u128))
     }
 
-    /// The same for a message.
+    /// Formats the number of possible codes for a message: `2401`, or `about 10^25` if the number overflows a `u64`.
     pub(crate) fn code_count_in_words(&self) -> String {
-        let digits: f64 = (0..self.pegs).map(|peg| (self.choices(peg) as f64).log10()).sum();
+        let digits: f64 = (0..self.pegs).map(|peg| (self.color_choices(peg) as f64).log10()).sum();
         u64::try_from(self.code_count())
             .map_or_else(|_| format!("about 10^{digits:.0}"), |codes| codes.to_string())
     }
 
-    /// The code that is written exactly so, if these rules allow it.
+    /// Parses a code strictly: the case must match, and there may be no separators. Fails if these rules do not allow
+    /// the code.
     pub fn code(&self, text: &str) -> Result<Code, RuleError> {
-        if let Some(stranger) = text.chars().find(|&c| !self.colors.contains(c)) {
-            let hint = if self.symbol_like(stranger).is_some() { " (the case matters)" } else { "" };
-            broken!("'{}' is not one of the colors {}{hint}", excerpt(stranger.to_string()), self.colors);
+        if let Some(unknown) = text.chars().find(|&c| !self.colors.contains(c)) {
+            let hint = if self.symbol_ignoring_case(unknown).is_some() { " (the case matters)" } else { "" };
+            broken!("'{}' is not one of the colors {}{hint}", excerpt(unknown.to_string()), self.colors);
         }
         if text.len() != self.pegs {
             broken!("a code has {}, not {}", count(self.pegs as u64, "peg"), text.len());
@@ -145,18 +150,18 @@ impl Rules {
         }
     }
 
-    /// The secret of game `id`.
+    /// Returns the secret that `seed` gives to game `id`.
     pub fn secret(&self, seed: &Seed, id: u32) -> Code {
         self.draw(&mut seed.stream("secret", id.into()))
     }
 
-    /// A code as a person types it: in either case, with or without spaces and commas.
+    /// Parses a code that a person typed. Case, whitespace and commas are ignored.
     pub(crate) fn typed_code(&self, text: &str) -> Result<Code, RuleError> {
         let symbols = text.chars().filter(|&c| !c.is_whitespace() && c != ',' && c != '\u{feff}');
-        self.code(&symbols.map(|c| self.symbol_like(c).unwrap_or(c)).collect::<String>())
+        self.code(&symbols.map(|c| self.symbol_ignoring_case(c).unwrap_or(c)).collect::<String>())
     }
 
-    /// The quick form of [`Rules::code`], for when no reason is needed.
+    /// Whether these rules allow `code`. This check is quicker than [`Rules::code`], but gives no reason.
     pub(crate) fn allows(&self, code: &Code) -> bool {
         let pegs = code.as_bytes();
         pegs.len() == self.pegs
@@ -164,22 +169,24 @@ impl Rules {
             && (self.repeats || first_repeat(pegs).is_none())
     }
 
+    /// Draws a random code from `stream`. Every code is equally likely.
     pub(crate) fn draw(&self, stream: &mut Stream) -> Code {
-        self.choose(|peg| stream.index(self.choices(peg)))
+        self.build_code(|peg| stream.index(self.color_choices(peg)))
     }
 
-    /// Code number `index`, counting from 0 in word order.
+    /// Returns the code at `index` in the sorted list of all codes, counting from 0.
     pub(crate) fn nth_code(&self, mut index: u32) -> Code {
         let mut digits = [0; MAX_PEGS];
         for peg in (0..self.pegs).rev() {
-            let base = self.choices(peg) as u32;
+            let base = self.color_choices(peg) as u32;
             digits[peg] = index % base;
             index /= base;
         }
-        self.choose(|peg| digits[peg] as usize)
+        self.build_code(|peg| digits[peg] as usize)
     }
 
-    /// An allowed code with each symbol replaced by its place in the colour string.
+    /// Converts an allowed code to the index of each peg's colour. With the colours `roygbiv`, `rryg` starts
+    /// `[0, 0, 2, 3]`.
     pub(crate) fn digits(&self, code: &Code) -> [u8; MAX_PEGS] {
         let mut digits = [0; MAX_PEGS];
         for (digit, symbol) in digits.iter_mut().zip(code.as_bytes()) {
@@ -188,35 +195,38 @@ impl Rules {
         digits
     }
 
-    /// The inverse of [`Rules::digits`].
+    /// Converts colour indices back to a code. This is the inverse of [`Rules::digits`].
     pub(crate) fn spell(&self, digits: &[u8]) -> Code {
         Code::from_fn(self.pegs, |peg| self.colors.as_bytes()[usize::from(digits[peg])])
     }
 
-    /// How many colours are left to choose from for a peg.
-    fn choices(&self, peg: usize) -> usize {
+    /// Returns the number of colours that `peg` can have, once the earlier pegs are chosen.
+    fn color_choices(&self, peg: usize) -> usize {
         if self.repeats { self.colors.len() } else { self.colors.len() - peg }
     }
 
-    /// Builds a code from each peg's place in the list of colours that are left.
-    fn choose(&self, mut place: impl FnMut(usize) -> usize) -> Code {
-        let mut left = [0; MAX_COLORS];
-        left[..self.colors.len()].copy_from_slice(self.colors.as_bytes());
+    /// Builds a code peg by peg. `index_for(peg)` picks the peg's colour, as an index into the colours that are still
+    /// available.
+    fn build_code(&self, mut index_for: impl FnMut(usize) -> usize) -> Code {
+        let mut available = [0; MAX_COLORS];
+        available[..self.colors.len()].copy_from_slice(self.colors.as_bytes());
         Code::from_fn(self.pegs, |peg| {
-            let place = place(peg);
-            let symbol = left[place];
+            let index = index_for(peg);
+            let symbol = available[index];
             if !self.repeats {
-                left.copy_within(place + 1.., place);
+                available.copy_within(index + 1.., index);
             }
             symbol
         })
     }
 
-    fn symbol_like(&self, typed: char) -> Option<char> {
+    /// Returns the colour symbol that equals `typed` when case is ignored.
+    fn symbol_ignoring_case(&self, typed: char) -> Option<char> {
         self.colors.chars().find(|symbol| symbol.eq_ignore_ascii_case(&typed))
     }
 }
 
+/// Returns the first symbol that repeats an earlier symbol.
 fn first_repeat(symbols: &[u8]) -> Option<char> {
     (1..symbols.len()).find(|&at| symbols[..at].contains(&symbols[at])).map(|at| symbols[at].into())
 }

@@ -1,4 +1,4 @@
-//! How a recorded game looks to people.
+//! Shows a recorded game of Mastermind to people.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! `keeper solve`: its question, and its answer in words and in JSON.
+//! Mastermind's side of `keeper solve`: the options, the call to the solver, and the result as text and as JSON.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -24,7 +24,7 @@ pub struct SolveOptions {
     #[arg(long, value_name = "CODE")]
     first: Option<String>,
     /// Try only the N most promising guesses in each position: far quicker, but no proof
-    #[arg(long, value_name = "N", value_parser = breadth)]
+    #[arg(long, value_name = "N", value_parser = parse_breadth)]
     breadth: Option<usize>,
     #[arg(long, hide = true, value_parser = ["mastermind"])]
     game: Option<String>,
@@ -32,18 +32,18 @@ pub struct SolveOptions {
     rules: RuleOptions,
 }
 
-fn breadth(text: &str) -> Result<usize, &'static str> {
+fn parse_breadth(text: &str) -> Result<usize, &'static str> {
     text.parse().map(NonZeroUsize::get).map_err(|_| "write a number of guesses, 1 or more, such as 4")
 }
 
-/// Rules that are small enough for the solver, and perhaps a fixed first guess or a breadth.
-pub struct Problem {
+/// What the solver is asked to do: rules that are small enough to solve, with an optional first guess and breadth.
+pub struct SolveRequest {
     rules: Rules,
     opening: Option<Code>,
     breadth: Option<usize>,
 }
 
-impl Problem {
+impl SolveRequest {
     pub fn new(options: &SolveOptions) -> Result<Self> {
         let rules = Rules::default().with_options(&options.rules)?;
         solver::check_size(&rules)?;
@@ -56,7 +56,8 @@ impl Problem {
         self.breadth
     }
 
-    /// With a breadth, a search that is cancelled gives the best strategy that it has.
+    /// Runs the solver on `jobs` threads. If a search with a breadth is cancelled, the result is the best strategy
+    /// found so far.
     pub fn solve(
         &self,
         jobs: usize,
@@ -70,6 +71,7 @@ impl Problem {
         Ok(Solution { file, is_proven: breadth.is_none(), is_opening_fixed: opening.is_some() })
     }
 
+    /// Returns the message for a search that found no strategy, with the options to try next.
     pub fn why_unsolved(&self) -> String {
         let turns = count(self.rules.max_turns().into(), "turn");
         let opening = self.opening.map(|code| format!(" that opens with {code}")).unwrap_or_default();
@@ -85,12 +87,13 @@ impl Problem {
         }
     }
 
+    /// Returns the `--json` output for a search that found no strategy.
     pub fn unsolved_json(&self) -> Value {
         json!({"rules": self.rules, "total": null, "worst": null, "proven": self.breadth.is_none()})
     }
 }
 
-/// The best strategy that was found for a [`Problem`].
+/// The best strategy that was found for a [`SolveRequest`].
 pub struct Solution {
     pub file: StrategyFile,
     is_proven: bool,
@@ -98,15 +101,16 @@ pub struct Solution {
 }
 
 impl Solution {
-    fn secrets(&self) -> u64 {
+    fn secret_count(&self) -> u64 {
         self.file.rules().code_count() as u64
     }
 
     fn mean(&self) -> f64 {
-        self.file.total as f64 / self.secrets() as f64
+        self.file.total as f64 / self.secret_count() as f64
     }
 
-    /// Why a better strategy may exist, and the best that is known.
+    /// Returns a note on why a better strategy may exist, with the best known total if there is one. Returns `None` if
+    /// this strategy is proved best over all first guesses.
     fn caveat(&self) -> Option<String> {
         let reason = match (self.is_proven, self.is_opening_fixed) {
             (true, false) => return None,
@@ -119,18 +123,20 @@ impl Solution {
         })
     }
 
-    /// The total of the strategy in a file, if that solves the same problem better.
+    /// Returns the total of the strategy in the file at `path`, if that strategy beats this solution. To count, the
+    /// file must have the same codes, keep within the turn limit, and have a lower total.
     pub fn better_total_in(&self, path: &Path) -> Option<u64> {
         let other = StrategyFile::read(path).ok()?;
         let rules = self.file.rules();
-        let is_rival = other.rules().has_codes_of(rules) && other.worst <= rules.max_turns();
-        (is_rival && other.total < self.file.total).then_some(other.total)
+        let is_comparable = other.rules().has_codes_of(rules) && other.worst <= rules.max_turns();
+        (is_comparable && other.total < self.file.total).then_some(other.total)
     }
 
+    /// Returns the `--json` output for this solution.
     pub fn json(&self) -> Value {
         json!({
             "rules": self.file.rules(),
-            "secrets": self.secrets(),
+            "secrets": self.secret_count(),
             "total": self.file.total,
             "worst": self.file.worst,
             "mean": self.mean(),
@@ -144,7 +150,12 @@ impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let StrategyFile { total, worst, tree, .. } = &self.file;
         writeln!(f, "{}\n", self.file.rules())?;
-        writeln!(f, "Total: {total} guesses over {} secrets, a mean of {:.3}", self.secrets(), self.mean())?;
+        writeln!(
+            f,
+            "Total: {total} guesses over {} secrets, a mean of {:.3}",
+            self.secret_count(),
+            self.mean()
+        )?;
         writeln!(f, "Worst: {worst}\nFirst guess: {}\n", tree.guess)?;
         if let Some(caveat) = self.caveat() {
             writeln!(f, "{caveat}\n")?;

@@ -3,7 +3,7 @@
 use super::Rules;
 use crate::game::starters::{Example, StarterLanguage, Starters, example};
 
-/// Hands out the bots in `bots/mastermind`.
+/// Provides the example bots in `bots/mastermind` as starters.
 pub struct MastermindStarters;
 
 impl Starters<Rules> for MastermindStarters {

@@ -1,4 +1,4 @@
-//! The game's part of the protocol's lines, written and read by hand for speed.
+//! Mastermind's part of the protocol's lines. For speed, the common lines are written and parsed without serde.
 
 use schemars::JsonSchema;
 use serde::Serialize;

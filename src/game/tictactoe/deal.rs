@@ -1,4 +1,4 @@
-//! The random moves that start each game.
+//! Deals the opening: the random moves that start each game of tic-tac-toe.
 
 use std::path::Path;
 

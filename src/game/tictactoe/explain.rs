@@ -1,4 +1,5 @@
-//! Puts typed positions and recorded games before the coach.
+//! Implements [`Coach`] for tic-tac-toe: parses typed boards, and passes boards and recorded games to the analysis in
+//! `strategy`.
 
 use std::fmt;
 
@@ -17,7 +18,7 @@ use crate::game::{Outcome, RuleError};
 use crate::util::error::{Error, Result};
 use crate::util::text::printable;
 
-/// Analyses positions, games and whole runs.
+/// Analyses tic-tac-toe positions, games and whole runs.
 pub struct TicTacToeCoach;
 
 impl Coach<Rules> for TicTacToeCoach {
@@ -56,17 +57,20 @@ impl Coach<Rules> for TicTacToeCoach {
     }
 }
 
-/// A tic-tac-toe position as the side to move sees it.
+/// The output of `keeper explain`: a position, analysed for the side to move.
 #[derive(Serialize)]
 struct Analysis {
     board: Board,
     to_move: Mark,
     winner: Option<Mark>,
+    /// The heuristic's defensive value for each cell, row by row. `offensive` and `sum` have the same layout.
     defensive: Vec<Vec<u32>>,
     offensive: Vec<Vec<u32>>,
     sum: Vec<Vec<u32>>,
+    /// The heuristic's best move, if there is one.
     #[serde(serialize_with = "row_and_column")]
     r#move: Option<Cell>,
+    /// The outcome for the side to move under perfect play, or `None` if the board is too large to solve.
     value: Option<Outcome>,
     #[serde(serialize_with = "row_and_column")]
     perfect_move: Option<Cell>,
@@ -76,7 +80,7 @@ struct Analysis {
     rules: Rules,
 }
 
-/// As a record writes a move.
+/// Serializes a cell as `[row, col]`, the form that a move has in a record.
 fn row_and_column<S: Serializer>(cell: &Option<Cell>, serializer: S) -> Result<S::Ok, S::Error> {
     cell.map(|cell| [cell.row, cell.col]).serialize(serializer)
 }
@@ -87,7 +91,7 @@ impl Analysis {
         let winner = rules.winner(&board);
         let is_over = winner.is_some() || board.empty_cells().next().is_none();
         let perfect = if is_over { None } else { Perfect::new(rules) };
-        let result = is_over.then_some(if winner.is_some() { Outcome::Loss } else { Outcome::Draw });
+        let final_outcome = is_over.then_some(if winner.is_some() { Outcome::Loss } else { Outcome::Draw });
         let rows = |values: &[u32]| values.chunks(rules.size()).map(<[u32]>::to_vec).collect();
         Self {
             to_move: board.to_move(),
@@ -96,7 +100,7 @@ impl Analysis {
             offensive: rows(&arrays.offensive),
             sum: rows(&arrays.sums().collect::<Vec<_>>()),
             r#move: arrays.best_move(&board).filter(|_| !is_over),
-            value: perfect.as_ref().map(|perfect| perfect.value(&board)).or(result),
+            value: perfect.as_ref().map(|perfect| perfect.value(&board)).or(final_outcome),
             perfect_move: perfect.and_then(|perfect| perfect.best_move(&board)),
             is_over,
             board,

@@ -1,4 +1,4 @@
-//! The command-line options that change the rules.
+//! The command-line options that change tic-tac-toe's rules.
 
 use clap::{Args, Command};
 
@@ -19,7 +19,8 @@ pub struct RuleOptions {
 }
 
 impl Rules {
-    /// Returns these rules, changed as the options say.
+    /// Returns a copy of these rules with the given options applied. If `--size` changes the size and there is no
+    /// `--line`, the winning line is as long as the new size.
     pub(super) fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let size = options.size.unwrap_or(self.size());
         let line = options.line.unwrap_or(if size == self.size() { self.line() } else { size });
@@ -29,7 +30,7 @@ impl Rules {
     }
 }
 
-/// Puts [`RuleOptions`] on the commands, and reads them back.
+/// Adds [`RuleOptions`] to a command, and converts between those options and [`Rules`].
 pub struct TicTacToeOptions;
 
 impl Configure<Rules> for TicTacToeOptions {

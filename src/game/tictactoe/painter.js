@@ -9,7 +9,7 @@ addPainter("tictactoe", ({ play, names, opening }) => {
   const places = [...Array(rules.size).keys()];
 
   /**
-   * The cells of the line that the last of these moves has made, if it has.
+   * Returns the cells of each winning line that the last move completed, or no cells if that move did not win.
    * @type {(moves: Cell[]) => Cell[]}
    */
   function winningLine(moves) {

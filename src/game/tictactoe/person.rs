@@ -1,4 +1,4 @@
-//! Tic-tac-toe at the keyboard.
+//! The text and the prompts for a person who plays tic-tac-toe with `keeper play`.
 
 use clap::{Args, Command};
 
@@ -15,11 +15,11 @@ use crate::util::text::{excerpt, printable};
 #[group(skip)]
 pub struct PlayOptions {
     /// Tic-tac-toe: your side, X or O; X moves first [default: X]
-    #[arg(long = "as", alias = "side", value_name = "SIDE", value_parser = side)]
+    #[arg(long = "as", alias = "side", value_name = "SIDE", value_parser = parse_side)]
     side: Option<Mark>,
 }
 
-fn side(text: &str) -> Result<Mark, &'static str> {
+fn parse_side(text: &str) -> Result<Mark, &'static str> {
     match text {
         "X" | "x" => Ok(Mark::X),
         "O" | "o" => Ok(Mark::O),
@@ -27,7 +27,7 @@ fn side(text: &str) -> Result<Mark, &'static str> {
     }
 }
 
-/// Starts a game with a person.
+/// Creates the dialogue for a game of tic-tac-toe with a person.
 pub struct TicTacToeWords;
 
 impl Converse<Rules> for TicTacToeWords {
@@ -43,19 +43,25 @@ impl Converse<Rules> for TicTacToeWords {
     ) -> Result<Box<dyn Dialogue<Rules>>> {
         let options: PlayOptions = given.read()?;
         let side = options.side.unwrap_or(Mark::X);
-        Ok(Box::new(Marking { rules: rules.clone(), side, board: rules.empty_board(), moves: Vec::new() }))
+        Ok(Box::new(TicTacToeDialogue {
+            rules: rules.clone(),
+            side,
+            board: rules.empty_board(),
+            moves: Vec::new(),
+        }))
     }
 }
 
-struct Marking {
+/// The dialogue with a person during one game.
+struct TicTacToeDialogue {
     rules: Rules,
     side: Mark,
     board: Board,
-    /// Both sides' moves, as far as the person has seen them.
+    /// The moves of both sides in order, up to the last board that the person saw.
     moves: Vec<Cell>,
 }
 
-impl Dialogue<Rules> for Marking {
+impl Dialogue<Rules> for TicTacToeDialogue {
     fn seat(&self) -> usize {
         self.side.seat()
     }
@@ -70,9 +76,10 @@ impl Dialogue<Rules> for Marking {
 
     fn see(&mut self, View { board, .. }: &View) {
         let taken = self.board.empty_cells().filter(|&cell| board.get(cell).is_some());
-        let mut new: Vec<Cell> = taken.collect();
-        new.sort_by_key(|&cell| board.get(cell) != Some(self.board.to_move()));
-        self.moves.extend(new);
+        let mut new_moves: Vec<Cell> = taken.collect();
+        // A view has only the board, so recover the order of the new moves: the side that was to move went first.
+        new_moves.sort_by_key(|&cell| board.get(cell) != Some(self.board.to_move()));
+        self.moves.extend(new_moves);
         self.board.clone_from(board);
     }
 

@@ -1,4 +1,4 @@
-//! One game, from the opening to the score.
+//! Implements [`Game`] for tic-tac-toe: the state of one game, its moves and its score.
 
 use std::fmt;
 
@@ -29,7 +29,7 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// The moves as cells.
+    /// Returns the cell of each move, in order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         self.moves.iter().map(|&[row, col]| Cell { row, col })
     }

@@ -1,3 +1,5 @@
+//! Tic-tac-toe's rules: the board's size, winning lines, which boards are possible, and random openings.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +8,7 @@ use super::{Board, Cell, Mark};
 use crate::game::{RuleError, broken};
 use crate::seed::Stream;
 
-/// Across, down, and down each diagonal.
+/// The directions that a line can take, as (row, column) steps: across, down, and the two diagonals.
 const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// The options of a tic-tac-toe game.
@@ -39,7 +41,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// A board of `size` by `size`, on which `line` in a row win.
+    /// Creates rules for a board of `size` by `size` cells, on which `line` marks in a row win.
     pub fn new(size: usize, line: usize) -> Result<Self, RuleError> {
         if !SIZES.contains(&size) {
             broken!(["size"] "the board's size must be 3 to 15, not {size}");
@@ -50,22 +52,22 @@ impl Rules {
         Ok(Self { size, line })
     }
 
-    /// The number of rows, and of columns.
+    /// Returns the number of rows, which is also the number of columns.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// How many in a row win.
+    /// Returns the number of marks in a row that win.
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// The board before the first move.
+    /// Returns the board before the first move.
     pub(crate) fn empty_board(&self) -> Board {
         Board::empty(self.size)
     }
 
-    /// The side that has a line, if one does.
+    /// Returns the side that has a winning line, if any.
     pub(crate) fn winner(&self, board: &Board) -> Option<Mark> {
         let mut cells = (0..board.symbols().len()).map(|index| board.cell(index));
         cells.find(|&cell| self.is_in_line(board, cell)).and_then(|cell| board.get(cell))
@@ -94,6 +96,7 @@ impl Rules {
         let last = board.to_move().other();
         match (&lines(next)[..], &lines(last)[..]) {
             ([], []) => Ok(()),
+            // The last move may complete several lines, but then they all share that move's cell.
             ([], won @ [first, ..]) if first.iter().any(|at| won.iter().all(|path| path.contains(at))) => {
                 Ok(())
             }
@@ -105,17 +108,18 @@ impl Rules {
         }
     }
 
-    /// The longest opening that cannot decide the game by itself.
+    /// Returns the largest number of opening moves in which neither side can complete a line.
     pub(crate) fn max_opening(&self) -> usize {
         2 * self.line - 2
     }
 
+    /// Draws an opening of `moves` different random cells from `stream`.
     pub(crate) fn draw_opening(&self, stream: &mut Stream, moves: usize) -> Vec<Cell> {
         let mut empty: Vec<Cell> = self.empty_board().empty_cells().collect();
         (0..moves).map(|_| empty.remove(stream.index(empty.len()))).collect()
     }
 
-    /// Every run of `line` cells in a row, column or diagonal, as row-major indices.
+    /// Lists every path: a run of `line` cells along a row, column or diagonal. Cells are given as row-major indices.
     pub(crate) fn paths(&self) -> Vec<Vec<usize>> {
         let board = self.empty_board();
         let starts = board.empty_cells().flat_map(|cell| DIRECTIONS.map(|direction| (cell, direction)));
@@ -124,15 +128,17 @@ impl Rules {
         paths.filter(|path| path.len() == self.line).collect()
     }
 
+    /// Whether the mark in `cell` is part of a winning line.
     pub(super) fn is_in_line(&self, board: &Board, cell: Cell) -> bool {
         let Some(mark) = board.get(cell) else { return false };
         let run =
             |direction| ray(board, cell, direction).take_while(|&at| board.mark_at(at) == Some(mark)).count();
+        // Both runs count `cell` itself, so their sum is one more than the length of the line.
         DIRECTIONS.into_iter().any(|(down, across)| run((down, across)) + run((-down, -across)) > self.line)
     }
 }
 
-/// The indices from a cell to the edge of the board.
+/// Yields the index of each cell in one direction, starting with `from` and ending at the edge of the board.
 fn ray(board: &Board, from: Cell, (down, across): (isize, isize)) -> impl Iterator<Item = usize> {
     (0..).map_while(move |steps| {
         let row = u8::try_from(isize::from(from.row) + steps * down).ok()?;

@@ -3,7 +3,7 @@
 use super::Rules;
 use crate::game::starters::{Example, StarterLanguage, Starters, example};
 
-/// Hands out the bots in `bots/tictactoe`.
+/// Provides the example bots in `bots/tictactoe` as starters.
 pub struct TicTacToeStarters;
 
 impl Starters<Rules> for TicTacToeStarters {

@@ -1,4 +1,4 @@
-//! The game's part of the protocol's lines, written and read by hand for speed.
+//! Tic-tac-toe's part of the protocol's lines. For speed, the common lines are written and parsed without serde.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -66,6 +66,7 @@ impl Wire for Rules {
     }
 }
 
+/// Appends the `board` key to `line`, with one string for each row.
 fn write_board(board: &Board, line: &mut Vec<u8>) {
     line.extend_from_slice(br#","board":["#);
     for row in board.rows() {

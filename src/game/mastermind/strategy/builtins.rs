@@ -1,4 +1,4 @@
-//! Mastermind's built-in bots by name, and the two simplest of them.
+//! Creates Mastermind's built-in bots by name, and implements the two simplest: `first` and `random`.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ use crate::game::mastermind::{Code, Guess, Rules, View};
 use crate::util::error::{Result, invalid};
 use crate::util::text::excerpt;
 
-/// The bots behind `builtin:NAME`.
+/// Creates the Mastermind bot that `builtin:NAME` names, and loads strategy files.
 pub struct MastermindBuiltins;
 
 impl Builtins<Rules> for MastermindBuiltins {
@@ -85,7 +85,7 @@ impl Strategy<Rules> for First {
     }
 }
 
-/// Plays any code that fits all feedback.
+/// Plays a random code that fits all feedback.
 struct Random {
     rules: Rules,
     opening: Option<Code>,

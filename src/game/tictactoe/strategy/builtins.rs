@@ -1,4 +1,4 @@
-//! Tic-tac-toe's built-in bots by name, and the simplest of them.
+//! Creates tic-tac-toe's built-in bots by name, and implements the simplest: `random`.
 
 use super::heuristic::Heuristic;
 use super::memory::CachedHeuristic;
@@ -8,7 +8,7 @@ use crate::game::builtins::{Builtins, Strategy, pick, unknown};
 use crate::game::tictactoe::{Cell, Rules, View};
 use crate::util::error::{Result, invalid};
 
-/// The bots behind `builtin:NAME`.
+/// Creates the tic-tac-toe bot that `builtin:NAME` names.
 pub struct TicTacToeBuiltins;
 
 impl Builtins<Rules> for TicTacToeBuiltins {
@@ -33,7 +33,7 @@ impl Builtins<Rules> for TicTacToeBuiltins {
     }
 }
 
-/// Plays any empty cell.
+/// Plays a random empty cell.
 pub(super) struct Random;
 
 impl Strategy<Rules> for Random {

@@ -1,4 +1,4 @@
-//! The rules and the players, held to counts of whole game trees.
+//! Tests the rules and the built-in bots against counts of whole game trees, and against plain minimax.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,8 +25,14 @@ fn after(rules: &Rules, state: &State, cell: Cell) -> State {
     next
 }
 
-/// The games that `seat` wins, draws and loses, where it follows `strategy` and all other moves are tried.
-fn games(rules: &Rules, state: &State, seat: usize, strategy: Option<&dyn Strategy<Rules>>) -> [u64; 3] {
+/// Counts the games from `state` that `seat` wins, draws and loses. If there is a `strategy`, that seat follows it. On
+/// every other turn, all moves are tried.
+fn count_outcomes(
+    rules: &Rules,
+    state: &State,
+    seat: usize,
+    strategy: Option<&dyn Strategy<Rules>>,
+) -> [u64; 3] {
     let Some(due) = rules.due(state) else {
         return [2, 1, 0].map(|halves| (rules.score(state, seat).halves() == halves).into());
     };
@@ -34,28 +40,33 @@ fn games(rules: &Rules, state: &State, seat: usize, strategy: Option<&dyn Strate
         Some(strategy) => vec![strategy.choose(Rules::view(state), 0).unwrap()],
         None => board(state).empty_cells().collect(),
     };
-    let counts = moves.into_iter().map(|cell| games(rules, &after(rules, state, cell), seat, strategy));
+    let counts =
+        moves.into_iter().map(|cell| count_outcomes(rules, &after(rules, state, cell), seat, strategy));
     counts.fold([0; 3], |sum, counts| std::array::from_fn(|at| sum[at] + counts[at]))
 }
 
-/// Adds every position that can follow `state` to `seen`, and returns how many it then holds.
-fn positions(rules: &Rules, state: &State, seen: &mut HashSet<u64>) -> usize {
+/// Adds `state` and every position that can follow it to `seen`, and returns the size of `seen`.
+fn count_positions(rules: &Rules, state: &State, seen: &mut HashSet<u64>) -> usize {
     let key = board(state)
         .symbols()
         .iter()
         .fold(0, |key, &symbol| 3 * key + u64::from(symbol == b'X') + 2 * u64::from(symbol == b'O'));
     if seen.insert(key) && rules.due(state).is_some() {
-        board(state).empty_cells().for_each(|cell| _ = positions(rules, &after(rules, state, cell), seen));
+        board(state)
+            .empty_cells()
+            .for_each(|cell| _ = count_positions(rules, &after(rules, state, cell), seen));
     }
     seen.len()
 }
 
+/// Checks the number of `reachable` positions, the `value` of the empty board under perfect play, and the `heuristic`
+/// bot's wins, draws and losses as X and as O.
 fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64; 3]; 2]) {
     let start = rules.start(vec![]).unwrap();
-    assert_eq!(positions(&rules, &start, &mut HashSet::new()), reachable);
+    assert_eq!(count_positions(&rules, &start, &mut HashSet::new()), reachable);
     assert_eq!(Perfect::new(&rules).unwrap().value(board(&start)), value);
     assert_eq!(
-        [0, 1].map(|seat| games(&rules, &start, seat, Some(&CachedHeuristic::new(&rules)))),
+        [0, 1].map(|seat| count_outcomes(&rules, &start, seat, Some(&CachedHeuristic::new(&rules)))),
         heuristic
     );
 }
@@ -63,7 +74,7 @@ fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64
 #[test]
 fn three_by_three() {
     let rules = rules(3, 3);
-    assert_eq!(games(&rules, &rules.start(vec![]).unwrap(), 0, None), [131_184, 46_080, 77_904]);
+    assert_eq!(count_outcomes(&rules, &rules.start(vec![]).unwrap(), 0, None), [131_184, 46_080, 77_904]);
     check_counts(rules, 5478, Outcome::Draw, [[72, 4, 0], [332, 121, 4]]);
 }
 
@@ -89,7 +100,7 @@ fn five_by_five_is_a_draw_but_x_wins_half_its_openings() {
     );
 }
 
-/// Plain minimax for the side to move: positive for a win, and the larger the sooner.
+/// Returns the minimax value for the side to move. A win is positive, and a sooner win has a larger value.
 fn minimax(rules: &Rules, state: &State, known: &mut HashMap<Board, i32>) -> i32 {
     if rules.due(state).is_none() {
         return if rules.winner(board(state)).is_some() {
@@ -120,14 +131,19 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
         for pieces in pieces.cycle().take(200) {
             let mut state = rules.start(vec![]).unwrap();
             for _ in 0..pieces {
-                let quiet: Vec<State> = board(&state)
+                let still_open: Vec<State> = board(&state)
                     .empty_cells()
                     .map(|cell| after(&rules, &state, cell))
                     .filter(|next| rules.due(next).is_some())
                     .collect();
-                state = if quiet.is_empty() { state } else { quiet[stream.index(quiet.len())].clone() };
+                state = if still_open.is_empty() {
+                    state
+                } else {
+                    still_open[stream.index(still_open.len())].clone()
+                };
             }
-            let mut merit = |cell| {
+            // Ranks a move by its value. Among drawing moves, the best leaves the opponent the most losing replies.
+            let mut rank = |cell| {
                 let next = after(&rules, &state, cell);
                 let value = -minimax(&rules, &next, &mut known);
                 let replies = board(&next).empty_cells().filter(|_| value == 0);
@@ -140,7 +156,7 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
             };
             assert_eq!(
                 perfect.best_move(board(&state)),
-                board(&state).empty_cells().min_by_key(|&cell| merit(cell)),
+                board(&state).empty_cells().min_by_key(|&cell| rank(cell)),
                 "{}",
                 board(&state)
             );
