@@ -3,7 +3,7 @@
 pub mod check;
 mod dispatcher;
 mod engine;
-pub mod exhibition;
+pub mod guest_game;
 pub mod input;
 pub mod origin;
 pub mod outputs;

@@ -41,7 +41,7 @@ impl<'a> RecordFile<'a> {
     /// Opens the earlier record that `--resume` continues, if there is one. Fails if that record is of a different run.
     pub fn unfinished(&self) -> Result<Option<UnfinishedRecord<'a>>> {
         let Some(unfinished) = UnfinishedRecord::open(self.path)? else { return Ok(None) };
-        unfinished.refuse_contradiction(self.header)?;
+        unfinished.refuse_other_run(self.header)?;
         Ok(Some(unfinished))
     }
 

@@ -36,7 +36,7 @@ impl<'a> UnfinishedRecord<'a> {
             Ok(_) => lock_file(&File::options().write(true).open(path).at("write", path)?, path)?,
         }
         match Reader::open(path) {
-            Ok(record) => Ok(Some(Self { path, record: record.passing_gaps() })),
+            Ok(record) => Ok(Some(Self { path, record: record.including_games_after_gaps() })),
             Err(error) if error.is_unfinished() => Ok(None),
             Err(error) => Err(error.into()),
         }
@@ -47,7 +47,7 @@ impl<'a> UnfinishedRecord<'a> {
     }
 
     /// Fails if the record's settings or bots differ from those in the `wanted` header.
-    pub fn refuse_contradiction(&self, wanted: &Header) -> Result<()> {
+    pub fn refuse_other_run(&self, wanted: &Header) -> Result<()> {
         let mut differences = wanted.setting_differences(self.header());
         differences.extend(wanted.bot_difference(self.header()));
         if !differences.is_empty() {
@@ -157,7 +157,7 @@ fn copy_games(
 /// Replaces the record with a fresh copy of its kept games. This is needed when the file does not start with the bytes
 /// that the keeper would write, for example after an editor saved it in another encoding.
 fn rewrite(path: &Path, is_kept: &[bool], cancel: &Cancel) -> Result<File> {
-    let record = Reader::open(path)?.passing_gaps();
+    let record = Reader::open(path)?.including_games_after_gaps();
     let mut copy = Writer::new(Replacement::create(path)?, path, record.header())?;
     copy_games(record, &mut copy, is_kept, cancel, |_| Ok(()))?;
     // A `Replacement` locks its file when it is created, so no lock is taken here.

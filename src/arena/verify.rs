@@ -34,7 +34,7 @@ impl Mismatch {
 
     /// Whether the named bot could have caused the mismatch in a duel: either it has a fault in the recorded game, or
     /// it made the first move that differs.
-    pub fn is_doing_of(&self, name: &str, rules: &Rules) -> bool {
+    pub fn could_be_caused_by(&self, name: &str, rules: &Rules) -> bool {
         let [recorded, found] =
             [&self.recorded, &self.found].map(|game| rules.moves_in_words(&game.transcript));
         let turn = recorded.iter().zip(&found).position(|(recorded, found)| recorded != found);
@@ -45,7 +45,7 @@ impl Mismatch {
 
     /// Compares two games, ignoring bot names and fault messages. Returns `None` if they are the same.
     fn between(line: u64, recorded: &GameRecord, found: &GameRecord) -> Option<Self> {
-        let is_same = recorded.essence() == found.essence();
+        let is_same = recorded.comparison_key() == found.comparison_key();
         (!is_same).then(|| Self { line, recorded: recorded.clone(), found: found.clone() })
     }
 }
@@ -141,7 +141,7 @@ pub fn check_record(record: &mut Reader) -> Result<Soundness> {
 
 /// Prepares `bots` to replay a record's games: gives them the record's names, and sorts them into the record's order.
 /// Adds built-ins for any opponents that the user left out.
-pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
+pub fn match_bots_to_record(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
     if !bots.is_empty() && bots.len() < header.bots.len() {
         bots.extend(absent_opponents(&bots, header)?);
     }
@@ -154,7 +154,7 @@ pub fn stand_ins(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
                 "the record has no bot named {}; name all of its bots in order, or say which with \
                      NAME=BOT: {}",
                 bot.name,
-                header.roster()
+                header.bot_list()
             );
         };
         bot.name.clone_from(name);
@@ -175,7 +175,7 @@ fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
         ([_], Some(builtin)) => {
             let likely = header.bots[1..].iter().filter(|name| name.starts_with(builtin) && !is_typed(name));
             let Some(name) = likely.min_by_key(|name| name.len()) else {
-                invalid!("a game needs two bots; name at least two of {}", header.roster());
+                invalid!("a game needs two bots; name at least two of {}", header.bot_list());
             };
             vec![name]
         }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::options::{Clocks, EntryOption, Restrictions, RuleOptions};
 use super::{Verdict, console, ctrl_c};
-use crate::arena::check::{Setting, Status, Step, check, check_secret_keeper};
+use crate::arena::check::{CheckOptions, Status, Step, check, check_secret_keeper};
 use crate::games::secret_keeper::Examination;
 use crate::games::{Rules, with_game};
 use crate::player::Limits;
@@ -52,7 +52,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let bot = self.entry.applied_to(spec::parse(&self.bot)?);
         let rules = self.rules.rules_for(std::slice::from_ref(&bot))?;
-        let setting = Setting {
+        let options = CheckOptions {
             limits: self.restrictions.limits(self.clocks.limits(Limits::default()))?,
             build_time: self.clocks.build_time(),
             readable: self.restrictions.readable()?,
@@ -68,17 +68,17 @@ impl Args {
             console::print(|out| writeln!(out, "Checking {} at {rules}\n", printable(&bot.name)))?;
         }
         let mut steps = Vec::new();
-        let _interrupt_guard = ctrl_c::allow_tidying()?;
+        let _interrupt_guard = ctrl_c::defer_with_grace_period()?;
         let report = |step| {
             let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
             steps.push(step);
             shown
         };
         match examination {
-            Some(examination) => check_secret_keeper(examination, &bot, self.games, &setting)?
+            Some(examination) => check_secret_keeper(examination, &bot, self.games, &options)?
                 .into_iter()
                 .try_for_each(report)?,
-            None => check(&rules, &bot, &setting, report)?,
+            None => check(&rules, &bot, &options, report)?,
         }
 
         let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
@@ -123,7 +123,7 @@ fn as_process(rules: &Rules, bot: Bot) -> Result<Bot> {
 fn write_step(step: &Step, out: &mut dyn Write) -> io::Result<()> {
     let (style, label) = match step.status {
         Status::Pass => (console::GOOD, "ok"),
-        Status::Warn => (console::DOUBTFUL, "warn"),
+        Status::Warn => (console::WARNING, "warn"),
         Status::Fail => (console::BAD, "FAIL"),
         Status::Skip => (anstyle::Style::new().dimmed(), "skip"),
     };

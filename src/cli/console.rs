@@ -14,7 +14,7 @@ use crate::util::text::printable;
 use crate::util::{files, lock};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 /// The current progress bar. The bar is global because any thread that prints a message must first hide the bar.
@@ -62,22 +62,22 @@ pub fn say(text: impl Display) {
 
 /// Prints `label: headline` to stderr, with the `details` indented below. Unprintable characters in the headline and
 /// the details are escaped.
-pub fn tell(style: Style, label: &str, headline: impl Display, details: &[String]) {
+pub fn say_labelled(style: Style, label: &str, headline: impl Display, details: &[String]) {
     let details: String = details.iter().map(|line| format!("\n    {}", printable(line))).collect();
     say(format!("{style}{label}:{style:#} {}{details}", printable(&headline.to_string())));
 }
 
 pub fn error(message: impl Display) {
-    tell(BAD, "error", message, &[]);
+    say_labelled(BAD, "error", message, &[]);
 }
 
 /// Prints the reason why a command that ran to its end exits with 1.
 pub fn fail(message: impl Display) {
-    tell(BAD, "failed", message, &[]);
+    say_labelled(BAD, "failed", message, &[]);
 }
 
 pub fn warn(message: impl Display) {
-    tell(DOUBTFUL, "warning", message, &[]);
+    say_labelled(WARNING, "warning", message, &[]);
 }
 
 /// Starts a progress bar, which is drawn only if stderr is a terminal.

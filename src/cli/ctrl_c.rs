@@ -13,7 +13,7 @@ const GRACE_PERIOD: Duration = Duration::from_millis(800);
 
 /// Defers interrupts until the returned guard is dropped. An interrupt then cancels the token from
 /// [`interrupt::cancel`], and ends the program only after [`GRACE_PERIOD`].
-pub fn allow_tidying() -> Result<Deferral> {
+pub fn defer_with_grace_period() -> Result<Deferral> {
     let exit_when_overdue = || {
         let interrupt = interrupt::cancel();
         while !interrupt.is_cancelled() {

@@ -71,9 +71,9 @@ pub fn replay_command(record: &Path, id: u32, bots: &[String]) -> String {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let mut record = Reader::open(&self.record)?.passing_gaps();
+        let mut record = Reader::open(&self.record)?.including_games_after_gaps();
         let header = record.header().clone();
-        self.bot.iter().try_for_each(|name| header.place_of(name).map(drop))?;
+        self.bot.iter().try_for_each(|name| header.bot_index(name).map(drop))?;
         let Some(selector) = self.id else { return self.review(record).map(|()| Verdict::Passed) };
         self.check_bot_options(&header)?;
         let games = match selector {
@@ -104,7 +104,7 @@ impl Args {
     /// Fails if `--bot` is needed to choose a game but is missing, or is given more often than a game has seats.
     fn check_bot_options(&self, header: &Header) -> Result<()> {
         if self.bot.is_empty() && header.bots.len() > header.rules.seats() {
-            invalid!("several bots played these games; choose with --bot NAME from {}", header.roster());
+            invalid!("several bots played these games; choose with --bot NAME from {}", header.bot_list());
         }
         if self.bot.len() > header.rules.seats() {
             invalid!("no game has {} bots; give --bot less often", self.bot.len());

@@ -53,7 +53,7 @@ impl Args {
             invalid!("{} holds a seed, so it is not replaced; choose another name", out.display());
         }
         self.gates.check(&record.header().rules, GameSource::Recorded)?;
-        let author = self.bot.as_deref().map(|name| record.header().place_of(name)).transpose()?;
+        let author = self.bot.as_deref().map(|name| record.header().bot_index(name)).transpose()?;
         let request = Request {
             format: self.format,
             readers: Readers { is_public: self.public, author },

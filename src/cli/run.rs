@@ -144,13 +144,13 @@ impl Args {
         };
         self.gates
             .check(&rules, if recorded.is_some() { GameSource::Recorded } else { GameSource::Chosen })?;
-        options::refuse_against_alone(!self.against.is_empty(), &rules)?;
+        options::refuse_against_in_solo_game(!self.against.is_empty(), &rules)?;
         if let [lone] = &bots[..] {
             bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);
         }
         let header = self.header(rules, &bots, recorded)?;
         if let Some(unfinished) = &unfinished {
-            unfinished.refuse_contradiction(&header)?;
+            unfinished.refuse_other_run(&header)?;
         }
         header.check().map_err(Error::Invalid)?;
         let mut readable = self.restrictions.readable()?;

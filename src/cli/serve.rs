@@ -91,7 +91,7 @@ impl Args {
     fn build_run(&self) -> Result<Run> {
         let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
         self.gates.check(&rules, options::GameSource::Chosen)?;
-        options::refuse_against_alone(self.against.is_some(), &rules)?;
+        options::refuse_against_in_solo_game(self.against.is_some(), &rules)?;
         self.restrictions.refuse_without_opponent(self.against.is_some())?;
         if !spec::is_name(&self.name) {
             invalid!("--name takes 1 to {MAX_NAME} letters, digits, dots, dashes and underscores");

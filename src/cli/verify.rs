@@ -9,7 +9,7 @@ use super::options::{Clocks, EntryOption, PaceOptions, Restrictions};
 use super::replay::replay_command;
 use super::{Verdict, console, ctrl_c};
 use crate::arena::Run;
-use crate::arena::verify::{Mismatch, Rematch, Soundness, check_record, stand_ins};
+use crate::arena::verify::{Mismatch, Rematch, Soundness, check_record, match_bots_to_record};
 use crate::games::Rules;
 use crate::process::os;
 use crate::record::{GameRecord, Header, Reader};
@@ -49,7 +49,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let mut record = Reader::open(&self.record)?;
         let typed = spec::parse_all(&self.bots)?.into_iter().map(|bot| self.entry.applied_to(bot));
-        let bots = stand_ins(typed.collect(), record.header())?;
+        let bots = match_bots_to_record(typed.collect(), record.header())?;
         match check_record(&mut record)? {
             Soundness::Sound if !bots.is_empty() => return self.play_again(record.header(), bots),
             Soundness::Sound => {
@@ -104,7 +104,7 @@ impl Args {
             mismatch: None,
             display: &mut progress,
         };
-        let interrupt_guard = ctrl_c::allow_tidying()?;
+        let interrupt_guard = ctrl_c::defer_with_grace_period()?;
         run.play(NoticePrinter::shared(self.diagnostics.trace), &mut rematch)?;
         drop(interrupt_guard);
         console::end_progress();
@@ -112,7 +112,7 @@ impl Args {
         let Some((mismatch, problems)) = rematch.mismatch else {
             let games = count(rematch.games, "game");
             console::print(|out| {
-                writeln!(out, "The same: {} played {games} as recorded.", header.roster())?;
+                writeln!(out, "The same: {} played {games} as recorded.", header.bot_list())?;
                 write_faults(rematch.faults.iter(), out)
             })?;
             return Ok(Verdict::Passed);
@@ -122,7 +122,9 @@ impl Args {
             .bots
             .iter()
             .filter(|bot| !self.bots.iter().any(|typed| typed.to_string_lossy() == bot.argument));
-        if let Some(Bot { name, .. }) = filled_in.find(|bot| mismatch.is_doing_of(&bot.name, &header.rules)) {
+        if let Some(Bot { name, .. }) =
+            filled_in.find(|bot| mismatch.could_be_caused_by(&bot.name, &header.rules))
+        {
             invalid!(
                 "the record's {name} is not the built-in opponent, as it plays otherwise; name that bot too"
             );

@@ -1,6 +1,6 @@
 //! Builds a bot. If the submission has several possible entry points, starts them to find which one answers.
 
-use super::pipe::{EXIT_TIME, Link, Origin};
+use super::pipe::{EXIT_TIME, Link, PipeSource};
 use super::{Answer, BotContext, Failure, Notice, RunSettings, Topic};
 use crate::games::Rules;
 use crate::process::host;
@@ -13,7 +13,7 @@ use crate::util::error::Result;
 pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
     let greet = |program: &Program| {
         let hello = wire::hello_line(rules);
-        match Link::open(Origin::Program(program), &context.silenced(), &hello, None)? {
+        match Link::open(PipeSource::Program(program), &context.silenced(), &hello, None)? {
             // Let the bot exit by itself, so that it can remove any lock file that it holds.
             Ok(mut link) => Ok(link.close(b"", EXIT_TIME).map(drop)?),
             // The program exceeded a limit while starting. Accept it here, and let the run report that.

@@ -24,7 +24,7 @@ impl RunBudget {
     }
 
     /// If the budget is used up, returns the failure that each of the bot's remaining games gets.
-    pub fn overdraft(&self) -> Option<Box<Failure>> {
+    pub fn failure_if_spent(&self) -> Option<Box<Failure>> {
         self.left().is_zero().then(|| {
             let message =
                 format!("not played, as the bot had used up its --run-time of {}", text::limit(self.whole));

@@ -3,7 +3,7 @@
 use super::ask_once::{Answers, AskOncePlayer};
 use super::builtin::BuiltinPlayer;
 use super::entrant::{RunningCopy, Source};
-use super::pipe::{Origin, PipePlayer};
+use super::pipe::{PipePlayer, PipeSource};
 use super::{Entrant, Failure, Notice, Player, RunBudget, RunSettings, Start};
 use crate::game::builtins::{MemoryUse, Strategy};
 use crate::games::Playable;
@@ -73,10 +73,10 @@ impl<G: Playable> PlayerFactory<G> {
         let mut player: Box<dyn Player<G>> = match (&self.strategy, &entrant.source) {
             (Some(strategy), _) => Box::new(BuiltinPlayer::new(game, &**strategy, context)),
             (_, Source::Program(program)) => {
-                Box::new(PipePlayer::new(game, Origin::Program(program), context, budget))
+                Box::new(PipePlayer::new(game, PipeSource::Program(program), context, budget))
             }
             (_, Source::Served(pipes)) => {
-                Box::new(PipePlayer::new(game, Origin::Own(pipes), context, budget))
+                Box::new(PipePlayer::new(game, PipeSource::Own(pipes), context, budget))
             }
             (_, Source::Broken(failure)) => return Ok(Start::Never(failure.clone())),
             (_, Source::Builtin | Source::Unbuilt(_)) => {

@@ -44,7 +44,7 @@ impl Header {
     /// Describes how the bots of two runs differ, if they do.
     pub(crate) fn bot_difference(&self, other: &Self) -> Option<String> {
         if self.bots != other.bots {
-            return Some(format!("the bots ({}, not {})", self.roster(), other.roster()));
+            return Some(format!("the bots ({}, not {})", self.bot_list(), other.bot_list()));
         }
         // With a single pairing, the games are the same whether or not the second bot is marked as an opponent.
         (self.ranked() != other.ranked()).then(|| {

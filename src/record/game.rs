@@ -47,7 +47,7 @@ impl GameRecord {
 
     /// Returns the parts that decide whether two games are the same: the transcript, the scores and the kinds of the
     /// faults. Bot names and fault messages are left out.
-    pub(crate) fn essence(&self) -> impl PartialEq + std::hash::Hash {
+    pub(crate) fn comparison_key(&self) -> impl PartialEq + std::hash::Hash {
         let kinds = [0, 1].map(|seat| self.fault_at(seat).map(|fault| fault.kind));
         (&self.transcript, &self.scores, kinds)
     }

@@ -120,7 +120,7 @@ impl Header {
     }
 
     /// Whether the bots with these two indexes play each other in a duel.
-    pub(crate) fn do_meet(&self, one: usize, other: usize) -> bool {
+    pub(crate) fn play_each_other(&self, one: usize, other: usize) -> bool {
         let is_opponent = |bot: usize| bot >= self.first_opponent();
         one != other && (self.opponents == 0 || is_opponent(one) != is_opponent(other))
     }
@@ -131,10 +131,10 @@ impl Header {
     }
 
     /// Returns the index of the bot with this name. The error lists the record's bots.
-    pub(crate) fn place_of(&self, name: &str) -> Result<usize> {
+    pub(crate) fn bot_index(&self, name: &str) -> Result<usize> {
         match self.bots.iter().position(|bot| bot == name) {
             Some(index) => Ok(index),
-            None => invalid!("the record has no bot named {}; it has {}", excerpt(name), self.roster()),
+            None => invalid!("the record has no bot named {}; it has {}", excerpt(name), self.bot_list()),
         }
     }
 
@@ -162,7 +162,7 @@ impl Header {
     }
 
     /// Lists the bots' names for a message. A long list is cut short.
-    pub(crate) fn roster(&self) -> String {
+    pub(crate) fn bot_list(&self) -> String {
         text::few(self.bots.iter().map(|name| text::printable(name)))
     }
 }

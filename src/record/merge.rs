@@ -108,7 +108,7 @@ fn put_in_order(shards: &mut Group) -> Result<()> {
         let one = shard_of(before);
         let other = shard_of(record);
         if one == Shard::WHOLE && other == Shard::WHOLE {
-            let bots = record.header().roster();
+            let bots = record.header().bot_list();
             invalid!("{names} both hold all games of {bots}; leave one out, or give that bot another NAME=");
         }
         if one == other {
@@ -127,7 +127,7 @@ fn put_in_order(shards: &mut Group) -> Result<()> {
         let count = text::count(u64::from(of) - shards.len() as u64, "shard");
         invalid!(
             "the run of {} is missing {count}: {}; name every shard, and run those that failed again",
-            shards[0].header().roster(),
+            shards[0].header().bot_list(),
             text::join(missing, ", ")
         );
     }

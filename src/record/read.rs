@@ -83,7 +83,7 @@ impl Reader {
     }
 
     /// Makes the reader also yield the games that follow a missing game. By default those games are skipped.
-    pub(crate) fn passing_gaps(self) -> Self {
+    pub(crate) fn including_games_after_gaps(self) -> Self {
         Self { yields_after_gaps: true, ..self }
     }
 

@@ -94,7 +94,8 @@ impl<'a> Bot<'a> {
     fn of(standings: &'a Standings, bot: &'a Standing) -> Self {
         let elo = bot.elo.map(|elo| elo.rounded());
         let meetings = standings.bots.iter().zip(&bot.against);
-        let opponents = meetings.filter(|(other, _)| standings.header.do_meet(bot.entry, other.entry));
+        let opponents =
+            meetings.filter(|(other, _)| standings.header.play_each_other(bot.entry, other.entry));
         Self {
             name: &bot.name,
             rank: bot.rank,

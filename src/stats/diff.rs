@@ -90,7 +90,7 @@ pub struct Regression {
 /// A compact summary of a game, so that a million old games fit in little memory.
 struct GameSummary {
     /// A hash of the parts of the game that are compared.
-    essence: u64,
+    comparison_key: u64,
     /// Each seat's score, in half-points.
     halves: [u16; MAX_SEATS],
     has_faulted: [bool; MAX_SEATS],
@@ -101,7 +101,7 @@ impl GameSummary {
     fn of(game: &GameRecord, luck_meter: &mut Option<LuckMeter<Transcript>>) -> Self {
         Self {
             luck_gain: luck_meter.as_mut().map_or(0, |measure| measure(&game.transcript).gain as i32),
-            essence: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.essence()),
+            comparison_key: BuildHasherDefault::<DefaultHasher>::default().hash_one(game.comparison_key()),
             halves: std::array::from_fn(|seat| game.scores.get(seat).map_or(0, |score| score.halves_as())),
             has_faulted: std::array::from_fn(|seat| game.fault_at(seat).is_some()),
         }
@@ -208,7 +208,7 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
         let summary = &summaries[old_slot.index as usize];
         games += 1;
         let now = GameSummary::of(&game, &mut luck_meter);
-        if summary.essence != now.essence {
+        if summary.comparison_key != now.comparison_key {
             changed += 1;
             first_changed.get_or_insert_with(|| GameLabel::of(&game));
         }
@@ -271,7 +271,7 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
     let schedule = after.schedule();
     let is_in_both = |lineup: usize| match *schedule.lineup(lineup) {
         [one, other] => {
-            partners[one].zip(partners[other]).is_some_and(|(one, other)| before.do_meet(one, other))
+            partners[one].zip(partners[other]).is_some_and(|(one, other)| before.play_each_other(one, other))
         }
         ref bots => bots.iter().all(|&bot| partners[bot].is_some()),
     };

@@ -116,7 +116,7 @@ fn tournaments() {
 #[ignore = "slow: runs the manual's commands"]
 fn grading() {
     if has_sandbox() {
-        follow("docs/grading.md", &["python3", "cc"]);
+        run_page("docs/grading.md", &["python3", "cc"]);
     }
 }
 

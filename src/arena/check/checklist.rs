@@ -1,8 +1,8 @@
 //! The list of the check's steps, and the loop that runs them.
 
 use super::finding::{Finding, Status, Step};
+use super::options::CheckOptions;
 use super::session::BotUnderTest;
-use super::setting::Setting;
 use super::steps::StepRunner;
 use crate::games::Rules;
 use crate::player::build;
@@ -43,10 +43,10 @@ fn checklist() -> [(&'static str, &'static str, Test, OnFailure); 13] {
 pub fn check(
     rules: &Rules,
     bot: &Bot,
-    setting: &Setting,
+    options: &CheckOptions,
     mut report: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
-    let (context, log) = setting.for_bot(bot);
+    let (context, log) = options.for_bot(bot);
     let program = build(rules, bot, &context)?;
     let mut step = |name, title, Finding { status, details, exchange }| {
         report(Step { name, title, status, details, exchange })
@@ -61,7 +61,7 @@ pub fn check(
     )?;
 
     let mut runner = program.as_ref().ok().map(|program| {
-        StepRunner::new(rules, bot, &setting.readable, BotUnderTest { program, context: &context, log: &log })
+        StepRunner::new(rules, bot, &options.readable, BotUnderTest { program, context: &context, log: &log })
     });
     for (name, title, test, on_failure) in checklist() {
         let finding = runner.as_mut().map_or(Ok(Finding::SKIP), test)?;

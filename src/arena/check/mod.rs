@@ -4,12 +4,12 @@
 mod any_game;
 mod checklist;
 mod finding;
+mod options;
 mod secret_keeper;
 mod session;
-mod setting;
 mod steps;
 
 pub use checklist::check;
 pub use finding::{Status, Step};
+pub use options::CheckOptions;
 pub use secret_keeper::check_secret_keeper;
-pub use setting::Setting;

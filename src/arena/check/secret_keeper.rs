@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::finding::{Finding, Status, Step};
-use super::setting::Setting;
+use super::options::CheckOptions;
 use crate::games::secret_keeper::{Examination, Findings, Problem, Screen, looks_like_a_keeper};
 use crate::player::{Answer, BotContext, Console, Failure, build_with};
 use crate::submission::spec::Bot;
@@ -30,9 +30,9 @@ pub fn check_secret_keeper(
     examination: Examination,
     bot: &Bot,
     games: u32,
-    setting: &Setting,
+    options: &CheckOptions,
 ) -> Result<Vec<Step>> {
-    let (context, log) = setting.for_bot(bot);
+    let (context, log) = options.for_bot(bot);
     let findings = match build_with(bot, &context, &|program| greet(program, &context))? {
         Ok(program) => examine(examination, &program, games, &context)?,
         Err(failure) => Err(failure),

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use super::any_game::{self, JsonMove, JsonPlayer, JsonTurn};
 use crate::games::Rules;
-use crate::player::pipe::{Awaited, Clock, Link, MissedTurn, Origin, Silence};
+use crate::player::pipe::{Awaited, Clock, Link, MissedTurn, PipeSource, Silence};
 use crate::player::{Answer, BotContext, Deadline, Failure, Notice, Observer, Topic};
 use crate::protocol::Turn;
 use crate::protocol::lines::Line;
@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         lock(&tested.log.lines).clear();
         let mut hello = wire::hello_line(rules);
         add_unknown_key(&mut hello, adds_unknown);
-        Ok(Link::open(Origin::Program(tested.program), tested.context, &hello, None)?.map(|link| Self {
+        Ok(Link::open(PipeSource::Program(tested.program), tested.context, &hello, None)?.map(|link| Self {
             rules: rules.clone(),
             tested,
             link,

@@ -64,7 +64,7 @@ impl Args {
     pub(in crate::cli) fn run(self) -> Result<Verdict> {
         let is_dry_run = self.dry_run;
         let grading = self.into_grading()?;
-        let tidying = ctrl_c::allow_tidying()?;
+        let tidying = ctrl_c::defer_with_grace_period()?;
         let mut bar = ProgressBar::hidden();
         if is_dry_run {
             let students = grading.dry_run(&mut |event| show(event, &mut bar))?;
@@ -133,10 +133,10 @@ fn show(event: Event, bar: &mut ProgressBar) {
         }
         // The final summary gives the reason, and says how to settle the grade.
         Event::WillNotStart { student, why } if why.kind.leaves_doubt() => {
-            console::tell(console::DOUBTFUL, "in doubt", &student.label, &[]);
+            console::say_labelled(console::WARNING, "in doubt", &student.label, &[]);
         }
         Event::WillNotStart { student, why } => {
-            console::tell(
+            console::say_labelled(
                 console::BAD,
                 "will not start",
                 format!("{}: {}", student.label, why.headline()),
@@ -144,8 +144,8 @@ fn show(event: Event, bar: &mut ProgressBar) {
             );
         }
         Event::Remark { student, what } => {
-            console::tell(
-                console::DOUBTFUL,
+            console::say_labelled(
+                console::WARNING,
                 "warning",
                 format!("{}: {}", student.label, what.headline()),
                 &details_for_teacher(what),

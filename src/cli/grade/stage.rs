@@ -190,7 +190,7 @@ impl StageOptions {
             marks: Vec::new(),
             check_command: format!(
                 "keeper check {}",
-                join(["mybot".into()].into_iter().chain(RuleOptions::spell(&[], &header.rules)), " ")
+                join(["mybot".into()].into_iter().chain(RuleOptions::as_options(&[], &header.rules)), " ")
             ),
             header,
         })
@@ -207,7 +207,7 @@ impl StageOptions {
     }
 
     fn opponent(&self, rules: &Rules) -> Result<Option<Bot>> {
-        options::refuse_against_alone(self.against.is_some(), rules)?;
+        options::refuse_against_in_solo_game(self.against.is_some(), rules)?;
         let opponent = spec::opponents(&rules.profile(), self.against.as_ref(), "")?.pop();
         opponent.iter().try_for_each(|bot| refuse_unknown_builtin(bot, rules))?;
         Ok(opponent)

@@ -44,7 +44,7 @@ pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[Str
         FaultKind::NoStart => format!("{bot}: {}: {}", fault.kind, fault.message),
         _ => format!("{bot}, game {id}: {}: {}", fault.kind, fault.message),
     };
-    console::tell(console::BAD, "fault", headline, details);
+    console::say_labelled(console::BAD, "fault", headline, details);
 }
 
 impl FaultLog {
@@ -84,7 +84,7 @@ impl FaultLog {
     pub fn print_summary(&self) {
         for ((bot, kind), &games) in &self.kept {
             let headline = format!("{bot}: {kind} in {} from before this resumption", count(games, "game"));
-            console::tell(console::BAD, "kept", headline, &[]);
+            console::say_labelled(console::BAD, "kept", headline, &[]);
         }
         for ((bot, kind), FaultedGames { games, first_ids }) in
             self.new.iter().filter(|(_, faulted)| faulted.games > 1)
@@ -94,7 +94,7 @@ impl FaultLog {
                 FaultKind::NoStart => String::new(),
                 _ => format!(" ({}{more})", join(first_ids, ", ")),
             };
-            console::tell(
+            console::say_labelled(
                 console::BAD,
                 "faults",
                 format!("{bot}: {kind} in {}{ids}", count(*games, "game")),

@@ -48,7 +48,7 @@ impl Observer for NoticePrinter {
             Notice::Warning { topic, problem } => {
                 if lock(&self.warned).insert((bot.into(), topic)) {
                     let headline = format!("{bot}: {}", problem.message);
-                    console::tell(console::DOUBTFUL, "warning", headline, &problem.details());
+                    console::say_labelled(console::WARNING, "warning", headline, &problem.details());
                 }
             }
             Notice::Sent(bytes) => trace("<-", bytes),

@@ -79,7 +79,7 @@ impl ReplayCommand<'_> {
                 .enumerate()
                 .map(|(place, bot)| if place < named { bot } else { format!("--against {bot}") }),
         );
-        words.extend(RuleOptions::spell(&bots, &header.rules));
+        words.extend(RuleOptions::as_options(&bots, &header.rules));
         words.extend(self.limit_options());
         words.extend(header.ask_once.then(|| "--ask-once".into()));
         words.extend(header.fresh.then(|| "--fresh".into()));

@@ -46,7 +46,7 @@ impl<'a> Scoreboard<'a> {
     /// Plays the run with live output, and returns the final scores.
     pub fn play_run(mut self, is_tracing: bool) -> Result<FinalScores> {
         let run = self.replay.run;
-        let interrupt_guard = ctrl_c::allow_tidying()?;
+        let interrupt_guard = ctrl_c::defer_with_grace_period()?;
         let usage = run.play(NoticePrinter::shared(is_tracing), &mut self)?;
         drop(interrupt_guard);
         console::end_progress();

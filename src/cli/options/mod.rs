@@ -15,6 +15,6 @@ pub use games::{GameChoice, SeedOptions};
 pub use gates::Gates;
 pub use limits::{Clocks, Restrictions};
 pub use pace::{PaceOptions, Window};
-pub use per_game::{ForPlay, GameSource, PerGame, refuse_against_alone};
+pub use per_game::{ForPlay, GameSource, PerGame, refuse_against_in_solo_game};
 pub use rules::RuleOptions;
 pub use values::jobs;

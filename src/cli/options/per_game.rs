@@ -141,7 +141,7 @@ pub fn refuse_if_inapplicable(
 }
 
 /// Refuses `--against` in a game that has no opponent.
-pub fn refuse_against_alone(is_given: bool, rules: &Rules) -> Result<()> {
+pub fn refuse_against_in_solo_game(is_given: bool, rules: &Rules) -> Result<()> {
     if is_given {
         refuse_if_inapplicable("--against", rules, GameSource::Chosen, |game| game.is_duel())
     } else {

@@ -54,13 +54,13 @@ impl RuleOptions {
     /// Returns the command-line arguments that run `bot` under `rules`, such as `mybot --pegs 5`.
     pub fn arguments_for_bot(bot: &Bot, rules: &Rules) -> String {
         join(
-            [shell_word(&bot.argument)].into_iter().chain(Self::spell(std::slice::from_ref(bot), rules)),
+            [shell_word(&bot.argument)].into_iter().chain(Self::as_options(std::slice::from_ref(bot), rules)),
             " ",
         )
     }
 
     /// Lists the command-line options that reproduce `rules` and `--entry` for `bots`. Default values are left out.
-    pub fn spell(bots: &[Bot], rules: &Rules) -> Vec<String> {
+    pub fn as_options(bots: &[Bot], rules: &Rules) -> Vec<String> {
         let mut options = with_game!(rules, game: G => G::OPTIONS.as_options(game));
         let is_implied =
             game_in_manifests(bots).is_ok_and(|named| named.is_none_or(|named| named == rules.game()));

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::person::Person;
 use crate::arena::Run;
-use crate::arena::exhibition::Exhibition;
+use crate::arena::guest_game::GuestGame;
 use crate::cli::live::{NoticePrinter, explain_fault};
 use crate::cli::options::{self, Clocks, ForPlay, PerGame, Restrictions, RuleOptions, SeedOptions};
 use crate::cli::{Verdict, console, ctrl_c, help};
@@ -48,7 +48,7 @@ impl Args {
     pub(in crate::cli) fn run(self) -> Result<Verdict> {
         let rules = self.rules.rules_for(&spec::parse_all(self.against.as_slice())?)?;
         let given = self.per_game.of(rules.game())?;
-        options::refuse_against_alone(self.against.is_some(), &rules)?;
+        options::refuse_against_in_solo_game(self.against.is_some(), &rules)?;
         self.restrictions.refuse_without_opponent(self.against.is_some())?;
         let seed = self.seed.given()?.unwrap_or_else(Seed::random);
         with_game!(&rules, game => self.play(game, given, seed))
@@ -76,12 +76,12 @@ impl Args {
         let dialogue = G::WORDS.dialogue(game, given, &seed)?;
         let seat = dialogue.seat();
         let run = self.build_run(game.rules(), G::wrap_settings(dialogue.deal_settings()), seed)?;
-        let interrupt_guard = ctrl_c::allow_tidying()?;
-        let exhibition = Exhibition::build(game, &run, NoticePrinter::shared(false))?;
+        let interrupt_guard = ctrl_c::defer_with_grace_period()?;
+        let guest_game = GuestGame::build(game, &run, NoticePrinter::shared(false))?;
         drop(interrupt_guard);
 
         let mut person = Person { dialogue, opponents: &run.header.bots, has_started: false };
-        let (last_lines, verdict) = match exhibition.play(&mut person, PERSON, seat) {
+        let (last_lines, verdict) = match guest_game.play(&mut person, PERSON, seat) {
             Ok(played) => {
                 for (fault, problem) in played.game.faults.iter().zip(&played.problems) {
                     explain_fault(played.game.id, fault, &problem.details());

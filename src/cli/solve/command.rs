@@ -42,7 +42,7 @@ impl Args {
         }
         // With --breadth, an interrupted search still has a strategy to save, so its cleanup has no time limit.
         let _finish_before_exit =
-            if request.breadth().is_some() { interrupt::defer() } else { ctrl_c::allow_tidying()? };
+            if request.breadth().is_some() { interrupt::defer() } else { ctrl_c::defer_with_grace_period()? };
         let interrupt = interrupt::cancel();
 
         let started = Instant::now();

@@ -74,7 +74,7 @@ impl ProgressDisplay {
             state.has_warned = true;
             let headline = format!("at this pace the proof takes {}", roughly(left.unwrap_or(LONG_PROOF)));
             let advice = "Ctrl-C stops it; --breadth 2 finds a good strategy far sooner".to_owned();
-            console::tell(console::DOUBTFUL, "warning", headline, &[advice]);
+            console::say_labelled(console::WARNING, "warning", headline, &[advice]);
         }
     }
 

@@ -169,7 +169,7 @@ impl Deal for Rules {
 /// Parses a secret that a person typed. The error quotes the text and names the broken rule.
 pub fn parse_secret(rules: &Rules, text: &str) -> Result<Code> {
     let refuse = |rule| Error::Invalid(format!("the secret \"{}\" is not allowed: {rule}", excerpt(text)));
-    rules.typed_code(text).map_err(refuse)
+    rules.parse_typed_code(text).map_err(refuse)
 }
 
 /// Reads a file with one secret on each line. Blank lines are skipped.

@@ -128,7 +128,7 @@ fn read_clue(rules: &Rules, text: &str, turn: usize) -> Result<Clue> {
             "write GUESS=EXACT,MISPLACED, such as {example}=1,0; for a board, add --game tictactoe"
         )));
     };
-    let guess = rules.typed_code(guess).map_err(|rule| refuse(rule.to_string()))?;
+    let guess = rules.parse_typed_code(guess).map_err(|rule| refuse(rule.to_string()))?;
     let feedback: Feedback = feedback.parse().map_err(|rule: RuleError| refuse(rule.to_string()))?;
     if usize::from(feedback.exact) + usize::from(feedback.misplaced) > rules.pegs() {
         return Err(refuse(format!(

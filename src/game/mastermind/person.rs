@@ -100,7 +100,7 @@ impl Dialogue<Rules> for MastermindDialogue {
     }
 
     fn read_move(&self, text: &str) -> Result<Guess, String> {
-        match self.rules.typed_code(text) {
+        match self.rules.parse_typed_code(text) {
             Ok(guess) => Ok(Guess { guess }),
             Err(rule) => Err(format!("\"{}\" is not a guess: {rule}", excerpt(text))),
         }

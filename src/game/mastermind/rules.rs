@@ -91,7 +91,7 @@ impl Rules {
     }
 
     /// Whether these rules have the same pegs, colours and repeats as `other`. The turn limits may differ.
-    pub(super) fn has_codes_of(&self, other: &Self) -> bool {
+    pub(super) fn has_same_codes_as(&self, other: &Self) -> bool {
         self.pegs() == other.pegs() && self.colors() == other.colors() && self.repeats() == other.repeats()
     }
 
@@ -156,7 +156,7 @@ impl Rules {
     }
 
     /// Parses a code that a person typed. Case, whitespace and commas are ignored.
-    pub(crate) fn typed_code(&self, text: &str) -> Result<Code, RuleError> {
+    pub(crate) fn parse_typed_code(&self, text: &str) -> Result<Code, RuleError> {
         let symbols = text.chars().filter(|&c| !c.is_whitespace() && c != ',' && c != '\u{feff}');
         self.code(&symbols.map(|c| self.symbol_ignoring_case(c).unwrap_or(c)).collect::<String>())
     }
@@ -196,7 +196,7 @@ impl Rules {
     }
 
     /// Converts colour indices back to a code. This is the inverse of [`Rules::digits`].
-    pub(crate) fn spell(&self, digits: &[u8]) -> Code {
+    pub(crate) fn code_from_digits(&self, digits: &[u8]) -> Code {
         Code::from_fn(self.pegs, |peg| self.colors.as_bytes()[usize::from(digits[peg])])
     }
 

@@ -47,7 +47,7 @@ impl SolveRequest {
     pub fn new(options: &SolveOptions) -> Result<Self> {
         let rules = Rules::default().with_options(&options.rules)?;
         solver::check_size(&rules)?;
-        let opening = options.first.as_deref().map(|code| rules.typed_code(code)).transpose();
+        let opening = options.first.as_deref().map(|code| rules.parse_typed_code(code)).transpose();
         let opening = opening.map_err(|rule| Error::Invalid(format!("--first is not a code: {rule}")))?;
         Ok(Self { rules, opening, breadth: options.breadth })
     }
@@ -128,7 +128,7 @@ impl Solution {
     pub fn better_total_in(&self, path: &Path) -> Option<u64> {
         let other = StrategyFile::read(path).ok()?;
         let rules = self.file.rules();
-        let is_comparable = other.rules().has_codes_of(rules) && other.worst <= rules.max_turns();
+        let is_comparable = other.rules().has_same_codes_as(rules) && other.worst <= rules.max_turns();
         (is_comparable && other.total < self.file.total).then_some(other.total)
     }
 

@@ -13,4 +13,4 @@ mod start;
 pub use evidence::{Clock, MissedTurn};
 pub use link::{Awaited, EXIT_TIME, Link, Silence};
 pub use player::PipePlayer;
-pub use start::Origin;
+pub use start::PipeSource;

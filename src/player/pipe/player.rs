@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::link::Outgoing;
 use super::outbox::Outbox;
-use super::{Awaited, Clock, EXIT_TIME, Link, MissedTurn, Origin, Silence};
+use super::{Awaited, Clock, EXIT_TIME, Link, MissedTurn, PipeSource, Silence};
 use crate::games::Playable;
 use crate::player::repeats::WATCHED_TURNS;
 use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, Topic};
@@ -23,7 +23,7 @@ const SHORT_EXIT_TIME: Duration = Duration::from_millis(50);
 /// A player that talks to a bot through the protocol. The bot's process is replaced when it fails.
 pub struct PipePlayer<'a, G: Playable> {
     game: &'a G,
-    origin: Origin<'a>,
+    origin: PipeSource<'a>,
     context: &'a BotContext,
     budget: Option<&'a RunBudget>,
     /// The connection to the current process. `None` from a process's end until the next turn starts a new process.
@@ -47,7 +47,7 @@ pub struct PipePlayer<'a, G: Playable> {
 impl<'a, G: Playable> PipePlayer<'a, G> {
     pub fn new(
         game: &'a G,
-        origin: Origin<'a>,
+        origin: PipeSource<'a>,
         context: &'a BotContext,
         budget: Option<&'a RunBudget>,
     ) -> Self {
@@ -128,8 +128,10 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                 Awaited::Silence(silence) => silence,
             };
             let follows_end = self.outbox.oldest_follows_end();
-            let can_restart = matches!(self.origin, Origin::Program(_));
-            if silence == Silence::Late && self.budget.is_some_and(|budget| budget.overdraft().is_some()) {
+            let can_restart = matches!(self.origin, PipeSource::Program(_));
+            if silence == Silence::Late
+                && self.budget.is_some_and(|budget| budget.failure_if_spent().is_some())
+            {
                 continue;
             }
             let is_between_games = follows_end && self.open_games.len() <= 1;
@@ -155,8 +157,8 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
     /// skipped.
     fn drop_process(&mut self) {
         match self.origin {
-            Origin::Program(_) => self.link = None,
-            Origin::Own(_) => self.outbox.skip_oldest(),
+            PipeSource::Program(_) => self.link = None,
+            PipeSource::Own(_) => self.outbox.skip_oldest(),
         }
     }
 
@@ -221,11 +223,11 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
 
     #[inline]
     fn retirement(&self) -> Option<Box<Failure>> {
-        self.budget?.overdraft()
+        self.budget?.failure_if_spent()
     }
 
     fn can_restart(&self) -> bool {
-        matches!(self.origin, Origin::Program(_))
+        matches!(self.origin, PipeSource::Program(_))
     }
 
     /// Reads and discards the answers to the open turns. A healthy process is kept, since a restart could fail and cost

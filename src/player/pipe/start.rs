@@ -10,7 +10,7 @@ use crate::util::error::Result;
 
 /// Where a bot's pipes come from.
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum PipeSource<'a> {
     /// A program that the keeper starts, and can restart.
     Program(&'a Program),
     /// The keeper's own stdin and stdout. A bot at their other end cannot be restarted.
@@ -20,21 +20,21 @@ pub enum Origin<'a> {
 impl<'a> Link<'a> {
     /// Starts the bot, sends `hello` and waits for `ready`.
     pub fn open(
-        origin: Origin,
+        origin: PipeSource,
         context: &'a BotContext,
         hello: &[u8],
         budget: Option<&RunBudget>,
     ) -> Result<Answer<Self>> {
         let mut link = match origin {
-            Origin::Own(pipes) => Self::new(None, Box::new(pipes.clone()), None, context),
-            Origin::Program(program) => {
+            PipeSource::Own(pipes) => Self::new(None, Box::new(pipes.clone()), None, context),
+            PipeSource::Program(program) => {
                 match program.launch.start(context.stderr_sink(), context.run.may_spin) {
                     Ok((process, pipes)) => Self::new(Some(process), pipes, program.language, context),
                     Err(error) => return Ok(Err(Failure::of_build(error.into())?)),
                 }
             }
         };
-        if let Origin::Program(program) = origin {
+        if let PipeSource::Program(program) = origin {
             link.chatter_log.program = Some(program.clone());
         }
         let form = || r#"{"ready":true}"#.to_owned();
@@ -47,7 +47,7 @@ impl<'a> Link<'a> {
             Awaited::Silence(silence) => silence == Silence::Ended,
         };
         if may_lack_room
-            && let Origin::Program(program) = origin
+            && let PipeSource::Program(program) = origin
             && let Some(launch) = program.launch.without_reservation_limit()
         {
             // Let a running bot exit cleanly, because it may hold a lock file that it removes only then.
@@ -56,15 +56,15 @@ impl<'a> Link<'a> {
             }
             drop(link);
             let relaxed = Program { launch, ..program.clone() };
-            return Self::open(Origin::Program(&relaxed), context, hello, budget);
+            return Self::open(PipeSource::Program(&relaxed), context, hello, budget);
         }
         match awaited {
             Awaited::Answer(..) => {
                 link.chatter_log.ready(context);
                 Ok(Ok(link))
             }
-            Awaited::Silence(silence) => match budget.and_then(RunBudget::overdraft) {
-                Some(overdraft) if silence == Silence::Late => Ok(Err(overdraft)),
+            Awaited::Silence(silence) => match budget.and_then(RunBudget::failure_if_spent) {
+                Some(failure_if_spent) if silence == Silence::Late => Ok(Err(failure_if_spent)),
                 _ => Ok(Err(link.explain_no_start(silence)?)),
             },
         }

@@ -50,7 +50,7 @@ impl Builtins<Rules> for MastermindBuiltins {
             Err(damage) => return Ok(Err(damage)),
         };
         let made_for = file.rules();
-        if !made_for.has_codes_of(rules) {
+        if !made_for.has_same_codes_as(rules) {
             invalid!(
                 "{} is a strategy for other rules ({made_for}); give the options that it was solved with",
                 path.display()
@@ -63,7 +63,7 @@ impl Builtins<Rules> for MastermindBuiltins {
 /// Splits `NAME` or `NAME:CODE` into the bot's name and its first guess.
 fn name_and_opening<'a>(rules: &Rules, spec: &'a str) -> Result<(&'a str, Option<Code>)> {
     let Some((name, code)) = spec.split_once(':') else { return Ok((spec, None)) };
-    match rules.typed_code(code) {
+    match rules.parse_typed_code(code) {
         Ok(opening) => Ok((name, Some(opening))),
         Err(rule) => invalid!("builtin:{} has a wrong first guess: {rule}", excerpt(spec)),
     }

@@ -24,7 +24,7 @@ pub fn nth(rules: &Rules, history: &[Clue], mut place: usize) -> Option<Code> {
             place = left;
             ControlFlow::Continue(())
         }
-        None => ControlFlow::Break(rules.spell(digits)),
+        None => ControlFlow::Break(rules.code_from_digits(digits)),
     };
     Search::new(rules, history).extend(0, &mut stop_at_place).break_value()
 }

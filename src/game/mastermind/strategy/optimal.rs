@@ -42,7 +42,7 @@ pub(super) fn stored_total_after(rules: &Rules, opening: &Code) -> Option<u32> {
     if !has_four_pegs_with(rules, 7) {
         return None;
     }
-    let kind = Rules::default().spell(&rules.digits(&relabel::lowest_like(rules, opening)));
+    let kind = Rules::default().code_from_digits(&rules.digits(&relabel::lowest_like(rules, opening)));
     OPENINGS.iter().find(|(known, _)| *known == kind.as_str()).map(|(_, total)| *total)
 }
 

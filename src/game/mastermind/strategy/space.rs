@@ -60,7 +60,7 @@ impl Space {
 
     /// Returns the code with this number, in the rules' own symbols.
     pub fn spell(&self, code: u32) -> Code {
-        self.rules.spell(&self.pegs(code).digits)
+        self.rules.code_from_digits(&self.pegs(code).digits)
     }
 
     /// Returns the number of a code. The rules must allow the code.
@@ -100,9 +100,9 @@ impl Space {
 
     /// Lists the parts that still have to be played after a guess, each with the clue that leads to it.
     pub fn branches(&self, candidates: &[u32], guess: u32) -> impl Iterator<Item = (Clue, Vec<u32>)> {
-        let code = self.spell(guess);
+        let code = self.code_from_digits(guess);
         self.parts_left(candidates, guess)
-            .map(move |part| (Clue::new(code, self.spell(part[0]).feedback(&code)), part))
+            .map(move |part| (Clue::new(code, self.code_from_digits(part[0]).feedback(&code)), part))
     }
 
     /// Returns the candidates that are still possible after a clue.
@@ -133,13 +133,11 @@ mod tests {
                 for guess in space.all().into_iter().step_by(space.codes.len() / 7) {
                     for (class, part) in space.split(&space.all(), guess) {
                         assert!(space.classes.contains(&class));
-                        assert!(
-                            part.iter()
-                                .all(|&code| class_of(space.spell(code).feedback(&space.spell(guess)))
-                                    == class)
-                        );
+                        assert!(part.iter().all(|&code| class_of(
+                            space.code_from_digits(code).feedback(&space.spell(guess))
+                        ) == class));
                     }
-                    assert_eq!(space.number(&space.spell(guess)), guess);
+                    assert_eq!(space.number(&space.code_from_digits(guess)), guess);
                 }
             }
         }

@@ -53,7 +53,7 @@ impl Tree {
     /// Translates the tree from the symbols of one set of rules to those of another of the same size.
     pub fn respelled(&self, from: &Rules, to: &Rules) -> Self {
         let next = self.next.iter().map(|(feedback, next)| (feedback.clone(), next.respelled(from, to)));
-        Self { guess: to.spell(&from.digits(&self.guess)), next: next.collect() }
+        Self { guess: to.code_from_digits(&from.digits(&self.guess)), next: next.collect() }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
 
 /// The command-line options that affect a check.
-pub struct Setting {
+pub struct CheckOptions {
     pub limits: Limits,
     pub build_time: Option<Duration>,
     /// The paths of `--allow-read`.
@@ -19,7 +19,7 @@ pub struct Setting {
     pub cancel: Cancel,
 }
 
-impl Setting {
+impl CheckOptions {
     /// Returns the context in which to run the bot, and the log that observes that context.
     pub(super) fn for_bot(&self, bot: &Bot) -> (BotContext, Arc<ExchangeLog>) {
         let log = Arc::new(ExchangeLog::default());

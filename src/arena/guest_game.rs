@@ -9,14 +9,14 @@ use crate::player::{Entrant, Observer, Player, PlayerFactory, RunBudget, Start};
 use crate::util::error::Result;
 
 /// The opponents for a single game against a guest player. They have been built, but not started.
-pub struct Exhibition<'a, G: Playable> {
+pub struct GuestGame<'a, G: Playable> {
     game: &'a G,
     run: &'a Run,
     opponents: Vec<Entrant>,
     factories: Vec<PlayerFactory<G>>,
 }
 
-impl<'a, G: Playable> Exhibition<'a, G> {
+impl<'a, G: Playable> GuestGame<'a, G> {
     pub fn build(game: &'a G, run: &'a Run, observer: Arc<dyn Observer>) -> Result<Self> {
         let settings = run.settings(observer);
         let entered = run.bots.iter().map(|bot| PlayerFactory::enter(game, bot, &settings));
