@@ -279,15 +279,15 @@ fn pair_up(old: &Reader, new: &Reader) -> Result<Vec<Option<usize>>> {
         invalid!(
             "{names} have no {} in common ({}; {}); give the bots the same names with NAME=BOT",
             if is_duel { "pairing" } else { "bot" },
-            before.roster(),
-            after.roster()
+            before.bot_list(),
+            after.bot_list()
         );
     }
     if is_duel && !partners.iter().flatten().is_sorted() {
         invalid!(
             "{names} name the bots in another order, so they had other sides; run the second again in the \
              order {}",
-            text::excerpt(before.roster())
+            text::excerpt(before.bot_list())
         );
     }
     Ok(partners)

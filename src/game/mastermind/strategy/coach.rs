@@ -184,7 +184,7 @@ impl<'a> Coach<'a> {
     /// Describes a recommended guess. `cost` is given only if the guess is proved best.
     fn describe(&self, candidates: &[u32], guess: u32, cost: Option<u32>) -> BestGuess {
         BestGuess {
-            guess: self.space.code_from_digits(guess),
+            guess: self.space.code_at(guess),
             is_exact: cost.is_some(),
             expected_guesses: cost.map(|cost| f64::from(cost) / candidates.len() as f64),
             expected_left: expected_left(self.space, candidates, guess),
@@ -229,8 +229,7 @@ impl<'a> Coach<'a> {
     /// Returns the cost of a guess with optimal play after it, if that can be computed.
     fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
         if history.is_empty()
-            && let Some(total) =
-                optimal::stored_total_after(&self.space.rules, &self.space.code_from_digits(guess))
+            && let Some(total) = optimal::stored_total_after(&self.space.rules, &self.space.code_at(guess))
         {
             return Some(total);
         }

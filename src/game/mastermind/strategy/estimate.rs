@@ -53,14 +53,12 @@ impl Estimator {
         if let Some(total) = self.total_if_easy(left) {
             return total * UNIT;
         }
-        let feedback = self.space.code_from_digits(left[0]).feedback(&guess);
+        let feedback = self.space.code_at(left[0]).feedback(&guess);
         let history = [history, &[Clue::new(guess, feedback)]].concat();
         let next = greedy::best_guess(&self.space, entropy, left, &history);
         let parts = self.space.parts_left(left, next);
         size * UNIT
-            + parts
-                .map(|part| self.total_after(&history, self.space.code_from_digits(next), &part))
-                .sum::<u64>()
+            + parts.map(|part| self.total_after(&history, self.space.code_at(next), &part)).sum::<u64>()
     }
 
     /// Returns the total guesses for a set if one of its codes tells all the others apart, or all but two. Most small
@@ -69,7 +67,7 @@ impl Estimator {
         if codes.len() > self.space.classes.len() {
             return None;
         }
-        let codes: Vec<Code> = codes.iter().map(|&code| self.space.code_from_digits(code)).collect();
+        let codes: Vec<Code> = codes.iter().map(|&code| self.space.code_at(code)).collect();
         let parts_by = |guess: &Code| {
             let mut is_seen = [false; 256];
             codes

@@ -66,7 +66,7 @@ impl Greedy {
             let outcomes = parts
                 .filter(|(class, _)| *class != self.space.win)
                 .map(|(class, part)| (class, Position::new(part)));
-            Box::new(Decision { guess: self.space.code_from_digits(guess), outcomes: outcomes.collect() })
+            Box::new(Decision { guess: self.space.code_at(guess), outcomes: outcomes.collect() })
         };
         Some(position.decision.get_or_init(decide))
     }
@@ -88,14 +88,12 @@ impl Strategy<Rules> for Greedy {
         }
         // The position is not cached: it has too few codes, or the history has a guess that this bot would not make.
         let mut candidates = position.candidates.to_vec();
-        candidates.retain(|&code| {
-            history[turn..].iter().all(|clue| clue.admits(&self.space.code_from_digits(code)))
-        });
+        candidates.retain(|&code| history[turn..].iter().all(|clue| clue.admits(&self.space.code_at(code))));
         if candidates.is_empty() {
             return None;
         }
         let guess = best_guess(&self.space, &self.cost, &candidates, history);
-        Some(Guess { guess: self.space.code_from_digits(guess) })
+        Some(Guess { guess: self.space.code_at(guess) })
     }
 }
 
@@ -110,10 +108,7 @@ pub fn tree(space: &Space, cost: &Cost, candidates: &[u32], history: &[Clue], fo
     let subtree = |(clue, part): (Clue, Vec<u32>)| {
         (clue.feedback().to_string(), tree(space, cost, &part, &[history, &[clue]].concat(), None))
     };
-    Tree {
-        guess: space.code_from_digits(guess),
-        next: space.branches(candidates, guess).map(subtree).collect(),
-    }
+    Tree { guess: space.code_at(guess), next: space.branches(candidates, guess).map(subtree).collect() }
 }
 
 /// Returns the cheapest guess. A tie goes to a guess that could be the secret, and then to the lowest. `candidates`

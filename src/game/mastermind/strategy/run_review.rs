@@ -191,7 +191,7 @@ impl Case {
     /// Compares the guess with optimal play. Returns `None` if the position is too large for the solver or its budget.
     fn solve(&self, space: &Space, coach: &mut Coach) -> Option<Verdict> {
         let judged = coach.judge(self.candidates.as_deref()?, &self.history, space.number(&self.guess))?;
-        Some(Verdict { best: space.code_from_digits(judged.best), given_away: judged.given_away? })
+        Some(Verdict { best: space.code_at(judged.best), given_away: judged.given_away? })
     }
 
     /// Returns the guess as a mistake, if it is proved to have given something away.

@@ -59,7 +59,7 @@ impl Space {
     }
 
     /// Returns the code with this number, in the rules' own symbols.
-    pub fn spell(&self, code: u32) -> Code {
+    pub fn code_at(&self, code: u32) -> Code {
         self.rules.code_from_digits(&self.pegs(code).digits)
     }
 
@@ -100,9 +100,9 @@ impl Space {
 
     /// Lists the parts that still have to be played after a guess, each with the clue that leads to it.
     pub fn branches(&self, candidates: &[u32], guess: u32) -> impl Iterator<Item = (Clue, Vec<u32>)> {
-        let code = self.code_from_digits(guess);
+        let code = self.code_at(guess);
         self.parts_left(candidates, guess)
-            .map(move |part| (Clue::new(code, self.code_from_digits(part[0]).feedback(&code)), part))
+            .map(move |part| (Clue::new(code, self.code_at(part[0]).feedback(&code)), part))
     }
 
     /// Returns the candidates that are still possible after a clue.
@@ -134,10 +134,10 @@ mod tests {
                     for (class, part) in space.split(&space.all(), guess) {
                         assert!(space.classes.contains(&class));
                         assert!(part.iter().all(|&code| class_of(
-                            space.code_from_digits(code).feedback(&space.spell(guess))
+                            space.code_at(code).feedback(&space.spell(guess))
                         ) == class));
                     }
-                    assert_eq!(space.number(&space.code_from_digits(guess)), guess);
+                    assert_eq!(space.number(&space.code_at(guess)), guess);
                 }
             }
         }

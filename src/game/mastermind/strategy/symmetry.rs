@@ -139,7 +139,7 @@ mod tests {
         let symmetry = Symmetry::new(&space.rules);
         let lowest = space.all().into_iter().filter(|&code| symmetry.is_lowest(space.pegs(code), 0));
         assert_eq!(
-            lowest.map(|code| space.code_from_digits(code).to_string()).collect::<Vec<_>>(),
+            lowest.map(|code| space.code_at(code).to_string()).collect::<Vec<_>>(),
             ["rrrr", "rrro", "rroo", "rroy", "royg"]
         );
     }

@@ -45,7 +45,7 @@ pub fn try_all(
     let mut best_rank = usize::MAX;
     for (place, Opening { guess, rank, sizes }) in openings.iter().enumerate() {
         let progress = Progress {
-            guess: space.code_from_digits(*guess),
+            guess: space.code_at(*guess),
             done: 0.0,
             best: kept_total,
             breadth: narrower.as_ref().map(|narrower| narrower.breadth),
@@ -92,5 +92,5 @@ fn best_tree(search: &mut Search, node: Node, symmetry: &Symmetry, guess: u32) -
             best_tree(search, node.child(&part), &symmetry, next_guess)?,
         );
     }
-    Ok(Tree { guess: space.code_from_digits(guess), next })
+    Ok(Tree { guess: space.code_at(guess), next })
 }
