@@ -134,7 +134,7 @@ mod tests {
                     for (class, part) in space.split(&space.all(), guess) {
                         assert!(space.classes.contains(&class));
                         assert!(part.iter().all(|&code| class_of(
-                            space.code_at(code).feedback(&space.spell(guess))
+                            space.code_at(code).feedback(&space.code_at(guess))
                         ) == class));
                     }
                     assert_eq!(space.number(&space.code_at(guess)), guess);

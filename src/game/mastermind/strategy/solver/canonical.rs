@@ -115,7 +115,7 @@ mod tests {
         let mut keys_with_feedback = HashSet::new();
         for set in (0..27).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c]))) {
             let mut feedback =
-                [0, 1, 2].map(|at| space.code_at(set[at]).feedback(&space.spell(set[(at + 1) % 3])));
+                [0, 1, 2].map(|at| space.code_at(set[at]).feedback(&space.code_at(set[(at + 1) % 3])));
             feedback.sort();
             keys.insert(canonical_key(&space, &set));
             keys_with_feedback.insert((canonical_key(&space, &set), feedback));
