@@ -15,6 +15,7 @@ use crate::record::{BotFault, GameRecord, Header};
 use crate::seed::{Seed, Streams, TurnSeeds};
 use crate::util::error::Result;
 use crate::util::problem::Problem;
+use crate::util::sort::Arrange;
 
 /// A game that is to be played.
 pub struct Fixture {
@@ -146,7 +147,7 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         fixtures: &mut dyn Fixtures,
     ) -> Result<ControlFlow<()>> {
         players.iter_mut().try_for_each(|player| player.abandon_games())?;
-        games.sort_by_key(|fixture| fixture.slot.id);
+        games.arrange_by_key(|fixture| fixture.slot.id);
         let mut has_failed_again = false;
         for fixture in games {
             let played = self.play_alone(players, fixture)?;

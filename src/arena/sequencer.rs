@@ -11,6 +11,7 @@ use super::Played;
 use crate::game::MAX_SEATS;
 use crate::plan::{Schedule, Slot, member_at};
 use crate::protocol::FaultKind;
+use crate::util::sort::Arrange;
 
 /// How many finished games may wait for an earlier game that is slow. This limit and the next keep memory use bounded.
 const MAX_EARLY: usize = 8192;
@@ -61,7 +62,7 @@ impl Finished {
     /// Removes and returns the early games, in the record's order.
     pub fn take_early(&mut self) -> Vec<Played> {
         let mut early: Vec<Played> = self.early.drain().map(|(_, played)| played).collect();
-        early.sort_by_key(|played| played.slot.index);
+        early.arrange_by_key(|played| played.slot.index);
         early
     }
 

@@ -13,6 +13,7 @@ use crate::record::{Cause, GameRecord, Header, ReadError, Reader};
 use crate::submission::spec::{Bot, Spec};
 use crate::util::error::{Error, Result, invalid};
 use crate::util::problem::Problem;
+use crate::util::sort::Arrange;
 use crate::util::text::printable;
 
 /// A game whose replay differs from what the record says.
@@ -159,7 +160,7 @@ pub fn match_bots_to_record(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<B
         };
         bot.name.clone_from(name);
     }
-    bots.sort_by_cached_key(|bot| header.bots.iter().position(|name| *name == bot.name));
+    bots.arrange_by_key(|bot| header.bots.iter().position(|name| *name == bot.name));
     Ok(bots)
 }
 

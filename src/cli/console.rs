@@ -22,12 +22,12 @@ static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Prints styled text to stdout. The styles are removed if stdout is not a terminal, or if `NO_COLOR` is set.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    print_to(anstream::stdout().lock(), write)
+    print_to(&mut anstream::stdout().lock(), Box::new(write))
 }
 
 /// Prints data to stdout byte for byte, without removing escape sequences.
 pub fn print_data(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    print_to(io::stdout().lock(), write)
+    print_to(&mut io::stdout().lock(), Box::new(write))
 }
 
 /// Prints `value` to stdout as one line of JSON.
@@ -35,7 +35,9 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     print_data(|out| files::write_json_line(value, out))
 }
 
-fn print_to(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+type WriteOutput<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
+fn print_to(stdout: &mut dyn Write, write: WriteOutput) -> Result<()> {
     let mut out = BufWriter::new(stdout);
     ignore_broken_pipe(write(&mut out).and_then(|()| out.flush()))
 }

@@ -19,6 +19,7 @@ use crate::stats::{Standing, Standings, Tally};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::files::stems_for;
+use crate::util::sort::Arrange;
 
 /// Everything that the outputs are made from. The baselines must have played already.
 pub struct Class<'a> {
@@ -76,7 +77,7 @@ impl Class<'_> {
         // Sort by alias, so that the order of tied students on the public page says nothing about their names.
         let mut ranked: Vec<usize> =
             (0..self.members.len()).filter(|&index| is_gradable(&outcomes[index])).collect();
-        ranked.sort_by_key(|&index| &self.members[index].alias);
+        ranked.arrange_by_key(|&index| &self.members[index].alias);
         let mut boards = Vec::new();
         let mut own_rows: Vec<Vec<Standings>> = self.members.iter().map(|_| Vec::new()).collect();
         for stage_index in 0..self.contest.len() {

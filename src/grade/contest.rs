@@ -11,6 +11,7 @@ use super::System;
 use super::settings::{FileValue, Setting};
 use crate::util::error::{Error, Result};
 use crate::util::files::read_text;
+use crate::util::sort::Arrange;
 use crate::util::text::excerpt;
 
 const MAX_FILE: u64 = 1 << 20;
@@ -123,7 +124,7 @@ impl ContestReader<'_> {
     /// Lists a table's entries in the order in which they appear in the file.
     fn entries<'t>(&self, table: &'t DeTable<'t>) -> Vec<Entry<'t>> {
         let mut entries: Vec<_> = table.iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
+        entries.arrange_by_key(|(key, _)| key.span().start);
         entries
             .iter()
             .map(|(key, value)| (&**key.get_ref(), value.get_ref(), self.line_at(key.span().start)))

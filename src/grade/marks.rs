@@ -2,6 +2,7 @@
 
 use crate::games::Rules;
 use crate::submission::spec::Bot;
+use crate::util::sort::Arrange;
 
 /// A number of points, and the result that earns them.
 #[derive(Clone)]
@@ -62,7 +63,7 @@ impl Scale {
         let worst = if lower_is_better { highest } else { lowest };
         let scale = Self { anchors: Vec::new(), worst, lower_is_better };
         // Among equal results, the anchor with the most points comes first, so that the others are raised to match.
-        anchors.sort_by(|a, b| {
+        anchors.arrange_by(|a, b| {
             scale.merit(a.result).total_cmp(&scale.merit(b.result)).then(b.points.total_cmp(&a.points))
         });
         let mut warnings = Vec::new();

@@ -6,6 +6,7 @@ use super::members::ClassMember;
 use super::results::Grade;
 use super::stage::Stage;
 use crate::report::csv::{Dialect, escape_formula};
+use crate::util::sort::Arrange;
 
 /// Formats an optional value as a cell, which is empty for `None`.
 fn cell(value: Option<impl ToString>) -> String {
@@ -33,7 +34,7 @@ pub fn write(
     let mut sheet = Dialect::Excel.start(out)?;
     sheet.write_record(titles)?;
     let mut rows: Vec<(&ClassMember, &Grade)> = members.iter().zip(grades).collect();
-    rows.sort_by_cached_key(|(member, _)| member.student.name.to_lowercase());
+    rows.arrange_by_key(|(member, _)| member.student.name.to_lowercase());
     for (ClassMember { student, alias, .. }, grade) in rows {
         let of_stages = || (0..stages.len()).map(|stage_index| grade.stages.get(stage_index));
         let mut cells = vec![

@@ -8,6 +8,7 @@ use super::{Header, Reader, Selection, Shard, Writer, derived_file, refuse_repla
 use crate::plan::Slot;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::files::refuse_overwriting;
+use crate::util::sort::Arrange;
 use crate::util::{interrupt, text};
 
 /// The records that have the same list of bots: every shard of their run, in order.
@@ -102,7 +103,7 @@ fn refuse_other_run(record: &Reader, first: &Reader) -> Result<()> {
 
 /// Sorts a group's shards. Fails if a shard is missing, is there twice, or belongs to another split.
 fn put_in_order(shards: &mut Group) -> Result<()> {
-    shards.sort_by_key(|record| shard_of(record).part);
+    shards.arrange_by_key(|record| shard_of(record).part);
     for (before, record) in shards.iter().zip(&shards[1..]) {
         let names = format!("{} and {}", before.name(), record.name());
         let one = shard_of(before);

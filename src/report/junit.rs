@@ -11,6 +11,7 @@ use crate::plan::{Schedule, Slot};
 use crate::record::{BotFault, GameRecord, Header};
 use crate::stats::{GateResult, Standing, Standings};
 use crate::util::error::{IoContext, Result};
+use crate::util::sort::Arrange;
 use crate::util::text::{count, join, printable};
 
 /// The test cases so far. They are buffered in a temporary file, because a suite's counts must be written before its
@@ -110,7 +111,7 @@ impl Cases {
     /// plays alone, so a bot's index is also its suite's index.
     fn add_one_case_per_bot(&mut self, standings: &Standings) -> io::Result<()> {
         let mut bots: Vec<&Standing> = standings.bots.iter().collect();
-        bots.sort_by_key(|bot| bot.entry);
+        bots.arrange_by_key(|bot| bot.entry);
         bots.iter().try_for_each(|bot| self.push(bot.entry, &bot.name, "all games", failure_of_bot(bot)))
     }
 

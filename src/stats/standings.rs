@@ -11,6 +11,7 @@ use crate::game::Score;
 use crate::game::coach::Optimum;
 use crate::protocol::FaultKind;
 use crate::record::{Header, Summary, Totals};
+use crate::util::sort::Arrange;
 
 /// One bot's results against another.
 pub type HeadToHead = Results;
@@ -110,7 +111,7 @@ impl Standings {
     /// Returns each bot's totals, as they appear in the last line of a record.
     pub fn summary(&self) -> Summary {
         let mut bots: Vec<&Standing> = self.bots.iter().collect();
-        bots.sort_by_key(|bot| bot.entry);
+        bots.arrange_by_key(|bot| bot.entry);
         let totals = |bot: &Standing| {
             let Results { wins, total, .. } = bot.results;
             Totals {
@@ -139,7 +140,7 @@ impl Tally {
         let badness = |bot: usize| self.badness(bot);
         let mut order: Vec<usize> = (0..self.counts.len()).collect();
         let ranked = self.header.ranked();
-        order.sort_by_key(|&bot| (bot >= ranked, badness(bot)));
+        order.arrange_by_key(|&bot| (bot >= ranked, badness(bot)));
         let standing = |(place, &bot): (usize, &usize)| {
             let counts = &self.counts[bot];
             let against = take(&mut meetings[bot]);

@@ -121,10 +121,14 @@ impl Key {
 
     /// Returns the cached build for this key. If there is no valid build, calls `build` with an empty folder to fill.
     pub fn built(
-        mut self,
+        self,
         cancel: &Cancel,
         build: impl FnOnce(&Path) -> BuildResult<BuildInfo>,
     ) -> BuildResult<CachedBuild> {
+        self.find_or_build(cancel, Box::new(build))
+    }
+
+    fn find_or_build(mut self, cancel: &Cancel, build: BuildStep) -> BuildResult<CachedBuild> {
         loop {
             let entry = Entry(root().join(self.name()));
             let Some(Receipt { inputs, products, .. }) = entry.receipt() else {
@@ -154,7 +158,7 @@ impl Key {
         let entry = Entry(root().join(self.name()));
         let lock = entry.lock(cancel)?;
         if entry.receipt().is_none() {
-            entry.fill(|folder| set_up(folder).map(|()| BuildInfo::default()))?;
+            entry.fill(Box::new(|folder| set_up(folder).map(|()| BuildInfo::default())))?;
         }
         entry.mark_as_used();
         Ok(Workspace { folder: entry.build(), _lock: lock })
@@ -164,9 +168,12 @@ impl Key {
     pub fn empty_workspace(self, cancel: &Cancel) -> BuildResult<Workspace> {
         let entry = Entry(root().join(self.name()));
         let lock = entry.lock(cancel)?;
-        Ok(Workspace { folder: entry.fill(|_| Ok(BuildInfo::default()))?.folder, _lock: lock })
+        Ok(Workspace { folder: entry.fill(Box::new(|_| Ok(BuildInfo::default())))?.folder, _lock: lock })
     }
 }
+
+/// Builds into the folder that it is given. The step is boxed, so that the cache's code is compiled only once.
+type BuildStep<'a> = Box<dyn FnOnce(&Path) -> BuildResult<BuildInfo> + 'a>;
 
 /// Returns a digest of a file's contents, or of the names in a folder.
 fn digest(path: &Path) -> String {
@@ -223,7 +230,7 @@ impl Entry {
     }
 
     /// Empties the entry, runs `build` and writes the receipt. The caller must hold the lock.
-    fn fill(&self, build: impl FnOnce(&Path) -> BuildResult<BuildInfo>) -> BuildResult<CachedBuild> {
+    fn fill(&self, build: BuildStep) -> BuildResult<CachedBuild> {
         let folder = self.build();
         self.empty().and_then(|()| fs::create_dir(&folder)).trying_to(|| self.error_context())?;
         let started = SystemTime::now();

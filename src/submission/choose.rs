@@ -18,6 +18,7 @@ use super::{archive, foreign, ipython, mend, source};
 use crate::process::Scratch;
 use crate::util::error::{IoContext, invalid};
 use crate::util::problem::{Kind, Problem};
+use crate::util::sort::Arrange;
 use crate::util::text;
 
 /// How many entry points' failures are shown in full.
@@ -216,14 +217,14 @@ fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
 
     // Among identical entry points, prefer an entry point that answered, then the most files beside it.
     let files_beside = |entry: &Entry| entry.file.parent().map(|folder| files_below(folder).count());
-    found.sort_by_cached_key(|trial| (trial.result.is_err(), Reverse(files_beside(trial.entry))));
+    found.arrange_by_key(|trial| (trial.result.is_err(), Reverse(files_beside(trial.entry))));
     let mut distinct: Vec<&Trial> = Vec::new();
     for candidate in found {
         if !distinct.iter().any(|other| are_identical(&other.code(), &candidate.code())) {
             distinct.push(candidate);
         }
     }
-    distinct.sort_by_key(|trial| &trial.entry.label);
+    distinct.arrange_by_key(|trial| &trial.entry.label);
     distinct
 }
 
@@ -312,7 +313,7 @@ fn quote_failure((entry, problem): (&Entry, &Problem)) -> impl Iterator<Item = S
 /// most informative failure.
 fn why_none_starts(trials: &[Trial], candidate: Option<&Entry>) -> Problem {
     let mut failures: Vec<(&Entry, &Problem)> = failures_of(trials).collect();
-    failures.sort_by_key(|(entry, problem)| {
+    failures.arrange_by_key(|(entry, problem)| {
         let is_candidate = candidate.is_some_and(|candidate| candidate.label == entry.label);
         (!is_candidate, !problem.kind.leaves_doubt(), problem.cause.is_none())
     });

@@ -47,12 +47,12 @@ pub struct Grid {
 impl Grid {
     /// Adds a left-aligned column.
     pub fn words(&mut self, title: impl ToString, cells: impl IntoIterator<Item: ToString>) -> &mut Self {
-        self.push(title.to_string(), Align::Left, cells)
+        self.push(title.to_string(), Align::Left, &mut cells.into_iter().map(|cell| cell.to_string()))
     }
 
     /// Adds a right-aligned column.
     pub fn numbers(&mut self, title: impl ToString, cells: impl IntoIterator<Item: ToString>) -> &mut Self {
-        self.push(title.to_string(), Align::Right, cells)
+        self.push(title.to_string(), Align::Right, &mut cells.into_iter().map(|cell| cell.to_string()))
     }
 
     /// Sets the role of the column that was added last.
@@ -63,8 +63,8 @@ impl Grid {
         self
     }
 
-    fn push(&mut self, title: String, align: Align, cells: impl IntoIterator<Item: ToString>) -> &mut Self {
-        let cells = cells.into_iter().map(|cell| printable(&cell.to_string()).into_owned()).collect();
+    fn push(&mut self, title: String, align: Align, cells: &mut dyn Iterator<Item = String>) -> &mut Self {
+        let cells = cells.map(|cell| printable(&cell).into_owned()).collect();
         self.columns.push(Column { title: printable(&title).into_owned(), align, role: Role::Plain, cells });
         self
     }

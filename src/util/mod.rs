@@ -7,6 +7,7 @@ pub mod grid;
 pub mod interrupt;
 pub mod locks;
 pub mod problem;
+pub mod sort;
 pub mod text;
 mod threads;
 

@@ -16,6 +16,7 @@ use crate::submission::listing::own_files;
 use crate::submission::spec::{Bot, Spec};
 use crate::util::error::Result;
 use crate::util::problem::Kind;
+use crate::util::sort::Arrange;
 use crate::util::{lock, text};
 
 const SLOW_START: Duration = Duration::from_millis(2500);
@@ -211,7 +212,7 @@ impl<'a> StepRunner<'a> {
         );
         if finding.status == Status::Pass {
             // Interleave the games' turns, as `--window` does.
-            earlier.sort_by_key(|answered| (answered.turn.turn, std::cmp::Reverse(answered.turn.id)));
+            earlier.arrange_by_key(|answered| (answered.turn.turn, std::cmp::Reverse(answered.turn.id)));
             earlier.iter_mut().for_each(|answered| answered.end.clear());
             finding = self.ask_again(&earlier)?.with_context_and_advice(
                 "given the same turns in another order:".into(),

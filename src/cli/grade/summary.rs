@@ -8,6 +8,7 @@ use crate::grade::{ClassMember, Grade, Graded, Grading, StartCheck, Status, Syst
 use crate::report::sections::signed;
 use crate::util::grid::Grid;
 use crate::util::problem::Problem;
+use crate::util::sort::Arrange;
 use crate::util::text::{count, join, or_dash, printable};
 
 /// A class with more students than this gets a short table, of only its best [`ROWS_OF_LARGE_CLASS`] students.
@@ -38,7 +39,7 @@ pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Res
             grade.stages.first().map_or(f64::INFINITY, |stage| sign * stage.result),
         ]
     };
-    rows.sort_by(|(_, a), (_, b)| sort_key(a).partial_cmp(&sort_key(b)).expect("a grade is a number"));
+    rows.arrange_by(|(_, a), (_, b)| sort_key(a).partial_cmp(&sort_key(b)).expect("a grade is a number"));
     if rows.len() > MAX_ROWS {
         rows.truncate(ROWS_OF_LARGE_CLASS);
     }

@@ -8,6 +8,7 @@ use crate::game::options::GivenOptions;
 use crate::game::person::{Converse, Dialogue};
 use crate::seed::Seed;
 use crate::util::error::Result;
+use crate::util::sort::Arrange;
 use crate::util::text::{excerpt, printable};
 
 /// The options of `keeper play` that are tic-tac-toe's own.
@@ -78,7 +79,7 @@ impl Dialogue<Rules> for TicTacToeDialogue {
         let taken = self.board.empty_cells().filter(|&cell| board.get(cell).is_some());
         let mut new_moves: Vec<Cell> = taken.collect();
         // A view has only the board, so recover the order of the new moves: the side that was to move went first.
-        new_moves.sort_by_key(|&cell| board.get(cell) != Some(self.board.to_move()));
+        new_moves.arrange_by_key(|&cell| board.get(cell) != Some(self.board.to_move()));
         self.moves.extend(new_moves);
         self.board.clone_from(board);
     }

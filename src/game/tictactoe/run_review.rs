@@ -10,6 +10,7 @@ use super::strategy::coach::{Coach, Oversight, Remark};
 use super::{Board, Cell, Rules, Transcript, commentary};
 use crate::game::Outcome;
 use crate::game::coach::{Commentary, Remarks, Reviewer};
+use crate::util::sort::Arrange;
 use crate::util::text::{count, thousands};
 
 /// Once a bot has been in this many positions, its later games are left out of the review.
@@ -106,15 +107,14 @@ fn weigh(rules: &Rules, choices: HashMap<(Board, Cell), (u64, u32)>, work: u64) 
     let coach = Coach::new(rules);
     let mut choices = Vec::from_iter(choices);
     // The fullest boards go first, so that the search finishes as many as it can.
-    choices.sort_by_cached_key(|((board, _), (_, id))| {
-        (board.empty_cells().count(), *id, board.symbols().to_vec())
-    });
+    choices
+        .arrange_by_key(|((board, _), (_, id))| (board.empty_cells().count(), *id, board.symbols().to_vec()));
     let case = |((board, cell), (games, id))| {
         let solved = if coach.work() < work { coach.solved(&board, cell) } else { None };
         Case { remark: solved.unwrap_or_else(|| coach.unsolved(&board, cell)), board, games, id }
     };
     let mut cases: Vec<Case> = choices.into_iter().map(case).collect();
-    cases.sort_by_key(|case| (Reverse(case.games), case.id));
+    cases.arrange_by_key(|case| (Reverse(case.games), case.id));
     cases
 }
 

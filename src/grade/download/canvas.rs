@@ -7,6 +7,7 @@ use std::path::Path;
 use super::entry::{Entry, is_number};
 use super::submitted_files::SubmittedFiles;
 use crate::submission::listing::{is_document, name_of};
+use crate::util::sort::Arrange;
 
 /// The name of every student under anonymous grading.
 pub const ANONYMOUS: &str = "anon";
@@ -100,7 +101,7 @@ fn without_suffix(file: &str) -> Option<String> {
 /// Returns one student's files, and whether they were late. Each upload is added both under its own name and without
 /// its resubmission suffix. When several uploads want the same name, the latest gets it.
 pub fn submitted_files(mut entries: Vec<Entry>) -> (SubmittedFiles, bool) {
-    entries.sort_by_key(|entry| Reverse(entry.file_id));
+    entries.arrange_by_key(|entry| Reverse(entry.file_id));
     let mut files = SubmittedFiles::default();
     let mut uploads_by_name: HashMap<String, &Option<String>> = HashMap::new();
     let mut in_use = Vec::new();

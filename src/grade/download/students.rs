@@ -19,6 +19,7 @@ use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files::{self, resolve};
 use crate::util::problem::Kind;
+use crate::util::sort::Arrange;
 use crate::util::text;
 
 const MAX_CLASS_BYTES: u64 = 4 << 30;
@@ -79,9 +80,8 @@ impl Download<'_> {
             }
             _ => by_student.into_values().map(|entries| Student::of_entries(system, entries)).collect(),
         };
-        students.sort_by_cached_key(|student| {
-            (student.name.to_lowercase(), student.id.len(), student.id.clone())
-        });
+        students
+            .arrange_by_key(|student| (student.name.to_lowercase(), student.id.len(), student.id.clone()));
         assign_keys_and_labels(&mut Vec::from_iter(&mut students));
         Ok((students, others.iter().map(|path| name_of(path)).collect()))
     }

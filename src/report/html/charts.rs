@@ -2,6 +2,7 @@
 
 use crate::report::sections;
 use crate::stats::{Estimate, HeadToHead, Standing, Standings};
+use crate::util::sort::Arrange;
 use crate::util::text::printable;
 
 /// A bot is left off the scale if its gap to the best bot is more than this many times the gap that three quarters of
@@ -64,7 +65,7 @@ fn results_on_scale(standings: &Standings) -> Vec<Estimate> {
     if results.len() > 2 {
         // Sort best first. The standings list a gauntlet's opponents last, however well they did.
         let sign = if standings.header.rules.lower_is_better() { 1.0 } else { -1.0 };
-        results.sort_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
+        results.arrange_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
         let best = results[0].value;
         let gap = |result: &Estimate| (result.value - best).abs();
         let [lowest, highest] = standings.header.rules.score_bounds();

@@ -13,6 +13,7 @@ use crate::plan::{Schedule, Slot};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
 use crate::report::Readers;
+use crate::util::sort::Arrange;
 use crate::util::text::excerpt;
 
 const MAX_BYTES: usize = 2_000_000;
@@ -131,7 +132,7 @@ impl GameSample {
             .map(|((_, slot, game), rank)| ((rank, slot.index), *slot, game))
             .chain(self.chosen.iter().map(|(&priority, (slot, game, _))| (priority, *slot, game)))
             .collect();
-        queue.sort_by_key(|(priority, ..)| *priority);
+        queue.arrange_by_key(|(priority, ..)| *priority);
 
         let reviews: HashMap<&String, &BotReview> =
             reviews.iter().map(|review| (&review.name, review)).collect();

@@ -14,6 +14,7 @@ use crate::submission::error::{BuildResult, or_else_try};
 use crate::submission::listing::{is_in_side_folder, is_named_as_old, relative};
 use crate::submission::source;
 use crate::util::files;
+use crate::util::sort::Arrange;
 
 pub const C_TOOLS: &[&str] = &["cc", "gcc", "clang"];
 pub const CPP_TOOLS: &[&str] = &["c++", "g++", "clang++"];
@@ -135,7 +136,7 @@ fn search_options(root: &Path, headers: &[PathBuf]) -> Vec<OsString> {
     let ancestors = headers.iter().flat_map(|header| header.ancestors().skip(1));
     let distinct: BTreeSet<&Path> = ancestors.filter(|folder| folder.starts_with(root)).collect();
     let mut folders = Vec::from_iter(distinct);
-    folders.sort_by_key(|folder| {
+    folders.arrange_by_key(|folder| {
         let inner = relative(folder, root);
         (is_in_side_folder(inner) || is_named_as_old(inner), !folder.ends_with("include"))
     });

@@ -16,6 +16,7 @@ use crate::submission::listing::{extension_of, is_named_as_old, name_of};
 use crate::util::error::{IoContext, Result};
 use crate::util::files;
 use crate::util::problem::Problem;
+use crate::util::sort::Arrange;
 
 const OPTIONS: [&str; 9] =
     ["-g", "-encoding", "UTF-8", "-proc:none", "-Xprefer:source", "-sourcepath", ".", "-d", "../classes"];
@@ -73,7 +74,7 @@ impl Job<'_> {
         };
         let mut helpers: Vec<&Unit> =
             others.iter().filter(|unit| unit.expected_path != self.main.expected_path).collect();
-        helpers.sort_by_cached_key(|unit| Reverse(rank(unit)));
+        helpers.arrange_by_key(|unit| Reverse(rank(unit)));
         let mut units = Units::from([(&*self.main.expected_path, self.main)]);
         for unit in helpers {
             let best = *units.entry(&unit.expected_path).or_insert(unit);
@@ -146,7 +147,7 @@ impl Job<'_> {
                 mains.push(name.to_owned());
             }
         }
-        mains.sort_by_key(|name| *name != named_like_file);
+        mains.arrange_by_key(|name| *name != named_like_file);
         Ok(mains)
     }
 

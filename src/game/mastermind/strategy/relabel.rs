@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use crate::game::mastermind::{Code, MAX_PEGS, Rules};
+use crate::util::sort::Arrange;
 
 /// A renaming of colours with a reordering of pegs. Applied to both a secret and a guess, it leaves the feedback
 /// unchanged.
@@ -20,13 +21,13 @@ impl Relabelling {
     pub fn for_opening(rules: &Rules, opening: &Code) -> Option<Self> {
         let symbols = opening.as_bytes();
         let mut by_use = rules.colors().as_bytes().to_vec();
-        by_use.sort_by_key(|color| Reverse(symbols.iter().filter(|symbol| *symbol == color).count()));
+        by_use.arrange_by_key(|color| Reverse(symbols.iter().filter(|symbol| *symbol == color).count()));
         let mut colors: [u8; 128] = std::array::from_fn(|symbol| symbol as u8);
         for (old, new) in by_use.iter().zip(rules.colors().bytes()) {
             colors[usize::from(*old)] = new;
         }
         let mut pegs: [usize; MAX_PEGS] = std::array::from_fn(|peg| peg);
-        pegs[..symbols.len()].sort_by_key(|&peg| by_use.iter().position(|color| *color == symbols[peg]));
+        pegs[..symbols.len()].arrange_by_key(|&peg| by_use.iter().position(|color| *color == symbols[peg]));
         Some(Self { pegs, colors }).filter(|relabelling| relabelling.apply(opening) != *opening)
     }
 

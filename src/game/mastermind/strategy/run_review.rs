@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::coach::{Coach, solver_for};
 use super::space::{self, Space};
 use crate::game::mastermind::{Clue, Code, Rules};
+use crate::util::sort::Arrange;
 
 /// Once a bot has been in this many positions, its later games are not weighed against optimal play.
 const MAX_POSITIONS: usize = 8000;
@@ -146,7 +147,7 @@ impl RunReviewer {
 
         let mut mistakes: Vec<Mistake> = cases.iter().filter_map(Case::mistake).collect();
         let cost = |mistake: &Mistake| mistake.games as f64 * mistake.given_away;
-        mistakes.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
+        mistakes.arrange_by(|a, b| cost(b).total_cmp(&cost(a)));
         mistakes.truncate(SHOWN_POSITIONS);
         let review = RunReview {
             contradictions,
@@ -169,7 +170,7 @@ fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -
         |((history, guess), (games, id))| Case { history, guess, games, id, candidates: None, verdict: None };
     let mut cases: Vec<Case> = choices.into_iter().map(case).collect();
     let most_common_first = |case: &Case| (Reverse(case.games), case.history.len(), case.id);
-    cases.sort_by_key(most_common_first);
+    cases.arrange_by_key(most_common_first);
     let mut cache =
         CandidateCache { space, known: FxHashMap::default(), work_left: MAX_CODES_TESTED / shares };
     for case in &mut cases {
@@ -179,11 +180,11 @@ fn weigh(rules: &Rules, choices: FxHashMap<Choice, (u64, u32)>, shares: usize) -
     let solver = solver_for(space, shares);
     let mut coach = Coach::new(space, solver.as_ref());
     // Small positions go first, so that the search finishes as many as it can.
-    cases.sort_by_key(|case| case.candidates.as_ref().map(|candidates| candidates.len()));
+    cases.arrange_by_key(|case| case.candidates.as_ref().map(|candidates| candidates.len()));
     for case in &mut cases {
         case.verdict = case.solve(space, &mut coach);
     }
-    cases.sort_by_key(most_common_first);
+    cases.arrange_by_key(most_common_first);
     cases
 }
 

@@ -133,9 +133,11 @@ mod tests {
                 for guess in space.all().into_iter().step_by(space.codes.len() / 7) {
                     for (class, part) in space.split(&space.all(), guess) {
                         assert!(space.classes.contains(&class));
-                        assert!(part.iter().all(|&code| class_of(
-                            space.code_at(code).feedback(&space.code_at(guess))
-                        ) == class));
+                        assert!(
+                            part.iter()
+                                .all(|&code| class_of(space.code_at(code).feedback(&space.code_at(guess)))
+                                    == class)
+                        );
                     }
                     assert_eq!(space.number(&space.code_at(guess)), guess);
                 }
