@@ -10,11 +10,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
-    /// It found the secret, or made a line, or its opponent faulted.
+    /// The player reached the goal of the game, or its opponent faulted.
     Win,
-    /// It ran out of turns, or was beaten, or faulted.
+    /// The player ran out of turns, was beaten, or faulted.
     Loss,
-    /// The board filled up.
+    /// The game ended with no winner.
     Draw,
 }
 

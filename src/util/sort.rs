@@ -1,7 +1,7 @@
 //! A stable sort that is compiled once, for code whose speed does not matter.
 //!
-//! The standard library compiles its whole sort again for every call of `sort_by`. In Keeper that came to a tenth of
-//! the program, and so of the wait for its first build. Code in a hot loop should still use the standard sorts.
+//! The standard library compiles its whole sort again, about 10 KB, for each call of `sort_by`. Over dozens of calls
+//! that lengthens the first build. Code in a hot loop should still use the standard sorts.
 
 use std::cmp::Ordering;
 
