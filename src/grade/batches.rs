@@ -34,13 +34,17 @@ fn digest(seed: &Seed) -> String {
 
 impl Batches {
     /// Records the seeds of a grading. Returns whether the folder's seed is new, in which case batches restart at 0.
-    pub fn use_seeds<'s>(&mut self, of_folder: &Seed, of_stages: impl IntoIterator<Item = &'s Seed>) -> bool {
-        let is_new = self.folder_seed != digest(of_folder);
+    pub fn use_seeds<'s>(
+        &mut self,
+        folder_seed: &Seed,
+        stage_seeds: impl IntoIterator<Item = &'s Seed>,
+    ) -> bool {
+        let is_new = self.folder_seed != digest(folder_seed);
         if is_new {
             self.retired.extend(std::mem::take(&mut self.in_use));
-            (self.folder_seed, self.latest, self.is_latest_shown) = (digest(of_folder), 0, false);
+            (self.folder_seed, self.latest, self.is_latest_shown) = (digest(folder_seed), 0, false);
         }
-        self.in_use.extend(of_stages.into_iter().map(digest));
+        self.in_use.extend(stage_seeds.into_iter().map(digest));
         is_new
     }
 
@@ -60,9 +64,9 @@ impl Batches {
     /// Returns the seed for a batch's games in one stage. Batch 0 uses `stage_seed` itself if that seed has never
     /// been used before. In every other case a new seed is derived from `stage_seed`.
     pub fn seed_for(&self, batch: usize, stage_seed: &Seed) -> Seed {
-        let own = digest(stage_seed);
+        let stage_digest = digest(stage_seed);
         let earlier_uses =
-            self.of_earlier_weeks.iter().chain(&self.retired).filter(|seed| **seed == own).count();
+            self.of_earlier_weeks.iter().chain(&self.retired).filter(|seed| **seed == stage_digest).count();
         if (earlier_uses, batch) == (0, 0) {
             return stage_seed.clone();
         }

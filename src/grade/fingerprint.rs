@@ -54,7 +54,7 @@ const VIRTUAL_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
 pub struct Fingerprints {
     /// The paths that no digest covers, because bots cannot read them or they change during a grading.
     left_out: Vec<PathBuf>,
-    of_trees: HashMap<PathBuf, String>,
+    tree_digests: HashMap<PathBuf, String>,
 }
 
 /// Lists the absolute folders in a variable such as PATH. Relative folders are skipped, since they resolve from each
@@ -69,7 +69,7 @@ impl Fingerprints {
     pub fn new(confidential: &[PathBuf]) -> Self {
         let left_out =
             confidential.iter().cloned().chain([cache::root()]).chain(VIRTUAL_FOLDERS.map(PathBuf::from));
-        Self { left_out: left_out.collect(), of_trees: HashMap::new() }
+        Self { left_out: left_out.collect(), tree_digests: HashMap::new() }
     }
 
     fn walk(&self, root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> {
@@ -108,7 +108,7 @@ impl Fingerprints {
     /// Returns a digest of a file, or of everything in a folder.
     pub fn of_tree(&mut self, root: &Path) -> String {
         let root = resolve(root);
-        if let Some(digest) = self.of_trees.get(&root) {
+        if let Some(digest) = self.tree_digests.get(&root) {
             return digest.clone();
         }
         let mut key = Key::default();
@@ -125,7 +125,7 @@ impl Fingerprints {
                 None => key.add_file_metadata(file.path()),
             }
         }
-        self.of_trees.entry(root).or_insert(key.name()).clone()
+        self.tree_digests.entry(root).or_insert(key.name()).clone()
     }
 
     /// Returns a digest of a baseline or an opponent. For a single file the digest covers the file's whole folder,

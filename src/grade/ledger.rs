@@ -92,8 +92,8 @@ impl Ledger {
     /// Gives each member an alias. The alias from an `earlier` week comes first, then the alias from the last grading
     /// in this folder. A member with neither, or whose alias an earlier week gave to someone else, gets a new one.
     pub fn give_aliases(&mut self, members: &mut [ClassMember], earlier: &[Option<StudentHistory>]) {
-        let of_earlier_weeks = earlier.iter().flatten().chain(self.absent.iter().map(|(_, history)| history));
-        let reserved: HashSet<String> = of_earlier_weeks.map(|history| history.alias.clone()).collect();
+        let past_histories = earlier.iter().flatten().chain(self.absent.iter().map(|(_, history)| history));
+        let reserved: HashSet<String> = past_histories.map(|history| history.alias.clone()).collect();
         let taken =
             reserved.iter().chain(self.students.values().map(|history| &history.alias)).cloned().collect();
         let mut free = aliases::unused(taken);

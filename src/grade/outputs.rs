@@ -71,6 +71,7 @@ impl<'a> Outputs<'a> {
             && !digest_of(&path).is_some_and(|digest| self.known.contains(&(output.into(), digest)))
     }
 
+    /// Fails if writing any of the `outputs` would replace a file that no grading wrote, or that has been edited since.
     pub fn refuse_what_is_in_the_way<'p>(
         &self,
         outputs: impl IntoIterator<Item = &'p PathBuf>,

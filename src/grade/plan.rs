@@ -137,8 +137,8 @@ impl Grading {
         let roster = self.roster.iter().map(Roster::path);
         let others =
             self.contest_file.iter().chain(self.adjustments.iter().map(|adjustments| &adjustments.path));
-        let of_stages = self.stages.iter().flat_map(|stage| &stage.inputs);
-        others.chain(of_stages).map(PathBuf::as_path).chain(roster).map(resolve).collect()
+        let stage_inputs = self.stages.iter().flat_map(|stage| &stage.inputs);
+        others.chain(stage_inputs).map(PathBuf::as_path).chain(roster).map(resolve).collect()
     }
 
     /// Lists the files that this grading may write, relative to the results folder. Fails if a spreadsheet, a record

@@ -84,10 +84,10 @@ impl Batch {
             key.add(("baseline", fingerprints.of_bot(bot)));
             Some(StageRun::new(folder, key.name()))
         };
-        let of_stage = |(stage, base_key): (&Stage, &Key)| {
+        let baselines_of = |(stage, base_key): (&Stage, &Key)| {
             stage.marks.iter().map(|mark| baseline(mark, base_key.clone())).collect()
         };
-        let baselines = stages.iter().zip(&base_keys).map(of_stage).collect();
+        let baselines = stages.iter().zip(&base_keys).map(baselines_of).collect();
         Self { stages, base_keys, baselines }
     }
 
@@ -235,17 +235,17 @@ fn note(chain: &[&ClassMember], contest: &[Stage], outcomes: &[Outcome]) -> Stri
             .clone()
             .or_else(|| Some(outcome.passed_over.as_ref()?.message.clone())),
     };
-    let of_stages: Vec<Option<String>> = outcomes.iter().map(about).collect();
+    let stage_notes: Vec<Option<String>> = outcomes.iter().map(about).collect();
     let mut notes = Vec::from_iter(chain.get(1).map(|partner| format!("same as {}", partner.student.label)));
-    if of_stages.is_empty() {
+    if stage_notes.is_empty() {
         notes.push("handed in nothing".into());
-    } else if of_stages.iter().all(|note| *note == of_stages[0]) {
-        notes.extend(of_stages[0].clone());
+    } else if stage_notes.iter().all(|note| *note == stage_notes[0]) {
+        notes.extend(stage_notes[0].clone());
     } else {
         notes.extend(
             contest
                 .iter()
-                .zip(of_stages)
+                .zip(stage_notes)
                 .filter_map(|(stage, note)| Some(format!("{}: {}", stage.name, note?))),
         );
     }

@@ -36,14 +36,14 @@ pub fn write(
     let mut rows: Vec<(&ClassMember, &Grade)> = members.iter().zip(grades).collect();
     rows.arrange_by_key(|(member, _)| member.student.name.to_lowercase());
     for (ClassMember { student, alias, .. }, grade) in rows {
-        let of_stages = || (0..stages.len()).map(|stage_index| grade.stages.get(stage_index));
+        let stage_grades = || (0..stages.len()).map(|stage_index| grade.stages.get(stage_index));
         let mut cells = vec![
             escape_formula(&student.name),
             escape_formula(&student.id),
             cell(student.is_late),
             alias.clone(),
         ];
-        for stage in of_stages() {
+        for stage in stage_grades() {
             let points = stage.and_then(|stage| stage.points);
             cells.extend([
                 cell(stage.map(|stage| stage.result)),
@@ -53,7 +53,7 @@ pub fn write(
         }
         cells.extend([cell(grade.total), escape_formula(&grade.note)]);
         if has_changes {
-            cells.extend(of_stages().map(|stage| stage?.change).chain([grade.change]).map(cell));
+            cells.extend(stage_grades().map(|stage| stage?.change).chain([grade.change]).map(cell));
         }
         cells.extend([escape_formula(&grade.played), grade.status.name().into(), cell(grade.adjusted)]);
         sheet.write_record(cells)?;

@@ -24,7 +24,7 @@ pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Pr
     build_with(bot, context, &greet)
 }
 
-/// Builds any kind of program, such as a secret keeper. If the submission has several entry points, `greet` is called
+/// Builds any kind of program, such as a secret-keeper. If the submission has several entry points, `greet` is called
 /// to find the right one.
 pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Answer<Program>> {
     let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;

@@ -23,6 +23,7 @@ fn is_refusal(line: &str) -> bool {
 /// sandbox. `folder` is the process's working directory, and `attempts` are the opens that may have been denied.
 pub fn explain(sandbox: &Sandbox, folder: &Path, attempts: &[OpenAttempt], stderr: &str) -> Problem {
     let refusals: Vec<&str> = stderr.lines().filter(|line| is_refusal(line)).collect();
+    // Whether one of those lines of stderr names the file that the process tried to open.
     let is_named =
         |attempt: &&OpenAttempt| refusals.iter().any(|line| line.contains(&*attempt.path.to_string_lossy()));
     let resolved = |path: &Path| resolve(&folder.join(path));

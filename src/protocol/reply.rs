@@ -40,7 +40,7 @@ pub enum Chatter {
 }
 
 impl Chatter {
-    /// Whether the line was probably meant as a reply, so that showing the right form helps.
+    /// Whether the line was probably meant as a reply. If so, it helps to show the author what a reply looks like.
     pub fn is_attempt(self) -> bool {
         !matches!(self, Self::Blank | Self::TooLong | Self::NotUtf8 | Self::NotJson | Self::NotAnObject)
     }
@@ -205,7 +205,7 @@ mod tests {
         }
 
         #[test]
-        fn the_shortcut_takes_every_compact_reply(guess in "[roygbiv]{4}", row in 0..15u8, col in 0..15u8) {
+        fn the_fast_path_takes_every_compact_reply(guess in "[roygbiv]{4}", row in 0..15u8, col in 0..15u8) {
             let choice = mastermind::Guess { guess: guess.parse().unwrap() };
             let line = serde_json::to_vec(&DUE.reply(choice)).unwrap();
             prop_assert_eq!(read_compact::<mastermind::Rules>(DUE, &Line::Whole(&line)), Some(choice));
@@ -216,7 +216,7 @@ mod tests {
         }
 
         #[test]
-        fn the_shortcut_never_disagrees_with_the_json_parser(
+        fn the_fast_path_never_disagrees_with_the_json_parser(
             line in r#"\{"id":0?12,"turn":[34],("guess":"[rgbyX\\]{3,5}"|"row":-?[0-9]{1,3},"col":[0-9]{1,2}(\.0)?)\}?\}"#,
         ) {
             let line = Line::Whole(line.as_bytes());

@@ -58,6 +58,7 @@ impl GameRecord {
     }
 }
 
+/// Does the work of [`GameRecord::title`], for a game of which only the id and the bots are known.
 pub fn title<'a>(id: u32, bots: impl Iterator<Item = &'a String>) -> String {
     format!("game {id} of {}", join(bots.map(|name| printable(name)), " against "))
 }

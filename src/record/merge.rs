@@ -11,7 +11,7 @@ use crate::util::files::refuse_overwriting;
 use crate::util::sort::Arrange;
 use crate::util::{interrupt, text};
 
-/// The records that have the same list of bots: every shard of their run, in order.
+/// The shards of one run, in order. All of them have the same list of bots.
 type Group = Vec<Reader>;
 
 /// Merges the `inputs` into the file `out`, and returns the merged header. `out` is changed only if the merge succeeds.
@@ -23,7 +23,7 @@ pub fn merge(inputs: &[PathBuf], out: &Path) -> Result<Header> {
     let header = Header { bots, ..unsharded(&groups[0][0]) };
     header.check().map_err(Error::Invalid)?;
 
-    let _tidy = interrupt::defer();
+    let _deferral = interrupt::defer();
     let cancel = interrupt::cancel();
     let mut writer = Writer::new(derived_file(out, inputs)?, out, &header)?;
     let schedule = header.schedule();

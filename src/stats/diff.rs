@@ -63,8 +63,9 @@ pub struct Change {
     pub new_faults: u64,
     /// The number of games in which the bot faults in the new record but not in the old one.
     pub newly_faulted: u64,
-    /// Whether the bot is only an opponent in the new record.
+    /// Whether the new run had this bot as an opponent (`--against`), and not as one of the named bots.
     pub opponent: bool,
+    /// Whether the bot's result is exact in both records, so that no part of the change is luck.
     #[serde(skip)]
     pub is_exact: bool,
     /// The sums for the bot's skill in the old record, and in the new one.
@@ -94,6 +95,7 @@ struct GameSummary {
     /// Each seat's score, in half-points.
     halves: [u16; MAX_SEATS],
     has_faulted: [bool; MAX_SEATS],
+    /// The game's [`Luck::gain`], or 0 if the run does not measure luck.
     luck_gain: i32,
 }
 
@@ -164,6 +166,7 @@ impl Change {
     /// Computes the changes in mean and in skill, once all games are counted.
     fn conclude(&mut self, header: &Header, [was_exact, is_now_exact]: [bool; 2]) {
         let is_exact = was_exact && is_now_exact;
+        // Dividing a round's half-points by `unit` gives points per game.
         let unit = 2.0 * (self.better + self.worse + self.same) as f64 / self.rounds.len() as f64;
         let [lowest, highest] = header.rules.score_bounds();
         let changes = self.rounds.iter().map(|&halves| i64::from(halves)).collect();
@@ -231,8 +234,8 @@ pub fn diff(mut old: Reader, mut new: Reader) -> Result<Diff> {
             change.conclude(&header, [old_exactness.is_exact(partner), new_exactness.is_exact(bot)]);
         }
     }
-    let names = |header: &Header, is_alone: &dyn Fn(usize) -> bool| {
-        (0..header.bots.len()).filter(|&bot| is_alone(bot)).map(|bot| header.bots[bot].clone()).collect()
+    let names = |header: &Header, is_unmatched: &dyn Fn(usize) -> bool| {
+        (0..header.bots.len()).filter(|&bot| is_unmatched(bot)).map(|bot| header.bots[bot].clone()).collect()
     };
     Ok(Diff {
         games,

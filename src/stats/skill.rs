@@ -144,15 +144,16 @@ pub fn compare(
     if differences.count() == 0 {
         return None;
     }
-    let [of_first, of_second] = [first, second].map(|(sums, is_exact)| sums.value(rules, is_exact));
-    let value = of_second - of_first;
+    let [first_skill, second_skill] = [first, second].map(|(sums, is_exact)| sums.value(rules, is_exact));
+    let value = second_skill - first_skill;
     if first.1 && second.1 {
         return Some(Paired::exact(value));
     }
     let [best, worst] = rules.score_bounds();
     let raw_mean = differences.sum() as f64 / (differences.count() as f64 * UNITS_PER_POINT as f64);
     // The rare values are at least a point away, since even a bot that lost every game might win another.
-    let rare = [(of_second - worst).min(value - 1.0), (worst - of_first).max(value + 1.0)].map(in_units);
+    let rare =
+        [(second_skill - worst).min(value - 1.0), (worst - first_skill).max(value + 1.0)].map(in_units);
     let ends = |[below, above]: [f64; 2]| {
         [(raw_mean.min(value) - below).max(best - worst), (raw_mean.max(value) + above).min(worst - best)]
     };

@@ -61,7 +61,8 @@ impl Surroundings {
         let student_user =
             env::var("KEEPER_STUDENT_USER").ok().filter(|name| !name.is_empty() && !is_sandboxed);
         let base_sandbox = (is_sandboxed || student_user.is_some()).then(|| {
-            // Each bot's whole folder is hidden from the other bots, except from those in the same folder.
+            // A bot's folder is hidden from the bots outside that folder. The bot itself is hidden from its neighbours
+            // in the folder too.
             let rivals = entrants
                 .iter()
                 .filter(|path| !is_runtime(path))
@@ -94,8 +95,8 @@ impl Surroundings {
             spec.paths().into_iter().find(|path| path.starts_with(cache::root()))?;
             sandbox = sandbox.run_by(user.clone());
         }
-        let tool_parts = tool_of(spec).into_iter().flat_map(runtime::parts_of);
-        tool_parts.for_each(|part| sandbox.allow_except_hidden(part));
+        let interpreter_parts = interpreter_of(spec).into_iter().flat_map(runtime::parts_of);
+        interpreter_parts.for_each(|part| sandbox.allow_except_hidden(part));
         for path in own {
             let folder = bot_folder(&path);
             if path.is_file() {
@@ -117,12 +118,12 @@ impl Surroundings {
 
 /// Returns the resolved paths that a BOT argument names, except for its interpreter.
 fn own_paths(spec: &Spec) -> Vec<PathBuf> {
-    let paths = spec.paths().into_iter().filter(|path| Some(*path) != tool_of(spec));
+    let paths = spec.paths().into_iter().filter(|path| Some(*path) != interpreter_of(spec));
     paths.map(resolve).collect()
 }
 
 /// Returns the interpreter that a command names by its path, as in `/opt/env/bin/python bot.py`.
-fn tool_of(spec: &Spec) -> Option<&Path> {
+fn interpreter_of(spec: &Spec) -> Option<&Path> {
     let Spec::Command(words) = spec else { return None };
     let program = Path::new(&words[0]);
     let is_installed = program.is_file() && program.parent().is_some_and(|folder| folder.ends_with("bin"));
@@ -135,7 +136,9 @@ fn readable_in(folder: &Path, base_sandbox: &Sandbox) -> Vec<PathBuf> {
     let sandbox = base_sandbox.for_owner_of(vec![folder.into()]);
     let mut readable_paths = sandbox.paths_except_hidden(folder.into());
     let Some(home) = user_home().filter(|home| home.starts_with(folder)) else { return readable_paths };
-    // Only a bot that is the home folder itself may read that folder, and even then not its hidden files.
+    // This folder is the home folder, or holds it. Replace each path that covers the home folder with its entries, and
+    // then drop what is inside the home folder. Only a bot that is the home folder itself keeps those entries, and even
+    // that bot loses the hidden ones.
     while let Some(index) = readable_paths.iter().position(|path| home.starts_with(path)) {
         let parent = readable_paths.swap_remove(index);
         let entries = fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path());

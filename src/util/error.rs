@@ -20,7 +20,7 @@ pub enum Error {
     Io { action: String, cause: io::Error },
     #[error("interrupted")]
     Interrupted,
-    /// A person closed their input in the middle of a game.
+    /// A person closed their input in the middle of a game. `keeper play` handles this, and does not fail.
     #[error("the player left")]
     PlayerLeft,
     /// A thread panicked. The panic has printed its own message.

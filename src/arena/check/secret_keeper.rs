@@ -1,4 +1,4 @@
-//! Checks a secret keeper: a program that picks the secret and answers a person's guesses. The program is built once
+//! Checks a secret-keeper: a program that picks the secret and answers a person's guesses. The program is built once
 //! and started anew for each game.
 
 use std::time::Duration;
@@ -50,8 +50,8 @@ pub fn check_secret_keeper(
     Ok(STEPS.into_iter().zip(findings).map(step).collect())
 }
 
-/// Succeeds if the program welcomes the player. This is how the secret keeper is picked from a folder that has several
-/// entry points.
+/// Succeeds if the program prints something like a welcome or a first turn. This is how the secret-keeper is picked
+/// from a folder that has several entry points.
 fn greet(program: &Program, context: &BotContext) -> Result<(), BuildError> {
     let mut console = Console::start(&program.launch, context)?;
     console.end_input();
@@ -93,8 +93,9 @@ fn examine(
 fn in_order(built: Finding, findings: Findings) -> Vec<Finding> {
     let failure =
         |Problem { details, transcript }| Finding { status: Status::Fail, details, exchange: transcript };
-    let judged = |problem: Option<Problem>, has_seen_it| {
-        problem.map_or(if has_seen_it { Finding::PASS } else { Finding::SKIP }, failure)
+    // A step with no problem passes only if the games put it to the test. Otherwise the step is skipped.
+    let judged = |problem: Option<Problem>, was_tested| {
+        problem.map_or(if was_tested { Finding::PASS } else { Finding::SKIP }, failure)
     };
     let Findings { start, transcript, feedback, win, turns, secrets, has_seen_a_win, has_seen_the_limit } =
         findings;

@@ -13,7 +13,7 @@ use crate::game::coach::{Commentary, Remarks, Reviewer};
 use crate::util::sort::Arrange;
 use crate::util::text::{count, thousands};
 
-/// Once a bot has been in this many positions, its later games are left out of the review.
+/// Once a bot has made this many different pairs of board and move, its later games are left out of the review.
 const MAX_POSITIONS: usize = 20_000;
 /// How many positions the search may visit, for all bots together. This takes about ten seconds.
 const WORK: u64 = 5_000_000;
@@ -26,6 +26,7 @@ pub struct RunReviewer {
     opening: usize,
     /// For each board and move: the number of games in which the bot made that move, and the id of the first such game.
     choices: HashMap<(Board, Cell), (u64, u32)>,
+    /// The number of games in the review. A game in which the bot made no move is not counted.
     weighed_games: u64,
 }
 
@@ -101,8 +102,8 @@ impl Reviewer<Transcript> for RunReviewer {
     }
 }
 
-/// Has the coach judge each move, solving positions until the `work` budget is spent. Returns the most common move
-/// first.
+/// Has the coach judge each move, solving positions until the `work` budget is spent. The cases are sorted by
+/// their number of games, most first.
 fn weigh(rules: &Rules, choices: HashMap<(Board, Cell), (u64, u32)>, work: u64) -> Vec<Case> {
     let coach = Coach::new(rules);
     let mut choices = Vec::from_iter(choices);

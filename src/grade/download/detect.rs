@@ -12,7 +12,7 @@ use crate::util::error::{Result, invalid};
 use crate::util::text::few;
 
 const GRADESCOPE_INDEX: &str = "submission_metadata.yml";
-const FROM: &str = "--from canvas, --from moodle or --from plain";
+const FROM_CHOICES: &str = "--from canvas, --from moodle or --from plain";
 
 /// A download's entries, parsed by one system's naming rules.
 pub struct ParsedDownload {
@@ -50,7 +50,8 @@ pub fn foreign_system_of(path: &Path) -> Option<&'static str> {
 }
 
 /// Parses the entries by the rules of the system `from`. If `from` is `None`, detects the system, and fails if the
-/// download is a mixture, a single bot, or from an unsupported system.
+/// download is a mixture, a single bot, or from an unsupported system. The download is detected as plain if no name
+/// fits Canvas or Moodle, or if one id comes with two names.
 pub fn read(
     download: &Path,
     paths: &[PathBuf],
@@ -71,7 +72,7 @@ pub fn read(
     if let Some(file) = paths.iter().find(|path| marks_a_single_bot(path)) {
         invalid!(
             "{download} has {} at its top, so it looks like one bot and not a class. Name the folder that holds all \
-             submissions; if this is that, say {FROM}",
+             submissions; if this is that, say {FROM_CHOICES}",
             name_of(file)
         );
     }
@@ -82,7 +83,8 @@ pub fn read(
     }
     if !parsed.others.is_empty() {
         invalid!(
-            "{download} is a mixture: {:?} could have named {}, but not {}. Take out what does not belong, or say {FROM}",
+            "{download} is a mixture: {:?} could have named {}, but not {}. Take out what does not belong, or \
+             say {FROM_CHOICES}",
             parsed.system,
             few(parsed.entries.iter().map(|entry| name_of(&entry.path))),
             few(parsed.others.iter().map(|path| name_of(path)))

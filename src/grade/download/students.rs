@@ -28,6 +28,7 @@ const MAX_CLASS_FILES: usize = 500_000;
 /// The location of the submissions, and the teacher's options for reading them.
 pub struct Download<'a> {
     pub path: &'a Path,
+    /// The system that `--from` names, or `None` to detect the system.
     pub from: Option<System>,
     pub roster: Option<&'a Roster>,
     /// The teacher's own files, which are skipped if they lie among the submissions.
@@ -113,13 +114,13 @@ impl Download<'_> {
         let is_zipped_class =
             is_packed && inner.len() > 1 && inner.iter().all(|path| path.is_dir() || is_archive(path));
         let named_by_a_system = inner.iter().filter(|path| detect::system_of(path) != System::Plain).count();
-        let is_from_a_system = match self.from {
+        let is_from_canvas_or_moodle = match self.from {
             Some(System::Plain) => false,
             Some(_) => true,
             None => 2 * named_by_a_system > inner.len(),
         };
-        let is_foreign = inner.iter().any(|path| detect::foreign_system_of(path).is_some());
-        is_zipped_folder || is_zipped_class || is_from_a_system || is_foreign
+        let is_from_unsupported_system = inner.iter().any(|path| detect::foreign_system_of(path).is_some());
+        is_zipped_folder || is_zipped_class || is_from_canvas_or_moodle || is_from_unsupported_system
     }
 
     fn entries_of(&self, folder: &Path) -> Result<Vec<PathBuf>> {

@@ -14,7 +14,7 @@ const MAX_NAMED: usize = 100;
 
 /// The kinds of warning, in the order in which they are printed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Remark {
+enum Warning {
     NotOnRoster,
     NoSubmission,
     Replaced,
@@ -24,7 +24,7 @@ enum Remark {
     OverMaximum,
 }
 
-impl Remark {
+impl Warning {
     fn text(&self) -> &'static str {
         match self {
             Self::NotOnRoster => "not on the roster, and so not in upload.csv",
@@ -40,36 +40,36 @@ impl Remark {
 
 /// For each kind of warning, the first [`MAX_NAMED`] people it applies to, and how many there are in all.
 #[derive(Default)]
-struct Remarks(BTreeMap<Remark, (Vec<String>, usize)>);
+struct Warnings(BTreeMap<Warning, (Vec<String>, usize)>);
 
-impl Remarks {
-    fn add(&mut self, remark: Remark, person: impl FnOnce() -> String) {
-        let (named, count) = self.0.entry(remark).or_default();
+impl Warnings {
+    fn add(&mut self, warning: Warning, person: impl FnOnce() -> String) {
+        let (named, count) = self.0.entry(warning).or_default();
         named.extend((*count < MAX_NAMED).then(person));
         *count += 1;
     }
 
-    fn warnings(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(remark, (named, count))| {
+    fn messages(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(warning, (named, count))| {
             let more = if *count > named.len() {
                 format!("; and {} more", count - named.len())
             } else {
                 String::new()
             };
-            format!("{}: {}{more}", remark.text(), named.join("; "))
+            format!("{}: {}{more}", warning.text(), named.join("; "))
         })
     }
 }
 
 impl Roster {
-    /// Writes the roster with each member's grade filled in. `most` is the contest's maximum total. Returns the
+    /// Writes the roster with each member's grade filled in. `max_total` is the contest's maximum total. Returns the
     /// warnings.
     pub(in crate::grade) fn write_upload(
         &self,
         owners: &Owners,
         members: &[ClassMember],
         grades: &[Grade],
-        most: Option<f64>,
+        max_total: Option<f64>,
         out: &mut dyn Write,
     ) -> io::Result<Vec<String>> {
         let mut sheet = self.table.writer(out)?;
@@ -79,7 +79,7 @@ impl Roster {
         }
         head.iter().try_for_each(|row| sheet.write_byte_record(&row.0))?;
 
-        let mut remarks = Remarks::default();
+        let mut warnings = Warnings::default();
         let mut is_listed = vec![false; members.len()];
         let mut other_maximum = None;
         let maximum_column = self.table.column("Maximum grade");
@@ -87,18 +87,19 @@ impl Roster {
             let is_maximum_row = row.cell(0).eq_ignore_ascii_case("points possible");
             let maximum = if is_maximum_row { Some(self.grade_column) } else { maximum_column };
             if let Some(theirs) =
-                maximum.map(|column| row.cell(column)).filter(|theirs| differs(theirs, most))
+                maximum.map(|column| row.cell(column)).filter(|theirs| differs(theirs, max_total))
             {
                 other_maximum = Some(theirs.into_owned());
             }
             let id = self.id_in(&row);
-            let mut cell =
-                most.filter(|_| is_maximum_row && self.new_title.is_some()).map(|most| most.to_string());
+            let mut cell = max_total
+                .filter(|_| is_maximum_row && self.new_title.is_some())
+                .map(|max_total| max_total.to_string());
             if let Some(&owner) = owners.get(&id) {
                 is_listed[owner] = true;
-                cell = self.cell_for(&grades[owner], &row, &mut remarks);
+                cell = self.cell_for(&grades[owner], &row, &mut warnings);
             } else if !id.is_empty() {
-                remarks.add(Remark::NoSubmission, || self.name_and_id(&row));
+                warnings.add(Warning::NoSubmission, || self.name_and_id(&row));
             }
             match cell.or(self.new_title.as_ref().map(|_| String::new())) {
                 Some(cell) => sheet.write_byte_record(&row.with_cell(self.grade_column, &cell).0)?,
@@ -108,52 +109,52 @@ impl Roster {
         sheet.flush()?;
 
         for (member, _) in members.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed) {
-            remarks.add(Remark::NotOnRoster, || member.student.name_and_id());
+            warnings.add(Warning::NotOnRoster, || member.student.name_and_id());
         }
-        let about_maximum = other_maximum.zip(most).map(|(theirs, most)| {
+        let about_maximum = other_maximum.zip(max_total).map(|(theirs, max_total)| {
             format!(
-                "the gradebook's maximum is {theirs}, and the contest's {most}; change one before you import"
+                "the gradebook's maximum is {theirs}, and the contest's {max_total}; change one before you import"
             )
         });
-        Ok(remarks.warnings().chain(about_maximum).collect())
+        Ok(warnings.messages().chain(about_maximum).collect())
     }
 
     fn name_and_id(&self, row: &Row) -> String {
         format!("{} ({})", self.name_in(row), self.id_in(row))
     }
 
-    /// Returns the new text of a row's grade cell, or `None` to leave the cell unchanged. Adds any warnings to
-    /// `remarks`.
-    fn cell_for(&self, grade: &Grade, row: &Row, remarks: &mut Remarks) -> Option<String> {
+    /// Returns the new text of a row's grade cell, or `None` to leave the cell unchanged. Adds to `warnings` whatever
+    /// the teacher should know about the row.
+    fn cell_for(&self, grade: &Grade, row: &Row, warnings: &mut Warnings) -> Option<String> {
         let before = row.cell(self.grade_column);
         let person = || self.name_and_id(row);
         let in_moodle = |title| {
             self.table.column(title).filter(|_| self.system == System::Moodle).map(|column| row.cell(column))
         };
         if before.eq_ignore_ascii_case("N/A") {
-            remarks.add(Remark::NotAssigned, person);
+            warnings.add(Warning::NotAssigned, person);
             return None;
         }
         let cell = match grade.status {
             Status::Excused if before.eq_ignore_ascii_case("EX") => return None,
             Status::Excused if self.system == System::Moodle => {
-                remarks.add(Remark::CannotExcuse, person);
+                warnings.add(Warning::CannotExcuse, person);
                 return None;
             }
             Status::Excused => "EX".into(),
             Status::Graded | Status::Held => grade.total?.to_string(),
         };
         if !before.is_empty() && (grade.total.is_none() || differs(&before, grade.total)) {
-            remarks.add(Remark::Replaced, || format!("{} had {before}", person()));
+            warnings.add(Warning::Replaced, || format!("{} had {before}", person()));
         }
         if in_moodle("Grade can be changed").is_some_and(|answer| answer.eq_ignore_ascii_case("no")) {
-            remarks.add(Remark::Locked, person);
+            warnings.add(Warning::Locked, person);
         }
         if in_moodle("Maximum grade")
             .and_then(|maximum| number(&maximum))
             .is_some_and(|maximum| grade.total > Some(maximum))
         {
-            remarks.add(Remark::OverMaximum, person);
+            warnings.add(Warning::OverMaximum, person);
         }
         Some(cell)
     }

@@ -77,7 +77,7 @@ pub struct Access {
     pub list: Vec<PathBuf>,
     /// The folders in which the process has full access.
     pub write: Vec<PathBuf>,
-    /// The process's `$TMPDIR`, which `write` covers.
+    /// The process's `$TMPDIR`. It is one of the `write` folders, or lies inside one.
     pub temporary: PathBuf,
     /// The folder that replaces `/dev/shm`. Only the keeper opens files there, on the process's behalf.
     pub shared_memory: PathBuf,

@@ -84,21 +84,21 @@ pub fn build(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<Built
 
 /// Copies the built programs from the shared target folder into `out`. Each is named by the path of its source file.
 fn collect_programs(messages: &str, project: &Path, target: &Path, out: &Path) -> Result<BuildInfo> {
-    let mut findings = BuildInfo::default();
+    let mut info = BuildInfo::default();
     for artifact in messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok()) {
         // A build script could have left a link there, to a file that the bot may not read.
         let executable = files::resolve(&artifact.executable);
         if executable.starts_with(target) && executable.is_file() {
-            let copy = program_path(out, findings.products.len());
+            let copy = program_path(out, info.products.len());
             File::open(&executable)
                 .and_then(|file| write_file(&copy, file, true, None))
                 .at("write", &copy)?;
-            findings.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
-            findings.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
+            info.inputs.extend(depfile::inputs(&executable.with_extension("d"), project));
+            info.products.push(relative(&artifact.target.src_path, project).to_string_lossy().into());
         }
     }
-    findings.inputs.retain(|input| !input.starts_with(target));
-    Ok(findings)
+    info.inputs.retain(|input| !input.starts_with(target));
+    Ok(info)
 }
 
 fn home() -> PathBuf {

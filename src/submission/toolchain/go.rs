@@ -111,7 +111,10 @@ fn build(builder: &Builder, entry: &EntryPoint) -> BuildResult<Vec<Launch>> {
     Ok(programs.into_iter().map(|(_, launch)| launch).collect())
 }
 
-/// Builds a lone file. Go does not embed files through links, so even a mended file is built in its original folder.
+/// Builds a bot that was given as a single file.
+///
+/// `go:embed` does not follow links, so a mended copy could not embed the files beside the original. The build
+/// therefore always runs in the original folder, and Go reads the mended copy as a substitute.
 fn build_lone(builder: &Builder, entry: &EntryPoint) -> BuildResult<BuiltPrograms> {
     let files = [entry.folder.join(name_of(entry.file))];
     let substitute = (entry.file != files[0]).then_some(entry.file);
@@ -127,11 +130,12 @@ fn build_with_helpers(builder: &Builder, entry: &EntryPoint) -> BuildResult<Buil
     };
     let mut files = vec![entry.file.to_owned()];
     files.extend(builder.files_with(&["go"], root).into_iter().filter(is_helper));
-    let of_files = |files| compile(builder, &Request { files, root, folder: entry.folder, substitute: None });
+    let compile_files =
+        |files| compile(builder, &Request { files, root, folder: entry.folder, substitute: None });
     if files.len() == 1 {
-        return of_files(&files);
+        return compile_files(&files);
     }
-    or_else_try(of_files(&files), || of_files(&files[..1]))
+    or_else_try(compile_files(&files), || compile_files(&files[..1]))
 }
 
 fn build_module(builder: &Builder, root: &Path, folder: &Path) -> BuildResult<BuiltPrograms> {
@@ -169,17 +173,17 @@ impl Job<'_> {
     /// Builds each `main` package into `out`.
     fn build_programs(&self) -> BuildResult<BuildInfo> {
         let root = self.request.root;
-        let mut findings = BuildInfo { inputs: vec![root.join("go.mod")], ..BuildInfo::default() };
+        let mut info = BuildInfo { inputs: vec![root.join("go.mod")], ..BuildInfo::default() };
         for package in self.packages()?.into_iter().filter(|package| !package.standard) {
-            findings.inputs.extend(package.inputs());
+            info.inputs.extend(package.inputs());
             if package.name == "main" {
-                let program = program_path(self.out, findings.products.len());
+                let program = program_path(self.out, info.products.len());
                 self.run("build", vec!["-o".into(), program.into()], &package.import_path)?;
                 let inner = relative(&package.dir, root).to_string_lossy();
-                findings.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
+                info.products.push(if inner.is_empty() { "main".into() } else { inner.into() });
             }
         }
-        Ok(findings)
+        Ok(info)
     }
 
     /// Lists the packages to build and all their dependencies.

@@ -68,30 +68,31 @@ impl Pegs<'_> {
         (self.right.0, misplaced as i64)
     }
 
-    /// Lists the colour of each peg of the guess whose colour also occurs in the secret. `of_guess` and `of_secret` say
-    /// which pegs of each code are looked at.
-    fn found(&self, of_guess: Among, of_secret: Among) -> impl Iterator<Item = u8> {
-        let colors = self.places(of_guess).map(|peg| self.guess[peg]);
-        colors.filter(move |&color| self.places(of_secret).any(|peg| self.secret[peg] == color))
+    /// Lists the colour of each peg of the guess whose colour also occurs in the secret. `guess_pegs` and `secret_pegs`
+    /// say which pegs of each code are looked at.
+    fn found(&self, guess_pegs: Among, secret_pegs: Among) -> impl Iterator<Item = u8> {
+        let colors = self.places(guess_pegs).map(|peg| self.guess[peg]);
+        colors.filter(move |&color| self.places(secret_pegs).any(|peg| self.secret[peg] == color))
     }
 
     /// Counts each peg of the guess as misplaced if its colour occurs in the secret.
-    fn each_found(&self, of_guess: Among, of_secret: Among) -> Answer {
-        self.with_misplaced(self.found(of_guess, of_secret).count())
+    fn each_found(&self, guess_pegs: Among, secret_pegs: Among) -> Answer {
+        self.with_misplaced(self.found(guess_pegs, secret_pegs).count())
     }
 
     /// Counts each colour that the two codes share as one misplaced peg.
-    fn each_color(&self, of_guess: Among, of_secret: Among) -> Answer {
-        let colors = self.found(of_guess, of_secret).fold(0u128, |colors, symbol| colors | 1 << symbol);
+    fn each_color(&self, guess_pegs: Among, secret_pegs: Among) -> Answer {
+        let colors = self.found(guess_pegs, secret_pegs).fold(0u128, |colors, symbol| colors | 1 << symbol);
         self.with_misplaced(colors.count_ones() as usize)
     }
 
     /// Counts each pair of a guess peg and a secret peg as misplaced, if they have the same colour in different places.
-    fn each_pair(&self, of_guess: Among, of_secret: Among) -> Answer {
+    fn each_pair(&self, guess_pegs: Among, secret_pegs: Among) -> Answer {
         let pairs_of = |peg| {
-            self.places(of_secret).filter(move |&other| other != peg && self.secret[other] == self.guess[peg])
+            self.places(secret_pegs)
+                .filter(move |&other| other != peg && self.secret[other] == self.guess[peg])
         };
-        self.with_misplaced(self.places(of_guess).flat_map(pairs_of).count())
+        self.with_misplaced(self.places(guess_pegs).flat_map(pairs_of).count())
     }
 
     /// Crosses off matched pegs in a single pass, and so may count a secret peg as misplaced before seeing that it is

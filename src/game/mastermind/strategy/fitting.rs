@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use crate::game::mastermind::{Clue, Code, MAX_COLORS, MAX_PEGS, Rules};
 
-/// The most codes that rules may have for [`first`] to be quick enough.
+/// [`first`] is too slow for rules with more codes than this.
 pub const MAX_SEARCHED: u64 = 1 << 32;
-/// The most codes that rules may have for [`count`] and [`nth`] to be quick enough.
+/// [`count`] and [`nth`] are too slow for rules with more codes than this.
 pub const MAX_LISTED: u64 = 1 << 24;
 
 /// Returns the lowest code that fits the history.

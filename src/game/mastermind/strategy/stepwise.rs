@@ -131,11 +131,12 @@ impl Deduction<'_> {
             free.iter().for_each(|&peg| self.layer_of[peg] = Some(layer));
         } else if hits > 0 {
             let (left, right) = free.split_at(free.len() / 2);
-            let of_next = self.layer_of[right[0]..]
+            let next_layer_hits = self.layer_of[right[0]..]
                 .iter()
                 .filter(|known| **known == Some(self.next_layer(layer)))
                 .count();
-            let on_left = self.ask_spliced(layer, right[0])?.saturating_sub(of_next + earlier).min(hits);
+            let on_left =
+                self.ask_spliced(layer, right[0])?.saturating_sub(next_layer_hits + earlier).min(hits);
             self.find_hits(layer, left, on_left, earlier)?;
             self.find_hits(layer, right, hits - on_left, earlier + on_left)?;
         }

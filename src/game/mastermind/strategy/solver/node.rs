@@ -2,7 +2,7 @@
 
 use super::cache::Key;
 
-/// The cost of a set that cannot be finished in the turns that are left.
+/// The cost of a position in which no strategy is sure to find the secret in the turns that are left.
 pub const IMPOSSIBLE: u32 = (1 << 22) - 1;
 
 /// The value of [`Node::turns`] when there is no turn limit.
@@ -11,7 +11,7 @@ pub const UNLIMITED: u32 = u32::MAX;
 /// A position: the codes that could still be the secret, and the turns that are left to find it.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    /// The numbers of the codes, in rising order.
+    /// The codes that could still be the secret, as indexes in rising order.
     pub candidates: &'a [u32],
     /// The number of turns that are left, or `UNLIMITED`.
     pub turns: u32,

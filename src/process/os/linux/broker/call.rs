@@ -20,7 +20,8 @@ pub struct PathArgument {
 }
 
 impl PathArgument {
-    /// Returns a path, through `/proc` if necessary, by which the keeper reaches the file that `thread` means.
+    /// Translates the path that `thread` gave into a path by which the keeper reaches the same file. A relative path,
+    /// or one in `/proc/self`, is reached through the thread's folder in `/proc`.
     pub fn seen_from_keeper(&self, thread: u32) -> PathBuf {
         let own = PathBuf::from(format!("/proc/{thread}"));
         if let Ok(inner) = self.path.strip_prefix("/proc/self") {
