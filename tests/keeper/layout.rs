@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use syn::buffer::{Cursor, TokenBuffer};
 use syn::visit::{self, Visit};
@@ -173,6 +174,8 @@ enum Target {
     ItemIn(Segments),
 }
 
+static SOURCE: LazyLock<Source> = LazyLock::new(Source::read);
+
 impl Source {
     /// Parses every file of the library, and leaves out the test modules.
     fn read() -> Self {
@@ -265,7 +268,7 @@ fn assert_none(offences: BTreeSet<String>) {
 
 #[test]
 fn a_module_uses_only_those_below_it() {
-    let source = Source::read();
+    let source = &*SOURCE;
     let depth = |layer: &str| LAYERS.iter().position(|known| *known == layer);
     let mut offences = BTreeSet::new();
     for (module, file) in &source.0 {
@@ -297,7 +300,7 @@ fn a_module_uses_only_those_below_it() {
 
 #[test]
 fn no_files_import_each_other_in_a_loop() {
-    let source = Source::read();
+    let source = &*SOURCE;
     let uses: BTreeMap<_, _> = source.0.keys().map(|module| (module, source.used_by(module))).collect();
     assert!(uses.values().any(|used| !used.is_empty()), "no imports were found");
     let mut offences = BTreeSet::new();
@@ -331,7 +334,7 @@ fn a_game_is_named_only_in_its_folder_and_in_the_list_of_games() {
     let games: Vec<String> = folders.map(|folder| folder.file_name().into_string().unwrap()).collect();
     assert!(!games.is_empty(), "no games were found");
     let mut offences = BTreeSet::new();
-    for file in Source::read().0.values().filter(|file| !MAY_NAME_GAMES.contains(&file.name.as_str())) {
+    for file in SOURCE.0.values().filter(|file| !MAY_NAME_GAMES.contains(&file.name.as_str())) {
         for game in &games {
             if file.identifiers.contains(game) && !file.name.starts_with(&format!("src/game/{game}/")) {
                 offences.insert(format!("{} names {game}", file.name));
@@ -344,7 +347,7 @@ fn a_game_is_named_only_in_its_folder_and_in_the_list_of_games() {
 #[test]
 fn every_shared_type_has_a_doc_comment() {
     let mut offences = BTreeSet::new();
-    for file in Source::read().0.values() {
+    for file in SOURCE.0.values() {
         offences
             .extend(file.undocumented.iter().map(|name| format!("{}: {name} has no doc comment", file.name)));
     }

@@ -104,7 +104,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "slow: run with --release"]
+    #[ignore = "slow: a long proof"]
     fn the_listed_openings_are_proven() {
         let rules = Rules::new(4, &PALETTE[..7], true, 1000).unwrap();
         for (opening, total) in OPENINGS {

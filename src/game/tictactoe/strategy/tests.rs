@@ -79,7 +79,7 @@ fn three_by_three() {
 }
 
 #[test]
-#[ignore = "slow: run with --release"]
+#[ignore = "slow: a long proof"]
 fn four_by_four() {
     check_counts(rules(4, 4), 9_722_011, Outcome::Draw, [[41_599, 48_288, 0], [487_421, 1_060_827, 0]]);
     check_counts(rules(4, 3), 6_036_001, Outcome::Win, [[195, 0, 0], [8976, 1718, 888]]);
