@@ -88,7 +88,10 @@ impl Reviews {
 pub fn review(record: &mut Reader, names: &[String]) -> Result<Vec<BotReview>> {
     let header = record.header().clone();
     if header.rules.reviewer(&header.games.deal).is_none() {
-        invalid!("{} has no review of a whole run; name a game with --id", header.rules.name());
+        invalid!(
+            "{} has no review of a whole run; name a game with --id",
+            header.rules.profile().in_sentence
+        );
     }
     let is_named = |bot: usize| names.is_empty() || names.contains(&header.bots[bot]);
     let mut reviews = Reviews::new(&header, u64::MAX, is_named);

@@ -9,7 +9,7 @@ fn profiles() -> impl Iterator<Item = Profile<'static>> {
 }
 
 /// Joins names as in `a, b and c`.
-fn join_with_and(names: Vec<&str>) -> String {
+pub fn join_with_and(names: Vec<&str>) -> String {
     match names.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),

@@ -4,13 +4,15 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use super::{Verdict, console};
 use crate::game::Parts;
 use crate::game::starters::{Example, StarterLanguage};
 use crate::games::{GameName, with_game};
 use crate::submission::toolchain;
 use crate::util::error::{IoContext, Result, invalid};
-use crate::util::text::{printable, shell_word};
+use crate::util::text::{join, printable, shell_word};
 
 /// The text that marks the function for a student to improve, in a starter's source.
 const MARK: &str = "IMPROVE THIS";
@@ -32,23 +34,37 @@ pub struct Args {
     game: GameName,
 }
 
-/// Returns the file name and the source of the starter bot for a game and a language.
-fn starter(game: GameName, language: StarterLanguage) -> Result<(String, String)> {
-    let Some(Example { file_name, source }) =
-        with_game!(game.default_rules(), _: G => G::STARTERS.starter(language))
-    else {
-        invalid!("{} has no starter in that language; choose another", game.profile().in_sentence);
+/// Returns the starter bot for a game and a language, or an error that lists the languages that the game has.
+fn starter(game: GameName, language: StarterLanguage) -> Result<Example> {
+    let starter_in = |language| with_game!(game.default_rules(), _: G => G::STARTERS.starter(language));
+    let Some(example) = starter_in(language) else {
+        let available =
+            StarterLanguage::value_variants().iter().filter(|&&other| starter_in(other).is_some());
+        let names =
+            available.filter_map(ValueEnum::to_possible_value).map(|value| value.get_name().to_owned());
+        invalid!(
+            "{} has no starter in that language; choose {}",
+            game.profile().in_sentence,
+            join(names, " or ")
+        );
     };
-    Ok(match file_name.rsplit_once('.').unwrap_or_default() {
+    Ok(example)
+}
+
+/// Returns the file name and the source that an example has in the student's folder.
+fn as_own_bot(Example { file_name, source, .. }: Example) -> (String, String) {
+    match file_name.rsplit_once('.').unwrap_or_default() {
         // A Java class must have the same name as its file.
         (class, "java") => ("Bot.java".into(), source.replace(class, "Bot")),
         (_, extension) => (format!("bot.{extension}"), source),
-    })
+    }
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let (name, source) = starter(self.game, self.language)?;
+        let example = starter(self.game, self.language)?;
+        let knows_the_rules = example.knows_the_rules;
+        let (name, source) = as_own_bot(example);
         let path = self.dir.join(name);
         refuse_occupied(&self.dir)?;
         fs::create_dir_all(&self.dir).at("create the folder", &self.dir)?;
@@ -62,6 +78,11 @@ impl Args {
                 "this bot needs {}, which is not installed or not on PATH",
                 tools.join(" or ")
             ));
+        }
+        if !knows_the_rules {
+            console::warn(
+                "this bot always makes the same move, so it may fail `keeper check` until you improve it",
+            );
         }
         let line = 1 + source.lines().take_while(|line| !line.contains(MARK)).count();
         let folder = self.dir.to_string_lossy();

@@ -6,8 +6,10 @@ addPainter("*", (stage) => ({
   badness: (game, seat) => (stage.lower_is_better ? game.scores[seat] : -game.scores[seat]),
   describeMove: (game, step) => `${game.moves[step - 1]}.`,
   draw(game, step) {
-    const deal = game.setup === null ? [] : [element("p", "", `Deal: ${game.setup}`)];
+    const [first, second] = game.bots.map((bot) => stage.names[bot]);
+    const players = second === undefined ? [] : [`${first} moves first, against ${second}.`];
+    const deal = game.setup === null ? [] : [`Deal: ${game.setup}`];
     const moves = game.moves.slice(0, step).map((words) => element("li", "", `${words}`));
-    return [...deal, element("ol", "", ...moves)];
+    return [...[...players, ...deal].map((line) => element("p", "", line)), element("ol", "", ...moves)];
   },
 }));

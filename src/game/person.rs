@@ -156,4 +156,8 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
         let word = |key: &str| choice[key].as_str().map_or_else(|| choice[key].to_string(), String::from);
         printable(&join(self.keys().into_iter().map(word), " ")).into()
     }
+
+    fn review(&self) -> Option<String> {
+        Some(format!("{} has no coach.\n", printable(self.rules.profile().title)))
+    }
 }

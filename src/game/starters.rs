@@ -22,6 +22,8 @@ pub enum StarterLanguage {
 pub struct Example {
     pub file_name: &'static str,
     pub source: String,
+    /// False for a bot that only speaks the protocol, and may make illegal moves.
+    pub knows_the_rules: bool,
 }
 
 /// A game's example bots.
@@ -38,7 +40,11 @@ impl<G: Wire> Starters<G> for PlainStarter {
         // A JSON string is a Python string too.
         let example_move = to_json(&to_json(&G::default().example_move()));
         let source = include_str!("starter.py").replace(r#""{}""#, &example_move);
-        matches!(language, StarterLanguage::Python).then_some(Example { file_name: "starter.py", source })
+        matches!(language, StarterLanguage::Python).then_some(Example {
+            file_name: "starter.py",
+            source,
+            knows_the_rules: false,
+        })
     }
 }
 
@@ -49,6 +55,7 @@ macro_rules! example {
             file_name: $file_name,
             source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/bots/", $folder, "/", $file_name))
                 .into(),
+            knows_the_rules: true,
         }
     };
 }

@@ -10,7 +10,7 @@ use crate::games::{EveryReveal, Rules};
 /// The `protocol` number in `hello`.
 pub const VERSION: u32 = 1;
 
-/// A line from the keeper. `V` is the game's view.
+/// A line from the keeper.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Message<V> {

@@ -5,10 +5,12 @@ use std::marker::PhantomData;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
+use crate::cli::help;
 use crate::game::Profile;
 use crate::game::options::GivenOptions;
 use crate::games::{GameName, OptionKind, Rules};
 use crate::util::error::{Error, Result};
+use crate::util::text::join;
 
 /// An [`OptionKind`] in the form of a type. A value would not do, because clap gets options from a type.
 pub trait Kind {
@@ -109,7 +111,9 @@ fn refuse_other_games_options(given: &GivenOptions, kind: OptionKind, played: Ga
         let theirs = other.options(kind);
         if let Some(name) = theirs.iter().find(|arg| is_foreign(arg) && is_given(arg)).and_then(Arg::get_long)
         {
-            return Err(wrong_game_error(&format!("--{name}"), other, played, GameSource::Chosen));
+            let has_it = |game: &GameName| game.options(kind).iter().any(|arg| arg.get_long() == Some(name));
+            let owners = Vec::from_iter(GameName::ALL.iter().copied().filter(has_it));
+            return Err(wrong_game_error(&format!("--{name}"), &owners, played, GameSource::Chosen));
         }
     }
     Ok(())
@@ -132,11 +136,11 @@ pub fn refuse_if_inapplicable(
     game_source: GameSource,
     applies_to: impl Fn(&Profile) -> bool,
 ) -> Result<()> {
-    match GameName::ALL.iter().find(|game| applies_to(&game.profile())) {
-        Some(&owner) if !applies_to(&rules.profile()) => {
-            Err(wrong_game_error(option, owner, rules.game(), game_source))
-        }
-        _ => Ok(()),
+    let owners = Vec::from_iter(GameName::ALL.iter().copied().filter(|game| applies_to(&game.profile())));
+    if applies_to(&rules.profile()) {
+        Ok(())
+    } else {
+        Err(wrong_game_error(option, &owners, rules.game(), game_source))
     }
 }
 
@@ -149,9 +153,10 @@ pub fn refuse_against_in_solo_game(is_given: bool, rules: &Rules) -> Result<()> 
     }
 }
 
-/// Builds the error for an `option` that belongs to the game `owner`, when another game is `played`.
-fn wrong_game_error(option: &str, owner: GameName, played: GameName, game_source: GameSource) -> Error {
-    let Profile { in_sentence: owner, name, .. } = owner.profile();
+/// Builds the error for an `option` that belongs to the games `owners`, when another game is `played`.
+fn wrong_game_error(option: &str, owners: &[GameName], played: GameName, game_source: GameSource) -> Error {
+    let owner = help::join_with_and(owners.iter().map(|game| game.profile().in_sentence).collect());
+    let name = join(owners.iter().map(|game| game.profile().name), " or ");
     Error::Invalid(if played == GameName::DEFAULT && game_source == GameSource::Chosen {
         format!("{option} is for {owner}; add --game {name}, or drop it")
     } else {
@@ -176,6 +181,16 @@ mod tests {
         assert_eq!(options[0].get_help().unwrap().to_string(), "A: guesses. B: tries");
         let matches = Command::new("").args(options).get_matches_from(["", "--max-turns", "6"]);
         assert_eq!(matches.get_one::<u32>("max_turns"), Some(&6));
+    }
+
+    #[test]
+    fn an_error_names_every_game_that_has_the_option() {
+        let error =
+            wrong_game_error("--x", &GameName::ALL[..2], GameName::DEFAULT, GameSource::Chosen).to_string();
+        assert_eq!(
+            error,
+            "--x is for Mastermind and tic-tac-toe; add --game mastermind or tictactoe, or drop it"
+        );
     }
 
     #[test]
