@@ -115,3 +115,34 @@ fn random_bot_test<G: Playable>(game: &G, header: &Header) -> Option<RandomBotTe
         true
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Score, mastermind, tictactoe};
+    use crate::games::{DealSettings, Transcript};
+    use crate::record::Selection;
+    use crate::seed::Seed;
+
+    /// Whether a bot is exact after one game, in a run that is said to deal every setup.
+    fn is_exact_after(rules: Rules, transcript: Transcript) -> bool {
+        let deal = DealSettings::Mastermind(mastermind::Settings { all: true, secrets: None });
+        let games = Selection { deal, ..Selection::first(1, &rules) };
+        let header = Header::new(Seed::new("1"), rules, games).with_bots(["bot"], &[]);
+        let bots = header.bots.clone().into();
+        let mut exactness = Exactness::new(&header);
+        exactness.add(
+            0,
+            &GameRecord { id: 1, bots, transcript, scores: vec![Score::whole(1)], faults: Vec::new() },
+        );
+        exactness.is_exact(0)
+    }
+
+    #[test]
+    fn no_bot_is_exact_in_a_game_whose_coach_lists_no_decisions() {
+        let guesses = mastermind::Transcript { secret: "rrrr".parse().unwrap(), history: Vec::new() };
+        assert!(is_exact_after(Rules::Mastermind(Default::default()), guesses.into()));
+        let marks = tictactoe::Transcript { moves: Vec::new() };
+        assert!(!is_exact_after(Rules::TicTacToe(Default::default()), marks.into()));
+    }
+}
