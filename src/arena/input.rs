@@ -3,7 +3,6 @@
 use super::Referee;
 use super::verify::Recorded;
 use crate::games::{Playable, with_game};
-use crate::plan::member_at;
 use crate::player::{Answer, AskOnce, Player};
 use crate::protocol::Turn;
 use crate::protocol::wire::{self, Ending};
@@ -55,9 +54,7 @@ fn replay_and_copy<G: Playable>(
     };
     let mut seats: Vec<LineCopier<G>> = (0..header.rules.seats()).map(copier).collect();
     let mut players: Vec<&mut dyn Player<G>> = seats.iter_mut().map(|player| player as _).collect();
-    // The referee takes the players in the order of their lineup, and not in the order of their seats.
-    players.rotate_right(member_at(0, game.id, header.rules.seats()));
-    Referee::for_run(rules, header).play_one(&mut players, game.id, game.bots.clone())?;
+    Referee::for_run(rules, header).play_seated(&mut players, game.id, game.bots.clone())?;
 
     let mut lines = wire::hello_line(&header.rules);
     lines.append(&mut seats[seat].lines);

@@ -177,6 +177,12 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         self.play_alone(players, Fixture::lone(id, bots))
     }
 
+    /// Plays one game between players that are given in seat order, and not in the order of their lineup.
+    pub fn play_seated(&self, players: Players<G>, id: u32, bots: Arc<[String]>) -> Result<Played> {
+        players.rotate_right(member_at(0, id, self.seats()));
+        self.play_one(players, id, bots)
+    }
+
     /// Scores a game that is forfeited before its first turn.
     pub fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Result<Played> {
         self.close(&mut [], *self.open(fixture)?, forfeits)

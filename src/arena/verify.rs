@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use super::referee::Fixture;
 use super::{Listener, Played, Referee};
 use crate::games::{Playable, Rules, with_game};
-use crate::plan::member_at;
 use crate::player::{Answer, Failure, Player};
 use crate::protocol::Turn;
 use crate::record::{Cause, GameRecord, Header, ReadError, Reader};
@@ -90,10 +89,8 @@ fn replay<G: Playable>(referee: &Referee<G>, game: &GameRecord) -> Result<Played
         return referee.forfeit(Fixture::lone(game.id, game.bots.clone()), forfeits);
     }
     let mut recorded: Vec<Recorded> = (0..seats).map(|seat| Recorded::new(game, seat)).collect();
-    // The referee takes the players in the order of their lineup, and not in the order of their seats.
-    recorded.rotate_right(member_at(0, game.id, seats));
     let mut players: Vec<&mut dyn Player<G>> = recorded.iter_mut().map(|player| player as _).collect();
-    referee.play_one(&mut players, game.id, game.bots.clone())
+    referee.play_seated(&mut players, game.id, game.bots.clone())
 }
 
 type Replay = dyn Fn(&GameRecord) -> Result<Played>;

@@ -9,7 +9,7 @@ use super::show::keys_in_words;
 use super::wire::Wire;
 use crate::seed::Seed;
 use crate::util::error::Result;
-use crate::util::text::{excerpt, join, printable};
+use crate::util::text::{excerpt, join, printable, unquoted};
 
 /// The words in which a person plays a game.
 pub trait Converse<G: Deal> {
@@ -153,7 +153,7 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
 
     fn echo(&self, choice: &G::Move) -> String {
         let choice = json!(choice);
-        let word = |key: &str| choice[key].as_str().map_or_else(|| choice[key].to_string(), String::from);
+        let word = |key: &str| unquoted(&choice[key]);
         printable(&join(self.keys().into_iter().map(word), " ")).into()
     }
 

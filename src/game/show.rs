@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Game;
-use crate::util::text::join;
+use crate::util::text::{join, unquoted};
 
 /// What was dealt before a game's first turn, in words.
 pub struct ShownSetup {
@@ -55,9 +55,6 @@ impl<G: Game> Show<G> for PlainShow {}
 
 /// Writes `{"heap":1,"take":3}` as `heap 1, take 3`.
 pub fn keys_in_words(object: &Value) -> String {
-    let in_words = |(key, value): (&String, &Value)| match value {
-        Value::String(text) => format!("{key} {text}"),
-        other => format!("{key} {other}"),
-    };
+    let in_words = |(key, value): (&String, &Value)| format!("{key} {}", unquoted(value));
     join(object.as_object().into_iter().flatten().map(in_words), ", ")
 }

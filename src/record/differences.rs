@@ -71,16 +71,19 @@ impl Differences {
         let deals = [json!(this), json!(that)];
         let mut keys = BTreeSet::new();
         keys.extend(deals.iter().filter_map(Value::as_object).flat_map(|deal| deal.keys()));
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         for key in keys {
             let values = deals.each_ref().map(|deal| deal.get(key));
             match values[0].or(values[1]) {
                 Some(Value::Bool(_)) => self
                     .compare(&format!("--{key}"), values, |value| switch(value == Some(&Value::Bool(true)))),
                 Some(Value::Array(_)) => self.compare(&format!("the chosen {key}"), values, |value| {
-                    optional(value.and_then(Value::as_array).map(|items| text::few(items.iter().map(plain))))
+                    optional(
+                        value
+                            .and_then(Value::as_array)
+                            .map(|items| text::few(items.iter().map(text::unquoted))),
+                    )
                 }),
-                _ => self.compare(&format!("--{key}"), values, |value| optional(value.map(plain))),
+                _ => self.compare(&format!("--{key}"), values, |value| optional(value.map(text::unquoted))),
             }
         }
     }

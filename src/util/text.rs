@@ -59,6 +59,11 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Returns a JSON value as text, without the quotes if the value is a string.
+pub fn unquoted(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
 /// Returns the value as text, or `-` if there is no value. Used for table cells.
 pub fn or_dash(text: Option<impl ToString>) -> String {
     text.map_or("-".into(), |text| text.to_string())
