@@ -1,11 +1,12 @@
 """A referee for Hangman: find a word, one letter at a time. The score is the number of misses, and seven lose.
 
     keeper run --referee referees/hangman.py bots/hangman/common_letters.py
-    keeper run --referee 'referees/hangman.py /home/ann/animals.txt' bots/hangman/common_letters.py
+    keeper run --referee 'referees/hangman.py animals.txt' bots/hangman/common_letters.py
 
 The optional argument is a file with one word on each line. The default is words.txt, beside this file.
 """
 
+import codecs
 import json
 import string
 import sys
@@ -54,12 +55,11 @@ def position(word: str, guessed: str) -> Json:
 def read_words(path: Path) -> list[str]:
     """Returns the words in lower case, sorted and without repeats, so that the file's layout changes no game."""
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        data = path.read_bytes()
     except OSError as error:
-        sys.exit(f"Cannot read {path.absolute()}: {error.strerror}. Give the full path of a word list.")
-    if "\0" in text:
-        sys.exit(f"{path}, line 1: this is not UTF-8 text. Save the list as plain text in UTF-8.")
-    entries = [line.strip() for line in text.split("\n")]
+        sys.exit(f"Cannot read the word list {path}: {error.strerror}. Check its path.")
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    entries = [line.strip() for line in data.decode(encoding, errors="replace").splitlines()]
     for number, entry in enumerate(entries, start=1):
         if entry and not (entry.isascii() and entry.isalpha()):
             sys.exit(f"{path}, line {number}: {entry[:40]!r} is not one word of letters a to z. Change or remove it.")
@@ -68,12 +68,7 @@ def read_words(path: Path) -> list[str]:
     return sorted({entry.lower() for entry in entries if entry})
 
 
-def answer(line: str, words: list[str]) -> Json:
-    try:
-        message = json.loads(line)
-    except (ValueError, RecursionError):
-        # Python refuses some valid JSON that a bot could send, such as a number of 5,000 digits.
-        return {"illegal": "the move is too long or too deeply nested"}
+def answer(message: Json, words: list[str]) -> Json:
     if message["type"] == "hello":
         return hello()
     if message["type"] == "deal":
@@ -86,7 +81,7 @@ def main() -> None:
         sys.exit("Give at most one word list. Put quotes around a path that has spaces.")
     words = read_words(Path(sys.argv[1]) if len(sys.argv) == 2 else Path(__file__).with_name("words.txt"))
     for line in sys.stdin:
-        print(json.dumps(answer(line, words)), flush=True)
+        print(json.dumps(answer(json.loads(line), words)), flush=True)
 
 
 if __name__ == "__main__":

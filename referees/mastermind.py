@@ -77,12 +77,7 @@ def picture(history: list[Json], secret: str) -> str:
     return "\n".join([f"{' '.join(secret)}   the secret, from {COLORS}", *rows])
 
 
-def answer(line: str) -> Json:
-    try:
-        message = json.loads(line)
-    except (ValueError, RecursionError):
-        # Python refuses some valid JSON that a bot could send, such as a number of 5,000 digits.
-        return {"illegal": "the move is too long or too deeply nested"}
+def answer(message: Json) -> Json:
     if message["type"] == "hello":
         return hello()
     if message["type"] == "deal":
@@ -92,7 +87,7 @@ def answer(line: str) -> Json:
 
 def main() -> None:
     for line in sys.stdin:
-        print(json.dumps(answer(line), separators=(",", ":")), flush=True)
+        print(json.dumps(answer(json.loads(line)), separators=(",", ":")), flush=True)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ pub trait Engine: Sync {
     ) -> Result<LineupEnd<'a>>;
 
     /// Scores a game that is forfeited before its first turn.
-    fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Result<Played>;
+    fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Played;
 
     /// Starts a bot and stops it again. Returns the bot's `no_start`, if it cannot start.
     fn try_start(&self, member: &Member) -> Result<Option<Box<Failure>>>;
@@ -87,7 +87,7 @@ impl<G: Playable> GameEngine<G> {
                     forfeits.push((seat, Failure::clone(failure)));
                 }
             }
-            let _ = fixtures.finished(self.referee.forfeit(fixture, forfeits)?)?;
+            let _ = fixtures.finished(self.referee.forfeit(fixture, forfeits))?;
         }
         Ok(())
     }
@@ -114,7 +114,9 @@ impl<G: Playable> Engine for GameEngine<G> {
         }
         let mut players: Vec<&mut dyn Player<G>> =
             started.iter_mut().flatten().map(|seated| &mut *seated.player as _).collect();
-        let has_finished_all = self.referee.play(&mut players, window, fixtures)?;
+        let referee = self.referee.for_worker();
+        let has_finished_all = referee.play(&mut players, window, fixtures)?;
+        referee.game().finish()?;
         // Players that still have games open are not waited for: dropping them kills their processes.
         if has_finished_all {
             dismiss(started)?;
@@ -122,7 +124,7 @@ impl<G: Playable> Engine for GameEngine<G> {
         Ok(LineupEnd::Done)
     }
 
-    fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Result<Played> {
+    fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Played {
         self.referee.forfeit(fixture, forfeits)
     }
 

@@ -41,12 +41,12 @@ impl<'a, G: Playable> GuestGame<'a, G> {
                 Start::Ready(seated) => opponents.push(seated),
                 Start::NotNow => unreachable!("only one copy is started"),
                 Start::Never(failure) => {
-                    return referee.forfeit(Fixture::lone(1, names.into()), vec![(other_seat, *failure)]);
+                    return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(other_seat, *failure)]));
                 }
             }
         }
         if let Err(failure) = guest.start()? {
-            return referee.forfeit(Fixture::lone(1, names.into()), vec![(seat, *failure)]);
+            return Ok(referee.forfeit(Fixture::lone(1, names.into()), vec![(seat, *failure)]));
         }
         let mut players: Vec<&mut dyn Player<G>> =
             opponents.iter_mut().map(|seated| &mut *seated.player as _).collect();

@@ -10,6 +10,7 @@ pub mod outputs;
 mod record_file;
 mod recorder;
 mod referee;
+pub mod referee_program;
 pub mod resume;
 pub mod review;
 mod run;

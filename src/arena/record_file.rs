@@ -42,6 +42,7 @@ impl<'a> RecordFile<'a> {
     pub fn unfinished(&self) -> Result<Option<UnfinishedRecord<'a>>> {
         let Some(unfinished) = UnfinishedRecord::open(self.path)? else { return Ok(None) };
         unfinished.refuse_other_run(self.header)?;
+        unfinished.refuse_other_referee(self.header)?;
         Ok(Some(unfinished))
     }
 

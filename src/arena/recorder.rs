@@ -30,6 +30,9 @@ pub trait Listener {
 
     /// Called last if the run is cancelled, with the number of games that have finished.
     fn interrupted(&mut self, _finished: u64) {}
+
+    /// Called last if the game's referee fails, with the number of games that have finished.
+    fn referee_failed(&mut self, _finished: u64) {}
 }
 
 /// Writes each game to the run's record, if there is one, and passes it to the run's listener.

@@ -5,15 +5,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::game::deal::Dealer;
-use crate::game::{Game, MoveError, Score};
+use crate::game::{Game, Score};
 use crate::games::{Playable, Transcript};
 use crate::plan::{Slot, member_at};
 use crate::player::{Failure, Player};
 use crate::protocol::wire::Ending;
 use crate::protocol::{FaultKind, Turn};
-use crate::record::{BotFault, GameRecord, Header};
+use crate::record::{BotFault, GameRecord, Header, game_title};
 use crate::seed::{Seed, Streams, TurnSeeds};
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 use crate::util::problem::Problem;
 use crate::util::sort::Arrange;
 
@@ -60,8 +60,10 @@ struct OpenGame<G: Game> {
     fixture: Fixture,
     state: G::State,
     seeds: TurnSeeds,
-    /// The seat whose answer is awaited.
-    seat: usize,
+    /// The seat that was last asked for a move. `None` before the first turn.
+    seat: Option<usize>,
+    /// Whether the game waits for the rules to answer, and not for that seat.
+    awaits_rules: bool,
     /// Whether another game has been open at the same time.
     has_overlapped: bool,
 }
@@ -69,7 +71,7 @@ struct OpenGame<G: Game> {
 /// Deals games, asks the players for their moves, and checks each move against the rules.
 pub struct Referee<G: Game> {
     game: G,
-    dealer: Dealer<G>,
+    dealer: Arc<Dealer<G>>,
     turn_seeds: Streams,
     /// How many games in a row share their turn seeds.
     games_per_stream: u32,
@@ -88,7 +90,12 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
     pub fn new(game: G, dealer: Dealer<G>, seed: &Seed) -> Self {
         // Both games of a round get the same turn seeds, so that it cannot matter which bot was named first.
         let games_per_stream = game.profile().seats() as u32;
-        Self { game, dealer, turn_seeds: seed.streams(TurnSeeds::PURPOSE), games_per_stream }
+        Self { game, dealer: dealer.into(), turn_seeds: seed.streams(TurnSeeds::PURPOSE), games_per_stream }
+    }
+
+    /// Returns this referee with rules that no other worker uses.
+    pub fn for_worker(&self) -> Self {
+        Self { game: self.game.for_worker(), dealer: self.dealer.clone(), ..*self }
     }
 
     pub fn game(&self) -> &G {
@@ -103,21 +110,21 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
     /// Plays the `fixtures`, with up to `window` games open at a time. Returns false if it stopped with games still
     /// open.
     pub fn play(&self, players: Players<G>, window: usize, fixtures: &mut dyn Fixtures) -> Result<bool> {
-        // Each game in this queue awaits an answer. Turns were sent in the queue's order, so answers come in that
-        // order.
+        // Each game in this queue awaits an answer, from a player or from the rules. Questions were sent in the queue's
+        // order, so answers come in that order.
         let mut waiting: VecDeque<Box<OpenGame<G>>> = VecDeque::new();
         loop {
             let fresh = if waiting.len() < window { fixtures.next(waiting.is_empty())? } else { None };
             let (mut open, forfeits) = if let Some(fixture) = fresh {
                 let forfeits = self.retirements(players, fixture.slot.id);
-                let mut open = self.open(fixture)?;
+                let mut open = self.open(fixture);
                 if let Some(last) = waiting.back_mut() {
                     last.has_overlapped = true;
                     open.has_overlapped = true;
                 }
                 (open, forfeits)
             } else if let Some(mut open) = waiting.pop_front() {
-                let forfeits = self.play_answer(players, &mut open)?;
+                let forfeits = self.take_answer(players, &mut open)?;
                 (open, forfeits)
             } else {
                 return Ok(true);
@@ -129,7 +136,7 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
                 if self.replay_one_by_one(players, games, (member, &forfeits[0].1), fixtures)?.is_break() {
                     return Ok(true);
                 }
-            } else if fixtures.finished(self.close(players, *open, forfeits)?)?.is_break() {
+            } else if fixtures.finished(self.close(players, *open, forfeits))?.is_break() {
                 return Ok(waiting.is_empty());
             }
         }
@@ -165,11 +172,11 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
     /// Plays one game from start to end, with no other game open.
     fn play_alone(&self, players: Players<G>, fixture: Fixture) -> Result<Played> {
         let mut forfeits = self.retirements(players, fixture.slot.id);
-        let mut open = self.open(fixture)?;
+        let mut open = self.open(fixture);
         while forfeits.is_empty() && self.ask(players, &mut open) {
-            forfeits = self.play_answer(players, &mut open)?;
+            forfeits = self.take_answer(players, &mut open)?;
         }
-        self.close(players, *open, forfeits)
+        Ok(self.close(players, *open, forfeits))
     }
 
     /// Plays a single game that is not part of a run.
@@ -184,27 +191,36 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
     }
 
     /// Scores a game that is forfeited before its first turn.
-    pub fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Result<Played> {
-        self.close(&mut [], *self.open(fixture)?, forfeits)
+    pub fn forfeit(&self, fixture: Fixture, forfeits: Forfeits) -> Played {
+        self.close(&mut [], *self.open(fixture), forfeits)
     }
 
     /// Deals a game. The games of one round get the same deal.
-    fn open(&self, fixture: Fixture) -> Result<Box<OpenGame<G>>> {
+    fn open(&self, fixture: Fixture) -> Box<OpenGame<G>> {
         let id = fixture.slot.id;
-        Ok(Box::new(OpenGame {
+        Box::new(OpenGame {
             fixture,
-            state: self.game.start((self.dealer)(id.div_ceil(self.seats() as u32)))?,
+            state: self.game.start((self.dealer)(id.div_ceil(self.seats() as u32))),
             seeds: TurnSeeds::new(&self.turn_seeds, id.div_ceil(self.games_per_stream)),
-            seat: 0,
+            seat: None,
+            awaits_rules: false,
             has_overlapped: false,
-        }))
+        })
     }
 
-    /// Sends the next turn to the player whose move it is. Returns false if the game is over.
+    /// Sends the game's next question: to the rules if they have yet to answer, or else to the player whose move it is.
+    /// Returns false if the game is over.
     fn ask(&self, players: Players<G>, open: &mut OpenGame<G>) -> bool {
-        let Some(due) = self.game.due(&open.state) else { return false };
+        open.awaits_rules = self.game.send_ahead(&open.state);
+        if open.awaits_rules {
+            return true;
+        }
         let id = open.fixture.slot.id;
-        open.seat = due.seat;
+        if let Some(seat) = open.seat {
+            players[member_at(seat, id, self.seats())].move_was_legal();
+        }
+        let Some(due) = self.game.due(&open.state) else { return false };
+        open.seat = Some(due.seat);
         let turn = Turn {
             id,
             turn: due.turn,
@@ -216,26 +232,29 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         true
     }
 
-    /// Waits for the answer to the turn that was sent, and plays it. Returns the forfeit that it causes, if any.
-    fn play_answer(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
-        let player = &mut players[member_at(open.seat, open.fixture.slot.id, self.seats())];
-        let failure = match player.recv()?.map(|choice| self.game.play(&mut open.state, choice)) {
-            Ok(Ok(())) => {
-                player.move_was_legal();
-                return Ok(Forfeits::new());
-            }
-            Ok(Err(MoveError::RulesFailed(error))) => return Err(*error),
-            Ok(Err(MoveError::Illegal(illegal))) => Failure::illegal(illegal),
-            Err(failure) => failure,
+    /// Waits for the answer to the question that was sent, and plays it. Returns the forfeit that it causes, if any.
+    fn take_answer(&self, players: Players<G>, open: &mut OpenGame<G>) -> Result<Forfeits> {
+        let id = open.fixture.slot.id;
+        let seat = open.seat.unwrap_or_default();
+        let mut take = || match open.awaits_rules {
+            true => Failure::of_move(self.game.settle(&mut open.state)),
+            false => match players[member_at(seat, id, self.seats())].recv()? {
+                Ok(choice) => Failure::of_move(self.game.play(&mut open.state, choice)),
+                Err(failure) => Ok(Err(failure)),
+            },
         };
-        Ok(vec![(open.seat, *failure)])
+        match take() {
+            Ok(Ok(())) => Ok(Forfeits::new()),
+            Ok(Err(failure)) => Ok(vec![(seat, *failure)]),
+            Err(error) => Err(in_game(error, &open.fixture)),
+        }
     }
 
     /// Scores a game, and tells each player how it ended.
-    fn close(&self, players: Players<G>, open: OpenGame<G>, forfeits: Forfeits) -> Result<Played> {
+    fn close(&self, players: Players<G>, open: OpenGame<G>, forfeits: Forfeits) -> Played {
         // A game that is given up counts as not played, however far it had come.
         let is_given_up = forfeits.iter().any(|(_, failure)| failure.kind == FaultKind::GivenUp);
-        let OpenGame { fixture, state, .. } = if is_given_up { *self.open(open.fixture)? } else { open };
+        let OpenGame { fixture, state, .. } = if is_given_up { *self.open(open.fixture) } else { open };
         let Fixture { slot, bots } = fixture;
         let scores: Vec<_> = (0..self.seats()).map(|seat| self.score(&state, seat, &forfeits)).collect();
         for (seat, &score) in scores.iter().enumerate() {
@@ -250,7 +269,7 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         };
         let (faults, problems) = forfeits.into_iter().map(named).unzip();
         let game = GameRecord { id: slot.id, bots, transcript: G::transcript(state).into(), scores, faults };
-        Ok(Played { slot, game, problems })
+        Played { slot, game, problems }
     }
 
     /// In every game, a seat that forfeits gets the worst score and its opponent gets the best.
@@ -277,6 +296,14 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         let has_process_failed = matches!(failure.kind, FaultKind::Timeout | FaultKind::Crash);
         (has_process_failed && players[member].can_restart()).then_some(member)
     }
+}
+
+/// Adds to a failure of a referee's program which game it was in. Any other error is returned unchanged.
+#[cold]
+fn in_game(error: Error, fixture: &Fixture) -> Error {
+    let Error::Referee(problem) = error else { return error };
+    let message = format!("in {}, {}", game_title(fixture.slot.id, fixture.bots.iter()), problem.message);
+    Error::Referee(problem.with_message(message).into())
 }
 
 #[cfg(test)]

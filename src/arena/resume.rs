@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::origin::Origin;
 use super::sequencer::Finished;
+use super::verify::GameChecker;
 use super::{Listener, Played};
 use crate::process::os;
 use crate::record::{Header, Reader, Writer};
@@ -57,6 +58,27 @@ impl<'a> UnfinishedRecord<'a> {
                 self.path.display(),
                 differences.join(", ")
             );
+        }
+        Ok(())
+    }
+
+    /// In a referee's game, fails unless the referee of the `wanted` run bears out every game that the record has.
+    pub(super) fn refuse_other_referee(&self, wanted: &Header) -> Result<()> {
+        if wanted.rules.as_refereed().is_none() {
+            return Ok(());
+        }
+        let checker = GameChecker::new(wanted);
+        let mut record = Reader::open(self.path)?.including_games_after_gaps();
+        // A damaged line is reported later, when the games are copied.
+        while let Ok(Some((_, game))) = record.next_game() {
+            if checker.check(&game, record.line())?.is_some() {
+                invalid!(
+                    "cannot resume {}: this referee does not bear out its {}; name the record's own referee, with \
+                     the same arguments, or drop --resume to start again",
+                    self.path.display(),
+                    game.title()
+                );
+            }
         }
         Ok(())
     }

@@ -129,7 +129,12 @@ impl Run {
 
     /// Fails if writing an extra output to `path` would overwrite one of the run's inputs, or its record.
     pub fn refuse_further_output(&self, path: &Path) -> Result<()> {
-        outputs::refuse_clashes(self.out.as_deref(), &[path.into()], &self.inputs, &self.bots)
+        self.refuse_clashes(&[path.into()])
+    }
+
+    fn refuse_clashes(&self, other_outputs: &[PathBuf]) -> Result<()> {
+        let inputs = [self.inputs.clone(), self.header.rules.referee_files().named].concat();
+        outputs::refuse_clashes(self.out.as_deref(), other_outputs, &inputs, &self.bots)
     }
 
     fn record_file(&self) -> Option<RecordFile<'_>> {
@@ -146,8 +151,9 @@ impl Run {
 
     pub(super) fn settings(&self, observer: Arc<dyn Observer>) -> RunSettings {
         let confidential = self.inputs.iter().chain(&self.out).chain(&self.logs).cloned().collect();
+        let referee = self.header.rules.referee_files();
         let mut surroundings =
-            Surroundings::new(&self.bots, confidential, &self.readable, self.header.limits.sandbox);
+            Surroundings::new(&self.bots, confidential, &referee, &self.readable, self.header.limits.sandbox);
         self.machine.iter().for_each(|machine| surroundings.build_key.add(machine));
         RunSettings {
             limits: self.header.limits,
@@ -165,7 +171,7 @@ impl Run {
     fn open_logs(&self) -> Result<Vec<Arc<Log>>> {
         let paths =
             self.logs.as_ref().map(|folder| logs::paths(folder, &self.header.bots)).unwrap_or_default();
-        outputs::refuse_clashes(self.out.as_deref(), &paths, &self.inputs, &self.bots)?;
+        self.refuse_clashes(&paths)?;
         paths.into_iter().map(|path| Log::open(path).map(Arc::new)).collect()
     }
 

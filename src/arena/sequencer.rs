@@ -27,9 +27,8 @@ pub enum Claim {
     None,
 }
 
-/// A callback that makes the result of a game in which the bots in the given seats have been given up, and forfeit. It
-/// returns `None`, and cancels the run, if the rules fail to deal that game.
-pub type GiveUp<'a> = &'a (dyn Fn(Slot, &[usize]) -> Option<Played> + Sync);
+/// A callback that makes the result of a game in which the bots in the given seats have been given up, and forfeit.
+pub type GiveUp<'a> = &'a (dyn Fn(Slot, &[usize]) -> Played + Sync);
 
 /// The finished games of a run. A resumed run starts with the games that its record already has.
 #[derive(Default)]
@@ -168,7 +167,7 @@ impl<'a> Sequencer<'a> {
             let out: Vec<usize> =
                 (0..seats).filter(|&seat| self.is_given_up(member_at(seat, slot.id, seats))).collect();
             self.finished.early.remove(&slot.index);
-            self.accept((self.give_up)(slot, &out)?);
+            self.accept((self.give_up)(slot, &out));
         }
         self.ready.pop_front()
     }

@@ -1,5 +1,6 @@
 //! `keeper verify`: checks that a record's games follow the rules, and that its bots still play the same moves.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
@@ -8,6 +9,7 @@ use super::{Listener, Played, Referee};
 use crate::games::{Playable, Rules, with_game};
 use crate::player::{Answer, Failure, Player};
 use crate::protocol::Turn;
+use crate::protocol::wire::Ending;
 use crate::record::{Cause, GameRecord, Header, ReadError, Reader};
 use crate::submission::spec::{Bot, Spec};
 use crate::util::error::{Error, Result, invalid};
@@ -38,9 +40,9 @@ impl Mismatch {
         let [recorded, found] =
             [&self.recorded, &self.found].map(|game| rules.moves_in_words(&game.transcript));
         let turn = recorded.iter().zip(&found).position(|(recorded, found)| recorded != found);
-        let GameRecord { bots, faults, .. } = &self.recorded;
+        let GameRecord { bots, faults, transcript, .. } = &self.recorded;
         faults.iter().any(|entry| entry.bot == name)
-            || turn.is_some_and(|turn| bots[turn % bots.len()] == name)
+            || turn.is_some_and(|turn| bots[rules.seat_of_turn(transcript, turn as u32 + 1)] == name)
     }
 
     /// Compares two games, ignoring bot names and fault messages. Returns `None` if they are the same.
@@ -55,17 +57,24 @@ pub(super) struct Recorded<'a> {
     game: &'a GameRecord,
     seat: usize,
     turn: u32,
+    /// If given, receives the picture of each position that this player sees.
+    pictures: Option<&'a RefCell<Pictures>>,
 }
 
 impl<'a> Recorded<'a> {
     pub fn new(game: &'a GameRecord, seat: usize) -> Self {
-        Self { game, seat, turn: 0 }
+        Self { game, seat, turn: 0, pictures: None }
+    }
+
+    fn take_picture<G: Playable>(&self, view: &G::View) {
+        self.pictures.inspect(|pictures| pictures.borrow_mut().push(G::picture(view)));
     }
 }
 
 impl<G: Playable> Player<G> for Recorded<'_> {
     fn send(&mut self, turn: &Turn<&G::View>) {
         self.turn = turn.turn;
+        self.take_picture::<G>(turn.view);
     }
 
     fn recv(&mut self) -> Result<Answer<G::Move>> {
@@ -75,10 +84,24 @@ impl<G: Playable> Player<G> for Recorded<'_> {
         };
         Ok(G::recorded_move(G::own_transcript(&self.game.transcript), self.turn).ok_or_else(failure))
     }
+
+    fn end(&mut self, ending: &Ending<G>) {
+        // A forfeited game ends in the position of its last turn.
+        if self.seat == 0 && self.game.faults.is_empty() {
+            self.take_picture::<G>(G::view(ending.state));
+        }
+    }
 }
 
-/// Deals a recorded game again, and referees its recorded moves.
-fn replay<G: Playable>(referee: &Referee<G>, game: &GameRecord) -> Result<Played> {
+/// The picture of each position in a game, from before its first move to after its last.
+pub type Pictures = Vec<Option<String>>;
+
+/// Deals a recorded game again, and referees its recorded moves. Collects the game's `pictures`, if given a list.
+fn replay<G: Playable>(
+    referee: &Referee<G>,
+    game: &GameRecord,
+    pictures: Option<&RefCell<Pictures>>,
+) -> Result<Played> {
     let seats = referee.seats();
     let unplayed = |seat| {
         let fault = game.fault_at(seat).filter(|fault| !fault.kind.was_played())?;
@@ -86,14 +109,15 @@ fn replay<G: Playable>(referee: &Referee<G>, game: &GameRecord) -> Result<Played
     };
     let forfeits: Vec<_> = (0..seats).filter_map(unplayed).collect();
     if !forfeits.is_empty() {
-        return referee.forfeit(Fixture::lone(game.id, game.bots.clone()), forfeits);
+        return Ok(referee.forfeit(Fixture::lone(game.id, game.bots.clone()), forfeits));
     }
-    let mut recorded: Vec<Recorded> = (0..seats).map(|seat| Recorded::new(game, seat)).collect();
+    let mut recorded: Vec<Recorded> =
+        (0..seats).map(|seat| Recorded { pictures, ..Recorded::new(game, seat) }).collect();
     let mut players: Vec<&mut dyn Player<G>> = recorded.iter_mut().map(|player| player as _).collect();
     referee.play_seated(&mut players, game.id, game.bots.clone())
 }
 
-type Replay = dyn Fn(&GameRecord) -> Result<Played>;
+type Replay = dyn Fn(&GameRecord, Option<&RefCell<Pictures>>) -> Result<Played>;
 
 /// Checks that the games of one record follow from its seed and its rules.
 pub struct GameChecker(Box<Replay>);
@@ -101,14 +125,29 @@ pub struct GameChecker(Box<Replay>);
 impl GameChecker {
     pub fn new(header: &Header) -> Self {
         with_game!(&header.rules, rules => {
-            let referee = Referee::for_run(rules, header);
-            Self(Box::new(move |game| replay(&referee, game)))
+            let referee = Referee::for_run(rules, header).for_worker();
+            Self(Box::new(move |game, pictures| replay(&referee, game, pictures)))
         })
     }
 
     /// Returns how the game at a `line` of the record differs from what the rules give, if it does.
     pub fn check(&self, game: &GameRecord, line: u64) -> Result<Option<Mismatch>> {
-        Ok(Mismatch::between(line, game, &self.0(game)?.game))
+        Ok(Mismatch::between(line, game, &self.0(game, None)?.game))
+    }
+
+    /// Has a game's referee draw each position. Fails if the referee does not bear out the game.
+    pub fn pictures(&self, game: &GameRecord) -> Result<Pictures> {
+        let pictures = RefCell::default();
+        let found = self.0(game, Some(&pictures))?.game;
+        if found.comparison_key() != game.comparison_key() {
+            let problem = Problem::new(format!("the referee does not bear out {}", game.title()))
+                .author_can("name the referee that made the record, with the same arguments")
+                .operator_can(
+                    "if this is that referee, `keeper check --referee` finds why its answers change",
+                );
+            return Err(Error::Referee(problem.into()));
+        }
+        Ok(pictures.take())
     }
 }
 

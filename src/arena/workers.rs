@@ -51,15 +51,10 @@ impl PreparedRun<'_> {
     /// Plays the games that are not `finished` yet.
     pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<()> {
         let schedule = self.header.schedule();
-        let failure_of_rules = Mutex::new(None);
         let give_up = |slot, seats: &[usize]| {
             let fixture = Fixture { slot, bots: self.header.names(&schedule, slot) };
             let forfeits = seats.iter().map(|&seat| (seat, self.given_up())).collect();
-            let keep_error = |error| {
-                lock(&failure_of_rules).get_or_insert(error);
-                self.cancel.cancel();
-            };
-            self.engine.forfeit(fixture, forfeits).map_err(keep_error).ok()
+            self.engine.forfeit(fixture, forfeits)
         };
         let sequencer = Sequencer::new(&schedule, self.header.limits.give_up, &give_up, finished);
         let (dispatcher, results) = Dispatcher::new(sequencer);
@@ -69,7 +64,6 @@ impl PreparedRun<'_> {
             dispatcher,
             budgets: self.budgets(&schedule),
             reports: Mutex::default(),
-            failure_of_rules: &failure_of_rules,
         };
         thread::scope(|scope| {
             let _no_worker_outlives_a_panic = CancelOnDrop(self.cancel);
@@ -113,9 +107,6 @@ struct WorkerPool<'a> {
     budgets: Vec<RunBudget>,
     /// How each worker ended, in the order in which they ended.
     reports: Mutex<Vec<Result<()>>>,
-    /// The error, if the rules failed to deal a game that was given up. No worker plays such a game, so this error
-    /// cannot be in `reports`.
-    failure_of_rules: &'a Mutex<Option<Error>>,
 }
 
 impl WorkerPool<'_> {
@@ -156,11 +147,16 @@ impl WorkerPool<'_> {
         let rest = self.dispatcher.take_rest(results);
         let kept = recorder.keep(&rest);
         let failure_of_worker = lock(&self.reports).drain(..).find_map(Result::err);
-        match lock(self.failure_of_rules).take().or(failure_of_worker) {
+        match failure_of_worker {
             None | Some(Error::Interrupted) => {
                 kept?;
                 recorder.listener.interrupted(finished);
                 Err(Error::Interrupted)
+            }
+            Some(error @ Error::Referee(_)) => {
+                kept?;
+                recorder.listener.referee_failed(finished);
+                Err(error)
             }
             Some(error) => Err(error),
         }

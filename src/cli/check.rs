@@ -1,37 +1,39 @@
-//! `keeper check`: tests one bot step by step, and prints the result of each step.
+//! `keeper check`: tests one bot, or a referee, step by step, and prints the result of each step.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::options::{Clocks, EntryOption, Restrictions, RuleOptions};
+use super::options::{Clocks, EntryOption, Restrictions, RuleOptions, build_referee};
 use super::{Verdict, console, ctrl_c};
-use crate::arena::check::{CheckOptions, Status, Step, check, check_secret_keeper};
+use crate::arena::check::{CheckOptions, Status, Step, check, check_referee, check_secret_keeper};
 use crate::games::secret_keeper::Examination;
-use crate::games::{Rules, with_game};
+use crate::games::{GameName, Rules, with_game};
 use crate::player::Limits;
 use crate::submission::spec::{self, Bot, Spec};
-use crate::util::error::{IoContext, Result, invalid};
+use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::interrupt;
-use crate::util::text::{count, printable};
+use crate::util::text::{count, printable, shell_option};
 
-/// Test a bot step by step, and say how to mend it
+/// Test a bot, or a referee, step by step, and say how to mend it
 #[derive(clap::Args)]
 #[command(after_help = "\
 It exits with 1 if a step fails. What merely limits a bot is a warning.
 
 Examples:
   keeper check mybot
-  keeper check --secret-keeper 'keeper play'")]
+  keeper check --secret-keeper 'keeper play'
+  keeper new referee mygame
+  keeper check --referee mygame/referee.py")]
 pub struct Args {
-    /// A source file, a folder, an archive, a program or a quoted command line
-    #[arg(value_hint = clap::ValueHint::AnyPath)]
-    bot: OsString,
+    /// A source file, a folder, an archive, a program or a quoted command line; with none, --referee is tested
+    #[arg(value_hint = clap::ValueHint::AnyPath, required_unless_present = "referee")]
+    bot: Option<OsString>,
     #[command(flatten)]
     entry: EntryOption,
     /// Mastermind: the program keeps the secret, and prints the text of `keeper play`
-    #[arg(long)]
+    #[arg(long, conflicts_with = "referee")]
     secret_keeper: bool,
     /// The games to play with a secret-keeper
     #[arg(long, value_name = "N", requires = "secret_keeper", default_value = "30")]
@@ -50,7 +52,32 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let bot = self.entry.applied_to(spec::parse(&self.bot)?);
+        match (&self.bot, &self.rules.referee) {
+            (Some(bot), _) => self.check_bot(bot),
+            (None, Some(referee)) => self.check_referee(referee),
+            (None, None) => unreachable!("clap requires one of the two"),
+        }
+    }
+
+    fn check_referee(&self, argument: &OsStr) -> Result<Verdict> {
+        self.rules.per_game.of(GameName::External)?;
+        let _interrupt_guard = ctrl_c::defer_with_grace_period()?;
+        let program = match build_referee(argument) {
+            Err(error) if !matches!(error, Error::Referee(_)) => return Err(error),
+            built => built,
+        };
+        let argument = argument.to_string_lossy();
+        if !self.json {
+            console::print(|out| writeln!(out, "Checking the referee {}\n", printable(&argument)))?;
+        }
+        let mut steps = Vec::new();
+        let game = check_referee(program, |step| self.report(step, &mut steps))?;
+        let next = format!(" To score a bot: keeper run BOT {}", shell_option("--referee", &argument));
+        self.conclude(&steps, json!({"referee": argument, "game": game}), &next)
+    }
+
+    fn check_bot(&self, bot: &OsString) -> Result<Verdict> {
+        let bot = self.entry.applied_to(spec::parse(bot)?);
         let rules = self.rules.rules_for(std::slice::from_ref(&bot))?;
         let options = CheckOptions {
             limits: self.restrictions.limits(self.clocks.limits(Limits::default()))?,
@@ -69,31 +96,38 @@ impl Args {
         }
         let mut steps = Vec::new();
         let _interrupt_guard = ctrl_c::defer_with_grace_period()?;
-        let report = |step| {
-            let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
-            steps.push(step);
-            shown
-        };
+        let report = |step| self.report(step, &mut steps);
         match examination {
             Some(examination) => check_secret_keeper(examination, &bot, self.games, &options)?
                 .into_iter()
                 .try_for_each(report)?,
             None => check(&rules, &bot, &options, report)?,
         }
+        let run = format!(" To score it: keeper run {}", RuleOptions::arguments_for_bot(&bot, &rules));
+        let next = if self.secret_keeper { "" } else { &run };
+        self.conclude(&steps, json!({"bot": bot.name, "game": rules.name()}), next)
+    }
 
+    /// Adds a finished step to `steps`, and prints it unless the output is JSON.
+    fn report(&self, step: Step, steps: &mut Vec<Step>) -> Result<()> {
+        let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
+        steps.push(step);
+        shown
+    }
+
+    /// Prints the last line, which ends with `next` if no step failed. Under `--json`, prints the steps together with
+    /// the keys of `subject`, which say what was checked.
+    fn conclude(&self, steps: &[Step], mut subject: Value, next: &str) -> Result<Verdict> {
         let with_status = |status| steps.iter().filter(|step| step.status == status).count() as u64;
         let failures = with_status(Status::Fail);
         let warnings = with_status(Status::Warn);
         if self.json {
-            let name = &bot.name;
-            let game = rules.name();
-            let ok = failures == 0;
-            console::print_json(&json!({
-                "bot": name, "game": game, "ok": ok, "failures": failures, "warnings": warnings, "steps": steps
-            }))?;
+            subject["ok"] = json!(failures == 0);
+            subject["failures"] = json!(failures);
+            subject["warnings"] = json!(warnings);
+            subject["steps"] = json!(steps);
+            console::print_json(&subject)?;
         } else {
-            let run = format!(" To score it: keeper run {}", RuleOptions::arguments_for_bot(&bot, &rules));
-            let next = if self.secret_keeper { "" } else { &run };
             console::print(|out| match (failures, warnings) {
                 (0, 0) => writeln!(out, "\nAll is well.{next}"),
                 (0, _) => writeln!(out, "\nIt works, with {}.{next}", count(warnings, "warning")),
@@ -108,6 +142,12 @@ impl Args {
 /// pipes. Returns any other bot unchanged.
 fn as_process(rules: &Rules, bot: Bot) -> Result<Bot> {
     let name = match &bot.spec {
+        Spec::Builtin(_) | Spec::Strategy(_) if rules.as_refereed().is_some() => {
+            invalid!(
+                "{} is no program that could be checked; to check the referee, name no bot",
+                bot.argument
+            )
+        }
         Spec::Builtin(name) => rules.check_builtin(name).map(|()| name.clone())?,
         Spec::Strategy(path) => path.to_string_lossy().into(),
         _ => return Ok(bot),

@@ -17,7 +17,7 @@ use crate::util::text::printable;
 const BAD_INPUT: u8 = 2;
 
 #[derive(Parser)]
-#[command(about = format!("A bot arena: seeded {} for programs in any language", help::games(|_| true)))]
+#[command(about = format!("A bot arena: seeded {}, or your own game, for programs in any language", help::games(|_| true)))]
 #[command(name = "keeper", bin_name = "keeper", version, max_term_width = 100, args_override_self = true)]
 #[command(after_help = "\
 Examples:
@@ -85,6 +85,10 @@ pub fn main() -> ExitCode {
     ExitCode::from(match result {
         Ok(verdict) => verdict as u8,
         Err(Error::Interrupted) => interrupt::EXIT_STATUS,
+        Err(Error::Referee(problem)) => {
+            console::say_labelled(console::BAD, "error", &problem.message, &problem.details());
+            BAD_INPUT
+        }
         Err(error) => {
             console::error(error);
             BAD_INPUT

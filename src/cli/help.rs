@@ -21,20 +21,12 @@ pub fn games(filter: impl Fn(&Profile) -> bool) -> String {
     join_with_and(profiles().filter(filter).map(|game| game.in_sentence).collect())
 }
 
-/// Prefixes an option's help with the games that the option applies to: `Tic-tac-toe: your opponent`.
-pub fn only_for(applies_to: impl Fn(&Profile) -> bool, help: &str) -> String {
-    format!("{}: {help}", join(profiles().filter(applies_to).map(|game| game.title), ", "))
-}
-
 /// Returns the help text for `--against`, followed by each game's default opponent.
 pub fn against(help: &str) -> String {
-    let defaults: Vec<_> =
-        profiles().filter_map(|game| Some((game.name, game.default_opponent()?))).collect();
-    let default = match defaults[..] {
-        [(_, builtin)] => format!("builtin:{builtin}"),
-        _ => join(defaults.iter().map(|(game, builtin)| format!("builtin:{builtin} in {game}")), ", "),
-    };
-    only_for(|game| game.is_duel(), &format!("{help} [default: {default}]"))
+    let default_of =
+        |game: Profile| Some(format!("builtin:{} in {}", game.default_opponent()?, game.in_sentence));
+    let games = profiles().chain([GameName::External.profile()]);
+    format!("In a game for two: {help} [default: {}]", join(games.filter_map(default_of), ", "))
 }
 
 /// Lists each game that has built-in bots, with the bots' names in one string: `first, random, knuth`.

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::options::{RecordsReferee, require_referee};
 use super::{Verdict, console};
 use crate::arena::input::lines_sent;
 use crate::arena::review::{BotReview, review};
-use crate::arena::verify::GameChecker;
+use crate::arena::verify::{GameChecker, Pictures};
 use crate::game::coach::Commentary;
+use crate::games::Transcript;
 use crate::record::{GameRecord, Header, Reader};
 use crate::util::error::{Result, invalid};
 use crate::util::text::{count, excerpt, join, printable, shell_option, shell_word};
@@ -37,6 +39,8 @@ pub struct Args {
     /// Print a line of JSON for each game or bot
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    referee: RecordsReferee,
 }
 
 /// The value of `--id`.
@@ -71,7 +75,7 @@ pub fn replay_command(record: &Path, id: u32, bots: &[String]) -> String {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let mut record = Reader::open(&self.record)?.including_games_after_gaps();
+        let mut record = self.referee.open(&self.record)?.including_games_after_gaps();
         let header = record.header().clone();
         self.bot.iter().try_for_each(|name| header.bot_index(name).map(drop))?;
         let Some(selector) = self.id else { return self.review(record).map(|()| Verdict::Passed) };
@@ -85,17 +89,27 @@ impl Args {
                 "that bot played this game against several others; name its opponent with a second --bot"
             );
         }
-        let checker = GameChecker::new(&header);
+        if self.input {
+            require_referee(&header.rules)?;
+        }
+        let checker = header.rules.can_be_played().then(|| GameChecker::new(&header));
         for (line, game) in games {
-            // The coach assumes that the game follows the rules, so check that first.
-            if let Some(mismatch) = checker.check(&game, line)? {
-                return Err(mismatch.refusal(record.name()));
+            // The coach assumes that the game follows the rules, so check that first. Taking pictures checks it too.
+            let mut pictures = Pictures::new();
+            match &checker {
+                Some(checker) if header.rules.as_refereed().is_some() => {
+                    pictures = checker.pictures(&game)?
+                }
+                Some(checker) => checker
+                    .check(&game, line)?
+                    .map_or(Ok(()), |mismatch| Err(mismatch.refusal(record.name())))?,
+                None => {}
             }
             if self.input {
                 let lines = lines_sent(&header, &game, self.seat(&header, &game))?;
                 console::print_data(|out| out.write_all(&lines))?;
             } else {
-                self.show(&header, &game)?;
+                self.show(&header, &game, &pictures)?;
             }
         }
         Ok(Verdict::Passed)
@@ -196,14 +210,23 @@ impl Args {
         })
     }
 
-    /// Prints one game with the coach's remarks, and each bot's result.
-    fn show(&self, header: &Header, game: &GameRecord) -> Result<()> {
+    /// Prints one game with the coach's remarks or the referee's `pictures`, and each bot's result.
+    fn show(&self, header: &Header, game: &GameRecord, pictures: &Pictures) -> Result<()> {
         let rules = &header.rules;
         let Commentary { text, json: remarks } =
             rules.comment(&header.games.deal, &game.transcript, &game.bots);
+        let has_pictures = pictures.iter().any(Option::is_some);
         if self.json {
-            return console::print_json(&json!({"game": game, "remarks": remarks}));
+            let mut line = json!({"game": game, "remarks": remarks});
+            if has_pictures {
+                line["pictures"] = json!(pictures);
+            }
+            return console::print_json(&line);
         }
+        let text = match &game.transcript {
+            Transcript::External(transcript) => transcript.story(&game.bots, pictures),
+            _ => text,
+        };
         console::print(|out| {
             writeln!(out, "{rules}; {}\n{text}", game.title())?;
             for (seat, name) in game.bots.iter().enumerate() {

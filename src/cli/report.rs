@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::{GameSource, Gates};
+use super::options::{GameSource, Gates, RecordsReferee};
 use super::{Verdict, console, help, outputs};
-use crate::record::{Reader, derived_file};
+use crate::record::derived_file;
 use crate::report::{Format, Readers, Report, Request};
 use crate::seed::Seed;
 use crate::stats::By;
@@ -29,13 +29,15 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[arg(long, help = format!(
-        "Leave out the seed, the text of faults, and all about any single {} game",
+        "Leave out the seed, the text of faults, and all about any single {} game or referee's game",
         help::games(|game| game.has_secrets)
     ))]
     public: bool,
     /// One bot's private report: its games, faults, review and place, with no other name and no seed
     #[arg(long, value_name = "NAME")]
     bot: Option<String>,
+    #[command(flatten)]
+    referee: RecordsReferee,
     #[command(flatten)]
     gates: Gates,
 }
@@ -46,11 +48,17 @@ impl Args {
             files::refuse_overwriting(out, [&*self.record])?;
             outputs::check(out)?;
         }
-        let record = Reader::open(&self.record)?;
+        let record = self.referee.open(&self.record)?;
         if let Some(out) = &self.out
             && holds_seed(out, &record.header().seed)
         {
             invalid!("{} holds a seed, so it is not replaced; choose another name", out.display());
+        }
+        if let Some(out) = &self.out {
+            files::refuse_overwriting(
+                out,
+                record.header().rules.referee_files().named.iter().map(PathBuf::as_path),
+            )?;
         }
         self.gates.check(&record.header().rules, GameSource::Recorded)?;
         let author = self.bot.as_deref().map(|name| record.header().bot_index(name)).transpose()?;

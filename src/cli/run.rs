@@ -26,10 +26,7 @@ pub struct Args {
     /// The bots to score
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
-    #[arg(help = help::only_for(
-        |game| game.is_duel(),
-        "each BOT plays this one, and not the other BOTs; may be repeated"
-    ))]
+    /// In a game for two: each BOT plays this one, and not the other BOTs; may be repeated
     #[arg(long, value_name = "BOT", value_hint = clap::ValueHint::AnyPath, action = clap::ArgAction::Append)]
     against: Vec<OsString>,
     #[command(flatten)]

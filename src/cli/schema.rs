@@ -6,6 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema, schema_for};
 
 use super::{Verdict, console};
 use crate::game::Game;
+use crate::games::refereed::RefereeLine;
 use crate::games::solve::StrategyFile;
 use crate::games::{GameName, with_game};
 use crate::protocol::{Message, Ready, Reply};
@@ -24,17 +25,19 @@ pub struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Subject {
-    /// A line from the keeper to a bot
+    /// A line from the keeper to a bot, in a built-in game
     Messages,
-    /// A line from a bot to the keeper
+    /// A line from a bot to the keeper, in a built-in game
     Replies,
+    /// A line between the keeper and a referee, in either direction
+    Referee,
     /// A line of a record
     Record,
     /// A file from `keeper solve --out`
     Strategy,
 }
 
-/// Provides the schema for any line that the keeper sends to a bot, in any game.
+/// Provides the schema for any line that the keeper sends to a bot, in any built-in game.
 struct KeeperLine;
 
 impl JsonSchema for KeeperLine {
@@ -60,7 +63,7 @@ enum LastLine {
     Summary(Summary),
 }
 
-/// Provides the schema for any line that a bot sends to the keeper, in any game.
+/// Provides the schema for any line that a bot sends to the keeper, in any built-in game.
 struct BotLine;
 
 impl JsonSchema for BotLine {
@@ -82,6 +85,7 @@ impl Args {
         let schema = match self.subject {
             Subject::Messages => schema_for!(KeeperLine),
             Subject::Replies => schema_for!(BotLine),
+            Subject::Referee => schema_for!(RefereeLine),
             Subject::Record => schema_for!(Line),
             Subject::Strategy => schema_for!(StrategyFile),
         };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::live::{Diagnostics, NoticePrinter, Progress, ReplayCommand, Subcommand, explain_fault};
-use super::options::{Clocks, EntryOption, PaceOptions, Restrictions};
+use super::options::{Clocks, EntryOption, PaceOptions, RecordsReferee, Restrictions, require_referee};
 use super::replay::replay_command;
 use super::{Verdict, console, ctrl_c};
 use crate::arena::Run;
@@ -36,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     entry: EntryOption,
     #[command(flatten)]
+    referee: RecordsReferee,
+    #[command(flatten)]
     pace: PaceOptions,
     #[command(flatten)]
     clocks: Clocks,
@@ -47,7 +49,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let mut record = Reader::open(&self.record)?;
+        let mut record = self.referee.open(&self.record)?;
+        require_referee(&record.header().rules)?;
         let typed = spec::parse_all(&self.bots)?.into_iter().map(|bot| self.entry.applied_to(bot));
         let bots = match_bots_to_record(typed.collect(), record.header())?;
         match check_record(&mut record)? {

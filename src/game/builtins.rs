@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Game;
 use super::deal::Deal;
+use super::{Game, MoveError};
 use crate::seed::Seed;
 use crate::util::error::{Error, Result, invalid};
 use crate::util::text;
@@ -14,6 +14,16 @@ use crate::util::text;
 pub trait Strategy<G: Game>: Send + Sync {
     /// Chooses a move. Returns `None` only for a position that no game reaches.
     fn choose(&self, view: &G::View, seed: u32) -> Option<G::Move>;
+
+    /// Says who is to blame if [`Strategy::choose`] finds no move.
+    fn why_no_move(&self, _view: &G::View) -> MoveError {
+        "the strategy has no move for this position".to_owned().into()
+    }
+
+    /// Whether the move depends only on what a bot's turn would hold, so that `--ask-once` may reuse the move.
+    fn sees_only_what_bots_do(&self) -> bool {
+        true
+    }
 
     /// Reports how well the strategy's cache of positions works, if it has a cache.
     fn memory_use(&self) -> Option<MemoryUse> {
@@ -74,7 +84,7 @@ pub struct PlainBuiltins;
 impl<G: Deal> Builtins<G> for PlainBuiltins {
     fn names(&self, rules: &G) -> &'static [&'static str] {
         let setup = rules.dealer(&Seed::new("example"), &G::Settings::default())(1);
-        let lists_moves = rules.start(setup).is_ok_and(|state| rules.legal_moves(G::view(&state)).is_some());
+        let lists_moves = rules.legal_moves(G::view(&rules.start(setup))).is_some();
         if lists_moves { &["first", "random"] } else { &[] }
     }
 
@@ -87,7 +97,7 @@ impl<G: Deal> Builtins<G> for PlainBuiltins {
     }
 }
 
-/// Plays the first legal move, or the move at the turn's seed modulo the number of moves.
+/// Plays one of the legal moves that the rules list.
 struct ListedMove<G> {
     rules: G,
     is_random: bool,
@@ -95,8 +105,12 @@ struct ListedMove<G> {
 
 impl<G: Game> Strategy<G> for ListedMove<G> {
     fn choose(&self, view: &G::View, seed: u32) -> Option<G::Move> {
-        let moves = self.rules.legal_moves(view)?;
-        let index = if self.is_random { (seed as usize).checked_rem(moves.len())? } else { 0 };
-        moves.into_iter().nth(index)
+        choose_listed(self.rules.legal_moves(view)?, self.is_random, seed)
     }
+}
+
+/// Returns the first of the `moves`, or, if `is_random`, the move at the turn's seed modulo the number of moves.
+pub fn choose_listed<M>(moves: Vec<M>, is_random: bool, seed: u32) -> Option<M> {
+    let index = if is_random { (seed as usize).checked_rem(moves.len())? } else { 0 };
+    moves.into_iter().nth(index)
 }

@@ -13,7 +13,7 @@ use crate::util::error::Result;
 
 /// Returns the setup of a round. Rounds count from 1, and have one game for each seat. So in a duel both bots play
 /// each setup from both sides.
-pub type Dealer<G> = Box<dyn Fn(u32) -> <G as Game>::Setup + Sync>;
+pub type Dealer<G> = Box<dyn Fn(u32) -> <G as Game>::Setup + Send + Sync>;
 
 /// Chooses what differs from one game of a run to the next.
 ///

@@ -7,7 +7,6 @@ use crate::game::deal::{Deal, Dealer, NoSettings};
 use crate::game::wire::Wire;
 use crate::game::{Due, Game, MoveError, Parts, Profile, Score, Scoring, Seating};
 use crate::seed::Seed;
-use crate::util::error::Result;
 
 const TRIES: u32 = 7;
 
@@ -79,8 +78,8 @@ impl Game for Rules {
         format!("1 to 100, {TRIES} tries")
     }
 
-    fn start(&self, answer: u32) -> Result<State> {
-        Ok(State { view: View { low: 1, high: 100 }, played: Transcript { answer, moves: Vec::new() } })
+    fn start(&self, answer: u32) -> State {
+        State { view: View { low: 1, high: 100 }, played: Transcript { answer, moves: Vec::new() } }
     }
 
     fn due(&self, state: &State) -> Option<Due> {

@@ -3,6 +3,7 @@
 //! Each game has a folder of its own. The files beside those folders define the traits that it implements: the core
 //! that the referee needs (`rules`, `deal` and `wire`), and the optional `parts`, each of which has a plain default.
 
+pub mod external;
 pub mod mastermind;
 pub mod tictactoe;
 

@@ -1,7 +1,7 @@
 // Shows a game that has no painter of its own in the report's viewer: the deal, and a list of the moves in words.
 /* global addPainter, element */
 
-addPainter("*", (stage) => ({
+addPainter("plain", (stage) => ({
   result: (game, seat) => `scored ${game.scores[seat]}`,
   badness: (game, seat) => (stage.lower_is_better ? game.scores[seat] : -game.scores[seat]),
   describeMove: (game, step) => `${game.moves[step - 1]}.`,

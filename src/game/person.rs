@@ -81,7 +81,7 @@ pub trait Dialogue<G: Deal> {
     }
 }
 
-/// The default words: the person sees the keys of each view, and types the values of a move's keys.
+/// The default words: the person sees the game's picture or else the keys of each view, and types the values of a move's keys.
 pub struct PlainWords;
 
 impl<G: Deal + Wire> Converse<G> for PlainWords {
@@ -103,8 +103,10 @@ impl<G: Wire> PlainDialogue<G> {
 
 impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
     fn help(&self) -> String {
-        let example = self.echo(&self.rules.example_move());
-        format!("Type your {}, such as {example}. Ctrl-D gives up.\n", self.keys().join(" and "))
+        let example = self.rules.example_move();
+        let is_real = self.keys().iter().all(|key| !json!(example)[key].is_null());
+        let such_as = if is_real { format!(", such as {}", self.echo(&example)) } else { String::new() };
+        format!("Type your {}{such_as}. Ctrl-D gives up.\n", printable(&self.keys().join(" and ")))
     }
 
     fn welcome(&self, opponents: &[String]) -> String {
@@ -120,15 +122,21 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
     }
 
     fn position(&self) -> String {
-        format!("\n{}\n", printable(&keys_in_words(&json!(self.view))))
+        let in_words = || {
+            let view = serde_json::to_value(&self.view).unwrap_or_default();
+            format!("{}\n", printable(&keys_in_words(&view)))
+        };
+        format!("\n{}", self.view.as_ref().and_then(G::picture).unwrap_or_else(in_words))
     }
 
     fn prompt(&self) -> String {
-        format!("Your move ({}): ", self.keys().join(" "))
+        format!("Your move ({}): ", printable(&self.keys().join(" ")))
     }
 
     fn read_move(&self, text: &str) -> Result<G::Move, String> {
-        let words: Vec<&str> = text.split_whitespace().collect();
+        // The only value of a move may have spaces, as a list in JSON does.
+        let is_whole_line = self.keys().len() == 1 && !text.is_empty();
+        let words: Vec<&str> = if is_whole_line { vec![text] } else { text.split_whitespace().collect() };
         if words.len() != self.keys().len() {
             return Err(format!(
                 "\"{}\" is not a move: type your {}",

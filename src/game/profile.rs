@@ -48,6 +48,8 @@ pub enum Scoring<'a> {
         /// The tries that a player has. The statistics keep a score in two bytes, so this must be below 16,000.
         limit: u32,
     },
+    /// The score is a whole number from `best` to `worst`, in either direction. Only `worst` is a loss.
+    Range { best: Score, worst: Score },
     /// A win scores 1, a draw a half, and a loss 0.
     Points,
 }
@@ -77,7 +79,7 @@ impl<'a> Profile<'a> {
 
     #[inline]
     pub fn lower_is_better(&self) -> bool {
-        matches!(self.scoring, Scoring::Tries { .. })
+        self.scoring.best() < self.scoring.worst()
     }
 }
 
@@ -85,7 +87,10 @@ impl Scoring<'_> {
     /// Returns the best score, which a player also gets when its opponent forfeits.
     #[inline]
     pub fn best(&self) -> Score {
-        Score::whole(1)
+        match *self {
+            Self::Range { best, .. } => best,
+            Self::Tries { .. } | Self::Points => Score::whole(1),
+        }
     }
 
     /// Returns the score of a loss, which a player also gets for a fault.
@@ -93,6 +98,7 @@ impl Scoring<'_> {
     pub fn worst(&self) -> Score {
         match *self {
             Self::Tries { limit, .. } => Score::whole(u64::from(limit) + 1),
+            Self::Range { worst, .. } => worst,
             Self::Points => Score::whole(0),
         }
     }

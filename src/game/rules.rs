@@ -28,8 +28,8 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
     /// Describes the options in a few words, such as `4x4, 4 in a row`.
     fn describe(&self) -> String;
 
-    /// Returns the position before the first turn. An error means that the rules themselves have failed.
-    fn start(&self, setup: Self::Setup) -> Result<Self::State>;
+    /// Returns the position before the first turn.
+    fn start(&self, setup: Self::Setup) -> Self::State;
 
     /// Says whose move it is, or returns `None` once the game is over.
     fn due(&self, state: &Self::State) -> Option<Due>;
@@ -52,6 +52,38 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
     /// Lists the legal moves in a position, if the game can. The plain built-in bots choose from this list.
     fn legal_moves(&self, _view: &Self::View) -> Option<Vec<Self::Move>> {
         None
+    }
+
+    /// Returns the seat that made a recorded move, in a game whose seats need not take turns.
+    fn recorded_seat(_transcript: &Self::Transcript, _turn: u32) -> Option<usize> {
+        None
+    }
+
+    /// Draws the position for people, as lines that are safe to print, if the game draws its positions in text.
+    fn picture(_view: &Self::View) -> Option<String> {
+        None
+    }
+
+    /// For rules that another process applies: queues the question that `start` or `play` has left open, and returns
+    /// true. The state then needs [`Game::settle`] before it is used. Other games can be asked about meanwhile.
+    fn send_ahead(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Waits for the answer to the question that `start` or `play` has left open, and completes that call.
+    fn settle(&self, _state: &mut Self::State) -> Result<(), MoveError> {
+        Ok(())
+    }
+
+    /// Returns the rules for one worker. Rules that another process applies give each worker a process of its own.
+    fn for_worker(&self) -> Self {
+        self.clone()
+    }
+
+    /// Ends the process of rules that another process applies. Fails if that process has answered more than it was asked,
+    /// since one game may then have got another's answer.
+    fn finish(&self) -> Result<()> {
+        Ok(())
     }
 
     /// Refuses a view that no game under these rules could produce. `keeper bot` calls this on what it reads.

@@ -15,6 +15,8 @@ pub struct ShownSetup {
 /// The files that draw a game in the HTML viewer.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Painter {
+    /// The name that the script gives to `addPainter`.
+    pub name: &'static str,
     /// A script that calls `addPainter`, which `src/report/html/viewer.js` defines and explains.
     pub script: &'static str,
     /// The style sheet for what the script draws.
@@ -25,7 +27,7 @@ pub struct Painter {
 pub trait Show<G: Game> {
     /// Returns the game's painter. The default painter lists the setup and the moves as text.
     fn painter(&self) -> Painter {
-        Painter { script: include_str!("painter.js"), style: "" }
+        Painter { name: "plain", script: include_str!("painter.js"), style: "" }
     }
 
     /// Describes what was dealt, unless the moves show it. The default is every key of the transcript but `moves`.

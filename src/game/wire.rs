@@ -43,6 +43,12 @@ pub trait Wire: Game {
         })
     }
 
+    /// Does the work of [`Wire::read_move`] for a bot's reply. `line` is the text that `reply` was parsed from, for a
+    /// game that needs a number's exact digits.
+    fn read_move_in_line(&self, _line: &str, reply: &Map<String, Value>) -> Result<Self::Move, Illegal> {
+        self.read_move(reply)
+    }
+
     /// A shortcut past the JSON parser, for a reply with no spaces and its keys in the usual order. `keys` is the text
     /// after the `turn` number, up to and including the closing brace. `None` leaves the reply to [`Wire::read_move`].
     fn read_compact_move(_keys: &[u8]) -> Option<Self::Move> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{DealSettings, GameName, Playable, Rules, Transcript, with_game};
+use super::{DealSettings, GameName, Playable, Rules, Transcript, refereed, with_game};
 use crate::game::coach::{Commentary, Optimum, Remarks, Reviewer};
 use crate::game::luck::{Decision, LuckMeter};
 use crate::game::show::{Painter, ShownSetup};
@@ -38,6 +38,21 @@ impl Rules {
 
     pub(crate) fn game(&self) -> GameName {
         with_game!(self, _: G => G::NAME)
+    }
+
+    /// Returns the rules inside, if the game is a referee's.
+    pub(crate) fn as_refereed(&self) -> Option<&refereed::Rules> {
+        if let Self::External(rules) = self { Some(rules) } else { None }
+    }
+
+    /// Whether games can be played under these rules. A referee's game cannot, if it was only read from a record.
+    pub(crate) fn can_be_played(&self) -> bool {
+        self.as_refereed().is_none_or(|rules| rules.link().is_ok())
+    }
+
+    /// Returns the files of the game's referee. A built-in game has none.
+    pub(crate) fn referee_files(&self) -> refereed::RefereeFiles {
+        self.as_refereed().map(refereed::Rules::files).unwrap_or_default()
     }
 
     /// Describes the options in a few words, without the game's name.
@@ -83,6 +98,12 @@ impl Rules {
 
     pub(crate) fn moves_in_words(&self, game: &Transcript) -> Vec<String> {
         with_game!(self, _: G => G::SHOW.moves_in_words(G::own_transcript(game)))
+    }
+
+    /// Returns the seat that made a recorded move. Turns count from 1.
+    pub(crate) fn seat_of_turn(&self, game: &Transcript, turn: u32) -> usize {
+        let recorded = with_game!(self, _: G => G::recorded_seat(G::own_transcript(game), turn));
+        recorded.unwrap_or(turn as usize - 1) % self.seats()
     }
 
     pub(crate) fn painted_moves(&self, game: &Transcript) -> Vec<serde_json::Value> {

@@ -1,7 +1,7 @@
 //! The one list of games, and the enums that are made from it.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::game::Parts;
 use crate::game::deal::Deal;
@@ -26,17 +26,59 @@ pub trait Playable: Parts<Transcript: Into<Transcript>> {
 
 /// Defines the enums, the conversions and `with_game!` for the list of games that it is given.
 ///
-/// The first argument is a `$` sign, since that is the only way for one macro to define another.
+/// The first argument is a `$` sign, since that is the only way for one macro to define another. A referee's game is
+/// added to the list. It names itself, so `--game` cannot choose it, and its name does not tell it from the others.
 macro_rules! list_games {
     ($d:tt $($variant:ident { folder: $folder:ident, about: $about:literal, transcript: $transcript:literal })+) => {
         /// A game and its options.
-        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
         #[serde(tag = "game", content = "rules", rename_all = "lowercase")]
         #[non_exhaustive]
         pub enum Rules {
             $(#[doc = $about] $variant(crate::game::$folder::Rules),)+
+            /// A game whose rules are in a program that `--referee` names.
+            #[serde(untagged)]
+            External(crate::game::external::Rules),
         }
 
+        /// A built-in game and its options.
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(tag = "game", content = "rules", rename_all = "lowercase")]
+        pub enum BuiltInRules {
+            $(#[doc = $about] $variant(crate::game::$folder::Rules),)+
+        }
+
+        /// Reads the rules of a built-in game.
+        impl<'de> Deserialize<'de> for Rules {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Ok(match BuiltInRules::deserialize(deserializer)? {
+                    $(BuiltInRules::$variant(rules) => Self::$variant(rules),)+
+                })
+            }
+        }
+
+        /// Gives a schema the keys that any built-in game may add to an `end` line.
+        #[derive(JsonSchema)]
+        #[expect(dead_code, reason = "only its schema is used")]
+        pub struct EveryReveal {
+            $(#[serde(flatten)] $folder: Option<<crate::game::$folder::Rules as Wire>::Reveal>,)+
+        }
+
+        impl GameName {
+            /// The games that `--game` can choose.
+            pub const ALL: &[Self] = &[$(Self::$variant,)+];
+        }
+
+        define_for_every_game! { $d
+            $($variant { folder: $folder, about: $about, transcript: $transcript })+
+            External { folder: external, about: "A referee's game.", transcript: "The moves in a referee's game." }
+        }
+    };
+}
+
+/// Does the part of `list_games!` that treats a referee's game like any other.
+macro_rules! define_for_every_game {
+    ($d:tt $($variant:ident { folder: $folder:ident, about: $about:literal, transcript: $transcript:literal })+) => {
         /// What happened in a game, as a record holds it.
         #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
         #[serde(untagged)]
@@ -60,13 +102,6 @@ macro_rules! list_games {
             $(#[serde(flatten)] $folder: <crate::game::$folder::Rules as Deal>::Settings,)+
         }
 
-        /// Gives a schema the keys that any game may add to an `end` line.
-        #[derive(JsonSchema)]
-        #[expect(dead_code, reason = "only its schema is used")]
-        pub struct EveryReveal {
-            $(#[serde(flatten)] $folder: Option<<crate::game::$folder::Rules as Wire>::Reveal>,)+
-        }
-
         /// A game without its options.
         #[derive(Clone, Copy, PartialEq)]
         pub enum GameName {
@@ -74,8 +109,6 @@ macro_rules! list_games {
         }
 
         impl GameName {
-            pub const ALL: &[Self] = &[$(Self::$variant,)+];
-
             pub fn default_rules(self) -> Rules {
                 match self {
                     $(Self::$variant => Rules::$variant(Default::default()),)+

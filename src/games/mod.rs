@@ -7,12 +7,15 @@ mod any_game;
 mod list;
 mod name;
 
+pub(crate) use list::{BuiltInRules, EveryReveal, EverySetting, GameName, Playable, with_game};
 pub use list::{DealSettings, Rules, Transcript};
-pub(crate) use list::{EveryReveal, EverySetting, GameName, Playable, with_game};
 pub(crate) use name::OptionKind;
 
 // `keeper solve`, strategy files and `keeper check --secret-keeper` exist for this game only.
 pub(crate) use crate::game::mastermind::{secret_keeper, solve};
+
+// The arena starts a referee's processes, and the commands that take `--referee` connect its game to them.
+pub(crate) use crate::game::external as refereed;
 
 #[cfg(test)]
 mod tests;

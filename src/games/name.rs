@@ -24,8 +24,9 @@ impl GameName {
 
     /// Returns the game's profile under its default rules.
     pub fn profile(self) -> Profile<'static> {
-        static DEFAULTS: LazyLock<Vec<Rules>> =
-            LazyLock::new(|| GameName::ALL.iter().map(|game| game.default_rules()).collect());
+        static DEFAULTS: LazyLock<Vec<Rules>> = LazyLock::new(|| {
+            GameName::ALL.iter().chain([&GameName::External]).map(|game| game.default_rules()).collect()
+        });
         with_game!(&DEFAULTS[self as usize], game => game.profile())
     }
 

@@ -36,7 +36,7 @@ fn plays_random_games<G: Playable>(game: &G) {
     let random = G::BUILTINS.strategy(game, "random").unwrap();
 
     for id in 1..=GAMES {
-        let mut state = game.start(dealer(id)).unwrap();
+        let mut state = game.start(dealer(id));
         let mut moves = Vec::new();
         while let Some(due) = game.due(&state) {
             let view = G::view(&state);

@@ -9,8 +9,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::System;
 use super::settings::{FileValue, Setting};
+use crate::process::os;
+use crate::submission::spec;
 use crate::util::error::{Error, Result};
-use crate::util::files::read_text;
+use crate::util::files::{read_text, resolve};
 use crate::util::sort::Arrange;
 use crate::util::text::excerpt;
 
@@ -104,6 +106,26 @@ impl Contest {
         } else {
             text.into()
         }
+    }
+
+    /// Resolves the value of `referee` as a BOT argument, and also each of its later words that names a file.
+    fn referee(&self, text: &str) -> String {
+        let resolved = self.bot(text);
+        let words = spec::split_command(&resolved, os::BACKSLASH_IS_SEPARATOR)
+            .filter(|_| !Path::new(&resolved).exists());
+        let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
+            return resolved;
+        };
+        let resolve_file = |argument: &String| {
+            let (option, name) = spec::split_option(argument);
+            let path = self.resolve_path(name);
+            if spec::is_meant_as_path(name, &path) {
+                format!("{option}{}", resolve(&path).display())
+            } else {
+                argument.clone()
+            }
+        };
+        shell_words::join([program.clone()].into_iter().chain(arguments.iter().map(resolve_file)))
     }
 }
 
@@ -233,6 +255,7 @@ impl ContestReader<'_> {
             let scalar = self.scalar((key, value, line))?;
             Ok(match key {
                 "against" => self.contest.bot(&scalar),
+                "referee" => self.contest.referee(&scalar),
                 _ if PATH_KEYS.contains(&key) => self.contest.resolve_path(&scalar).to_string_lossy().into(),
                 _ => scalar,
             })

@@ -45,7 +45,7 @@ pub struct Analysis {
 
 /// Reads a finished run's `record`, measures each game's luck, and has the coach review the bot's play.
 pub fn analyse(stage: &Stage, record: &Path, findings: Vec<Finding>) -> Result<Analysis> {
-    let mut record = Reader::open(record)?;
+    let mut record = Reader::open(record)?.with_referee(&stage.header.rules)?;
     let header = record.header().clone();
     let mut meter = header.luck_meter();
     let mut luck = Vec::new();
@@ -70,7 +70,7 @@ pub fn analyse(stage: &Stage, record: &Path, findings: Vec<Finding>) -> Result<A
     let feedback = Feedback {
         faults: faults.rows(&standings),
         findings,
-        games: (!stage.hides_its_games()).then(|| sample.into_games(MAX_GAME_BYTES, &reviews)),
+        games: (!stage.hides_its_games()).then(|| sample.into_games(MAX_GAME_BYTES, &reviews)).transpose()?,
         reviews: reviews.iter().map(Review::from).collect(),
     };
     let seems_to_know_secrets =

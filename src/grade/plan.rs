@@ -111,7 +111,8 @@ impl Grading {
     /// Reads the download, and builds the class with the digests of each member's files.
     fn members(&self, notify: &mut dyn FnMut(Event)) -> Result<(Vec<ClassMember>, Owners)> {
         let folders = self.previous.iter().chain([&self.folder]).map(|folder| resolve(&folder.0));
-        let left_out: Vec<PathBuf> = folders.chain(self.input_files()).collect();
+        let referees = self.stages.iter().flat_map(|stage| stage.header.rules.referee_files().named);
+        let left_out: Vec<PathBuf> = folders.chain(self.input_files()).chain(referees).collect();
         let download = Download {
             path: &self.download,
             from: self.from,

@@ -18,7 +18,7 @@ use crate::submission::spec::{Bot, Spec};
 use crate::submission::{BuildError, EntryChoice};
 use crate::util::error::{Error, Result};
 use crate::util::lock;
-use crate::util::problem::{Kind, Problem};
+use crate::util::problem::{Fixer, Kind, Problem};
 
 /// A progress report or a warning for the teacher. Its text may come from students, and must be sanitized before it
 /// is printed.
@@ -84,11 +84,19 @@ impl Runner<'_> {
         let mut queue: VecDeque<_> = batches.flat_map(Batch::baselines).collect();
         queue.retain(|(.., stage_run)| seen.insert(&stage_run.digest) && !stage_run.is_cached());
         let play = |(stage, bot, stage_run): (&Stage, &Bot, &StageRun)| {
-            stage_run.play(
-                stage,
-                &stage.run(Bot { name: PLAYER.into(), ..bot.clone() }, self.environment),
-                Some(&bot.name),
-            )
+            stage_run
+                .play(
+                    stage,
+                    &stage.run(Bot { name: PLAYER.into(), ..bot.clone() }, self.environment),
+                    Some(&bot.name),
+                )
+                .map_err(|error| match error {
+                    Error::Referee(failure) => {
+                        let message = failure.message.replace(PLAYER, &format!("the baseline {}", bot.name));
+                        Error::Referee(failure.with_message(message).into())
+                    }
+                    error => error,
+                })
         };
         run_tasks(queue, self.jobs, &self.environment.cancel, play, |_| Ok(None))
     }
@@ -200,18 +208,21 @@ impl Runner<'_> {
     }
 
     /// Plays a student's pending stages. If the start check failed, its failure is recorded for the first stage
-    /// without starting the bot again.
+    /// without starting the bot again. A stage in which the referee fails is recorded as not played.
     fn play(&self, pending: &PendingStages, start_check: StartCheck) -> Result<()> {
-        let mut start_check = Some(start_check).filter(|start_check| start_check.problem.is_some());
+        let StartCheck { entry, problem: mut no_start } = start_check;
         for &(stage, stage_run) in &pending.stages {
-            match start_check.take() {
-                Some(StartCheck { entry, problem: Some(problem) }) => {
-                    stage_run.play(stage, &self.broken_run(stage, problem), None)?;
-                    stage_run.note_entry(entry)?;
-                }
-                _ => self
-                    .with_run(&self.members[pending.index], stage, |run| stage_run.play(stage, run, None))?,
-            }
+            let play = |run: &Run| stage_run.play(stage, run, None);
+            let problem = match no_start.take() {
+                Some(problem) => problem,
+                None => match self.with_run(&self.members[pending.index], stage, play) {
+                    Ok(()) => continue,
+                    Err(Error::Referee(failure)) => referee_failed(&failure),
+                    Err(error) => return Err(error),
+                },
+            };
+            play(&self.broken_run(stage, problem))?;
+            stage_run.note_entry(entry.clone())?;
         }
         Ok(())
     }
@@ -251,6 +262,17 @@ impl Runner<'_> {
         };
         act(&self.broken_run(stage, problem))
     }
+}
+
+/// Returns the reason to hold a student in whose game the referee failed. The referee's lines may hold secrets, so they
+/// are part of the fix that only the teacher sees.
+fn referee_failed(failure: &Problem) -> Problem {
+    let advice = "mend the referee, and grade again".to_owned();
+    let lines = failure.lines().into_iter().map(|line| line.replace(PLAYER, "this student"));
+    Problem::new("the referee failed in one of its games")
+        .of_kind(Kind::RefereeFailed)
+        .with_evidence(["that is no fault of the bot"])
+        .with_fix(Fixer::Operator, [advice].into_iter().chain(lines))
 }
 
 /// Fails if the bot is a strategy file for another game or other rules. `keeper run` would stop with an error, but in

@@ -10,6 +10,7 @@ use crate::util::error::{Error, Result};
 const ALTERNATIVES: &[&[&str]] = &[
     &["games", "all", "secret", "secrets"],
     &["colors", "symbols"],
+    &["game", "referee"],
     &["seed", "seed-file"],
     &["sandbox", "no-sandbox"],
 ];

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::fingerprint::Fingerprints;
 use super::marks::Mark;
 use crate::arena::{Pace, Run};
+use crate::games::refereed::RefereeFiles;
 use crate::record::{GameRecord, Header};
 use crate::stats::By;
 use crate::submission::cache::Key;
@@ -60,6 +61,13 @@ impl Stage {
         let mut key = Key::default();
         key.add((&environment.machine, &self.header, self.pace.window, self.build_time, &self.readable));
         key.add(self.against.as_ref().map(|bot| (&bot.name, fingerprints.of_bot(bot))));
+        if let Some(referee) = self.header.rules.as_refereed().and_then(|rules| rules.link().ok()) {
+            let RefereeFiles { named, folders } = referee.files();
+            key.add((
+                referee.argument(),
+                Vec::from_iter(named.iter().chain(folders).map(|path| fingerprints.of_tree(path))),
+            ));
+        }
         key
     }
 

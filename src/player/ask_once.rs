@@ -29,6 +29,11 @@ impl AskOnce {
         Self { seed: seed.clone(), answers_per_bot: MAX_ANSWERS / bots }
     }
 
+    /// Returns settings under which a bot gets the same turn seeds, but is asked in every turn.
+    pub fn without_reuse(&self) -> Self {
+        Self { answers_per_bot: 0, ..self.clone() }
+    }
+
     /// Returns the turn seed and the cache key of a position. Both depend only on the view and the run's seed.
     pub fn identify<G: Wire>(&self, view: &G::View) -> (u32, u128) {
         let mut purpose = b"position".to_vec();
@@ -78,7 +83,7 @@ impl<M: Clone> Answers<M> {
 /// Wraps a player, and asks it only about positions that are not cached. Only one game may be open at a time.
 pub struct AskOncePlayer<'a, G: Wire> {
     player: Box<dyn Player<G> + 'a>,
-    settings: &'a AskOnce,
+    settings: AskOnce,
     answers: &'a Answers<G::Move>,
     cancel: &'a Cancel,
     /// The turn that has been sent and not answered yet.
@@ -91,7 +96,7 @@ pub struct AskOncePlayer<'a, G: Wire> {
 impl<'a, G: Wire> AskOncePlayer<'a, G> {
     pub fn new(
         player: Box<dyn Player<G> + 'a>,
-        settings: &'a AskOnce,
+        settings: AskOnce,
         answers: &'a Answers<G::Move>,
         cancel: &'a Cancel,
     ) -> Self {

@@ -9,6 +9,9 @@ use crate::submission::spec::Bot;
 use crate::submission::{BuildEvent, Builder, Greeter, Preparation, Program};
 use crate::util::error::Result;
 
+/// A word that every bot's source has, since a bot must send it.
+pub const BOTS_KEYWORD: &str = "ready";
+
 /// Builds a bot, and returns the command that runs it, or its `no_start` failure.
 pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Program>> {
     let greet = |program: &Program| {
@@ -21,12 +24,12 @@ pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Pr
             Err(failure) => Err(failure.problem.into()),
         }
     };
-    build_with(bot, context, &greet)
+    build_with(bot, context, &greet, BOTS_KEYWORD)
 }
 
 /// Builds any kind of program, such as a secret-keeper. If the submission has several entry points, `greet` is called
-/// to find the right one.
-pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Answer<Program>> {
+/// to find the right one. An entry point that fails still counts as a candidate if its source has the `keyword`.
+pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter, keyword: &str) -> Result<Answer<Program>> {
     let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;
     cancel.check()?;
     let on_event = |event| match event {
@@ -50,7 +53,7 @@ pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter) -> Result<Ans
         &on_event,
     );
     let greet = |program: &Program| greet(&complete(program.clone()));
-    match (Preparation { builder: &builder, greet: &greet }).program(&bot.spec) {
+    match (Preparation { builder: &builder, greet: &greet, keyword }).program(&bot.spec) {
         Ok(program) => {
             program.entry.iter().for_each(|entry| context.notice(Notice::Chosen(entry)));
             Ok(Ok(complete(program)))

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use super::{Answer, BotContext, Failure, MoveTimes, Notice, Player};
+use crate::game::MoveError;
 use crate::game::builtins::Strategy;
 use crate::game::wire::Wire;
 use crate::protocol::Turn;
@@ -16,7 +17,7 @@ pub struct BuiltinPlayer<'a, G: Wire> {
     game: &'a G,
     strategy: &'a dyn Strategy<G>,
     context: &'a BotContext,
-    answers: VecDeque<Answer<G::Move>>,
+    answers: VecDeque<Result<G::Move, MoveError>>,
     times: MoveTimes,
 }
 
@@ -44,12 +45,11 @@ impl<G: Wire> Player<G> for BuiltinPlayer<'_, G> {
         if let Some(choice) = &choice {
             self.trace(|line| Notice::Received(line), |line| wire::write_json(&turn.reply(choice), line));
         }
-        let stuck = || Failure::illegal("the strategy has no move for this position".to_owned());
-        self.answers.push_back(choice.ok_or_else(stuck));
+        self.answers.push_back(choice.ok_or_else(|| self.strategy.why_no_move(turn.view)));
     }
 
     fn recv(&mut self) -> Result<Answer<G::Move>> {
-        Ok(self.answers.pop_front().expect("recv follows send"))
+        Failure::of_move(self.answers.pop_front().expect("recv follows send"))
     }
 
     fn end(&mut self, ending: &Ending<G>) {

@@ -84,6 +84,8 @@ impl<G: Playable> PlayerFactory<G> {
             }
         };
         if let RunSettings { ask_once: Some(ask_once), cancel, .. } = &context.run {
+            let may_reuse = self.strategy.as_ref().is_none_or(|strategy| strategy.sees_only_what_bots_do());
+            let ask_once = if may_reuse { ask_once.clone() } else { ask_once.without_reuse() };
             player = Box::new(AskOncePlayer::new(player, ask_once, &self.answers, cancel));
         }
         Ok(match entrant.admit(&mut || player.start())? {

@@ -1,6 +1,6 @@
 //! A bot's failure in full, before it is reduced to the fault that the record stores.
 
-use crate::game::Illegal;
+use crate::game::{Illegal, MoveError};
 use crate::protocol::{Fault, FaultKind};
 use crate::submission::BuildError;
 use crate::util::error::Result;
@@ -23,6 +23,16 @@ impl Failure {
 
     pub fn illegal(illegal: impl Into<Illegal>) -> Box<Self> {
         Self::new(FaultKind::Illegal, *illegal.into().0)
+    }
+
+    /// Turns an illegal move into the bot's failure. Returns `Err` if the rules themselves failed.
+    #[inline]
+    pub fn of_move<T>(result: Result<T, MoveError>) -> Result<Answer<T>> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(MoveError::Illegal(illegal)) => Ok(Err(Self::illegal(illegal))),
+            Err(MoveError::RulesFailed(error)) => Err(*error),
+        }
     }
 
     /// Turns a broken submission's build error into a `no_start` failure. Returns `Err` if the keeper itself failed.

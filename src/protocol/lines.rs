@@ -1,6 +1,6 @@
 //! Splits a bot's output into lines. Memory use is bounded, and the output may arrive in chunks of any size.
 
-/// The most bytes in a line. A longer line is always treated as chatter.
+/// The most bytes in a bot's line. A longer line is always treated as chatter.
 pub const MAX_LINE: usize = 64 * 1024;
 
 /// How many bytes of an overlong line are kept, so that a message can quote them.
@@ -10,13 +10,15 @@ const KEPT_START: usize = 256;
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
     Whole(&'a [u8]),
-    /// The start of a line over [`MAX_LINE`].
+    /// The start of a line over the limit.
     TooLong(&'a [u8]),
 }
 
 /// The bytes that a bot has written and that have not been taken as lines yet.
 pub struct Lines {
     buffer: Box<[u8]>,
+    /// The most bytes in a line.
+    limit: usize,
     /// `buffer[start..end]` is unread, and `buffer[start..searched]` has no newline.
     start: usize,
     searched: usize,
@@ -27,12 +29,21 @@ pub struct Lines {
 
 impl Default for Lines {
     fn default() -> Self {
-        let buffer = vec![0; 2 * MAX_LINE].into();
-        Self { buffer, start: 0, searched: 0, end: 0, is_overlong: false, is_closed: false }
+        Self::with_limit(MAX_LINE)
     }
 }
 
 impl Lines {
+    pub fn with_limit(limit: usize) -> Self {
+        let buffer = vec![0; 2 * limit].into();
+        Self { buffer, limit, start: 0, searched: 0, end: 0, is_overlong: false, is_closed: false }
+    }
+
+    /// Whether the line whose newline has not arrived yet is already over the limit.
+    pub fn is_overlong(&self) -> bool {
+        self.is_overlong
+    }
+
     /// Returns the free part of the buffer, for the caller to read more bytes into and then call [`Self::filled`]. The
     /// slice is empty only while whole lines are waiting to be taken.
     pub fn space(&mut self) -> &mut [u8] {
@@ -72,7 +83,7 @@ impl Lines {
             None if self.is_closed && self.start < self.end => (self.end, self.end),
             None => {
                 // Allow one extra byte, since a carriage return does not count towards the limit.
-                if self.end - self.start > MAX_LINE + 1 {
+                if self.end - self.start > self.limit + 1 {
                     self.end = self.start + KEPT_START;
                     self.is_overlong = true;
                 }
@@ -84,7 +95,7 @@ impl Lines {
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         self.start = next_start;
         self.searched = next_start;
-        if std::mem::take(&mut self.is_overlong) || line.len() > MAX_LINE {
+        if std::mem::take(&mut self.is_overlong) || line.len() > self.limit {
             return Some(Line::TooLong(&line[..line.len().min(KEPT_START)]));
         }
         Some(Line::Whole(line))

@@ -1,11 +1,11 @@
 //! The protocol's lines as types, for `keeper bot` to read and for `keeper schema` to describe.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Fault;
 use crate::game::{Outcome, Score};
-use crate::games::{EveryReveal, Rules};
+use crate::games::{BuiltInRules, EveryReveal, Rules};
 
 /// The `protocol` number in `hello`.
 pub const VERSION: u32 = 1;
@@ -32,8 +32,17 @@ pub struct Hello {
     /// The protocol's version.
     pub protocol: u32,
     /// The `game` and its `rules`.
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "write_game_and_rules")]
+    #[schemars(with = "BuiltInRules")]
     pub rules: Rules,
+}
+
+/// Writes only what bots are told. A record says more about a referee's game.
+fn write_game_and_rules<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
+    match rules.as_refereed() {
+        Some(rules) => rules.for_bots().serialize(serializer),
+        None => rules.serialize(serializer),
+    }
 }
 
 /// Asks for a move, and carries the whole game so far.

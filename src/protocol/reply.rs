@@ -118,12 +118,16 @@ fn read_any<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, 
     if !game.move_keys().iter().all(|key| object.contains_key(key.as_ref())) {
         return Err(Chatter::NoMove);
     }
-    Ok(game.read_move(&object))
+    Ok(game.read_move_in_line(text_of(line)?, &object))
+}
+
+fn text_of<'a>(line: &Line<'a>) -> Result<&'a str, Chatter> {
+    let Line::Whole(bytes) = line else { return Err(Chatter::TooLong) };
+    Ok(str::from_utf8(bytes).map_err(|_| Chatter::NotUtf8)?.trim_start_matches('\u{feff}').trim())
 }
 
 fn read_object(line: &Line) -> Result<Map<String, Value>, Chatter> {
-    let Line::Whole(bytes) = line else { return Err(Chatter::TooLong) };
-    let text = str::from_utf8(bytes).map_err(|_| Chatter::NotUtf8)?.trim_start_matches('\u{feff}').trim();
+    let text = text_of(line)?;
     match serde_json::from_str(text) {
         Ok(Value::Object(object)) => Ok(object),
         Ok(_) => Err(Chatter::NotAnObject),

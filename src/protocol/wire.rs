@@ -74,7 +74,7 @@ mod tests {
 
     /// Plays the moves, and checks that serde reads each line and writes it back the same.
     fn agrees_with_serde<G: Playable>(game: &G, setup: G::Setup, moves: impl IntoIterator<Item = G::Move>) {
-        let mut state = game.start(setup).unwrap();
+        let mut state = game.start(setup);
         let mut lines = hello_line(&game.rules());
         for (choice, turn) in moves.into_iter().zip(1..) {
             write_turn::<G>(

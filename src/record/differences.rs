@@ -8,7 +8,7 @@ use std::fmt::Display;
 use serde_json::{Value, json};
 
 use super::Header;
-use crate::games::DealSettings;
+use crate::games::{DealSettings, Rules};
 use crate::util::text;
 
 impl Header {
@@ -19,7 +19,7 @@ impl Header {
         let mut found = Differences::default();
         // The values are not shown, since either seed may be a secret.
         found.0.extend((self.seed != other.seed).then(|| "the seed".into()));
-        found.compare("the rules", [&self.rules, &other.rules], |rules| format!("\"{rules}\""));
+        found.0.extend(rules_difference(&self.rules, &other.rules));
         found.compare("--games", [these.count, those.count], |count| count);
         found.compare_deals(&these.deal, &those.deal);
         found.compare("--only", [these.only, those.only], optional);
@@ -51,6 +51,19 @@ impl Header {
             format!("the number of opponents for --against ({}, not {})", self.opponents, other.opponents)
         })
     }
+}
+
+/// Describes how two games or their rules differ, if they do.
+pub fn rules_difference(this: &Rules, that: &Rules) -> Option<String> {
+    (this != that).then(|| match (this.as_refereed(), that.as_refereed()) {
+        (Some(this), Some(that)) if this.has_same_hello(that) => {
+            "the referee's deals (which are other games for the same seeds)".into()
+        }
+        (Some(_), Some(_)) if this.to_string() == that.to_string() => "the referee's answer to hello".into(),
+        (Some(_), None) => format!("the game (a referee's, not the built-in {})", that.name()),
+        (None, Some(_)) => format!("the game (the built-in {}, not a referee's)", this.name()),
+        _ => format!("the rules (\"{this}\", not \"{that}\")"),
+    })
 }
 
 #[derive(Default)]

@@ -54,7 +54,8 @@ impl Header {
     pub(crate) fn new(seed: Seed, rules: Rules, games: Selection) -> Self {
         Self {
             // A duel needs format 2: format 1 derives its turn seeds differently, and cannot mark a bot as an opponent.
-            format: if rules.profile().is_duel() { 2 } else { 1 },
+            // Format 1 would also take a referee's game for the built-in game of the same name.
+            format: if rules.profile().is_duel() || rules.as_refereed().is_some() { 2 } else { 1 },
             seed,
             rules,
             games,
@@ -147,6 +148,9 @@ impl Header {
                 self.rules.seats(),
                 self.bots.len()
             ));
+        }
+        if self.format == 1 && self.rules.as_refereed().is_some() {
+            return Err("a referee's game needs format 2".into());
         }
         let can_have_opponents = self.format > 1 && self.rules.profile().is_duel();
         if self.opponents > 0 && !(can_have_opponents && self.opponents < self.bots.len()) {

@@ -21,6 +21,7 @@ mod source;
 mod summary;
 mod write;
 
+pub(crate) use game::title as game_title;
 pub use game::{BotFault, GameRecord};
 use header::FORMAT;
 pub use header::Header;

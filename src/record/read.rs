@@ -7,17 +7,20 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::differences::rules_difference;
 use super::game::title;
 use super::read_header::{Label, read_header};
 use super::source::{Cause, ReadError, Source};
 use super::{BotFault, GameRecord, Header, Summary};
 use crate::game::{Game, Score};
-use crate::games::with_game;
+use crate::games::{Rules, with_game};
 use crate::plan::{Schedule, Slot};
+use crate::util::error::{Error, invalid};
 use crate::util::text::{excerpt, printable};
 
-/// The most bytes in a line after the header. The summary of a thousand bots with the longest names fits.
-const MAX_LINE: u64 = 2 << 20;
+/// The most bytes in a line after the header. The longest game of a referee fits, and so does the summary of a
+/// thousand bots with the longest names.
+const MAX_LINE: u64 = 4 << 20;
 
 /// The keys that every game's line has.
 #[derive(Deserialize)]
@@ -80,6 +83,19 @@ impl Reader {
     /// Returns the header, which says what was played and by whom.
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// Replaces the header's rules with `rules` that a running referee gave, so that the record's games can be played
+    /// again. Fails unless that is the referee which made the record.
+    pub(crate) fn with_referee(mut self, rules: &Rules) -> Result<Self, Error> {
+        if let Some(difference) = rules_difference(rules, &self.header.rules) {
+            invalid!(
+                "{} was not made with this referee: they differ in {difference}; name the record's own referee, with the same arguments",
+                self.name()
+            );
+        }
+        self.header.rules = rules.clone();
+        Ok(self)
     }
 
     /// Makes the reader also yield the games that follow a missing game. By default those games are skipped.

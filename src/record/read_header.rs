@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::source::{Cause, ReadError, Source};
 use super::{FORMAT, Header, Limits, Selection, Shard};
@@ -25,8 +26,8 @@ pub struct Label {
 struct CommonKeys {
     format: u32,
     seed: Seed,
-    #[serde(flatten)]
-    rules: Rules,
+    /// Present if the game is a referee's.
+    referee: Option<IgnoredAny>,
     games: CommonSelection,
     fresh: bool,
     limits: Limits,
@@ -82,10 +83,11 @@ pub fn read_header(source: &mut Source) -> Result<Header, ReadError> {
     Ok(header)
 }
 
-/// Parses the line twice, since the game's name decides which keys the deal has.
+/// Parses the line in steps, since the game decides which keys its rules and its deal have.
 fn parse_header(source: &Source) -> Result<Header, ReadError> {
-    let CommonKeys { format, seed, rules, games, fresh, limits, bots, ask_once, opponents } =
+    let CommonKeys { format, seed, referee, games, fresh, limits, bots, ask_once, opponents } =
         source.parse()?;
+    let rules = if referee.is_some() { Rules::External(source.parse()?) } else { source.parse()? };
     let deal = with_game!(&rules, _: G => G::wrap_settings(source.parse::<GameKeys<<G as Deal>::Settings>>()?.games));
     let games = Selection { count: games.count, deal, only: games.only, shard: games.shard };
     Ok(Header { format, seed, rules, games, fresh, limits, bots, ask_once, opponents })

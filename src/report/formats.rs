@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Details, FaultList, Readers, Review, csv, html, json, junit, markdown, table};
-use crate::arena::review::{BotReview, Reviews};
+use crate::arena::review::Reviews;
 use crate::record::{Header, Reader};
 use crate::stats::{By, GateOptions, Standings, Tally};
 use crate::util::error::Result;
@@ -47,12 +47,11 @@ enum Body {
     Csv(csv::Dialect),
     Markdown,
     Junit(Box<junit::Cases>),
-    Html(Option<Box<html::GameSample>>, Vec<BotReview>),
+    Html(Option<html::ShownGames>),
 }
 
 impl Request {
     fn body(&self, header: &Header) -> Result<Body> {
-        let has_games = self.readers.may_see_games(&header.rules);
         Ok(match self.format {
             Format::Table => Body::Table,
             Format::Json => Body::Json,
@@ -60,9 +59,7 @@ impl Request {
             Format::Excel => Body::Csv(csv::Dialect::Excel),
             Format::Markdown => Body::Markdown,
             Format::Junit => Body::Junit(junit::Cases::new(header, self.readers)?.into()),
-            Format::Html => {
-                Body::Html(has_games.then(|| html::GameSample::new(header, self.readers).into()), Vec::new())
-            }
+            Format::Html => Body::Html(None),
         })
     }
 
@@ -89,6 +86,8 @@ impl Report {
         let schedule = header.schedule();
         let may_see_games = readers.may_see_games(&header.rules);
         let mut body = request.body(&header)?;
+        let has_viewer = request.format == Format::Html && may_see_games;
+        let mut sample = has_viewer.then(|| html::GameSample::new(&header, readers));
         let mut tally = Tally::new(&header, request.by);
         let mut faults = FaultList::default();
         let mut reviews = Reviews::new(&header, REVIEWED_GAMES, |bot| request.wants_review_of(bot, &header));
@@ -101,10 +100,10 @@ impl Report {
             faults.add(&game);
             // A game that breaks the rules is only left out of the review. Reporting it is the job of `verify`.
             reviews.add(slot, &game, record.line())?;
-            match &mut body {
-                Body::Junit(cases) => cases.add(slot, &game)?,
-                Body::Html(Some(sample), _) => sample.add(slot, game),
-                _ => {}
+            if let Body::Junit(cases) = &mut body {
+                cases.add(slot, &game)?;
+            } else if let Some(sample) = &mut sample {
+                sample.add(slot, game);
             }
         }
 
@@ -122,8 +121,8 @@ impl Report {
             reviews: reviews.iter().map(Review::from).collect(),
             gates: standings.check_gates(&request.demands, named),
         };
-        if let Body::Html(_, for_remarks) = &mut body {
-            *for_remarks = reviews;
+        if let Some(sample) = sample {
+            body = Body::Html(Some(html::games_that_fit(&standings, &details, sample, &reviews)?));
         }
         Ok(Self { standings, details, body })
     }
@@ -136,9 +135,7 @@ impl Report {
             Body::Csv(dialect) => csv::write(&standings, dialect, out),
             Body::Markdown => markdown::write(&standings, &details, out),
             Body::Junit(cases) => cases.write(&standings, &details.gates, out),
-            Body::Html(sample, reviews) => {
-                html::write(&standings, &details, sample.map(|it| *it), &reviews, out)
-            }
+            Body::Html(games) => html::page_of_record(&standings, &details, games.as_ref()).write(out),
         }
     }
 }

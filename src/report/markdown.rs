@@ -9,7 +9,12 @@ use crate::util::text::{join, printable};
 
 pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> io::Result<()> {
     let header = &standings.header;
-    writeln!(out, "# Leaderboard\n\n{}; {}.", header.rules, plain(&sections::scope(standings)))?;
+    writeln!(
+        out,
+        "# Leaderboard\n\n{}; {}.",
+        plain(&header.rules.to_string()),
+        plain(&sections::scope(standings))
+    )?;
     if let Some(seed) = &details.seed {
         writeln!(out, "Seed: {}", plain(&printable(seed.as_str())))?;
     }
@@ -17,9 +22,9 @@ pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> i
     for sentence in notes::explanations(standings).iter().chain(&notes::cautions(standings)) {
         writeln!(out, "\n{}", plain(sentence))?;
     }
-    if let Some(tries) = sections::tries(standings) {
-        writeln!(out, "\n## {}", sections::histograms_title(tries))?;
-        table(&sections::histograms(standings, tries), out)?;
+    if let Some(score_name) = sections::score_name(standings) {
+        writeln!(out, "\n## {}", sections::histograms_title(standings))?;
+        table(&sections::histograms(standings, score_name), out)?;
     }
     if standings.is_round_robin() {
         match sections::head_to_head(standings) {

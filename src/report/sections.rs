@@ -172,45 +172,54 @@ impl Bin {
     }
 }
 
-/// Returns the bins that all bots' histograms share: ranges of the number of tries in a won game, and then a bin for
-/// lost games if there are any.
+/// Returns the bins that all bots' histograms share: ranges of the score in a won game, and a bin for lost games if
+/// there are any. The bins are in the order of their scores.
 pub fn bins(standings: &Standings) -> Vec<Bin> {
-    let lost = *standings.header.rules.score_range().end();
+    let rules = &standings.header.rules;
+    let lost = rules.profile().scoring.worst();
     let scores = || standings.bots.iter().flat_map(|bot| bot.histogram.keys().copied());
-    let most = scores().filter(|&score| score < lost).max().map_or(0, |score| score.halves().div_ceil(2));
-    // If games are long, start at the lowest score, or empty bins would push the bars out of sight.
-    let fewest = scores().min().filter(|_| most > MAX_BINS).map_or(1, |score| (score.halves() / 2).max(1));
-    let width = (most + 1 - fewest).div_ceil(MAX_BINS).max(1);
-    let bin = |first: u64| {
-        let last = most.min(first + width - 1);
-        let label = if last == first { first.to_string() } else { format!("{first}-{last}") };
-        Bin { label, is_lost: false, scores: Score::whole(first)..=Score::whole(last) }
-    };
-    let losses = scores().any(|score| score == lost).then(|| Bin {
-        label: "lost".into(),
-        is_lost: true,
-        scores: lost..=lost,
-    });
-    (fewest..=most).step_by(width as usize).map(bin).chain(losses).collect()
+    let won = || scores().filter(|&score| score != lost).map(|score| score.halves() / 2);
+    let lowest_possible = rules.score_range().start().halves() / 2 + u64::from(!rules.lower_is_better());
+    let mut bins = Vec::new();
+    if let Some((lowest, most)) = won().min().zip(won().max()) {
+        // If scores are high, start at the lowest score, or empty bins would push the bars out of sight.
+        let fewest = if most - lowest_possible < MAX_BINS { lowest_possible } else { lowest };
+        let width = (most + 1 - fewest).div_ceil(MAX_BINS);
+        bins.extend((fewest..=most).step_by(width as usize).map(|first| {
+            let last = most.min(first + width - 1);
+            let label = if last == first { first.to_string() } else { format!("{first}-{last}") };
+            Bin { label, is_lost: false, scores: Score::whole(first)..=Score::whole(last) }
+        }));
+    }
+    if scores().any(|score| score == lost) {
+        let place = if rules.lower_is_better() { bins.len() } else { 0 };
+        bins.insert(place, Bin { label: "lost".into(), is_lost: true, scores: lost..=lost });
+    }
+    bins
 }
 
-/// Returns the game's word for its tries, such as "Guesses". Returns `None` if the report has no histograms, because
-/// the game is not scored by tries or the scores are hidden.
-pub fn tries(standings: &Standings) -> Option<&str> {
+/// Returns the game's word for its scores, such as "Guesses". Returns `None` if the report has no histograms, because
+/// the game is a duel or the scores are hidden.
+pub fn score_name(standings: &Standings) -> Option<&str> {
     match standings.header.rules.profile().scoring {
-        Scoring::Tries { title, .. } if !standings.hides_scores => Some(title),
-        _ => None,
+        _ if standings.hides_scores => None,
+        Scoring::Tries { title, .. } => Some(title),
+        Scoring::Range { .. } => Some("Score"),
+        Scoring::Points => None,
     }
 }
 
-pub fn histograms_title(tries: &str) -> String {
-    format!("Games by number of {}", tries.to_lowercase())
+pub fn histograms_title(standings: &Standings) -> String {
+    match standings.header.rules.profile().scoring {
+        Scoring::Tries { title, .. } => format!("Games by number of {}", title.to_lowercase()),
+        Scoring::Range { .. } | Scoring::Points => "Games by score".into(),
+    }
 }
 
-pub fn histograms(standings: &Standings, tries: &str) -> Grid {
+pub fn histograms(standings: &Standings, score_name: &str) -> Grid {
     let bots = || standings.bots.iter();
     let mut grid = Grid::default();
-    grid.words(tries, bots().map(|bot| &bot.name));
+    grid.words(score_name, bots().map(|bot| &bot.name));
     for bin in bins(standings) {
         grid.numbers(&bin.label, bots().map(|bot| bin.games(&bot.histogram)));
     }

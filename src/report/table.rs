@@ -13,11 +13,11 @@ const BAR_WIDTH: u64 = 40;
 pub fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}; {}\n", standings.header.rules, sections::scope(standings))?;
     writeln!(out, "{}\n", sections::leaderboard(standings))?;
-    match (sections::tries(standings), &standings.bots[..]) {
-        (Some(tries), [bot]) => {
-            writeln!(out, "{}\nWorst: {}", bars(standings, bot, tries), sections::worst(bot))?
+    match (sections::score_name(standings), &standings.bots[..]) {
+        (Some(score_name), [bot]) => {
+            writeln!(out, "{}\nWorst: {}", bars(standings, bot, score_name), sections::worst(bot))?
         }
-        (Some(tries), _) => writeln!(out, "{}", sections::histograms(standings, tries))?,
+        (Some(score_name), _) => writeln!(out, "{}", sections::histograms(standings, score_name))?,
         (None, _) => {}
     }
     if standings.is_round_robin() {
@@ -47,13 +47,13 @@ pub(super) fn write_record(standings: &Standings, details: &Details, out: &mut d
     Ok(())
 }
 
-/// Draws one bot's histogram as rows of bars. `tries` is the title of the first column.
-fn bars(standings: &Standings, bot: &Standing, tries: &str) -> Grid {
+/// Draws one bot's histogram as rows of bars. `score_name` is the title of the first column.
+fn bars(standings: &Standings, bot: &Standing, score_name: &str) -> Grid {
     let bins = sections::bins(standings);
     let mut grid = Grid::default();
     let counts = || bins.iter().map(|bin| bin.games(&bot.histogram));
     let most = counts().max().unwrap_or(0).max(1);
-    grid.numbers(tries, bins.iter().map(|bin| &bin.label))
+    grid.numbers(score_name, bins.iter().map(|bin| &bin.label))
         .numbers("Games", counts())
         .words("", counts().map(|games| "█".repeat((games * BAR_WIDTH).div_ceil(most) as usize)));
     grid

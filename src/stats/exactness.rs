@@ -100,7 +100,7 @@ fn random_bot_test<G: Playable>(game: &G, header: &Header) -> Option<RandomBotTe
     let (game, dealer) = (game.clone(), game.dealer(&header.seed, G::own_settings(&header.games.deal)));
     let seeds = AskOnce::new(&header.seed, 1);
     Some(Box::new(move |record| {
-        let Ok(mut state) = game.start(dealer(record.id)) else { return false };
+        let mut state = game.start(dealer(record.id));
         while let Some(due) = game.due(&state) {
             let Some(played) = G::recorded_move(G::own_transcript(&record.transcript), due.turn) else {
                 return false;

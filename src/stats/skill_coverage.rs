@@ -27,7 +27,7 @@ impl Bot {
     fn new(rules: &mastermind::Rules, builtin: &str, faults: usize, count: u32) -> Self {
         let strategy = mastermind::Rules::BUILTINS.strategy(rules, builtin).unwrap();
         let play = |secret| {
-            let mut state = rules.start(rules.nth_code(secret)).unwrap();
+            let mut state = rules.start(rules.nth_code(secret));
             while rules.due(&state).is_some() {
                 let guess = strategy.choose(mastermind::Rules::view(&state), 0).unwrap();
                 rules.play(&mut state, guess).unwrap();

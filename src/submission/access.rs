@@ -9,10 +9,11 @@ use std::sync::{LazyLock, Mutex};
 
 use super::archive::is_archive;
 use super::cache::Key;
-use super::spec::{Bot, Spec};
+use super::spec::{Bot, Spec, split_option};
 use super::surroundings::Surroundings;
 use super::toolchain::{self, python_installation};
 use super::{cache, runtime};
+use crate::games::refereed::RefereeFiles;
 use crate::process::Sandbox;
 use crate::util::files::{folder_of, resolve};
 use crate::util::lock;
@@ -55,7 +56,13 @@ const KEPT_VARIABLES: &[&str] = &["PATH", "JAVA_HOME", "RUSTUP_TOOLCHAIN", "PYEN
 impl Surroundings {
     /// Works out the surroundings for a run's bots. `confidential` lists the files that no bot may read, wherever they
     /// are, and `readable` lists the paths from `--allow-read`.
-    pub fn new(bots: &[Bot], confidential: Vec<PathBuf>, readable: &[PathBuf], is_sandboxed: bool) -> Self {
+    pub fn new(
+        bots: &[Bot],
+        confidential: Vec<PathBuf>,
+        referee: &RefereeFiles,
+        readable: &[PathBuf],
+        is_sandboxed: bool,
+    ) -> Self {
         let entrants: HashSet<PathBuf> = bots.iter().flat_map(|bot| own_paths(&bot.spec)).collect();
         let confidential: Vec<PathBuf> = confidential.iter().map(|path| resolve(path)).collect();
         let student_user =
@@ -67,7 +74,11 @@ impl Surroundings {
                 .iter()
                 .filter(|path| !is_runtime(path))
                 .flat_map(|path| [bot_folder(path), path.clone()]);
-            let secrets = confidential.iter().cloned().chain([cache::root()]);
+            // Any file beside a referee may be the referee's, so a bot that is a file there reads only itself. A folder
+            // that is itself a bot stays open to that bot.
+            let referees =
+                referee.folders.iter().filter(|folder| !entrants.contains(*folder)).chain(&referee.named);
+            let secrets = confidential.iter().chain(referees).cloned().chain([cache::root()]);
             let mut sandbox = Sandbox::new(secrets.collect(), rivals.collect(), environment());
             runtimes().iter().chain(readable).for_each(|path| sandbox.allow_except_hidden(resolve(path)));
             sandbox
@@ -114,6 +125,22 @@ impl Surroundings {
         }
         Some(sandbox)
     }
+}
+
+/// Finds the paths that belong to a referee, so that they can be hidden from bots.
+pub fn referee_files(referee: &Bot) -> RefereeFiles {
+    let mut named = own_paths(&referee.spec);
+    named.retain(|path| !is_runtime(path));
+    let mut folders: Vec<PathBuf> = named.iter().map(|path| bot_folder(path)).collect();
+    let mut words = referee.arguments.clone();
+    if let Spec::Command(command) = &referee.spec {
+        folders.push(resolve(Path::new(".")));
+        words.extend(command.iter().filter(|word| word.starts_with('-')).cloned());
+    }
+    let values = words.iter().map(|word| split_option(word).1).filter(|value| !value.is_empty());
+    let possible = values.flat_map(|value| folders.iter().map(move |folder| folder.join(value)));
+    named.extend(possible.filter(|path| path.exists()).map(|path| resolve(&path)));
+    RefereeFiles { named, folders }
 }
 
 /// Returns the resolved paths that a BOT argument names, except for its interpreter.

@@ -36,6 +36,8 @@ pub struct Preparation<'a> {
     pub builder: &'a Builder<'a>,
     /// Tests a program. Called only when a submission has several entry points, or several ways to run an entry point.
     pub greet: Greeter<'a>,
+    /// A word that the source of the wanted program must have, such as `ready` for a bot.
+    pub keyword: &'a str,
 }
 
 /// The result of building and starting one entry point.
@@ -69,11 +71,11 @@ impl Preparation<'_> {
             invalid!("another keeper is trying this folder's entry points; name the bot in a bot.toml");
         }
         if entries.len() > MAX_TRIED {
-            let likely = entries.iter().filter(|entry| mentions_ready(entry));
+            let likely = entries.iter().filter(|entry| mentions(entry, self.keyword));
             return Err(ambiguous(&format!("it has over {MAX_TRIED} entry points, such as"), likely).into());
         }
         let trials = entries.iter().map(|entry| self.run_trial(entry)).collect::<BuildResult<Vec<_>>>()?;
-        let candidates = candidates(&trials);
+        let candidates = candidates(&trials, self.keyword);
         match candidates[..] {
             [] => refuse_doubtful(entries)?,
             [only] => refuse_doubtful([only.entry])?,
@@ -188,11 +190,11 @@ fn first_that_answers(ways: Vec<Program>, greet: Greeter) -> BuildResult<Program
 
 /// Returns the entry points that could be the bot: those that answered `hello`, and those that failed but look like
 /// bots. Identical entry points count once.
-fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
+fn candidates<'t>(trials: &'t [Trial<'t>], keyword: &str) -> Vec<&'t Trial<'t>> {
     let (mut found, mut failed): (Vec<&Trial>, Vec<&Trial>) =
         trials.iter().partition(|trial| trial.result.is_ok());
     if let [cells, file] = found[..]
-        && only_launches(cells.entry, file.entry)
+        && only_launches(cells.entry, file.entry, keyword)
     {
         failed.extend(found.pop());
     }
@@ -205,15 +207,16 @@ fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
         modules.extend(&imported);
         importers.extend(imported);
     }
-    // A file that failed with an error looks like a bot if it imports a module that mentions `ready`.
+    // A file that failed with an error looks like a bot if it imports a module that has the keyword.
     let imports_protocol = |trial: &Trial| {
         let has_error = trial.result.as_ref().is_err_and(|problem| problem.cause.is_some());
         has_error
             && modules
                 .iter()
-                .any(|module: &&Trial| mentions_ready(module.entry) && uses(trial.entry, module.entry))
+                .any(|module: &&Trial| mentions(module.entry, keyword) && uses(trial.entry, module.entry))
     };
-    found.extend(failed.into_iter().filter(|trial| mentions_ready(trial.entry) || imports_protocol(trial)));
+    found
+        .extend(failed.into_iter().filter(|trial| mentions(trial.entry, keyword) || imports_protocol(trial)));
 
     // Among identical entry points, prefer an entry point that answered, then the most files beside it.
     let files_beside = |entry: &Entry| entry.file.parent().map(|folder| files_below(folder).count());
@@ -229,8 +232,8 @@ fn candidates<'t>(trials: &'t [Trial<'t>]) -> Vec<&'t Trial<'t>> {
 }
 
 /// Whether a notebook's cells only launch a `file` that they write, so that the cells and the file are a single bot.
-fn only_launches(cells: &Entry, file: &Entry) -> bool {
-    matches!(cells.kind, EntryKind::Cells(_)) && uses(cells, file) && !mentions_ready(cells)
+fn only_launches(cells: &Entry, file: &Entry, keyword: &str) -> bool {
+    matches!(cells.kind, EntryKind::Cells(_)) && uses(cells, file) && !mentions(cells, keyword)
 }
 
 /// Whether `user` imports or starts the other entry point. A script may start source in an unsupported language, and a
@@ -254,14 +257,14 @@ fn uses(user: &Entry, Entry { file, kind, place, .. }: &Entry) -> bool {
     }
 }
 
-/// Whether an entry point has the word `ready`, which every bot must send. An entry point that cannot be searched, such
-/// as a project or a damaged archive, is assumed to have the word. A compiled program is not.
-fn mentions_ready(Entry { file, kind, .. }: &Entry) -> bool {
+/// Whether an entry point has the `keyword`. An entry point that cannot be searched, such as a project
+/// or a damaged archive, is assumed to have the word. A compiled program is not.
+fn mentions(Entry { file, kind, .. }: &Entry, keyword: &str) -> bool {
     match kind {
         EntryKind::Commands(_) | EntryKind::Project(..) => true,
         EntryKind::Compiled(_) | EntryKind::Jar => false,
         _ if archive::is_archive(file) || foreign::is_archive(file) || super::declares_a_bot(file) => true,
-        _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), "ready"),
+        _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), keyword),
     }
 }
 

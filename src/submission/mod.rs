@@ -34,6 +34,7 @@ pub mod toolchain;
 mod unpacked;
 pub mod version;
 
+pub use access::referee_files;
 pub use builder::{BuildEvent, Builder, EntryChoice};
 pub use choose::{Greeter, Preparation};
 pub use error::BuildError;

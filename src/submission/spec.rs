@@ -1,7 +1,7 @@
 //! Reads BOT arguments: `[NAME=]SPEC`.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::archive::is_archive;
@@ -73,6 +73,31 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
         invalid!("a bot's name has at most {MAX_NAME} characters; give a shorter one with NAME=BOT");
     }
     Ok(Bot { argument: text.into(), name, is_named, spec, arguments, choice: EntryChoice::default() })
+}
+
+/// Parses the value of `--referee`, which has the form of a BOT argument.
+pub fn parse_referee(argument: &OsStr) -> Result<Bot> {
+    let text = argument.to_string_lossy();
+    let program = split_command(&text, os::BACKSLASH_IS_SEPARATOR).unwrap_or_default().into_iter().next();
+    let is_found = |program: &String| {
+        program.starts_with("builtin:") || Path::new(program).exists() || which::which(program).is_ok()
+    };
+    if !Path::new(argument).exists() && !program.is_some_and(|program| is_found(&program)) {
+        invalid!("the referee `{text}` is no file, folder or program; check the path and the quotes");
+    }
+    parse(&argument.into())
+}
+
+/// Splits a program's argument `--words=FILE` after the `=`. The first part is empty for any other argument.
+pub fn split_option(argument: &str) -> (&str, &str) {
+    let value_start = argument.find('=').filter(|_| argument.starts_with('-')).map_or(0, |place| place + 1);
+    argument.split_at(value_start)
+}
+
+/// Whether an `argument` of a referee stands for `path`. A bare word such as `easy` does not stand for a folder that
+/// happens to have that name.
+pub fn is_meant_as_path(argument: &str, path: &Path) -> bool {
+    path.is_file() || path.is_dir() && argument.contains(std::path::is_separator)
 }
 
 /// Returns the opponents of a lone player. A game for one has none. A duel has the `chosen` bot, or else the game's
@@ -229,7 +254,8 @@ fn make_names_distinct(bots: &mut [Bot]) -> Result<()> {
     Ok(())
 }
 
-fn split_command(text: &str, keep_backslashes: bool) -> Option<Vec<String>> {
+/// Splits a command line into words as a shell would. Returns `None` if a quote is not closed.
+pub fn split_command(text: &str, keep_backslashes: bool) -> Option<Vec<String>> {
     if !keep_backslashes {
         return shell_words::split(text).ok();
     }

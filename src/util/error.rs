@@ -3,6 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use super::problem::Problem;
+
 /// A result whose error type defaults to the keeper's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -18,6 +20,9 @@ pub enum Error {
     /// An I/O error. `action` completes the sentence "cannot ...", as in `read bot.py`.
     #[error("cannot {action}: {cause}{}", advice(cause))]
     Io { action: String, cause: io::Error },
+    /// The program of `--referee` has failed. No bot is to blame, whatever move it made.
+    #[error("{}", .0.message)]
+    Referee(Box<Problem>),
     #[error("interrupted")]
     Interrupted,
     /// A person closed their input in the middle of a game. `keeper play` handles this, and does not fail.

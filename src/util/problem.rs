@@ -45,6 +45,8 @@ pub enum Kind {
     Ambiguous(Vec<String>),
     /// The bot was luckier than chance allows.
     KnowsSecrets,
+    /// The game's referee failed in one of the bot's games.
+    RefereeFailed,
 }
 
 /// One way to fix a problem.
@@ -74,12 +76,20 @@ impl Kind {
                 | Self::Unreadable
                 | Self::Ambiguous(_)
                 | Self::KnowsSecrets
+                | Self::RefereeFailed
         )
     }
 
     /// Whether the problem may go away without a change to the bot's files, for example when a package is installed.
     pub fn may_be_temporary(&self) -> bool {
-        matches!(self, Self::MissingPart | Self::MissingTool | Self::NeedsJupyter | Self::Unreadable)
+        matches!(
+            self,
+            Self::MissingPart
+                | Self::MissingTool
+                | Self::NeedsJupyter
+                | Self::Unreadable
+                | Self::RefereeFailed
+        )
     }
 }
 

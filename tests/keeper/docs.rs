@@ -122,6 +122,14 @@ fn grading() {
 
 #[test]
 #[ignore = "slow: runs the manual's commands"]
+fn your_own_game() {
+    if has_sandbox() {
+        run_page("docs/your-own-game.md", &["python3", "sed"]);
+    }
+}
+
+#[test]
+#[ignore = "slow: runs the manual's commands"]
 fn secret_keeper() {
     run_page("docs/secret-keeper.md", &["javac", "sed"]);
 }

@@ -29,6 +29,7 @@ mod lost_work;
 mod machines;
 mod play;
 mod records;
+mod referee;
 mod reports;
 mod resume;
 mod review;

@@ -3,7 +3,7 @@
 use crate::arena::{Played, Referee};
 use crate::game::options::GivenOptions;
 use crate::game::wire::{Wire, to_json};
-use crate::game::{Game, Illegal, MoveError, Parts};
+use crate::game::{Game, Illegal, Parts};
 use crate::games::{Playable, Rules, with_game};
 use crate::player::builtin::BuiltinPlayer;
 use crate::player::{Answer, BotContext, Failure, Player};
@@ -28,31 +28,37 @@ pub trait JsonPlayer {
     fn end(&mut self, line: &[u8]);
 }
 
-/// Plays the check's game number `id`. If the game needs an opponent, that is `builtin:random`.
+/// Plays the check's game number `id`. If the game needs an opponent and none is given, that is `builtin:random`.
 pub fn play_game(
     rules: &Rules,
     player: &mut dyn JsonPlayer,
+    opponent: Option<&mut dyn JsonPlayer>,
     id: u32,
     context: &BotContext,
 ) -> Result<Played> {
-    with_game!(rules, game => play_against_random(game, player, id, context))
+    with_game!(rules, game => play_one(game, player, opponent, id, context))
 }
 
-fn play_against_random<G: Playable>(
+fn play_one<G: Playable>(
     game: &G,
     player: &mut dyn JsonPlayer,
+    opponent: Option<&mut dyn JsonPlayer>,
     id: u32,
     context: &BotContext,
 ) -> Result<Played> {
     let seed = Seed::new("check");
     let settings = game.apply_deal_options(Default::default(), &GivenOptions::default(), None)?;
     let referee = Referee::new(game.clone(), game.dealer(&seed, &settings), &seed);
-    let strategy = game.profile().is_duel().then(|| G::BUILTINS.strategy(game, "random")).transpose()?;
-    let mut opponent = strategy.as_deref().map(|strategy| BuiltinPlayer::new(game, strategy, context));
+    let needs_random = game.profile().is_duel() && opponent.is_none();
+    let strategy = needs_random.then(|| G::BUILTINS.strategy(game, "random")).transpose()?;
+    let mut random = strategy.as_deref().map(|strategy| BuiltinPlayer::new(game, strategy, context));
+    let mut opponent = opponent.map(|player| Adapter { game, player, open: None });
     let mut adapter = Adapter { game, player, open: None };
     let mut players: Vec<&mut dyn Player<G>> = vec![&mut adapter];
     players.extend(opponent.iter_mut().map(|opponent| opponent as &mut dyn Player<G>));
-    referee.play_one(&mut players, id, vec![String::new(); referee.seats()].into())
+    players.extend(random.iter_mut().map(|random| random as &mut dyn Player<G>));
+    let names = ["the bot", "its opponent"].map(String::from);
+    referee.play_one(&mut players, id, names[..referee.seats()].into())
 }
 
 /// Wraps a [`JsonPlayer`] as a [`Player`] of the game `G`.
@@ -122,10 +128,6 @@ fn long_position<G: Playable>((game, mut state): (G, G::State)) -> LongPosition 
     let number = game.due(&state).map_or(1, |due| due.turn);
     let turn = Turn { id: 1, turn: number, seed: 1, view: keys_of::<G>(G::view(&state)), time_left_ms: None };
     let rules = game.rules();
-    let play = move |choice: JsonMove| match game.play(&mut state, parse_move::<G>(&choice)) {
-        Ok(()) => Ok(Ok(())),
-        Err(MoveError::Illegal(illegal)) => Ok(Err(Failure::illegal(illegal))),
-        Err(MoveError::RulesFailed(error)) => Err(*error),
-    };
+    let play = move |choice: JsonMove| Failure::of_move(game.play(&mut state, parse_move::<G>(&choice)));
     LongPosition { rules, turn, play: Box::new(play) }
 }

@@ -46,11 +46,9 @@ pub fn check(
     options: &CheckOptions,
     mut report: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
-    let (context, log) = options.for_bot(bot);
+    let (context, log) = options.for_bot(bot, &rules.referee_files());
     let program = build(rules, bot, &context)?;
-    let mut step = |name, title, Finding { status, details, exchange }| {
-        report(Step { name, title, status, details, exchange })
-    };
+    let mut step = |name, title, finding: Finding| report(finding.into_step(name, title));
     step(
         "build",
         "has an entry point and builds",

@@ -65,6 +65,10 @@ impl Finding {
         self
     }
 
+    pub fn into_step(self, name: &'static str, title: &'static str) -> Step {
+        Step { name, title, status: self.status, details: self.details, exchange: self.exchange }
+    }
+
     /// Turns a failure into a warning, and leaves any other finding unchanged.
     pub fn failure_as_warning(self) -> Self {
         if self.status == Status::Fail { Self { status: Status::Warn, ..self } } else { self }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::session::ExchangeLog;
+use crate::games::refereed::RefereeFiles;
 use crate::player::{BotContext, Limits, RunSettings};
 use crate::submission::Surroundings;
 use crate::submission::spec::Bot;
@@ -21,10 +22,15 @@ pub struct CheckOptions {
 
 impl CheckOptions {
     /// Returns the context in which to run the bot, and the log that observes that context.
-    pub(super) fn for_bot(&self, bot: &Bot) -> (BotContext, Arc<ExchangeLog>) {
+    pub(super) fn for_bot(&self, bot: &Bot, referee: &RefereeFiles) -> (BotContext, Arc<ExchangeLog>) {
         let log = Arc::new(ExchangeLog::default());
-        let surroundings =
-            Surroundings::new(std::slice::from_ref(bot), Vec::new(), &self.readable, self.limits.sandbox);
+        let surroundings = Surroundings::new(
+            std::slice::from_ref(bot),
+            Vec::new(),
+            referee,
+            &self.readable,
+            self.limits.sandbox,
+        );
         let settings = RunSettings {
             ask_once: None,
             limits: self.limits,

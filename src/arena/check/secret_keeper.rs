@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::finding::{Finding, Status, Step};
 use super::options::CheckOptions;
 use crate::games::secret_keeper::{Examination, Findings, Problem, Screen, looks_like_a_keeper};
-use crate::player::{Answer, BotContext, Console, Failure, build_with};
+use crate::player::{Answer, BOTS_KEYWORD, BotContext, Console, Failure, build_with};
 use crate::submission::spec::Bot;
 use crate::submission::{BuildError, Program};
 use crate::util::error::Result;
@@ -32,22 +32,19 @@ pub fn check_secret_keeper(
     games: u32,
     options: &CheckOptions,
 ) -> Result<Vec<Step>> {
-    let (context, log) = options.for_bot(bot);
-    let findings = match build_with(bot, &context, &|program| greet(program, &context))? {
+    let (context, log) = options.for_bot(bot, &Default::default());
+    let findings = match build_with(bot, &context, &|program| greet(program, &context), BOTS_KEYWORD)? {
         Ok(program) => examine(examination, &program, games, &context)?,
         Err(failure) => Err(failure),
     };
     let built = Finding::warning(lock(&log.passed_over).clone());
     let findings = findings.map_or_else(|failure| vec![Finding::failure(&failure)], |it| in_order(built, it));
     let findings = findings.into_iter().chain(std::iter::repeat_with(|| Finding::SKIP));
-    let step = |((name, title), Finding { status, details, exchange })| Step {
-        name,
-        title,
-        status,
-        details,
-        exchange,
-    };
-    Ok(STEPS.into_iter().zip(findings).map(step).collect())
+    Ok(STEPS
+        .into_iter()
+        .zip(findings)
+        .map(|((name, title), finding)| finding.into_step(name, title))
+        .collect())
 }
 
 /// Succeeds if the program prints something like a welcome or a first turn. This is how the secret-keeper is picked

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::any_game::{self, LongPosition};
+use super::any_game::{self, JsonPlayer, LongPosition};
 use super::finding::{Finding, Status};
 use super::session::{Answered, BotUnderTest, Session};
 use crate::games::Rules;
@@ -248,7 +248,13 @@ impl<'a> StepRunner<'a> {
         if os::check_sandbox().is_err() {
             return Ok(Finding::SKIP);
         }
-        let surroundings = Surroundings::new(std::slice::from_ref(self.bot), Vec::new(), self.readable, true);
+        let surroundings = Surroundings::new(
+            std::slice::from_ref(self.bot),
+            Vec::new(),
+            &self.rules.referee_files(),
+            self.readable,
+            true,
+        );
         let settings = RunSettings {
             limits: Limits { sandbox: true, ..run.limits },
             surroundings: surroundings.into(),
@@ -341,7 +347,15 @@ fn files_of(bot: &Bot) -> Vec<PathBuf> {
 
 /// Plays game `id` with the session's process. Returns the bot's failure, if it forfeits that game.
 fn play(rules: &Rules, tested: BotUnderTest, session: &mut Session, id: u32) -> Result<Answer<()>> {
-    let mut played = any_game::play_game(rules, session, id, &tested.context.untraced())?;
+    let context = tested.context.untraced();
+    // A duel with no built-in opponent is played against a second process of the bot itself.
+    let needs_twin = rules.profile().is_duel() && rules.builtin_names().is_empty();
+    let mut twin = match needs_twin.then(|| Session::open(rules, tested, false)).transpose()?.transpose() {
+        Ok(twin) => twin,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    let twin = twin.as_mut().map(|twin| twin as &mut dyn JsonPlayer);
+    let mut played = any_game::play_game(rules, session, twin, id, &context)?;
     let failure = played.game.faults.pop().zip(played.problems.pop());
     Ok(failure.map_or(Ok(()), |(entry, problem)| Err(Failure::new(entry.fault.kind, problem))))
 }

@@ -1,6 +1,7 @@
 //! Tests of the referee's window, and of rules that fail.
 
 use super::*;
+use crate::game::MoveError;
 use crate::game::deal::Deal;
 use crate::game::mastermind::{self, Guess, Rules, View};
 use crate::game::{Due, Profile};
@@ -62,7 +63,7 @@ fn a_window_changes_no_game() {
     assert_eq!(play(7), games);
 }
 
-/// Mastermind with rules that fail: on dealing the secret `c`, and on judging the guess `b`.
+/// Mastermind with rules that fail: on judging the guess `b`.
 #[derive(Clone, Default)]
 struct Failing(Rules);
 
@@ -73,8 +74,8 @@ impl Game for Failing {
     type Move = Guess;
     type Transcript = mastermind::Transcript;
 
-    fn start(&self, secret: Self::Setup) -> Result<Self::State> {
-        if secret.as_str() == "c" { invalid!("cannot deal") } else { self.0.start(secret) }
+    fn start(&self, secret: Self::Setup) -> Self::State {
+        self.0.start(secret)
     }
 
     fn play(&self, state: &mut Self::State, choice: Guess) -> Result<(), MoveError> {
@@ -112,13 +113,11 @@ impl Game for Failing {
 
 #[test]
 fn a_failure_of_the_rules_ends_the_run_and_is_no_fault_of_the_bot() {
-    for (third_secret, failure) in [("b", "cannot judge"), ("c", "cannot deal")] {
-        let dealer = Box::new(move |id| if id == 3 { third_secret } else { "a" }.parse().unwrap());
-        let referee = Referee::new(Failing(one_peg()), dealer, &Seed::new("1"));
-        let mut fixtures = (1..30, Vec::new());
-        let result = referee.play(&mut [&mut InOrder::default()], 1, &mut fixtures);
-        assert!(matches!(result, Err(Error::Invalid(message)) if message == failure));
-        let faults: Vec<_> = fixtures.1.iter().map(|game| game.fault_at(0).map(|fault| fault.kind)).collect();
-        assert_eq!(faults, [None, Some(FaultKind::Illegal)]);
-    }
+    let dealer = Box::new(|id| if id == 3 { "b" } else { "a" }.parse().unwrap());
+    let referee = Referee::new(Failing(one_peg()), dealer, &Seed::new("1"));
+    let mut fixtures = (1..30, Vec::new());
+    let result = referee.play(&mut [&mut InOrder::default()], 1, &mut fixtures);
+    assert!(matches!(result, Err(Error::Invalid(message)) if message == "cannot judge"));
+    let faults: Vec<_> = fixtures.1.iter().map(|game| game.fault_at(0).map(|fault| fault.kind)).collect();
+    assert_eq!(faults, [None, Some(FaultKind::Illegal)]);
 }

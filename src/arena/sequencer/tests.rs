@@ -30,12 +30,7 @@ fn clean(slot: Slot) -> Played {
 }
 
 fn alone(schedule: &Schedule, longest_streak: u32) -> Sequencer<'_> {
-    Sequencer::new(
-        schedule,
-        longest_streak,
-        &|slot, out| Some(result(slot, 1, out, GivenUp)),
-        Finished::default(),
-    )
+    Sequencer::new(schedule, longest_streak, &|slot, out| result(slot, 1, out, GivenUp), Finished::default())
 }
 
 fn claim(sequencer: &mut Sequencer) -> Slot {
@@ -109,7 +104,7 @@ fn an_illegal_move_or_a_clean_game_breaks_a_streak() {
 #[test]
 fn two_bots_that_both_hang_are_given_up_in_either_seat() {
     let schedule = schedule(2, 2, 6);
-    let give_up = |slot, out: &[usize]| Some(result(slot, 2, out, GivenUp));
+    let give_up = |slot, out: &[usize]| result(slot, 2, out, GivenUp);
     let mut sequencer = Sequencer::new(&schedule, 2, &give_up, Finished::default());
     // Whoever moves first hangs, so the first bot fails in games 1 and 3.
     for _ in 0..3 {

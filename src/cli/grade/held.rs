@@ -65,7 +65,13 @@ pub fn write(grading: &Grading, held: &[(&ClassMember, &Problem)], out: &mut dyn
             writeln!(out, "  First take their present entry out of the file.")?;
         }
         for fix in problem.fixes.iter().filter(|fix| fix.by == Fixer::Operator) {
-            writeln!(out, "  You can {}; or else:", fix.lines.join(" "))?;
+            match fix.lines.split_first() {
+                Some((advice, lines)) if problem.kind == Kind::RefereeFailed => {
+                    lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+                    writeln!(out, "  You can {advice}; or else:")?;
+                }
+                _ => writeln!(out, "  You can {}; or else:", fix.lines.join(" "))?,
+            }
         }
         if problem.kind == Kind::NeedsJupyter {
             writeln!(out, "  You can mend the notebook in the download; or else:")?;

@@ -107,6 +107,9 @@ pub fn all(
     let settings_of = |section| Settings::layered(&[&contest.top.settings, section, command_line]);
     let all_settings: Vec<Settings> = sections.iter().map(|section| settings_of(&section.settings)).collect();
     let with_line = |error: Error, settings: &Settings, section: &Section| {
+        if let Error::Referee(_) = error {
+            return error;
+        }
         let blamed =
             if let Error::BadOptions { options, .. } = &error { settings.last_of(options) } else { None };
         contest.error_at(blamed.map_or(section.line, |setting| setting.line), error)
@@ -190,7 +193,7 @@ impl StageOptions {
             marks: Vec::new(),
             check_command: format!(
                 "keeper check {}",
-                join(["mybot".into()].into_iter().chain(RuleOptions::as_options(&[], &header.rules)), " ")
+                join(["mybot".into()].into_iter().chain(options_for_students(&header.rules)), " ")
             ),
             header,
         })
@@ -230,6 +233,14 @@ impl StageOptions {
         // A missing sandbox is reported separately, by `refuse_lacking_sandbox`, without a line number.
         Restrictions::refuse_unenforceable(&Limits { sandbox: false, ..limits })?;
         Ok(limits)
+    }
+}
+
+/// Returns the options with which a student gets these rules. A referee's path and arguments are the teacher's secret.
+fn options_for_students(rules: &Rules) -> Vec<String> {
+    match rules.as_refereed() {
+        Some(_) => vec!["--referee REFEREE".into()],
+        None => RuleOptions::as_options(&[], rules),
     }
 }
 

@@ -57,6 +57,18 @@ impl<'a> Scoreboard<'a> {
         Ok(FinalScores { standings, usage, seed_line })
     }
 
+    /// Says how far a run came before it ended early, and how to go on. `verb` says how it ended.
+    fn say_early_end(&self, verb: &str, finished: u64) {
+        console::end_progress();
+        console::say(format!("{verb} after {}.", self.progress.finished_of_total(finished)));
+        console::say(match (self.replay.subcommand, &self.replay.run.out) {
+            (Subcommand::Run, Some(out)) => {
+                format!("They are in {}; add --resume to go on.", printable(&out.to_string_lossy()))
+            }
+            _ => self.seed_line(),
+        });
+    }
+
     /// Returns the line that tells the user the seed, or the file that holds the seed.
     fn seed_line(&self) -> String {
         match self.replay.seed_file {
@@ -92,14 +104,11 @@ impl Listener for Scoreboard<'_> {
     }
 
     fn interrupted(&mut self, finished: u64) {
-        console::end_progress();
-        console::say(format!("Interrupted after {}.", self.progress.finished_of_total(finished)));
-        console::say(match (self.replay.subcommand, &self.replay.run.out) {
-            (Subcommand::Run, Some(out)) => {
-                format!("They are in {}; add --resume to go on.", printable(&out.to_string_lossy()))
-            }
-            _ => self.seed_line(),
-        });
+        self.say_early_end("Interrupted", finished);
+    }
+
+    fn referee_failed(&mut self, finished: u64) {
+        self.say_early_end("Stopped", finished);
     }
 }
 

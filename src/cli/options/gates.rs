@@ -3,7 +3,7 @@
 
 use super::per_game::{GameSource, refuse_if_inapplicable};
 use super::values;
-use crate::cli::{Verdict, console, help};
+use crate::cli::{Verdict, console};
 use crate::games::Rules;
 use crate::stats::{By, Gate, GateOptions, GateResult, Standings};
 use crate::util::error::Result;
@@ -15,13 +15,10 @@ pub struct Gates {
     /// Exit with 0 even if a bot faults
     #[arg(long)]
     allow_faults: bool,
-    #[arg(help = help::only_for(|game| game.lower_is_better(), "exit with 1 if a bot's mean is above X"))]
+    /// Where a lower score is better: exit with 1 if a bot's mean is above X
     #[arg(long, value_name = "X", value_parser = values::mean)]
     max_mean: Option<f64>,
-    #[arg(help = help::only_for(
-        |game| !game.lower_is_better(),
-        "exit with 1 if the mean of a bot that you named is below X"
-    ))]
+    /// Where a higher score is better: exit with 1 if the mean of a bot that you named is below X
     #[arg(long, value_name = "X", value_parser = values::mean)]
     min_mean: Option<f64>,
     /// Exit with 1 if a bot that you named lost more than N games

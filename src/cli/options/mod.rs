@@ -7,6 +7,7 @@ mod gates;
 mod limits;
 mod pace;
 mod per_game;
+mod referee;
 mod rules;
 mod values;
 
@@ -16,5 +17,6 @@ pub use gates::Gates;
 pub use limits::{Clocks, Restrictions};
 pub use pace::{PaceOptions, Window};
 pub use per_game::{ForPlay, GameSource, PerGame, refuse_against_in_solo_game};
+pub use referee::{RecordsReferee, build_referee, require_referee};
 pub use rules::RuleOptions;
 pub use values::jobs;

@@ -137,8 +137,17 @@ pub fn refuse_if_inapplicable(
     applies_to: impl Fn(&Profile) -> bool,
 ) -> Result<()> {
     let owners = Vec::from_iter(GameName::ALL.iter().copied().filter(|game| applies_to(&game.profile())));
-    if applies_to(&rules.profile()) {
+    let profile = rules.profile();
+    if applies_to(&profile) {
         Ok(())
+    } else if rules.as_refereed().is_some() {
+        let seats = if profile.is_duel() { "two seats" } else { "one seat" };
+        let better = if profile.lower_is_better() { "lower" } else { "higher" };
+        let message = format!(
+            "{option} does not fit {}, which has {seats}, and where {better} is better; drop it",
+            profile.title
+        );
+        Err(Error::Invalid(message).caused_by_options(&[option.trim_start_matches('-')]))
     } else {
         Err(wrong_game_error(option, &owners, rules.game(), game_source))
     }

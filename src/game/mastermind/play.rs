@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Code, Feedback, Rules};
 use crate::game::{Due, Game, Illegal, MoveError, Profile, Score, Scoring, Seating};
-use crate::util::error::Result;
 use crate::util::problem::Problem;
 use crate::util::text::{count, excerpt};
 
@@ -134,8 +133,8 @@ impl Game for Rules {
         format!("{pegs}, {} colors ({colors}){repeats}, {turns}", colors.len())
     }
 
-    fn start(&self, secret: Code) -> Result<State> {
-        Ok(State { secret, view: View { history: Vec::with_capacity(10) } })
+    fn start(&self, secret: Code) -> State {
+        State { secret, view: View { history: Vec::with_capacity(10) } }
     }
 
     fn due(&self, state: &State) -> Option<Due> {

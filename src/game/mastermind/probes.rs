@@ -17,7 +17,7 @@ impl Probes<Rules> for MastermindProbes {
         // number.
         let last_turn = |rules: Rules| {
             let wrong_codes = (rules.code_count() - 1).min(MAX_TURNS.into()) as u32;
-            let mut state = rules.start(rules.nth_code(wrong_codes)).ok()?;
+            let mut state = rules.start(rules.nth_code(wrong_codes));
             for turn in 1..rules.max_turns() {
                 rules.play(&mut state, Guess { guess: rules.nth_code(turn * 97 % wrong_codes) }).ok()?;
             }

@@ -10,7 +10,7 @@ pub struct MastermindShow;
 
 impl Show<Rules> for MastermindShow {
     fn painter(&self) -> Painter {
-        Painter { script: include_str!("painter.js"), style: include_str!("painter.css") }
+        Painter { name: "mastermind", script: include_str!("painter.js"), style: include_str!("painter.css") }
     }
 
     fn setup(&self, transcript: &Transcript) -> Option<ShownSetup> {

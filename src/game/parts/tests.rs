@@ -14,7 +14,7 @@ const RULES: &Rules = &Rules {};
 /// Plays a built-in bot against the answer 3. Every turn has the seed 104.
 fn played_by(bot: &str) -> State {
     let strategy = Rules::BUILTINS.strategy(RULES, bot).unwrap();
-    let mut state = RULES.start(3).unwrap();
+    let mut state = RULES.start(3);
     while RULES.due(&state).is_some() {
         let choice = strategy.choose(Rules::view(&state), 104).unwrap();
         RULES.play(&mut state, choice).unwrap();

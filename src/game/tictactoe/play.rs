@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Cell, Mark, Rules};
 use crate::game::{Due, Game, MoveError, Profile, Score, Scoring, Seating};
-use crate::util::error::Result;
 
 /// What the player to move sees.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,13 +66,13 @@ impl Game for Rules {
         format!("{0}x{0}, {1} in a row", self.size(), self.line())
     }
 
-    fn start(&self, opening: Vec<Cell>) -> Result<State> {
+    fn start(&self, opening: Vec<Cell>) -> State {
         let view = View { you: Mark::X, board: self.empty_board() };
         let mut state = State { view, moves: Vec::with_capacity(self.size() * self.size()), winner: None };
         for cell in opening {
             self.play(&mut state, cell).expect("an opening takes only empty cells");
         }
-        Ok(state)
+        state
     }
 
     fn due(&self, state: &State) -> Option<Due> {

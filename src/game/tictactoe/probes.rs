@@ -21,7 +21,7 @@ impl Probes<Rules> for TicTacToeProbes {
                     rules.play(&mut next, cell).ok().and(rules.due(&next)).map(|_| next)
                 })
             };
-            let state = std::iter::successors(rules.start(Vec::new()).ok(), next_open_state).last()?;
+            let state = std::iter::successors(Some(rules.start(Vec::new())), next_open_state).last()?;
             Some((rules, state))
         };
         [rules.clone()].into_iter().chain(Rules::new(15, 15)).filter_map(last_turn).collect()

@@ -10,7 +10,7 @@ pub struct TicTacToeShow;
 
 impl Show<Rules> for TicTacToeShow {
     fn painter(&self) -> Painter {
-        Painter { script: include_str!("painter.js"), style: include_str!("painter.css") }
+        Painter { name: "tictactoe", script: include_str!("painter.js"), style: include_str!("painter.css") }
     }
 
     fn setup(&self, _transcript: &Transcript) -> Option<ShownSetup> {

@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 /// The pipes to a bot's stdin and stdout. Neither can block the keeper indefinitely.
-pub trait Pipes {
+pub trait Pipes: Send {
     /// Writes as many bytes as fit without blocking, and returns their number. If the bot has closed its stdin, all
     /// bytes count as written.
     fn write(&mut self, bytes: &[u8]) -> usize;

@@ -6,6 +6,6 @@ mod page;
 mod part;
 mod sample;
 
-pub use page::{Page, write};
+pub use page::{Page, games_that_fit, page_of_record};
 pub use part::{Finding, MAX_CHARTED, Part};
 pub use sample::{GameSample, ShownGames};

@@ -9,6 +9,7 @@ use crate::arena::review::BotReview;
 use crate::game::show::Painter;
 use crate::report::Details;
 use crate::stats::Standings;
+use crate::util::error::Result;
 
 /// The size in bytes up to which a page is filled with games.
 const MAX_PAGE_BYTES: usize = 4_900_000;
@@ -55,24 +56,29 @@ impl Page<'_> {
     }
 }
 
-/// Writes the page for one record, with as many games from `sample` as fit.
-pub fn write(
+/// Returns as many games from `sample` as fit on the page for one record.
+pub fn games_that_fit(
     standings: &Standings,
     details: &Details,
-    sample: Option<GameSample>,
+    sample: GameSample,
     reviews: &[BotReview],
-    out: &mut dyn Write,
-) -> io::Result<()> {
+) -> Result<ShownGames> {
     let no_games = ShownGames { names: standings.header.bots.clone(), ..ShownGames::default() };
-    let part = Part { games: sample.is_some().then_some(&no_games), ..Part::new(standings, details) };
-    let mut page = Page {
+    let empty_page = page_of_record(standings, details, Some(&no_games)).to_string();
+    sample.into_games(MAX_PAGE_BYTES.saturating_sub(empty_page.len()), reviews)
+}
+
+/// Returns the page for one record. `games` is `None` if its readers may not see single games.
+pub fn page_of_record<'a>(
+    standings: &'a Standings,
+    details: &'a Details,
+    games: Option<&'a ShownGames>,
+) -> Page<'a> {
+    let part = Part { games, ..Part::new(standings, details) };
+    Page {
         title: standings.header.rules.profile().title.into(),
         lead: None,
         introduction: vec![part.description()],
         parts: vec![part],
-    };
-    let room = MAX_PAGE_BYTES.saturating_sub(page.render()?.len());
-    let games = sample.map(|sample| sample.into_games(room, reviews));
-    page.parts[0].games = games.as_ref();
-    page.write(out)
+    }
 }

@@ -122,6 +122,9 @@ impl<'a> Part<'a> {
                 title.to_lowercase(),
                 rules.score_range().end()
             ),
+            Scoring::Range { best, worst } => format!(
+                "A game scores from {best}, which is best, to {worst}. One that is lost, or forfeited by a fault, scores {worst}."
+            ),
             Scoring::Points => "A win scores 1, a draw ½, and a loss or a fault 0.".into(),
         }
     }
@@ -144,7 +147,8 @@ impl<'a> Part<'a> {
         });
         let stage = json!({
             "title": self.heading,
-            "play": header.rules,
+            "painter": header.rules.painter().name,
+            "play": header.rules.as_refereed().is_none().then_some(&header.rules),
             "lower_is_better": header.rules.lower_is_better(),
             "opening": header.games.deal.facts().dealt_moves.unwrap_or(0),
             "names": names,

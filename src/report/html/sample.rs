@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::arena::review::BotReview;
+use crate::arena::verify::{GameChecker, Pictures};
 use crate::plan::{Schedule, Slot};
 use crate::protocol::FaultKind;
 use crate::record::{GameRecord, Header};
 use crate::report::Readers;
+use crate::util::error::Result;
 use crate::util::sort::Arrange;
 use crate::util::text::excerpt;
 
@@ -101,7 +103,7 @@ impl GameSample {
         }
         let priority = (tier, slot.index);
         if priority < self.cutoff {
-            let size = self.row(slot, &game, Vec::new()).len();
+            let size = self.row(slot, &game, Vec::new(), Vec::new()).len();
             self.bytes += size;
             self.chosen.insert(priority, (slot, game, size));
         }
@@ -114,19 +116,33 @@ impl GameSample {
     }
 
     /// Encodes one game as the JSON array that `viewer.js` reads.
-    fn row(&self, slot: Slot, game: &GameRecord, remarks: Vec<String>) -> String {
+    fn row(&self, slot: Slot, game: &GameRecord, remarks: Vec<String>, pictures: Pictures) -> String {
         let fault =
             |seat| game.fault_at(seat).map(|fault| json!([seat, fault.kind, excerpt(&fault.message)]));
         let faults: Vec<Value> = (0..game.bots.len()).filter_map(fault).collect();
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
         let moves = self.header.rules.painted_moves(&game.transcript);
         let setup = self.header.rules.shown_setup(&game.transcript).map(|setup| setup.text);
+        let mut row = vec![
+            json!(game.id),
+            json!(bots),
+            json!(game.scores),
+            json!(moves),
+            json!(setup),
+            json!(faults),
+            json!(remarks),
+        ];
+        row.extend(pictures.iter().any(Option::is_some).then(|| json!(pictures)));
         // Escape "<", the only character that could end the script element early.
-        json!([game.id, bots, game.scores, moves, setup, faults, remarks]).to_string().replace('<', "\\u003c")
+        Value::from(row).to_string().replace('<', "\\u003c")
     }
 
     /// Returns the games that fit in `room` bytes, in the order of the record, with the coach's remarks from `reviews`.
-    pub fn into_games(self, room: usize, reviews: &[BotReview]) -> ShownGames {
+    /// If the game's referee is at hand, it draws the games, and its failure is an error.
+    pub fn into_games(self, room: usize, reviews: &[BotReview]) -> Result<ShownGames> {
+        let rules = &self.header.rules;
+        let referee =
+            (rules.as_refereed().is_some() && rules.can_be_played()).then(|| GameChecker::new(&self.header));
         let worst = self.bots.iter().flat_map(|bot| bot.worst.iter().zip(0..));
         let mut queue: Vec<(Priority, Slot, &GameRecord)> = worst
             .map(|((_, slot, game), rank)| ((rank, slot.index), *slot, game))
@@ -143,19 +159,24 @@ impl GameSample {
             if rows.contains_key(&slot.index) {
                 continue;
             }
-            let row = self.row(slot, game, remarks_on(game, &reviews));
+            let pictures = referee.as_ref().map(|referee| referee.pictures(game)).transpose()?;
+            let mut row = self.row(slot, game, remarks_on(game, &reviews), pictures.unwrap_or_default());
+            // One game with huge pictures must not keep all the games off the page.
+            if rows.is_empty() && row.len() >= room {
+                row = self.row(slot, game, remarks_on(game, &reviews), Vec::new());
+            }
             let Some(left) = room.checked_sub(row.len() + 1) else { break };
             room = left;
             rows.insert(slot.index, row);
             kinds.extend(game.faults.iter().map(|entry| entry.fault.kind));
         }
-        ShownGames {
+        Ok(ShownGames {
             shown: rows.len() as u64,
             rows: Vec::from_iter(rows.into_values()).join(","),
             played: self.played,
             names: self.header.bots,
             kinds,
-        }
+        })
     }
 }
 

@@ -8,10 +8,12 @@
 /**
  * @typedef {[seat: number, kind: string, message: string]} Fault
  * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], setup: string | null,
- *   faults: Fault[], remarks: string[]}} Game `moves` and `setup` come from the game's Rust code.
+ *   faults: Fault[], remarks: string[], pictures: (string | null)[]}} Game `moves` and `setup` come from the game's Rust
+ *   code. `pictures` are a referee's, one for each step.
  * @typedef {object} Stage
  * @property {string | null} title
- * @property {{game: string, rules: any}} play The game and its options, as in `hello`.
+ * @property {string} painter The name of the painter that draws the games.
+ * @property {{game: string, rules: any}} play A built-in game and its options, as in `hello`.
  * @property {boolean} lower_is_better Whether a bot tries for a low score.
  * @property {number} opening The number of opening moves that were dealt instead of played.
  * @property {string[]} names The bots' names. Games refer to bots by their index in this list.
@@ -41,10 +43,10 @@ function element(tag, className, ...children) {
 
 /** @type {Stage[]} */
 const stages = Array.from(document.querySelectorAll(".stage-data"), (data) => {
-  /** @type {[number, number[], number[], unknown[], string | null, Fault[], string[]][]} */
+  /** @type {[number, number[], number[], unknown[], string | null, Fault[], string[], (string | null)[]?][]} */
   const rows = JSON.parse(data.nextElementSibling?.textContent ?? "");
-  const games = rows.map(([id, bots, scores, moves, setup, faults, remarks]) => {
-    return { id, bots, scores, moves, setup, faults, remarks };
+  const games = rows.map(([id, bots, scores, moves, setup, faults, remarks, pictures]) => {
+    return { id, bots, scores, moves, setup, faults, remarks, pictures: pictures ?? [] };
   });
   return { ...JSON.parse(data.textContent ?? ""), games };
 });
@@ -54,11 +56,10 @@ const painters = new Map();
 
 /**
  * Registers a game's painter. Called by each game's `painter.js`, which follows this script on the page.
- * The painter for the game "*" draws every game that has no painter of its own.
- * @type {(game: string, makePainter: (stage: Stage) => Painter) => void}
+ * @type {(name: string, makePainter: (stage: Stage) => Painter) => void}
  */
-function addPainter(game, makePainter) {
-  painters.set(game, makePainter);
+function addPainter(name, makePainter) {
+  painters.set(name, makePainter);
 }
 
 /** @type {(game: Game, bot: number) => number | undefined} */
@@ -70,7 +71,7 @@ function readAddress() {
   /** @type {(key: string) => number} */
   const place = (key) => Number(address.get(key)) - 1;
   const stage = stages[place("stage")] ?? stages[0];
-  const makePainter = painters.get(stage.play.game) ?? painters.get("*");
+  const makePainter = painters.get(stage.painter);
   const painter = /** @type {(stage: Stage) => Painter} */ (makePainter)(stage);
   const bot = stage.listed.includes(place("bot")) ? place("bot") : stage.listed[0];
   const own = stage.games.filter((game) => game.bots.includes(bot));

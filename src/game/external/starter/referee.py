@@ -56,16 +56,14 @@ def picture(title: str, history: list[Json]) -> str:
     return "\n".join([title, *(f"{tried['number']}: {tried['hint']}" for tried in history)])
 
 
-def answer(line: str) -> Json:
-    try:
-        message = json.loads(line)
-    except (ValueError, RecursionError):  # Python refuses some valid JSON, such as a number of 5,000 digits.
-        return {"illegal": "the move is too long or too deeply nested"}
+def answer(message: Json) -> Json:
     if message["type"] == "hello":
         return hello()
-    return deal(message["seed"]) if message["type"] == "deal" else move(message["state"], message["move"])
+    if message["type"] == "deal":
+        return deal(message["seed"])
+    return move(message["state"], message["move"])
 
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(json.dumps(answer(line)), flush=True)
+        print(json.dumps(answer(json.loads(line))), flush=True)

@@ -62,7 +62,7 @@ fn count_positions(rules: &Rules, state: &State, seen: &mut HashSet<u64>) -> usi
 /// Checks the number of `reachable` positions, the `value` of the empty board under perfect play, and the `heuristic`
 /// bot's wins, draws and losses as X and as O.
 fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64; 3]; 2]) {
-    let start = rules.start(vec![]).unwrap();
+    let start = rules.start(vec![]);
     assert_eq!(count_positions(&rules, &start, &mut HashSet::new()), reachable);
     assert_eq!(Perfect::new(&rules).unwrap().value(board(&start)), value);
     assert_eq!(
@@ -74,7 +74,7 @@ fn check_counts(rules: Rules, reachable: usize, value: Outcome, heuristic: [[u64
 #[test]
 fn three_by_three() {
     let rules = rules(3, 3);
-    assert_eq!(count_outcomes(&rules, &rules.start(vec![]).unwrap(), 0, None), [131_184, 46_080, 77_904]);
+    assert_eq!(count_outcomes(&rules, &rules.start(vec![]), 0, None), [131_184, 46_080, 77_904]);
     check_counts(rules, 5478, Outcome::Draw, [[72, 4, 0], [332, 121, 4]]);
 }
 
@@ -129,7 +129,7 @@ fn perfect_wins_soonest_loses_latest_and_sets_the_most_traps() {
         let perfect = Perfect::new(&rules).unwrap();
         let mut known = HashMap::new();
         for pieces in pieces.cycle().take(200) {
-            let mut state = rules.start(vec![]).unwrap();
+            let mut state = rules.start(vec![]);
             for _ in 0..pieces {
                 let still_open: Vec<State> = board(&state)
                     .empty_cells()
@@ -170,7 +170,7 @@ fn memory_is_bounded_and_never_changes_a_move() {
     let plain = Heuristic::new(&rules);
     let remembering = CachedHeuristic::holding(&rules, 100);
     for game in 0..500 {
-        let mut state = rules.start(vec![]).unwrap();
+        let mut state = rules.start(vec![]);
         while let Some(due) = rules.due(&state) {
             let view = Rules::view(&state);
             assert_eq!(remembering.choose(view, 0), plain.choose(view, 0));
