@@ -2,17 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Verdict, console, help, outputs};
+use super::{Verdict, console, outputs};
 use crate::record::merge::merge;
 use crate::util::error::Result;
 use crate::util::text::{count, printable};
 
-/// The arguments of `keeper merge`.
+/// Join shards, or different bots' records of the same games for one player
 #[derive(clap::Args)]
-#[command(about = format!(
-    "Join shards, or different bots' {} records of the same games",
-    help::games(|game| !game.is_duel())
-))]
 #[command(after_help = "\
 Example:
   keeper run builtin:first --seed 42 --shard 1/2 --out 1.jsonl

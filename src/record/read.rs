@@ -18,9 +18,8 @@ use crate::plan::{Schedule, Slot};
 use crate::util::error::{Error, invalid};
 use crate::util::text::{excerpt, printable};
 
-/// The most bytes in a line after the header. The longest game of a referee fits, and so does the summary of a
-/// thousand bots with the longest names.
-const MAX_LINE: u64 = 4 << 20;
+/// The most bytes in a line after the header. The summary of a thousand bots with the longest names fits.
+const MAX_LINE: u64 = 2 << 20;
 
 /// The keys that every game's line has.
 #[derive(Deserialize)]

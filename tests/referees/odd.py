@@ -64,6 +64,8 @@ def ending(secret, tried):
 
 def move(state, digit):
     state = remembered[state] if "remembers" in MODES else state
+    if "lenient" in MODES:
+        return turn(0, [])
     if "trusting" not in MODES and type(digit) is not int:
         return {"illegal": HOSTILE if "hostile" in MODES else "that is no number"}
     if not 0 <= digit < 10 or (digit in state["tried"] and "endless" not in MODES):

@@ -12,14 +12,14 @@ use super::object::Object;
 use super::position::{Position, mixed_kinds};
 use super::rules::{Rules, deal_question, read_deal};
 use crate::game::deal::{Deal, Dealer, NoSettings};
-use crate::game::{Due, Game, MAX_SEATS, MoveError, Profile, Score, Seating};
+use crate::game::{Due, Game, MoveError, Profile, Score, Seating};
 use crate::seed::Seed;
 use crate::util::error::Result;
 use crate::util::text::{excerpt, printable, thousands};
 
 /// The most turns in a game. A referee that asks for more has failed to end the game.
 const MAX_TURNS: usize = 10_000;
-/// The most bytes in all of one seat's moves in a game, so that the game fits in a line of a record.
+/// The most bytes in all the moves of a game, so that the game fits in a line of a record.
 const MAX_MOVE_BYTES: usize = 1 << 20;
 /// How many characters of a picture are shown.
 const SHOWN_PICTURE: usize = 10_000;
@@ -58,7 +58,7 @@ pub struct State {
     open: Option<(Question, Option<Object>)>,
     view: View,
     pub(super) played: Transcript,
-    move_bytes: [usize; MAX_SEATS],
+    move_bytes: usize,
 }
 
 impl State {
@@ -122,7 +122,7 @@ impl Rules {
         let position = Position::read(&mut answer.keys, self.terms());
         let position = position.map_err(|mistake| answer.blame(question.as_str(), *mistake))?;
         let (_, seat) = state.turn().expect("a move was due");
-        state.move_bytes[seat] += choice.as_str().len();
+        state.move_bytes += choice.as_str().len();
         state.played.moves.push(choice);
         state.played.seats.extend((self.terms().seats > 1).then_some(seat as u8));
         if state.played.moves.len() >= MAX_TURNS && matches!(position.0, Position::Turn { .. }) {
@@ -131,6 +131,12 @@ impl Rules {
                 r#"count the turns in "state" and end the game at a limit, or refuse a move that changes nothing"#,
             );
             return Err(answer.blame(question.as_str(), endless).into());
+        }
+        if state.move_bytes > MAX_MOVE_BYTES {
+            let what = format!("accepts moves that come to over {} MiB in one game", MAX_MOVE_BYTES >> 20);
+            let too_large =
+                mistake(what, "refuse a move that is longer than it needs to be, or end the game sooner");
+            return Err(answer.blame(question.as_str(), too_large).into());
         }
         state.enter(position, question, answer);
         Ok(())
@@ -196,7 +202,7 @@ impl Game for Rules {
             open: Some((deal, None)),
             view: View::default(),
             played: Transcript::default(),
-            move_bytes: [0; MAX_SEATS],
+            move_bytes: 0,
         }
     }
 
@@ -210,10 +216,7 @@ impl Game for Rules {
     }
 
     fn play(&self, state: &mut State, choice: Object) -> Result<(), MoveError> {
-        let (hidden, seat) = state.turn().expect("a move is due");
-        if state.move_bytes[seat] + choice.as_str().len() > MAX_MOVE_BYTES {
-            return Err(format!("its moves in this game come to over {} MiB", MAX_MOVE_BYTES >> 20).into());
-        }
+        let (hidden, _) = state.turn().expect("a move is due");
         state.open = Some((Question::about_move(hidden, &choice), Some(choice)));
         Ok(())
     }

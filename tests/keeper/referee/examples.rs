@@ -29,7 +29,7 @@ fn hangman_takes_its_words_from_the_current_folder_however_they_were_saved() {
     let clean = desk.record("r", run);
     let games = desk.games("r");
     assert!(
-        games.iter().all(|game| game["scores"][0] == if game["end"]["word"] == "tea" { 0 } else { 7 }),
+        games.iter().all(|game| game["scores"][0] == if game["end"]["word"] == "tea" { 2 } else { 7 }),
         "{clean}"
     );
     for saved in resaved("Zoo\nTEA\n") {

@@ -24,6 +24,13 @@ fn each_failure_is_exit_2_with_its_lines_and_costs_no_bot_a_game() {
 }
 
 #[test]
+fn a_game_too_large_for_a_record_is_refused_before_it_is_written() {
+    let desk = desk();
+    desk.write("bots/wordy.py", super::BOT.replace(r#""digit": digit"#, r#""digit": "x" * 60_000"#));
+    desk.keeper(&format!("run bots/wordy.py {}", odd("lenient"))).refuses("over 1 MiB in one game");
+}
+
+#[test]
 fn a_second_answer_fails_the_run_however_late_it_comes() {
     // With two games, the second answer comes after the last line of the run.
     let run = format!("run 'bots/digits.py null' {} --seed 1 --games 2 --out r", odd("twice"));
