@@ -62,7 +62,7 @@ pub fn enter(
             entered.push(PlayerFactory::enter(game, bot, settings)?);
         }
         let (entrants, factories) = entered.into_iter().unzip();
-        Ok((entrants, Box::new(GameEngine { referee: Referee::for_run(game, header), factories })))
+        Ok((entrants, Box::new(GameEngine { referee: Referee::for_run(game, header), factories, may_spin: settings.may_spin })))
     })
 }
 
@@ -71,6 +71,8 @@ pub struct GameEngine<G: Playable> {
     pub referee: Referee<G>,
     /// A factory for each bot, in the order of the header's bots.
     pub factories: Vec<PlayerFactory<G>>,
+    /// Whether a spare core allows busy-waiting for the rules, if another process applies them.
+    pub may_spin: bool,
 }
 
 impl<G: Playable> GameEngine<G> {
@@ -114,7 +116,7 @@ impl<G: Playable> Engine for GameEngine<G> {
         }
         let mut players: Vec<&mut dyn Player<G>> =
             started.iter_mut().flatten().map(|seated| &mut *seated.player as _).collect();
-        let referee = self.referee.for_worker();
+        let referee = self.referee.for_worker(self.may_spin);
         let has_finished_all = referee.play(&mut players, window, fixtures)?;
         referee.game().finish()?;
         // Players that still have games open are not waited for: dropping them kills their processes.

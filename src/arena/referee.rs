@@ -93,9 +93,9 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
         Self { game, dealer: dealer.into(), turn_seeds: seed.streams(TurnSeeds::PURPOSE), games_per_stream }
     }
 
-    /// Returns this referee with rules that no other worker uses.
-    pub fn for_worker(&self) -> Self {
-        Self { game: self.game.for_worker(), dealer: self.dealer.clone(), ..*self }
+    /// Returns this referee with rules that no other worker uses. `may_spin` says whether a core is spare.
+    pub fn for_worker(&self, may_spin: bool) -> Self {
+        Self { game: self.game.for_worker(may_spin), dealer: self.dealer.clone(), ..*self }
     }
 
     pub fn game(&self) -> &G {

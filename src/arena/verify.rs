@@ -125,7 +125,7 @@ pub struct GameChecker(Box<Replay>);
 impl GameChecker {
     pub fn new(header: &Header) -> Self {
         with_game!(&header.rules, rules => {
-            let referee = Referee::for_run(rules, header).for_worker();
+            let referee = Referee::for_run(rules, header).for_worker(false);
             Self(Box::new(move |game, pictures| replay(&referee, game, pictures)))
         })
     }

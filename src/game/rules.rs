@@ -75,8 +75,9 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
         Ok(())
     }
 
-    /// Returns the rules for one worker. Rules that another process applies give each worker a process of its own.
-    fn for_worker(&self) -> Self {
+    /// Returns the rules for one worker. Rules that another process applies give each worker a process of its own. With
+    /// `may_spin`, a core is spare, and the worker may busy-wait for that process's answers.
+    fn for_worker(&self, _may_spin: bool) -> Self {
         self.clone()
     }
 

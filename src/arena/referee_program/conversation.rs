@@ -46,10 +46,11 @@ impl Conversation {
     /// Starts a process and greets it. Returns the conversation and the answer to `hello`.
     pub fn open(
         launch: &Launch,
+        may_spin: bool,
         first_chatter: Arc<OnceLock<String>>,
         cancel: &Cancel,
     ) -> Result<(Self, Answer)> {
-        let (process, pipes) = launch.start(Box::new(|_, _| {}), false).map_err(|error| match error {
+        let (process, pipes) = launch.start(Box::new(|_, _| {}), may_spin).map_err(|error| match error {
             StartError::Unrunnable(problem) => cannot_start(*problem),
             StartError::Keeper(error) => error,
         })?;

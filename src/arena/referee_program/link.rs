@@ -24,6 +24,7 @@ pub struct ProcessLink {
     /// The first process's answer to `hello`. Every later process must say the same.
     pub hello: Arc<Answer>,
     conversation: Mutex<Option<Conversation>>,
+    may_spin: bool,
     /// The questions that were sent ahead while there was no process.
     early: Mutex<Vec<Question>>,
 }
@@ -31,17 +32,18 @@ pub struct ProcessLink {
 impl ProcessLink {
     /// Starts the referee's first process, and greets it.
     pub fn open(program: RefereeProgram) -> Result<Self> {
-        let (conversation, hello) = program.start()?;
+        let (conversation, hello) = program.start(false)?;
         Ok(Self {
             program: program.into(),
             hello: hello.into(),
+            may_spin: false,
             conversation: Mutex::new(Some(conversation)),
             early: Mutex::default(),
         })
     }
 
     fn start(&self) -> Result<Conversation> {
-        let (mut conversation, hello) = self.program.start()?;
+        let (mut conversation, hello) = self.program.start(self.may_spin)?;
         let [first, again] =
             [&self.hello, &hello].map(|answer| serde_json::from_str::<Value>(&answer.line).ok());
         if first != again {
@@ -78,10 +80,11 @@ impl RefereeLink for ProcessLink {
         lock(&self.conversation).take().map_or(Ok(()), Conversation::finish)
     }
 
-    fn another(&self) -> Arc<dyn RefereeLink> {
+    fn another(&self, may_spin: bool) -> Arc<dyn RefereeLink> {
         Arc::new(Self {
             program: self.program.clone(),
             hello: self.hello.clone(),
+            may_spin,
             conversation: Mutex::default(),
             early: Mutex::default(),
         })

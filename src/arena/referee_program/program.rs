@@ -58,7 +58,7 @@ impl RefereeProgram {
             cancel: cancel.clone(),
         };
         let greet = |program: &Program| {
-            let hello = Conversation::open(&program.launch, Arc::default(), &cancel)
+            let hello = Conversation::open(&program.launch, false, Arc::default(), &cancel)
                 .and_then(|(_, hello)| Terms::read(&hello));
             hello.map(drop).map_err(|error| match error {
                 Error::Referee(problem) => BuildError::Broken(problem),
@@ -78,8 +78,8 @@ impl RefereeProgram {
     }
 
     /// Starts a process and greets it. Returns the conversation and the answer to `hello`.
-    pub(super) fn start(&self) -> Result<(Conversation, Answer)> {
-        Conversation::open(&self.launch, self.first_chatter.clone(), &self.cancel)
+    pub(super) fn start(&self, may_spin: bool) -> Result<(Conversation, Answer)> {
+        Conversation::open(&self.launch, may_spin, self.first_chatter.clone(), &self.cancel)
     }
 }
 

@@ -85,8 +85,11 @@ fn a_workers_panic_ends_the_run() {
     let settings = run.settings(Arc::new(SilentObserver));
     let fatal_seed = run.header.seed.stream("bot", 1).word() >> 1;
     let (entrant, factory) = PlayerFactory::enter_strategy(Box::new(Panicking(fatal_seed)), &settings);
-    let engine =
-        &GameEngine { referee: Referee::for_run(&Rules::default(), &run.header), factories: vec![factory] };
+    let engine = &GameEngine {
+        referee: Referee::for_run(&Rules::default(), &run.header),
+        factories: vec![factory],
+        may_spin: false,
+    };
     let prepared = PreparedRun {
         header: &run.header,
         entrants: &[entrant],

@@ -64,8 +64,9 @@ pub trait RefereeLink: Send + Sync {
     /// Ends the process, if there is one. Fails if the process has given more answers than it was asked for.
     fn finish(&self) -> Result<()>;
 
-    /// Returns a link to a new process of the same referee. That process starts when it is first asked.
-    fn another(&self) -> Arc<dyn RefereeLink>;
+    /// Returns a link to a new process of the same referee. That process starts when it is first asked. With
+    /// `may_spin`, the link busy-waits for quick answers.
+    fn another(&self, may_spin: bool) -> Arc<dyn RefereeLink>;
 
     /// Returns the value of `--referee`.
     fn argument(&self) -> &str;

@@ -21,6 +21,13 @@ pub struct Object(Box<str>);
 impl Object {
     /// Takes valid JSON text, and returns it as an object. Returns `None` if the text is another kind of value.
     pub(super) fn compact(json: &str) -> Option<Self> {
+        if !json.starts_with('{') {
+            return None;
+        }
+        // Without an early exit, this test is compiled to vector instructions.
+        if json.bytes().fold(true, |is_compact, byte| is_compact & byte.is_ascii_graphic()) {
+            return Some(Self(json.into()));
+        }
         let mut text = String::with_capacity(json.len());
         let mut is_in_string = false;
         let mut is_escaped = false;
@@ -37,7 +44,7 @@ impl Object {
             is_in_string ^= character == '"' && !is_escaped;
             is_escaped = character == '\\' && !is_escaped;
         }
-        text.starts_with('{').then(|| Self(text.into()))
+        Some(Self(text.into()))
     }
 
     /// Does the work of [`Object::compact`] for an object that goes into a record. The object must be readable.
@@ -82,6 +89,10 @@ impl Object {
 
     /// Returns the first of the `reserved` keys that the object has.
     pub(super) fn find_key(&self, reserved: &[&'static str]) -> Option<&'static str> {
+        // Most views can be cleared without parsing them. A key may also be written with escapes.
+        if !self.0.contains('\\') && !reserved.iter().any(|key| self.0.contains(key)) {
+            return None;
+        }
         let entries = self.entries();
         reserved.iter().copied().find(|reserved| entries.iter().any(|(key, _)| key == reserved))
     }

@@ -239,8 +239,8 @@ impl Game for Rules {
         Ok(())
     }
 
-    fn for_worker(&self) -> Self {
-        Self { link: self.link.as_ref().map(|link| link.another()), ..self.clone() }
+    fn for_worker(&self, may_spin: bool) -> Self {
+        Self { link: self.link.as_ref().map(|link| link.another(may_spin)), ..self.clone() }
     }
 
     fn finish(&self) -> Result<()> {

@@ -81,7 +81,7 @@ impl Rules {
         }
         let fingerprint = join(digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")), "");
         let identity = Identity { game, rules, referee: Described { terms, fingerprint } };
-        Ok(Self { listed_move, link: Some(link.another()), ..Self::without_referee(identity) })
+        Ok(Self { listed_move, link: Some(link.another(false)), ..Self::without_referee(identity) })
     }
 
     fn without_referee(identity: Identity) -> Self {

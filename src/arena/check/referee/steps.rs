@@ -134,7 +134,7 @@ impl Examination {
     /// Sends the lines of the games again to a new process: in reverse order, each twice, and in another second.
     pub fn repeatable(&mut self) -> Result<Finding> {
         std::thread::sleep(NEXT_SECOND.saturating_sub(self.started.elapsed()));
-        let link = self.rules.link()?.another();
+        let link = self.rules.link()?.another(false);
         let exchanges = self.positions.iter().rev().filter_map(State::last_exchange);
         for (question, before) in within_time(exchanges, 20).flat_map(|exchange| [exchange; 2]) {
             let fix = r#"take all randomness from the deal's "seed", and keep all that it must remember in "state""#;
