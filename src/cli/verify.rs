@@ -186,14 +186,18 @@ fn write_faults<'a>(
 fn side_by_side(rules: &Rules, Mismatch { recorded, found, .. }: &Mismatch, found_title: &str) -> Grid {
     let setup = |game: &GameRecord| rules.shown_setup(&game.transcript);
     let moves = |game: &GameRecord| rules.moves_in_words(&game.transcript);
+    let ending = |game: &GameRecord| rules.shown_ending(&game.transcript);
+    let has_ending = ending(recorded).or(ending(found)).is_some();
     let turns = moves(recorded).len().max(moves(found).len());
 
     let mut labels = Vec::from_iter(setup(recorded).map(|setup| setup.title.to_owned()));
     labels.extend((1..=turns).map(|turn| format!("Turn {turn}")));
+    labels.extend(has_ending.then(|| "End".into()));
     labels.extend(["Fault".into(), "Score".into()]);
     let column = |game: &GameRecord| {
         let mut cells = Vec::from_iter(setup(game).map(|setup| setup.text));
         cells.extend(moves(game).into_iter().chain(std::iter::repeat(String::new())).take(turns));
+        cells.extend(has_ending.then(|| ending(game).unwrap_or_default()));
         cells.extend([fault_cell(game), join(&game.scores, " to ")]);
         cells
     };

@@ -134,9 +134,13 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
     }
 
     fn read_move(&self, text: &str) -> Result<G::Move, String> {
-        // The only value of a move may have spaces, as a list in JSON does.
+        // The only value of a move may have spaces, as a list in JSON does. Otherwise spaces or commas part the values.
         let is_whole_line = self.keys().len() == 1 && !text.is_empty();
-        let words: Vec<&str> = if is_whole_line { vec![text] } else { text.split_whitespace().collect() };
+        let words = text.split_whitespace().flat_map(|word| match word.starts_with(['[', '{', '"']) {
+            true => vec![word],
+            false => word.split(',').filter(|part| !part.is_empty()).collect(),
+        });
+        let words: Vec<&str> = if is_whole_line { vec![text] } else { words.collect() };
         if words.len() != self.keys().len() {
             return Err(format!(
                 "\"{}\" is not a move: type your {}",
@@ -153,8 +157,10 @@ impl<G: Deal + Wire> Dialogue<G> for PlainDialogue<G> {
         let reply: Map<String, Value> =
             self.keys().into_iter().zip(words).map(|(key, word)| (key.into(), value_of(key, word))).collect();
         let choice = self.rules.read_move(&reply).map_err(|illegal| illegal.0.message)?;
-        match self.view.as_ref().and_then(|view| self.rules.legal_moves(view)) {
-            Some(legal) if !legal.contains(&choice) => Err(format!("You cannot play {} here", excerpt(text))),
+        match self.view.as_ref().and_then(|view| self.rules.why_illegal(view, &choice)) {
+            Some(why) => {
+                Err(format!("You cannot play {} here: {}", excerpt(text), why.trim_end_matches('.')))
+            }
             _ => Ok(choice),
         }
     }

@@ -54,6 +54,11 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
         None
     }
 
+    /// Says why a move would be illegal, if the game can tell before the move is made. A person may then try again.
+    fn why_illegal(&self, view: &Self::View, choice: &Self::Move) -> Option<String> {
+        (!self.legal_moves(view)?.contains(choice)).then(|| "that is not among the legal moves".into())
+    }
+
     /// Returns the seat that made a recorded move, in a game whose seats need not take turns.
     fn recorded_seat(_transcript: &Self::Transcript, _turn: u32) -> Option<usize> {
         None

@@ -38,6 +38,11 @@ pub trait Show<G: Game> {
         (!text.is_empty()).then_some(ShownSetup { title: "Deal", text })
     }
 
+    /// Describes what the players were told at the end, in a game whose transcript has that in place of the deal.
+    fn ending(&self, _transcript: &G::Transcript) -> Option<String> {
+        None
+    }
+
     /// Describes each move in a few words, such as `heap 1, take 3`.
     fn moves_in_words(&self, transcript: &G::Transcript) -> Vec<String> {
         let moves = (1..).map_while(|turn| G::recorded_move(transcript, turn));

@@ -51,7 +51,7 @@ pub trait Wire: Game {
 
     /// A shortcut past the JSON parser, for a reply with no spaces and its keys in the usual order. `keys` is the text
     /// after the `turn` number, up to and including the closing brace. `None` leaves the reply to [`Wire::read_move`].
-    fn read_compact_move(_keys: &[u8]) -> Option<Self::Move> {
+    fn read_compact_move(&self, _keys: &[u8]) -> Option<Self::Move> {
         None
     }
 }

@@ -96,6 +96,10 @@ impl Rules {
         with_game!(self, _: G => G::SHOW.setup(G::own_transcript(game)))
     }
 
+    pub(crate) fn shown_ending(&self, game: &Transcript) -> Option<String> {
+        with_game!(self, _: G => G::SHOW.ending(G::own_transcript(game)))
+    }
+
     pub(crate) fn moves_in_words(&self, game: &Transcript) -> Vec<String> {
         with_game!(self, _: G => G::SHOW.moves_in_words(G::own_transcript(game)))
     }

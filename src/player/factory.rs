@@ -2,6 +2,7 @@
 
 use super::ask_once::{Answers, AskOncePlayer};
 use super::builtin::BuiltinPlayer;
+use super::by_seat::BySeat;
 use super::entrant::{RunningCopy, Source};
 use super::pipe::{PipePlayer, PipeSource};
 use super::{Entrant, Failure, Notice, Player, RunBudget, RunSettings, Start};
@@ -73,7 +74,13 @@ impl<G: Playable> PlayerFactory<G> {
         let mut player: Box<dyn Player<G>> = match (&self.strategy, &entrant.source) {
             (Some(strategy), _) => Box::new(BuiltinPlayer::new(game, &**strategy, context)),
             (_, Source::Program(program)) => {
-                Box::new(PipePlayer::new(game, PipeSource::Program(program), context, budget))
+                let player = || PipePlayer::new(game, PipeSource::Program(program), context, budget);
+                // Outside the sandbox, two processes could share what they know through a file, or clash over one.
+                let profile = game.profile();
+                match profile.is_duel() && profile.has_secrets && context.run.limits.sandbox {
+                    true => Box::new(BySeat::new([player(), player()])),
+                    false => Box::new(player()),
+                }
             }
             (_, Source::Served(pipes)) => {
                 Box::new(PipePlayer::new(game, PipeSource::Own(pipes), context, budget))

@@ -4,6 +4,7 @@ pub mod advice;
 mod ask_once;
 mod build;
 pub mod builtin;
+mod by_seat;
 mod console;
 mod context;
 mod deadline;

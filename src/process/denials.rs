@@ -75,7 +75,7 @@ pub fn unreadable(sandbox: &Sandbox, path: &Path) -> Problem {
     let name = path.to_string_lossy();
     let refusal = format!("the sandbox does not let it read {name}");
     if sandbox.is_kept_secret(path) || path.starts_with("/proc") {
-        return Problem::default().with_evidence([format!("{refusal}, which is another's")]);
+        return Problem::default().with_evidence([format!("{refusal}, which belongs to someone else")]);
     }
     Problem::default()
         .with_evidence([refusal])

@@ -79,6 +79,12 @@ pub fn read_ready(line: &Line) -> Result<(), Chatter> {
     if read_object(line)?.get("ready") == Some(&Value::Bool(true)) { Ok(()) } else { Err(Chatter::NotReady) }
 }
 
+/// Whether a line is a referee's answer to `hello`.
+pub fn is_from_referee(line: &Line) -> bool {
+    read_object(line)
+        .is_ok_and(|object| ["game", "move", "seats"].iter().all(|key| object.contains_key(*key)))
+}
+
 /// Returns why a line is chatter, given that it arrived when no reply was due.
 pub fn why_unasked(line: &Line) -> Chatter {
     read_object(line).err().unwrap_or(Chatter::OtherTurn)
@@ -90,7 +96,7 @@ pub type Choice<G> = Result<<G as Game>::Move, Illegal>;
 /// Reads a line as the reply that is `due`. Returns the reply's move, or why the line is not that reply.
 #[inline]
 pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choice<G>, Chatter> {
-    match read_compact::<G>(due, line) {
+    match read_compact(game, due, line) {
         Some(choice) => Ok(Ok(choice)),
         None => read_any(game, due, line),
     }
@@ -99,11 +105,11 @@ pub fn read_reply<G: Wire>(game: &G, due: Question, line: &Line) -> Result<Choic
 /// The fast path: reads a reply that has no spaces and has its keys in the usual order. Returns `None` for any other
 /// line.
 #[inline]
-fn read_compact<G: Wire>(due: Question, line: &Line) -> Option<G::Move> {
+fn read_compact<G: Wire>(game: &G, due: Question, line: &Line) -> Option<G::Move> {
     let Line::Whole(line) = line else { return None };
     let (id, rest) = read_number(br#"{"id":"#, line)?;
     let (turn, rest) = read_number(br#","turn":"#, rest)?;
-    if (Question { id, turn }) == due { G::read_compact_move(rest) } else { None }
+    if (Question { id, turn }) == due { game.read_compact_move(rest) } else { None }
 }
 
 /// The slow path: reads a reply in any form, with a full JSON parser.
@@ -212,11 +218,11 @@ mod tests {
         fn the_fast_path_takes_every_compact_reply(guess in "[roygbiv]{4}", row in 0..15u8, col in 0..15u8) {
             let choice = mastermind::Guess { guess: guess.parse().unwrap() };
             let line = serde_json::to_vec(&DUE.reply(choice)).unwrap();
-            prop_assert_eq!(read_compact::<mastermind::Rules>(DUE, &Line::Whole(&line)), Some(choice));
+            prop_assert_eq!(read_compact(&mastermind::Rules::default(), DUE, &Line::Whole(&line)), Some(choice));
 
             let choice = tictactoe::Cell { row, col };
             let line = serde_json::to_vec(&DUE.reply(choice)).unwrap();
-            prop_assert_eq!(read_compact::<tictactoe::Rules>(DUE, &Line::Whole(&line)), Some(choice));
+            prop_assert_eq!(read_compact(&tictactoe::Rules::default(), DUE, &Line::Whole(&line)), Some(choice));
         }
 
         #[test]
@@ -224,11 +230,11 @@ mod tests {
             line in r#"\{"id":0?12,"turn":[34],("guess":"[rgbyX\\]{3,5}"|"row":-?[0-9]{1,3},"col":[0-9]{1,2}(\.0)?)\}?\}"#,
         ) {
             let line = Line::Whole(line.as_bytes());
-            if let Some(quick) = read_compact::<mastermind::Rules>(DUE, &line) {
+            if let Some(quick) = read_compact(&mastermind::Rules::default(), DUE, &line) {
                 let rules = mastermind::Rules::default();
                 prop_assert_eq!(read_any(&rules, DUE, &line), Ok(rules.legal_guess(quick.guess.as_str()).map_err(Illegal::from)));
             }
-            if let Some(quick) = read_compact::<tictactoe::Rules>(DUE, &line) {
+            if let Some(quick) = read_compact(&tictactoe::Rules::default(), DUE, &line) {
                 prop_assert_eq!(read_any(&tictactoe::Rules::default(), DUE, &line), Ok(Ok(quick)));
             }
         }

@@ -1,5 +1,6 @@
 """A referee for the tests: guess a digit in five tries. Its arguments make it misbehave."""
 
+import itertools
 import json
 import os
 import random
@@ -33,7 +34,9 @@ def turn(secret, tried):
     if "unlisted" not in MODES and not ("lists-once" in MODES and tried):
         last = 11 if "lists-too-many" in MODES else 10
         answer["moves"] = [{"digit": digit} for digit in range(last) if digit not in tried or "endless" in MODES]
-    if "duel" in MODES:
+    if "shows-secret" in MODES:
+        view["peek"] = secret
+    if "duel" in MODES and "no-seat" not in MODES:
         answer["seat"] = seat_of(len(tried))
     if "hostile" in MODES:
         answer["picture"] = HOSTILE
@@ -56,6 +59,8 @@ def ending(secret, tried):
         scores = [120 - 20 * len(tried) if is_won else 0]
     if "duel" in MODES:
         scores = [int(seat == seat_of(len(tried) - 1)) if is_won else 0.5 for seat in (0, 1)]
+    if "both-win" in MODES:
+        scores = [1, 1]
     if "out-of-range" in MODES:
         scores = [7]
     end = {"secret": HOSTILE if "hostile" in MODES else secret + 10 * ("other-end" in MODES)}
@@ -84,6 +89,8 @@ def answer_to(message):
             with open("seeds", "a") as log:
                 print(message["seed"], file=log)
         number = random.getrandbits(30) if "random" in MODES else int(message["seed"], 16)
+        if "decimal" in MODES:
+            number = int("0" + "".join(itertools.takewhile(str.isdigit, message["seed"])))
         return turn((number + ("other-deal" in MODES)) % 10, [])
     moves_seen += 1
     if moves_seen > 150 and os.path.exists("kill"):

@@ -125,7 +125,13 @@ impl Conversation {
             let stopwatch = stopwatch.get_or_insert_with(Stopwatch::start);
             let Some(left) = ANSWER_TIME.checked_sub(stopwatch.counted()) else {
                 let what = format!("gives no answer within {}", text::limit(ANSWER_TIME));
-                return Err(self.failure(what, "answer each line with one line of JSON, and flush stdout"));
+                let fix = match self.last_chatter {
+                    Some(_) => {
+                        "if that line was meant as the answer, give it the keys that `keeper schema referee` describes"
+                    }
+                    None => "answer each line with one line of JSON, and flush stdout",
+                };
+                return Err(self.failure(what, fix));
             };
             let max_sleep = stopwatch.max_sleep(Some(left));
             self.write_and_read(max_sleep);
@@ -187,9 +193,9 @@ impl Conversation {
         };
         let fix = match self.questions[0].is_about_move() {
             true => {
-                r#"a move can hold any JSON; check each value's type, and answer a bad one with {"illegal":"why"}"#
+                r#"send it that line by hand; if the move trips it up, check each value's type, and answer {"illegal":"why"}"#
             }
-            false => "read lines until stdin closes, and answer each of them",
+            false => "run it by hand, and send it that line; it must answer every line until stdin closes",
         };
         self.failure(what, fix)
     }

@@ -239,7 +239,7 @@ impl StageOptions {
 /// Returns the options with which a student gets these rules. A referee's path and arguments are the teacher's secret.
 fn options_for_students(rules: &Rules) -> Vec<String> {
     match rules.as_refereed() {
-        Some(_) => vec!["--referee REFEREE".into()],
+        Some(_) => vec!["--referee PATH/TO/REFEREE".into()],
         None => RuleOptions::as_options(&[], rules),
     }
 }

@@ -29,7 +29,7 @@ impl Builtins<Rules> for FromListedMoves {
             let opponent = if rules.profile().is_duel() { "as an opponent" } else { "in its place" };
             invalid!(
                 "there is no builtin:{name} for {}, as its referee lists no usable \"moves\" in its deals; name a \
-                 program {opponent}, or have the referee list the legal moves",
+                 program {opponent}, or list the legal moves and test them with `keeper check --referee`",
                 rules.title
             );
         }

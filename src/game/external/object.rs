@@ -68,6 +68,24 @@ impl Object {
         Self::compact(str::from_utf8(&kept).ok()?)
     }
 
+    /// A shortcut for [`Object::of_keys`], which takes the end of an object, such as `,"row":1,"col":2}`. Returns `None`
+    /// unless the text has just these `keys`, in this order, with no list or object among their values.
+    pub(super) fn of_compact_keys(text: &str, keys: &[String]) -> Option<Self> {
+        let mut rest = text;
+        for key in keys {
+            let needs_escapes = key.contains(|character| matches!(character, '"' | '\\' | '\0'..' '));
+            rest = rest
+                .strip_prefix(",\"")?
+                .strip_prefix(key)?
+                .strip_prefix("\":")
+                .filter(|_| !needs_escapes)?;
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+            values.next()?.ok().filter(|value| !value.is_array() && !value.is_object())?;
+            rest = &rest[values.byte_offset()..];
+        }
+        if rest == "}" { Self::compact(&["{", text.get(1..)?].concat()) } else { None }
+    }
+
     /// Returns the object as JSON text.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -268,6 +268,14 @@ impl Game for Rules {
         self.listed_moves(view).ok()?
     }
 
+    /// Asks the referee, whose `moves` may be only a sample. If the referee fails, it will fail again when the move is made.
+    fn why_illegal(&self, view: &View, choice: &Object) -> Option<String> {
+        let (_, turn) = view.source.as_deref()?;
+        let state = Answer::to_deal_or_move(turn.line.as_bytes()).ok()?.keys.state?;
+        let answer = self.link().ok()?.answer(&Question::about_move(state.get(), choice)).ok()?;
+        parse::<String>(&answer.keys.illegal?).map(excerpt)
+    }
+
     fn picture(view: &View) -> Option<String> {
         let (_, answer) = view.source.as_deref()?;
         let picture: String = parse(answer.keys.picture.as_ref()?)?;

@@ -90,7 +90,11 @@ fn shown_to_bots(name: &str, object: Option<Object>, reserved: &[&'static str]) 
     let size = object.as_str().len();
     if size > MAX_SHOWN {
         let what = format!(r#"gives {size} bytes in "{name}", and the limit is {} KiB"#, MAX_SHOWN >> 10);
-        return Err(mistake(what, r#"tell the bot less, or move what never changes into "rules""#).into());
+        return Err(mistake(
+            what,
+            "show the bot less; or, if the view has grown turn by turn, see that every game ends",
+        )
+        .into());
     }
     match object.find_key(reserved) {
         None => Ok(object),

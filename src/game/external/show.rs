@@ -24,15 +24,18 @@ impl Transcript {
             lines.push(format!("Turn {turn}: {words}"));
             lines.extend(picture(turn));
         }
-        lines.extend(InWords.setup(self).map(|end| format!("{}: {}", end.title, end.text)));
+        lines.extend(InWords.ending(self).map(|end| format!("End: {end}")));
         lines.iter().map(|line| format!("{line}\n")).collect()
     }
 }
 
 impl Show<Rules> for InWords {
-    fn setup(&self, transcript: &Transcript) -> Option<ShownSetup> {
-        let text = excerpt(transcript.end.in_words());
-        (!text.is_empty()).then_some(ShownSetup { title: "End", text })
+    fn setup(&self, _transcript: &Transcript) -> Option<ShownSetup> {
+        None
+    }
+
+    fn ending(&self, transcript: &Transcript) -> Option<String> {
+        Some(excerpt(transcript.end.in_words())).filter(|words| !words.is_empty())
     }
 
     fn moves_in_words(&self, transcript: &Transcript) -> Vec<String> {

@@ -42,6 +42,18 @@ proptest! {
     }
 
     #[test]
+    fn the_shortcut_never_disagrees_with_the_json_parser(
+        text in r#","a":( ?-?[01]{1,2}(e999)?|"[é,"\\]{0,2}"|nullx?|\[\]),"[bc]":(true|0\.?5?)\}{1,2}"#,
+    ) {
+        let keys = ["a", "b"].map(String::from);
+        if let Some(quick) = Object::of_compact_keys(&text, &keys) {
+            let line = format!(r#"{{"id":1{text}"#);
+            prop_assert!(serde_json::from_str::<Value>(&line).is_ok());
+            prop_assert_eq!(Object::of_keys(&line, &keys).unwrap().to_string(), quick.as_str());
+        }
+    }
+
+    #[test]
     fn any_answer_gives_a_sound_position_or_a_mistake(keys in prop::collection::btree_map(KEYS, any_json(), 0..6)) {
         let line = json!(keys).to_string();
         if let Ok(hello) = Answer::to_hello(line.as_bytes()).map(|answer| Terms::read(&answer)) {
@@ -74,6 +86,7 @@ fn an_object_keeps_its_order_and_its_digits() {
     let text = r#"{"z":340282366920938463463374607431768211455,"a":{"y":1.10,"b":2}}"#;
     let object: Object = serde_json::from_str(text).unwrap();
     assert_eq!(serde_json::to_string(&object).unwrap(), text);
+    assert_eq!(Object::of_compact_keys(r#","z":1.10}"#, &["z".into()]).unwrap().as_str(), r#"{"z":1.10}"#);
     assert_eq!(Object::compact(r#"{"\u0069d":1}"#).unwrap().find_key(&["id"]), Some("id"));
 }
 

@@ -38,6 +38,10 @@ impl Wire for Rules {
         self.read_move_in_line(&to_json(reply), reply)
     }
 
+    fn read_compact_move(&self, keys: &[u8]) -> Option<Object> {
+        Object::of_compact_keys(str::from_utf8(keys).ok()?, &self.terms().move_keys)
+    }
+
     fn read_move_in_line(&self, line: &str, _reply: &Map<String, Value>) -> Result<Object, Illegal> {
         Ok(Object::of_keys(line, &self.terms().move_keys).expect("the reply has the move's keys"))
     }

@@ -57,7 +57,7 @@ impl Wire for Rules {
     }
 
     #[inline]
-    fn read_compact_move(keys: &[u8]) -> Option<Guess> {
+    fn read_compact_move(&self, keys: &[u8]) -> Option<Guess> {
         let symbols = keys.strip_prefix(br#","guess":""#)?.strip_suffix(b"\"}")?;
         Some(Guess { guess: Code::from_bytes(symbols)? })
     }

@@ -55,7 +55,7 @@ impl Wire for Rules {
         }
     }
 
-    fn read_compact_move(keys: &[u8]) -> Option<Cell> {
+    fn read_compact_move(&self, keys: &[u8]) -> Option<Cell> {
         let (row, rest) = read_number(br#","row":"#, keys)?;
         let (col, b"}") = read_number(br#","col":"#, rest)? else { return None };
         Some(Cell { row: row.try_into().ok()?, col: col.try_into().ok()? })

@@ -4,9 +4,11 @@ use super::{Awaited, EXIT_TIME, Link, Silence};
 use crate::player::{Answer, BotContext, Deadline, Failure, RunBudget};
 use crate::process::Process;
 use crate::process::os::OwnPipes;
-use crate::protocol::reply;
+use crate::protocol::lines::Line;
+use crate::protocol::{FaultKind, reply};
 use crate::submission::Program;
 use crate::util::error::Result;
+use crate::util::problem::Problem;
 
 /// Where a bot's pipes come from.
 #[derive(Clone, Copy)]
@@ -39,7 +41,20 @@ impl<'a> Link<'a> {
         }
         let form = || r#"{"ready":true}"#.to_owned();
         let deadline = Deadline::new(context.run.limits.start_time(), budget);
-        let awaited = link.converse(&mut &*hello, deadline, reply::read_ready, form)?;
+        // Students are given a referee to test with, and hand it in beside their bot. Do not wait for its `ready`.
+        let mut is_referee = false;
+        let judge = |line: &Line| {
+            reply::read_ready(line).or_else(|why| {
+                is_referee = reply::is_from_referee(line);
+                if is_referee { Ok(()) } else { Err(why) }
+            })
+        };
+        let awaited = link.converse(&mut &*hello, deadline, judge, form)?;
+        if is_referee {
+            let problem = Problem::new("it is a referee, and not a bot")
+                .author_can("give a bot as BOT, and this program with --referee");
+            return Ok(Err(Failure::new(FaultKind::NoStart, problem)));
+        }
         // Memory that a bot only reserves must not keep it from playing. If the limit on reserving may be in the way,
         // start the bot again with a limit only on memory in use. That also shows how much it really needs.
         let may_lack_room = match awaited {

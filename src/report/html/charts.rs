@@ -37,7 +37,8 @@ impl ErrorBars {
         let [least, most] =
             [f64::min, f64::max].map(|pick| marks.iter().copied().reduce(pick).unwrap_or(0.0));
         let left = (least * 10.0).floor() / 10.0;
-        let right = (most * 10.0).floor() / 10.0 + 0.1;
+        let [_, highest] = standings.header.rules.score_bounds();
+        let right = ((most * 10.0).floor() / 10.0 + 0.1).min(highest.max(left + 0.1));
         let percent =
             |value: f64| format!("{:.1}%", (100.0 * (value - left) / (right - left)).clamp(0.0, 100.0));
         let place = |bot: &Standing| match bot.result(standings.by) {

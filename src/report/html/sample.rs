@@ -123,6 +123,7 @@ impl GameSample {
         let bots: Vec<usize> = self.schedule.seated(slot).collect();
         let moves = self.header.rules.painted_moves(&game.transcript);
         let setup = self.header.rules.shown_setup(&game.transcript).map(|setup| setup.text);
+        let setup = setup.or_else(|| self.header.rules.shown_ending(&game.transcript));
         let mut row = vec![
             json!(game.id),
             json!(bots),

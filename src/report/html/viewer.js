@@ -9,7 +9,7 @@
  * @typedef {[seat: number, kind: string, message: string]} Fault
  * @typedef {{id: number, bots: number[], scores: number[], moves: unknown[], setup: string | null,
  *   faults: Fault[], remarks: string[], pictures: (string | null)[]}} Game `moves` and `setup` come from the game's Rust
- *   code. `pictures` are a referee's, one for each step.
+ *   code. In a referee's game, `setup` holds the `end`, and there may be one of the `pictures` for each step.
  * @typedef {object} Stage
  * @property {string | null} title
  * @property {string} painter The name of the painter that draws the games.

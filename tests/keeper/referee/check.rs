@@ -19,8 +19,22 @@ fn a_sound_referee_passes() {
     for modes in ["", "duel", "high", "unlisted"] {
         assert_eq!(findings(modes), (0, Vec::new()), "{modes}");
     }
-    let (status, found) = findings("chatty");
-    assert_eq!((status, found.len(), &*found[0].0), (0, 1, "quiet"));
+}
+
+#[test]
+#[ignore = "slow: waits for the next second"]
+fn what_may_be_intended_is_a_warning() {
+    for (modes, step, sign) in [
+        ("chatty", "quiet", "thinking"),
+        ("duel no-seat", "fair", "seat 1 was never asked"),
+        ("duel both-win", "fair", "[1,1]"),
+        ("shows-secret", "fair", "is already in its first"),
+        ("decimal", "fair", "base 16"),
+    ] {
+        let (status, found) = findings(modes);
+        assert_eq!((status, found.len(), &*found[0].0), (0, 1, step), "{modes}: {found:?}");
+        assert!(found[0].1.contains(sign), "{modes}: {found:?}");
+    }
 }
 
 #[test]

@@ -17,6 +17,12 @@ fn the_starter_referee_plays_with_its_bot_by_file_or_by_folder() {
     let [by_file, by_folder] = ["mygame/referee.py", "mygame"]
         .map(|referee| desk.record("r", &format!("mygame/bot.py --referee {referee} --seed 1 --games 20")));
     assert!(by_file == by_folder && !by_file.contains(r#""kind""#), "{by_file}");
+    // The folder is a bot too: its referee is passed over at once, with no warning.
+    let whole_folder = desk.keeper("run mygame --referee mygame --games 1 --start-time 0").exits(0);
+    assert_eq!(whole_folder.err, "");
+    desk.keeper("run mygame/referee.py --referee mygame --games 1")
+        .exits(1)
+        .says("it is a referee, and not a bot");
     desk.keeper("new referee mygame").refuses("already exists");
     desk.keeper("new referee other --game tictactoe").refuses("drop --game");
 }
@@ -77,7 +83,7 @@ fn each_example_passes_its_check_and_so_does_its_bot() {
         ("mygame/referee.py", "mygame/bot.py"),
     ] {
         let steps = &desk.json(&format!("check --referee {referee}"))["steps"];
-        assert_eq!(column(steps, "status"), serde_json::json!(vec!["pass"; 8]), "{steps}");
+        assert_eq!(column(steps, "status"), serde_json::json!(vec!["pass"; 9]), "{steps}");
         desk.keeper(&format!("check {bot} --referee {referee}")).exits(0);
     }
     let duel = desk.json("run bots/connect_four/win_or_block.py --referee referees/connect_four.c --seed 1");

@@ -116,10 +116,10 @@ fn two_seats_swap_within_a_round_and_need_not_take_turns() {
 }
 
 #[test]
-fn a_person_sees_the_pictures_and_may_retry_an_unlisted_move() {
-    let ran = desk().typing(&format!("play {} --seed 1", odd("")), "77\n0\n1\n2\n3\n4\n");
+fn a_person_sees_the_pictures_and_may_retry_an_illegal_move() {
+    let ran = desk().typing(&format!("play {} --seed 1", odd("unlisted")), "77\n0\n1\n2\n3\n4\n");
     ran.exits(0)
-        .says("You cannot play 77 here")
+        .says("You cannot play 77 here: choose a new digit. Try again.")
         .prints("tried []\nof ten\nYour move (digit): 0")
         .prints("it was ");
 }

@@ -104,7 +104,9 @@ fn a_record_as_editors_save_it_is_read_and_a_changed_one_is_caught() {
         desk.keeper(&format!("verify saved {}", odd(""))).exits(0);
     }
     desk.write("changed", record.replacen(r#"{"digit":0}"#, r#"{"digit":"0"}"#, 1));
-    desk.keeper(&format!("verify changed {}", odd(""))).exits(1).prints("line 2");
+    let table = desk.keeper(&format!("verify changed {}", odd(""))).exits(1).prints("line 2").out;
+    let row = |label| table.lines().find(|row| row.starts_with(label)).unwrap();
+    assert!(row("Turn 1").ends_with("<- first difference") && row("Fault").ends_with("illegal"), "{table}");
     for (old, new) in [
         (r#""seats":1"#, r#""seats":9"#),
         (r#""worst":6"#, r#""worst":99999"#),

@@ -1,6 +1,6 @@
-//! What the sandbox hides of a referee.
+//! What the sandbox hides of a referee, and of a round's other game.
 
-use super::{BOT, desk};
+use super::{BOT, desk, odd};
 use crate::desk::has_sandbox;
 
 /// Prints each of the paths in its arguments that it can read, and each other process whose command line it can read.
@@ -44,4 +44,28 @@ fn a_sandboxed_bot_reads_none_of_the_referees_files() {
             std::fs::remove_file(desk.path(spy)).unwrap();
         }
     }
+}
+
+#[test]
+fn no_sandboxed_process_plays_both_games_of_a_round() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = desk();
+    // This bot plays the secret if it has been told the end of the round's other game.
+    let remembers = "        digit = secrets.get((message['id'] + 1) // 2, digit)\n        print(json";
+    let ends = "    if 'secret' in message:\n        secrets[(message['id'] + 1) // 2] = message['secret']\n    if message[\"type\"] == \"hello\"";
+    let cheat =
+        BOT.replace("        print(json", remembers).replace("    if message[\"type\"] == \"hello\"", ends);
+    desk.write("cheat/bot.py", format!("secrets = {{}}\n{cheat}"));
+    let games = |bot: &str, options: &str| {
+        desk.record("r", &format!("bot={bot} {} --seed 1 --games 60 {options}", odd("duel")));
+        desk.games("r")
+    };
+    let honest = games("bots/digits.py", "");
+    assert_ne!(games("cheat/bot.py", ""), honest);
+    assert_eq!(games("cheat/bot.py", "--sandbox"), honest);
+    // A crash with several games open makes both processes abandon theirs.
+    let crashing = "'bots/digits.py crash'";
+    assert_eq!(games(crashing, "--sandbox --window 7"), games(crashing, ""));
 }

@@ -7,11 +7,12 @@ use crate::games::refereed::{Rules, Terms};
 use crate::util::error::{Error, Result};
 
 /// The steps that follow a good start: each step's name, title and test. Each runs even if an earlier one has failed.
-const STEPS: [(&str, &str, Test); 5] = [
+const STEPS: [(&str, &str, Test); 6] = [
     ("games", "plays games to an end, with scores in range", Examination::games),
     ("repeatable", "answers the same line the same way", Examination::repeatable),
     ("listed", "accepts every move that it lists", Examination::listed),
     ("wrong_moves", "survives moves of any type and size", Examination::wrong_moves),
+    ("fair", "shows no sign of an unfair game", Examination::fair),
     ("quiet", "prints only answers on stdout", Examination::quiet),
 ];
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::fairness::{self, Finished};
 use super::moves::{awkward_moves, likely_move};
 use crate::arena::check::finding::Finding;
 use crate::game::deal::Deal;
@@ -56,12 +57,21 @@ pub struct Examination {
     /// Turns and endings, in the order in which they were reached.
     positions: Vec<State>,
     kept_bytes: usize,
+    finished: Vec<Finished>,
 }
 
 impl Examination {
     pub fn new(rules: Rules, chatter: Arc<OnceLock<String>>) -> Self {
         let stream = Seed::new("check").stream("moves", 0);
-        Self { rules, chatter, started: Instant::now(), stream, positions: Vec::new(), kept_bytes: 0 }
+        Self {
+            rules,
+            chatter,
+            started: Instant::now(),
+            stream,
+            positions: Vec::new(),
+            kept_bytes: 0,
+            finished: Vec::new(),
+        }
     }
 
     /// Runs a step, and then ends the referee's process, so that each step has a process of its own.
@@ -74,13 +84,14 @@ impl Examination {
     /// Plays whole games in each style.
     pub fn games(&mut self) -> Result<Finding> {
         let dealer = self.rules.dealer(&Seed::new("check"), &NoSettings {});
-        let mut has_finished_a_game = false;
         for (style, round) in within_time(STYLES.into_iter().cycle().take(MAX_GAMES), STYLES.len()).zip(1..) {
             let mut state = self.rules.start(dealer(round));
             self.settle(&mut state)?;
-            has_finished_a_game |= self.play_on(state, style)?;
+            if let Some(last) = self.play_on(state.clone(), style)? {
+                self.finished.extend(Finished::new(&self.rules, &state, last));
+            }
         }
-        if has_finished_a_game {
+        if !self.finished.is_empty() {
             return Ok(Finding::PASS);
         }
         Ok(Finding::warning(vec![
@@ -91,8 +102,8 @@ impl Examination {
         ]))
     }
 
-    /// Plays a game from its first position. Returns false if no legal move was found in some turn.
-    fn play_on(&mut self, mut state: State, style: Style) -> Result<bool> {
+    /// Plays a game from its first position. Returns its last, or `None` if no legal move was found in some turn.
+    fn play_on(&mut self, mut state: State, style: Style) -> Result<Option<State>> {
         let mut last_move = None;
         let mut kept = 0;
         loop {
@@ -102,7 +113,7 @@ impl Examination {
                 kept += 1;
             }
             if self.rules.due(&state).is_none() {
-                return Ok(true);
+                return Ok(Some(state));
             }
             let repeat = last_move.take().filter(|_| style == Style::Stubborn);
             for choice in repeat.into_iter().chain(self.moves_to_try(&state, style)?) {
@@ -112,7 +123,7 @@ impl Examination {
                 }
             }
             if last_move.is_none() {
-                return Ok(false);
+                return Ok(None);
             }
         }
     }
@@ -191,6 +202,14 @@ impl Examination {
             }
         }
         Ok(finding)
+    }
+
+    pub fn fair(&mut self) -> Result<Finding> {
+        Ok(if self.finished.is_empty() {
+            Finding::SKIP
+        } else {
+            Finding::warning(fairness::warnings(&self.finished))
+        })
     }
 
     pub fn quiet(&mut self) -> Result<Finding> {
