@@ -157,3 +157,24 @@ fn the_page_fits_a_phone_and_follows_the_color_scheme() {
     let dark = ["--blink-settings=preferredColorScheme=0"];
     assert_eq!(visit(&desk, "", 340, &dark, script), json!([true, "rgb(17, 21, 28)"]));
 }
+
+#[test]
+#[ignore = "slow: needs chromium"]
+fn the_viewer_shows_a_referees_pictures_as_text_or_else_the_moves() {
+    needs!("chromium");
+    let desk = crate::referee::desk();
+    let script = r##"
+        $("#start").click();
+        press("ArrowRight");
+        return { pictures: texts("#position pre"), moves: texts("#position li"), markup: texts("b").length };"##;
+    for (mode, picture) in [("duel", "tried [0]\nof ten\n"), ("hostile", "</script><b>\\u{1b}[2J|*x*\n")] {
+        let referee = crate::referee::odd(mode);
+        desk.record("r", &format!("builtin:first {referee} --seed 42 --games 2"));
+        let seen = visit(&desk, &referee, 400, &[], script);
+        assert_eq!(seen, json!({"pictures": [picture], "moves": [], "markup": 0}));
+    }
+    assert_eq!(
+        visit(&desk, "", 400, &[], script),
+        json!({"pictures": [], "moves": ["digit 0"], "markup": 0})
+    );
+}

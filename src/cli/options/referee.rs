@@ -2,17 +2,34 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::arena::referee_program::{RefereeProgram, connect};
-use crate::cli::live::NoticePrinter;
+use crate::cli::console;
 use crate::games::Rules;
+use crate::player::{Notice, Observer};
 use crate::record::Reader;
 use crate::util::error::{Result, invalid};
 use crate::util::interrupt;
 
+/// Says when a referee is being compiled. A bot's warnings do not apply: it is usual for a bot to lie beside a referee.
+struct BuildNotice;
+
+impl Observer for BuildNotice {
+    fn notice(&self, _name: &str, notice: Notice) {
+        if let Notice::Building = notice {
+            console::say("Building the referee");
+        }
+    }
+
+    fn is_tracing(&self) -> bool {
+        false
+    }
+}
+
 /// Builds the referee that `argument` names.
 pub fn build_referee(argument: &OsStr) -> Result<RefereeProgram> {
-    RefereeProgram::build(argument, NoticePrinter::shared(false), interrupt::cancel())
+    RefereeProgram::build(argument, Arc::new(BuildNotice), interrupt::cancel())
 }
 
 /// Builds and greets the referee that `argument` names, and returns the rules of its game.

@@ -70,7 +70,10 @@ fn a_person_types_the_values_of_a_move() {
     dialogue.see(Rules::view(&played_by("first")));
     assert_eq!(dialogue.help(), "Type your number, such as 50. Ctrl-D gives up.\n");
     assert_eq!(dialogue.read_move("50"), Ok(RULES.example_move()));
-    assert_eq!(dialogue.read_move("2").unwrap_err(), "You cannot play 2 here");
+    assert_eq!(
+        dialogue.read_move("2").unwrap_err(),
+        "You cannot play 2 here: that is not among the legal moves"
+    );
     assert!(["", "50 51", "fifty"].iter().all(|text| dialogue.read_move(text).is_err()));
     assert_eq!(dialogue.ending(Outcome::Win), "\nhigh 100, low 3\nYou win!\n");
     assert_eq!(dialogue.review().unwrap(), "Higher or lower has no coach.\n");

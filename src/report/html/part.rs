@@ -114,6 +114,11 @@ impl<'a> Part<'a> {
         (shown < all).then(|| format!("These are the first {shown} of {all}."))
     }
 
+    /// Whether the histograms' labels are ranges such as `50-51`, which need more room than single scores.
+    fn has_wide_bars(&self) -> bool {
+        sections::bins(self.standings).iter().any(|bin| bin.label.len() > "lost".len())
+    }
+
     fn scores_note(&self) -> String {
         let rules = &self.standings.header.rules;
         match rules.profile().scoring {
