@@ -2,8 +2,8 @@
 
 use super::answer::mistake;
 use super::object::Object;
-use super::play::View;
 use super::rules::Rules;
+use super::state::View;
 use crate::game::builtins::{Builtins, Strategy, choose_listed, uses_seed};
 use crate::game::{Game, MoveError};
 use crate::util::error::{Result, invalid};

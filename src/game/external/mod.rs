@@ -4,6 +4,7 @@
 
 mod answer;
 mod builtins;
+mod judge;
 mod link;
 mod object;
 mod parts;
@@ -12,6 +13,7 @@ mod position;
 mod rules;
 mod schema;
 mod show;
+mod state;
 mod terms;
 mod wire;
 
@@ -19,10 +21,10 @@ pub(crate) use answer::{Answer, MAX_LINE};
 pub(crate) use link::{Question, RefereeFiles, RefereeLink};
 pub use object::Object;
 pub(crate) use parts::STARTER_FILES;
-pub(crate) use play::State;
-pub use play::Transcript;
 pub use rules::Rules;
 pub(crate) use schema::RefereeLine;
+pub(crate) use state::State;
+pub use state::Transcript;
 pub(crate) use terms::Terms;
 
 #[cfg(test)]

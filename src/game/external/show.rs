@@ -1,7 +1,7 @@
 //! Shows a referee's game as its moves in words. The viewer also shows the referee's pictures, if it has them.
 
-use super::play::Transcript;
 use super::rules::Rules;
+use super::state::Transcript;
 use crate::game::show::{Painter, Show, ShownSetup};
 use crate::util::text::{excerpt, printable};
 

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::object::Object;
-use super::play::{State, View};
 use super::rules::Rules;
+use super::state::{State, View};
 use crate::game::Illegal;
 use crate::game::wire::{Wire, to_json};
 
