@@ -62,7 +62,8 @@ pub fn enter(
             entered.push(PlayerFactory::enter(game, bot, settings)?);
         }
         let (entrants, factories) = entered.into_iter().unzip();
-        Ok((entrants, Box::new(GameEngine { referee: Referee::for_run(game, header), factories, may_spin: settings.may_spin })))
+        let referee = Referee::for_run(game, header);
+        Ok((entrants, Box::new(GameEngine { referee, factories, may_spin: settings.may_spin })))
     })
 }
 

@@ -17,7 +17,10 @@ use crate::util::text::printable;
 const BAD_INPUT: u8 = 2;
 
 #[derive(Parser)]
-#[command(about = format!("A bot arena: seeded {}, or your own game, for programs in any language", help::games(|_| true)))]
+#[command(about = format!(
+    "A bot arena: seeded {}, or your own game, for programs in any language",
+    help::games(|_| true)
+))]
 #[command(name = "keeper", bin_name = "keeper", version, max_term_width = 100, args_override_self = true)]
 #[command(after_help = "\
 Examples:

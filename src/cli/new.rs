@@ -33,7 +33,8 @@ pub struct Args {
     subject: Subject,
     /// A new or empty folder
     dir: PathBuf,
-    #[arg(long, ignore_case = true, help = format!("The game that it plays [default: {}]", GameName::DEFAULT.profile().name))]
+    #[arg(long, ignore_case = true)]
+    #[arg(help = format!("The game that it plays [default: {}]", GameName::DEFAULT.profile().name))]
     game: Option<GameName>,
 }
 

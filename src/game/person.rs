@@ -81,7 +81,8 @@ pub trait Dialogue<G: Deal> {
     }
 }
 
-/// The default words: the person sees the game's picture or else the keys of each view, and types the values of a move's keys.
+/// The default words: the person sees the game's picture or else the keys of each view, and types the values of a
+/// move's keys.
 pub struct PlainWords;
 
 impl<G: Deal + Wire> Converse<G> for PlainWords {

@@ -86,8 +86,8 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
         self.clone()
     }
 
-    /// Ends the process of rules that another process applies. Fails if that process has answered more than it was asked,
-    /// since one game may then have got another's answer.
+    /// Ends the process of rules that another process applies. Fails if that process has answered more than it was
+    /// asked, since one game may then have got another's answer.
     fn finish(&self) -> Result<()> {
         Ok(())
     }

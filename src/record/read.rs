@@ -89,7 +89,8 @@ impl Reader {
     pub(crate) fn with_referee(mut self, rules: &Rules) -> Result<Self, Error> {
         if let Some(difference) = rules_difference(rules, &self.header.rules) {
             invalid!(
-                "{} was not made with this referee: they differ in {difference}; name the record's own referee, with the same arguments",
+                "{} was not made with this referee: they differ in {difference}; name the record's own referee, \
+                 with the same arguments",
                 self.name()
             );
         }

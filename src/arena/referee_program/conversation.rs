@@ -187,15 +187,18 @@ impl Conversation {
     }
 
     fn explain_exit(&mut self) -> Error {
-        let what = match self.process.wait(EXIT_TIME) {
+        let exit = self.process.wait(EXIT_TIME);
+        let what = match exit {
             Some(exit) => format!("ends with {exit}, and gives no answer"),
             None => "closes its stdout, and gives no answer".into(),
         };
-        let fix = match self.questions[0].is_about_move() {
+        let fix = match exit.is_some_and(|exit| exit.status.code().is_none()) {
             true => {
-                r#"send it that line by hand; if the move trips it up, check each value's type, and answer {"illegal":"why"}"#
+                "unless it was stopped from outside or ran out of memory, send it that line in a debugger"
             }
-            false => "run it by hand, and send it that line; it must answer every line until stdin closes",
+            false => {
+                "mend the error that it shows; if it shows none, see that it reads lines until stdin closes"
+            }
         };
         self.failure(what, fix)
     }

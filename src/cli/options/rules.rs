@@ -41,7 +41,9 @@ pub struct RuleOptions {
 
 impl RuleOptions {
     /// Returns the rules with the given options applied. The starting point is the `recorded` rules, or the game's
-    /// default rules if nothing is recorded or `--game` names another game. With `--referee`, the referee gives the rules.
+    /// default rules if nothing is recorded or `--game` names another game.
+    ///
+    /// With `--referee`, the referee gives the rules.
     pub fn rules(&self, recorded: Option<&Rules>) -> Result<Rules> {
         if let Some(argument) = &self.referee {
             self.per_game.of(GameName::External)?;

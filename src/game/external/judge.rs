@@ -9,7 +9,7 @@ use super::position::{Position, mixed_kinds};
 use super::rules::Rules;
 use super::state::{State, View};
 use crate::game::MoveError;
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 use crate::util::text::{excerpt, thousands};
 
 /// The most turns in a game. A referee that asks for more has failed to end the game.
@@ -75,6 +75,23 @@ impl Rules {
         Ok(())
     }
 
+    fn is_listed(&self, state: &State, choice: &Object) -> bool {
+        self.listed_moves(&state.view).ok().flatten().is_some_and(|listed| listed.contains(choice))
+    }
+
+    /// Takes the `error` of a referee that gave no answer about a move. Adds advice on checking moves, unless the referee
+    /// had listed that move itself.
+    pub(super) fn advise_on_unlisted_move(&self, error: Error, state: &State, choice: &Object) -> Error {
+        let advice =
+            r#"if the move is the cause, check each value's type first, and answer {"illegal":"why"}"#;
+        match error {
+            Error::Referee(problem) if !self.is_listed(state, choice) => {
+                Error::Referee(problem.author_can(advice).into())
+            }
+            error => error,
+        }
+    }
+
     /// Decides whose fault a refused move is: the bot's, unless the referee contradicts itself.
     fn refusal(
         &self,
@@ -83,8 +100,6 @@ impl Rules {
         why: &RawValue,
         (question, answer): (&Question, &Answer),
     ) -> MoveError {
-        let is_listed =
-            self.listed_moves(&state.view).ok().flatten().is_some_and(|listed| listed.contains(choice));
         let shown = excerpt(choice.as_str());
         let problem = match parse::<String>(why) {
             _ if answer.keys.view.is_some() || answer.keys.scores.is_some() => mixed_kinds(),
@@ -92,7 +107,7 @@ impl Rules {
                 r#"gives an "illegal" that is not text"#,
                 r#"say why, as in {"illegal":"the cell is taken"}"#,
             ),
-            Some(_) if is_listed => mistake(
+            Some(_) if self.is_listed(state, choice) => mistake(
                 format!(r#"refuses the move {shown}, which it listed in "moves""#),
                 "list only the moves that it accepts",
             )

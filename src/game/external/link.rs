@@ -7,8 +7,6 @@ use super::answer::Answer;
 use super::object::Object;
 use crate::util::error::Result;
 
-const MOVE_START: &str = r#"{"type":"move","state":"#;
-
 /// A line to a referee, without its newline. A clone is the same question, but another line with equal text is not.
 #[derive(Clone)]
 pub struct Question(Arc<String>);
@@ -26,15 +24,11 @@ impl Question {
 
     /// Asks what follows a move. `state` is the text that the referee wrote.
     pub(super) fn about_move(state: &str, choice: &Object) -> Self {
-        Self(Arc::new([MOVE_START, state, r#","move":"#, choice.as_str(), "}"].concat()))
+        Self(Arc::new([r#"{"type":"move","state":"#, state, r#","move":"#, choice.as_str(), "}"].concat()))
     }
 
     pub fn as_str(&self) -> &str {
         &self.0
-    }
-
-    pub fn is_about_move(&self) -> bool {
-        self.0.starts_with(MOVE_START)
     }
 
     /// Whether `other` is this question, or a clone of it.

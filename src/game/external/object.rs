@@ -52,8 +52,8 @@ impl Object {
         Self::compact(json).filter(Self::can_be_read_back)
     }
 
-    /// Whether the object is free of what a JSON parser may refuse: the number `1e999`, half of a surrogate pair, or over
-    /// 127 levels of nesting.
+    /// Whether the object is free of what a JSON parser may refuse: the number `1e999`, half of a surrogate pair, or
+    /// over 127 levels of nesting.
     pub(super) fn can_be_read_back(&self) -> bool {
         self.value().is_object()
     }

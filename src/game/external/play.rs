@@ -75,10 +75,12 @@ impl Game for Rules {
 
     fn settle(&self, state: &mut State) -> Result<(), MoveError> {
         let Some((question, choice)) = state.open.take() else { return Ok(()) };
-        let mut answer = self.link()?.answer(&question)?;
+        let answer = self.link()?.answer(&question);
         if let Some(choice) = choice {
+            let answer = answer.map_err(|error| self.advise_on_unlisted_move(error, state, &choice))?;
             return self.judge(state, choice, question, answer);
         }
+        let mut answer = answer?;
         let position = read_deal(&question, &mut answer, self.terms())?;
         state.enter(position, question, answer);
         Ok(())

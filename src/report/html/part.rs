@@ -128,7 +128,8 @@ impl<'a> Part<'a> {
                 rules.score_range().end()
             ),
             Scoring::Range { best, worst } => format!(
-                "A game scores from {best}, which is best, to {worst}. One that is lost, or forfeited by a fault, scores {worst}."
+                "A game scores from {best}, which is best, to {worst}. One that is lost, or forfeited by a fault, \
+                 scores {worst}."
             ),
             Scoring::Points => "A win scores 1, a draw ½, and a loss or a fault 0.".into(),
         }

@@ -65,7 +65,12 @@ fn a_killed_referee_costs_no_game_and_the_run_resumes() {
     let whole = desk.record("whole", run.trim_start_matches("run "));
     for pace in ["", "--jobs 2 --window 8"] {
         desk.write("game/kill", "");
-        desk.keeper(&format!("{run} {pace} --out r")).refuses("SIGKILL").says("add --resume to go on");
+        let killed =
+            desk.keeper(&format!("{run} {pace} --out r")).refuses("SIGKILL").says("add --resume to go on");
+        assert!(
+            killed.err.contains("stopped from outside") && !killed.err.contains("each value's type"),
+            "{killed:?}"
+        );
         assert!((10..200).contains(&desk.games("r").len()) && !desk.read("r").contains("faults"));
         std::fs::remove_file(desk.path("game/kill")).unwrap();
         desk.keeper(&format!("{run} --out r --resume")).exits(0).says("Resuming");

@@ -46,6 +46,12 @@ fn a_sandboxed_bot_reads_none_of_the_referees_files() {
     }
 }
 
+const REMEMBER: &str = "
+    round_ = (message.get('id', 0) + 1) // 2
+    if 'secret' in message:
+        secrets[round_] = message['secret']
+";
+
 #[test]
 fn no_sandboxed_process_plays_both_games_of_a_round() {
     if !has_sandbox() {
@@ -53,10 +59,12 @@ fn no_sandboxed_process_plays_both_games_of_a_round() {
     }
     let desk = desk();
     // This bot plays the secret if it has been told the end of the round's other game.
-    let remembers = "        digit = secrets.get((message['id'] + 1) // 2, digit)\n        print(json";
-    let ends = "    if 'secret' in message:\n        secrets[(message['id'] + 1) // 2] = message['secret']\n    if message[\"type\"] == \"hello\"";
-    let cheat =
-        BOT.replace("        print(json", remembers).replace("    if message[\"type\"] == \"hello\"", ends);
+    let cheat = BOT
+        .replace("    message = json.loads(line)\n", &format!("    message = json.loads(line)\n{REMEMBER}"))
+        .replace(
+            "left[message[\"seed\"] % len(left)]",
+            "secrets.get(round_, left[message['seed'] % len(left)])",
+        );
     desk.write("cheat/bot.py", format!("secrets = {{}}\n{cheat}"));
     let games = |bot: &str, options: &str| {
         desk.record("r", &format!("bot={bot} {} --seed 1 --games 60 {options}", odd("duel")));

@@ -6,15 +6,31 @@ use crate::game::{Game, Score};
 use crate::games::refereed::{Rules, State, Transcript};
 use crate::util::text::excerpt;
 
-/// A sign must show in at least this many games, so that it is no coincidence.
-const ENOUGH_GAMES: usize = 12;
+/// How many deals [`warnings`] needs. Enough of their seeds then start with a letter to rule out a coincidence.
+pub const DEALS: u32 = 48;
+/// A secret must show in at least this many games.
+const ENOUGH_GAMES: usize = 4;
+
+/// A deal, and the referee's whole answer to it.
+pub struct Dealt {
+    /// Whether the seed starts with one of the digits `a` to `f`.
+    seed_starts_with_letter: bool,
+    answer: Value,
+}
+
+impl Dealt {
+    /// Describes the deal that led to a game's `first` position.
+    pub fn new(first: &State) -> Option<Self> {
+        let (question, answer) = first.last_exchange()?;
+        let question: Value = serde_json::from_str(question.as_str()).ok()?;
+        let seed_starts_with_letter = question["seed"].as_str()?.starts_with(char::is_alphabetic);
+        Some(Self { seed_starts_with_letter, answer: serde_json::from_str(&answer.line).ok()? })
+    }
+}
 
 /// A game that the check played to its end.
 pub struct Finished {
-    /// Whether the deal's seed starts with one of the digits `a` to `f`.
-    seed_starts_with_letter: bool,
-    /// The referee's whole answer to the deal.
-    deal: Value,
+    deal: Dealt,
     transcript: Transcript,
     scores: Vec<Score>,
 }
@@ -22,20 +38,17 @@ pub struct Finished {
 impl Finished {
     /// Describes a game from its `first` position and its `last`.
     pub fn new(rules: &Rules, first: &State, last: State) -> Option<Self> {
-        let (question, answer) = first.last_exchange()?;
-        let question: Value = serde_json::from_str(question.as_str()).ok()?;
         Some(Self {
-            seed_starts_with_letter: question["seed"].as_str()?.starts_with(char::is_alphabetic),
-            deal: serde_json::from_str(&answer.line).ok()?,
+            deal: Dealt::new(first)?,
             scores: (0..rules.profile().seats()).map(|seat| rules.score(&last, seat)).collect(),
             transcript: Rules::transcript(last),
         })
     }
 }
 
-/// Returns a line for each sign that the `games` show, each followed by its fix.
-pub fn warnings(games: &[Finished]) -> Vec<String> {
-    let signs = [idle_seat(games), uneven_scores(games), shown_secret(games), decimal_seed(games)];
+/// Returns a line for each sign that the `games` and the `deals` show, each followed by its fix.
+pub fn warnings(games: &[Finished], deals: &[Dealt]) -> Vec<String> {
+    let signs = [idle_seat(games), uneven_scores(games), shown_secret(games), decimal_seed(deals)];
     signs.into_iter().flatten().flat_map(|(sign, fix)| [sign, format!("fix: {fix}")]).collect()
 }
 
@@ -66,7 +79,9 @@ fn shown_secret(games: &[Finished]) -> Sign {
     let ends: Vec<Value> = games.iter().map(|game| game.transcript.end.value()).collect();
     let is_shown = |key: &&String| {
         let is_in_view = |(game, end): (&Finished, &Value)| {
-            game.deal["view"].as_object().is_some_and(|view| view.values().any(|value| *value == end[key]))
+            game.deal.answer["view"]
+                .as_object()
+                .is_some_and(|view| view.values().any(|value| *value == end[key]))
         };
         games.iter().zip(&ends).all(is_in_view) && ends.iter().any(|end| end[key] != ends[0][key])
     };
@@ -78,14 +93,11 @@ fn shown_secret(games: &[Finished]) -> Sign {
 }
 
 /// Notices a seed that is read as a decimal number, which gives 0 for every seed that starts with a letter.
-fn decimal_seed(games: &[Finished]) -> Sign {
-    let (letters, digits): (Vec<&Finished>, _) = games.iter().partition(|game| game.seed_starts_with_letter);
-    let usual = &letters.get(ENOUGH_GAMES - 1)?.deal;
-    let others = digits.iter().filter(|game| game.deal != *usual).count();
-    (letters.iter().all(|game| game.deal == *usual) && 2 * others > digits.len()).then(|| {
-        (
-            "every seed that starts with a letter gives the same deal".into(),
-            "read the seed as a number in base 16",
-        )
-    })
+fn decimal_seed(deals: &[Dealt]) -> Sign {
+    let (letters, digits): (Vec<&Dealt>, _) = deals.iter().partition(|deal| deal.seed_starts_with_letter);
+    let usual = &letters.first()?.answer;
+    let others = digits.iter().filter(|deal| deal.answer != *usual).count();
+    let sign = "every seed that starts with a letter gives the same deal";
+    (letters.iter().all(|deal| deal.answer == *usual) && 2 * others > digits.len())
+        .then(|| (sign.into(), "read the seed as a number in base 16"))
 }

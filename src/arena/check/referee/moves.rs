@@ -10,8 +10,10 @@ use crate::seed::Stream;
 fn awkward_values() -> Vec<Value> {
     let words =
         ["", " ", "0", "A", "ab", "é😀", "\"\\\n\0", "%s%n", r#"{"type":"deal"}"#, &"x".repeat(20_000)];
-    let others = json!([null, true, false, 0, -1, 1, 1.0, 0.5, 1000, 4_294_967_296_u64, -1e30, [], [0], [[]], {}, {"a": 1}]);
-    others.as_array().into_iter().flatten().cloned().chain(words.map(Value::from)).collect()
+    let scalars = json!([null, true, false, 0, -1, 1, 1.0, 0.5, 1000, 4_294_967_296_u64, -1e30]);
+    let nested = json!([[], [0], [[]], {}, {"a": 1}]);
+    let others = [&scalars, &nested].into_iter().filter_map(Value::as_array).flatten().cloned();
+    others.chain(words.map(Value::from)).collect()
 }
 
 /// Lists the moves that differ from `usual` by an awkward value for one key, or by the same such value for all keys.

@@ -1,11 +1,11 @@
-//! The steps that check a referee. They play as a run does, so a mistake is found with the message that a run would give.
+//! The steps that check a referee. They play as a run does, and so give the messages that a run would give.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::fairness::{self, Finished};
+use super::fairness::{self, Dealt, Finished};
 use super::moves::{awkward_moves, likely_move};
 use crate::arena::check::finding::Finding;
 use crate::game::deal::Deal;
@@ -83,10 +83,8 @@ impl Examination {
 
     /// Plays whole games in each style.
     pub fn games(&mut self) -> Result<Finding> {
-        let dealer = self.rules.dealer(&Seed::new("check"), &NoSettings {});
         for (style, round) in within_time(STYLES.into_iter().cycle().take(MAX_GAMES), STYLES.len()).zip(1..) {
-            let mut state = self.rules.start(dealer(round));
-            self.settle(&mut state)?;
+            let state = self.deal(round)?;
             if let Some(last) = self.play_on(state.clone(), style)? {
                 self.finished.extend(Finished::new(&self.rules, &state, last));
             }
@@ -204,11 +202,17 @@ impl Examination {
         Ok(finding)
     }
 
+    /// Looks for signs of an unfair game, in the games that were played and in some more deals.
     pub fn fair(&mut self) -> Result<Finding> {
-        Ok(if self.finished.is_empty() {
+        let mut deals = Vec::new();
+        for round in 1..=fairness::DEALS {
+            deals.extend(Dealt::new(&self.deal(round)?));
+        }
+        let warnings = fairness::warnings(&self.finished, &deals);
+        Ok(if warnings.is_empty() && self.finished.is_empty() {
             Finding::SKIP
         } else {
-            Finding::warning(fairness::warnings(&self.finished))
+            Finding::warning(warnings)
         })
     }
 
@@ -237,6 +241,12 @@ impl Examination {
             turns.swap(place, 1 + self.stream.index(place));
         }
         turns
+    }
+
+    /// Returns the first position of one of the check's games.
+    fn deal(&self, round: u32) -> Result<State> {
+        let mut state = self.rules.start(self.rules.dealer(&Seed::new("check"), &NoSettings {})(round));
+        self.settle(&mut state).map(|_| state)
     }
 
     /// Makes a move, and returns whether the referee accepted it. A refused move leaves the position as it was.
