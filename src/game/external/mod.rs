@@ -1,6 +1,6 @@
 //! A user's own game, whose rules are in a program that `--referee` names. `docs/your-own-game.md` has its protocol.
 //!
-//! To the arena this is one more game. Its methods ask the referee through a [`RefereeLink`], and check each answer.
+//! To the arena this is one more game. Its methods ask the referee through a `RefereeLink`, and check each answer.
 
 mod answer;
 mod builtins;
