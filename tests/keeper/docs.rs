@@ -172,7 +172,7 @@ fn the_examples_in_help_work() {
         let (_, section) = help.split_once("\nExample").unwrap();
         let (_, examples) = section.split_once('\n').unwrap();
         assert!(examples.contains("keeper "), "no example runs the keeper in\n{help}");
-        if !examples.contains("keeper new") {
+        if !examples.contains("keeper new python") {
             desk.write("mybot/bot.toml", "run = ['keeper', 'bot', 'first']");
         }
         desk.sh(examples).exits(0);
