@@ -28,6 +28,10 @@ static bool has_room(const Game *game, int column) {
     return game->board[0][column] == '*';
 }
 
+static bool is_over(const Game *game) {
+    return game->won || game->count == CELLS;
+}
+
 /* Counts the discs like this one that follow it in one direction. */
 static int run(const Game *game, int row, int column, int down, int across) {
     int r = row + down, c = column + across;
@@ -63,6 +67,7 @@ static void print_picture(const Game *game) {
         }
     }
     for (int column = 0; column < COLUMNS; column++) printf("%s%d", column ? " " : "", column);
+    if (!is_over(game)) printf("\\n%c to move", DISCS[game->count % 2]);
     printf("\"");
 }
 
@@ -78,7 +83,7 @@ static void print_moves(const Game *game) {
 /* Prints the next turn, or the ending if the game is over. */
 static void print_position(const Game *game) {
     int seat = game->count % 2; /* who moves next, and so who has lost if the last disc won */
-    if (game->won || game->count == CELLS) {
+    if (is_over(game)) {
         printf("{\"scores\":%s,\"end\":{", !game->won ? "[0.5,0.5]" : seat == 0 ? "[0,1]" : "[1,0]");
         print_board(game);
         printf("},");

@@ -269,7 +269,7 @@ impl Runner<'_> {
 fn referee_failed(failure: &Problem) -> Problem {
     let advice = "mend the referee, and grade again".to_owned();
     let lines = failure.lines().into_iter().map(|line| line.replace(PLAYER, "this student"));
-    Problem::new("the referee failed in one of its games")
+    Problem::new("the referee failed in one of this bot's games")
         .of_kind(Kind::RefereeFailed)
         .with_evidence(["that is no fault of the bot"])
         .with_fix(Fixer::Operator, [advice].into_iter().chain(lines))
