@@ -301,9 +301,10 @@ impl<G: Game<Transcript: Into<Transcript>>> Referee<G> {
 /// Adds to a failure of a referee's program which game it was in. Any other error is returned unchanged.
 #[cold]
 fn in_game(error: Error, fixture: &Fixture) -> Error {
-    let Error::Referee(problem) = error else { return error };
-    let message = format!("in {}, {}", game_title(fixture.slot.id, fixture.bots.iter()), problem.message);
-    Error::Referee(problem.with_message(message).into())
+    error.map_referee(|problem| {
+        let message = format!("in {}, {}", game_title(fixture.slot.id, fixture.bots.iter()), problem.message);
+        problem.with_message(message)
+    })
 }
 
 #[cfg(test)]

@@ -84,19 +84,12 @@ impl Runner<'_> {
         let mut queue: VecDeque<_> = batches.flat_map(Batch::baselines).collect();
         queue.retain(|(.., stage_run)| seen.insert(&stage_run.digest) && !stage_run.is_cached());
         let play = |(stage, bot, stage_run): (&Stage, &Bot, &StageRun)| {
-            stage_run
-                .play(
-                    stage,
-                    &stage.run(Bot { name: PLAYER.into(), ..bot.clone() }, self.environment),
-                    Some(&bot.name),
-                )
-                .map_err(|error| match error {
-                    Error::Referee(failure) => {
-                        let message = failure.message.replace(PLAYER, &format!("the baseline {}", bot.name));
-                        Error::Referee(failure.with_message(message).into())
-                    }
-                    error => error,
-                })
+            let run = stage.run(Bot { name: PLAYER.into(), ..bot.clone() }, self.environment);
+            let name_baseline = |failure: Problem| {
+                let message = failure.message.replace(PLAYER, &format!("the baseline {}", bot.name));
+                failure.with_message(message)
+            };
+            stage_run.play(stage, &run, Some(&bot.name)).map_err(|error| error.map_referee(name_baseline))
         };
         run_tasks(queue, self.jobs, &self.environment.cancel, play, |_| Ok(None))
     }

@@ -44,6 +44,14 @@ impl Error {
             other => other,
         }
     }
+
+    /// Applies `change` to the problem of a `Referee` error. Any other error is returned unchanged.
+    pub fn map_referee(self, change: impl FnOnce(Problem) -> Problem) -> Self {
+        match self {
+            Self::Referee(problem) => Self::Referee(change(*problem).into()),
+            other => other,
+        }
+    }
 }
 
 /// Returns the fix to append to an I/O error's message, or an empty string if there is no usual fix.

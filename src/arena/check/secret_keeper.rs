@@ -12,8 +12,8 @@ use crate::submission::{BuildError, Program};
 use crate::util::error::Result;
 use crate::util::{lock, problem};
 
-/// After this wait, a program that seeds its random numbers with the time in seconds picks a different secret.
-const NEXT_SECOND: Duration = Duration::from_millis(1100);
+/// After this wait, a program that seeds its random numbers with the time in seconds gets other numbers.
+pub const NEXT_SECOND: Duration = Duration::from_millis(1100);
 
 /// The name and the title of each step.
 const STEPS: [(&str, &str); 6] = [

@@ -2,8 +2,6 @@
 
 use std::sync::{Arc, Mutex};
 
-use serde_json::Value;
-
 use super::conversation::Conversation;
 use super::program::RefereeProgram;
 use crate::games::Rules;
@@ -44,9 +42,7 @@ impl ProcessLink {
 
     fn start(&self) -> Result<Conversation> {
         let (mut conversation, hello) = self.program.start(self.may_spin)?;
-        let [first, again] =
-            [&self.hello, &hello].map(|answer| serde_json::from_str::<Value>(&answer.line).ok());
-        if first != again {
+        if !hello.means_the_same(&self.hello) {
             let problem = Problem::new("the referee answers hello otherwise than it did at first")
                 .with_evidence([Answer::quote("at first", &self.hello.line)])
                 .author_can(

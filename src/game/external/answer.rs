@@ -1,6 +1,7 @@
 //! Tells a referee's answers from its chatter, and quotes the lines behind a referee's failure.
 
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::object::Object;
@@ -84,6 +85,12 @@ impl Answer {
             .iter()
             .map(|choice| Object::of_keys(choice.get(), move_keys).filter(Object::can_be_read_back))
             .collect()
+    }
+
+    /// Whether two answers are the same JSON, whatever their spaces or their order of keys.
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        let value = |answer: &Self| serde_json::from_str::<Value>(&answer.line).ok();
+        self.line == other.line || value(self).is_some_and(|own| Some(own) == value(other))
     }
 
     /// Returns the error for an answer that breaks the protocol. `mistake` says how, and `question` is the line that

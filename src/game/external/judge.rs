@@ -84,11 +84,10 @@ impl Rules {
     pub(super) fn advise_on_unlisted_move(&self, error: Error, state: &State, choice: &Object) -> Error {
         let advice =
             r#"if the move is the cause, check each value's type first, and answer {"illegal":"why"}"#;
-        match error {
-            Error::Referee(problem) if !self.is_listed(state, choice) => {
-                Error::Referee(problem.author_can(advice).into())
-            }
-            error => error,
+        if self.is_listed(state, choice) {
+            error
+        } else {
+            error.map_referee(|problem| problem.author_can(advice))
         }
     }
 

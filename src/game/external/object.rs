@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -10,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::game::wire::write_ascii;
 use crate::util::sort::Arrange;
 use crate::util::text::join;
 
@@ -28,23 +28,17 @@ impl Object {
         if json.bytes().fold(true, |is_compact, byte| is_compact & byte.is_ascii_graphic()) {
             return Some(Self(json.into()));
         }
-        let mut text = String::with_capacity(json.len());
         let mut is_in_string = false;
         let mut is_escaped = false;
-        for character in json.chars() {
-            match character {
-                ' ' | '\t' | '\r' | '\n' if !is_in_string => {}
-                '\0'..'\x7f' => text.push(character),
-                _ => {
-                    for unit in character.encode_utf16(&mut [0; 2]) {
-                        let _ = write!(text, "\\u{unit:04x}");
-                    }
-                }
-            }
+        let mut without_spaces = json.to_owned();
+        without_spaces.retain(|character| {
             is_in_string ^= character == '"' && !is_escaped;
             is_escaped = character == '\\' && !is_escaped;
-        }
-        Some(Self(text.into()))
+            is_in_string || !character.is_ascii_whitespace()
+        });
+        let mut ascii = Vec::with_capacity(without_spaces.len());
+        write_ascii(&without_spaces, &mut ascii);
+        String::from_utf8(ascii).ok().map(|text| Self(text.into()))
     }
 
     /// Does the work of [`Object::compact`] for an object that goes into a record. The object must be readable.
@@ -137,12 +131,6 @@ impl Object {
 impl Default for Object {
     fn default() -> Self {
         Self("{}".into())
-    }
-}
-
-impl fmt::Display for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

@@ -4,7 +4,7 @@ use super::answer::{Answer, parse};
 use super::link::Question;
 use super::object::Object;
 use super::position::Position;
-use super::rules::{Rules, deal_question, read_deal};
+use super::rules::{Rules, dealer, read_deal};
 use super::state::{State, Transcript, View};
 use crate::game::deal::{Deal, Dealer, NoSettings};
 use crate::game::{Due, Game, MoveError, Profile, Score, Seating};
@@ -139,7 +139,6 @@ impl Deal for Rules {
     type Settings = NoSettings;
 
     fn dealer(&self, seed: &Seed, _settings: &NoSettings) -> Dealer<Self> {
-        let seed = seed.clone();
-        Box::new(move |round| deal_question(&seed, round))
+        Box::new(dealer(seed))
     }
 }

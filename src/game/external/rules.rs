@@ -66,8 +66,7 @@ impl Rules {
     pub(crate) fn connect(Hello { game, rules, terms }: Hello, link: &dyn RefereeLink) -> Result<Self> {
         let mut digest = Sha256::new();
         let mut listed_move = None;
-        for round in 1..=SAMPLED_DEALS {
-            let question = deal_question(&Seed::new("fingerprint"), round);
+        for question in (1..=SAMPLED_DEALS).map(dealer(&Seed::new("fingerprint"))) {
             let mut answer = link.answer(&question)?;
             // A picture is left out, so that a referee's drawings can be improved after a record was made.
             let keys = &answer.keys;
@@ -123,10 +122,13 @@ impl Rules {
     }
 }
 
-/// Returns the line that asks for the deal of a round.
-pub(super) fn deal_question(seed: &Seed, round: u32) -> Question {
-    let mut stream = seed.stream("deal", round.into());
-    Question::deal([(); 4].map(|()| stream.word()))
+/// Returns a dealer of the lines that ask the referee for each round's deal.
+pub(super) fn dealer(seed: &Seed) -> impl Fn(u32) -> Question + use<> {
+    let streams = seed.streams("deal");
+    move |round| {
+        let mut stream = streams.nth(round.into());
+        Question::deal([(); 4].map(|()| stream.word()))
+    }
 }
 
 /// Reads the answer to a `deal`, which cannot be refused.

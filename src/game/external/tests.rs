@@ -49,7 +49,8 @@ proptest! {
         if let Some(quick) = Object::of_compact_keys(&text, &keys) {
             let line = format!(r#"{{"id":1{text}"#);
             prop_assert!(serde_json::from_str::<Value>(&line).is_ok());
-            prop_assert_eq!(Object::of_keys(&line, &keys).unwrap().to_string(), quick.as_str());
+            let slow = Object::of_keys(&line, &keys).unwrap();
+            prop_assert_eq!(slow.as_str(), quick.as_str());
         }
     }
 

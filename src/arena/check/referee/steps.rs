@@ -3,17 +3,17 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
 use super::fairness::{self, Dealt, Finished};
 use super::moves::{awkward_moves, likely_move};
 use crate::arena::check::finding::Finding;
+use crate::arena::check::secret_keeper::NEXT_SECOND;
 use crate::game::deal::Deal;
 use crate::game::wire::Wire;
-use crate::game::{Game, MoveError, NoSettings};
+use crate::game::{Game, NoSettings};
 use crate::games::refereed::{Answer, Object, Rules, State};
+use crate::player::Failure;
 use crate::seed::{Seed, Stream};
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 use crate::util::problem::Problem;
 
 /// A step goes on for this long with a slow referee, once it has done the least that it must.
@@ -29,8 +29,6 @@ const TRIED_MOVES: usize = 100;
 const GUESSED_MOVES: usize = 200;
 /// How many positions get the awkward moves.
 const AWKWARD_POSITIONS: usize = 20;
-/// After this wait, a referee that seeds its random numbers with the time in seconds gives other answers.
-const NEXT_SECOND: Duration = Duration::from_millis(1100);
 
 /// How the check's player picks among the listed moves.
 #[derive(Clone, Copy, PartialEq)]
@@ -143,27 +141,23 @@ impl Examination {
     /// Sends the lines of the games again to a new process: in reverse order, each twice, and in another second.
     pub fn repeatable(&mut self) -> Result<Finding> {
         std::thread::sleep(NEXT_SECOND.saturating_sub(self.started.elapsed()));
-        let link = self.rules.link()?.another(false);
+        let link = self.rules.link()?;
+        let fix =
+            r#"take all randomness from the deal's "seed", and keep all that it must remember in "state""#;
+        let blame_memory = |problem: Problem| {
+            Problem { fixes: Vec::new(), ..problem }
+                .with_evidence(["an earlier process answered that same line"])
+                .author_can(fix)
+        };
         let exchanges = self.positions.iter().rev().filter_map(State::last_exchange);
         for (question, before) in within_time(exchanges, 20).flat_map(|exchange| [exchange; 2]) {
-            let fix = r#"take all randomness from the deal's "seed", and keep all that it must remember in "state""#;
-            let now = link.answer(question).map_err(|error| match error {
-                Error::Referee(problem) => Error::Referee(
-                    Problem { fixes: Vec::new(), ..*problem }
-                        .with_evidence(["an earlier process answered that same line"])
-                        .author_can(fix)
-                        .into(),
-                ),
-                error => error,
-            })?;
-            let [old, new] = [before, &now].map(|answer| serde_json::from_str::<Value>(&answer.line).ok());
-            if old != new {
-                let problem = Problem::new("the referee gives another answer to the same line");
-                let mut error = now.blame(question.as_str(), problem.author_can(fix));
-                if let Error::Referee(problem) = &mut error {
-                    problem.evidence.push(Answer::quote("before", &before.line));
-                }
-                return Err(error);
+            let now = link.answer(question).map_err(|error| error.map_referee(blame_memory))?;
+            if !now.means_the_same(before) {
+                let problem =
+                    Problem::new("the referee gives another answer to the same line").author_can(fix);
+                let quote_before =
+                    |problem: Problem| problem.with_evidence([Answer::quote("before", &before.line)]);
+                return Err(now.blame(question.as_str(), problem).map_referee(quote_before));
             }
         }
         Ok(if self.positions.is_empty() { Finding::SKIP } else { Finding::PASS })
@@ -251,19 +245,11 @@ impl Examination {
 
     /// Makes a move, and returns whether the referee accepted it. A refused move leaves the position as it was.
     fn play(&self, state: &mut State, choice: &Object) -> Result<bool> {
-        Ok(is_accepted(self.rules.play(state, choice.clone()))? && self.settle(state)?)
+        Ok(Failure::of_move(self.rules.play(state, choice.clone()))?.is_ok() && self.settle(state)?)
     }
 
     fn settle(&self, state: &mut State) -> Result<bool> {
-        is_accepted(self.rules.settle(state))
-    }
-}
-
-fn is_accepted(result: Result<(), MoveError>) -> Result<bool> {
-    match result {
-        Ok(()) => Ok(true),
-        Err(MoveError::Illegal(_)) => Ok(false),
-        Err(MoveError::RulesFailed(error)) => Err(*error),
+        Ok(Failure::of_move(self.rules.settle(state))?.is_ok())
     }
 }
 
