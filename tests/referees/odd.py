@@ -112,3 +112,5 @@ for line in sys.stdin:
     if "twice" in MODES and "illegal" in answer:
         time.sleep(0.05)
         print(json.dumps(turn(0, [])), flush=True)
+if "long-farewell" in MODES:
+    print("x" * 2_000_000)

@@ -203,9 +203,10 @@ impl Conversation {
         self.failure(what, fix)
     }
 
-    /// Returns the error for the oldest question, which got no answer. `what` continues the words "the referee".
+    /// Returns the error for a failure, with the oldest unanswered question if there is one. `what` continues the
+    /// words "the referee".
     fn failure(&self, what: String, fix: &str) -> Error {
-        let later = self.questions.len() as u64 - 1;
+        let later = self.questions.len().saturating_sub(1) as u64;
         let buffered = (later > 0).then(|| {
             format!(
                 "({} followed, which may be the cause if it buffers its answers)",
@@ -213,7 +214,7 @@ impl Conversation {
             )
         });
         let problem = Problem::new(format!("the referee {what}"))
-            .with_evidence([Answer::quote("keeper", self.questions[0].as_str())])
+            .with_evidence(self.questions.front().map(|oldest| Answer::quote("keeper", oldest.as_str())))
             .with_evidence(buffered)
             .with_evidence(&self.last_chatter)
             .and(self.process.stderr.tail_as_evidence())

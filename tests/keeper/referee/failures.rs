@@ -40,6 +40,13 @@ fn a_second_answer_fails_the_run_however_late_it_comes() {
 }
 
 #[test]
+fn a_long_line_after_the_last_answer_is_refused_like_any_other() {
+    desk()
+        .keeper(&format!("run builtin:first {} --games 2", odd("long-farewell")))
+        .refuses("a line of over 1 MiB");
+}
+
+#[test]
 fn a_bad_hello_names_its_fix() {
     let desk = desk();
     for (hello, fix) in [
