@@ -75,9 +75,9 @@ impl<G: Playable> PlayerFactory<G> {
             (Some(strategy), _) => Box::new(BuiltinPlayer::new(game, &**strategy, context)),
             (_, Source::Program(program)) => {
                 let player = || PipePlayer::new(game, PipeSource::Program(program), context, budget);
-                // Outside the sandbox, two processes could share what they know through a file, or clash over one.
+                // Two unconfined processes could share what they know through a file, or clash over one.
                 let profile = game.profile();
-                match profile.is_duel() && profile.has_secrets && context.run.limits.sandbox {
+                match profile.is_duel() && profile.has_secrets && program.launch.sandbox.is_some() {
                     true => Box::new(BySeat::new([player(), player()])),
                     false => Box::new(player()),
                 }
