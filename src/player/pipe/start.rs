@@ -52,8 +52,7 @@ impl<'a> Link<'a> {
         let awaited = link.converse(&mut &*hello, deadline, judge, form)?;
         if is_referee {
             let problem = Problem::new("it is a referee, and not a bot")
-                .author_can("a bot is the program that plays; start from the one that came with the game")
-                .operator_can("give this program with --referee");
+                .author_can("a bot is the program that plays; start from the one that came with the game");
             return Ok(Err(Failure::new(FaultKind::NoStart, problem)));
         }
         // Memory that a bot only reserves must not keep it from playing. If the limit on reserving may be in the way,
