@@ -133,7 +133,7 @@ impl Run {
     }
 
     fn refuse_clashes(&self, other_outputs: &[PathBuf]) -> Result<()> {
-        let inputs = [self.inputs.clone(), self.header.rules.referee_files().named].concat();
+        let inputs = [self.inputs.clone(), self.header.rules.files()].concat();
         outputs::refuse_clashes(self.out.as_deref(), other_outputs, &inputs, &self.bots)
     }
 

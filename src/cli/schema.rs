@@ -6,8 +6,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema, schema_for};
 
 use super::{Verdict, console};
 use crate::game::Game;
+use crate::game::deduction::strategy_file::StrategyFile;
 use crate::games::refereed::RefereeLine;
-use crate::games::solve::StrategyFile;
 use crate::games::{GameName, with_game};
 use crate::protocol::{Message, Ready, Reply};
 use crate::record::{Line, Summary};
@@ -55,6 +55,23 @@ impl JsonSchema for KeeperLine {
     }
 }
 
+/// Provides the schema for the rules of any game that has a solver.
+struct SolvableRules;
+
+impl JsonSchema for SolvableRules {
+    fn schema_name() -> Cow<'static, str> {
+        "Rules".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let solvable =
+            GameName::ALL.iter().map(|game| game.default_rules()).filter(|rules| rules.puzzle().is_some());
+        let rules: Vec<Schema> =
+            solvable.map(|rules| with_game!(rules, _: G => generator.subschema_for::<G>())).collect();
+        json_schema!({"anyOf": rules})
+    }
+}
+
 /// The last line of `keeper serve`.
 #[derive(JsonSchema)]
 #[schemars(tag = "type", rename_all = "lowercase")]
@@ -87,7 +104,7 @@ impl Args {
             Subject::Replies => schema_for!(BotLine),
             Subject::Referee => schema_for!(RefereeLine),
             Subject::Record => schema_for!(Line),
-            Subject::Strategy => schema_for!(StrategyFile),
+            Subject::Strategy => schema_for!(StrategyFile<SolvableRules>),
         };
         console::print_data(|out| {
             serde_json::to_writer_pretty(&mut *out, &schema).map_err(Into::into).and_then(|()| writeln!(out))

@@ -53,7 +53,11 @@ pub trait Builtins<G: Game> {
 
     /// Reads a strategy file. A file for other rules is an error.
     fn load(&self, rules: &G, path: &Path) -> Result<Loaded<G>> {
-        invalid!("{} cannot play {}: strategy files are for Mastermind", path.display(), rules.profile().name)
+        invalid!(
+            "{} cannot play {}: strategy files are for Mastermind and words",
+            path.display(),
+            rules.profile().name
+        )
     }
 }
 

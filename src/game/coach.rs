@@ -1,9 +1,12 @@
 //! An optional part of a game: what it knows about good play, for `keeper explain`, `keeper replay` and the leaderboard.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::deal::Deal;
+use super::deduction::Puzzle;
 use super::luck::{Decision, LuckMeter};
 use super::options::GivenOptions;
 use super::show::{PlainShow, Show};
@@ -65,7 +68,7 @@ pub trait Reviewer<T> {
 /// Analyses positions and games. By default a coach lists a game's moves, and claims to know nothing else.
 pub trait Coach<G: Deal> {
     /// Says in a few words how a position is typed for `keeper explain`, if the coach can analyse one.
-    fn position_help(&self) -> Option<&'static str> {
+    fn position_help(&self) -> Option<String> {
         None
     }
 
@@ -98,6 +101,11 @@ pub trait Coach<G: Deal> {
 
     /// Returns the optimum for these rules, or else the best total known, if either is stored or quickly found.
     fn optimum(&self, _rules: &G) -> Option<Optimum> {
+        None
+    }
+
+    /// Returns the rules in the form that `keeper solve` takes, if the game has a solver.
+    fn puzzle(&self, _rules: &G) -> Option<Arc<dyn Puzzle>> {
         None
     }
 

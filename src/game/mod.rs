@@ -2,14 +2,17 @@
 //!
 //! Each game has a folder of its own. The files beside those folders define the traits that it implements: the core
 //! that the referee needs (`rules`, `deal` and `wire`), and the optional `parts`, each of which has a plain default.
+//! The folder `deduction` is no game: it holds what Mastermind and words have in common.
 
 pub mod external;
 pub mod mastermind;
 pub mod tictactoe;
+pub mod words;
 
 pub(crate) mod builtins;
 pub(crate) mod coach;
 pub(crate) mod deal;
+pub(crate) mod deduction;
 mod error;
 #[cfg(test)]
 mod example;

@@ -1,5 +1,7 @@
 //! An optional part of a game: the command-line options that change its rules.
 
+use std::path::PathBuf;
+
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::Game;
@@ -20,6 +22,16 @@ pub trait Configure<G: Game> {
     /// Returns the options that turn the default rules into these `rules`.
     fn as_options(&self, _rules: &G) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Returns the files that the options named. No output may replace them.
+    fn files(&self, _rules: &G) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Returns the same rules, but with each of their files known by its bare name, as a student would have it.
+    fn without_folders(&self, rules: &G) -> G {
+        rules.clone()
     }
 }
 

@@ -4,7 +4,7 @@ use super::builtins::{Builtins, PlainBuiltins};
 use super::coach::{Coach, PlainCoach};
 use super::deal::Deal;
 use super::options::{Configure, NoOptions};
-use super::person::{Converse, PlainWords};
+use super::person::{Converse, PlainConverse};
 use super::probes::{NoProbes, Probes};
 use super::show::{PlainShow, Show};
 use super::starters::{PlainStarter, Starters};
@@ -21,7 +21,7 @@ pub trait Parts: Deal + Wire {
     /// The analysis behind `keeper explain`, `keeper replay` and skill.
     const COACH: &dyn Coach<Self> = &PlainCoach;
     /// What `keeper play` says to a person.
-    const WORDS: &dyn Converse<Self> = &PlainWords;
+    const CONVERSE: &dyn Converse<Self> = &PlainConverse;
     /// The bots that `keeper new` writes.
     const STARTERS: &dyn Starters<Self> = &PlainStarter;
     /// The unusual rules and positions that `keeper check` tries.

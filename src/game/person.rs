@@ -83,9 +83,9 @@ pub trait Dialogue<G: Deal> {
 
 /// The default words: the person sees the game's picture or else the keys of each view, and types the values of a
 /// move's keys.
-pub struct PlainWords;
+pub struct PlainConverse;
 
-impl<G: Deal + Wire> Converse<G> for PlainWords {
+impl<G: Deal + Wire> Converse<G> for PlainConverse {
     fn dialogue(&self, rules: &G, _given: &GivenOptions, _seed: &Seed) -> Result<Box<dyn Dialogue<G>>> {
         Ok(Box::new(PlainDialogue { rules: rules.clone(), view: None }))
     }

@@ -30,6 +30,11 @@ pub trait Show<G: Game> {
         Painter { name: "plain", script: include_str!("painter.js"), style: "" }
     }
 
+    /// Returns the rules in the form that the painter reads. The default painter reads none.
+    fn painted_rules(&self, _rules: &G) -> Value {
+        Value::Null
+    }
+
     /// Describes what was dealt, unless the moves show it. The default is every key of the transcript but `moves`.
     fn setup(&self, transcript: &G::Transcript) -> Option<ShownSetup> {
         let mut keys = json!(transcript);

@@ -2,9 +2,12 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{DealSettings, GameName, Playable, Rules, Transcript, refereed, with_game};
 use crate::game::coach::{Commentary, Optimum, Remarks, Reviewer};
+use crate::game::deduction::Puzzle;
 use crate::game::luck::{Decision, LuckMeter};
 use crate::game::show::{Painter, ShownSetup};
 use crate::game::{Game, Outcome, Parts, Profile, Score};
@@ -55,6 +58,11 @@ impl Rules {
         self.as_refereed().map(refereed::Rules::files).unwrap_or_default()
     }
 
+    /// Returns the files that the rules came from, such as a referee or lists of words. No output may replace them.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        [self.referee_files().named, with_game!(self, rules: G => G::OPTIONS.files(rules))].concat()
+    }
+
     /// Describes the options in a few words, without the game's name.
     pub(crate) fn describe(&self) -> String {
         with_game!(self, game => game.describe())
@@ -92,6 +100,10 @@ impl Rules {
         with_game!(self, _: G => G::SHOW.painter())
     }
 
+    pub(crate) fn painted_rules(&self) -> serde_json::Value {
+        with_game!(self, rules: G => G::SHOW.painted_rules(rules))
+    }
+
     pub(crate) fn shown_setup(&self, game: &Transcript) -> Option<ShownSetup> {
         with_game!(self, _: G => G::SHOW.setup(G::own_transcript(game)))
     }
@@ -120,6 +132,10 @@ impl Rules {
 
     pub(crate) fn optimum(&self) -> Option<Optimum> {
         with_game!(self, rules: G => G::COACH.optimum(rules))
+    }
+
+    pub(crate) fn puzzle(&self) -> Option<Arc<dyn Puzzle>> {
+        with_game!(self, rules: G => G::COACH.puzzle(rules))
     }
 
     pub(crate) fn reviewer(&self, deal: &DealSettings) -> Option<Box<dyn Reviewer<Transcript>>> {

@@ -180,4 +180,5 @@ macro_rules! define_for_every_game {
 list_games! { $
     Mastermind { folder: mastermind, about: "One player guesses a secret code.", transcript: "The secret and the guesses." }
     TicTacToe { folder: tictactoe, about: "Two players try to get a line.", transcript: "The moves." }
+    Words { folder: words, about: "One player guesses a secret word.", transcript: "The secret and the guesses." }
 }

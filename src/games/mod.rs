@@ -11,8 +11,8 @@ pub(crate) use list::{BuiltInRules, EveryReveal, EverySetting, GameName, Playabl
 pub use list::{DealSettings, Rules, Transcript};
 pub(crate) use name::OptionKind;
 
-// `keeper solve`, strategy files and `keeper check --secret-keeper` exist for this game only.
-pub(crate) use crate::game::mastermind::{secret_keeper, solve};
+// `keeper check --secret-keeper` exists for this game only.
+pub(crate) use crate::game::mastermind::secret_keeper;
 
 // The arena starts a referee's processes, and the commands that take `--referee` connect its game to them.
 pub(crate) use crate::game::external as refereed;

@@ -36,13 +36,13 @@ impl GameName {
         let command = with_game!(self.default_rules(), _: G => match kind {
             OptionKind::Rules => G::OPTIONS.add_options(empty),
             OptionKind::Deal => G::add_deal_options(empty),
-            OptionKind::Play => G::WORDS.add_options(empty),
+            OptionKind::Play => G::CONVERSE.add_options(empty),
         });
         command.get_arguments().cloned().collect()
     }
 
     /// Says how a position is typed for `keeper explain`, if the game's coach can analyse a position.
-    pub fn position_help(self) -> Option<&'static str> {
+    pub fn position_help(self) -> Option<String> {
         with_game!(self.default_rules(), _: G => G::COACH.position_help())
     }
 }

@@ -21,7 +21,7 @@ const MAX_STAGES: usize = 100;
 const TOP_KEYS: &[&str] = &["title", "stage", "marks", "roster", "column", "previous", "adjust", "from"];
 const STAGE_KEYS: &[&str] = &["name", "marks"];
 /// The options whose values are paths. A relative path is resolved from the contest file's folder.
-const PATH_KEYS: &[&str] = &["secrets", "seed-file", "allow-read"];
+const PATH_KEYS: &[&str] = &["secrets", "answers", "guesses", "seed-file", "allow-read"];
 
 /// A parsed contest file.
 #[derive(Default)]

@@ -111,7 +111,7 @@ impl Grading {
     /// Reads the download, and builds the class with the digests of each member's files.
     fn members(&self, notify: &mut dyn FnMut(Event)) -> Result<(Vec<ClassMember>, Owners)> {
         let folders = self.previous.iter().chain([&self.folder]).map(|folder| resolve(&folder.0));
-        let referees = self.stages.iter().flat_map(|stage| stage.header.rules.referee_files().named);
+        let referees = self.stages.iter().flat_map(|stage| stage.header.rules.files());
         let left_out: Vec<PathBuf> = folders.chain(self.input_files()).chain(referees).collect();
         let download = Download {
             path: &self.download,

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Limits, Selection};
 use crate::game::luck::LuckMeter;
-use crate::games::{Rules, Transcript};
+use crate::games::{GameName, Rules, Transcript};
 use crate::plan::{MAX_BOTS, MAX_NAME, Schedule, Slot};
 use crate::seed::Seed;
 use crate::submission::spec;
@@ -54,8 +54,8 @@ impl Header {
     pub(crate) fn new(seed: Seed, rules: Rules, games: Selection) -> Self {
         Self {
             // A duel needs format 2: format 1 derives its turn seeds differently, and cannot mark a bot as an opponent.
-            // Format 1 would also take a referee's game for the built-in game of the same name.
-            format: if rules.profile().is_duel() || rules.as_refereed().is_some() { 2 } else { 1 },
+            // Any game but the first needs it too, so that an older keeper asks for an upgrade and misreads nothing.
+            format: if rules.game() == GameName::DEFAULT { 1 } else { 2 },
             seed,
             rules,
             games,

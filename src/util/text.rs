@@ -69,6 +69,13 @@ pub fn or_dash(text: Option<impl ToString>) -> String {
     text.map_or("-".into(), |text| text.to_string())
 }
 
+/// Lists the lines that are not blank, trimmed, and each with its number from 1.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    // Old Macs, and some spreadsheets still, end lines with a lone carriage return.
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    text.split(line_end).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())
+}
+
 /// Joins the first ten items with commas, and says how many more there are: `a, b, ... j and 3 more`.
 pub fn few<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();

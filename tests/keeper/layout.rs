@@ -51,7 +51,6 @@ struct File {
     imports: Vec<Import>,
     /// The paths that appear in the file's code, outside `use` items.
     paths: BTreeSet<Segments>,
-    identifiers: BTreeSet<String>,
     /// The names of the file's non-private items.
     shared: BTreeSet<String>,
     /// The names of the non-private types that have no doc comment.
@@ -93,7 +92,7 @@ impl File {
         self.imports.push(Import { name, path, is_reexport });
     }
 
-    /// Records the paths and identifiers in a macro's input, which `syn` leaves as unparsed tokens.
+    /// Records the paths in a macro's input, which `syn` leaves as unparsed tokens.
     fn add_tokens(&mut self, mut cursor: Cursor) {
         let mut path = Segments::new();
         let mut colons = 0;
@@ -105,7 +104,6 @@ impl File {
                     self.paths.insert(std::mem::take(&mut path));
                 }
                 path.push(identifier.to_string());
-                self.identifiers.insert(identifier.to_string());
             }
             colons = if token.to_string() == ":" { colons + 1 } else { 0 };
             cursor = next;
@@ -152,10 +150,6 @@ impl Visit<'_> for File {
     fn visit_path(&mut self, path: &syn::Path) {
         self.paths.insert(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
         visit::visit_path(self, path);
-    }
-
-    fn visit_ident(&mut self, identifier: &syn::Ident) {
-        self.identifiers.insert(identifier.to_string());
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
@@ -330,13 +324,17 @@ fn no_files_import_each_other_in_a_loop() {
 #[test]
 fn a_game_is_named_only_in_its_folder_and_in_the_list_of_games() {
     let entries = Path::new(ROOT).join("src/game").read_dir().unwrap().map(Result::unwrap);
-    let folders = entries.filter(|entry| entry.path().join("mod.rs").is_file());
+    let folders = entries.filter(|entry| entry.path().join("parts.rs").is_file());
     let games: Vec<String> = folders.map(|folder| folder.file_name().into_string().unwrap()).collect();
     assert!(!games.is_empty(), "no games were found");
     let mut offences = BTreeSet::new();
     for file in SOURCE.0.values().filter(|file| !MAY_NAME_GAMES.contains(&file.name.as_str())) {
+        // A lone identifier is a variable or a method, which may well be called `words`.
+        let long_paths = file.paths.iter().filter(|path| path.len() > 1);
+        let named: BTreeSet<&String> =
+            file.imports.iter().map(|import| &import.path).chain(long_paths).flatten().collect();
         for game in &games {
-            if file.identifiers.contains(game) && !file.name.starts_with(&format!("src/game/{game}/")) {
+            if named.contains(game) && !file.name.starts_with(&format!("src/game/{game}/")) {
                 offences.insert(format!("{} names {game}", file.name));
             }
         }

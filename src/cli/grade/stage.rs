@@ -8,7 +8,8 @@ use crate::cli::options::{
     self, Clocks, EntryOption, GameChoice, PaceOptions, Restrictions, RuleOptions, SeedOptions,
 };
 use crate::cli::{console, help};
-use crate::games::{GameName, OptionKind, Rules};
+use crate::game::Parts;
+use crate::games::{GameName, OptionKind, Playable, Rules, with_game};
 use crate::grade::contest::{Contest, Section, WrittenMark};
 use crate::grade::settings::{Setting, Settings};
 use crate::grade::{Folder, Mark, Stage, Target};
@@ -240,7 +241,10 @@ impl StageOptions {
 fn options_for_students(rules: &Rules) -> Vec<String> {
     match rules.as_refereed() {
         Some(_) => vec!["--referee PATH/TO/REFEREE".into()],
-        None => RuleOptions::as_options(&[], rules),
+        None => RuleOptions::as_options(
+            &[],
+            &with_game!(rules, game: G => G::OPTIONS.without_folders(game).rules()),
+        ),
     }
 }
 

@@ -94,7 +94,9 @@ fn merge_shared(options: Vec<Arg>) -> Vec<Arg> {
             "games that share the option {} must give it the same type",
             option.get_id()
         );
-        *first = first.clone().help(format!("{}. {}", help(first), help(&option)));
+        if help(first) != help(&option) {
+            *first = first.clone().help(format!("{}. {}", help(first), help(&option)));
+        }
     }
     merged
 }

@@ -73,7 +73,7 @@ impl Args {
 
     /// Builds the opponents, plays the game, and prints the ending. With `--coach`, also prints a review.
     fn play<G: Playable>(&self, game: &G, given: &GivenOptions, seed: Seed) -> Result<Verdict> {
-        let dialogue = G::WORDS.dialogue(game, given, &seed)?;
+        let dialogue = G::CONVERSE.dialogue(game, given, &seed)?;
         let seat = dialogue.seat();
         let run = self.build_run(game.rules(), G::wrap_settings(dialogue.deal_settings()), seed)?;
         let interrupt_guard = ctrl_c::defer_with_grace_period()?;

@@ -4,22 +4,25 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::progress::ProgressDisplay;
+use crate::cli::options::RuleOptions;
 use crate::cli::{Verdict, console, ctrl_c, options, outputs};
-use crate::games::solve::{Solution, SolveOptions, SolveRequest, Unsolved};
-use crate::util::error::{Error, Result};
+use crate::game::deduction::solve::{Solution, SolveOptions, SolveRequest, Unsolved};
+use crate::games::{GameName, OptionKind};
+use crate::util::error::{Error, Result, invalid};
 use crate::util::files;
 use crate::util::interrupt;
 use crate::util::text::{elapsed, shell_word};
 
-/// Prove the best Mastermind strategy that always wins within --max-turns
+/// Prove the best strategy for Mastermind or words that always wins within --max-turns
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_args = hide_unsolvable, after_help = "\
 The best strategy has the least total of guesses over all secrets. It exits with 1 if none always wins in time.
 Where a proof takes too long, --breadth finds a good strategy; Ctrl-C then keeps the best so far.
 
 Example:
   keeper solve --colors 6 --max-turns 5 --out best.json
-  keeper run best.json --colors 6 --all")]
+  keeper run best.json --colors 6 --all
+  keeper solve --game words --first crane")]
 pub struct Args {
     /// Save the strategy as JSON; the file is itself a BOT
     #[arg(long, value_name = "FILE")]
@@ -32,12 +35,19 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     problem: SolveOptions,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        let request = SolveRequest::new(&self.problem)?;
+        let rules = self.rules.rules(None)?;
+        let Some(puzzle) = rules.puzzle() else {
+            invalid!("{} has no solver; give --game mastermind or words", rules.profile().in_sentence);
+        };
+        let request = SolveRequest::new(puzzle, &self.problem)?;
         if let Some(out) = &self.out {
+            files::refuse_overwriting(out, rules.files().iter().map(PathBuf::as_path))?;
             outputs::check(out)?;
         }
         // With --breadth, an interrupted search still has a strategy to save, so its cleanup has no time limit.
@@ -90,7 +100,7 @@ impl Args {
             console::print(|out| write!(out, "{solution}"))
         };
         if let Some(out) = out {
-            files::replace(out, |file| files::write_json_line(&solution.file, file))?;
+            files::replace(out, |file| files::write_json_line(&solution.file(), file))?;
             console::say(format!("Saved as {}.", shell_word(&out.to_string_lossy())));
             if out.is_file()
                 && !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
@@ -100,6 +110,17 @@ impl Args {
         }
         printed
     }
+}
+
+/// Hides the options for games that have no solver.
+fn hide_unsolvable(option: clap::Arg) -> clap::Arg {
+    let owns_it =
+        |game: &&GameName| game.options(OptionKind::Rules).iter().any(|own| own.get_id() == option.get_id());
+    let owners: Vec<&GameName> = GameName::ALL.iter().filter(owns_it).collect();
+    let is_unsolvable =
+        !owners.is_empty() && owners.iter().all(|game| game.default_rules().puzzle().is_none());
+    let is_hidden = option.is_hide_set() || is_unsolvable || option.get_id() == "referee";
+    option.hide(is_hidden)
 }
 
 /// Whether the result of an interrupted search may replace the file `out`. If the file holds a better strategy, tells

@@ -1,4 +1,4 @@
-//! `keeper solve`: searches for the best Mastermind strategy.
+//! `keeper solve`: searches for the best strategy in a guessing game.
 
 mod command;
 mod progress;

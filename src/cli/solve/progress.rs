@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar};
 
 use crate::cli::console;
-use crate::games::solve::Progress;
+use crate::game::deduction::solve::Progress;
 use crate::util::lock;
 use crate::util::text::join;
 

@@ -30,7 +30,7 @@ pub struct RuleOptions {
 
 impl Rules {
     /// Returns a copy of these rules with the given options applied.
-    pub(super) fn with_options(&self, options: &RuleOptions) -> Result<Self> {
+    fn with_options(&self, options: &RuleOptions) -> Result<Self> {
         let colors = match options.colors {
             Some(count) if (2..=PALETTE.len()).contains(&count) => &PALETTE[..count],
             Some(count) => {

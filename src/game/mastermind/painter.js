@@ -1,11 +1,11 @@
 // Draws Mastermind in the report's viewer.
-/* global addPainter, element */
+/* global addPainter, element, guessingPainter */
 
 addPainter("mastermind", (stage) => {
   /** @typedef {[guess: string, exact: number, misplaced: number]} Clue */
 
   /** @type {{pegs: number, colors: string, max_turns: number}} */
-  const rules = stage.play.rules;
+  const rules = stage.rules;
 
   // The paint (a hex colour) for each letter. The paints match the colour names that `keeper play` prints.
   const PAINTS = new Map(
@@ -48,25 +48,12 @@ addPainter("mastermind", (stage) => {
     return element("span", rules.pegs > 8 ? "pegs small" : "pegs", ...row);
   }
 
-  return {
-    result: ({ scores: [score] }) => (score > rules.max_turns ? `lost, which scores ${score}` : `won in ${score}`),
-    badness: (game) => game.scores[0],
-    describeMove(game, step) {
-      const [guess, exact, misplaced] = /** @type {Clue} */ (game.moves[step - 1]);
-      return `${guess} gets ${exact} exact and ${misplaced} misplaced.`;
-    },
-    draw(game, step) {
-      const turns = /** @type {Clue[]} */ (game.moves).map(([guess, exact, misplaced], index) =>
-        element(
-          "div",
-          index < step ? "guess" : "guess ahead-of-time",
-          element("span", "turn", `${index + 1}`),
-          pegs(guess),
-          element("span", "feedback", `${exact} exact, ${misplaced} misplaced`),
-          element("span", "remark", game.remarks[index] ?? ""),
-        ),
-      );
-      return [element("div", "guess secret", element("span", "turn", "Secret"), pegs(game.setup ?? "")), ...turns];
-    },
-  };
+  /** @type {(move: Clue) => HTMLElement[]} */
+  const drawMove = ([guess, exact, misplaced]) => [
+    pegs(guess),
+    element("span", "feedback", `${exact} exact, ${misplaced} misplaced`),
+  ];
+  /** @type {(move: Clue) => string} */
+  const describe = ([guess, exact, misplaced]) => `${guess} gets ${exact} exact and ${misplaced} misplaced.`;
+  return guessingPainter(rules.max_turns, pegs, drawMove, describe);
 });

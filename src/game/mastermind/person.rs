@@ -2,10 +2,10 @@
 
 use clap::{Args, Command};
 
-use super::deal::{Settings, parse_secret};
-use super::strategy::coach::review;
-use super::{Clue, Code, Guess, PALETTE, Rules, View, commentary, script};
+use super::{Clue, Code, Guess, PALETTE, Rules, Settings, View, script};
 use crate::game::Outcome;
+use crate::game::deduction::person::{PlayOptions, review_for_person};
+use crate::game::deduction::{Deduction, clues};
 use crate::game::options::GivenOptions;
 use crate::game::person::{Converse, Dialogue};
 use crate::seed::Seed;
@@ -19,29 +19,16 @@ const COLOR_NAMES: [&str; PALETTE.len()] = [
     "quartz", "umber", "xanthic", "zaffre",
 ];
 
-/// The options of `keeper play` that are Mastermind's own.
-#[derive(Default, Args)]
-#[group(skip)]
-pub struct PlayOptions {
-    /// Mastermind: fix the secret
-    #[arg(long, value_name = "CODE")]
-    secret: Option<String>,
-}
-
 /// Creates the dialogue for a game of Mastermind with a person.
-pub struct MastermindWords;
+pub struct MastermindConverse;
 
-impl Converse<Rules> for MastermindWords {
+impl Converse<Rules> for MastermindConverse {
     fn add_options(&self, command: Command) -> Command {
         PlayOptions::augment_args(command)
     }
 
     fn dialogue(&self, rules: &Rules, given: &GivenOptions, seed: &Seed) -> Result<Box<dyn Dialogue<Rules>>> {
-        let options: PlayOptions = given.read()?;
-        let secret = match &options.secret {
-            Some(text) => parse_secret(rules, text)?,
-            None => rules.secret(seed, 1),
-        };
+        let secret = given.read::<PlayOptions>()?.secret(rules, seed)?;
         Ok(Box::new(MastermindDialogue { rules: rules.clone(), secret, history: Vec::new() }))
     }
 }
@@ -131,9 +118,6 @@ impl Dialogue<Rules> for MastermindDialogue {
     }
 
     fn review(&self) -> Option<String> {
-        if self.history.is_empty() {
-            return None;
-        }
-        Some(commentary::turns(&review(&self.rules, &self.history, false)))
+        review_for_person(&self.rules.puzzle(), &clues(&self.history))
     }
 }

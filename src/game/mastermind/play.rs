@@ -5,10 +5,11 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Feedback, Rules};
+use super::{Code, Feedback, Guess, Rules};
+use crate::game::deduction::puzzle::not_allowed;
 use crate::game::{Due, Game, Illegal, MoveError, Profile, Score, Scoring, Seating};
 use crate::util::problem::Problem;
-use crate::util::text::{count, excerpt};
+use crate::util::text::count;
 
 /// A guess and its feedback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -49,13 +50,6 @@ pub struct View {
     pub history: Vec<Clue>,
 }
 
-/// The move in a reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct Guess {
-    /// The code to try.
-    pub guess: Code,
-}
-
 /// A game as a record holds it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "MastermindTranscript")]
@@ -82,10 +76,7 @@ impl State {
 impl Rules {
     /// Parses a bot's guess. The error is a message that quotes the guess and names the broken rule.
     pub(crate) fn legal_guess(&self, text: &str) -> Result<Guess, String> {
-        match self.code(text) {
-            Ok(guess) => Ok(Guess { guess }),
-            Err(rule) => Err(format!("the guess \"{}\" is not allowed: {rule}", excerpt(text))),
-        }
+        self.code(text).map(|guess| Guess { guess }).map_err(|rule| not_allowed(text, &rule))
     }
 
     /// Builds the error for an illegal `guess` from its `message`. If the guess uses digits while the colours are

@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Code, MAX_PEGS};
+use crate::game::deduction::{Code, MAX_SYMBOLS, MAX_TURNS};
 use crate::game::{RuleError, broken};
 use crate::seed::{Seed, Stream};
 use crate::util::text::{count, excerpt};
 
+pub const MAX_PEGS: usize = MAX_SYMBOLS;
 pub const MAX_COLORS: usize = 36;
-pub const MAX_TURNS: u32 = 1000;
 
 /// The standard colour symbols. `--colors N` uses the first N.
 pub const PALETTE: &str = "roygbivwkpcmtsaldefhjnquxz";
@@ -88,11 +88,6 @@ impl Rules {
             );
         }
         Ok(Self { pegs, colors: colors.into(), repeats, max_turns })
-    }
-
-    /// Whether these rules have the same pegs, colours and repeats as `other`. The turn limits may differ.
-    pub(super) fn has_same_codes_as(&self, other: &Self) -> bool {
-        self.pegs() == other.pegs() && self.colors() == other.colors() && self.repeats() == other.repeats()
     }
 
     /// Returns the highest turn limit at which every `turn` line still fits in [`MAX_LINE`] bytes.

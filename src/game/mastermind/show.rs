@@ -10,7 +10,15 @@ pub struct MastermindShow;
 
 impl Show<Rules> for MastermindShow {
     fn painter(&self) -> Painter {
-        Painter { name: "mastermind", script: include_str!("painter.js"), style: include_str!("painter.css") }
+        Painter {
+            name: "mastermind",
+            script: concat!(include_str!("../deduction/painter.js"), include_str!("painter.js")),
+            style: concat!(include_str!("../deduction/painter.css"), include_str!("painter.css")),
+        }
+    }
+
+    fn painted_rules(&self, rules: &Rules) -> Value {
+        json!(rules)
     }
 
     fn setup(&self, transcript: &Transcript) -> Option<ShownSetup> {

@@ -66,7 +66,7 @@ fn the_coach_lists_the_moves_and_claims_nothing() {
 
 #[test]
 fn a_person_types_the_values_of_a_move() {
-    let mut dialogue = Rules::WORDS.dialogue(RULES, &GivenOptions::default(), &Seed::new("1")).unwrap();
+    let mut dialogue = Rules::CONVERSE.dialogue(RULES, &GivenOptions::default(), &Seed::new("1")).unwrap();
     dialogue.see(Rules::view(&played_by("first")));
     assert_eq!(dialogue.help(), "Type your number, such as 50. Ctrl-D gives up.\n");
     assert_eq!(dialogue.read_move("50"), Ok(RULES.example_move()));

@@ -22,8 +22,8 @@ use crate::util::text::printable;
 pub struct TicTacToeCoach;
 
 impl Coach<Rules> for TicTacToeCoach {
-    fn position_help(&self) -> Option<&'static str> {
-        Some("the rows, with / between them")
+    fn position_help(&self) -> Option<String> {
+        Some("the rows, with / between them".into())
     }
 
     fn explain(&self, given: &GivenOptions, position: &[String]) -> Result<Explanation> {

@@ -16,7 +16,7 @@ impl Parts for Rules {
     const BUILTINS: &dyn Builtins<Self> = &TicTacToeBuiltins;
     const SHOW: &dyn Show<Self> = &show::TicTacToeShow;
     const COACH: &dyn Coach<Self> = &explain::TicTacToeCoach;
-    const WORDS: &dyn Converse<Self> = &person::TicTacToeWords;
+    const CONVERSE: &dyn Converse<Self> = &person::TicTacToeConverse;
     const STARTERS: &dyn Starters<Self> = &starters::TicTacToeStarters;
     const PROBES: &dyn Probes<Self> = &probes::TicTacToeProbes;
 }

@@ -29,9 +29,9 @@ fn parse_side(text: &str) -> Result<Mark, &'static str> {
 }
 
 /// Creates the dialogue for a game of tic-tac-toe with a person.
-pub struct TicTacToeWords;
+pub struct TicTacToeConverse;
 
-impl Converse<Rules> for TicTacToeWords {
+impl Converse<Rules> for TicTacToeConverse {
     fn add_options(&self, command: Command) -> Command {
         PlayOptions::augment_args(command)
     }

@@ -13,6 +13,10 @@ impl Show<Rules> for TicTacToeShow {
         Painter { name: "tictactoe", script: include_str!("painter.js"), style: include_str!("painter.css") }
     }
 
+    fn painted_rules(&self, rules: &Rules) -> Value {
+        json!(rules)
+    }
+
     fn setup(&self, _transcript: &Transcript) -> Option<ShownSetup> {
         None
     }

@@ -154,7 +154,7 @@ impl<'a> Part<'a> {
         let stage = json!({
             "title": self.heading,
             "painter": header.rules.painter().name,
-            "play": header.rules.as_refereed().is_none().then_some(&header.rules),
+            "rules": header.rules.painted_rules(),
             "lower_is_better": header.rules.lower_is_better(),
             "opening": header.games.deal.facts().dealt_moves.unwrap_or(0),
             "names": names,

@@ -13,7 +13,7 @@
  * @typedef {object} Stage
  * @property {string | null} title
  * @property {string} painter The name of the painter that draws the games.
- * @property {{game: string, rules: any}} play A built-in game and its options, as in `hello`.
+ * @property {any} rules The game's options, as far as its painter needs them.
  * @property {boolean} lower_is_better Whether a bot tries for a low score.
  * @property {number} opening The number of opening moves that were dealt instead of played.
  * @property {string[]} names The bots' names. Games refer to bots by their index in this list.

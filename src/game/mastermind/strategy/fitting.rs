@@ -4,16 +4,6 @@ use std::ops::ControlFlow;
 
 use crate::game::mastermind::{Clue, Code, MAX_COLORS, MAX_PEGS, Rules};
 
-/// [`first`] is too slow for rules with more codes than this.
-pub const MAX_SEARCHED: u64 = 1 << 32;
-/// [`count`] and [`nth`] are too slow for rules with more codes than this.
-pub const MAX_LISTED: u64 = 1 << 24;
-
-/// Returns the lowest code that fits the history.
-pub fn first(rules: &Rules, history: &[Clue]) -> Option<Code> {
-    nth(rules, history, 0)
-}
-
 /// Returns the code at index `place` in the sorted list of the codes that fit the history.
 pub fn nth(rules: &Rules, history: &[Clue], mut place: usize) -> Option<Code> {
     if history.is_empty() {
@@ -151,7 +141,7 @@ mod tests {
                 let expected: Vec<Code> =
                     codes.filter(|code| history.iter().all(|clue| clue.admits(code))).collect();
                 assert_eq!(count(&rules, &history), expected.len());
-                assert_eq!(first(&rules, &history), Some(expected[0]));
+                assert_eq!(nth(&rules, &history, 0), Some(expected[0]));
                 assert_eq!(nth(&rules, &history, expected.len() - 1).as_ref(), expected.last());
             }
         }

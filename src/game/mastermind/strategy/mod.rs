@@ -1,25 +1,13 @@
-//! Mastermind's built-in bots, the exact solver and the coach.
-//!
-//! These modules share a few terms. The *candidates* of a position are the codes that could still be the secret. A
-//! *class* is a feedback, encoded as a small number. A guess splits the candidates into *parts*, one for each class
-//! that it can get.
+//! What is particular to Mastermind in playing it well: its vector kernel, its symmetry, its stored results, and the ways
+//! to play boards whose codes are too many to list.
 
 pub mod builtins;
-pub mod coach;
-mod encoding;
-mod estimate;
-mod fitting;
-mod greedy;
-mod lanes;
-pub mod luck;
-mod measure;
-pub mod optimal;
-mod relabel;
-pub mod run_review;
+mod canonical;
+pub mod fitting;
+pub mod kernel;
+mod pegs;
+pub mod relabel;
 pub mod size;
-pub mod solver;
-mod space;
 mod stepwise;
+pub mod stored;
 mod symmetry;
-mod totals;
-pub mod tree;

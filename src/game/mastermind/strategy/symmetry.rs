@@ -3,9 +3,11 @@
 //! Take a renaming of colours and a reordering of pegs that leaves every earlier guess unchanged. Two guesses that
 //! differ only by that change are equally good, so only the lower one needs to be tried.
 
-use super::encoding::{MAX_LISTED_PEGS, Pegs};
-use super::space::Space;
-use crate::game::mastermind::{Clue, MAX_COLORS, Rules};
+use std::sync::Arc;
+
+use super::pegs::{AllCodes, MAX_LISTED_PEGS, Pegs};
+use crate::game::deduction::kernel::Symmetry;
+use crate::game::mastermind::{MAX_COLORS, Rules};
 
 /// The most pegs for which every permutation is considered. With more pegs, only swaps of two pegs are considered.
 const MAX_PEGS_IN_ALL_ORDERS: usize = 6;
@@ -23,8 +25,8 @@ struct Mapping {
 
 /// The mappings that leave every guess so far unchanged. If one of these mappings turns one guess into another, the two
 /// guesses are equally good.
-#[derive(Clone)]
-pub struct Symmetry {
+pub struct PegSymmetry {
+    all: Arc<AllCodes>,
     pegs: usize,
     repeats: bool,
     mappings: Vec<Mapping>,
@@ -32,9 +34,10 @@ pub struct Symmetry {
     unguessed: u64,
 }
 
-impl Symmetry {
+impl PegSymmetry {
     /// Returns the symmetry before the first guess.
-    pub fn new(rules: &Rules) -> Self {
+    pub fn new(all: Arc<AllCodes>) -> Self {
+        let rules = &all.rules;
         let mut orders = vec![std::array::from_fn(|peg| peg as u8)];
         for last in 1..rules.pegs() {
             let orders_to_extend = if rules.pegs() <= MAX_PEGS_IN_ALL_ORDERS { orders.len() } else { 1 };
@@ -47,48 +50,12 @@ impl Symmetry {
             }
         }
         let mappings = orders.into_iter().map(|pegs| Mapping { pegs, colors: [UNSET; MAX_COLORS] }).collect();
-        Self { pegs: rules.pegs(), repeats: rules.repeats(), mappings, unguessed: all_colors(rules) }
-    }
-
-    /// Returns the symmetry that is left after a history.
-    pub fn of(space: &Space, history: &[Clue]) -> Self {
-        history
-            .iter()
-            .fold(Self::new(&space.rules), |before, clue| before.after(space.pegs(space.number(&clue.guess))))
-    }
-
-    /// Returns the symmetry that is left after one more guess.
-    pub fn after(&self, guess: &Pegs) -> Self {
-        let extend = |mapping: &Mapping| {
-            let mut mapping = *mapping;
-            let mut free = self.unguessed;
-            for (&from, &color) in mapping.pegs.iter().zip(&guess.digits[..self.pegs]) {
-                let image = &mut mapping.colors[usize::from(guess.digits[usize::from(from)])];
-                if *image == UNSET && free & 1 << color != 0 {
-                    *image = color;
-                    free &= !(1 << color);
-                }
-                if *image != color {
-                    return None;
-                }
-            }
-            Some(mapping)
-        };
-        Self {
-            mappings: self.mappings.iter().filter_map(extend).collect(),
-            unguessed: self.unguessed & !guess.colors,
-            ..*self
-        }
-    }
-
-    /// Whether [`Symmetry::is_lowest`] could be false for any guess.
-    pub fn excludes_any(&self, absent: u64) -> bool {
-        self.mappings.len() > 1 || self.unguessed.count_ones() > 1 || absent.count_ones() > 1
+        Self { pegs: rules.pegs(), repeats: rules.repeats(), mappings, unguessed: all_colors(rules), all }
     }
 
     /// Returns false if a lower guess is known to be just as good. `absent` has a bit for each colour that no candidate
     /// has; such colours are interchangeable.
-    pub fn is_lowest(&self, guess: &Pegs, mut absent: u64) -> bool {
+    fn is_lowest(&self, guess: &Pegs, mut absent: u64) -> bool {
         let digits = &guess.digits[..self.pegs];
         for &color in digits {
             if absent & 1 << color != 0 && u32::from(color) != absent.trailing_zeros() {
@@ -120,13 +87,44 @@ impl Symmetry {
     }
 }
 
-fn all_colors(rules: &Rules) -> u64 {
-    (1 << rules.colors().len()) - 1
+impl Symmetry for PegSymmetry {
+    fn after(&self, guess: u32) -> Box<dyn Symmetry> {
+        let guess = self.all.get(guess);
+        let extend = |mapping: &Mapping| {
+            let mut mapping = *mapping;
+            let mut free = self.unguessed;
+            for (&from, &color) in mapping.pegs.iter().zip(&guess.digits[..self.pegs]) {
+                let image = &mut mapping.colors[usize::from(guess.digits[usize::from(from)])];
+                if *image == UNSET && free & 1 << color != 0 {
+                    *image = color;
+                    free &= !(1 << color);
+                }
+                if *image != color {
+                    return None;
+                }
+            }
+            Some(mapping)
+        };
+        Box::new(Self {
+            all: self.all.clone(),
+            mappings: self.mappings.iter().filter_map(extend).collect(),
+            unguessed: self.unguessed & !guess.colors,
+            ..*self
+        })
+    }
+
+    fn lowest_test(&self, candidates: &[u32]) -> Option<Box<dyn Fn(u32) -> bool + '_>> {
+        let all = &*self.all;
+        let absent =
+            candidates.iter().fold(all_colors(&all.rules), |absent, &code| absent & !all.get(code).colors);
+        let excludes_any =
+            self.mappings.len() > 1 || self.unguessed.count_ones() > 1 || absent.count_ones() > 1;
+        excludes_any.then(|| Box::new(move |guess| self.is_lowest(all.get(guess), absent)) as Box<_>)
+    }
 }
 
-/// Returns a mask with a bit for each colour that none of the candidates has.
-pub fn absent_colors(space: &Space, candidates: &[u32]) -> u64 {
-    candidates.iter().fold(all_colors(&space.rules), |absent, &code| absent & !space.pegs(code).colors)
+fn all_colors(rules: &Rules) -> u64 {
+    (1 << rules.colors().len()) - 1
 }
 
 #[cfg(test)]
@@ -135,11 +133,11 @@ mod tests {
 
     #[test]
     fn the_default_game_has_five_first_guesses() {
-        let space = Space::new(&Rules::default());
-        let symmetry = Symmetry::new(&space.rules);
-        let lowest = space.all().into_iter().filter(|&code| symmetry.is_lowest(space.pegs(code), 0));
+        let rules = Rules::default();
+        let symmetry = PegSymmetry::new(Arc::new(AllCodes::new(&rules)));
+        let lowest = (0..2401).filter(|&code| symmetry.is_lowest(symmetry.all.get(code), 0));
         assert_eq!(
-            lowest.map(|code| space.code_at(code).to_string()).collect::<Vec<_>>(),
+            lowest.map(|code| rules.nth_code(code).to_string()).collect::<Vec<_>>(),
             ["rrrr", "rrro", "rroo", "rroy", "royg"]
         );
     }
