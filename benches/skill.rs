@@ -2,16 +2,13 @@
 
 mod support;
 
-use serde_json::Value;
 use support::{Bench, keeper, on_one_core};
-
-const SEEDS: u32 = 5;
 
 fn main() {
     assert!(support::arguments().is_empty(), "this benchmark takes no arguments");
     let bench = Bench::new();
     for bot in ["optimal", "entropy", "knuth", "random", "first"] {
-        let [few, many] = [1000, 10_000].map(|games| variance_cut(&bench, bot, games));
+        let [few, many] = [1000, 10_000].map(|games| bench.variance_cut(&format!("builtin:{bot}"), games));
         bench.measure(&keeper(&format!("run builtin:{bot} --seed 1 --out {bot}")));
         let [seconds] = bench.race(5, [&on_one_core(&keeper(&format!("report {bot} --format json")))]);
         println!(
@@ -19,19 +16,6 @@ fn main() {
         );
     }
     ask_once(&bench);
-}
-
-/// Returns how many times more games the plain mean would need to be as precise as skill.
-fn variance_cut(bench: &Bench, bot: &str, games: u32) -> f64 {
-    let squared_width = |ends: &Value| (ends[1].as_f64().unwrap() - ends[0].as_f64().unwrap()).powi(2);
-    let [mut of_mean, mut of_skill] = [0.0; 2];
-    for seed in 1..=SEEDS {
-        let run =
-            bench.measure(&keeper(&format!("run builtin:{bot} --games {games} --seed {seed} --json"))).json();
-        of_mean += squared_width(&run["bots"][0]["interval"]);
-        of_skill += squared_width(&run["bots"][0]["skill"]["interval"]);
-    }
-    of_mean / of_skill
 }
 
 fn ask_once(bench: &Bench) {

@@ -1,4 +1,4 @@
-//! Keeper referees Mastermind and tic-tac-toe for bots that speak JSON lines.
+//! Keeper referees Mastermind, word guessing and tic-tac-toe for bots that speak JSON lines.
 //!
 //! The arena itself is the `keeper` command. This library lets other programs read [records](record), and work out
 //! Mastermind's secrets and feedback:

@@ -42,6 +42,7 @@ jobs:
         run: |
           mkdir "$ARCHIVE"
           cp -R LICENSE README.md protocol.md docs bots "$ARCHIVE"
+          cp src/game/words/lists/COPYRIGHT "$ARCHIVE/COPYRIGHT-WORDS"
           if [ "$RUNNER_OS" = Windows ]; then
             cp target/release/keeper.exe "$ARCHIVE"
             python -m zipfile --create "dist/$ARCHIVE.zip" "$ARCHIVE"

@@ -88,6 +88,20 @@ impl Bench {
         }
     }
 
+    /// Returns how many times more games the plain mean would need to be as precise as skill, over five seeds.
+    pub fn variance_cut(&self, bot_and_rules: &str, games: u32) -> f64 {
+        let squared_width = |ends: &Value| (ends[1].as_f64().unwrap() - ends[0].as_f64().unwrap()).powi(2);
+        let [mut of_mean, mut of_skill] = [0.0; 2];
+        for seed in 1..=5 {
+            let run = self
+                .measure(&keeper(&format!("run {bot_and_rules} --games {games} --seed {seed} --json")))
+                .json();
+            of_mean += squared_width(&run["bots"][0]["interval"]);
+            of_skill += squared_width(&run["bots"][0]["skill"]["interval"]);
+        }
+        of_mean / of_skill
+    }
+
     /// Returns the median seconds of each command. The commands run in turn, so that other load affects them equally.
     pub fn race<const N: usize>(&self, rounds: usize, lines: [&str; N]) -> [f64; N] {
         let times: Vec<[f64; N]> =

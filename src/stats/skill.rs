@@ -28,7 +28,7 @@ impl By {
     pub fn chosen(wanted: Option<Self>, header: &Header) -> Result<Self> {
         match (wanted, header.luck_meter()) {
             (Some(Self::Skill), None) => invalid!(
-                "--by skill needs Mastermind with at most 2^20 codes, and secrets that the seed deals and not \
+                "--by skill needs words, or Mastermind with at most 2^20 codes, and secrets that the seed deals and not \
                  --secret or --secrets; use --by mean"
             ),
             (Some(Self::Mean), _) | (_, None) => Ok(Self::Mean),

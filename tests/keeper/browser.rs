@@ -133,6 +133,24 @@ fn on_a_phone_names_stay_in_view_and_a_bot_and_its_opponent_can_be_found() {
 
 #[test]
 #[ignore = "slow: needs chromium"]
+fn each_mark_of_a_word_has_its_own_shape_and_is_told_in_text() {
+    needs!("chromium");
+    let desk = Desk::new();
+    desk.record("r", "--game words builtin:first:speed --secret abide");
+    let script = r##"$("#start").click(); press("ArrowRight");
+        const shape = (mark) => {
+            const style = getComputedStyle($(`.guess:not(.secret) .${mark}`));
+            return [style.borderRadius, style.borderStyle].join();
+        };
+        const shapes = new Set(["exact", "misplaced", "absent"].map(shape));
+        return [shapes.size, $(".feedback").textContent, $("#status").textContent];"##;
+    let seen = visit(&desk, "", 360, &[], script);
+    assert_eq!([&seen[0], &seen[1]], [&json!(3), &json!("00101")]);
+    assert!(seen[2].as_str().unwrap().contains("p absent, e misplaced, e absent, d misplaced"), "{seen}");
+}
+
+#[test]
+#[ignore = "slow: needs chromium"]
 fn the_viewer_draws_the_board() {
     needs!("chromium");
     let desk = Desk::new();

@@ -100,6 +100,12 @@ fn mastermind() {
 
 #[test]
 #[ignore = "slow: runs the manual's commands"]
+fn words() {
+    run_page("docs/words.md", &["python3"]);
+}
+
+#[test]
+#[ignore = "slow: runs the manual's commands"]
 fn tictactoe() {
     run_page("docs/tictactoe.md", &[]);
 }

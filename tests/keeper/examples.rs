@@ -71,6 +71,19 @@ fn mastermind_examples_differ_and_win_under_any_rules_that_they_can_list() {
 }
 
 #[test]
+#[ignore = "slow: builds the examples in every language"]
+fn word_examples_play_a_hundred_games_within_the_default_limits_and_keep_to_hard_mode() {
+    let (desk, bots) = examples("words");
+    for rules in ["", "--hard --games 20"] {
+        let results = desk.json(&format!("run --game words {} --seed 42 {rules}", bots.join(" ")));
+        assert!(
+            results["bots"].as_array().unwrap().iter().all(|bot| bot["mean"].as_f64() < Some(5.0)),
+            "{results}"
+        );
+    }
+}
+
+#[test]
 fn the_example_for_large_boards_wins_on_them() {
     let bot = "bots/mastermind/peg_by_peg.py";
     let Some(desk) = desk_with(bot) else { return };
@@ -88,7 +101,7 @@ fn every_example_builds_and_plays_in_the_sandbox_with_little_memory() {
     if !has_sandbox() {
         return;
     }
-    for game in ["mastermind", "tictactoe"] {
+    for game in ["mastermind", "tictactoe", "words"] {
         let (desk, bots) = examples(game);
         let limits = "--sandbox --memory 256M --move-time 0 --start-time 0";
         desk.keeper(&format!("run --game {game} {} --games 2 {limits}", bots.join(" "))).exits(0);

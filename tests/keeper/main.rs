@@ -51,3 +51,4 @@ mod tournaments;
 mod unruly;
 mod usage;
 mod window;
+mod words;

@@ -6,7 +6,7 @@ use crate::desk::{Desk, needs};
 fn first_steps(language: &str, tool: &str) {
     needs!(tool);
     let desk = Desk::new();
-    for game in ["mastermind", "tictactoe"] {
+    for game in ["mastermind", "tictactoe", "words"] {
         let bot = format!("'my {game}'");
         desk.keeper(&format!("new {language} {bot} --game {game}"))
             .exits(0)
@@ -81,14 +81,19 @@ fn the_game_of_a_manifest_is_only_a_default() {
         desk.write(&format!("{bot}/bot.toml"), format!("game = '{game}'\nrun = ['keeper', 'bot', 'random']"));
     }
     desk.keeper("run noughts guesser").refuses("name different games");
-    desk.keeper("run odd").refuses("write mastermind or tictactoe there");
+    desk.keeper("run odd").refuses("write mastermind or tictactoe or words there");
     desk.keeper("check noughts --game mastermind --move-time 60s").prints("run noughts --game mastermind\n");
 }
 
 #[test]
 fn built_ins_pass_their_own_check() {
     let desk = Desk::new();
-    for bot in ["builtin:knuth", "builtin:random", "builtin:heuristic --game tictactoe"] {
+    for bot in [
+        "builtin:knuth",
+        "builtin:random",
+        "builtin:heuristic --game tictactoe",
+        "builtin:knuth --game words --hard",
+    ] {
         assert_eq!(desk.json(&format!("check {bot} --move-time 60s"))["failures"], 0);
     }
 }

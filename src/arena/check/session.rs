@@ -51,7 +51,7 @@ impl Observer for ExchangeLog {
         match notice {
             Notice::Sent(bytes) => bytes
                 .split(|&byte| byte == b'\n')
-                .filter(|line| line.starts_with(b"{"))
+                .filter(|line| !line.is_empty())
                 .for_each(|line| self.note("keeper:", line)),
             Notice::Received(line) => self.note("bot:   ", line),
             Notice::Warning { topic: Topic::Chatter, problem } => *lock(&self.chatter) = problem.lines(),

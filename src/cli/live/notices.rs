@@ -1,13 +1,17 @@
 //! Prints warnings about bots as they arrive, and the protocol lines for `--trace`.
 
 use std::collections::HashSet;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use crate::cli::console;
 use crate::player::{Notice, Observer, Topic};
 use crate::util::lock;
-use crate::util::text::printable;
+use crate::util::text::{excerpt, printable};
+
+/// The longest `hello` that a terminal shows whole.
+const MAX_WHOLE_HELLO: usize = 2000;
 
 /// The options for seeing what bots say.
 #[derive(clap::Args)]
@@ -39,6 +43,7 @@ impl Observer for NoticePrinter {
     fn notice(&self, bot: &str, notice: Notice) {
         let trace = |direction: &str, bytes: &[u8]| {
             for line in String::from_utf8_lossy(bytes).lines() {
+                let line = if io::stderr().is_terminal() { for_terminal(line) } else { line.into() };
                 console::say(printable(&format!("{bot} {direction} {line}")));
             }
         };
@@ -59,5 +64,14 @@ impl Observer for NoticePrinter {
 
     fn is_tracing(&self) -> bool {
         self.is_tracing
+    }
+}
+
+/// Cuts each list in a long `hello` short, so that thousands of words do not push the games off the screen.
+fn for_terminal(line: &str) -> String {
+    if line.len() > MAX_WHOLE_HELLO && line.starts_with(r#"{"type":"hello""#) {
+        line.split("],").map(excerpt).collect::<Vec<_>>().join("],")
+    } else {
+        line.into()
     }
 }

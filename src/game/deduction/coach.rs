@@ -9,7 +9,7 @@ use super::measure::{Cost, Measure};
 use super::puzzle::{Job, Terms};
 use super::solver::{self, Options, PositionSolver, Solver};
 use super::space::Space;
-use super::{Clue, Code, MAX_TURNS, Puzzle, greedy, optimal};
+use super::{Clue, Code, Puzzle, greedy};
 
 /// The solver's work budget for one review.
 const WORK: u64 = 3 * solver::WORK_PER_SECOND;
@@ -168,7 +168,10 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
 /// rules are too large for the solver.
 pub(super) fn solver_for(space: &Space, reviews: usize) -> Option<Solver<'_>> {
     let work = WORK / solver::slowdown(space) / reviews as u64;
-    space.puzzle.can(Job::Solve).then(|| Solver::new(space, Options { work, ..Options::default() }))
+    space
+        .puzzle
+        .can(Job::Solve)
+        .then(|| Solver::new(space, Options { work, may_lose: true, ..Options::default() }))
 }
 
 /// How a guess compares with a best one.
@@ -180,7 +183,7 @@ pub(super) struct Judgement {
 }
 
 /// Judges positions by exact search, and gives no judgement where it has no proof. A *cost* is the number of guesses
-/// that are needed, summed over all candidates.
+/// that are needed, summed over all candidates. As in the score, a lost game counts one guess more than the turn limit.
 pub(super) struct Coach<'a> {
     space: &'a Space,
     /// `None` if the rules are too large for the solver.
@@ -218,37 +221,28 @@ impl<'a> Coach<'a> {
         }
     }
 
-    /// Returns an optimal guess and its cost, if they are stored or can be computed. Costs ignore the turn limit, so
-    /// the result is `None` when the limit is near enough to matter.
+    /// Returns an optimal guess and its cost, if they are stored or can be computed.
     fn proven_guess(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
-        let turns_left = (self.space.puzzle.max_turns() as usize).saturating_sub(history.len());
-        // The longest game takes at most twice the mean, minus one. That is when each guess rules out only itself.
-        let leaves_room = |&(_, cost): &(u32, u32)| 2 * cost as usize <= (turns_left + 1) * candidates.len();
-        self.best_without_limit(candidates, history).filter(leaves_room)
-    }
-
-    /// Returns an optimal guess and its cost, ignoring the turn limit.
-    fn best_without_limit(&mut self, candidates: &[u32], history: &[Clue]) -> Option<(u32, u32)> {
         let size = candidates.len();
-        if matches!(size, 1 | 2) {
+        let turns_left = self.turns_left(history)?;
+        if size <= 2 || turns_left == 1 {
             return Some((candidates[0], 2 * size as u32 - 1));
         }
         if history.is_empty()
-            && let Some((opening, total)) = self.stored_opening()
+            && let Some((opening, cost)) = self.space.puzzle.best_opening()
         {
-            return Some((self.space.number(&opening), total as u32));
+            return Some((self.space.number(&opening), cost));
+        }
+        if history.is_empty() && size * self.space.shape.codes > MAX_EXACT * MAX_EXACT {
+            // With so many first guesses to rule out, the search would only use up the budget.
+            return None;
         }
         self.solver_for_size(size)?.best(candidates, history)
     }
 
-    /// Returns a first guess that is proved best when there is no turn limit, and its cost, if they are stored.
-    fn stored_opening(&self) -> Option<(Code, u64)> {
-        let puzzle = &self.space.puzzle;
-        if let Some(plan) = optimal::stored(puzzle) {
-            return Some((plan.tree.guess, plan.total()));
-        }
-        let best = puzzle.stored_total(MAX_TURNS).filter(|best| best.is_proven)?;
-        Some((best.opening?, best.total))
+    /// Returns the number of turns that are left after the history, unless there are none.
+    fn turns_left(&self, history: &[Clue]) -> Option<usize> {
+        (self.space.puzzle.max_turns() as usize).checked_sub(history.len()).filter(|&turns| turns > 0)
     }
 
     /// Returns the guess that leaves the fewest codes on average, unless finding it would take too long.
@@ -266,12 +260,15 @@ impl<'a> Coach<'a> {
     /// Returns the cost of a guess with optimal play after it, if that can be computed.
     fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
         if history.is_empty()
-            && let Some(total) = self.space.puzzle.stored_total_after(&self.space.code_at(guess))
+            && let Some(total) = self.space.puzzle.opening_cost(&self.space.code_at(guess))
         {
             return Some(total);
         }
         let sizes: Vec<usize> =
             self.space.parts_left(candidates, guess).iter().map(|(_, part)| part.len()).collect();
+        if self.turns_left(history)? == 1 {
+            return Some((candidates.len() + sizes.iter().sum::<usize>()) as u32);
+        }
         if sizes.iter().all(|&size| size <= 2) {
             let later_guesses: usize = sizes.iter().map(|size| 2 * size - 1).sum();
             return Some((candidates.len() + later_guesses) as u32);

@@ -7,7 +7,7 @@ use super::{Clue, Puzzle};
 use crate::util::grid::Grid;
 use crate::util::text::{count, few, join, or_dash, thousands};
 
-const ABOUT_DASHES: &str = "- marks what is not proved: it would take too long, or the turn limit is near.";
+const ABOUT_DASHES: &str = "- marks what is not proved: it would take too long.";
 
 /// Formats turn numbers, such as `turn 2` or `turns 1, 3`.
 pub fn turn_list(turns: &[usize]) -> String {

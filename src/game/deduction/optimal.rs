@@ -21,7 +21,7 @@ const WORK_FOR_COMPARISON: u64 = solver::WORK_PER_SECOND / 20;
 const MAX_PAIRS_FOR_COMPARISON: usize = 2500 * 2500;
 
 /// Returns the optimal strategy that comes with the keeper, if there is one for these rules.
-pub fn stored(puzzle: &Arc<dyn Puzzle>) -> Option<Plan> {
+fn stored(puzzle: &Arc<dyn Puzzle>) -> Option<Plan> {
     Plan::new(puzzle.clone(), puzzle.stored_tree()?).ok().filter(|plan| plan.worst() <= puzzle.max_turns())
 }
 

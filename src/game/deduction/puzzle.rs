@@ -123,8 +123,12 @@ pub trait Puzzle: Display + Send + Sync {
     /// Returns the least stored total of a strategy for these codes that always wins within `turns`.
     fn stored_total(&self, turns: u32) -> Option<StoredTotal>;
 
-    /// Returns the least total of a strategy with this first guess and no turn limit, if that total is stored.
-    fn stored_total_after(&self, _opening: &Code) -> Option<u32> {
+    /// Returns the first guess with the best score under the turn limit, and that score summed over all secrets, if they
+    /// are stored. Unlike a stored total, this allows for strategies that lose a game.
+    fn best_opening(&self) -> Option<(Code, u32)>;
+
+    /// Returns the best summed score that is possible after this first guess, if it is stored.
+    fn opening_cost(&self, _opening: &Code) -> Option<u32> {
         None
     }
 }

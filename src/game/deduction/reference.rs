@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::solver::{Options, PositionSolver, Solver};
+use super::space::Space;
 use super::{Clue, Code, Deduction, Puzzle};
 use crate::game::{mastermind, words};
 use crate::seed::{Seed, Stream};
@@ -64,6 +66,19 @@ pub fn parts(puzzle: &dyn Puzzle, possible: &[Code], guess: Code) -> Vec<(Clue, 
         parts.entry(puzzle.class(code, &guess)).or_default().push(*code);
     }
     parts.into_iter().map(|(class, part)| (Clue { guess, class }, part)).collect()
+}
+
+/// Returns the best summed score by the solver: after `opening`, or else after any first guess.
+pub fn solved_cost(puzzle: Arc<dyn Puzzle>, opening: Option<&str>) -> u32 {
+    let space = Space::new(puzzle);
+    let solver = Solver::new(&space, Options { may_lose: true, jobs: 2, ..Options::default() });
+    let mut solver = PositionSolver::new(&solver);
+    match opening {
+        Some(opening) => {
+            solver.cost_of(&space.shape.secrets, &[], space.number(&opening.parse().unwrap())).unwrap()
+        }
+        None => solver.best(&space.shape.secrets, &[]).unwrap().1,
+    }
 }
 
 /// The codes that could be the secret, the legal guesses, and the turns that are left.

@@ -44,7 +44,7 @@ pub struct RunReview {
     /// For each turn, the guesses given away, as a mean over all weighed games. `None` for a turn with an unsolved
     /// position.
     pub given_away_by_turn: Vec<Option<f64>>,
-    /// The number of guesses that earlier feedback had ruled out.
+    /// The number of guesses that could not have been the secret.
     pub contradictions: u64,
     pub costliest: Vec<Mistake>,
     pub guesses: u64,
@@ -123,8 +123,8 @@ impl RunReviewer {
         self.guesses += history.len() as u64;
         for (turn, clue) in history.iter().enumerate() {
             let before = &history[..turn];
-            self.contradictions +=
-                u64::from(before.iter().any(|earlier| !self.puzzle.fits(&clue.guess, earlier)));
+            let fits = before.iter().all(|earlier| self.puzzle.fits(&clue.guess, earlier));
+            self.contradictions += u64::from(!(fits && self.puzzle.is_secret(&clue.guess)));
             if is_weighed && turn < MAX_WEIGHED_TURNS {
                 self.choices.entry((before.to_vec(), clue.guess)).or_insert((0, id)).0 += 1;
             }

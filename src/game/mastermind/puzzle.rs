@@ -6,7 +6,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::strategy::kernel::MastermindKernel;
-use super::strategy::relabel::Relabelling;
+use super::strategy::relabel::{Relabelling, lowest_like};
 use super::strategy::{fitting, size, stored};
 use super::{Clue, Code, Feedback, Rules, Transcript, View};
 use crate::game::deduction::puzzle::{Job, Relabel, StoredTotal, Terms};
@@ -150,7 +150,12 @@ impl Puzzle for Rules {
         stored::total(self, turns)
     }
 
-    fn stored_total_after(&self, opening: &Code) -> Option<u32> {
-        stored::total_after(self, opening)
+    fn best_opening(&self) -> Option<(Code, u32)> {
+        stored::openings(self).next()
+    }
+
+    fn opening_cost(&self, opening: &Code) -> Option<u32> {
+        let kind = lowest_like(self, opening);
+        stored::openings(self).find(|(known, _)| *known == kind).map(|(_, cost)| cost)
     }
 }

@@ -14,6 +14,7 @@ mod questions;
 mod rules;
 mod show;
 mod starters;
+mod stored;
 mod vocabulary;
 mod wire;
 

@@ -6,9 +6,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::kernel::WordsKernel;
-use super::{Clue, Code, Marks, Rules, Transcript, View, hard};
+use super::{Clue, Code, Marks, Rules, Transcript, View, hard, stored};
 use crate::game::deduction::puzzle::{Job, StoredTotal, Terms};
-use crate::game::deduction::{self, Class, Deduction, Kernel, Puzzle, totals};
+use crate::game::deduction::{self, Class, Deduction, Kernel, Puzzle};
 use crate::game::{RuleError, broken};
 use crate::seed::Stream;
 use crate::util::error::{Result, invalid};
@@ -167,13 +167,10 @@ impl Puzzle for Rules {
     }
 
     fn stored_total(&self, turns: u32) -> Option<StoredTotal> {
-        let lists =
-            self.fingerprint().map(|name| format!(" --answers {name}.answers --guesses {name}.guesses"));
-        let mode = if self.is_hard() { " --hard" } else { "" };
-        totals::look_up(
-            include_str!("totals.txt"),
-            &format!("--game words{}{mode}", lists.unwrap_or_default()),
-            turns,
-        )
+        stored::total(self, turns)
+    }
+
+    fn best_opening(&self) -> Option<(Code, u32)> {
+        stored::best_opening(self)
     }
 }

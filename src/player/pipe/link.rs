@@ -70,6 +70,8 @@ pub struct Link<'a> {
     pub(super) context: &'a BotContext,
     pub(super) chatter_log: ChatterLog,
     has_exited: bool,
+    /// How many bytes have been traced, but not written yet.
+    traced_ahead: usize,
 }
 
 impl<'a> Link<'a> {
@@ -86,6 +88,7 @@ impl<'a> Link<'a> {
             context,
             chatter_log: ChatterLog::new(language),
             has_exited: false,
+            traced_ahead: 0,
         }
     }
 
@@ -216,13 +219,25 @@ impl<'a> Link<'a> {
         Ok(matches!(awaited, Awaited::Answer(..)))
     }
 
+    /// Traces each line that begins in the first `count` of the `bytes`. A line is traced whole, even if the pipe took
+    /// only a part of it.
+    #[cold]
+    fn trace_sent(&mut self, bytes: &[u8], count: usize) {
+        if count > self.traced_ahead {
+            let end = memchr::memchr(b'\n', &bytes[count - 1..]).map_or(bytes.len(), |rest| count + rest);
+            self.context.notice(Notice::Sent(&bytes[self.traced_ahead..end]));
+            self.traced_ahead = end;
+        }
+        self.traced_ahead -= count;
+    }
+
     #[inline]
     fn write(&mut self, outgoing: &mut impl Outgoing) {
         let bytes = outgoing.unwritten();
         if !bytes.is_empty() {
             let count = self.pipes.write(bytes);
             if self.context.is_tracing {
-                self.context.notice(Notice::Sent(&bytes[..count]));
+                self.trace_sent(bytes, count);
             }
             outgoing.advance(count);
         }

@@ -36,23 +36,24 @@ fn check_every_claim(puzzle: Arc<dyn Puzzle>, seed: u64) -> Result<(), TestCaseE
 
     let mut search = PlainSearch::new(puzzle.clone(), 1);
     let mut possible = reference::secrets(&*puzzle);
+    let mut hopeless_guesses = 0;
     for (turn, remark) in review(&puzzle, &history, false).turns.iter().enumerate() {
         let (guess, turns, size) = (remark.clue.guess, max_turns - turn, possible.len() as f64);
         let legal = reference::legal_guesses(&*puzzle, &history[..turn]);
         let least = search.least(&possible, &legal, turns);
         let given_away = (search.cost(&possible, &legal, turns, guess) - least) as f64 / size;
-        if let Some(best) = remark.best {
-            prop_assert_eq!(search.cost(&possible, &legal, turns, best.guess), least);
-            prop_assert!(is_close(best.expected_guesses.unwrap(), least as f64 / size));
-        }
-        prop_assert!(remark.given_away.is_none_or(|claimed| is_close(claimed, given_away)));
-        prop_assert!(remark.given_away.is_some() || turns < possible.len(), "it could have been proved");
+        let best = remark.best.unwrap();
+        prop_assert!(legal.contains(&best.guess));
+        prop_assert_eq!(search.cost(&possible, &legal, turns, best.guess), least);
+        prop_assert!(is_close(best.expected_guesses.unwrap(), least as f64 / size));
+        prop_assert!(is_close(remark.given_away.unwrap(), given_away));
         prop_assert_eq!(run.given_away_by_turn[turn], remark.given_away);
         prop_assert_eq!((remark.before, run.possible_by_turn[turn]), (Some(possible.len()), Some(size)));
         let squares: usize =
             reference::parts(&*puzzle, &possible, guess).iter().map(|(_, part)| part.len().pow(2)).sum();
         prop_assert!(is_close(remark.expected_left.unwrap(), squares as f64 / size));
-        prop_assert_eq!(remark.contradicts.is_empty(), possible.contains(&guess));
+        prop_assert_eq!(remark.contradicts.is_empty() && puzzle.is_secret(&guess), possible.contains(&guess));
+        hopeless_guesses += u64::from(!possible.contains(&guess));
         for mistake in run.costliest.iter().filter(|mistake| mistake.history.len() == turn) {
             prop_assert!(given_away > 0.0 && is_close(mistake.given_away, given_away));
             prop_assert_eq!(search.cost(&possible, &legal, turns, mistake.best), least);
@@ -60,7 +61,8 @@ fn check_every_claim(puzzle: Arc<dyn Puzzle>, seed: u64) -> Result<(), TestCaseE
         possible.retain(|code| puzzle.fits(code, &history[turn]));
         prop_assert_eq!(remark.after, Some(possible.len()));
     }
-    prop_assert_eq!(run.given_away.is_some(), run.unsolved_turns.is_empty());
+    prop_assert!(run.given_away.is_some() && run.unsolved_turns.is_empty());
+    prop_assert_eq!(run.contradictions, hopeless_guesses);
     Ok(())
 }
 

@@ -19,6 +19,8 @@ const BATCH: usize = 15;
 /// Tables that give lower bounds on the cost of a set of codes, for one set of rules.
 pub struct Bounds<'a> {
     space: &'a Space,
+    /// Whether a secret that is not found in time counts as one more guess, and does not rule the strategy out.
+    may_lose: bool,
     /// For each number of turns, the most codes that any strategy can find within that many turns.
     capacities: Vec<u32>,
     /// For each size of set, the least that such a set can cost.
@@ -32,7 +34,7 @@ pub struct Bounds<'a> {
 }
 
 impl<'a> Bounds<'a> {
-    pub fn new(space: &'a Space) -> Self {
+    pub fn new(space: &'a Space, may_lose: bool) -> Self {
         let codes = space.shape.secrets.len() as u32;
         let branching = space.class_count() as u32 - 1;
         let capacities: Vec<u32> = std::iter::successors(Some(0), |&before| {
@@ -56,7 +58,7 @@ impl<'a> Bounds<'a> {
             }
             None => (Vec::new(), pairs::MAX_CANDIDATES),
         };
-        Self { space, capacities, floors, class_bits, max_small_set }
+        Self { space, may_lose, capacities, floors, class_bits, max_small_set }
     }
 
     /// Returns the least that a set of this size can cost within `turns`. The bound assumes that every guess could be
@@ -64,7 +66,13 @@ impl<'a> Bounds<'a> {
     #[inline]
     pub fn floor(&self, size: usize, turns: u32) -> u32 {
         let fits = self.capacities.get(turns as usize).is_none_or(|&capacity| size as u32 <= capacity);
-        if fits { self.floors[size] } else { IMPOSSIBLE }
+        if fits {
+            self.floors[size]
+        } else if self.may_lose {
+            self.capacities[..=turns as usize].iter().map(|found| size as u32 - found).sum()
+        } else {
+            IMPOSSIBLE
+        }
     }
 
     /// Computes a lower bound for every guess from the parts that it makes, and returns the least bound.
@@ -145,7 +153,9 @@ impl<'a> Bounds<'a> {
     #[simd]
     fn by_measuring_parts<S: Simd>(&self, simd: S, scan: &mut Scan) -> u32 {
         let size = scan.rows.len() as u32;
-        let capacities = &self.capacities[1..self.capacities.partition_point(|&found| found < size)];
+        let counted_turns = if self.may_lose { scan.turns as usize } else { usize::MAX };
+        let capacities =
+            &self.capacities[1..self.capacities.partition_point(|&found| found < size).min(counted_turns)];
         let mut sizer = PartSizer::new(self.space);
         let mut scored = vec![Block::default(); scan.rows.len() * self.space.class_bytes()];
         let mut least = IMPOSSIBLE;

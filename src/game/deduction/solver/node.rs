@@ -33,6 +33,12 @@ impl<'a> Node<'a> {
         Self { candidates, demands, turns, depth: self.depth + 1, ..self }
     }
 
+    /// Whether any candidate is a best guess, so that the position's floor is its cost.
+    #[inline]
+    pub fn is_trivial(self) -> bool {
+        self.candidates.len() <= 2 || self.turns <= 1
+    }
+
     /// Returns this position's cache key, which combines the key of its set of candidates with its demands and the turns
     /// that are left.
     #[inline]

@@ -40,6 +40,9 @@ pub struct Options<'a> {
     pub opening: Option<Code>,
     /// If given, only this many of the most promising guesses are tried in each position.
     pub breadth: Option<usize>,
+    /// Whether a strategy may lose games, each of which counts as one guess more than the turn limit. The coach needs
+    /// that, to judge a guess by the score. A whole strategy must always win.
+    pub may_lose: bool,
     /// The number of threads to search with.
     pub jobs: usize,
     /// The work budget, after which the search gives up; see [`WORK_PER_SECOND`].
@@ -52,7 +55,15 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { opening: None, breadth: None, cancel: None, jobs: 1, work: u64::MAX, progress: &|_| {} }
+        Self {
+            opening: None,
+            breadth: None,
+            may_lose: false,
+            cancel: None,
+            jobs: 1,
+            work: u64::MAX,
+            progress: &|_| {},
+        }
     }
 }
 

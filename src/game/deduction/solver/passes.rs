@@ -88,10 +88,11 @@ impl Search<'_> {
         total.add(singles.saturating_mul(bounds.floor(1, turns)));
         total.add(pairs.saturating_mul(bounds.floor(2, turns)));
         for part in parts.iter_mut() {
+            part.is_exact = turns <= 1;
             total.raise(part, bounds.floor(part.size as usize, turns));
         }
         // Second pass: the bounds in the cache.
-        for part in parts.iter_mut() {
+        for part in parts.iter_mut().filter(|part| !part.is_exact) {
             if total.slack > 0
                 && let Some(known) = cache.get(part.key)
             {
@@ -154,7 +155,7 @@ impl Search<'_> {
 
     /// Bounds a set's cost by looking one guess ahead. For most small sets the bound is exact.
     fn look_ahead(&mut self, node: Node) -> Result<CostBound, Unsolved> {
-        let Solver { space, bounds, cache, .. } = self.solver;
+        let Solver { space, bounds, cache, options, .. } = self.solver;
         let size = node.candidates.len();
         let rows = node.table.rows(node.candidates);
         // The cost if one candidate is guessed, and its feedback tells which of the others is the secret.
@@ -176,6 +177,8 @@ impl Search<'_> {
         // A bound this low comes from parts of at most two codes, which cost exactly what the bound assumes.
         let is_reached = cost <= all_apart + 1;
         let known = match node.turns {
+            // In the last turn each part finds one code and loses the others, which is just what the bound assumes.
+            2 if options.may_lose => CostBound { cost, is_exact: true },
             2 if !is_reached => CostBound { cost: IMPOSSIBLE, is_exact: false },
             turns => CostBound { cost, is_exact: is_reached && turns > 2 },
         };

@@ -5,7 +5,7 @@ use super::search::Search;
 use super::shared::Solver;
 use crate::game::deduction::Clue;
 
-/// Solves one position after another, ignoring the turn limit. Each method returns `None` once the work budget is
+/// Solves one position after another, each of which must have a turn left. Each method returns `None` once the work budget is
 /// spent.
 pub struct PositionSolver<'a> {
     search: Search<'a>,
@@ -37,11 +37,12 @@ impl<'a> PositionSolver<'a> {
         'a: 'n,
     {
         let Solver { space, table, .. } = self.search.solver;
+        let turns = space.puzzle.max_turns() - history.len() as u32;
         Node {
             table,
             candidates,
             demands: space.demands_after(history),
-            turns: UNLIMITED,
+            turns: if turns as usize > candidates.len() { UNLIMITED } else { turns },
             depth: history.len() as u32,
         }
     }

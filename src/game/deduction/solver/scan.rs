@@ -8,6 +8,8 @@ pub struct Scan<'a> {
     pub candidates: &'a [u32],
     /// For each candidate, the feedback that every guess gets from it.
     pub rows: &'a [&'a [Block]],
+    /// The number of turns that are left.
+    pub turns: u32,
     /// The number of groups of 64 guesses.
     pub groups: usize,
     /// The number of guesses. The last group may have lanes beyond them.
@@ -23,11 +25,12 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Prepares a pass. With a `limit` of 0, the pass lists nothing and only finds the least bound.
     pub fn new(node: Node<'a>, rows: &'a [&'a [Block]], limit: u32) -> Self {
-        let Node { table, candidates, demands, .. } = node;
+        let Node { table, candidates, demands, turns, .. } = node;
         let legal = table.legal(demands);
         Self {
             candidates,
             rows,
+            turns,
             groups: table.groups(),
             guesses: table.len(),
             legal,

@@ -50,7 +50,7 @@ impl<'a> Search<'a> {
         if cost >= IMPOSSIBLE {
             return Err(Unsolved::NoStrategy);
         }
-        if node.candidates.len() <= 2 {
+        if node.is_trivial() {
             return Ok((node.candidates[0], cost));
         }
         let mut queue = self.queue_guesses(node, symmetry, cost + 1)?;
@@ -88,9 +88,8 @@ impl<'a> Search<'a> {
         limit: u32,
     ) -> Result<u32, Unsolved> {
         let Solver { cache, bounds, narrower, .. } = self.solver;
-        let size = node.candidates.len();
-        let floor = bounds.floor(size, node.turns);
-        if size <= 2 || floor >= limit {
+        let floor = bounds.floor(node.candidates.len(), node.turns);
+        if node.is_trivial() || floor >= limit {
             return Ok(floor);
         }
         let key = node.key(node.table.set_key(node.candidates));

@@ -25,7 +25,7 @@ impl<'a> Solver<'a> {
         Self {
             space,
             table: Table::whole(space),
-            bounds: Bounds::new(space),
+            bounds: Bounds::new(space, options.may_lose),
             cache: Cache::new(space.shape.secrets.len() * guesses, options.work),
             options,
             narrower: None,

@@ -110,7 +110,7 @@ fn every_vector_path_gives_the_plain_bounds() {
         let stride = space.shape.secrets.len() / size;
         let set: Vec<u32> = space.shape.secrets.iter().copied().step_by(stride).take(size).collect();
 
-        let bounds = Bounds::new(&space);
+        let bounds = Bounds::new(&space, false);
         let floor = |part: usize| {
             if bounds.is_small_set(size) { 2 * part as u32 - 1 } else { bounds.floor(part, UNLIMITED) }
         };
@@ -126,7 +126,7 @@ fn every_vector_path_gives_the_plain_bounds() {
             let rows = table.rows(&set);
             for limit in [0, least + 2, IMPOSSIBLE] {
                 let mut scan = Scan::new(node, &rows, limit);
-                assert_eq!(Bounds::new(&space).one_step(&mut scan), least, "{puzzle}, {size}");
+                assert_eq!(Bounds::new(&space, false).one_step(&mut scan), least, "{puzzle}, {size}");
                 assert!(
                     scan.listed.iter().eq(expected.iter().filter(|(bound, _)| *bound < limit)),
                     "{puzzle}, {size}"

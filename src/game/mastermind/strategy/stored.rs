@@ -1,6 +1,5 @@
 //! The strategies and totals that come with the keeper, for rules that take too long to solve after a run.
 
-use super::relabel::lowest_like;
 use crate::game::deduction::puzzle::StoredTotal;
 use crate::game::deduction::tree::Tree;
 use crate::game::deduction::{strategy_file, totals};
@@ -10,9 +9,14 @@ use crate::game::mastermind::{Code, Rules};
 /// again.
 const TREES: [(usize, &str); 2] = [(6, include_str!("trees/4x6.json")), (7, include_str!("trees/4x7.json"))];
 
-/// The least total after each kind of first guess, under the default rules. A test proves each total.
-const OPENINGS: [(&str, u32); 5] =
-    [("rrrr", 12603), ("rrro", 11590), ("rroo", 11425), ("rroy", 11228), ("royg", 11269)];
+/// The best summed score after some kinds of first guess, for 4 pegs and a number of colours. The best kind comes first.
+/// A test proves each score.
+const OPENINGS: [(usize, &[(&str, u32)]); 2] = [
+    (6, &[("rroy", 5625)]),
+    (7, &[("rroy", 11228), ("royg", 11269), ("rroo", 11425), ("rrro", 11590), ("rrrr", 12603)]),
+];
+/// The fewest turns for which `OPENINGS` holds.
+const TURNS_FOR_OPENINGS: u32 = 7;
 
 const TOTALS: &str = include_str!("totals.txt");
 
@@ -23,17 +27,20 @@ fn has_four_pegs_with(rules: &Rules, colors: usize) -> bool {
 /// Returns the stored optimal strategy for these codes, in the rules' own symbols.
 pub fn tree(rules: &Rules) -> Option<Tree> {
     let (_, json) = TREES.iter().find(|(colors, _)| has_four_pegs_with(rules, *colors))?;
-    let default = Rules::default();
-    Some(strategy_file::parse(json).ok()?.tree.map(&|guess| rules.code_from_digits(&default.digits(guess))))
+    Some(strategy_file::parse(json).ok()?.tree.map(&|guess| respelled(rules, guess)))
 }
 
-/// Returns the least total of a strategy with this first guess and no turn limit, if that total is stored.
-pub fn total_after(rules: &Rules, opening: &Code) -> Option<u32> {
-    if !has_four_pegs_with(rules, 7) {
-        return None;
-    }
-    let kind = Rules::default().code_from_digits(&rules.digits(&lowest_like(rules, opening)));
-    OPENINGS.iter().find(|(known, _)| *known == kind.as_str()).map(|(_, total)| *total)
+/// Lists the stored kinds of first guess for these rules with their summed scores, the best first. Each kind is given by
+/// its lowest code.
+pub fn openings(rules: &Rules) -> impl Iterator<Item = (Code, u32)> {
+    let applies = |colors| has_four_pegs_with(rules, colors) && rules.max_turns() >= TURNS_FOR_OPENINGS;
+    let kinds = OPENINGS.iter().filter(move |(colors, _)| applies(*colors)).flat_map(|(_, kinds)| *kinds);
+    kinds.filter_map(|(kind, cost)| Some((respelled(rules, &kind.parse().ok()?), *cost)))
+}
+
+/// Translates a code from the default symbols to those of the rules.
+fn respelled(rules: &Rules, code: &Code) -> Code {
+    rules.code_from_digits(&Rules::default().digits(code))
 }
 
 /// Returns the stored total for these codes and this many `turns`.
@@ -49,9 +56,9 @@ pub fn total(rules: &Rules, turns: u32) -> Option<StoredTotal> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::deduction::Deduction;
     use crate::game::deduction::solver::{Options, solve};
     use crate::game::deduction::space::Space;
+    use crate::game::deduction::{Deduction, reference};
     use crate::game::mastermind::PALETTE;
 
     fn stored(pegs: usize, colors: &str, repeats: bool, turns: u32) -> Option<(u64, bool)> {
@@ -88,12 +95,21 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "slow: a long proof"]
+    #[ignore = "slow: long proofs"]
     fn the_listed_openings_are_proven() {
-        let space = Space::new(Rules::new(4, &PALETTE[..7], true, 1000).unwrap().puzzle());
-        for (opening, total) in OPENINGS {
-            let options = Options { opening: opening.parse().ok(), jobs: 2, ..Options::default() };
-            assert_eq!(solve(&space, &options).unwrap().total(), u64::from(total));
+        // More turns never lower a score, so the two ends prove all that is between them.
+        for ((colors, kinds), turns) in
+            OPENINGS.into_iter().flat_map(|board| [(board, TURNS_FOR_OPENINGS), (board, 1000)])
+        {
+            let puzzle = reference::mastermind(4, colors, true, turns);
+            assert_eq!(reference::solved_cost(puzzle.clone(), None), kinds[0].1);
+            for &(opening, cost) in kinds {
+                assert_eq!(
+                    reference::solved_cost(puzzle.clone(), Some(opening)),
+                    cost,
+                    "{opening} in {turns} turns"
+                );
+            }
         }
     }
 }
