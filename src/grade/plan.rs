@@ -111,8 +111,7 @@ impl Grading {
     /// Reads the download, and builds the class with the digests of each member's files.
     fn members(&self, notify: &mut dyn FnMut(Event)) -> Result<(Vec<ClassMember>, Owners)> {
         let folders = self.previous.iter().chain([&self.folder]).map(|folder| resolve(&folder.0));
-        let referees = self.stages.iter().flat_map(|stage| stage.header.rules.files());
-        let left_out: Vec<PathBuf> = folders.chain(self.input_files()).chain(referees).collect();
+        let left_out: Vec<PathBuf> = folders.chain(self.input_files()).collect();
         let download = Download {
             path: &self.download,
             from: self.from,
@@ -135,6 +134,12 @@ impl Grading {
 
     /// Lists the teacher's files that this grading reads.
     pub(super) fn input_files(&self) -> Vec<PathBuf> {
+        let of_rules = self.stages.iter().flat_map(|stage| stage.header.rules.files());
+        self.private_files().into_iter().chain(of_rules.map(|path| resolve(&path))).collect()
+    }
+
+    /// Lists the input files apart from those of the rules.
+    fn private_files(&self) -> Vec<PathBuf> {
         let roster = self.roster.iter().map(Roster::path);
         let others =
             self.contest_file.iter().chain(self.adjustments.iter().map(|adjustments| &adjustments.path));
@@ -177,7 +182,7 @@ impl Grading {
             .chain([cache::root()])
             .collect();
 
-        let mut paths = self.input_files();
+        let mut paths = self.private_files();
         paths.extend(self.previous.iter().map(|folder| resolve(&folder.0)).chain([resolve(&self.download)]));
         paths.retain(|path| !cache::root().starts_with(path));
         let folder = resolve(&self.folder.0);

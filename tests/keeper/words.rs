@@ -237,7 +237,7 @@ fn a_contest_finds_its_lists_beside_it_and_shows_students_only_their_names() {
     desk.write("class/ann/bot.toml", "run = ['keeper', 'bot', 'knuth']");
     desk.write("class/bob/bot.toml", "run = ['false']");
     desk.keeper("grade class --contest private/contest.toml --out out --no-sandbox").exits(0);
-    assert!(desk.games("out/games.jsonl").iter().any(|game| game["history"][0]["marks"].is_string()));
+    assert!(desk.games("out/main.jsonl").iter().any(|game| game["history"][0]["marks"].is_string()));
     let page = desk.read("out/students/bob.html");
     assert!(page.contains("--game words --answers answers.txt --hard") && !page.contains("private/"));
 }
