@@ -12,6 +12,7 @@ def choose_guess(rules: Json, history: list[Json]) -> str:
     """Each item of history is like {"guess": "speed", "marks": "00101"}.
 
     The secret is one of rules["answers"]. The longer list rules["guesses"] has every word that you may play.
+    If rules["hard"] is true, a guess must keep to the marks so far, as any word that fits does.
     """
     clues = {turn["guess"]: turn["marks"] for turn in history}
     answers: list[str] = rules["answers"]

@@ -23,7 +23,7 @@ use crate::submission::cache;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::files::{refuse_overwriting, resolve};
-use crate::util::text::few;
+use crate::util::text::{excerpt, few};
 
 /// The inputs and options of a grading.
 pub struct Grading {
@@ -87,6 +87,7 @@ impl Grading {
         let old_sheets = first_format::sheets_to_back_up(&self.folder, &ledger)?;
         self.warn_of_newcomers(&members, &previous, notify);
         self.warn_of_decisions(&members, &ledger, notify);
+        self.warn_of_other_games(&members, notify);
         let has_everyone = has_everyone(&ledger, &outputs, &names, notify);
 
         let confidential = self.confidential(&names, &outputs);
@@ -217,6 +218,27 @@ impl Grading {
         {
             notify(Event::Warning(format!(
                 "{name} was out of {then} points and this is out of {now}, so totals are not compared"
+            )));
+        }
+    }
+
+    /// Warns of submissions that say they are for a game that no stage plays. Either the teacher forgot `--game`, or
+    /// those students handed in the wrong bot.
+    fn warn_of_other_games(&self, members: &[ClassMember], notify: &mut dyn FnMut(Event)) {
+        let is_played = |game: &str| {
+            self.stages.iter().map(|stage| stage.header.rules.profile()).any(|profile| {
+                profile.aliases.iter().chain([&profile.name]).any(|name| name.eq_ignore_ascii_case(game))
+            })
+        };
+        let strays = members.iter().filter_map(|ClassMember { student, .. }| {
+            let game = student.files.as_ref()?.named_game().filter(|game| !is_played(game))?;
+            Some(format!("{} ({})", student.label, excerpt(game)))
+        });
+        let strays = few(strays);
+        if !strays.is_empty() {
+            notify(Event::Warning(format!(
+                "this grading plays {} (see --game), but these have another game in their bot.toml: {strays}",
+                self.stages[0].header.rules.name()
             )));
         }
     }

@@ -14,6 +14,14 @@ const REFUSALS: [&str; 5] = ["permission denied", "not permitted", "accessdenied
 /// Runtimes probe many files in these folders and work without them, so a failed open there is not evidence.
 const OPTIONAL_FOLDERS: [&str; 7] = ["/etc", "/proc", "/sys", "/dev", "/run", "/var", "/usr"];
 
+/// Every Java program looks for its user's performance counters here, and runs without them.
+const JAVA_COUNTERS: &str = "/tmp/hsperfdata_";
+
+fn is_optional(path: &Path) -> bool {
+    OPTIONAL_FOLDERS.iter().any(|folder| path.starts_with(folder))
+        || path.to_string_lossy().starts_with(JAVA_COUNTERS)
+}
+
 fn is_refusal(line: &str) -> bool {
     let line = line.to_lowercase();
     REFUSALS.iter().any(|sign| line.contains(sign))
@@ -56,9 +64,7 @@ pub fn explain(sandbox: &Sandbox, folder: &Path, attempts: &[OpenAttempt], stder
         .iter()
         .filter(|attempt| !attempt.is_for_writing && refusals.is_empty())
         .map(|attempt| resolved(&attempt.path));
-    let unnamed = unnamed.filter(|path| {
-        !OPTIONAL_FOLDERS.iter().any(|optional| path.starts_with(optional)) && !folder.starts_with(path)
-    });
+    let unnamed = unnamed.filter(|path| !is_optional(path) && !folder.starts_with(path));
 
     match named.chain(programs).chain(unnamed).find(is_unreadable) {
         Some(path) => unreadable(sandbox, &path),

@@ -120,6 +120,24 @@ fn a_refusal_that_the_bot_does_not_name_is_explained_too() {
 }
 
 #[test]
+#[ignore = "slow: needs javac"]
+fn the_sandbox_is_not_blamed_for_an_exception_in_java() {
+    needs!("javac");
+    if has_sandbox() {
+        let desk = Desk::new();
+        desk.write(
+            "Bot.java",
+            "class Bot { public static void main(String[] a) { Integer.parseInt(\"\"); } }",
+        );
+        // The run without a sandbox makes the folder that Java then looks for.
+        for sandbox in ["", "--sandbox"] {
+            let ran = desk.keeper(&format!("run Bot.java {sandbox}")).says("NumberFormatException");
+            assert!(!ran.err.contains("the sandbox"), "{}", ran.err);
+        }
+    }
+}
+
+#[test]
 fn allow_read_opens_neither_the_seed_nor_a_rival() {
     needs!("sh");
     if has_sandbox() {

@@ -72,11 +72,19 @@ fn a_list_reads_the_same_however_it_was_saved() {
     let run = format!("builtin:knuth {LISTS} --seed 1 --all");
     let clean = desk.record("r", &run);
     let shuffled = ANSWERS.lines().rev().chain(ANSWERS.lines()).collect::<Vec<_>>().join(", ").to_uppercase();
-    for answers in resaved(ANSWERS).into_iter().chain([shuffled.into()]) {
+    let array = format!("{:?}", Vec::from_iter(ANSWERS.lines()));
+    let others = [
+        shuffled,
+        ANSWERS.replace('\n', ";;\n"),
+        ANSWERS.replace('\n', "\t"),
+        array.replace('"', "'"),
+        array,
+    ];
+    for answers in resaved(ANSWERS).into_iter().chain(others.map(Vec::from)) {
         desk.write("answers", answers);
         assert_eq!(desk.record("r", &run), clean);
     }
-    desk.write("answers", format!("a\ncafé\nit's\nnaïve\nno go\n{ANSWERS}longer\n"));
+    desk.write("answers", format!("a\ncafé\nit's\nbirds'\nnaïve\nno go\n{ANSWERS}longer\n"));
     assert_eq!(desk.record("r", &format!("{run} --length 5")), clean);
 }
 
@@ -89,12 +97,14 @@ fn a_bad_list_is_refused_by_its_line() {
     for (list, cause) in [
         (
             "abide\n\nerased\n".as_bytes(),
-            r#"bad, line 3: "erased" is not a word for this game: it has 6 letters, not 5"#,
+            r#"bad, line 3: "erased" has 6 letters, but "abide" on line 1 has 5"#,
         ),
         (
             "abide\nnaïve\n".as_bytes(),
             r#"bad, line 2: "naïve" is not a word for this game: 'ï' is not a letter"#,
         ),
+        ("abide\nerase\u{200b}\n".as_bytes(), r"'\u{200b}' is not a letter"),
+        (b"Words\nabide\n", r#"line 1: "Words" may be a heading"#),
         (b"abide erase\n", "put commas between the words"),
         (b"elevenchars\n", "the limit is 10"),
         (b"\n,\n", "bad has no word"),
@@ -132,7 +142,11 @@ fn an_illegal_guess_names_the_rule_that_it_broke() {
         assert_eq!(fault["kind"], "illegal");
         assert!(fault["message"].as_str().unwrap().ends_with(rule), "{fault}");
     }
-    desk.keeper(&format!("run 'bot.py crane speed abide' {LISTS} --secret abide --move-time 0")).exits(0);
+    desk.keeper(&format!(
+        "run 'bot.py crane speed crane abide' {LISTS} --secret abide --move-time 0 --out r"
+    ))
+    .exits(0);
+    desk.keeper("replay r").exits(0).prints("1 guess repeated an earlier guess");
 }
 
 #[test]
@@ -161,7 +175,8 @@ fn a_solved_strategy_reaches_its_total_in_its_own_mode() {
             [total; 3]
         );
     }
-    desk.keeper(&format!("run best.json {LISTS}")).refuses("a strategy for other rules");
+    desk.keeper(&format!("run best.json {LISTS}"))
+        .refuses("hard, 6 turns), and this game is Words: 5 letters");
     desk.keeper("run best.json").refuses("a strategy for other rules (--game words)");
     desk.keeper(&format!("solve {LISTS} --hard --first hatch"))
         .exits(1)
@@ -211,6 +226,9 @@ fn explain_takes_marks_and_keeps_to_hard_mode() {
     );
     assert_eq!(explain("hatch=02222 --hard --json").exits(0).json()["best"]["expected_guesses"], 3.5);
     explain("hatch=02222 climb=10000 --hard").refuses("in hard mode letter 2 must stay 'a'");
+    desk.keeper(&format!("explain {LISTS} --hard hatch=02222"))
+        .exits(0)
+        .prints("From turn 2 on, no play is sure to win. A lost game counts as 7 guesses.");
     explain("hatch=0222").refuses("write 5 marks");
     explain("hatch=bgggg").refuses("2 for exact");
     explain("hatch=02222 speed=22222").refuses("no secret fits turn 2");
@@ -235,9 +253,15 @@ fn a_contest_finds_its_lists_beside_it_and_shows_students_only_their_names() {
         "game = 'words'\nanswers = 'answers.txt'\nhard = true\nmax-turns = 9\ngames = 20\n",
     );
     desk.write("class/ann/bot.toml", "run = ['keeper', 'bot', 'knuth']");
-    desk.write("class/bob/bot.toml", "run = ['false']");
-    desk.keeper("grade class --contest private/contest.toml --out out --no-sandbox").exits(0);
+    desk.write("class/bob/bot.toml", "run = ['false']\ngame = 'mastermind'");
+    desk.keeper("grade class --contest private/contest.toml --out out --no-sandbox")
+        .exits(0)
+        .says("plays words (see --game), but these have another game in their bot.toml: bob (mastermind)\n");
     assert!(desk.games("out/main.jsonl").iter().any(|game| game["history"][0]["marks"].is_string()));
     let page = desk.read("out/students/bob.html");
     assert!(page.contains("--game words --answers answers.txt --hard") && !page.contains("private/"));
+
+    desk.write("again/grades.csv", ANSWERS);
+    desk.keeper("grade class --game words --answers again/grades.csv --out again --no-sandbox")
+        .refuses("would replace the input");
 }

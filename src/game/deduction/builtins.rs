@@ -31,7 +31,8 @@ impl<D: Deduction> Builtins<D> for DeductionBuiltins {
             Ok(plan) => Ok(Ok(Box::new(plan))),
             Err(Unplayable::Damaged(damage)) => Ok(Err(damage)),
             Err(Unplayable::OtherRules(made_for)) => invalid!(
-                "{} is a strategy for other rules ({made_for}); give the options that it was solved with",
+                "{} is a strategy for other rules ({made_for}), and this game is {rules}; give the options that it was \
+                 solved with, or solve these rules",
                 path.display()
             ),
         }

@@ -17,6 +17,8 @@ const WORK: u64 = 3 * solver::WORK_PER_SECOND;
 const MAX_EXACT: usize = 2500;
 /// How many pairs of a guess and a candidate the heuristic scores in about a second.
 const MAX_HEURISTIC_PAIRS: usize = 1 << 34;
+/// The work budget for finding the turn from which no win is certain.
+const WORK_FOR_CERTAINTY: u64 = solver::WORK_PER_SECOND / 10;
 const MAX_EXAMPLES: usize = 12;
 
 /// The guess that the coach recommends in a position.
@@ -77,7 +79,12 @@ pub struct Remark {
 pub struct Review {
     #[serde(skip)]
     pub terms: &'static Terms,
+    #[serde(skip)]
+    pub max_turns: u32,
     pub turns: Vec<Remark>,
+    /// The first turn from which on no strategy is sure to win, as far as that is proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsure_from_turn: Option<usize>,
     /// The number of codes that are still possible.
     pub possible: Option<usize>,
     /// The first few of the possible codes.
@@ -130,7 +137,15 @@ pub fn review(puzzle: &Arc<dyn Puzzle>, history: &[Clue], advise_next: bool) -> 
         .filter_map(|place| puzzle.nth_fitting(history, place))
         .collect();
     let turns = history.iter().enumerate().map(remark).collect();
-    let mut review = Review { terms: puzzle.terms(), turns, possible, examples, best: None };
+    let mut review = Review {
+        terms: puzzle.terms(),
+        max_turns: puzzle.max_turns(),
+        turns,
+        unsure_from_turn: None,
+        possible,
+        examples,
+        best: None,
+    };
     if puzzle.can(Job::List) && possible != Some(0) {
         advise(&Space::new(puzzle.clone()), history, advise_next, &mut review);
     }
@@ -144,6 +159,7 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
     for (turn, clue) in history.iter().enumerate() {
         positions.push(space.narrow(&positions[turn], clue));
     }
+    review.unsure_from_turn = unsure_from_turn(space, &positions, history);
     let solver = solver_for(space, 1);
     let mut coach = Coach::new(space, solver.as_ref());
     if advise_next {
@@ -162,6 +178,18 @@ fn advise(space: &Space, history: &[Clue], advise_next: bool, review: &mut Revie
         let best = if given_away == Some(0.0) { guess } else { best };
         remark.best = Some(coach.describe(candidates, best, Some(least_cost)));
     }
+}
+
+/// Returns the first turn from which on every strategy may lose, unless the game was won. `positions` has the candidates
+/// before each turn, and after the last.
+fn unsure_from_turn(space: &Space, positions: &[Vec<u32>], history: &[Clue]) -> Option<usize> {
+    if history.iter().any(|clue| space.puzzle.is_win(clue)) || !space.puzzle.can(Job::Solve) {
+        return None;
+    }
+    let solver = Solver::new(space, Options { work: WORK_FOR_CERTAINTY, ..Options::default() });
+    let mut solver = PositionSolver::new(&solver);
+    let turns = 1..=positions.len().min(space.puzzle.max_turns() as usize);
+    turns.rev().take_while(|turn| solver.may_be_lost(&positions[turn - 1], &history[..turn - 1])).last()
 }
 
 /// Creates a solver whose budget is an equal share of the work, split among `reviews` reviews. Returns `None` if the

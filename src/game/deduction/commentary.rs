@@ -14,10 +14,16 @@ pub fn turn_list(turns: &[usize]) -> String {
     format!("turn{} {}", if turns.len() == 1 { "" } else { "s" }, few(turns))
 }
 
-/// Returns a table of the guesses and what each one cost, followed by a legend.
-pub fn turns(Review { terms, turns, .. }: &Review) -> String {
+/// Returns a table of the guesses and what each one cost, followed by a legend and any warning of a loss.
+pub fn turns(Review { terms, turns, unsure_from_turn, max_turns, .. }: &Review) -> String {
+    let warning = unsure_from_turn.map_or_else(String::new, |turn| {
+        format!(
+            "From turn {turn} on, no play is sure to win. A lost game counts as {} guesses.\n",
+            max_turns + 1
+        )
+    });
     if turns.is_empty() {
-        return String::new();
+        return warning;
     }
     let note = |turn: &Remark| match &turn.contradicts[..] {
         [] => String::new(),
@@ -35,12 +41,13 @@ pub fn turns(Review { terms, turns, .. }: &Review) -> String {
             turns.iter().map(|turn| or_dash(turn.given_away.map(|cost| format!("{cost:.3}")))),
         )
         .words("", turns.iter().map(note));
-    format!("{grid}\n\n{}\n", legend(terms, turns).join("\n"))
+    format!("{grid}\n\n{}\n{warning}", legend(terms, turns).join("\n"))
 }
 
 fn legend(Terms { code, feedback_form, .. }: &Terms, turns: &[Remark]) -> Vec<String> {
     let mut lines = vec![
-        format!("Feedback is {feedback_form}. Before and After count the {code}s that are still possible."),
+        format!("Feedback is {feedback_form}."),
+        format!("Before and After count the {code}s that are still possible."),
         "Gave away: the guesses that a move cost on average, against optimal play.".into(),
     ];
     if turns.iter().any(|turn| !turn.contradicts.is_empty()) {
@@ -114,7 +121,7 @@ pub fn position(Review { terms, possible, examples, best, .. }: &Review) -> Stri
 /// Describes how many guesses a bot gave away over a whole run, and in which turns and positions.
 pub fn run(review: &RunReview) -> String {
     if review.guesses == 0 {
-        return "It made no guess.\n".into();
+        return "It made no legal guess.\n".into();
     }
     let games = count(review.weighed_games, "game");
     let mut parts = vec![match review.given_away {
@@ -148,7 +155,16 @@ pub fn run(review: &RunReview) -> String {
             count(review.guesses, "guess")
         ),
     });
-    parts.join("\n\n")
+    let mut text = parts.join("\n\n");
+    if review.repeats > 0 {
+        let code = review.terms.code;
+        text += &format!(
+            "{} repeated an earlier guess of the same game, which reveals nothing.\n\
+             If it does so when no {code} seems to fit, check its feedback for a {code} with repeats.\n",
+            count(review.repeats, "guess")
+        );
+    }
+    text
 }
 
 fn by_turn(RunReview { terms, given_away_by_turn, possible_by_turn, .. }: &RunReview) -> Grid {

@@ -114,8 +114,9 @@ struct Analysis {
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.puzzle)?;
-        if !self.review.turns.is_empty() {
-            writeln!(f, "{}", commentary::turns(&self.review))?;
+        let turns = commentary::turns(&self.review);
+        if !turns.is_empty() {
+            writeln!(f, "{turns}")?;
         }
         f.write_str(&commentary::position(&self.review))
     }
@@ -147,7 +148,8 @@ fn read_clue(puzzle: &dyn Puzzle, history: &[Clue], text: &str) -> Result<Clue> 
             [0, 1].map(|index| puzzle.nth_secret(index % puzzle.secret_count().min(2) as u32));
         let example = ShownClue::new(puzzle, &puzzle.clue(&secret, guess)).typed();
         let form = puzzle.terms().turn_form;
-        return Err(refuse(format!("write {form}, such as {example}; for a board, add --game tictactoe")));
+        let other_game = if text.contains('/') { "; for a board, add --game tictactoe" } else { "" };
+        return Err(refuse(format!("write {form}, such as {example}{other_game}")));
     };
     let read = || -> Result<Clue, RuleError> {
         let guess = puzzle.parse_guess(guess)?;

@@ -32,6 +32,7 @@ pub struct RunReviewer {
     weighed_games: u64,
     guesses: u64,
     contradictions: u64,
+    repeats: u64,
     /// The number of turns in the longest weighed game.
     longest: usize,
 }
@@ -46,6 +47,8 @@ pub struct RunReview {
     pub given_away_by_turn: Vec<Option<f64>>,
     /// The number of guesses that could not have been the secret.
     pub contradictions: u64,
+    /// The number of guesses that had been made before in the same game.
+    pub repeats: u64,
     pub costliest: Vec<Mistake>,
     pub guesses: u64,
     pub weighed_games: u64,
@@ -109,6 +112,7 @@ impl RunReviewer {
             weighed_games: 0,
             guesses: 0,
             contradictions: 0,
+            repeats: 0,
             longest: 0,
         }
     }
@@ -125,6 +129,7 @@ impl RunReviewer {
             let before = &history[..turn];
             let fits = before.iter().all(|earlier| self.puzzle.fits(&clue.guess, earlier));
             self.contradictions += u64::from(!(fits && self.puzzle.is_secret(&clue.guess)));
+            self.repeats += u64::from(before.contains(clue));
             if is_weighed && turn < MAX_WEIGHED_TURNS {
                 self.choices.entry((before.to_vec(), clue.guess)).or_insert((0, id)).0 += 1;
             }
@@ -133,7 +138,7 @@ impl RunReviewer {
 
     /// Reviews the recorded games. The work budget is split equally among `shares` reviews, of which this is one.
     pub fn review(self, shares: usize) -> (RunReview, Assessments) {
-        let Self { puzzle, choices, weighed_games, guesses, contradictions, longest } = self;
+        let Self { puzzle, choices, weighed_games, guesses, contradictions, repeats, longest } = self;
         let cases = if puzzle.can(Job::List) {
             weigh(&Space::new(puzzle.clone()), choices, shares)
         } else {
@@ -160,6 +165,7 @@ impl RunReviewer {
         let review = RunReview {
             terms: puzzle.terms(),
             contradictions,
+            repeats,
             costliest: mistakes,
             guesses,
             weighed_games,

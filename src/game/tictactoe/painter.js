@@ -1,11 +1,11 @@
 // Draws tic-tac-toe in the report's viewer.
 /* global addPainter, element */
 
-addPainter("tictactoe", ({ play, names, opening }) => {
+addPainter("tictactoe", ({ rules: options, names, opening }) => {
   /** @typedef {[row: number, col: number]} Cell */
 
   /** @type {{size: number, line: number}} */
-  const rules = play.rules;
+  const rules = options;
   const places = [...Array(rules.size).keys()];
 
   /**

@@ -7,10 +7,18 @@ use super::vocabulary::{MAX_WORDS, check_spelling};
 use crate::game::deduction::Code;
 use crate::util::error::{Result, invalid};
 use crate::util::files::read_text;
-use crate::util::text::{excerpt, numbered_lines, thousands};
+use crate::util::text::{count, excerpt, numbered_lines, thousands};
 
 /// The size limit of a list, in bytes.
 const MAX_FILE: u64 = 16 << 20;
+
+/// The fix for a file that is not laid out as a list.
+pub const HOW_TO_WRITE: &str = "write one word on each line, or put commas between the words";
+const OR_SKIP: &str = "or give --length N to take only the words of N letters a to z";
+
+/// The usual headings of a column of words. A list that starts with one is ambiguous, since each is a word too.
+const HEADINGS: [&str; 8] =
+    ["word", "words", "answer", "answers", "guess", "guesses", "solution", "solutions"];
 
 /// Which entries of a list are words of the game.
 #[derive(Clone, Copy)]
@@ -23,51 +31,66 @@ pub enum Length {
     LikeTheFirst,
 }
 
-/// Reads a file whose words stand on separate lines or between commas. Returns them in lower case, without repeats.
+/// Reads a file whose words stand on separate lines or in a spreadsheet's cells. Returns them in lower case, without
+/// repeats.
 pub fn read(path: &Path, length: Length) -> Result<Vec<Code>> {
     parse(&read_text(path, MAX_FILE)?, path, length)
 }
 
 /// Does the work of [`read`] on the file's text.
-pub fn parse(text: &str, path: &Path, mut length: Length) -> Result<Vec<Code>> {
+pub fn parse(text: &str, path: &Path, length: Length) -> Result<Vec<Code>> {
+    let place = |line| format!("{}, line {line}", path.display());
+    let Some((first, first_line)) = entries(text).next() else { return Ok(Vec::new()) };
+    let letters = match length {
+        Length::Only(letters) | Length::Each(letters) => letters,
+        Length::LikeTheFirst => first.len(),
+    };
+    if first.len() == letters && HEADINGS.contains(&&*first.to_ascii_lowercase()) {
+        invalid!(
+            "{}: \"{first}\" may be a heading; delete it, or move it down if it is one of the words",
+            place(first_line)
+        );
+    }
     let mut words = BTreeSet::new();
-    for (line, number) in numbered_lines(text) {
-        let place = || format!("{}, line {number}", path.display());
-        // A spreadsheet may put each word in quotes.
-        for entry in
-            line.split(',').map(|entry| entry.trim().trim_matches('"')).filter(|entry| !entry.is_empty())
-        {
-            let letters = match length {
-                Length::Only(letters) if entry.len() != letters => continue,
-                Length::Only(letters) | Length::Each(letters) => letters,
-                Length::LikeTheFirst => {
-                    length = Length::Each(entry.len());
-                    entry.len()
-                }
-            };
-            let word = entry.to_ascii_lowercase();
-            match check_spelling(&word, letters) {
-                Ok(()) => words.extend(word.parse::<Code>()),
-                Err(_) if matches!(length, Length::Only(_)) => {}
-                Err(rule) => invalid!(
-                    "{}: \"{}\" is not a word for this game: {rule}; {}",
-                    place(),
-                    excerpt(entry),
-                    if entry.contains([' ', '\t', ';']) {
-                        "write one word on each line, or put commas between the words"
-                    } else {
-                        "mend that line, or give --length N to take only the words of N letters a to z"
-                    }
-                ),
-            }
-            if words.len() > MAX_WORDS {
+    for (entry, line) in entries(text) {
+        let word = entry.to_ascii_lowercase();
+        match length {
+            Length::Only(_) if word.len() != letters || check_spelling(&word, letters).is_err() => continue,
+            Length::LikeTheFirst if word.len() != letters && check_spelling(&word, word.len()).is_ok() => {
                 invalid!(
-                    "{}: a game has at most {} words; shorten the list",
-                    place(),
-                    thousands(MAX_WORDS as u64)
-                );
+                    "{}: \"{entry}\" has {}, but \"{first}\" on line {first_line} has {letters}; mend one of them, {OR_SKIP}",
+                    place(line),
+                    count(word.len() as u64, "letter")
+                )
             }
+            _ => {}
+        }
+        if let Err(rule) = check_spelling(&word, letters) {
+            let fix =
+                if entry.contains(' ') { HOW_TO_WRITE.into() } else { format!("mend that line, {OR_SKIP}") };
+            invalid!("{}: \"{}\" is not a word for this game: {rule}; {fix}", place(line), excerpt(entry));
+        }
+        words.extend(word.parse::<Code>());
+        if words.len() > MAX_WORDS {
+            invalid!(
+                "{}: a game has at most {} words; shorten the list",
+                place(line),
+                thousands(MAX_WORDS as u64)
+            );
         }
     }
     Ok(words.into_iter().collect())
+}
+
+/// Lists each entry with its line's number. A spreadsheet or an array in a program may wrap the entries.
+fn entries(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let cells = numbered_lines(text)
+        .flat_map(|(line, number)| line.split([',', ';', '\t']).map(move |cell| (cell, number)));
+    cells.map(|(cell, number)| (unwrapped(cell), number)).filter(|(entry, _)| !entry.is_empty())
+}
+
+fn unwrapped(cell: &str) -> &str {
+    let entry = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '[' | ']'));
+    // A single apostrophe is part of an entry such as `dogs'`, which is no word of the game.
+    entry.strip_prefix('\'').and_then(|inner| inner.strip_suffix('\'')).unwrap_or(entry)
 }

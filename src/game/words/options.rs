@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Command};
 
-use super::list_file::{self, Length};
+use super::list_file::{self, HOW_TO_WRITE, Length};
 use super::marks::MAX_LENGTH;
 use super::rules::Sources;
 use super::{Code, Rules};
@@ -115,8 +115,7 @@ fn read_answers(path: &Path, length: Option<usize>) -> Result<Vec<Code>> {
     if answers.is_empty() {
         let kind =
             length.map(|length| format!(" of {} a to z", count(length as u64, "letter"))).unwrap_or_default();
-        let fix = "write one word on each line, or put commas between the words";
-        return Err(Error::Invalid(format!("{} has no word{kind}; {fix}", path.display())));
+        return Err(Error::Invalid(format!("{} has no word{kind}; {HOW_TO_WRITE}", path.display())));
     }
     Ok(answers)
 }

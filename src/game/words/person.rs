@@ -91,7 +91,7 @@ impl Dialogue<Rules> for WordsDialogue {
     }
 
     fn read_move(&self, text: &str) -> Result<Guess, String> {
-        let refuse = |rule| format!("You cannot guess \"{}\": {rule}", excerpt(text));
+        let refuse = |rule| format!("\"{}\": {rule}", excerpt(text));
         let guess = self.rules.parse_guess(text).map_err(refuse)?;
         self.rules.check_guess(&self.history, &guess).map_err(refuse)?;
         Ok(Guess { guess })

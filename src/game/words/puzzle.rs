@@ -6,6 +6,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::kernel::WordsKernel;
+use super::vocabulary::check_spelling;
 use super::{Clue, Code, Marks, Rules, Transcript, View, hard, stored};
 use crate::game::deduction::puzzle::{Job, StoredTotal, Terms};
 use crate::game::deduction::{self, Class, Deduction, Kernel, Puzzle};
@@ -96,18 +97,15 @@ impl Puzzle for Rules {
     }
 
     fn parse_guess(&self, text: &str) -> Result<Code, RuleError> {
-        // A spreadsheet may end each line with a comma.
-        self.word(
-            &text
-                .trim_matches(|c: char| c.is_whitespace() || c == ',' || c == '\u{feff}')
-                .to_ascii_lowercase(),
-        )
+        self.word(&tidied(text))
     }
 
     fn parse_secret(&self, text: &str) -> Result<Code, RuleError> {
-        let word = self.parse_guess(text)?;
+        let text = tidied(text);
+        check_spelling(&text, self.length())?;
+        let word = text.parse()?;
         if !self.is_secret(&word) {
-            broken!("it may be guessed, but it is not in the list of answers");
+            broken!("it is not in the list of answers");
         }
         Ok(word)
     }
@@ -173,4 +171,9 @@ impl Puzzle for Rules {
     fn best_opening(&self) -> Option<(Code, u32)> {
         stored::best_opening(self)
     }
+}
+
+/// Returns a typed word in lower case, without the spaces or a spreadsheet's commas around it.
+fn tidied(text: &str) -> String {
+    text.trim_matches(|c: char| c.is_whitespace() || c == ',' || c == '\u{feff}').to_ascii_lowercase()
 }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::marks::MAX_LENGTH;
 use crate::game::deduction::Code;
 use crate::game::{RuleError, broken};
-use crate::util::text::{count, excerpt, thousands};
+use crate::util::text::{count, thousands};
 
 /// The most words that a game may have. With more, `hello` could pass 1 MiB.
 pub const MAX_WORDS: usize = 40_000;
@@ -73,7 +73,8 @@ impl Vocabulary {
 pub fn check_spelling(text: &str, length: usize) -> Result<(), RuleError> {
     if let Some(other) = text.chars().find(|letter| !letter.is_ascii_lowercase()) {
         let hint = if other.is_ascii_uppercase() { " (write it in lower case)" } else { "" };
-        broken!("'{}' is not a letter from a to z{hint}", excerpt(other.to_string()));
+        // This form shows an invisible character by its number.
+        broken!("{other:?} is not a letter from a to z{hint}");
     }
     if text.len() != length {
         broken!("it has {}, not {length}", count(text.len() as u64, "letter"));

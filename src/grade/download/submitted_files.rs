@@ -12,7 +12,7 @@ use crate::submission::copy::{self, MAX_BYTES, MAX_FILES, write_file};
 use crate::submission::listing::{
     is_document, is_hidden_or_leftover, is_leftover, name_of, own_files, relative,
 };
-use crate::submission::manifest::is_manifest;
+use crate::submission::manifest::{self, is_manifest};
 use crate::submission::spec::Spec;
 use crate::submission::{BuildError, source};
 use crate::util::cancel::Cancel;
@@ -124,6 +124,14 @@ impl SubmittedFiles {
         let digests =
             Digests { contents: contents.name(), whole: modes.name(), first_format: first_format.name() };
         self.unreadable.is_none().then_some(digests)
+    }
+
+    /// Returns the game that the submission's `bot.toml` names, unless that file is in an archive.
+    pub fn named_game(&self) -> Option<String> {
+        let is_own_manifest = |item: &&Item| matches!(item.kind, Kind::File(_)) && is_manifest(&item.name);
+        let outermost =
+            self.items.iter().filter(is_own_manifest).min_by_key(|item| item.name.iter().count())?;
+        manifest::read(&outermost.source).ok()?.game
     }
 
     fn is_set_aside(&self, name: &Path) -> bool {

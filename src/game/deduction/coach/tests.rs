@@ -37,11 +37,16 @@ fn check_every_claim(puzzle: Arc<dyn Puzzle>, seed: u64) -> Result<(), TestCaseE
     let mut search = PlainSearch::new(puzzle.clone(), 1);
     let mut possible = reference::secrets(&*puzzle);
     let mut hopeless_guesses = 0;
-    for (turn, remark) in review(&puzzle, &history, false).turns.iter().enumerate() {
+    let mut strict = PlainSearch::new(puzzle.clone(), PlainSearch::FORBIDDEN);
+    let mut unsure_from_turn = None;
+    let review = review(&puzzle, &history, false);
+    for (turn, remark) in review.turns.iter().enumerate() {
         let (guess, turns, size) = (remark.clue.guess, max_turns - turn, possible.len() as f64);
         let legal = reference::legal_guesses(&*puzzle, &history[..turn]);
         let least = search.least(&possible, &legal, turns);
         let given_away = (search.cost(&possible, &legal, turns, guess) - least) as f64 / size;
+        let may_be_lost = strict.least(&possible, &legal, turns) >= PlainSearch::FORBIDDEN;
+        unsure_from_turn = unsure_from_turn.or(Some(turn + 1)).filter(|_| may_be_lost);
         let best = remark.best.unwrap();
         prop_assert!(legal.contains(&best.guess));
         prop_assert_eq!(search.cost(&possible, &legal, turns, best.guess), least);
@@ -63,6 +68,8 @@ fn check_every_claim(puzzle: Arc<dyn Puzzle>, seed: u64) -> Result<(), TestCaseE
     }
     prop_assert!(run.given_away.is_some() && run.unsolved_turns.is_empty());
     prop_assert_eq!(run.contradictions, hopeless_guesses);
+    let is_won = history.iter().any(|clue| puzzle.is_win(clue));
+    prop_assert_eq!(review.unsure_from_turn, unsure_from_turn.filter(|_| !is_won));
     Ok(())
 }
 

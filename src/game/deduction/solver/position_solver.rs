@@ -1,12 +1,12 @@
 //! Solves single positions for the coach.
 
-use super::node::{Node, UNLIMITED};
+use super::node::{IMPOSSIBLE, Node, UNLIMITED};
 use super::search::Search;
 use super::shared::Solver;
 use crate::game::deduction::Clue;
 
-/// Solves one position after another, each of which must have a turn left. Each method returns `None` once the work budget is
-/// spent.
+/// Solves one position after another, each of which must have a turn left. No method finds anything once the work
+/// budget is spent.
 pub struct PositionSolver<'a> {
     search: Search<'a>,
 }
@@ -30,6 +30,14 @@ impl<'a> PositionSolver<'a> {
     pub fn cost_of(&mut self, candidates: &[u32], history: &[Clue], guess: u32) -> Option<u32> {
         let symmetry = self.search.solver.space.symmetry_after(history);
         self.search.cost_of(self.node(candidates, history), symmetry.as_deref(), guess).ok()
+    }
+
+    /// Whether it is proved that no strategy always wins from this position. The solver must not allow losses.
+    pub fn may_be_lost(&mut self, candidates: &[u32], history: &[Clue]) -> bool {
+        let symmetry = self.search.solver.space.symmetry_after(history);
+        let node = self.node(candidates, history);
+        node.turns != UNLIMITED
+            && self.search.cost(node, symmetry.as_deref(), IMPOSSIBLE).is_ok_and(|cost| cost >= IMPOSSIBLE)
     }
 
     fn node<'n>(&self, candidates: &'n [u32], history: &[Clue]) -> Node<'n>
