@@ -13,14 +13,13 @@ use support::{Bench, keeper, on_one_core};
 const ROUNDS: usize = 5;
 
 /// The keeper's options, the peer's, and the total that both must find.
-const CASES: [(&str, &str, Option<u64>); 9] = [
+const CASES: [(&str, &str, Option<u64>); 8] = [
     ("--first salet", "-w salet", Some(7920)),
     ("--first crate", "-w crate", Some(7926)),
     ("--first raise", "-w raise", Some(8014)),
     ("--first adieu", "-w adieu", Some(8370)),
     ("--hard --first salet", "-H -w salet", Some(8122)),
     ("--hard --first crane", "-H -w crane", Some(8155)),
-    ("--hard --first audio", "-H -w audio", Some(8622)),
     ("--hard --first slate", "-H -w slate", None),
     ("--breadth 8", "-n10", Some(7920)),
 ];

@@ -114,6 +114,7 @@ impl<'a> Bounds<'a> {
     fn by_marking_classes<S: Simd>(&self, simd: S, scan: &mut Scan) -> u32 {
         let ceiling = 3 * scan.rows.len() as u32;
         let zero = u8x64::splat(simd, 0);
+        let is_one_batch = self.class_bits.len() == 1;
         let mut most_saved = zero;
         for group in 0..scan.groups {
             let mut saved = zero;
@@ -122,7 +123,9 @@ impl<'a> Bounds<'a> {
                 let high = lanes::table(simd, high);
                 let mut seen = [zero; 2];
                 for row in scan.rows {
-                    let class = (row[group].load(simd) - (batch * BATCH) as u8).min(BATCH as u8);
+                    let class = row[group].load(simd);
+                    let class =
+                        if is_one_batch { class } else { (class - (batch * BATCH) as u8).min(BATCH as u8) };
                     seen = [
                         seen[0] | low.swizzle_dyn_within_blocks(class),
                         seen[1] | high.swizzle_dyn_within_blocks(class),
@@ -173,9 +176,12 @@ impl<'a> Bounds<'a> {
                     ControlFlow::Continue(())
                 },
             );
-            for lane in lanes_in(scan.legal_in(group)) {
-                least = least.min(bounds[lane]);
-                if bounds[lane] < scan.limit {
+            let legal = scan.legal_in(group);
+            lanes_in(!legal).for_each(|lane| bounds[lane] = IMPOSSIBLE);
+            let least_in_group = bounds.iter().fold(IMPOSSIBLE, |least, &bound| least.min(bound));
+            least = least.min(least_in_group);
+            if least_in_group < scan.limit {
+                for lane in lanes_in(legal).filter(|&lane| bounds[lane] < scan.limit) {
                     scan.listed.push((bounds[lane], (group * LANES + lane) as u32));
                 }
             }

@@ -46,6 +46,12 @@ impl Cache {
         Some(CostBound { cost: (value >> 1) as u32, is_exact: value & 1 == 1 })
     }
 
+    /// Starts to fetch a key's bucket from memory, so that several lookups wait for it together.
+    #[inline]
+    pub fn warm(&self, key: Key) {
+        std::hint::black_box(self.bucket(key)[0][0].load(Relaxed));
+    }
+
     /// Stores a bound, unless a bound that is at least as good is stored already. A full bucket evicts its cheapest
     /// set, which is the quickest to compute again.
     pub fn put(&self, key: Key, known: CostBound) {

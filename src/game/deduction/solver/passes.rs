@@ -92,6 +92,7 @@ impl Search<'_> {
             total.raise(part, bounds.floor(part.size as usize, turns));
         }
         // Second pass: the bounds in the cache.
+        parts.iter().for_each(|part| cache.warm(part.key));
         for part in parts.iter_mut().filter(|part| !part.is_exact) {
             if total.slack > 0
                 && let Some(known) = cache.get(part.key)
@@ -191,6 +192,7 @@ impl Search<'_> {
 
 /// Returns the cost of a set if one of its candidates tells all the others apart, or all but two. Most small sets have
 /// such a candidate. With many classes this test would be slower than the scan that it saves.
+#[inline]
 fn cost_if_easy(space: &Space, node: Node, rows: &[&[Block]]) -> Option<u32> {
     let size = node.candidates.len();
     if size > space.shape.few_classes.as_ref()?.len().min(64) {

@@ -62,12 +62,14 @@ impl Split {
     pub fn fill(&mut self, GuessQueue { node, rows, .. }: &GuessQueue, guess: u32) {
         let Self { parts, codes, tiny_parts, classes, present, counters } = self;
         let space = node.table.space;
-        classes.clear();
-        classes.extend(rows.iter().map(|row| space.class_at(row, guess)));
+        classes.resize(rows.len(), 0);
+        present.resize(rows.len() + 1, 0);
+        let (classes, present, counters) = (&mut classes[..], &mut present[..], &mut counters[..]);
         // These loops have no branches, since the processor could not predict them.
-        present.resize(classes.len() + 1, 0);
         let mut found = 0;
-        for &class in &*classes {
+        for (noted, row) in classes.iter_mut().zip(rows) {
+            let class = space.class_at(row, guess);
+            *noted = class;
             present[found] = class.into();
             found += usize::from(counters[usize::from(class)] == 0);
             counters[usize::from(class)] += 1;
@@ -109,6 +111,7 @@ impl Split {
             end += size;
         }
         codes.resize(end as usize, 0);
+        let codes = &mut codes[..];
         for (&class, &code) in classes.iter().zip(node.candidates) {
             let next = &mut counters[usize::from(class)];
             codes[*next as usize] = code;

@@ -63,11 +63,12 @@ impl MastermindKernel {
         classes: &mut [Block],
     ) {
         let pegs = self.0.rules.pegs();
-        let mut classes = classes.iter_mut();
-        for &code in codes {
-            let code = self.0.get(code);
-            for (group, classes) in groups.clone().zip(&mut classes) {
-                *classes = score_group(simd, columns.group(group), pegs, code);
+        let all_pegs = &self.0.pegs[..];
+        let row_length = groups.len();
+        for (place, group) in groups.enumerate() {
+            let group = columns.group(group).split_at(pegs);
+            for (row, &code) in codes.iter().enumerate() {
+                classes[row * row_length + place] = score_group(simd, group, &all_pegs[code as usize]);
             }
         }
     }
@@ -130,8 +131,7 @@ impl Kernel for MastermindKernel {
 
 /// Returns the class of the feedback between `code` and each of the 64 codes in a group.
 #[inline(always)]
-fn score_group<S: Simd>(simd: S, group: &[Block], pegs: usize, code: &Pegs) -> Block {
-    let (digits, counts) = group.split_at(pegs);
+fn score_group<S: Simd>(simd: S, (digits, counts): (&[Block], &[Block]), code: &Pegs) -> Block {
     let mut exact = u8x64::splat(simd, 0);
     let mut matched = u8x64::splat(simd, 0);
     for (column, &digit) in digits.iter().zip(&code.digits) {
@@ -142,7 +142,7 @@ fn score_group<S: Simd>(simd: S, group: &[Block], pegs: usize, code: &Pegs) -> B
     }
     let in_table = matched.min(15);
     let mut first = table(simd, TRIANGULAR).swizzle_dyn_within_blocks(in_table);
-    if pegs > 15 {
+    if digits.len() > 15 {
         first += table(simd, BEYOND).swizzle_dyn_within_blocks(matched - in_table);
     }
     Block((first + exact).to_array())
