@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::download::Student;
 use super::pages::{PrivateReport, PrivateStage};
 use super::results::StageGrade;
 use crate::report::html::Finding;
@@ -44,14 +45,14 @@ fn in_full(finding: &Finding) -> String {
     finding.lines.iter().fold(finding.headline.clone(), |text, line| text + "\n    " + line)
 }
 
-fn output(stage: &PrivateStage, grade: &StageGrade) -> String {
+fn output(student: &Student, stage: &PrivateStage, grade: &StageGrade) -> String {
     let mut paragraphs = vec![stage.verdict(grade).join("\n")];
     let faults = stage.details.faults.iter();
     paragraphs.extend(
         faults.map(|row| format!("{} in {}: {}.", row.kind, count(row.games, "game"), meaning(row.kind))),
     );
     paragraphs.extend(stage.feedback.findings.iter().map(in_full));
-    paragraphs.extend(stage.advice());
+    paragraphs.extend(stage.advice(student));
     paragraphs.extend(stage.details.reviews.iter().map(|review| review.text.trim_end().to_owned()));
     paragraphs.join("\n\n")
 }
@@ -72,7 +73,7 @@ pub fn write(report: &PrivateReport, out: &mut dyn Write) -> io::Result<()> {
             name,
             score: grade.points.unwrap_or(0.0),
             max_score: stage.marked.scale.most_points().unwrap_or(0.0),
-            output: output(stage, grade),
+            output: output(&report.member.student, stage, grade),
             output_format: PLAIN_TEXT,
         });
         let order = stage.standings.header.rules.lower_is_better().then_some("asc");

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::adjust::{Decision, Total};
+use super::download::Student;
 use super::feedback::{Feedback, finding};
 use super::marks::Anchor;
 use super::members::ClassMember;
@@ -77,10 +78,19 @@ impl<'a> PrivateStage<'a> {
         [result].into_iter().chain(marks_in_words(self.marked)).chain(hidden).collect()
     }
 
-    /// Returns the command with which the student can reproduce their faults, or `None` if there were no faults.
-    pub fn advice(&self) -> Option<String> {
-        let command = &self.marked.stage.check_command;
-        (!self.details.faults.is_empty()).then(|| format!("To try your bot yourself: {command}"))
+    /// Returns sentences on how the student can find the cause of their faults, if there were any.
+    pub fn advice(&self, student: &Student) -> Vec<String> {
+        if self.details.faults.is_empty() {
+            return Vec::new();
+        }
+        let stage = self.marked.stage;
+        let mix_up = stage.other_game_of(student).map(|other| {
+            format!(
+                "The game is {}, but your bot.toml says {other}. Did you hand in the right bot?",
+                stage.header.rules.name()
+            )
+        });
+        mix_up.into_iter().chain([format!("To try your bot yourself: {}", stage.check_command)]).collect()
     }
 }
 
@@ -185,7 +195,8 @@ impl PrivateReport<'_> {
         let mut parts = Vec::new();
         for (number, (stage, grade)) in self.stages.iter().zip(&self.grade.stages).enumerate() {
             let mut part = stage_part(number, stage.marked, &stage.standings, &stage.details);
-            part.introduction.extend(stage.verdict(grade).into_iter().chain(stage.advice()));
+            part.introduction
+                .extend(stage.verdict(grade).into_iter().chain(stage.advice(&self.member.student)));
             part.findings = &stage.feedback.findings;
             part.games = stage.feedback.games.as_ref();
             if !self.has_rank {

@@ -23,7 +23,7 @@ use crate::submission::cache;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::files::{refuse_overwriting, resolve};
-use crate::util::text::{excerpt, few};
+use crate::util::text::few;
 
 /// The inputs and options of a grading.
 pub struct Grading {
@@ -225,14 +225,10 @@ impl Grading {
     /// Warns of submissions that say they are for a game that no stage plays. Either the teacher forgot `--game`, or
     /// those students handed in the wrong bot.
     fn warn_of_other_games(&self, members: &[ClassMember], notify: &mut dyn FnMut(Event)) {
-        let is_played = |game: &str| {
-            self.stages.iter().map(|stage| stage.header.rules.profile()).any(|profile| {
-                profile.aliases.iter().chain([&profile.name]).any(|name| name.eq_ignore_ascii_case(game))
-            })
-        };
         let strays = members.iter().filter_map(|ClassMember { student, .. }| {
-            let game = student.files.as_ref()?.named_game().filter(|game| !is_played(game))?;
-            Some(format!("{} ({})", student.label, excerpt(game)))
+            let mut others: Vec<String> =
+                self.stages.iter().map(|stage| stage.other_game_of(student)).collect::<Option<_>>()?;
+            Some(format!("{} ({})", student.label, others.pop()?))
         });
         let strays = few(strays);
         if !strays.is_empty() {

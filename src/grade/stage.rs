@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::download::Student;
 use super::fingerprint::Fingerprints;
 use super::marks::Mark;
 use crate::arena::{Pace, Run};
+use crate::game::Profile;
 use crate::games::refereed::RefereeFiles;
 use crate::record::{GameRecord, Header};
 use crate::stats::By;
 use crate::submission::cache::Key;
 use crate::submission::spec::Bot;
 use crate::util::cancel::Cancel;
+use crate::util::text::excerpt;
 
 /// The graded bot's name in every cached run, so that the cache survives a change of a student's name. No BOT
 /// argument can produce this name.
@@ -76,6 +79,14 @@ impl Stage {
     pub fn measure(&self) -> String {
         let opponent = self.against.as_ref().map_or("", |bot| &bot.name);
         format!("{}; {}; {opponent}", self.header.rules, self.by.name())
+    }
+
+    /// Returns the game in a student's `bot.toml`, if that is not this stage's game.
+    pub fn other_game_of(&self, student: &Student) -> Option<String> {
+        let Profile { name, aliases, .. } = self.header.rules.profile();
+        let named = student.files.as_ref()?.named_game()?;
+        let is_this_game = aliases.iter().chain([&name]).any(|own| own.eq_ignore_ascii_case(&named));
+        (!is_this_game).then(|| excerpt(named))
     }
 
     /// Whether the pages must leave out this stage's games. They must if the teacher chose the secrets, because a

@@ -77,7 +77,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
         shuffled,
         ANSWERS.replace('\n', ";;\n"),
         ANSWERS.replace('\n', "\t"),
-        array.replace('"', "'"),
+        array.replace('"', "'").replace('[', "(").replace(']', ")"),
         array,
     ];
     for answers in resaved(ANSWERS).into_iter().chain(others.map(Vec::from)) {
@@ -113,6 +113,9 @@ fn a_bad_list_is_refused_by_its_line() {
         desk.write("bad", list);
         desk.keeper("run builtin:first --game words --answers bad").refuses(cause);
     }
+    desk.write("bad", "word,count\nabide,3\n");
+    desk.keeper("run builtin:first --game words --answers bad --length 5")
+        .refuses(r#""count" may be a heading"#);
     desk.write("bad", "cat\n");
     desk.keeper("run builtin:first --game words --guesses bad").refuses("it has 3 letters, not 5");
     desk.keeper("run builtin:first --game words --length 6").refuses("with --answers FILE");
@@ -229,6 +232,7 @@ fn explain_takes_marks_and_keeps_to_hard_mode() {
     desk.keeper(&format!("explain {LISTS} --hard hatch=02222"))
         .exits(0)
         .prints("From turn 2 on, no play is sure to win. A lost game counts as 7 guesses.");
+    desk.keeper(&format!("explain {LISTS} --max-turns 1 hatch=02222")).exits(0).prints("No turns are left");
     explain("hatch=0222").refuses("write 5 marks");
     explain("hatch=bgggg").refuses("2 for exact");
     explain("hatch=02222 speed=22222").refuses("no secret fits turn 2");
@@ -260,6 +264,7 @@ fn a_contest_finds_its_lists_beside_it_and_shows_students_only_their_names() {
     assert!(desk.games("out/main.jsonl").iter().any(|game| game["history"][0]["marks"].is_string()));
     let page = desk.read("out/students/bob.html");
     assert!(page.contains("--game words --answers answers.txt --hard") && !page.contains("private/"));
+    assert!(page.contains("The game is words, but your bot.toml says mastermind."));
 
     desk.write("again/grades.csv", ANSWERS);
     desk.keeper("grade class --game words --answers again/grades.csv --out again --no-sandbox")

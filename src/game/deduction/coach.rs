@@ -312,9 +312,8 @@ impl<'a> Coach<'a> {
 
 /// Returns the mean number of codes that are still possible after a guess. A win leaves none.
 fn expected_left(space: &Space, candidates: &[u32], guess: u32) -> f64 {
-    let squares =
-        space.parts_left(candidates, guess).into_iter().map(|(_, part)| (part.len() as f64).powi(2));
-    squares.sum::<f64>() / candidates.len() as f64
+    let squares = space.parts_left(candidates, guess).into_iter().map(|(_, part)| (part.len() as u64).pow(2));
+    squares.sum::<u64>() as f64 / candidates.len() as f64
 }
 
 #[cfg(test)]

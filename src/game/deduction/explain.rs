@@ -98,7 +98,8 @@ fn explain(puzzle: Arc<dyn Puzzle>, position: &[String]) -> Result<Explanation> 
             puzzle.terms().feedback_form
         );
     }
-    let is_open = !history.iter().any(|clue| puzzle.is_win(clue));
+    let is_open =
+        history.len() < puzzle.max_turns() as usize && !history.iter().any(|clue| puzzle.is_win(clue));
     Ok(Explanation::of(&Analysis { review: review(&puzzle, &history, is_open), puzzle }))
 }
 

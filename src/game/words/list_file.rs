@@ -19,6 +19,11 @@ const OR_SKIP: &str = "or give --length N to take only the words of N letters a 
 /// The usual headings of a column of words. A list that starts with one is ambiguous, since each is a word too.
 const HEADINGS: [&str; 8] =
     ["word", "words", "answer", "answers", "guess", "guesses", "solution", "solutions"];
+/// How many entries of the first line may be headings.
+const MAX_COLUMNS: usize = 3;
+
+/// What spreadsheets and the arrays of programs put around words.
+const SEPARATORS: [char; 12] = [',', ';', '\t', '"', '“', '”', '[', ']', '(', ')', '{', '}'];
 
 /// Which entries of a list are words of the game.
 #[derive(Clone, Copy)]
@@ -45,10 +50,13 @@ pub fn parse(text: &str, path: &Path, length: Length) -> Result<Vec<Code>> {
         Length::Only(letters) | Length::Each(letters) => letters,
         Length::LikeTheFirst => first.len(),
     };
-    if first.len() == letters && HEADINGS.contains(&&*first.to_ascii_lowercase()) {
+    // The heading of a further column is refused below like any other entry, unless such entries are skipped.
+    let columns = if matches!(length, Length::Only(_)) { MAX_COLUMNS } else { 1 };
+    if let Some(heading) = headings(text, columns).into_iter().find(|heading| heading.len() == letters) {
         invalid!(
-            "{}: \"{first}\" may be a heading; delete it, or move it down if it is one of the words",
-            place(first_line)
+            "{}: \"{}\" may be a heading; delete it, or move it down if it is one of the words",
+            place(first_line),
+            excerpt(heading)
         );
     }
     let mut words = BTreeSet::new();
@@ -82,15 +90,22 @@ pub fn parse(text: &str, path: &Path, length: Length) -> Result<Vec<Code>> {
     Ok(words.into_iter().collect())
 }
 
-/// Lists each entry with its line's number. A spreadsheet or an array in a program may wrap the entries.
-fn entries(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    let cells = numbered_lines(text)
-        .flat_map(|(line, number)| line.split([',', ';', '\t']).map(move |cell| (cell, number)));
-    cells.map(|(cell, number)| (unwrapped(cell), number)).filter(|(entry, _)| !entry.is_empty())
+/// Returns the first few entries of the first line, if one of them is a usual heading.
+fn headings(text: &str, columns: usize) -> Vec<&str> {
+    let start: Vec<_> = entries(text).take(columns).collect();
+    let row: Vec<&str> =
+        start.iter().filter(|(_, line)| *line == start[0].1).map(|(entry, _)| *entry).collect();
+    if row.iter().any(|entry| HEADINGS.contains(&&*entry.to_ascii_lowercase())) { row } else { Vec::new() }
 }
 
-fn unwrapped(cell: &str) -> &str {
-    let entry = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '[' | ']'));
-    // A single apostrophe is part of an entry such as `dogs'`, which is no word of the game.
+/// Lists each entry with its line's number.
+fn entries(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let cells = numbered_lines(text)
+        .flat_map(|(line, number)| line.split(SEPARATORS).map(move |cell| (cell, number)));
+    cells.map(|(cell, number)| (unquoted(cell.trim()), number)).filter(|(entry, _)| !entry.is_empty())
+}
+
+/// Removes a pair of single quotes. A lone apostrophe stays, since an entry such as `dogs'` is no word of the game.
+fn unquoted(entry: &str) -> &str {
     entry.strip_prefix('\'').and_then(|inner| inner.strip_suffix('\'')).unwrap_or(entry)
 }

@@ -72,8 +72,13 @@ impl Vocabulary {
 /// Fails unless `text` is `length` letters from a to z, and a word may be that long.
 pub fn check_spelling(text: &str, length: usize) -> Result<(), RuleError> {
     if let Some(other) = text.chars().find(|letter| !letter.is_ascii_lowercase()) {
-        let hint = if other.is_ascii_uppercase() { " (write it in lower case)" } else { "" };
-        // This form shows an invisible character by its number.
+        let hint = match other {
+            'A'..='Z' => " (write it in lower case)".into(),
+            ',' => " (give one word at a time)".into(),
+            // Such a letter may look just like one from a to z.
+            _ if !other.is_ascii() => format!(" (it is U+{:04X})", u32::from(other)),
+            _ => String::new(),
+        };
         broken!("{other:?} is not a letter from a to z{hint}");
     }
     if text.len() != length {
