@@ -115,7 +115,7 @@ fn a_bad_list_is_refused_by_its_line() {
     }
     desk.write("bad", "word,count\nabide,3\n");
     desk.keeper("run builtin:first --game words --answers bad --length 5")
-        .refuses(r#""count" may be a heading"#);
+        .refuses(r#""word" may be a heading"#);
     desk.write("bad", "cat\n");
     desk.keeper("run builtin:first --game words --guesses bad").refuses("it has 3 letters, not 5");
     desk.keeper("run builtin:first --game words --length 6").refuses("with --answers FILE");
@@ -232,7 +232,7 @@ fn explain_takes_marks_and_keeps_to_hard_mode() {
     desk.keeper(&format!("explain {LISTS} --hard hatch=02222"))
         .exits(0)
         .prints("From turn 2 on, no play is sure to win. A lost game counts as 7 guesses.");
-    desk.keeper(&format!("explain {LISTS} --max-turns 1 hatch=02222")).exits(0).prints("No turns are left");
+    desk.keeper(&format!("explain {LISTS} --max-turns 1 hatch=02222")).exits(0).prints("The game is lost");
     explain("hatch=0222").refuses("write 5 marks");
     explain("hatch=bgggg").refuses("2 for exact");
     explain("hatch=02222 speed=22222").refuses("no secret fits turn 2");

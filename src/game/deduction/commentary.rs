@@ -97,7 +97,7 @@ fn describe_assessment(&Assessment { possible, verdict }: &Assessment) -> String
 }
 
 /// Describes the codes that are still possible, and recommends the next guess.
-pub fn position(Review { terms, possible, examples, best, turns, max_turns, .. }: &Review) -> String {
+pub fn position(Review { terms, possible, examples, best, .. }: &Review) -> String {
     let code = terms.code;
     let left = match *possible {
         None => format!("These rules have too many {code}s to count those that are possible."),
@@ -106,9 +106,6 @@ pub fn position(Review { terms, possible, examples, best, turns, max_turns, .. }
             format!("{} possible: {}{more}", count(codes as u64, code), join(examples, " "))
         }
     };
-    if turns.len() >= *max_turns as usize {
-        return format!("{left}\nNo turns are left: the limit is {max_turns} (see --max-turns).\n");
-    }
     let advice =
         best.map(|BestGuess { guess, expected_guesses, expected_left, .. }| match expected_guesses {
             Some(guesses) => format!(

@@ -98,9 +98,10 @@ fn explain(puzzle: Arc<dyn Puzzle>, position: &[String]) -> Result<Explanation> 
             puzzle.terms().feedback_form
         );
     }
-    let is_open =
-        history.len() < puzzle.max_turns() as usize && !history.iter().any(|clue| puzzle.is_win(clue));
-    Ok(Explanation::of(&Analysis { review: review(&puzzle, &history, is_open), puzzle }))
+    let max_turns = puzzle.max_turns() as usize;
+    let is_won = history.iter().take(max_turns).any(|clue| puzzle.is_win(clue));
+    let is_lost = !is_won && history.len() >= max_turns;
+    Ok(Explanation::of(&Analysis { review: review(&puzzle, &history, !is_won && !is_lost), is_lost, puzzle }))
 }
 
 /// The output of `keeper explain`, which can be printed as text or as JSON.
@@ -108,6 +109,8 @@ fn explain(puzzle: Arc<dyn Puzzle>, position: &[String]) -> Result<Explanation> 
 struct Analysis {
     #[serde(skip)]
     puzzle: Arc<dyn Puzzle>,
+    #[serde(skip)]
+    is_lost: bool,
     #[serde(flatten)]
     review: Review,
 }
@@ -119,7 +122,15 @@ impl fmt::Display for Analysis {
         if !turns.is_empty() {
             writeln!(f, "{turns}")?;
         }
-        f.write_str(&commentary::position(&self.review))
+        f.write_str(&commentary::position(&self.review))?;
+        if self.is_lost {
+            writeln!(
+                f,
+                "The game is lost, and no turn after turn {} is judged (see --max-turns).",
+                self.review.max_turns
+            )?;
+        }
+        Ok(())
     }
 }
 

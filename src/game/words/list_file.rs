@@ -13,14 +13,14 @@ use crate::util::text::{count, excerpt, numbered_lines, thousands};
 const MAX_FILE: u64 = 16 << 20;
 
 /// The fix for a file that is not laid out as a list.
-pub const HOW_TO_WRITE: &str = "write one word on each line, or put commas between the words";
-const OR_SKIP: &str = "or give --length N to take only the words of N letters a to z";
+pub const HOW_TO_WRITE: &str =
+    "keep only the words, and write one on each line or put commas between the words";
+const OR_SKIP: &str =
+    "or, if this is a dictionary, give --length N to take only its words of N letters a to z";
 
 /// The usual headings of a column of words. A list that starts with one is ambiguous, since each is a word too.
 const HEADINGS: [&str; 8] =
     ["word", "words", "answer", "answers", "guess", "guesses", "solution", "solutions"];
-/// How many entries of the first line may be headings.
-const MAX_COLUMNS: usize = 3;
 
 /// What spreadsheets and the arrays of programs put around words.
 const SEPARATORS: [char; 12] = [',', ';', '\t', '"', '“', '”', '[', ']', '(', ')', '{', '}'];
@@ -50,13 +50,11 @@ pub fn parse(text: &str, path: &Path, length: Length) -> Result<Vec<Code>> {
         Length::Only(letters) | Length::Each(letters) => letters,
         Length::LikeTheFirst => first.len(),
     };
-    // The heading of a further column is refused below like any other entry, unless such entries are skipped.
-    let columns = if matches!(length, Length::Only(_)) { MAX_COLUMNS } else { 1 };
-    if let Some(heading) = headings(text, columns).into_iter().find(|heading| heading.len() == letters) {
+    let has_columns = entries(text).nth(1).is_some_and(|(_, line)| line == first_line);
+    if HEADINGS.contains(&&*first.to_ascii_lowercase()) && (first.len() == letters || has_columns) {
         invalid!(
-            "{}: \"{}\" may be a heading; delete it, or move it down if it is one of the words",
-            place(first_line),
-            excerpt(heading)
+            "{}: \"{first}\" may be a heading; keep only the words, or move it down if it is one of them",
+            place(first_line)
         );
     }
     let mut words = BTreeSet::new();
@@ -88,14 +86,6 @@ pub fn parse(text: &str, path: &Path, length: Length) -> Result<Vec<Code>> {
         }
     }
     Ok(words.into_iter().collect())
-}
-
-/// Returns the first few entries of the first line, if one of them is a usual heading.
-fn headings(text: &str, columns: usize) -> Vec<&str> {
-    let start: Vec<_> = entries(text).take(columns).collect();
-    let row: Vec<&str> =
-        start.iter().filter(|(_, line)| *line == start[0].1).map(|(entry, _)| *entry).collect();
-    if row.iter().any(|entry| HEADINGS.contains(&&*entry.to_ascii_lowercase())) { row } else { Vec::new() }
 }
 
 /// Lists each entry with its line's number.
