@@ -83,7 +83,7 @@ pub struct Shape {
     pub codes: usize,
     /// The numbers of the codes that can be the secret, in rising order.
     pub secrets: Vec<u32>,
-    /// The class of the feedback on a right guess.
+    /// The class of the feedback on a right guess, which is the highest class.
     pub win: Class,
     /// Every class that can occur, the most common first, if there are so few that they are best counted one by one.
     /// Otherwise there may be at most 65,535 secrets.

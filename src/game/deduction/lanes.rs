@@ -40,6 +40,17 @@ pub fn lanes_in(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Asks the processor to fetch a value from memory, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(_value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this SSE instruction, which reads and changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_value).cast());
+    }
+}
+
 /// Whether the bit for `index` is set, in a list that has one number for each group of 64.
 #[inline]
 pub fn has_bit(bits: &[u64], index: usize) -> bool {

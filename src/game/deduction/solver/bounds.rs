@@ -1,5 +1,6 @@
 //! Lower bounds on the cost of a set: either from its size alone, or from the parts that each guess would make.
 
+use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
@@ -26,7 +27,7 @@ pub struct Bounds<'a> {
     /// For each size of set, the least that such a set can cost.
     floors: Vec<u32>,
     /// For each batch of classes, two lookup tables that give the low and the high byte of a class's 16-bit mask. Each
-    /// class has a bit of its own, and the win has two bits. Empty unless the classes are few.
+    /// class has a bit of its own, and the win, which is the last class, has two. Empty unless the classes are few.
     class_bits: Vec<[[u8; 16]; 2]>,
     /// The largest set that is bounded by counting parts. Up to this size, that is nearly as tight as using the parts'
     /// sizes.
@@ -44,8 +45,10 @@ impl<'a> Bounds<'a> {
         let floors = (0..=codes.max(2))
             .map(|size| capacities.iter().map(|&found| size.saturating_sub(found)).sum())
             .collect();
-        let bits = |class: usize| {
-            1u16 << (class % BATCH) | u16::from(class == usize::from(space.shape.win)) << BATCH
+        let bits = |class: usize| match class.cmp(&space.shape.win.into()) {
+            Ordering::Less => 1u16 << (class % BATCH),
+            Ordering::Equal => 0b11 << (class % BATCH),
+            Ordering::Greater => 0,
         };
         let batch = |first: usize| {
             [0, 8].map(|shift| {
@@ -119,6 +122,7 @@ impl<'a> Bounds<'a> {
         for group in 0..scan.groups {
             let mut saved = zero;
             for (batch, &[low, high]) in self.class_bits.iter().enumerate() {
+                let uses_high = high != [0; 16];
                 let low = lanes::table(simd, low);
                 let high = lanes::table(simd, high);
                 let mut seen = [zero; 2];
@@ -126,12 +130,15 @@ impl<'a> Bounds<'a> {
                     let class = row[group].load(simd);
                     let class =
                         if is_one_batch { class } else { (class - (batch * BATCH) as u8).min(BATCH as u8) };
-                    seen = [
-                        seen[0] | low.swizzle_dyn_within_blocks(class),
-                        seen[1] | high.swizzle_dyn_within_blocks(class),
-                    ];
+                    seen[0] |= low.swizzle_dyn_within_blocks(class);
+                    if uses_high {
+                        seen[1] |= high.swizzle_dyn_within_blocks(class);
+                    }
                 }
-                saved += seen[0].count_ones() + seen[1].count_ones();
+                saved += seen[0].count_ones();
+                if uses_high {
+                    saved += seen[1].count_ones();
+                }
             }
             let legal = scan.legal_in(group);
             if legal != u64::MAX {

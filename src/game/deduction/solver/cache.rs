@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::game::deduction::kernel::Key;
+use crate::game::deduction::lanes::prefetch;
 
 /// How many low bits of an entry hold its value. They replace the low bits of the key, which choose the bucket.
 const VALUE_BITS: u32 = 24;
@@ -49,7 +50,7 @@ impl Cache {
     /// Starts to fetch a key's bucket from memory, so that several lookups wait for it together.
     #[inline]
     pub fn warm(&self, key: Key) {
-        std::hint::black_box(self.bucket(key)[0][0].load(Relaxed));
+        prefetch(self.bucket(key));
     }
 
     /// Stores a bound, unless a bound that is at least as good is stored already. A full bucket evicts its cheapest

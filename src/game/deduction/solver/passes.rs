@@ -14,7 +14,7 @@ use super::search::{ITEM_WORK, Search};
 use super::shared::Solver;
 use super::split::{Part, Split};
 use crate::game::deduction::kernel::Key;
-use crate::game::deduction::lanes::Block;
+use crate::game::deduction::lanes::{Block, LANES};
 use crate::game::deduction::space::Space;
 
 /// The work of looking up one guess's parts in the cache.
@@ -201,7 +201,8 @@ fn cost_if_easy(space: &Space, node: Node, rows: &[&[Block]]) -> Option<u32> {
     let all_apart = 2 * size as u32 - 1;
     let mut most_parts = 0;
     for &guess in node.candidates {
-        let seen = rows.iter().fold(0u64, |seen, row| seen | 1 << (space.class_at(row, guess) % 64));
+        let (group, lane) = (guess as usize / LANES, guess as usize % LANES);
+        let seen = rows.iter().fold(0u64, |seen, row| seen | 1 << (row[group].0[lane] % 64));
         most_parts = most_parts.max(seen.count_ones() as usize);
         if most_parts == size {
             return Some(all_apart);

@@ -1,7 +1,7 @@
 //! One pass over all the guesses of a position, to bound the cost of each.
 
 use super::node::Node;
-use crate::game::deduction::lanes::{Block, LANES};
+use crate::game::deduction::lanes::{Block, LANES, prefetch};
 
 /// What a pass reads, and the guesses that it has found.
 pub struct Scan<'a> {
@@ -58,7 +58,12 @@ impl<'a> Scan<'a> {
     #[inline(always)]
     pub fn gather(&self, group: usize, scored: &mut [Block]) {
         if scored.len() == self.rows.len() {
-            scored.iter_mut().zip(self.rows).for_each(|(block, row)| *block = row[group]);
+            // The rows lie far apart, and the processor does not foresee which blocks come next.
+            let ahead = (group + 2).min(self.groups - 1);
+            for (block, row) in scored.iter_mut().zip(self.rows) {
+                prefetch(&row[ahead]);
+                *block = row[group];
+            }
         } else {
             scored
                 .chunks_mut(2)
