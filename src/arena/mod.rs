@@ -1,5 +1,6 @@
 //! Plays runs and single games, and checks bots and records.
 
+mod batches;
 pub mod check;
 mod dispatcher;
 mod engine;
@@ -18,6 +19,7 @@ mod sequencer;
 pub mod verify;
 mod workers;
 
+pub use batches::Batches;
 pub use recorder::Listener;
 pub use referee::Played;
 use referee::Referee;

@@ -18,6 +18,10 @@ pub trait Listener {
         self.game(played).map(drop)
     }
 
+    /// Receives each finished game that was still waiting for its turn when the run ended early. There may be gaps
+    /// between these games.
+    fn last_game(&mut self, _played: &Played) {}
+
     /// Receives a warning about the run as a whole. The text may include names that are not safe to print.
     fn warning(&mut self, _text: &str) {}
 
@@ -50,7 +54,9 @@ impl Recorder<'_> {
     /// Writes the remaining finished games of a run that ends early. There may be gaps between these games.
     pub fn keep(&mut self, rest: &[Played]) -> Result<()> {
         rest.iter().try_for_each(|played| self.write(played))?;
-        self.flush()
+        self.flush()?;
+        rest.iter().for_each(|played| self.listener.last_game(played));
+        Ok(())
     }
 
     /// Saves a resumed run's `finished` games when an `error` ends the run before any new game.

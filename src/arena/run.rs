@@ -10,7 +10,7 @@ use super::outputs;
 use super::record_file::{OpenRecord, RecordFile};
 use super::recorder::{Listener, Recorder};
 use super::sequencer::Finished;
-use super::workers::{Pace, PreparedRun};
+use super::workers::{Pace, PreparedRun, budgets};
 use crate::player::logs::{self, Log};
 use crate::player::{AskOnce, Entrant, Failure, Observer, RunSettings, Usage};
 use crate::process::os::OwnPipes;
@@ -101,16 +101,19 @@ impl Run {
             return Err(error);
         }
         let (header, engine, cancel) = (&self.header, &*engine, &settings.cancel);
-        let played = PreparedRun { header, entrants: &entrants, engine, pace: self.pace, cancel }
-            .play(finished, &mut recorder);
+        let (schedule, budgets) = (&header.schedule(), &budgets(header));
+        let played =
+            PreparedRun { header, schedule, entrants: &entrants, engine, budgets, pace: self.pace, cancel }
+                .play(finished, &mut recorder);
 
         // Flush the finished games even if the run failed.
         let flushed = recorder.flush();
         if let Some(file) = &file {
             file.note_bots_output(versions);
         }
-        played.and(flushed)?;
-        recorder.record.map(Writer::finish).transpose()?;
+        let is_whole = played?.is_continue();
+        flushed?;
+        recorder.record.filter(|_| is_whole).map(Writer::finish).transpose()?;
         Ok(usage_of(&entrants, engine))
     }
 
@@ -168,7 +171,7 @@ impl Run {
     }
 
     /// Opens each bot's log without emptying it. Fails if a log or the record would overwrite an input.
-    fn open_logs(&self) -> Result<Vec<Arc<Log>>> {
+    pub(super) fn open_logs(&self) -> Result<Vec<Arc<Log>>> {
         let paths =
             self.logs.as_ref().map(|folder| logs::paths(folder, &self.header.bots)).unwrap_or_default();
         self.refuse_clashes(&paths)?;
@@ -203,7 +206,7 @@ impl Run {
 
 /// If any bot runs as a process, warns about what this system cannot enforce, and removes the scratch folders that
 /// killed keepers left behind.
-fn prepare_system(entrants: &[Entrant], listener: &mut dyn Listener) {
+pub(super) fn prepare_system(entrants: &[Entrant], listener: &mut dyn Listener) {
     if entrants.iter().any(|entrant| !entrant.is_builtin()) {
         os::tree_warning().into_iter().for_each(|warning| listener.warning(warning));
         process::sweep_abandoned_scratch();
@@ -211,7 +214,7 @@ fn prepare_system(entrants: &[Entrant], listener: &mut dyn Listener) {
 }
 
 /// Gives each entrant its log. A resumed run adds to the logs, and any other run empties them first.
-fn attach_logs(entrants: &mut [Entrant], logs: Vec<Arc<Log>>, is_resumed: bool) -> Result<()> {
+pub(super) fn attach_logs(entrants: &mut [Entrant], logs: Vec<Arc<Log>>, is_resumed: bool) -> Result<()> {
     for (entrant, log) in entrants.iter_mut().zip(logs) {
         if !is_resumed {
             log.clear()?;

@@ -176,6 +176,18 @@ pub fn check_record(record: &mut Reader) -> Result<Soundness> {
     }
 }
 
+/// Returns the first game that differs between two records of the same games and bots.
+pub fn first_mismatch(mut recorded: Reader, found: Reader) -> Result<Option<Mismatch>> {
+    for found in found {
+        let Some((_, game)) = recorded.next_game()? else { break };
+        if let Some(mismatch) = Mismatch::between(recorded.line(), &game, &found?) {
+            return Ok(Some(mismatch));
+        }
+    }
+    // Read the summary, so that a record that lacks it does not pass.
+    Ok(recorded.next_game().map(|_| None)?)
+}
+
 /// Prepares `bots` to replay a record's games: gives them the record's names, and sorts them into the record's order.
 /// Adds built-ins for any opponents that the user left out.
 pub fn match_bots_to_record(mut bots: Vec<Bot>, header: &Header) -> Result<Vec<Bot>> {
@@ -225,7 +237,10 @@ fn absent_opponents(typed: &[Bot], header: &Header) -> Result<Vec<Bot>> {
             ..Bot::named(name, Spec::Builtin((*builtin).into()))
         }),
         None => {
-            invalid!("the record's opponent {0} is no built-in; name it too, as in {0}=BOT", printable(name))
+            invalid!(
+                "the record's opponent {0} is no built-in; name it too, as {0}=BOT, or in `keeper test` with --against",
+                printable(name)
+            )
         }
     };
     absent.into_iter().map(stand_in).collect()

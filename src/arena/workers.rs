@@ -39,34 +39,38 @@ pub struct Pace {
 /// A run whose bots have been built, and whose games can start.
 pub struct PreparedRun<'a> {
     pub header: &'a Header,
+    /// All the header's games, or a part of them.
+    pub schedule: &'a Schedule,
     /// The entrants, in the order of the header's bots.
     pub entrants: &'a [Entrant],
     pub engine: &'a dyn Engine,
+    /// Under `--run-time`, a budget for each member of each of the schedule's lineups.
+    pub budgets: &'a [RunBudget],
     pub pace: Pace,
     /// The switch that stops the entrants' processes. A worker that fails also sets this switch.
     pub cancel: &'a Cancel,
 }
 
+/// Returns a budget for each member of each of a run's lineups, or none without `--run-time`.
+pub fn budgets(header: &Header) -> Vec<RunBudget> {
+    let Some(whole) = header.limits.run_time() else { return Vec::new() };
+    (0..header.schedule().lineup_count() * header.rules.seats()).map(|_| RunBudget::new(whole)).collect()
+}
+
 impl PreparedRun<'_> {
-    /// Plays the games that are not `finished` yet.
-    pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<()> {
-        let schedule = self.header.schedule();
+    /// Plays the games that are not `finished` yet. Returns `Break` if the listener ended the run.
+    pub fn play(&self, finished: Finished, recorder: &mut Recorder) -> Result<ControlFlow<()>> {
+        let schedule = self.schedule;
         let give_up = |slot, seats: &[usize]| {
-            let fixture = Fixture { slot, bots: self.header.names(&schedule, slot) };
+            let fixture = Fixture { slot, bots: self.header.names(schedule, slot) };
             let forfeits = seats.iter().map(|&seat| (seat, self.given_up())).collect();
             self.engine.forfeit(fixture, forfeits)
         };
-        let sequencer = Sequencer::new(&schedule, self.header.limits.give_up, &give_up, finished);
+        let sequencer = Sequencer::new(schedule, self.header.limits.give_up, &give_up, finished);
         let (dispatcher, results) = Dispatcher::new(sequencer);
-        let pool = WorkerPool {
-            run: self,
-            schedule: &schedule,
-            dispatcher,
-            budgets: self.budgets(&schedule),
-            reports: Mutex::default(),
-        };
+        let pool = WorkerPool { run: self, dispatcher, reports: Mutex::default() };
         thread::scope(|scope| {
-            let _no_worker_outlives_a_panic = CancelOnDrop(self.cancel);
+            let _no_worker_outlives_a_panic = StopWorkersOnDrop(&pool);
             for _ in 0..self.pace.jobs {
                 if let Err(cause) = thread::Builder::new().spawn_scoped(scope, || pool.work_and_report()) {
                     pool.report(Err(Error::Io { action: "start a thread (try fewer --jobs)".into(), cause }));
@@ -74,11 +78,6 @@ impl PreparedRun<'_> {
             }
             pool.supervise(&results, recorder)
         })
-    }
-
-    fn budgets(&self, schedule: &Schedule) -> Vec<RunBudget> {
-        let Some(whole) = self.header.limits.run_time() else { return Vec::new() };
-        (0..schedule.lineup_count() * self.header.rules.seats()).map(|_| RunBudget::new(whole)).collect()
     }
 
     fn given_up(&self) -> Failure {
@@ -90,28 +89,27 @@ impl PreparedRun<'_> {
     }
 }
 
-struct CancelOnDrop<'a>(&'a Cancel);
+struct StopWorkersOnDrop<'a>(&'a WorkerPool<'a>);
 
-impl Drop for CancelOnDrop<'_> {
+impl Drop for StopWorkersOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.cancel();
+        if !self.0.have_all_ended() {
+            self.0.run.cancel.cancel();
+        }
     }
 }
 
 /// The worker threads of a run, and what they share.
 struct WorkerPool<'a> {
     run: &'a PreparedRun<'a>,
-    schedule: &'a Schedule,
     dispatcher: Dispatcher<'a>,
-    /// Under `--run-time`, a budget for each member of each lineup.
-    budgets: Vec<RunBudget>,
     /// How each worker ended, in the order in which they ended.
     reports: Mutex<Vec<Result<()>>>,
 }
 
 impl WorkerPool<'_> {
     /// Passes results to the recorder until all games are done, the listener ends the run, or the run is cancelled.
-    fn supervise(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<()> {
+    fn supervise(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<ControlFlow<()>> {
         let mut last_tick = Instant::now();
         while !self.run.cancel.is_cancelled() {
             let have_all_ended = self.have_all_ended();
@@ -120,7 +118,7 @@ impl WorkerPool<'_> {
             for played in results.try_iter().take(RESULTS_AT_ONCE) {
                 is_idle = false;
                 if recorder.game(&played)?.is_break() {
-                    return Ok(());
+                    return Ok(ControlFlow::Break(()));
                 }
             }
             if last_tick.elapsed() >= TICK {
@@ -129,7 +127,7 @@ impl WorkerPool<'_> {
                 recorder.listener.progress(self.dispatcher.finished_count());
             }
             if is_idle && have_all_ended && !self.run.cancel.is_cancelled() {
-                return Ok(());
+                return Ok(ControlFlow::Continue(()));
             } else if is_idle {
                 thread::park_timeout(TICK);
             }
@@ -138,7 +136,7 @@ impl WorkerPool<'_> {
     }
 
     /// Saves what a cancelled run has finished, and returns why it was cancelled.
-    fn wind_up(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<()> {
+    fn wind_up(&self, results: &Receiver<Played>, recorder: &mut Recorder) -> Result<ControlFlow<()>> {
         let cancelled = Instant::now();
         while !self.have_all_ended() && cancelled.elapsed() < GRACE {
             thread::park_timeout(TICK);
@@ -188,12 +186,12 @@ impl WorkerPool<'_> {
 
     /// Plays the game `first`, and as many more games of its lineup as this worker can claim.
     fn play_lineup(&self, first: Slot) -> Result<()> {
-        let PreparedRun { header, entrants, engine, pace, .. } = self.run;
-        let lineup = self.schedule.lineup(first.lineup);
+        let PreparedRun { header, schedule, entrants, engine, budgets, pace, .. } = self.run;
+        let lineup = schedule.lineup(first.lineup);
         let member = |(index, &bot): (usize, &usize)| Member {
             bot,
             entrant: &entrants[bot],
-            budget: self.budgets.get(first.lineup * lineup.len() + index),
+            budget: budgets.get(first.lineup * lineup.len() + index),
         };
         let members: Vec<Member> = lineup.iter().enumerate().map(member).collect();
         // `--fresh` and `--ask-once` need one game at a time, and built-in bots gain nothing from a window.
@@ -231,7 +229,7 @@ struct LineupGames<'p, 'a> {
 
 impl Fixtures for LineupGames<'_, '_> {
     fn next(&mut self, is_idle: bool) -> Result<Option<Fixture>> {
-        let WorkerPool { run, schedule, dispatcher, .. } = self.pool;
+        let WorkerPool { run, dispatcher, .. } = self.pool;
         let slot = match self.first.take() {
             Some(first) => Some(first),
             None => dispatcher.claim(Some(self.lineup), is_idle, run.cancel)?,
@@ -240,7 +238,7 @@ impl Fixtures for LineupGames<'_, '_> {
         let names = &mut self.names[member_at(0, slot.id, run.header.rules.seats())];
         Ok(Some(Fixture {
             slot,
-            bots: names.get_or_insert_with(|| run.header.names(schedule, slot)).clone(),
+            bots: names.get_or_insert_with(|| run.header.names(run.schedule, slot)).clone(),
         }))
     }
 

@@ -1,12 +1,15 @@
 //! Parses the command line, runs the subcommand, and turns its result into an exit status.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::builder::StyledStr;
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::{
-    Verdict, bot, check, console, diff, explain, grade, help, manual, merge, new, play, replay, report, run,
-    schema, serve, solve, verify,
+    Verdict, bot, check, compare, console, diff, explain, grade, help, manual, merge, new, play, replay,
+    report, run, schema, serve, solve, test, verify,
 };
 use crate::process::os;
 use crate::util::error::{Error, IoContext, Result};
@@ -15,6 +18,14 @@ use crate::util::text::printable;
 
 /// The exit status for bad usage or bad input.
 const BAD_INPUT: u8 = 2;
+
+/// The commands, grouped by who needs them.
+const GROUPS: [(&str, &[&str]); 4] = [
+    ("To write your first bot", &["new", "check", "run", "play"]),
+    ("To improve a bot", &["compare", "test", "replay", "explain", "solve"]),
+    ("For teachers and tournaments", &["grade", "report", "merge", "verify", "diff"]),
+    ("For scripts and tools", &["serve", "bot", "schema", "completions", "man"]),
+];
 
 #[derive(Parser)]
 #[command(about = format!(
@@ -31,19 +42,21 @@ Examples:
 Exit status: 0 all well; 1 a bot faulted, a grade is held, or a gate, check or comparison failed; 2 bad usage or input; \
 130 interrupted.")]
 enum Command {
-    Run(run::Args),
-    Serve(serve::Args),
-    Play(play::Args),
     New(new::Args),
     Check(check::Args),
-    Grade(grade::Args),
-    Verify(verify::Args),
-    Diff(diff::Args),
-    Merge(merge::Args),
-    Report(report::Args),
+    Run(run::Args),
+    Play(play::Args),
+    Compare(compare::Args),
+    Test(test::Args),
     Replay(replay::Args),
     Explain(explain::Args),
     Solve(solve::Args),
+    Grade(grade::Args),
+    Report(report::Args),
+    Merge(merge::Args),
+    Verify(verify::Args),
+    Diff(diff::Args),
+    Serve(serve::Args),
     Bot(bot::Args),
     Schema(schema::Args),
     Completions(manual::Completions),
@@ -60,6 +73,8 @@ impl Command {
             Self::Play(args) => args.run(),
             Self::New(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Compare(args) => args.run(),
+            Self::Test(args) => args.run(),
             Self::Grade(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Diff(args) => args.run(),
@@ -79,9 +94,10 @@ impl Command {
 /// Runs the subcommand that the process's arguments name, and returns the exit status.
 pub fn main() -> ExitCode {
     // On Windows the shell leaves wildcards to the program.
-    let result = match Command::try_parse_from(wild::args_os()) {
+    let parsed = with_grouped_help(Command::command()).try_get_matches_from(wild::args_os());
+    let result = match parsed.and_then(|matches| Command::from_arg_matches(&matches)) {
         Ok(command) => command.run(),
-        Err(error) if error.use_stderr() => return report_usage_error(&error),
+        Err(error) if error.use_stderr() => return report_usage_error(&with_tip_on_quotes(error)),
         Err(help) => console::print(|out| write!(out, "{}", help.render().ansi())).map(|()| Verdict::Passed),
     };
     console::end_progress();
@@ -97,6 +113,35 @@ pub fn main() -> ExitCode {
             BAD_INPUT
         }
     })
+}
+
+/// Replaces the help's one list of commands with the [`GROUPS`], which clap has no setting for.
+fn with_grouped_help(keeper: clap::Command) -> clap::Command {
+    let (heading, literal) = (keeper.get_styles().get_header(), keeper.get_styles().get_literal());
+    let mut template = "{about-with-newline}\n{usage-heading} {usage}\n".to_owned();
+    for (title, names) in GROUPS {
+        template += &format!("\n{heading}{title}:{heading:#}\n");
+        for command in names.iter().filter_map(|name| keeper.find_subcommand(name)) {
+            let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+            template += &format!("  {literal}{:<11}{literal:#}  {about}\n", command.get_name());
+        }
+    }
+    template += &format!("\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
+    keeper.help_template(template)
+}
+
+/// If a command that takes bots has an unknown option, adds that a bot's own options go in quotes.
+fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
+    let takes_bots =
+        |name: OsString| ["run", "compare", "test", "check", "verify"].iter().any(|known| name == *known);
+    if error.kind() == clap::error::ErrorKind::UnknownArgument
+        && std::env::args_os().nth(1).is_some_and(takes_bots)
+        && let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg)
+    {
+        let tip = format!("if it is meant for the bot, put both in quotes: 'mybot {option} ...'");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![StyledStr::from(tip)]));
+    }
+    error
 }
 
 /// Prints a usage error from clap, and returns the exit status. Clap quotes the bad argument, which may be the name of
@@ -118,6 +163,8 @@ mod tests {
     #[test]
     fn every_command_is_consistent_and_has_an_example() {
         super::Command::command().debug_assert();
+        let grouped = super::GROUPS.iter().flat_map(|(_, names)| *names).copied();
+        assert!(grouped.eq(super::Command::command().get_subcommands().map(|command| command.get_name())));
         for command in super::Command::command().get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             assert!(help.contains(&format!("keeper {}", command.get_name())), "{}", command.get_name());

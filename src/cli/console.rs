@@ -8,7 +8,9 @@ use std::sync::Mutex;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use terminal_size::{Height, Width, terminal_size_of};
 
+use super::wrap::wrap;
 use crate::util::error::{IoContext, Result};
 use crate::util::text::printable;
 use crate::util::{files, lock};
@@ -20,9 +22,25 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 /// The current progress bar. The bar is global because any thread that prints a message must first hide the bar.
 static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// Prints styled text to stdout. The styles are removed if stdout is not a terminal, or if `NO_COLOR` is set.
+/// Returns the width of the terminal on stdout. A pipe or a file has no limit, so that scripts see whole lines.
+pub fn width() -> usize {
+    columns(terminal_size_of(io::stdout()))
+}
+
+fn columns(size: Option<(Width, Height)>) -> usize {
+    size.map_or(usize::MAX, |(Width(width), _)| width.into())
+}
+
+/// Prints styled text to stdout, and wraps it for a terminal. The styles are removed if stdout is not a terminal, or if
+/// `NO_COLOR` is set.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    print_to(&mut anstream::stdout().lock(), Box::new(write))
+    let text = written(Box::new(write));
+    print_to(&mut anstream::stdout().lock(), Box::new(|out| out.write_all(wrap(&text?, width()).as_bytes())))
+}
+
+fn written(write: WriteOutput) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map(|()| String::from_utf8_lossy(&bytes).into())
 }
 
 /// Prints data to stdout byte for byte, without removing escape sequences.
@@ -54,12 +72,18 @@ pub fn ignore_broken_pipe(written: io::Result<()>) -> Result<()> {
 /// Prints a line to stderr without escaping, so the caller must make `text` safe to print. A failed write is ignored,
 /// as there is nowhere left to report the failure.
 pub fn say(text: impl Display) {
-    let line = format!("{text}\n");
+    let line = wrap(&format!("{text}\n"), columns(terminal_size_of(io::stderr())));
     let write = || drop(anstream::stderr().write_all(line.as_bytes()));
     match &*lock(&PROGRESS) {
         Some(bar) => bar.suspend(write),
         None => write(),
     }
+}
+
+/// Prints tables to stderr. `write` gets the width to fit them to.
+pub fn say_written(write: impl FnOnce(usize, &mut dyn Write) -> io::Result<()>) {
+    let width = columns(terminal_size_of(io::stderr()));
+    say(written(Box::new(|out| write(width, out))).unwrap_or_default().trim_end());
 }
 
 /// Prints `label: headline` to stderr, with the `details` indented below. Unprintable characters in the headline and

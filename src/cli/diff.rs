@@ -128,7 +128,7 @@ impl Args {
             return writeln!(out, "No game differs, of {} compared.", thousands(diff.games));
         };
         writeln!(out, "{} of {} changed.\n", thousands(diff.changed), count(diff.games, "game"))?;
-        writeln!(out, "{}\n", change_table(&diff.bots, rules, by))?;
+        writeln!(out, "{}\n", change_table(&diff.bots, rules, by).fit(console::width()))?;
         if diff.bots.iter().any(|bot| bot.is_exact) {
             writeln!(out, "A change is exact{}.\n", condition_for_exactness(was_asked_once))?;
         }
@@ -143,7 +143,7 @@ impl Args {
             grid.words(sides.join(", "), setbacks().map(|(_, setback)| setback.game.bots.join(", ")));
         }
         if grid.height() > 0 {
-            writeln!(out, "{grid}\n")?;
+            writeln!(out, "{}\n", grid.fit(console::width()))?;
         }
         let shown = setbacks().next().map_or(first, |(_, setback)| &setback.game);
         writeln!(out, "To see one: {}", replay_command(&self.new, shown.id, &shown.bots))
@@ -167,7 +167,7 @@ fn fault_lines(diff: &Diff) -> impl Iterator<Item = String> {
 }
 
 /// Builds the table that shows how each bot's results changed, with a verdict for each bot.
-fn change_table(bots: &[Change], rules: &Rules, by: By) -> Grid {
+pub fn change_table(bots: &[Change], rules: &Rules, by: By) -> Grid {
     let name = |bot: &Change| {
         if bot.name == bot.old_name {
             bot.name.clone()

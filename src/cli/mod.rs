@@ -4,6 +4,7 @@
 mod bot;
 mod check;
 mod command;
+mod compare;
 mod console;
 mod ctrl_c;
 mod diff;
@@ -23,8 +24,10 @@ mod run;
 mod schema;
 mod serve;
 mod solve;
+mod test;
 mod verdict;
 mod verify;
+mod wrap;
 
 pub use command::main;
 use verdict::Verdict;

@@ -36,6 +36,9 @@ pub struct Args {
     /// One bot's private report: its games, faults, review and place, with no other name and no seed
     #[arg(long, value_name = "NAME")]
     bot: Option<String>,
+    /// Report the finished games of a record that is unfinished or still growing
+    #[arg(long, conflicts_with_all = ["max_mean", "min_mean", "max_losses"])]
+    partial: bool,
     #[command(flatten)]
     referee: RecordsReferee,
     #[command(flatten)]
@@ -67,15 +70,20 @@ impl Args {
             readers: Readers { is_public: self.public, author },
             by: By::chosen(self.gates.by, record.header())?,
             demands: self.gates.given(),
+            is_partial: self.partial,
         };
         let report = Report::read(record, &request)?;
         let has_passed = Gates::announce(&report.details.gates);
         match &self.out {
-            Some(path) if !self.public => {
-                files::replace_with(|| derived_file(path, &[self.record]), |out| report.write(out))?
+            Some(path) if !self.public => files::replace_with(
+                || derived_file(path, &[self.record]),
+                |out| report.write(usize::MAX, out),
+            )?,
+            Some(path) => files::replace(path, |out| report.write(usize::MAX, out))?,
+            None if self.format == Format::Table => {
+                console::print(|out| report.write(console::width(), out))?
             }
-            Some(path) => files::replace(path, |out| report.write(out))?,
-            None => console::print_data(|out| report.write(out))?,
+            None => console::print_data(|out| report.write(usize::MAX, out))?,
         }
         Ok(Verdict::passed_if(has_passed))
     }

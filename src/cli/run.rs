@@ -3,52 +3,25 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::live::{Diagnostics, Progress, ReplayCommand, Scoreboard, Subcommand};
-use super::options::{
-    self, Clocks, EntryOption, GameChoice, GameSource, Gates, PaceOptions, Restrictions, RuleOptions,
-    SeedOptions,
-};
+use super::live::{Progress, ReplayCommand, Scoreboard, Subcommand};
+use super::options::{GameSource, Gates, RunOptions};
 use super::{Verdict, console, help, outputs};
 use crate::arena::Run;
 use crate::arena::origin::Origin;
 use crate::arena::resume::UnfinishedRecord;
-use crate::games::Rules;
-use crate::record::Header;
 use crate::report::{Details, json, usage};
-use crate::submission::spec::{self, Bot};
-use crate::util::error::{Error, Result};
-use crate::util::{files, interrupt, text};
+use crate::util::error::Result;
+use crate::util::{files, text};
 
-/// Score bots on the same games: one bot is a test, several are a tournament
+/// Score one bot, or several on the same games
 #[derive(clap::Args)]
 #[command(after_help = after_help())]
 pub struct Args {
     /// The bots to score
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
-    /// In a game for two: each BOT plays this one, and not the other BOTs; may be repeated
-    #[arg(long, value_name = "BOT", value_hint = clap::ValueHint::AnyPath, action = clap::ArgAction::Append)]
-    against: Vec<OsString>,
     #[command(flatten)]
-    entry: EntryOption,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    seed: SeedOptions,
-    #[command(flatten)]
-    games: GameChoice,
-    #[command(flatten)]
-    pace: PaceOptions,
-    #[command(flatten)]
-    clocks: Clocks,
-    #[command(flatten)]
-    restrictions: Restrictions,
-    /// Start a new process for each game, so that a bot remembers nothing
-    #[arg(long, help_heading = "Limits")]
-    fresh: bool,
-    /// Ask a bot about each position once, and play that answer whenever the position comes again
-    #[arg(long, help_heading = "Speed")]
-    ask_once: bool,
+    options: RunOptions,
     /// Write the record of every game to FILE, which may replace an older record
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -62,8 +35,6 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     usage: Option<PathBuf>,
     #[command(flatten)]
-    diagnostics: Diagnostics,
-    #[command(flatten)]
     gates: Gates,
 }
 
@@ -73,14 +44,15 @@ fn after_help() -> String {
     format!(
         "\
 A BOT is a source file, a folder, an archive, a program, a quoted command line, a strategy file, or builtin:NAME. \
-NAME=BOT gives it a name, and 'mybot --depth 2' arguments.
+PATH@REVISION is a bot as git has it, and FILE:FUNCTION a function in Python. NAME=BOT gives a bot a name, and \
+'mybot --depth 2' arguments.
 {}
 
 Examples:
   keeper run builtin:first builtin:knuth --seed 42
   keeper run mybot --all --out mybot.jsonl
   keeper run --game tictactoe builtin:random builtin:perfect --size 3
-  keeper run --game tictactoe builtin:heuristic builtin:perfect --against builtin:random",
+  keeper run --game tictactoe builtin:heuristic --against builtin:random",
         text::join(builtins, "\n")
     )
 }
@@ -98,19 +70,25 @@ impl Args {
             run.refuse_further_output(path)?;
             outputs::check(path)?;
         }
-        let deal_file = self.games.file(&run.header.rules)?;
+        let deal_file = self.options.games.file(&run.header.rules)?;
         // A resumed run's seed may have come from a private file. Unless the seed was typed, refer to the record
         // instead of printing the seed.
-        let has_recorded_seed = is_resumed && self.seed.seed.is_none();
+        let has_recorded_seed = is_resumed && self.options.seed.seed.is_none();
         let replay = ReplayCommand {
             run: &run,
             subcommand: Subcommand::Run,
-            seed_file: self.seed.seed_file.as_deref().or(self.out.as_deref().filter(|_| has_recorded_seed)),
+            seed_file: self
+                .options
+                .seed
+                .seed_file
+                .as_deref()
+                .or(self.out.as_deref().filter(|_| has_recorded_seed)),
             deal_file: deal_file.as_deref(),
             record: self.out.as_deref(),
         };
-        let progress = Progress::new(&run.header, !self.diagnostics.trace, self.warnings(&run.header));
-        let scores = Scoreboard::new(replay, progress, self.gates.by)?.play_run(self.diagnostics.trace)?;
+        let is_tracing = self.options.diagnostics.trace;
+        let scoreboard = Scoreboard::new(replay, Progress::of(&self.options, &run.header), self.gates.by)?;
+        let scores = scoreboard.play_run(is_tracing, !self.json)?;
         if self.json {
             scores.memory_lines().for_each(console::say);
             let details = Details {
@@ -120,9 +98,10 @@ impl Args {
             };
             console::print_data(|out| json::write(&scores.standings, &details, out))?;
         } else {
-            console::print(|out| scores.write_table(out))?;
+            console::print(|out| scores.write_table(console::width(), out))?;
         }
-        scores.hints(&run, self.diagnostics.trace).for_each(console::say);
+        scores.hints(&run, is_tracing).for_each(console::say);
+        scores.explain_faults();
         if let Some(path) = &self.usage {
             files::replace(path, |out| usage::write_json(&run.header.bots, &scores.usage, out))?;
         }
@@ -133,68 +112,19 @@ impl Args {
     /// left out, and an option that contradicts the record is refused.
     fn build_run(&self, unfinished: Option<UnfinishedRecord>) -> Result<Run> {
         let recorded = unfinished.as_ref().map(UnfinishedRecord::header);
-        let typed = spec::parse_all(&[&self.bots[..], &self.against].concat())?;
-        let mut bots = Vec::from_iter(typed.into_iter().map(|bot| self.entry.applied_to(bot)));
-        let rules = match recorded {
-            Some(header) => self.rules.rules(Some(&header.rules))?,
-            None => self.rules.rules_for(&bots)?,
-        };
+        let bots = self.options.bots(&self.bots)?;
+        let rules = self.options.rules(&bots, recorded)?;
         self.gates
             .check(&rules, if recorded.is_some() { GameSource::Recorded } else { GameSource::Chosen })?;
-        options::refuse_against_in_solo_game(!self.against.is_empty(), &rules)?;
-        if let [lone] = &bots[..] {
-            bots.extend(spec::opponents(&rules.profile(), None, &lone.name)?);
+        let mut run = self.options.build_run(bots, self.bots.len(), rules, recorded)?;
+        if let Some((unfinished, path)) = unfinished.as_ref().zip(self.out.as_deref()) {
+            run.header = run.header.in_format_of(unfinished.header());
+            unfinished.refuse_other_run(&run.header)?;
+            if run.header.limits.sandbox {
+                run.readable
+                    .extend(Origin::of(path, &run.header).into_iter().flat_map(|origin| origin.readable));
+            }
         }
-        let header = self.header(rules, &bots, recorded)?;
-        if let Some(unfinished) = &unfinished {
-            unfinished.refuse_other_run(&header)?;
-        }
-        header.check().map_err(Error::Invalid)?;
-        let mut readable = self.restrictions.readable()?;
-        if let Some(path) = self.out.as_deref().filter(|_| recorded.is_some() && header.limits.sandbox) {
-            readable.extend(Origin::of(path, &header).into_iter().flat_map(|origin| origin.readable));
-        }
-        Ok(Run {
-            pace: self.pace.pace(),
-            build_time: self.clocks.build_time(),
-            readable,
-            inputs: self.seed.seed_file.iter().cloned().chain(self.games.file(&header.rules)?).collect(),
-            out: self.out.clone(),
-            resume: self.resume,
-            logs: self.diagnostics.logs.clone(),
-            cancel: interrupt::cancel(),
-            ..Run::new(header, bots)
-        })
-    }
-
-    /// Builds the run's header from the options. `recorded` is the header of the record that is being resumed, if any.
-    fn header(&self, rules: Rules, bots: &[Bot], recorded: Option<&Header>) -> Result<Header> {
-        let seed = self.seed.for_games(&self.games, recorded.map(|header| &header.seed))?;
-        let games = self.games.selection(&rules, recorded.map(|header| &header.games))?;
-        let limits = self.clocks.limits(recorded.map(|header| header.limits).unwrap_or_default());
-        let (named, opponents) = bots.split_at(self.bots.len());
-        let header = Header::new(seed, rules, games).with_bots(named.iter().map(|bot| &*bot.name), opponents);
-        let format = recorded.map_or(header.format, |recorded| recorded.format);
-        // Two bots play the same games whether or not one is an --against opponent, so keep the record's value.
-        let opponents = recorded.filter(|_| bots.len() == 2).map_or(header.opponents, |old| old.opponents);
-        Ok(Header {
-            format,
-            opponents,
-            fresh: self.fresh || recorded.is_some_and(|header| header.fresh),
-            ask_once: self.ask_once || recorded.is_some_and(|header| header.ask_once),
-            limits: self.restrictions.limits(limits)?,
-            ..header
-        })
-    }
-
-    /// Lists the warnings about the options, to be printed when the run starts.
-    fn warnings(&self, header: &Header) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.pace.too_many_jobs_warning(&header.limits));
-        if header.limits.sandbox && self.seed.seed.is_some() {
-            warnings.push(
-                "other processes can see a --seed on the command line; use --seed-file for a contest".into(),
-            );
-        }
-        warnings
+        Ok(Run { out: self.out.clone(), resume: self.resume, ..run })
     }
 }

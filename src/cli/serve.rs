@@ -76,14 +76,19 @@ impl Args {
             console::say(GREETING);
         }
         let scores = Scoreboard::new(replay, Progress::new(&run.header, false, None), self.gates.by)?
-            .play_run(self.trace)?;
+            .play_run(self.trace, false)?;
 
         let mut line = Vec::new();
         write_ascii_json(&Line::Summary(&scores.standings.summary()), &mut line);
         line.push(b'\n');
         let timeout = run.header.limits.move_time().unwrap_or(Duration::MAX);
         console::ignore_broken_pipe(pipes.write_last(&line, timeout))?;
-        let _ = scores.write_table(&mut anstream::stderr());
+        console::say_written(|width, out| scores.write_table(width, out));
+        scores.explain_faults();
+        if scores.standings.finished_games.is_some() {
+            console::fail("the bot left long before the last game, so the run is unfinished");
+            return Ok(Verdict::Failed);
+        }
         Ok(self.gates.judge(&scores.standings, 1))
     }
 

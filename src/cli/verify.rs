@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::live::{Diagnostics, NoticePrinter, Progress, ReplayCommand, Subcommand, explain_fault};
-use super::options::{Clocks, EntryOption, PaceOptions, RecordsReferee, Restrictions, require_referee};
+use super::live::{NoticePrinter, Progress, ReplayCommand, Subcommand, explain_fault};
+use super::options::{
+    Clocks, Diagnostics, EntryOption, PaceOptions, RecordsReferee, Restrictions, require_referee,
+};
 use super::replay::replay_command;
 use super::{Verdict, console, ctrl_c};
 use crate::arena::Run;
@@ -19,7 +21,7 @@ use crate::util::grid::Grid;
 use crate::util::interrupt;
 use crate::util::text::{count, excerpt, join, printable};
 
-/// Referee a record again; with bots, play its games anew and show the first difference
+/// Check a record against the rules, or against its bots
 #[derive(clap::Args)]
 #[command(after_help = "\
 The seed, rules and limits come from the record. Bots are matched by name, or else by their order.
@@ -64,7 +66,7 @@ impl Args {
                 return Ok(Verdict::Passed);
             }
             Soundness::WrongGame(mismatch) => console::print(|out| {
-                self.write_mismatch(&record.header().rules, &mismatch, "By the rules", out)
+                write_mismatch(&self.record, &record.header().rules, &mismatch, "By the rules", out)
             })?,
             Soundness::WrongSummary(error) => console::fail(error),
         }
@@ -144,30 +146,25 @@ impl Args {
             record: Some(&self.record),
         };
         console::print(|out| {
-            self.write_mismatch(&header.rules, &mismatch, "Now", out)?;
+            write_mismatch(&self.record, &header.rules, &mismatch, "Now", out)?;
             writeln!(out, "To play it again: {}", replay.for_game(found.id, &found.bots))
         })?;
         Ok(Verdict::Failed)
     }
+}
 
-    /// Writes the recorded game beside the game that differs from it. `found_title` heads the second game's column.
-    fn write_mismatch(
-        &self,
-        rules: &Rules,
-        mismatch: &Mismatch,
-        found_title: &str,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let Mismatch { line, recorded, .. } = mismatch;
-        let file = self.record.to_string_lossy();
-        writeln!(out, "{}, line {line}: {} differs.\n", printable(&file), recorded.title())?;
-        writeln!(out, "{}\n", side_by_side(rules, mismatch, found_title))?;
-        writeln!(
-            out,
-            "To see the recorded game: {}",
-            replay_command(&self.record, recorded.id, &recorded.bots)
-        )
-    }
+/// Writes a game of the `record` beside the game that differs from it. `found_title` heads the second game's column.
+pub fn write_mismatch(
+    record: &Path,
+    rules: &Rules,
+    mismatch: &Mismatch,
+    found_title: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let Mismatch { line, recorded, .. } = mismatch;
+    writeln!(out, "{}, line {line}: {} differs.\n", printable(&record.to_string_lossy()), recorded.title())?;
+    writeln!(out, "{}\n", side_by_side(rules, mismatch, found_title).fit(console::width()))?;
+    writeln!(out, "To see the recorded game: {}", replay_command(record, recorded.id, &recorded.bots))
 }
 
 /// Writes a line for each bot that has faults. Verification can pass even if a bot faults in every game, so the user

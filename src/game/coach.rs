@@ -99,6 +99,11 @@ pub trait Coach<G: Deal> {
         }
     }
 
+    /// Returns lines about the last position of a game, in which a bot has failed, that help its author find the cause.
+    fn help_with_failure(&self, _rules: &G, _game: &G::Transcript) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Returns the optimum for these rules, or else the best total known, if either is stored or quickly found.
     fn optimum(&self, _rules: &G) -> Option<Optimum> {
         None

@@ -10,6 +10,7 @@ use crate::game::coach::{Commentary, Optimum, Remarks, Reviewer};
 use crate::game::deduction::Puzzle;
 use crate::game::luck::{Decision, LuckMeter};
 use crate::game::show::{Painter, ShownSetup};
+use crate::game::wire::Wire;
 use crate::game::{Game, Outcome, Parts, Profile, Score};
 use crate::util::error::Result;
 
@@ -87,6 +88,11 @@ impl Rules {
         with_game!(self, _: G => G::wrap_settings(Default::default()))
     }
 
+    /// Lists the keys that a reply must have to count as a move.
+    pub(crate) fn move_keys(&self) -> Vec<String> {
+        with_game!(self, game => game.move_keys().iter().map(|key| AsRef::<str>::as_ref(key).into()).collect())
+    }
+
     pub(crate) fn builtin_names(&self) -> &'static [&'static str] {
         with_game!(self, game: G => G::BUILTINS.names(game))
     }
@@ -128,6 +134,10 @@ impl Rules {
 
     pub(crate) fn comment(&self, deal: &DealSettings, game: &Transcript, names: &[String]) -> Commentary {
         with_game!(self, rules: G => G::COACH.comment(rules, G::own_settings(deal), G::own_transcript(game), names))
+    }
+
+    pub(crate) fn help_with_failure(&self, game: &Transcript) -> Vec<String> {
+        with_game!(self, rules: G => G::COACH.help_with_failure(rules, G::own_transcript(game)))
     }
 
     pub(crate) fn optimum(&self) -> Option<Optimum> {

@@ -1,5 +1,7 @@
 //! The order of a run's games, and who plays in each.
 
+use std::ops::Range;
+
 use super::{Selection, Shard};
 use crate::game::MAX_SEATS;
 
@@ -15,6 +17,8 @@ pub(crate) struct Schedule {
     shard: Shard,
     only: Option<u32>,
     per_lineup: u64,
+    /// How many of each lineup's games come before this part of a run.
+    skipped: u64,
 }
 
 /// One game of a [`Schedule`].
@@ -42,7 +46,13 @@ impl Schedule {
         let shard = games.shard.unwrap_or(Shard::WHOLE);
         let rounds = (games.count / seats).saturating_sub(shard.part - 1).div_ceil(shard.of);
         let per_lineup = if games.only.is_some() { 1 } else { (rounds * seats).into() };
-        Self { lineups, seats, shard, only: games.only, per_lineup }
+        Self { lineups, seats, shard, only: games.only, per_lineup, skipped: 0 }
+    }
+
+    /// Returns a schedule of only some `games` of one lineup, counted from 0. The games keep their ids and rounds.
+    pub fn part(&self, lineup: usize, games: Range<u64>) -> Self {
+        let per_lineup = games.end - games.start;
+        Self { lineups: vec![self.lineups[lineup]], per_lineup, skipped: games.start, ..*self }
     }
 
     pub fn len(&self) -> u64 {
@@ -75,7 +85,7 @@ impl Schedule {
     pub fn slot(&self, index: u64) -> Option<Slot> {
         (index < self.len()).then(|| {
             let lineup = (index / self.per_lineup) as usize;
-            let game = (index % self.per_lineup) as u32;
+            let game = (self.skipped + index % self.per_lineup) as u32;
             let round = game / self.seats;
             let id = (round * self.shard.of + self.shard.part - 1) * self.seats + game % self.seats + 1;
             Slot { index, lineup, id: self.only.unwrap_or(id), round: round as usize }

@@ -24,12 +24,22 @@ pub fn build(rules: &Rules, bot: &Bot, context: &BotContext) -> Result<Answer<Pr
             Err(failure) => Err(failure.problem.into()),
         }
     };
-    build_with(bot, context, &greet, BOTS_KEYWORD)
+    prepare(bot, context, &greet, BOTS_KEYWORD, &rules.move_keys())
 }
 
 /// Builds any kind of program, such as a secret-keeper. If the submission has several entry points, `greet` is called
 /// to find the right one. An entry point that fails still counts as a candidate if its source has the `keyword`.
 pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter, keyword: &str) -> Result<Answer<Program>> {
+    prepare(bot, context, greet, keyword, &[])
+}
+
+fn prepare(
+    bot: &Bot,
+    context: &BotContext,
+    greet: Greeter,
+    keyword: &str,
+    move_keys: &[String],
+) -> Result<Answer<Program>> {
     let RunSettings { limits, build_time, surroundings, cancel, .. } = &context.run;
     cancel.check()?;
     let on_event = |event| match event {
@@ -53,7 +63,7 @@ pub fn build_with(bot: &Bot, context: &BotContext, greet: Greeter, keyword: &str
         &on_event,
     );
     let greet = |program: &Program| greet(&complete(program.clone()));
-    match (Preparation { builder: &builder, greet: &greet, keyword }).program(&bot.spec) {
+    match (Preparation { builder: &builder, greet: &greet, keyword, move_keys }).program(&bot.spec) {
         Ok(program) => {
             program.entry.iter().for_each(|entry| context.notice(Notice::Chosen(entry)));
             Ok(Ok(complete(program)))

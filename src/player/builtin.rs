@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use super::{Answer, BotContext, Failure, MoveTimes, Notice, Player};
+use super::{Answer, BotContext, Failure, MoveTimes, Notice, Player, TimedMove};
 use crate::game::MoveError;
 use crate::game::builtins::Strategy;
 use crate::game::wire::Wire;
@@ -41,7 +41,7 @@ impl<G: Wire> Player<G> for BuiltinPlayer<'_, G> {
         self.trace(|line| Notice::Sent(line), |line| wire::write_turn::<G>(turn, line));
         let started = Instant::now();
         let choice = self.strategy.choose(turn.view, turn.seed);
-        self.times.add(started.elapsed());
+        self.times.add(TimedMove { time: started.elapsed(), id: turn.id, turn: turn.turn });
         if let Some(choice) = &choice {
             self.trace(|line| Notice::Received(line), |line| wire::write_json(&turn.reply(choice), line));
         }

@@ -30,4 +30,4 @@ pub use failure::{Answer, Failure};
 pub use limits::Limits;
 pub use notice::{Notice, Observer, SilentObserver, Topic};
 pub use turns::Player;
-pub use usage::{MoveTimes, Usage};
+pub use usage::{MoveTimes, TimedMove, Usage};

@@ -34,23 +34,34 @@ impl Usage {
 pub struct MoveTimes {
     pub moves: u64,
     total: Duration,
-    slowest: Duration,
+    slowest: TimedMove,
+}
+
+/// A move, and how long it took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TimedMove {
+    pub time: Duration,
+    /// The game.
+    pub id: u32,
+    pub turn: u32,
 }
 
 impl MoveTimes {
     #[inline]
-    pub fn add(&mut self, time: Duration) {
-        self.merge(Self { moves: 1, total: time, slowest: time });
+    pub fn add(&mut self, timed: TimedMove) {
+        self.merge(Self { moves: 1, total: timed.time, slowest: timed });
     }
 
     #[inline]
     pub fn merge(&mut self, other: Self) {
+        if self.moves == 0 || other.slowest.time > self.slowest.time {
+            self.slowest = other.slowest;
+        }
         self.moves += other.moves;
         self.total += other.total;
-        self.slowest = self.slowest.max(other.slowest);
     }
 
-    pub fn slowest(&self) -> Option<Duration> {
+    pub fn slowest(&self) -> Option<TimedMove> {
         (self.moves > 0).then_some(self.slowest)
     }
 

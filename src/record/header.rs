@@ -79,6 +79,13 @@ impl Header {
         Self { bots, opponents: opponents.len(), ..self }
     }
 
+    /// Returns this header as it must be to go on with the games of a `recorded` run, or to play them again.
+    pub(crate) fn in_format_of(self, recorded: &Self) -> Self {
+        // Two bots play the same games whether or not one is an --against opponent, so keep the record's value.
+        let opponents = if self.bots.len() == 2 { recorded.opponents } else { self.opponents };
+        Self { format: recorded.format, opponents, ..self }
+    }
+
     /// Returns a meter for the luck of this run's games, if that can be measured.
     pub(crate) fn luck_meter(&self) -> Option<LuckMeter<Transcript>> {
         self.rules.luck_meter(&self.games.deal, self.games.count)

@@ -47,6 +47,8 @@ pub struct Reader {
     first_gap: Option<ReadError>,
     /// Whether the games after a gap are yielded.
     yields_after_gaps: bool,
+    /// Whether the record may end before its summary.
+    may_be_unfinished: bool,
     is_over: bool,
 }
 
@@ -75,6 +77,7 @@ impl Reader {
             next_index: 0,
             first_gap: None,
             yields_after_gaps: false,
+            may_be_unfinished: false,
             is_over: false,
         })
     }
@@ -103,6 +106,11 @@ impl Reader {
         Self { yields_after_gaps: true, ..self }
     }
 
+    /// Makes the reader yield every finished game of an unfinished record, and then end without an error.
+    pub(crate) fn as_far_as_it_goes(self) -> Self {
+        Self { may_be_unfinished: true, ..self.including_games_after_gaps() }
+    }
+
     /// Returns the totals of the games that have been read so far.
     pub(crate) fn summary(&self) -> &Summary {
         &self.summary
@@ -119,7 +127,10 @@ impl Reader {
 
     pub(crate) fn next_game(&mut self) -> Result<Option<(Slot, GameRecord)>, ReadError> {
         while !self.is_over {
-            let entry = self.read_line().inspect_err(|_| self.is_over = true)?;
+            let entry = match self.read_line().inspect_err(|_| self.is_over = true) {
+                Err(error) if self.may_be_unfinished && error.is_unfinished() => None,
+                entry => entry?,
+            };
             if self.yields_after_gaps || self.first_gap.is_none() {
                 return Ok(entry);
             }

@@ -143,7 +143,7 @@ impl Source {
     pub fn unfinished(&self, reason: &str) -> ReadError {
         self.error(
             Cause::Unfinished,
-            format!("the record is unfinished: {reason}; repeat its `keeper run` with --resume"),
+            format!("the record is unfinished: {reason}; repeat its `keeper run` with --resume, or see the finished games with `keeper report --partial`"),
         )
     }
 }

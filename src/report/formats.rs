@@ -31,6 +31,8 @@ pub struct Request {
     pub readers: Readers,
     pub by: By,
     pub demands: GateOptions,
+    /// Whether the finished games of an unfinished record are reported.
+    pub is_partial: bool,
 }
 
 /// A report that is ready to be written. The whole record is read first, so a damaged record gives no output at all.
@@ -77,7 +79,10 @@ impl Request {
 
 impl Report {
     pub fn read(mut record: Reader, request: &Request) -> Result<Self> {
-        request.readers.refuse_few_games(record.header())?;
+        request.readers.refuse_few_games(&record.header().rules, record.header().schedule().per_lineup())?;
+        if request.is_partial {
+            record = record.as_far_as_it_goes();
+        }
         let readers = request.readers;
         let header = readers.header(record.header());
         // Gates apply to the named bots. In a report for one bot, that bot counts as named even if it played as an
@@ -107,7 +112,11 @@ impl Report {
             }
         }
 
-        let mut standings = tally.standings(header.rules.optimum());
+        let mut standings = tally.standings_so_far(header.rules.optimum());
+        if standings.finished_games.is_some() {
+            let played = standings.bots.iter().map(|bot| bot.results.games()).filter(|&games| games > 0);
+            readers.refuse_few_games(&header.rules, played.min().unwrap_or(0))?;
+        }
         if let Some(author) = readers.author {
             standings = standings.for_bot(author);
         }
@@ -127,10 +136,11 @@ impl Report {
         Ok(Self { standings, details, body })
     }
 
-    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the report. The `table` format fits its tables to a terminal of this `width`.
+    pub fn write(self, width: usize, out: &mut dyn Write) -> io::Result<()> {
         let Self { standings, details, body } = self;
         match body {
-            Body::Table => table::write_record(&standings, &details, out),
+            Body::Table => table::write_record(&standings, &details, width, out),
             Body::Json => json::write(&standings, &details, out),
             Body::Csv(dialect) => csv::write(&standings, dialect, out),
             Body::Markdown => markdown::write(&standings, &details, out),

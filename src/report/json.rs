@@ -35,6 +35,9 @@ struct Run<'a> {
     review: Option<&'a serde_json::Value>,
     best_known: Option<Optimum>,
     by: &'static str,
+    /// Present only if the run is unfinished.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
 }
 
 #[derive(Serialize)]
@@ -151,6 +154,7 @@ pub fn write(standings: &Standings, details: &Details, out: &mut dyn Write) -> i
         review: details.reviews.first().map(|review| &review.json),
         best_known: standings.optimum.filter(|optimum| !optimum.is_proven),
         by: standings.by.name(),
+        partial: standings.finished_games.is_some(),
     };
     write_json_line(&run, out)
 }

@@ -9,6 +9,7 @@ pub mod json;
 mod junit;
 mod markdown;
 pub mod notes;
+pub mod race;
 mod readers;
 pub mod sections;
 pub mod table;

@@ -1,39 +1,98 @@
 //! The notes below a leaderboard, which explain how to read it and warn of doubtful results.
 
 use super::sections::{best_estimate, has_leads, has_skill};
+use crate::game::coach::Optimum;
 use crate::stats::{By, Standing, Standings};
 use crate::util::text::{self, count, printable};
 
+pub const ABOUT_ASK_ONCE: &str = "Each position was asked once, so a random bot's result describes only the choices that this seed gave it.";
+
 /// Returns the sentences that explain how to read the leaderboard.
 pub fn explanations(standings: &Standings) -> Vec<String> {
-    let mut notes = Vec::from_iter(exactness_note(standings));
+    let mut notes = Vec::new();
     if has_leads(standings) && !standings.is_exact() {
         notes.push(lead_note(standings));
     }
-    if standings.bots.iter().any(|bot| bot.rank.is_none()) {
-        notes.push("The opponents have no rank, as they met other bots than the named ones did.".into());
-    }
-    notes.extend(skill_notes(standings));
-    if standings.header.ask_once && !standings.is_exact() {
-        notes.push(
-            "Each position was asked once, so a random bot's result describes only the choices that this seed gave it.".into(),
-        );
-    }
-    if let Some(optimum) = standings.optimum {
-        let mean = optimum.mean;
-        let total = optimum.total;
-        let figures = format!("a mean of {mean:.3} (a total of {total} over all secrets)");
-        notes.push(if optimum.is_proven {
-            format!("The proven optimum is {figures}.")
-        } else {
-            format!("The best known strategy has {figures}; it is not proved best.")
-        });
-        let is_lucky = |bot: &Standing| best_estimate(bot).is_some_and(|own| own < mean);
-        if !standings.header.games.is_exhaustive() && standings.bots.iter().any(is_lucky) {
-            notes.push("On some of the secrets a bot can get below it by luck; --all plays them all.".into());
+    if shows_estimated_skill(standings) {
+        notes.extend([
+            "Skill is the mean with the luck taken out: a guess counts for what it was likely to find out, not for \
+             what it did."
+                .into(),
+            "It estimates the bot's mean over all secrets. Its interval allows for a lost game that these did not show."
+                .into(),
+        ]);
+        if standings.by == By::Skill && has_leads(standings) && !standings.would_reorder(By::Mean) {
+            notes.push("Ranks and leads go by skill.".into());
         }
     }
+    notes.extend(remarks(standings));
+    notes.extend(standings.optimum.map(optimum_note));
+    notes.extend(luck_note(standings));
     notes
+}
+
+/// Returns what is said after a run: the [`remarks`], and one line on skill and the optimum.
+pub fn brief(standings: &Standings) -> Vec<String> {
+    let mut notes = remarks(standings);
+    if shows_estimated_skill(standings) {
+        let optimum =
+            standings.optimum.map(|optimum| format!(" The {} is {:.3}.", optimum.name(), optimum.mean));
+        notes.push(format!("Skill is the mean with the luck taken out.{}", optimum.unwrap_or_default()));
+    } else {
+        notes.extend(standings.optimum.map(optimum_note));
+    }
+    notes.extend(luck_note(standings));
+    notes
+}
+
+fn shows_estimated_skill(standings: &Standings) -> bool {
+    has_skill(standings) && !standings.is_exact()
+}
+
+/// Returns the sentences on what is unusual about these results.
+fn remarks(standings: &Standings) -> Vec<String> {
+    let mut notes = Vec::new();
+    match standings.finished_games {
+        Some(_) if standings.bots.len() > 1 => {
+            notes.push("The run is unfinished, so the bots have not all played the same games.".into())
+        }
+        Some(_) => {}
+        None => notes.extend(exactness_note(standings)),
+    }
+    if standings.bots.iter().any(|bot| bot.is_opponent && bot.rank.is_none()) {
+        notes.push("The opponents have no rank, as they met other bots than the named ones did.".into());
+    }
+    match standings.by {
+        _ if !shows_estimated_skill(standings) => {}
+        By::Skill if standings.would_reorder(By::Mean) => {
+            notes.push("Ranks and leads go by skill; the mean would give another order.".into())
+        }
+        By::Mean if standings.would_reorder(By::Skill) => {
+            notes.push("Ranking by skill would give another order; --by skill does that.".into())
+        }
+        _ => {}
+    }
+    if standings.header.ask_once && !standings.is_exact() {
+        notes.push(ABOUT_ASK_ONCE.into());
+    }
+    notes
+}
+
+fn optimum_note(Optimum { total, mean, is_proven }: Optimum) -> String {
+    let figures = format!("a mean of {mean:.3} (a total of {total} over all secrets)");
+    if is_proven {
+        format!("The proven optimum is {figures}.")
+    } else {
+        format!("The best known strategy has {figures}; it is not proved best.")
+    }
+}
+
+/// Explains a result that is better than the optimum, if there is one.
+fn luck_note(standings: &Standings) -> Option<String> {
+    let optimum = standings.optimum.filter(|_| !standings.header.games.is_exhaustive())?;
+    let is_lucky = |bot: &Standing| best_estimate(bot).is_some_and(|own| own < optimum.mean);
+    let note = "On some of the secrets a bot can get below it by luck; --all plays them all.";
+    standings.bots.iter().any(is_lucky).then(|| note.into())
 }
 
 /// Returns the condition under which a bot's result is exact, as a clause to put after the word "exact".
@@ -74,30 +133,6 @@ fn lead_note(standings: &Standings) -> String {
         By::Skill => "skill, game by game",
     };
     format!("Lead compares a bot with the one below it, by their {compared}. A clear one is 95% sure.")
-}
-
-fn skill_notes(standings: &Standings) -> Vec<String> {
-    if !has_skill(standings) || standings.is_exact() {
-        return Vec::new();
-    }
-    let mut notes = vec![
-        "Skill is the mean with the luck taken out: a guess counts for what it was likely to find out, not for \
-         what it did."
-            .to_owned(),
-        "It estimates the bot's mean over all secrets. Its interval allows for a lost game that these did not show."
-            .into(),
-    ];
-    match standings.by {
-        By::Skill if standings.would_reorder(By::Mean) => {
-            notes.push("Ranks and leads go by skill; the mean would give another order.".into())
-        }
-        By::Skill if has_leads(standings) => notes.push("Ranks and leads go by skill.".into()),
-        By::Mean if standings.would_reorder(By::Skill) => {
-            notes.push("Ranking by skill would give another order; --by skill does that.".into())
-        }
-        _ => {}
-    }
-    notes
 }
 
 /// Returns warnings that the leaderboard may mislead: a bot seems to know the secrets, or games were repeated.

@@ -34,13 +34,12 @@ impl Readers {
         self.may_see_games(&header.rules) || header.schedule().per_lineup() >= MIN_PUBLIC_GAMES
     }
 
-    /// Fails if the record has too few games for the readers to see even the totals.
-    pub fn refuse_few_games(self, header: &Header) -> Result<()> {
-        if !self.may_see_totals(header) {
+    /// Fails if a bot's `games` are too few for the readers to see even its total.
+    pub fn refuse_few_games(self, rules: &Rules, games: u64) -> Result<()> {
+        if !self.may_see_games(rules) && games < MIN_PUBLIC_GAMES {
             invalid!(
-                "--public needs at least {MIN_PUBLIC_GAMES} games for each bot, and this record has {}: the scores of so \
-                 few could tell a secret. Play more games, or drop --public",
-                header.schedule().per_lineup()
+                "--public needs at least {MIN_PUBLIC_GAMES} games for each bot, and this record has {games}: the scores of so \
+                 few could tell a secret. Play more games, or drop --public"
             );
         }
         Ok(())

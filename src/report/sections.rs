@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::game::{Score, Scoring};
 use crate::stats::{By, Estimate, GateResult, Standing, Standings};
 use crate::util::grid::{Grid, Role};
-use crate::util::text::{count, or_dash, printable};
+use crate::util::text::{count, or_dash, printable, thousands};
 
 const MAX_BINS: u64 = 12;
 /// The most bots in a head-to-head grid. A wider grid would be unreadable as text.
@@ -17,6 +17,10 @@ pub fn scope(standings: &Standings) -> String {
     let games = &header.games;
     let played = count(header.schedule().per_lineup(), "game");
     let mut scope = match games.only {
+        _ if standings.finished_games.is_some() => {
+            let finished = thousands(standings.finished_games.unwrap_or_default());
+            format!("only {finished} of {}", count(header.schedule().len(), "game"))
+        }
         Some(id) => format!("game {id} only"),
         None if games.is_exhaustive() => format!("all {}", count(games.count.into(), "secret")),
         None if standings.opponent.is_some() => {
@@ -89,7 +93,7 @@ pub(super) fn best_estimate(bot: &Standing) -> Option<f64> {
 
 /// Whether at least two bots are ranked, so that the leaderboard has a Lead column.
 pub(super) fn has_leads(standings: &Standings) -> bool {
-    standings.bots.get(1).is_some_and(|second| second.rank.is_some())
+    standings.finished_games.is_none() && standings.bots.get(1).is_some_and(|second| second.rank.is_some())
 }
 
 pub(super) fn has_skill(standings: &Standings) -> bool {
@@ -116,6 +120,9 @@ pub fn ranks_and_names(standings: &Standings) -> Grid {
     grid
 }
 
+/// The title of the leaderboard's column of faults.
+pub const FAULTS: &str = "Faults";
+
 pub fn leaderboard(standings: &Standings) -> Grid {
     let bots = || standings.bots.iter();
     let mut grid = ranks_and_names(standings);
@@ -127,7 +134,7 @@ pub fn leaderboard(standings: &Standings) -> Grid {
     } else {
         grid.numbers("Won", bots().map(|bot| format!("{}/{}", bot.results.wins, bot.results.games())));
     }
-    grid.numbers("Faults", bots().map(Standing::fault_count)).numbers("Mean", bots().map(mean));
+    grid.numbers(FAULTS, bots().map(Standing::fault_count)).numbers("Mean", bots().map(mean));
     if standings.by == By::Mean {
         grid.with_role(Role::Charted);
     }
@@ -235,7 +242,7 @@ pub fn head_to_head(standings: &Standings) -> Option<Grid> {
     let size = Some(standings.bots.len()).filter(|&size| size <= MAX_GRID_BOTS)?;
     let bots = || standings.bots.iter();
     let mut grid = Grid::default();
-    grid.numbers("#", 1..=size).words("Bot", bots().map(|bot| &bot.name));
+    grid.numbers("#", 1..=size).words("Bot", bots().map(|bot| &bot.name)).with_role(Role::Names);
     for column in 0..size {
         let cell = |bot: &Standing| {
             let met = bot.against[column];

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::player::Usage;
+use crate::player::{TimedMove, Usage};
 use crate::stats::Standings;
 use crate::util::files::write_json_line;
 use crate::util::grid::Grid;
@@ -25,6 +25,8 @@ struct Bot<'a> {
     slowest_ms: Option<f64>,
     cpu_s: Option<f64>,
     peak_bytes: Option<u64>,
+    slowest_id: Option<u32>,
+    slowest_turn: Option<u32>,
 }
 
 /// Writes the file for `--usage`. `names` and `usage` are both in the order in which the bots were given.
@@ -34,9 +36,11 @@ pub fn write_json(names: &[String], usage: &[Usage], out: &mut dyn Write) -> io:
         name,
         moves: usage.times.moves,
         mean_ms: usage.times.mean().map(milliseconds),
-        slowest_ms: usage.times.slowest().map(milliseconds),
+        slowest_ms: usage.times.slowest().map(|slowest| milliseconds(slowest.time)),
         cpu_s: usage.processor_time.map(|time| time.as_secs_f64()),
         peak_bytes: usage.peak_memory,
+        slowest_id: usage.times.slowest().map(|slowest| slowest.id),
+        slowest_turn: usage.times.slowest().map(|slowest| slowest.turn),
     });
     write_json_line(&File { bots: bots.collect() }, out)
 }
@@ -44,10 +48,11 @@ pub fn write_json(names: &[String], usage: &[Usage], out: &mut dyn Write) -> io:
 /// Returns a table of each bot's usage, in leaderboard order.
 pub fn grid(standings: &Standings, usage: &[Usage]) -> Grid {
     let rows = || standings.bots.iter().map(|bot| usage[bot.entry]);
+    let slowest = |TimedMove { time, id, turn }| format!("{} (game {id}, turn {turn})", elapsed(time));
     let mut grid = Grid::default();
     grid.words("Move time", standings.bots.iter().map(|bot| &bot.name))
         .numbers("Mean", rows().map(|row| or_dash(row.times.mean().map(elapsed))))
-        .numbers("Slowest", rows().map(|row| or_dash(row.times.slowest().map(elapsed))));
+        .numbers("Slowest", rows().map(|row| or_dash(row.times.slowest().map(slowest))));
     if rows().any(|row| row.processor_time.is_some()) {
         let mebibytes = |bytes: u64| format!("{} MiB", bytes.div_ceil(1 << 20));
         grid.numbers("Processor time", rows().map(|row| or_dash(row.processor_time.map(elapsed))))

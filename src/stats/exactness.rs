@@ -84,6 +84,11 @@ impl Exactness {
             && self.random_bot_test.as_ref().is_some_and(|is_random| is_random(game));
     }
 
+    /// Notes that the run is unfinished, so that no result is exact.
+    pub fn rule_out(&mut self) {
+        self.bots.iter_mut().for_each(|findings| findings.may_be_exact = false);
+    }
+
     /// Whether the bot's result is exact, going by the games added so far.
     pub fn is_exact(&self, bot: usize) -> bool {
         self.bots[bot].may_be_exact && !self.bots[bot].has_played_like_random

@@ -1,10 +1,12 @@
 //! Statistics on a run's scores: means, skill, ratings and comparisons. All confidence intervals are at 95%.
 
+mod betting;
 pub mod diff;
 mod elo;
 mod exactness;
 mod gates;
 mod interval;
+pub mod race;
 mod skill;
 mod standings;
 mod tally;
@@ -13,7 +15,7 @@ pub use gates::{Gate, GateOptions, GateResult};
 pub use interval::{Estimate, Paired};
 pub use skill::By;
 pub use standings::{HeadToHead, Standing, Standings};
-pub use tally::{Results, Tally};
+pub use tally::{Results, SoFar, Tally};
 
 #[cfg(test)]
 mod coverage;

@@ -93,7 +93,7 @@ impl SkillSums {
     }
 
     /// Returns the mean skill, in points.
-    fn value(&self, rules: &Rules, is_exact: bool) -> f64 {
+    pub fn value(&self, rules: &Rules, is_exact: bool) -> f64 {
         self.sum(rules, is_exact) as f64 / (self.games.count() as f64 * UNITS_PER_POINT as f64)
     }
 

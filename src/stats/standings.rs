@@ -33,6 +33,8 @@ pub struct Standings {
     pub entrants: usize,
     /// Whether reports must hide everything about single games, even their scores.
     pub hides_scores: bool,
+    /// If the run is unfinished, how many of its games have finished.
+    pub finished_games: Option<u64>,
 }
 
 /// One bot's line on the leaderboard.
@@ -176,7 +178,30 @@ impl Tally {
             opponent: self.opponent.clone(),
             entrants: ranked,
             hides_scores: false,
+            finished_games: None,
         }
+    }
+
+    /// Builds the leaderboard of a run that may be unfinished. Its bots have then played different games, so it has no
+    /// leads and no ratings.
+    pub fn standings_so_far(mut self, optimum: Option<Optimum>) -> Standings {
+        let seats = self.header.rules.seats() as u64;
+        let finished = self.counts.iter().map(|counts| counts.results.games()).sum::<u64>() / seats;
+        if finished == self.header.schedule().len() {
+            return self.standings(optimum);
+        }
+        // The first secrets of `--all` are no random sample, and a duel's interval needs whole rounds.
+        let has_intervals = seats == 1 && !self.header.games.is_exhaustive();
+        self.rounds.clear();
+        self.exactness.rule_out();
+        let mut standings = self.standings(optimum);
+        for bot in &mut standings.bots {
+            bot.rank = bot.rank.filter(|_| bot.results.games() > 0);
+            for result in bot.mean.iter_mut().chain(bot.skill.iter_mut().map(|skill| &mut skill.mean)) {
+                result.interval = result.interval.filter(|_| has_intervals);
+            }
+        }
+        Standings { finished_games: Some(finished), ..standings }
     }
 
     /// Returns a sort key that is larger for a bot that ranks lower.
@@ -186,7 +211,9 @@ impl Tally {
             By::Skill => counts.skill.sum(&self.header.rules, self.exactness.is_exact(bot)),
             By::Mean => counts.results.total.halves().into(),
         };
-        if self.header.rules.lower_is_better() { total } else { -total }
+        // In an unfinished run the bots have different numbers of games. The scale keeps unequal totals apart.
+        let Some(mean) = (total << 48).checked_div(counts.results.games().into()) else { return i128::MAX };
+        if self.header.rules.lower_is_better() { mean } else { -mean }
     }
 
     /// Whether the bot started in at least one game. If it never did, its scores say nothing about its play.
@@ -220,6 +247,7 @@ impl Tally {
     /// Returns how much better `bot` is than `next`, comparing them on the same games.
     fn lead(&self, bot: usize, next: usize) -> Option<Paired> {
         let rules = &self.header.rules;
+        let rounds = self.rounds.get(bot)?.iter().zip(&self.rounds[next]);
         if self.by == By::Skill {
             let [own, other] = [bot, next].map(|bot| &self.counts[bot]);
             let games = own.skills.iter().zip(&other.skills);
@@ -230,7 +258,6 @@ impl Tally {
         }
         let sign = if rules.lower_is_better() { -1 } else { 1 };
         let is_exact = self.exactness.is_exact(bot) && self.exactness.is_exact(next);
-        let rounds = self.rounds[bot].iter().zip(&self.rounds[next]);
         let gains = rounds.map(|(&own, &other)| sign * (i64::from(own) - i64::from(other))).collect();
         let [lowest, highest] = rules.score_bounds();
         Paired::of(&gains, self.unit(bot), highest - lowest, is_exact)
@@ -242,7 +269,7 @@ impl Tally {
         let bots = self.counts.len();
         if !self.header.rules.profile().is_duel()
             || self.opponent.is_some()
-            || self.counts[0].results.games() == 0
+            || self.rounds.first().is_none_or(Vec::is_empty)
         {
             return None;
         }

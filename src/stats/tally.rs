@@ -52,6 +52,13 @@ pub struct Worst {
     pub score: Score,
 }
 
+/// A bot's skill or mean in the games that have finished.
+pub struct SoFar<'a> {
+    pub name: &'a str,
+    pub result: f64,
+    pub faults: u64,
+}
+
 /// The running counts for one bot.
 #[derive(Clone, Default)]
 pub(super) struct BotCounts {
@@ -160,6 +167,19 @@ impl Tally {
             rounds.resize(rounds.len().max(round + 1), 0);
             rounds[round] = (u64::from(rounds[round]) + score.halves()).try_into().expect(ROUND_FITS);
         }
+    }
+
+    /// Lists the results of the named bots that have played, starting with the bot that began last.
+    pub fn so_far(&self) -> Vec<SoFar<'_>> {
+        let named = self.header.bots.iter().zip(&self.counts).take(self.header.first_opponent());
+        let played = named.rev().filter(|(_, counts)| counts.results.games() > 0);
+        Vec::from_iter(played.map(|(name, counts)| {
+            let result = match self.by {
+                By::Skill => counts.skill.value(&self.header.rules, false),
+                By::Mean => counts.results.total.value() / counts.results.games() as f64,
+            };
+            SoFar { name, result, faults: counts.faults.values().sum() }
+        }))
     }
 
     /// Counts the game as a repeat if it has the same moves as an earlier game of its pairing.

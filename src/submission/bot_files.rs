@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::copy::neighbours_of;
-use super::listing::{name_of, stem_of};
-use super::{foreign, mend, source};
+use super::listing::{name_of, relative, stem_of};
+use super::{foreign, functions, mend, source};
 use crate::util::problem::Problem;
 
 /// The limit on how many of a bot's source files are searched.
@@ -19,7 +19,7 @@ pub struct BotFiles {
     pub(super) root: PathBuf,
     files: Vec<PathBuf>,
     /// Whether the bot was given as a file or a command, so that other files in `root` may belong to anyone.
-    pub(super) is_lone: bool,
+    pub is_lone: bool,
     /// Caches the search of the code for file names in the wrong letter case, since a bot may fail in every game.
     pub(super) suspicion: OnceLock<Problem>,
 }
@@ -61,6 +61,13 @@ impl BotFiles {
             file.parent().into_iter().chain(file.ancestors().skip(2).take_while(is_own))
         });
         inner.chain([&*self.root]).collect()
+    }
+
+    /// Returns the path of the bot's first Python file that has functions, with their names. Any of those could play
+    /// without the protocol.
+    pub fn functions(&self) -> Option<(&Path, Vec<String>)> {
+        let mut listed = self.files.iter().take(MAX_SOURCES).map(|file| (file, functions::listed_in(file)));
+        listed.find(|(_, names)| !names.is_empty()).map(|(file, names)| (relative(file, &self.root), names))
     }
 
     /// Whether the bot's code has the key `ready`, which the answer to `hello` needs. Returns `None` if there is no

@@ -38,6 +38,8 @@ pub struct Preparation<'a> {
     pub greet: Greeter<'a>,
     /// A word that the source of the wanted program must have, such as `ready` for a bot.
     pub keyword: &'a str,
+    /// The keys of a move in the game, which a function's result fills in.
+    pub move_keys: &'a [String],
 }
 
 /// The result of building and starting one entry point.
@@ -261,7 +263,7 @@ fn uses(user: &Entry, Entry { file, kind, place, .. }: &Entry) -> bool {
 /// or a damaged archive, is assumed to have the word. A compiled program is not.
 fn mentions(Entry { file, kind, .. }: &Entry, keyword: &str) -> bool {
     match kind {
-        EntryKind::Commands(_) | EntryKind::Project(..) => true,
+        EntryKind::Commands(_) | EntryKind::Project(..) | EntryKind::Function(_) => true,
         EntryKind::Compiled(_) | EntryKind::Jar => false,
         _ if archive::is_archive(file) || foreign::is_archive(file) || super::declares_a_bot(file) => true,
         _ => !source::is_binary_program(file) && source::has_word(&source::text_of(file), keyword),

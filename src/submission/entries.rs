@@ -12,7 +12,7 @@ use super::listing::{extension_of, is_document, name_of, relative, stem_of};
 use super::manifest::{self, Commands, Manifest, is_manifest};
 use super::program::Program;
 use super::toolchain::{self, Project, Toolchain};
-use super::{foreign, mend, source};
+use super::{foreign, functions, mend, source};
 use crate::util::problem::Problem;
 use crate::util::text;
 
@@ -51,6 +51,8 @@ pub struct Entry {
 pub enum EntryKind {
     /// A source file in a supported language.
     Source(&'static Toolchain),
+    /// The function of this name in a Python file or a notebook.
+    Function(String),
     /// A `bot.toml` with a `run` command.
     Commands(Commands),
     /// A project file, such as `Cargo.toml` or a Makefile.
@@ -89,6 +91,12 @@ impl Place {
     pub fn entry(self: &Rc<Self>, file: &Path, kind: EntryKind) -> Entry {
         let label = self.label_of(file).to_string_lossy().replace('\\', "/");
         Entry { label, file: file.into(), place: self.clone(), kind, doubt: None }
+    }
+
+    /// Returns the entry point for a function in one of this place's files. Its label is like `bot.py:choose`.
+    pub fn function_entry(self: &Rc<Self>, file: &Path, name: &str) -> Entry {
+        let entry = self.entry(file, EntryKind::Function(name.into()));
+        Entry { label: format!("{}:{name}", entry.label), ..entry }
     }
 
     fn top_files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -144,10 +152,11 @@ impl Builder<'_> {
                     return Ok(vec![place.entry(file, EntryKind::Commands(commands))]);
                 }
                 Ok(Manifest { entry: Some(entry), .. }) => {
-                    return match place.file_at(&entry).filter(|file| !is_manifest(file)) {
-                        Some(file) => self.entries_at(place, file),
-                        None => broken(manifest::missing_entry(&entry, &place.folder, &place.files)),
-                    };
+                    let named = self.entries_named(place, &entry, is_manifest)?;
+                    if named.is_empty() {
+                        return broken(manifest::missing_entry(&entry, &place.folder, &place.files));
+                    }
+                    return Ok(named);
                 }
                 Ok(_) => {}
             }
@@ -168,9 +177,11 @@ impl Builder<'_> {
     /// The file that `--entry` names is used if it exists. Otherwise every file that may be a bot is listed, including
     /// those in inner projects and archives.
     pub fn undeclared_entries_in(&self, place: &Rc<Place>) -> BuildResult<Vec<Entry>> {
-        let usual = self.choice.default_entry.as_deref().and_then(|entry| place.file_at(entry));
-        if let Some(file) = usual.filter(|file| !declares_a_bot(file)) {
-            return self.entries_at(place, file);
+        if let Some(entry) = &self.choice.default_entry {
+            let usual = self.entries_named(place, entry, declares_a_bot)?;
+            if !usual.is_empty() {
+                return Ok(usual);
+            }
         }
         let (projects, loose) = place.projects_and_loose_files();
         let all = loose.iter().filter_map(|file| Some(place.entry(file, entry_kind_of(file, place)?)));
@@ -196,6 +207,33 @@ impl Builder<'_> {
                 .retain(|entry| !matches!(entry.kind, EntryKind::Source(language) if language.is_compiled));
         }
         Ok(entries)
+    }
+
+    /// Lists the entry points that an `entry` such as `bot.py`, `bot.py:choose` or `:choose` names. The list is empty if
+    /// the place has no such file, or if that file `is_excluded`.
+    fn entries_named(
+        &self,
+        place: &Rc<Place>,
+        entry: &str,
+        is_excluded: fn(&Path) -> bool,
+    ) -> BuildResult<Vec<Entry>> {
+        match functions::split_entry(entry) {
+            Some(("", name)) => Ok(self.functions_named(place, name)),
+            Some((file, name)) => {
+                Ok(Vec::from_iter(place.file_at(file).map(|file| place.function_entry(file, name))))
+            }
+            None => match place.file_at(entry).filter(|file| !is_excluded(file)) {
+                Some(file) => self.entries_at(place, file),
+                None => Ok(Vec::new()),
+            },
+        }
+    }
+
+    /// Lists an entry point for each file that defines a function of this name.
+    pub fn functions_named(&self, place: &Rc<Place>, name: &str) -> Vec<Entry> {
+        let mut files = self.every_file(place);
+        files.retain(|(place, file)| !place.set_aside.contains(file) && functions::defines(file, name));
+        files.iter().map(|(place, file)| place.function_entry(file, name)).collect()
     }
 
     /// Lists the entry points that one file stands for: the file itself, or what an archive or a `bot.toml` leads to.
@@ -252,22 +290,30 @@ impl Builder<'_> {
     /// each file's label with its entry points.
     pub fn find_by_label(&self, place: &Rc<Place>, path: &Path) -> BuildResult<Vec<(String, Vec<Entry>)>> {
         let lower_case = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+        let mut files = self.every_file(place);
+        files.retain(|(place, file)| lower_case(&place.label_of(file)).ends_with(lower_case(path)));
+        let with_entries = |(place, file): &(Rc<Place>, PathBuf)| {
+            Ok((place.entry(file, EntryKind::Executable).label, self.entries_at(place, file)?))
+        };
+        files.iter().map(with_entries).collect()
+    }
+
+    /// Lists each file of a place, also in its archives and inner projects, together with the innermost place that has it.
+    fn every_file(&self, place: &Rc<Place>) -> Vec<(Rc<Place>, PathBuf)> {
         let (projects, loose) = place.projects_and_loose_files();
         let mut found = Vec::new();
         for file in loose.into_iter().chain(&place.set_aside) {
-            if lower_case(&place.label_of(file)).ends_with(lower_case(path)) {
-                found.push((place.entry(file, EntryKind::Executable).label, self.entries_at(place, file)?));
-            }
+            found.push((place.clone(), file.clone()));
             if is_archive(file)
                 && let Ok(inner) = self.open_archive(place, file)
             {
-                found.extend(self.find_by_label(&inner, path)?);
+                found.extend(self.every_file(&inner));
             }
         }
         for project in projects {
-            found.extend(self.find_by_label(&self.inner_place(place, &project), path)?);
+            found.extend(self.every_file(&self.inner_place(place, &project)));
         }
-        Ok(found)
+        found
     }
 }
 

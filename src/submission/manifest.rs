@@ -12,7 +12,7 @@ use super::foreign::missing_tool_in;
 use super::letter_case::CaseMismatch;
 use super::listing::name_of;
 use super::program::Program;
-use super::{mend, source, toolchain};
+use super::{functions, mend, source, toolchain};
 use crate::process::os;
 use crate::util::problem::{Kind, Problem};
 use crate::util::{files, text};
@@ -76,6 +76,15 @@ pub fn read(path: &Path) -> Result<Manifest, Problem> {
 /// Returns the problem of a `bot.toml` whose `entry` is not one of the bot's files.
 pub fn missing_entry(entry: &str, folder: &Path, files: &[PathBuf]) -> Problem {
     let problem = Problem::new("the entry in its bot.toml is not there");
+    let entry = match functions::split_entry(entry) {
+        Some(("", name)) => {
+            return problem
+                .with_evidence([format!("no Python file or notebook in the folder defines {name}")])
+                .author_can(format!("write `def {name}(...):` at the top level of the bot's file"));
+        }
+        Some((file, _)) => file,
+        None => entry,
+    };
     if let Some(mismatch) =
         CaseMismatch::find(folder, entry.as_ref()).filter(|mismatch| files.contains(&mismatch.file))
     {

@@ -12,6 +12,7 @@ use super::error::BuildResult;
 use super::ipython::{self, Cell};
 use super::listing::{extension_of, stem_of};
 use super::source;
+use super::toolchain::EntryPoint;
 use crate::process::os;
 use crate::util::error::IoContext;
 use crate::util::problem::{Kind, Problem};
@@ -44,6 +45,8 @@ enum Source {
 /// A notebook's code cells. A `%%writefile` cell is dropped if a later cell overwrites its file.
 pub struct Notebook {
     cells: Vec<Cell>,
+    /// The place of each Python cell among all the notebook's cells, counted from 1.
+    numbers: Vec<usize>,
     /// The lines that the keeper skips or only imitates, and that may matter to the bot.
     inexact_lines: Vec<String>,
 }
@@ -59,19 +62,22 @@ impl Notebook {
         let json: Json = serde_json::from_str(&json).map_err(|error| damaged(error.to_string()))?;
         let mut cells: Vec<Cell> = Vec::new();
         let mut inexact_lines = Vec::new();
-        for cell in json.cells.into_iter().filter(|cell| cell.cell_type == "code") {
+        let mut numbers = Vec::new();
+        for (cell, number) in json.cells.into_iter().zip(1..).filter(|(cell, _)| cell.cell_type == "code") {
             let source = match cell.source {
                 Source::Whole(text) => text,
                 Source::Lines(lines) => lines.concat(),
             };
             let has_written = |name: &str| cells.iter().any(|cell| writes(cell, name));
             let cell = ipython::read_cell(&source, &has_written, &mut inexact_lines);
-            if let Cell::File { name, appends: false, .. } = &cell {
-                cells.retain(|earlier| !writes(earlier, name));
+            match &cell {
+                Cell::Python(_) => numbers.push(number),
+                Cell::File { name, appends: false, .. } => cells.retain(|earlier| !writes(earlier, name)),
+                Cell::File { .. } => {}
             }
             cells.push(cell);
         }
-        Ok(Self { cells, inexact_lines })
+        Ok(Self { cells, numbers, inexact_lines })
     }
 
     /// Explains why the notebook may fail here but work in Jupyter. Returns `None` if there are no inexact lines.
@@ -87,7 +93,13 @@ impl Notebook {
         })
     }
 
-    pub fn writes_files(&self) -> bool {
+    /// Returns the folder that the notebook's bot runs in. `copy` is where the notebook was written out. A notebook
+    /// that writes files runs in that copy, so that it finds them.
+    pub fn working_folder(&self, copy: &EntryPoint) -> PathBuf {
+        if self.writes_files() { files::folder_of(copy.file) } else { copy.folder.into() }
+    }
+
+    fn writes_files(&self) -> bool {
         self.cells.iter().any(|cell| matches!(cell, Cell::File { .. }))
     }
 
@@ -113,13 +125,31 @@ impl Notebook {
         scripts.iter().map(|path| folder.join(path)).collect()
     }
 
-    /// Joins the Python cells into one script.
-    fn code(&self) -> String {
+    fn python_cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().filter_map(|cell| match cell {
+            Cell::Python(code) => Some(&**code),
+            Cell::File { .. } => None,
+        })
+    }
+
+    /// Lists the code to run in order, each part with its name in a traceback, such as `hw.ipynb, cell 3`.
+    pub fn named_cells(&self, label: &str) -> Vec<(String, &str)> {
+        let names = self.numbers.iter().map(|number| format!("{label}, cell {number}"));
+        [(label.into(), DISPLAY)].into_iter().chain(names.zip(self.python_cells())).collect()
+    }
+
+    /// Joins the Python cells and the Python files that the notebook writes, to be searched.
+    pub fn all_code(&self) -> String {
         let parts = self.cells.iter().filter_map(|cell| match cell {
             Cell::Python(code) => Some(code),
-            Cell::File { .. } => None,
+            Cell::File { name, content, .. } => name.ends_with(".py").then_some(content),
         });
-        let code = text::join(parts, "\n");
+        text::join(parts, "\n")
+    }
+
+    /// Joins the Python cells into one script.
+    fn code(&self) -> String {
+        let code = text::join(self.python_cells(), "\n");
         // Any cell may start with a `__future__` import, but a script allows them only at its top.
         let (futures, rest): (Vec<_>, Vec<_>) = code
             .split_inclusive('\n')

@@ -11,12 +11,24 @@ use super::listing::relative;
 use super::notebook::Notebook;
 use super::program::Program;
 use super::toolchain::{EntryPoint, Toolchain};
-use crate::util::files::folder_of;
 use crate::util::problem::{Kind, Problem};
 
 impl Preparation<'_> {
-    /// Returns the ways to run a notebook's bot. `copy` is where the notebook was written out. A notebook that writes
-    /// files runs in that copy, so that it finds them.
+    /// Returns the ways to run a `file` that was written out from a notebook.
+    pub(super) fn build_part_of_notebook(
+        self,
+        notebook: &Notebook,
+        file: &Path,
+        language: &'static Toolchain,
+        copy: &EntryPoint,
+    ) -> BuildResult<Vec<Program>> {
+        let excuse = notebook.excuse().map(Arc::new);
+        let ways = self
+            .build_source(language, &EntryPoint { file, folder: &notebook.working_folder(copy), ..*copy })?;
+        Ok(ways.into_iter().map(|way| Program { excuse: excuse.clone(), ..way }).collect())
+    }
+
+    /// Returns the ways to run a notebook's bot. `copy` is where the notebook was written out.
     pub(super) fn build_notebook(
         self,
         notebook: &Notebook,
@@ -24,12 +36,8 @@ impl Preparation<'_> {
         language: &'static Toolchain,
         copy: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
-        let folder = &if notebook.writes_files() { folder_of(copy.file) } else { copy.folder.into() };
-        let excuse = notebook.excuse().map(Arc::new);
-        let ways_to_run = |file: &Path| {
-            let ways = self.build_source(language, &EntryPoint { file, folder, ..*copy })?;
-            Ok(Vec::from_iter(ways.into_iter().map(|way| Program { excuse: excuse.clone(), ..way })))
-        };
+        let folder = &notebook.working_folder(copy);
+        let ways_to_run = |file: &Path| self.build_part_of_notebook(notebook, file, language, copy);
         let script = notebook.script_path(copy.file);
         let written = notebook.python_files(folder);
         if written.is_empty() {

@@ -16,14 +16,14 @@ use super::notebook::Notebook;
 use super::program::Program;
 use super::spec::Spec;
 use super::toolchain::{self, EntryPoint, Project, Toolchain};
-use super::{foreign, mend, source};
+use super::{foreign, functions, mend, source};
 use crate::process::{Launch, os};
 use crate::util::error::IoContext;
 use crate::util::files::{self, folder_of};
 use crate::util::problem::{Kind, Problem};
 use crate::util::text;
 
-impl Preparation<'_> {
+impl<'a> Preparation<'a> {
     /// Finds the bot's entry point, and builds it unless the cache has it.
     pub fn program(self, spec: &Spec) -> BuildResult<Program> {
         match spec {
@@ -40,12 +40,23 @@ impl Preparation<'_> {
             Spec::File(file) => {
                 let path = files::resolve(file);
                 let own = BotFiles::of_lone(&folder_of(&path), vec![path.clone()]);
-                let program = self.pick_way_to_run(self.with_files(own, self.build_file(&path))?)?;
-                Ok(Program { entry: Some(name_of(file)), ..program })
+                let function = self.function_of_lone_file(&path);
+                let program =
+                    self.pick_way_to_run(self.with_files(own, self.build_file(&path, function))?)?;
+                let label = text::join([&*name_of(file)].into_iter().chain(function), ":");
+                Ok(Program { entry: Some(label), ..program })
             }
             Spec::Broken(problem) => Err(BuildError::Broken(problem.clone())),
             Spec::Builtin(_) | Spec::Strategy(_) => unreachable!("these run inside the keeper"),
         }
+    }
+
+    /// Returns the function that was named with a lone file, or else the function of `--entry`, if the file defines it.
+    fn function_of_lone_file(self, file: &Path) -> Option<&'a str> {
+        let function_in = |entry: &'a Option<String>| Some(functions::split_entry(entry.as_ref()?)?.1);
+        let choice = self.builder.choice;
+        function_in(&choice.entry)
+            .or_else(|| function_in(&choice.default_entry).filter(|name| functions::defines(file, name)))
     }
 
     /// Attaches the bot's `files` to each built program. If the build failed, looks among `files` for a name in the
@@ -68,7 +79,7 @@ impl Preparation<'_> {
     }
 
     /// Builds a lone file, which is a bot given as a single file, and returns the ways to run it.
-    fn build_file(self, file: &Path) -> BuildResult<Vec<Program>> {
+    fn build_file(self, file: &Path, function: Option<&str>) -> BuildResult<Vec<Program>> {
         let folder = folder_of(file);
         if !file.is_file() {
             let hint = format!("{} may be a link that leads nowhere", file.display());
@@ -82,7 +93,7 @@ impl Preparation<'_> {
             let source = if needs_mended_copy { self.builder.mended_file(file)? } else { file.into() };
             let entry =
                 EntryPoint { root: &folder_of(&source), file: &source, folder: &folder, is_lone: true };
-            return self.build_source_or_notebook(file, &name_of(file), language, &entry);
+            return self.build_code(file, &name_of(file), function, language, &entry);
         }
         let problem = foreign::problem_with(file, &folder, &[]);
         if source::is_runnable(file) || os::is_executable(file) && problem.is_none() {
@@ -97,7 +108,14 @@ impl Preparation<'_> {
     fn build_folder(self, folder: &Path, label: PathBuf, nesting: usize) -> BuildResult<Program> {
         let place = self.builder.place(folder, label, nesting);
         let entries = match &self.builder.choice.entry {
-            Some(entry) => self.chosen_entries(&place, file_of_label(entry))?,
+            Some(entry) => match functions::split_entry(entry) {
+                Some(("", name)) => self.chosen_functions(&place, name)?,
+                Some((file, name)) => {
+                    let entries = self.chosen_entries(&place, file)?;
+                    entries.iter().map(|entry| entry.place.function_entry(&entry.file, name)).collect()
+                }
+                None => self.chosen_entries(&place, file_of_label(entry))?,
+            },
             None => self.builder.entries_in(&place)?,
         };
         self.choose_in(&place, &entries)
@@ -105,6 +123,17 @@ impl Preparation<'_> {
 
     fn choose_in(self, place: &Place, entries: &[Entry]) -> BuildResult<Program> {
         if entries.is_empty() { Err(no_entry_point(place).into()) } else { self.choose(entries) }
+    }
+
+    /// Returns an entry point for each file that defines the chosen function. Fails if there is none.
+    fn chosen_functions(self, place: &Rc<Place>, name: &str) -> BuildResult<Vec<Entry>> {
+        let entries = self.builder.functions_named(place, name);
+        if entries.is_empty() {
+            let problem = Problem::new("it is not known which of its files is to play");
+            let cause = format!("no file defines the chosen function {name}");
+            return Err(problem.because(cause).of_kind(Kind::Ambiguous(Vec::new())).into());
+        }
+        Ok(entries)
     }
 
     /// Returns the entry points of the file that the teacher chose by `name`. An exact label is preferred to a label
@@ -148,7 +177,10 @@ impl Preparation<'_> {
     fn build_entry(self, entry: &Entry) -> BuildResult<Vec<Program>> {
         let Entry { file, place, kind, .. } = entry;
         Ok(match kind {
-            EntryKind::Source(language) => self.build_source_in_folder(entry, language)?,
+            EntryKind::Source(language) => self.build_source_in_folder(entry, None, language)?,
+            EntryKind::Function(name) => {
+                self.build_source_in_folder(entry, Some(name), &toolchain::PYTHON)?
+            }
             EntryKind::Commands(commands) => {
                 vec![self.builder.build_with_commands(commands, &place.folder, &place.files)?]
             }
@@ -182,15 +214,18 @@ impl Preparation<'_> {
         Ok(launches.into_iter().map(|launch| Program::new(launch, Some(language))).collect())
     }
 
-    /// Builds `entry`, which is the `original` file or its mended copy. A notebook gets special handling.
-    fn build_source_or_notebook(
+    /// Builds `entry`, which is the `original` file or its mended copy. A function and a notebook get special handling.
+    fn build_code(
         self,
         original: &Path,
         label: &str,
+        function: Option<&str>,
         language: &'static Toolchain,
         entry: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
-        if mend::is_notebook(original) {
+        if let Some(function) = function {
+            self.build_function(function, original, file_of_label(label), language, entry)
+        } else if mend::is_notebook(original) {
             self.build_notebook(&Notebook::read(original)?, label, language, entry)
         } else {
             self.build_source(language, entry)
@@ -201,6 +236,7 @@ impl Preparation<'_> {
     fn build_source_in_folder(
         self,
         Entry { label, file, place, .. }: &Entry,
+        function: Option<&str>,
         language: &'static Toolchain,
     ) -> BuildResult<Vec<Program>> {
         let top = &place.folder;
@@ -211,15 +247,17 @@ impl Preparation<'_> {
             || mend::needs_mending(file)
             || place.files.iter().filter(matters).any(|other| mend::needs_mending(other));
         if !needs_mended_copy {
-            return self.build_source(language, &EntryPoint { file, root: top, folder, is_lone: false });
+            let entry = EntryPoint { file, root: top, folder, is_lone: false };
+            return self.build_code(file, label, function, language, &entry);
         }
         let root = self.builder.mended_folder(top, Some(file))?;
         let in_copy = |path: &Path| root.join(relative(path, top));
         let folder = if language.needs_source_as_cwd { in_copy(folder) } else { folder.into() };
         let copy = mend::proper_name(&in_copy(file));
-        self.build_source_or_notebook(
+        self.build_code(
             file,
             label,
+            function,
             language,
             &EntryPoint { file: &copy, root: &root, folder: &folder, is_lone: false },
         )
@@ -286,9 +324,9 @@ impl Preparation<'_> {
     }
 }
 
-/// Returns the file part of a label: `Makefile` for `Makefile:solver`, and `hw.ipynb` for `hw.ipynb:bot.py`.
+/// Returns the file part of a label: `Makefile` for `Makefile:solver`, and `bot.py` for `bot.py:choose`.
 fn file_of_label(label: &str) -> &str {
-    let has_parts = |file: &Path| toolchain::is_project_file(file) || mend::is_notebook(file);
+    let has_parts = |file: &Path| toolchain::is_project_file(file) || functions::is_python(file);
     label.split_once(':').filter(|(file, _)| has_parts(file.as_ref())).map_or(label, |(file, _)| file)
 }
 

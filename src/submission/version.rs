@@ -44,7 +44,7 @@ impl Version {
 
     fn of(bot: &Bot, files: BTreeMap<String, PathBuf>) -> Self {
         let mut code = Key::default();
-        code.add((&bot.arguments, &bot.choice.default_entry));
+        code.add((&bot.arguments, &bot.choice.entry, &bot.choice.default_entry));
         match &bot.spec {
             Spec::Builtin(name) => code.add(name),
             Spec::Command(words) => code.add(words),

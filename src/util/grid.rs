@@ -3,8 +3,12 @@
 use std::fmt;
 
 use comfy_table::{CellAlignment, Table, presets};
+use textwrap::core::display_width;
 
-use super::text::printable;
+use super::text::{join, printable};
+
+/// The spaces between two columns of text.
+const GAP: u16 = 2;
 
 /// What a column holds, for the formats that do more than print its text.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,20 +84,53 @@ impl Grid {
             self.columns.iter().map(move |column| column.cells.get(row).map_or("", String::as_str))
         })
     }
-}
 
-/// Lays the table out for a terminal, without borders and without a final newline.
-impl fmt::Display for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = Table::new();
-        table.load_style(presets::NOTHING).set_header(self.columns.iter().map(|column| &column.title));
-        table.add_rows(self.rows().map(Vec::from_iter));
-        for (laid_out, column) in table.column_iter_mut().zip(&self.columns) {
-            laid_out.set_padding((0, 2));
-            if column.align == Align::Right {
-                laid_out.set_cell_alignment(CellAlignment::Right);
+    /// Lays the table out for a terminal of this `width`. The columns that do not fit follow in another table, which
+    /// repeats the column of names, or else the first column.
+    pub fn fit(&self, width: usize) -> String {
+        let Some(first) = self.columns.first() else { return String::new() };
+        let names = self.columns.iter().find(|column| column.role == Role::Names).unwrap_or(first);
+        let mut tables: Vec<Vec<&Column>> = vec![Vec::new()];
+        for column in &self.columns {
+            let table = tables.last_mut().expect("there is a first table");
+            let used: usize = table.iter().map(|column| column.width() + usize::from(GAP)).sum();
+            if table.len() < 2 || used + column.width() <= width {
+                table.push(column);
+            } else {
+                tables.push(vec![names, column]);
             }
         }
-        f.write_str(&table.trim_fmt())
+        join(tables.iter().map(|columns| lay_out(columns)), "\n\n")
+    }
+}
+
+impl Column {
+    fn width(&self) -> usize {
+        self.cells.iter().chain([&self.title]).map(|text| display_width(text)).max().unwrap_or(0)
+    }
+}
+
+/// Lays columns out without borders and without a final newline.
+fn lay_out(columns: &[&Column]) -> String {
+    let height = columns.iter().map(|column| column.cells.len()).max().unwrap_or(0);
+    let row = |row: usize| {
+        Vec::from_iter(columns.iter().map(|column| column.cells.get(row).map_or("", String::as_str)))
+    };
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(columns.iter().map(|column| &column.title));
+    table.add_rows((0..height).map(row));
+    for (laid_out, column) in table.column_iter_mut().zip(columns) {
+        laid_out.set_padding((0, GAP));
+        if column.align == Align::Right {
+            laid_out.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// Lays the table out as text, however wide it is.
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&lay_out(&Vec::from_iter(&self.columns)))
     }
 }

@@ -357,5 +357,8 @@ fn play(rules: &Rules, tested: BotUnderTest, session: &mut Session, id: u32) -> 
     let twin = twin.as_mut().map(|twin| twin as &mut dyn JsonPlayer);
     let mut played = any_game::play_game(rules, session, twin, id, &context)?;
     let failure = played.game.faults.pop().zip(played.problems.pop());
-    Ok(failure.map_or(Ok(()), |(entry, problem)| Err(Failure::new(entry.fault.kind, problem))))
+    Ok(failure.map_or(Ok(()), |(entry, problem)| {
+        let help = rules.help_with_failure(&played.game.transcript);
+        Err(Failure::new(entry.fault.kind, problem.with_evidence(help)))
+    }))
 }

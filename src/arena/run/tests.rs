@@ -91,6 +91,8 @@ fn a_workers_panic_ends_the_run() {
         may_spin: false,
     };
     let prepared = PreparedRun {
+        schedule: &header.schedule(),
+        budgets: &[],
         header: &run.header,
         entrants: &[entrant],
         engine,

@@ -18,7 +18,7 @@ const DEFAULT_TITLE: &str = "Keeper";
 /// How many lines of a fault's evidence are printed when the cause is unknown. The rest is on the student's page.
 const SHOWN_LINES: usize = 2;
 
-/// Grade a class: from a download of submissions to a gradebook, a private page each and a public page
+/// Grade a class, from its download to a gradebook and pages
 #[derive(clap::Args)]
 #[command(after_help = "\
 Its defaults differ from those of `keeper run`: 500 games, --jobs auto, --sandbox, --total-memory 512M, \

@@ -43,7 +43,7 @@ pub fn write(grading: &Grading, graded: &Graded, out: &mut dyn Write) -> io::Res
     if rows.len() > MAX_ROWS {
         rows.truncate(ROWS_OF_LARGE_CLASS);
     }
-    writeln!(out, "\n{}", table(grading, &rows))?;
+    writeln!(out, "\n{}", table(grading, &rows).fit(console::width()))?;
     if rows.len() < graded.students.len() {
         writeln!(out, "... and {} more.", graded.students.len() - rows.len())?;
     }

@@ -1,14 +1,14 @@
-//! Explains faults on stderr. A bot's first fault of each kind is explained in full as soon as it happens. Later faults
-//! of that kind are only counted, and summarised when the run ends.
+//! Explains faults on stderr. A bot's first fault of each kind is explained in full. Later faults of that kind are only
+//! counted, and summarised when the run ends.
 
 use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
 
 use super::ReplayCommand;
 use crate::arena::Played;
 use crate::cli::console;
 use crate::protocol::FaultKind;
 use crate::record::BotFault;
-use crate::util::problem::Problem;
 use crate::util::text::{count, join};
 
 /// The most game ids that the summary lists for one bot and kind of fault.
@@ -29,6 +29,8 @@ pub struct FaultLog {
     new: BTreeMap<(String, FaultKind), FaultedGames>,
     /// The number of faults in the games that a resumed run kept from its record.
     kept: BTreeMap<(String, FaultKind), u64>,
+    /// The explanations that wait for the end of the output. `None` if each is printed at once.
+    held: Option<Vec<(u32, BotFault, Vec<String>)>>,
 }
 
 /// The games in which one bot had one kind of fault: their number, and the first few ids.
@@ -48,6 +50,17 @@ pub fn explain_fault(id: u32, BotFault { bot, fault }: &BotFault, details: &[Str
 }
 
 impl FaultLog {
+    /// Returns a log for a command that prints tables. On a terminal those would push a traceback off the screen, so a
+    /// fault is only announced there, and explained by [`Self::explain_held`].
+    pub fn before_tables() -> Self {
+        Self { held: io::stderr().is_terminal().then(Vec::new), ..Self::default() }
+    }
+
+    /// Prints the explanations that were held back. The earliest fault comes last, as it may have caused the others.
+    pub fn explain_held(&self) {
+        self.held.iter().flatten().rev().for_each(|(id, fault, details)| explain_fault(*id, fault, details));
+    }
+
     /// Counts a game's faults. A bot's first fault of a kind is also explained, with a command that replays the game.
     pub fn add(&mut self, Played { game, problems, .. }: &Played, replay: &ReplayCommand) {
         for (index, entry) in game.faults.iter().enumerate() {
@@ -57,7 +70,9 @@ impl FaultLog {
                 faulted.first_ids.push(game.id);
             }
             if faulted.games == 1 {
-                let mut details = problems.get(index).map(Problem::details).unwrap_or_default();
+                let help = replay.run.header.rules.help_with_failure(&game.transcript);
+                let problem = problems.get(index).cloned().unwrap_or_default();
+                let mut details = problem.with_evidence(help).details();
                 if entry.fault.kind != FaultKind::GivenUp {
                     if entry.fault.kind.was_played() && replay.needs_earlier_games(game.id) {
                         details.extend(ABOUT_ASK_ONCE.map(String::from));
@@ -67,7 +82,13 @@ impl FaultLog {
                         details.push(ABOUT_EARLIER_GAMES.into());
                     }
                 }
-                explain_fault(game.id, entry, &details);
+                match &mut self.held {
+                    Some(held) if entry.fault.kind != FaultKind::GivenUp => {
+                        explain_fault(game.id, entry, &[]);
+                        held.push((game.id, entry.clone(), details));
+                    }
+                    _ => explain_fault(game.id, entry, &details),
+                }
             }
         }
     }

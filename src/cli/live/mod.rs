@@ -6,8 +6,8 @@ mod progress;
 mod replay_command;
 mod scoreboard;
 
-pub use faults::explain_fault;
-pub use notices::{Diagnostics, NoticePrinter};
+pub use faults::{FaultLog, explain_fault};
+pub use notices::NoticePrinter;
 pub use progress::Progress;
 pub use replay_command::{ReplayCommand, Subcommand};
-pub use scoreboard::Scoreboard;
+pub use scoreboard::{FinalScores, Scoreboard};

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use crate::cli::console;
@@ -12,18 +11,6 @@ use crate::util::text::{excerpt, printable};
 
 /// The longest `hello` that a terminal shows whole.
 const MAX_WHOLE_HELLO: usize = 2000;
-
-/// The options for seeing what bots say.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Output")]
-pub struct Diagnostics {
-    /// Keep each bot's stderr in DIR/NAME.log, marked by game
-    #[arg(long, value_name = "DIR")]
-    pub logs: Option<PathBuf>,
-    /// Show on stderr every line to and from the bots
-    #[arg(long)]
-    pub trace: bool,
-}
 
 /// Prints the notices about bots on stderr.
 pub struct NoticePrinter {

@@ -17,6 +17,7 @@ pub enum Subcommand {
 }
 
 /// The facts about a run that are needed to build the command that replays one of its games.
+#[derive(Clone, Copy)]
 pub struct ReplayCommand<'a> {
     pub run: &'a Run,
     pub subcommand: Subcommand,
@@ -30,10 +31,18 @@ pub struct ReplayCommand<'a> {
 
 impl ReplayCommand<'_> {
     /// Returns the `--seed-file` or `--seed` option that gives the run's seed.
-    pub fn seed_option(&self) -> String {
+    fn seed_option(&self) -> String {
         match self.seed_file {
             Some(path) => shell_option("--seed-file", &path.to_string_lossy()),
             None => shell_option("--seed", self.run.header.seed.as_str()),
+        }
+    }
+
+    /// Returns the line that tells the user the seed, or the file that holds the seed.
+    pub fn seed_line(&self) -> String {
+        match self.seed_file {
+            Some(path) => format!("The seed is in {}.", shell_word(&path.to_string_lossy())),
+            None => format!("Seed: to repeat this run, use {}", self.seed_option()),
         }
     }
 

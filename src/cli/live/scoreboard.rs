@@ -1,6 +1,7 @@
 //! Listens to a run: tallies its games, explains its faults, and prints its results.
 
 use std::io::{self, Write};
+use std::mem;
 use std::ops::ControlFlow;
 
 use super::faults::FaultLog;
@@ -12,14 +13,20 @@ use crate::report::{notes, table, usage};
 use crate::stats::{By, Standings, Tally};
 use crate::submission::spec::Spec;
 use crate::util::error::Result;
-use crate::util::text::{count, elapsed, few, printable, shell_word};
+use crate::util::text::{count, elapsed, few, printable};
 
-/// The [`Listener`] that `keeper run` and `keeper serve` use to collect results and show progress.
+/// The most games that are forfeited after a served bot has left. With more, the run stops unfinished.
+const MAX_FORFEITS: u64 = 10_000;
+
+/// The [`Listener`] that `run`, `serve` and `test` use to collect results and show progress.
 pub struct Scoreboard<'a> {
     replay: ReplayCommand<'a>,
     progress: Progress,
     tally: Tally,
+    by: By,
     faults: FaultLog,
+    /// Whether the table of an interrupted run goes to stdout.
+    has_stdout: bool,
 }
 
 /// Everything that is printed about a finished run.
@@ -28,53 +35,55 @@ pub struct FinalScores {
     /// Each bot's use of time and memory, in the order in which the bots were named.
     pub usage: Vec<Usage>,
     seed_line: String,
+    faults: FaultLog,
 }
 
 impl<'a> Scoreboard<'a> {
     pub fn new(replay: ReplayCommand<'a>, progress: Progress, by: Option<By>) -> Result<Self> {
         let Run { header, bots, served, .. } = replay.run;
-        let mut tally = Tally::new(header, By::chosen(by, header)?);
+        let by = By::chosen(by, header)?;
+        let mut tally = Tally::new(header, by);
         // A served bot comes first in the header, but is not among the run's `bots`.
         for (bot, place) in bots.iter().zip(usize::from(served.is_some())..) {
             if let Spec::Builtin(name) = &bot.spec {
                 tally.note_builtin(place, name);
             }
         }
-        Ok(Self { tally, faults: FaultLog::default(), replay, progress })
+        Ok(Self { tally, by, faults: FaultLog::before_tables(), replay, progress, has_stdout: false })
     }
 
-    /// Plays the run with live output, and returns the final scores.
-    pub fn play_run(mut self, is_tracing: bool) -> Result<FinalScores> {
+    /// Plays the run with live output, and returns the final scores. `has_stdout` says that stdout is for people.
+    pub fn play_run(mut self, is_tracing: bool, has_stdout: bool) -> Result<FinalScores> {
+        self.has_stdout = has_stdout;
         let run = self.replay.run;
         let interrupt_guard = ctrl_c::defer_with_grace_period()?;
-        let usage = run.play(NoticePrinter::shared(is_tracing), &mut self)?;
+        let usage = run
+            .play(NoticePrinter::shared(is_tracing), &mut self)
+            .inspect_err(|_| self.faults.explain_held())?;
         drop(interrupt_guard);
         console::end_progress();
         self.faults.print_summary();
-        let seed_line = self.seed_line();
-        let standings = self.tally.standings(run.header.rules.optimum());
+        let standings = self.tally.standings_so_far(run.header.rules.optimum());
         notes::cautions(&standings).iter().for_each(console::warn);
-        Ok(FinalScores { standings, usage, seed_line })
+        Ok(FinalScores { standings, usage, seed_line: self.replay.seed_line(), faults: self.faults })
     }
 
     /// Says how far a run came before it ended early, and how to go on. `verb` says how it ended.
     fn say_early_end(&self, verb: &str, finished: u64) {
         console::end_progress();
         console::say(format!("{verb} after {}.", self.progress.finished_of_total(finished)));
-        console::say(match (self.replay.subcommand, &self.replay.run.out) {
-            (Subcommand::Run, Some(out)) => {
-                format!("They are in {}; add --resume to go on.", printable(&out.to_string_lossy()))
-            }
-            _ => self.seed_line(),
+        console::say(match self.replay.record {
+            Some(out) => format!("They are in {}; add --resume to go on.", printable(&out.to_string_lossy())),
+            None => self.replay.seed_line(),
         });
     }
 
-    /// Returns the line that tells the user the seed, or the file that holds the seed.
-    fn seed_line(&self) -> String {
-        match self.replay.seed_file {
-            Some(path) => format!("The seed is in {}.", shell_word(&path.to_string_lossy())),
-            None => format!("Seed: to repeat this run, use {}", self.replay.seed_option()),
-        }
+    /// Whether the served bot has left with so many games to go that nobody would wait for their forfeits.
+    fn is_abandoned(&self, Played { slot, game, .. }: &Played) -> bool {
+        let header = &self.replay.run.header;
+        self.replay.subcommand == Subcommand::Serve
+            && game.faults.iter().any(|entry| entry.bot == header.bots[0] && !entry.fault.kind.was_played())
+            && self.progress.games - slot.index > MAX_FORFEITS
     }
 }
 
@@ -82,7 +91,11 @@ impl Listener for Scoreboard<'_> {
     fn game(&mut self, played: &Played) -> Result<ControlFlow<()>> {
         self.tally.add(played.slot, &played.game);
         self.faults.add(played, &self.replay);
-        Ok(ControlFlow::Continue(()))
+        Ok(if self.is_abandoned(played) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn last_game(&mut self, played: &Played) {
+        self.tally.add(played.slot, &played.game);
     }
 
     fn kept_game(&mut self, played: &Played) -> Result<()> {
@@ -101,9 +114,21 @@ impl Listener for Scoreboard<'_> {
 
     fn progress(&mut self, finished: u64) {
         self.progress.progress(finished);
+        self.progress.show_results(|| self.tally.so_far());
     }
 
     fn interrupted(&mut self, finished: u64) {
+        console::end_progress();
+        if finished > 0 {
+            let tally = mem::replace(&mut self.tally, Tally::new(&self.replay.run.header, self.by));
+            // The optimum may take longer to find than an interrupt may take.
+            let standings = tally.standings_so_far(None);
+            let write = |width, out: &mut dyn Write| table::write_leaderboard(&standings, width, out);
+            match self.has_stdout {
+                true => drop(console::print(|out| write(console::width(), out))),
+                false => console::say_written(write),
+            }
+        }
         self.say_early_end("Interrupted", finished);
     }
 
@@ -114,13 +139,25 @@ impl Listener for Scoreboard<'_> {
 
 impl FinalScores {
     /// Writes the results table, the table of times and memory, the notes and the seed.
-    pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        table::write(&self.standings, out)?;
-        writeln!(out, "{}\n", usage::grid(&self.standings, &self.usage))?;
-        for line in self.memory_lines().chain(notes::explanations(&self.standings)) {
-            writeln!(out, "{line}")?;
+    pub fn write_table(&self, width: usize, out: &mut dyn Write) -> io::Result<()> {
+        let standings = &self.standings;
+        let mut named = standings.bots.iter().filter(|bot| !bot.is_opponent);
+        if named.all(|bot| bot.fault_count() == bot.results.games()) {
+            // No game went well, so there is nothing more to tell than the faults.
+            table::write_leaderboard(standings, width, out)?;
+        } else {
+            table::write(standings, width, out)?;
+            writeln!(out, "{}\n", usage::grid(standings, &self.usage).fit(width))?;
+            self.memory_lines()
+                .chain(notes::brief(standings))
+                .try_for_each(|line| writeln!(out, "{line}"))?;
         }
         writeln!(out, "{}", self.seed_line)
+    }
+
+    /// Prints the explanations of faults that have waited for the tables.
+    pub fn explain_faults(&self) {
+        self.faults.explain_held();
     }
 
     /// Returns hints about options that would have helped in this run: `--ask-once`, `--trace` and `--logs`.

@@ -9,6 +9,7 @@ mod pace;
 mod per_game;
 mod referee;
 mod rules;
+mod run;
 mod values;
 
 pub use entry::EntryOption;
@@ -19,4 +20,5 @@ pub use pace::{PaceOptions, Window};
 pub use per_game::{ForPlay, GameSource, PerGame, refuse_against_in_solo_game};
 pub use referee::{RecordsReferee, build_referee, require_referee};
 pub use rules::RuleOptions;
-pub use values::jobs;
+pub use run::{Diagnostics, RunOptions};
+pub use values::{jobs, margin};

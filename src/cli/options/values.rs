@@ -45,6 +45,11 @@ pub fn mean(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| "write a mean score, such as 4.8 or 0.5".into())
 }
 
+/// Parses a difference in score, which must be finite and not negative.
+pub fn margin(text: &str) -> Result<f64, String> {
+    mean(text).map_err(|_| "write a difference in score, such as 0.05".into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::coach::{Review, ShownClue, clash, review};
 use super::deal::Settings;
+use super::puzzle::Job;
 use super::run_review::RunReviewer;
 use super::{Clue, Code, Deduction, MAX_TURNS, Puzzle, clues, commentary, luck, optimal};
 use crate::game::coach::{Coach, Commentary, Explanation, Optimum, Remarks, Reviewer};
@@ -15,7 +16,7 @@ use crate::game::luck::{Decision, LuckMeter};
 use crate::game::options::GivenOptions;
 use crate::game::{Parts, RuleError};
 use crate::util::error::{Error, Result, invalid};
-use crate::util::text::{excerpt, few};
+use crate::util::text::{count, excerpt, few, join};
 
 /// Analyses positions, games and whole runs.
 pub struct DeductionCoach;
@@ -32,6 +33,10 @@ impl<D: Deduction + Parts<Settings = Settings>> Coach<D> for DeductionCoach {
     fn comment(&self, rules: &D, _deal: &Settings, game: &D::Transcript, _names: &[String]) -> Commentary {
         let (secret, history) = D::played(game);
         comment(&rules.puzzle(), secret, &clues(history))
+    }
+
+    fn help_with_failure(&self, rules: &D, game: &D::Transcript) -> Vec<String> {
+        what_still_fits(&*rules.puzzle(), &clues(D::played(game).1)).unwrap_or_default()
     }
 
     fn optimum(&self, rules: &D) -> Option<Optimum> {
@@ -77,6 +82,23 @@ impl<T: 'static> Reviewer<T> for GameReviewer<T> {
         let remarks = move |game: &T, _seat| commentary::remarks(&*puzzle, &weights, &history_of(game));
         (Commentary { text: commentary::run(&review), json: json!(review) }, Box::new(remarks))
     }
+}
+
+/// Says which codes fit a history. A bot whose own feedback function is wrong finds none, and that is how most fail.
+fn what_still_fits(puzzle: &dyn Puzzle, history: &[Clue]) -> Option<Vec<String>> {
+    if history.is_empty() || !puzzle.can(Job::Count) {
+        return None;
+    }
+    let (code, example) = (puzzle.terms().code, puzzle.nth_fitting(history, 0)?);
+    let position = join(history.iter().map(|clue| ShownClue::new(puzzle, clue).typed()), " ");
+    let fitting = match puzzle.count_fitting(history) {
+        1 => format!("1 {code} still fits: {example}"),
+        more => format!("{} still fit, such as {example}", count(more as u64, code)),
+    };
+    Some(vec![
+        format!("after {}, {fitting}", excerpt(position)),
+        format!("if the bot finds no such {code}, check its feedback function"),
+    ])
 }
 
 fn comment(puzzle: &Arc<dyn Puzzle>, secret: Code, history: &[Clue]) -> Commentary {

@@ -4,7 +4,7 @@ use super::Link;
 use crate::games::secret_keeper::looks_like_a_keeper;
 use crate::protocol::reply::Chatter;
 use crate::util::problem::Problem;
-use crate::util::text::excerpt;
+use crate::util::text::{excerpt, few};
 
 const STARTER: &str = "start from the working bot that `keeper new LANGUAGE DIR` writes";
 
@@ -38,8 +38,25 @@ impl Link<'_> {
         }
     }
 
+    /// Says how to let one of the program's functions play, if it has any.
+    fn about_functions(&self) -> Option<Problem> {
+        let files = &self.chatter_log.program.as_ref()?.files;
+        let (file, names) = files.functions()?;
+        let entry = format!("{}:{}", file.display(), if let [only] = &names[..] { only } else { "FUNCTION" });
+        let place = if files.is_lone {
+            format!("name it as {entry}")
+        } else {
+            format!(r#"write entry = "{entry}" in a bot.toml"#)
+        };
+        Some(
+            Problem::default()
+                .author_can(format!("to let a function play, {place}; the file has {}", few(&names))),
+        )
+    }
+
     fn not_a_bot(&self) -> Problem {
         let problem = Problem::new("it does not speak the keeper's protocol")
+            .and(self.about_functions().unwrap_or_default())
             .author_can(r#"read JSON lines on stdin, and answer hello with {"ready":true}: see protocol.md"#)
             .author_can(STARTER);
         let Some(text) = self.first_text() else {

@@ -10,12 +10,13 @@ use super::outbox::Outbox;
 use super::{Awaited, Clock, EXIT_TIME, Link, MissedTurn, PipeSource, Silence};
 use crate::games::Playable;
 use crate::player::repeats::WATCHED_TURNS;
-use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, Topic};
+use crate::player::{Answer, BotContext, Deadline, Failure, MoveTimes, Player, RunBudget, TimedMove, Topic};
 use crate::protocol::reply::{Question, read_reply};
 use crate::protocol::wire::{self, Ending};
 use crate::protocol::{FaultKind, Turn};
 use crate::util::error::Result;
 use crate::util::lock;
+use crate::util::problem::Problem;
 
 /// The time to exit for a bot that has already once failed to exit within [`EXIT_TIME`].
 const SHORT_EXIT_TIME: Duration = Duration::from_millis(50);
@@ -38,6 +39,8 @@ pub struct PipePlayer<'a, G: Playable> {
     /// Whether the process has answered no turn since its games were abandoned. If it fails now, an abandoned game may
     /// be the cause, so it is restarted and asked again.
     was_just_abandoned: bool,
+    /// Whether the keeper's own stdin has ended, so that no reply can come any more.
+    has_input_ended: bool,
     exit_time: Duration,
     times: MoveTimes,
     /// The last turn sent and the hash of its position, while the bot is tracked for repeated positions.
@@ -62,6 +65,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             newest_game: 0,
             thinking: FxHashMap::default(),
             was_just_abandoned: false,
+            has_input_ended: false,
             exit_time: EXIT_TIME,
             times: MoveTimes::default(),
             watched: None,
@@ -110,7 +114,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
                 Deadline::new(limit, self.budget),
             )? {
                 Awaited::Answer(answer, time) => {
-                    self.times.add(time);
+                    self.times.add(TimedMove { time, id: due.id, turn: due.turn });
                     if let Some((_, position)) = self.watched.filter(|(question, _)| *question == due)
                         && let Ok(choice) = &answer
                     {
@@ -129,6 +133,7 @@ impl<'a, G: Playable> PipePlayer<'a, G> {
             };
             let follows_end = self.outbox.oldest_follows_end();
             let can_restart = matches!(self.origin, PipeSource::Program(_));
+            self.has_input_ended = !can_restart && silence == Silence::Ended;
             if silence == Silence::Late
                 && self.budget.is_some_and(|budget| budget.failure_if_spent().is_some())
             {
@@ -223,6 +228,12 @@ impl<G: Playable> Player<G> for PipePlayer<'_, G> {
 
     #[inline]
     fn retirement(&self) -> Option<Box<Failure>> {
+        if self.has_input_ended {
+            return Some(Failure::new(
+                FaultKind::GivenUp,
+                Problem::new("not played, as the keeper's input had ended"),
+            ));
+        }
         self.budget?.failure_if_spent()
     }
 

@@ -22,7 +22,7 @@ pub enum Cell {
     File { name: String, appends: bool, content: String },
 }
 
-/// Converts one code cell.
+/// Converts one code cell. Each line keeps its number, for the sake of tracebacks.
 ///
 /// `has_written` tells whether an earlier cell wrote the named file. Each line that is skipped or only imitated, and
 /// that may matter to the bot, is added to `inexact`.
@@ -33,7 +33,8 @@ pub fn read_cell(source: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut
     };
     let cell = without_indent_and_prompts(&Vec::from_iter(source.lines().skip_while(is_wrapper)));
     let Some(magic) = cell.strip_prefix("%%") else {
-        return Cell::Python(python_of(&cell, has_written, inexact));
+        let skipped = "\n".repeat(source.lines().take_while(is_wrapper).count());
+        return Cell::Python(skipped + &python_of(&cell, has_written, inexact));
     };
     let (first_line, body) = magic.split_once('\n').unwrap_or((magic, ""));
     let (name, arguments) = first_word(first_line);
@@ -105,9 +106,9 @@ fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<S
             }
         };
         // A skipped line may be the only statement in its block, so an indented line becomes `pass`.
-        if let Some(statement) = statement.or_else(|| (!indent.is_empty()).then(|| "pass".into())) {
-            python += &format!("{indent}{statement}\n");
-        }
+        let statement = statement.unwrap_or_else(|| if indent.is_empty() { "" } else { "pass" }.into());
+        let dropped_lines = code[..length].lines().count().saturating_sub(statement.lines().count().max(1));
+        python += &format!("{indent}{statement}\n{}", "\n".repeat(dropped_lines));
         rest = &code[length..];
     }
     python

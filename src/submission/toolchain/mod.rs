@@ -23,5 +23,5 @@ pub use definition::{EntryPoint, Idioms, Project, Toolchain, two_versions};
 pub use java::run_jar;
 pub use list::{all_tools, extensions, is_project_file, of_command, of_file, of_tool, project_in};
 pub use make::is_makefile;
-pub use python::{beyond_pip, installation as python_installation};
+pub use python::{PYTHON, beyond_pip, installation as python_installation};
 pub use shell::has_unix_lines;

@@ -1,0 +1,194 @@
+//! `keeper test`: writes a bot's golden record, or checks that the bot still plays that record move for move.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::live::{FinalScores, Progress, ReplayCommand, Scoreboard, Subcommand};
+use super::options::RunOptions;
+use super::{Verdict, console, diff, outputs, verify};
+use crate::arena::Run;
+use crate::arena::outputs::refuse_clashes;
+use crate::arena::verify::{Mismatch, first_mismatch, match_bots_to_record};
+use crate::record::{Header, Reader, Selection, derived_file};
+use crate::seed::Seed;
+use crate::stats::{self, By};
+use crate::submission::spec::Bot;
+use crate::util::error::{IoContext, Result, invalid};
+use crate::util::files;
+use crate::util::text::{count, printable, shell_option, shell_word, thousands};
+
+const DEFAULT_SEED: &str = "golden";
+const DEFAULT_GAMES: u32 = 200;
+
+/// Check that a bot still plays as its golden record says
+#[derive(clap::Args)]
+#[command(mut_arg("games", |option| option.help("Games in the record [default: 200]")))]
+#[command(mut_arg("seed", |option| option.help("Any text; the same seed gives the same games [default: golden]")))]
+#[command(mut_arg("against", |option| option.help("In a game for two: an opponent; may be repeated")))]
+#[command(after_help = "\
+The record keeps the options that it was written with, so you need not give them again.
+
+Example:
+  keeper test mybot --update
+  keeper test mybot")]
+pub struct Args {
+    /// The bot to test
+    #[arg(value_hint = clap::ValueHint::AnyPath)]
+    bot: OsString,
+    /// Write the record from how the bot plays now, unless it faults
+    #[arg(long)]
+    update: bool,
+    /// The golden record [default: NAME.golden.jsonl]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Verdict> {
+        let bots = self.options.bots(std::slice::from_ref(&self.bot))?;
+        let golden = &self.record.clone().unwrap_or_else(|| default_record(&bots[0]));
+        let update = self.update_command(&bots[0]);
+        let recorded = self.recorded_header(golden, &bots, &update)?;
+        let scratch = tempfile::tempdir().trying_to(|| "make a temporary folder".into())?;
+        let played = scratch.path().join("played.jsonl");
+        let run = Run { out: Some(played.clone()), ..self.build_run(bots, golden, recorded.as_ref())? };
+
+        let deal_file = self.options.games.file(&run.header.rules)?;
+        let seed_file = self.options.seed.seed_file.as_deref();
+        let replay = ReplayCommand {
+            run: &run,
+            subcommand: Subcommand::Run,
+            seed_file,
+            deal_file: deal_file.as_deref(),
+            record: None,
+        };
+        let scoreboard = Scoreboard::new(replay, Progress::of(&self.options, &run.header), None)?;
+        let scores = scoreboard.play_run(self.options.diagnostics.trace, true)?;
+        let has_faults = scores.standings.bots.iter().any(|bot| bot.fault_count() > 0);
+        let has_passed = match self.update {
+            true if has_faults => false,
+            true => save(&played, golden, &scores).map(|()| true)?,
+            false => compare(golden, &played, &replay, Some(&*update).filter(|_| !has_faults))?,
+        };
+        if has_faults {
+            let outcome = if self.update { "the record was not written" } else { "the test cannot pass" };
+            console::fail(format!("some games have faults, so {outcome}; mend those first"));
+        }
+        scores.explain_faults();
+        Ok(Verdict::passed_if(has_passed && !has_faults))
+    }
+
+    /// Returns the command that writes this test's record anew.
+    fn update_command(&self, bot: &Bot) -> String {
+        let mut words = vec![format!("keeper test {} --update", shell_word(&bot.argument))];
+        let as_option = |name: &str, value: &std::ffi::OsStr| shell_option(name, &value.to_string_lossy());
+        words.extend(self.record.iter().map(|path| as_option("--record", path.as_os_str())));
+        words.extend(self.options.against.iter().map(|opponent| as_option("--against", opponent)));
+        words.extend(self.options.rules.referee.iter().map(|referee| as_option("--referee", referee)));
+        words.extend(bot.choice.default_entry.iter().map(|entry| shell_option("--entry", entry)));
+        words.join(" ")
+    }
+
+    /// Reads the header of the `golden` record. Under `--update` there need not be a record yet.
+    fn recorded_header(&self, golden: &Path, bots: &[Bot], update: &str) -> Result<Option<Header>> {
+        if self.update {
+            outputs::check_record(golden)?;
+            refuse_clashes(Some(golden), &[], self.options.seed.seed_file.as_slice(), bots)?;
+            files::Replacement::check(golden)?;
+            if !golden.metadata().is_ok_and(|file| file.len() > 0) {
+                return Ok(None);
+            }
+        } else if !golden.is_file() {
+            invalid!("there is no golden record {}; to write it: {update}", golden.display());
+        }
+        let header = Reader::open(golden)?.header().clone();
+        if header.named() > 1 {
+            invalid!(
+                "{} is a record of several bots; check it with `keeper verify`, or choose another --record",
+                golden.display()
+            );
+        }
+        Ok(Some(header))
+    }
+
+    /// Builds the run from the options. The `recorded` header supplies those that were left out.
+    fn build_run(&self, mut bots: Vec<Bot>, golden: &Path, recorded: Option<&Header>) -> Result<Run> {
+        let rules = self.options.rules(&bots, recorded)?;
+        let Some(recorded) =
+            recorded.filter(|recorded| !self.update || recorded.rules.name() == rules.name())
+        else {
+            let defaults =
+                Header::new(Seed::new(DEFAULT_SEED), rules.clone(), Selection::first(DEFAULT_GAMES, &rules));
+            return self.options.build_run(bots, 1, rules, Some(&defaults));
+        };
+        if !self.update || bots.len() == 1 {
+            bots[0].name.clone_from(&recorded.bots[0]);
+            bots = match_bots_to_record(bots, recorded)?;
+        }
+        let run = self.options.build_run(bots, 1, rules, Some(recorded))?;
+        if self.update {
+            return Ok(run);
+        }
+        let header = run.header.clone().in_format_of(recorded);
+        let differences = Vec::from_iter(
+            header.game_differences(recorded).into_iter().chain(header.bot_difference(recorded)),
+        );
+        if !differences.is_empty() {
+            invalid!(
+                "these options differ from {} in {}; drop them, or add --update to write the record anew",
+                golden.display(),
+                differences.join(", ")
+            );
+        }
+        Ok(Run { header, ..run })
+    }
+}
+
+/// Returns `NAME.golden.jsonl`. All revisions of a bot share one record.
+fn default_record(bot: &Bot) -> PathBuf {
+    let at_revision =
+        bot.revision.as_ref().and_then(|revision| bot.name.strip_suffix(&format!("@{revision}")));
+    format!("{}.golden.jsonl", files::stems_for(&[at_revision.unwrap_or(&bot.name).into()])[0]).into()
+}
+
+/// Replaces the `golden` record with the one that was just `played`.
+fn save(played: &Path, golden: &Path, scores: &FinalScores) -> Result<()> {
+    let mut source = File::open(played).at("read", played)?;
+    files::replace_with(
+        || derived_file(golden, &[played.into()]),
+        |out| io::copy(&mut source, out).map(drop),
+    )?;
+    let header = &scores.standings.header;
+    let games = count(header.schedule().len(), "game");
+    console::print(|out| {
+        writeln!(out, "{}", header.rules)?;
+        writeln!(out, "Wrote {games} to {}. Commit it with the bot.", printable(&golden.to_string_lossy()))
+    })
+}
+
+/// Prints whether the games that were just `played` are those of the `golden` record, and returns whether they are. If
+/// not, shows the first difference and the change in score, and offers the `update` command.
+fn compare(golden: &Path, played: &Path, replay: &ReplayCommand, update: Option<&str>) -> Result<bool> {
+    let header = &replay.run.header;
+    let Some(mismatch) = first_mismatch(Reader::open(golden)?, Reader::open(played)?)? else {
+        let games = count(header.schedule().len(), "game");
+        let name = printable(&header.bots[0]);
+        return console::print(|out| writeln!(out, "The same: {name} played {games} as recorded."))
+            .map(|()| true);
+    };
+    let changes = stats::diff::diff(Reader::open(golden)?, Reader::open(played)?)?;
+    let table = diff::change_table(&changes.bots[..1], &header.rules, By::chosen(None, header)?);
+    let Mismatch { found, .. } = &mismatch;
+    console::print(|out| {
+        verify::write_mismatch(golden, &header.rules, &mismatch, "Now", out)?;
+        writeln!(out, "To play it again: {}\n", replay.for_game(found.id, &found.bots))?;
+        writeln!(out, "{} of {} changed.", thousands(changes.changed), count(changes.games, "game"))?;
+        writeln!(out, "{}", table.fit(console::width()))?;
+        update.map_or(Ok(()), |update| writeln!(out, "\nIf the change is meant: {update}"))
+    })?;
+    Ok(false)
+}

@@ -1,0 +1,226 @@
+//! The judging of `keeper compare`: the bots play the same games in batches, until it is known which is best.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::betting::Bet;
+use super::skill::{By, SkillSums};
+use super::tally::SoFar;
+use crate::game::Score;
+use crate::game::luck::{LuckMeter, UNITS_PER_POINT};
+use crate::games::Transcript;
+use crate::plan::{Slot, member_at};
+use crate::record::{GameRecord, Header};
+use crate::util::sort::Arrange;
+
+/// The most bots in a race. Each is compared with each other, so the work grows with the square of their number.
+pub const MAX_RACING: usize = 256;
+
+/// A verdict can be wrong in two ways, such as too good and too bad. Each way has at most this chance.
+const RISK: f64 = 0.025;
+
+/// A batch has a multiple of this many games, and about a quarter as many as all earlier batches. Each batch starts the
+/// bots' processes anew, so the batches must grow.
+const BATCH_UNIT: u64 = 50;
+
+/// How the first bot compares with the best of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RaceVerdict {
+    Better,
+    Worse,
+    Same,
+    Undecided,
+}
+
+/// Whether a bot is still in a race.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Racing,
+    /// The bot is clearly behind another.
+    Behind,
+    /// The bot did not start, or the keeper gave up on it.
+    CannotPlay,
+}
+
+/// One bot in a race, or one of the opponents.
+pub struct Runner {
+    pub name: String,
+    pub games: u64,
+    pub faults: u64,
+    pub status: Status,
+    total: Score,
+    skill: SkillSums,
+    /// The bot's result in each round of the current batch, scaled so that 1 is the whole range of scores and more is
+    /// better.
+    rounds: Vec<f64>,
+}
+
+/// What the games show about one bot's distance to another.
+#[derive(Clone, Copy)]
+struct Gap {
+    /// That the bot is behind the other.
+    is_behind: Bet,
+    /// That the bot is behind by less than the margin, if at all.
+    is_near: Bet,
+}
+
+/// The state of a race.
+pub struct Race {
+    pub header: Header,
+    pub by: By,
+    /// The largest difference in score that counts as none.
+    pub margin: f64,
+    /// The named bots and then the opponents, as in the header.
+    pub runners: Vec<Runner>,
+    /// For each named bot, its gap to each named bot.
+    gaps: Vec<Vec<Gap>>,
+    /// How many games of each lineup have been judged.
+    judged: u64,
+    luck_meter: Option<LuckMeter<Transcript>>,
+}
+
+impl Race {
+    /// Starts a race of the header's named bots, of which there must be at least two.
+    pub fn new(header: &Header, by: By, margin: f64) -> Self {
+        let named = header.first_opponent();
+        // A verdict is wrong only if one certain bot is misjudged against any of its rivals, so those share the risk.
+        let bet = Bet::new(RISK / (named - 1) as f64);
+        let runner = |name: &String| Runner {
+            name: name.clone(),
+            games: 0,
+            faults: 0,
+            status: Status::Racing,
+            total: Score::default(),
+            skill: SkillSums::default(),
+            rounds: Vec::new(),
+        };
+        Self {
+            header: header.clone(),
+            by,
+            margin,
+            runners: header.bots.iter().map(runner).collect(),
+            gaps: vec![vec![Gap { is_behind: bet, is_near: bet }; named]; named],
+            judged: 0,
+            luck_meter: header.luck_meter().filter(|_| by == By::Skill),
+        }
+    }
+
+    /// Returns the games that each racing bot plays next, counted from 0, or `None` if the race is over.
+    pub fn next_batch(&self) -> Option<Range<u64>> {
+        let size = (self.judged / 4).max(1).next_multiple_of(BATCH_UNIT);
+        let batch = self.judged..(self.judged + size).min(self.header.games.count.into());
+        Some(batch).filter(|batch| !batch.is_empty() && !self.is_settled() && self.lost_opponent().is_none())
+    }
+
+    /// Counts a game of the current batch, which the bots with the indexes in `lineup` played.
+    pub fn add(&mut self, lineup: &[usize], slot: Slot, game: &GameRecord) {
+        let luck = self.luck_meter.as_mut().map(|measure| measure(&game.transcript));
+        let games_per_round = lineup.len() * self.header.opponents.max(1);
+        let sign = if self.header.rules.lower_is_better() { -1.0 } else { 1.0 };
+        let weight = sign / (self.span() * games_per_round as f64);
+        let round = slot.round - self.judged as usize / lineup.len();
+        for (seat, &score) in game.scores.iter().enumerate() {
+            let runner = &mut self.runners[lineup[member_at(seat, slot.id, lineup.len())]];
+            runner.games += 1;
+            runner.total += score;
+            let skill = luck.map(|luck| runner.skill.add(score, luck) as f64 / UNITS_PER_POINT as f64);
+            runner.rounds.resize(runner.rounds.len().max(round + 1), 0.0);
+            runner.rounds[round] += weight * skill.unwrap_or(score.value());
+            if let Some(fault) = game.fault_at(seat) {
+                runner.faults += 1;
+                if !fault.kind.was_played() {
+                    runner.status = Status::CannotPlay;
+                }
+            }
+        }
+    }
+
+    /// Weighs the games of a `batch` that all racing bots have finished, and drops the bots that are clearly behind.
+    pub fn judge(&mut self, batch: Range<u64>) {
+        self.judged = batch.end;
+        let racing = self.racing();
+        let margin = self.margin / self.span();
+        for (&bot, &other) in racing.iter().flat_map(|bot| racing.iter().map(move |other| (bot, other))) {
+            let gap = &mut self.gaps[bot][other];
+            for (own, others) in self.runners[bot].rounds.iter().zip(&self.runners[other].rounds) {
+                // Skill rests on estimates, which could take a difference a little past the range of scores.
+                let deficit = (others - own).clamp(-1.0, 1.0);
+                gap.is_behind.add(deficit);
+                gap.is_near.add(margin - deficit);
+            }
+        }
+        self.runners.iter_mut().for_each(|runner| runner.rounds.clear());
+        // The leader stays, so that the bots cannot all drop each other.
+        for &bot in racing.iter().skip(1) {
+            if racing.iter().any(|&other| self.gaps[bot][other].is_behind.is_won()) {
+                self.runners[bot].status = Status::Behind;
+            }
+        }
+    }
+
+    /// Returns the range of a game's scores.
+    fn span(&self) -> f64 {
+        let [lowest, highest] = self.header.rules.score_bounds();
+        highest - lowest
+    }
+
+    /// Returns a bot's skill or mean so far, or `None` if it has no games.
+    pub fn result(&self, bot: usize) -> Option<f64> {
+        let Runner { games, total, skill, .. } = &self.runners[bot];
+        (*games > 0).then(|| match self.by {
+            By::Skill => skill.value(&self.header.rules, false),
+            By::Mean => total.value() / *games as f64,
+        })
+    }
+
+    pub fn so_far(&self, bot: usize) -> Option<SoFar<'_>> {
+        let Runner { name, faults, .. } = &self.runners[bot];
+        Some(SoFar { name, result: self.result(bot)?, faults: *faults })
+    }
+
+    /// Lists the named bots, best first: those that are racing, and then the others by how long they lasted.
+    pub fn order(&self) -> Vec<usize> {
+        let sign = if self.header.rules.lower_is_better() { 1.0 } else { -1.0 };
+        let key = |bot: usize| match self.runners[bot] {
+            Runner { status: Status::Racing, .. } => (0, 0),
+            Runner { status: Status::Behind, games, .. } => (1, u64::MAX - games),
+            Runner { status: Status::CannotPlay, .. } => (2, 0),
+        };
+        let badness = |bot: usize| self.result(bot).map_or(f64::INFINITY, |result| sign * result);
+        let mut order = Vec::from_iter(0..self.gaps.len());
+        order.arrange_by(|&one, &other| {
+            key(one).cmp(&key(other)).then(badness(one).total_cmp(&badness(other)))
+        });
+        order
+    }
+
+    /// Lists the named bots that are still racing, best first.
+    pub fn racing(&self) -> Vec<usize> {
+        self.order().into_iter().filter(|&bot| self.runners[bot].status == Status::Racing).collect()
+    }
+
+    /// Returns an opponent that cannot play. Wins against it say nothing, so the race has no verdict.
+    pub fn lost_opponent(&self) -> Option<&Runner> {
+        self.runners[self.gaps.len()..].iter().find(|runner| runner.status == Status::CannotPlay)
+    }
+
+    /// Whether the racing bots are all known to be within the margin of each other, as one bot alone is.
+    pub fn is_settled(&self) -> bool {
+        let racing = self.racing();
+        let is_near = |bot: usize, other: usize| bot == other || self.gaps[bot][other].is_near.is_won();
+        racing.iter().all(|&bot| racing.iter().all(|&other| is_near(bot, other)))
+    }
+
+    pub fn verdict(&self) -> RaceVerdict {
+        match &self.racing()[..] {
+            _ if self.lost_opponent().is_some() => RaceVerdict::Undecided,
+            [] => RaceVerdict::Undecided,
+            [0] => RaceVerdict::Better,
+            racing if !racing.contains(&0) => RaceVerdict::Worse,
+            _ if self.is_settled() => RaceVerdict::Same,
+            _ => RaceVerdict::Undecided,
+        }
+    }
+}
