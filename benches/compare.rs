@@ -31,7 +31,8 @@ fn main() {
     let [entropy, optimal] = ["builtin:entropy", "builtin:optimal"].map(|bot| exact_mean(&bench, bot));
     let chance = (entropy + FLAKY_GAP - optimal) / (FAULT - optimal);
     let flaky = shell_words::quote(&myself(&format!("flaky {chance}"))).into_owned();
-    let title = format!("entropy against optimal with a fault in {:.2}% of games; better is right", 100.0 * chance);
+    let title =
+        format!("entropy against optimal with a fault in {:.2}% of games; better is right", 100.0 * chance);
     pair(&bench, &title, &format!("builtin:entropy {flaky} --window 64"));
     sweep(&bench);
 }
@@ -42,7 +43,8 @@ fn exact_mean(bench: &Bench, bot: &str) -> f64 {
 
 /// Returns the JSON of a comparison under each seed.
 fn compare(bench: &Bench, bots: &str) -> Vec<Value> {
-    let run = |seed| bench.measure(&keeper(&format!("compare {bots} --seed {seed} --json || [ $? = 1 ]"))).json();
+    let run =
+        |seed| bench.measure(&keeper(&format!("compare {bots} --seed {seed} --json || [ $? = 1 ]"))).json();
     (1..=SEEDS).map(run).collect()
 }
 
@@ -59,14 +61,19 @@ fn pair(bench: &Bench, title: &str, bots: &str) {
     let mut verdicts = BTreeMap::new();
     runs.iter().for_each(|run| *verdicts.entry(run["verdict"].as_str().unwrap()).or_insert(0) += 1);
     let most = runs.iter().map(longest).fold(0.0, f64::max);
-    println!("{title}: {verdicts:?}; median {} games each, at most {most}", median(runs.iter().map(longest).collect()));
+    println!(
+        "{title}: {verdicts:?}; median {} games each, at most {most}",
+        median(runs.iter().map(longest).collect())
+    );
 }
 
 /// Races four ways to score a guess, each with four openings.
 fn sweep(bench: &Bench) {
-    let with_openings = |measure| ["rrro", "rroo", "rroy", "royg"].map(|opening| format!("{measure}:{opening}"));
+    let with_openings =
+        |measure| ["rrro", "rroo", "rroy", "royg"].map(|opening| format!("{measure}:{opening}"));
     let names = ["knuth", "expected", "entropy", "parts"].map(with_openings).concat();
-    let truth: BTreeMap<&str, f64> = names.iter().map(|name| (&**name, exact_mean(bench, &format!("builtin:{name}")))).collect();
+    let truth: BTreeMap<&str, f64> =
+        names.iter().map(|name| (&**name, exact_mean(bench, &format!("builtin:{name}")))).collect();
     let best = truth.values().copied().fold(f64::INFINITY, f64::min);
     let runs = compare(bench, &format!("builtin:{}", names.join(" builtin:")));
     let is_right = |run: &&Value| truth[run["bots"][0]["name"].as_str().unwrap()] <= best + MARGIN;
@@ -84,7 +91,8 @@ fn sweep(bench: &Bench) {
 /// Plays as `builtin:optimal`, but opens with an illegal guess with this `chance`.
 fn play_flakily(chance: f64) {
     let mut optimal = Command::new(KEEPER);
-    let mut optimal = optimal.args(["bot", "optimal"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut optimal =
+        optimal.args(["bot", "optimal"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut questions = optimal.stdin.take().unwrap();
     let mut answers = BufReader::new(optimal.stdout.take().unwrap()).lines();
     for line in std::io::stdin().lines().map(Result::unwrap) {

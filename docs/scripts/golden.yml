@@ -1,5 +1,5 @@
 # Copy this to .github/workflows/ in your bot's repository. It expects the bot in mybot/, and beside that
-# golden.sh, the golden.jsonl that it wrote, and Keeper's wheel for Linux.
+# Keeper's wheel for Linux, and the mybot.golden.jsonl that `keeper test mybot --update` wrote.
 name: Golden record
 
 on: [push, pull_request]
@@ -16,4 +16,4 @@ jobs:
         with:
           python-version: "3.14"
       - run: python -m pip install --no-index keeper_arena-*linux*.whl
-      - run: sh golden.sh golden.jsonl mybot
+      - run: keeper test mybot

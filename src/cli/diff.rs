@@ -194,10 +194,7 @@ pub fn change_table(bots: &[Change], rules: &Rules, by: By) -> Grid {
         .numbers("Worse", bots.iter().map(|bot| bot.worse))
         .numbers("Same", bots.iter().map(|bot| bot.same))
         .numbers("Total", bots.iter().map(|bot| format!("{} -> {}", bot.old_total, bot.new_total)))
-        .numbers("Mean", bots.iter().map(|bot| difference(bot.paired)));
-    if by == By::Skill {
-        grid.numbers("Skill", bots.iter().map(|bot| difference(bot.skill)));
-    }
+        .numbers(by.title(), bots.iter().map(|bot| difference(comparison(bot))));
     grid.numbers("95% interval", bots.iter().map(|bot| or_dash(interval(bot))));
     let fault_note = |bot: &Change| match bot.newly_faulted {
         0 => "",

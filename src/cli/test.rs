@@ -10,14 +10,14 @@ use super::options::RunOptions;
 use super::{Verdict, console, diff, outputs, verify};
 use crate::arena::Run;
 use crate::arena::outputs::refuse_clashes;
-use crate::arena::verify::{Mismatch, first_mismatch, match_bots_to_record};
+use crate::arena::verify::{first_mismatch, match_bots_to_record};
 use crate::record::{Header, Reader, Selection, derived_file};
 use crate::seed::Seed;
 use crate::stats::{self, By};
 use crate::submission::spec::Bot;
 use crate::util::error::{IoContext, Result, invalid};
 use crate::util::files;
-use crate::util::text::{count, printable, shell_option, shell_word, thousands};
+use crate::util::text::{count, join, printable, shell_word, thousands};
 
 const DEFAULT_SEED: &str = "golden";
 const DEFAULT_GAMES: u32 = 200;
@@ -49,10 +49,12 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
-        let bots = self.options.bots(std::slice::from_ref(&self.bot))?;
-        let golden = &self.record.clone().unwrap_or_else(|| default_record(&bots[0]));
-        let update = self.update_command(&bots[0]);
-        let recorded = self.recorded_header(golden, &bots, &update)?;
+        let mut bots = self.options.bots(std::slice::from_ref(&self.bot))?;
+        bots[0].name = lasting_name(&bots[0]);
+        let default_record =
+            || format!("{}.golden.jsonl", files::stems_for(&[bots[0].name.clone()])[0]).into();
+        let golden = &self.record.clone().unwrap_or_else(default_record);
+        let recorded = self.recorded_header(golden, &bots)?;
         let scratch = tempfile::tempdir().trying_to(|| "make a temporary folder".into())?;
         let played = scratch.path().join("played.jsonl");
         let run = Run { out: Some(played.clone()), ..self.build_run(bots, golden, recorded.as_ref())? };
@@ -72,7 +74,7 @@ impl Args {
         let has_passed = match self.update {
             true if has_faults => false,
             true => save(&played, golden, &scores).map(|()| true)?,
-            false => compare(golden, &played, &replay, Some(&*update).filter(|_| !has_faults))?,
+            false => compare(golden, &played, &replay, has_faults)?,
         };
         if has_faults {
             let outcome = if self.update { "the record was not written" } else { "the test cannot pass" };
@@ -82,19 +84,8 @@ impl Args {
         Ok(Verdict::passed_if(has_passed && !has_faults))
     }
 
-    /// Returns the command that writes this test's record anew.
-    fn update_command(&self, bot: &Bot) -> String {
-        let mut words = vec![format!("keeper test {} --update", shell_word(&bot.argument))];
-        let as_option = |name: &str, value: &std::ffi::OsStr| shell_option(name, &value.to_string_lossy());
-        words.extend(self.record.iter().map(|path| as_option("--record", path.as_os_str())));
-        words.extend(self.options.against.iter().map(|opponent| as_option("--against", opponent)));
-        words.extend(self.options.rules.referee.iter().map(|referee| as_option("--referee", referee)));
-        words.extend(bot.choice.default_entry.iter().map(|entry| shell_option("--entry", entry)));
-        words.join(" ")
-    }
-
     /// Reads the header of the `golden` record. Under `--update` there need not be a record yet.
-    fn recorded_header(&self, golden: &Path, bots: &[Bot], update: &str) -> Result<Option<Header>> {
+    fn recorded_header(&self, golden: &Path, bots: &[Bot]) -> Result<Option<Header>> {
         if self.update {
             outputs::check_record(golden)?;
             refuse_clashes(Some(golden), &[], self.options.seed.seed_file.as_slice(), bots)?;
@@ -103,7 +94,7 @@ impl Args {
                 return Ok(None);
             }
         } else if !golden.is_file() {
-            invalid!("there is no golden record {}; to write it: {update}", golden.display());
+            invalid!("there is no golden record {}; to write it: {}", golden.display(), update_command());
         }
         let header = Reader::open(golden)?.header().clone();
         if header.named() > 1 {
@@ -148,11 +139,16 @@ impl Args {
     }
 }
 
-/// Returns `NAME.golden.jsonl`. All revisions of a bot share one record.
-fn default_record(bot: &Bot) -> PathBuf {
-    let at_revision =
-        bot.revision.as_ref().and_then(|revision| bot.name.strip_suffix(&format!("@{revision}")));
-    format!("{}.golden.jsonl", files::stems_for(&[at_revision.unwrap_or(&bot.name).into()])[0]).into()
+/// Returns a bot's name without its revision, so that all revisions of a bot share one record.
+fn lasting_name(bot: &Bot) -> String {
+    let plain = bot.revision.as_ref().and_then(|revision| bot.name.strip_suffix(&format!("@{revision}")));
+    plain.unwrap_or(&bot.name).into()
+}
+
+/// Returns the command that the user typed, with `--update` added.
+fn update_command() -> String {
+    let typed = std::env::args_os().skip(2).map(|word| shell_word(&word.to_string_lossy()));
+    format!("keeper test {} --update", join(typed, " "))
 }
 
 /// Replaces the `golden` record with the one that was just `played`.
@@ -171,8 +167,8 @@ fn save(played: &Path, golden: &Path, scores: &FinalScores) -> Result<()> {
 }
 
 /// Prints whether the games that were just `played` are those of the `golden` record, and returns whether they are. If
-/// not, shows the first difference and the change in score, and offers the `update` command.
-fn compare(golden: &Path, played: &Path, replay: &ReplayCommand, update: Option<&str>) -> Result<bool> {
+/// not, shows the first difference and the change in score.
+fn compare(golden: &Path, played: &Path, replay: &ReplayCommand, has_faults: bool) -> Result<bool> {
     let header = &replay.run.header;
     let Some(mismatch) = first_mismatch(Reader::open(golden)?, Reader::open(played)?)? else {
         let games = count(header.schedule().len(), "game");
@@ -182,13 +178,13 @@ fn compare(golden: &Path, played: &Path, replay: &ReplayCommand, update: Option<
     };
     let changes = stats::diff::diff(Reader::open(golden)?, Reader::open(played)?)?;
     let table = diff::change_table(&changes.bots[..1], &header.rules, By::chosen(None, header)?);
-    let Mismatch { found, .. } = &mismatch;
+    let found = &mismatch.found;
     console::print(|out| {
         verify::write_mismatch(golden, &header.rules, &mismatch, "Now", out)?;
         writeln!(out, "To play it again: {}\n", replay.for_game(found.id, &found.bots))?;
         writeln!(out, "{} of {} changed.", thousands(changes.changed), count(changes.games, "game"))?;
         writeln!(out, "{}", table.fit(console::width()))?;
-        update.map_or(Ok(()), |update| writeln!(out, "\nIf the change is meant: {update}"))
+        if has_faults { Ok(()) } else { writeln!(out, "\nIf the change is meant: {}", update_command()) }
     })?;
     Ok(false)
 }

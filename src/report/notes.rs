@@ -34,12 +34,15 @@ pub fn explanations(standings: &Standings) -> Vec<String> {
 /// Returns what is said after a run: the [`remarks`], and one line on skill and the optimum.
 pub fn brief(standings: &Standings) -> Vec<String> {
     let mut notes = remarks(standings);
-    if shows_estimated_skill(standings) {
-        let optimum =
-            standings.optimum.map(|optimum| format!(" The {} is {:.3}.", optimum.name(), optimum.mean));
-        notes.push(format!("Skill is the mean with the luck taken out.{}", optimum.unwrap_or_default()));
-    } else {
-        notes.extend(standings.optimum.map(optimum_note));
+    let about_skill =
+        shows_estimated_skill(standings).then_some("Skill is the mean with the luck taken out.");
+    match (about_skill, standings.optimum) {
+        (Some(skill), Some(Optimum { mean, is_proven: true, .. })) => {
+            notes.push(format!("{skill} The proven optimum is {mean:.3}."))
+        }
+        (skill, optimum) => {
+            notes.extend(skill.map(String::from).into_iter().chain(optimum.map(optimum_note)))
+        }
     }
     notes.extend(luck_note(standings));
     notes

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use crate::game::Scoring;
 use crate::seed::Seed;
+use crate::stats::Estimate;
 use crate::stats::race::{Race, RaceVerdict, Status};
-use crate::stats::{By, Estimate};
 use crate::util::grid::{Grid, Role};
 use crate::util::text::{count, few, or_dash, printable, thousands};
 
@@ -66,7 +66,7 @@ pub fn grid(race: &Race) -> Grid {
     grid.words("Bot", runners().map(|runner| &runner.name))
         .with_role(Role::Names)
         .numbers("Games", runners().map(|runner| thousands(runner.games)))
-        .numbers(if race.by == By::Skill { "Skill" } else { "Mean" }, results);
+        .numbers(race.by.title(), results);
     if runners().any(|runner| runner.faults > 0) {
         grid.numbers("Faults", runners().map(|runner| runner.faults));
     }

@@ -36,6 +36,14 @@ impl By {
         }
     }
 
+    /// Returns the name for the head of a column.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Mean => "Mean",
+            Self::Skill => "Skill",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Mean => "mean",

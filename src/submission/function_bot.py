@@ -15,19 +15,20 @@ import os
 import sys
 import traceback
 import types
-from typing import Any, Callable, Dict, List, TextIO, Tuple
+from collections.abc import Callable
+from typing import Any, TextIO
 
-Json = Dict[str, Any]
+Json = dict[str, Any]
 
 
 class Mistake(Exception):
     """A mistake in how the function is declared or what it returns. A traceback would not help to find it."""
 
 
-def take_pipes() -> Tuple[TextIO, TextIO]:
+def take_pipes() -> tuple[TextIO, TextIO]:
     """Keeps stdin and stdout for the protocol. The student's code reads nothing, and prints to stderr."""
-    turns = open(os.dup(0), encoding="utf-8")
-    replies = open(os.dup(1), "w", encoding="utf-8")
+    turns = os.fdopen(os.dup(0), encoding="utf-8")
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -36,7 +37,8 @@ def take_pipes() -> Tuple[TextIO, TextIO]:
 
 def empty_module() -> types.ModuleType:
     """Makes the module for the student's code, and sets sys.path and sys.argv as Python would for that file."""
-    del sys.argv[0], sys.path[: 0 if getattr(sys.flags, "safe_path", False) else 1]
+    del sys.argv[0]
+    sys.path = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
     if sys.argv[0] == "-m":
         name = sys.argv.pop(1)
         if "PYTHONSAFEPATH" not in os.environ:
@@ -69,13 +71,13 @@ def load(plan: Json) -> Callable[..., Any]:
         # As in Jupyter, this import holds for the later cells too.
         flags |= code.co_flags & __future__.annotations.compiler_flag
         exec(code, vars(module))
-    function: Callable[..., Any] = getattr(module, plan["function"], None)  # type: ignore[assignment]
+    function: object = getattr(module, plan["function"], None)
     if not callable(function):
         raise Mistake(f"{plan['file']} has no function {plan['function']} at its top level")
     return function
 
 
-def settings_in(arguments: List[str]) -> Json:
+def settings_in(arguments: list[str]) -> Json:
     """Reads the bot's arguments of the form NAME=VALUE. A value that is no Python literal is text."""
     settings = {}
     for argument in arguments:
@@ -93,7 +95,7 @@ class Bot:
 
     def __init__(self, plan: Json) -> None:
         self.name: str = plan["function"]
-        self.move_keys: List[str] = plan["move_keys"]
+        self.move_keys: list[str] = plan["move_keys"]
         self.function = load(plan)
         every = inspect.signature(self.function).parameters.values()
         self.parameters = [one for one in every if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]

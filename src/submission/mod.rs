@@ -5,6 +5,7 @@
 
 mod access;
 pub mod archive;
+mod bot;
 mod bot_files;
 mod builder;
 pub mod cache;

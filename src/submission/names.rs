@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::archive::is_archive;
-use super::spec::{Bot, Spec};
+use super::bot::{Bot, Spec};
 use super::{functions, mend};
 use crate::plan::MAX_NAME;
 use crate::util::error::{Result, invalid};

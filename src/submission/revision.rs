@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use super::cache::{BuildInfo, Key};
 use super::copy::{MAX_BYTES, MAX_FILES};
 use super::error::BuildError;
+use super::functions;
 use super::listing::{name_of, relative};
 use crate::util::error::{Error, IoContext, Result, invalid};
 use crate::util::files::resolve;
@@ -25,8 +26,9 @@ const SETTINGS: [&str; 4] = [
 
 /// Splits `PATH@REVISION`. Either part may have an `@` of its own, so the first split whose path exists is preferred.
 pub fn split(text: &str) -> Option<(&str, &str)> {
+    let exists = |path| Path::new(functions::split(path).map_or(path, |(file, _)| file)).exists();
     let splits = || text.match_indices('@').map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let (path, revision) = splits().find(|(path, _)| Path::new(path).exists()).or_else(|| {
+    let (path, revision) = splits().find(|(path, _)| exists(path)).or_else(|| {
         // The path may have been deleted since. With a space, the text is more likely a command.
         splits().next().filter(|(path, _)| !path.is_empty() && !path.contains(' '))
     })?;

@@ -1,61 +1,15 @@
 //! Reads BOT arguments: `[NAME=]SPEC`.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::builder::EntryChoice;
+pub use super::bot::{Bot, Spec};
 use super::listing::own_files;
 use super::{functions, names, revision, toolchain};
 use crate::game::Profile;
 use crate::plan::{MAX_BOTS, MAX_NAME};
 use crate::process::os;
 use crate::util::error::{Result, invalid};
-use crate::util::problem::Problem;
-
-/// What a BOT argument stands for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Spec {
-    /// What follows `builtin:`.
-    Builtin(String),
-    /// A strategy in a JSON file, such as `keeper solve` writes.
-    Strategy(PathBuf),
-    File(PathBuf),
-    Folder(PathBuf),
-    Command(Vec<String>),
-    /// A submission that is already known not to start.
-    Broken(Box<Problem>),
-}
-
-/// A BOT argument that has been read and given a name.
-#[derive(Clone, Debug)]
-pub struct Bot {
-    /// The argument as the user typed it.
-    pub argument: String,
-    pub name: String,
-    /// Whether the name was given explicitly, as in `NAME=BOT`, and not derived from the spec.
-    pub is_named: bool,
-    pub spec: Spec,
-    /// The words after a file or a folder, which the bot gets as its arguments.
-    pub arguments: Vec<String>,
-    pub choice: EntryChoice,
-    /// The REVISION of `PATH@REVISION`. The spec is then a copy from that revision.
-    pub revision: Option<String>,
-}
-
-impl Bot {
-    /// Makes a bot from a name and a spec, for a bot that does not come from a command-line argument.
-    pub fn named(name: &str, spec: Spec) -> Self {
-        Self {
-            argument: name.into(),
-            name: name.into(),
-            is_named: true,
-            spec,
-            arguments: Vec::new(),
-            choice: EntryChoice::default(),
-            revision: None,
-        }
-    }
-}
 
 /// Parses all of a command's BOT arguments, and gives each bot a distinct name.
 pub fn parse_all(arguments: &[OsString]) -> Result<Vec<Bot>> {
@@ -196,28 +150,6 @@ pub fn opponents_name(own: &str, taken: &str) -> String {
 pub fn is_name(text: &str) -> bool {
     (1..=MAX_NAME).contains(&text.chars().count())
         && text.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c))
-}
-
-impl Spec {
-    /// Returns the spec for a file or a folder, or `None` if nothing exists at the path.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        // A dangling link is a broken submission, not a typing mistake.
-        path.symlink_metadata().ok()?;
-        Some(match path.extension() {
-            _ if path.is_dir() => Self::Folder(path.into()),
-            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Strategy(path.into()),
-            _ => Self::File(path.into()),
-        })
-    }
-
-    /// Returns the files and folders that the argument names.
-    pub fn paths(&self) -> Vec<&Path> {
-        match self {
-            Self::Builtin(_) | Self::Broken(_) => Vec::new(),
-            Self::Strategy(path) | Self::File(path) | Self::Folder(path) => vec![path],
-            Self::Command(words) => words.iter().map(Path::new).filter(|path| path.exists()).collect(),
-        }
-    }
 }
 
 /// Splits a command line into words as a shell would. Returns `None` if a quote is not closed.

@@ -175,6 +175,13 @@ impl Desk {
             .env("KEEPER_CACHE_DIR", self.path(".cache"))
             .env_remove("PYTHONUNBUFFERED")
             .env("NO_COLOR", "1");
+        // Git commits as nobody, whatever the user's own settings are.
+        command.env("GIT_CONFIG_GLOBAL", self.path(".no-settings"));
+        for role in ["AUTHOR", "COMMITTER"] {
+            command
+                .env(format!("GIT_{role}_NAME"), "test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        }
         command
     }
 

@@ -30,12 +30,14 @@ fn matches(line: &str, pattern: &str) -> bool {
 }
 
 /// Runs each `$` line of a `console` block, and checks its exit status and its output.
-fn run_console(desk: &Desk, block: &str) {
+fn run_console(desk: &Desk, block: &str, needs_bash: bool) {
     assert!(block.starts_with("$ "), "a console block must start with a command:\n{block}");
     for step in format!("\n{block}").split("\n$ ").skip(1) {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let status = command.split_once("# exits with ").map_or(0, |(_, status)| status.parse().unwrap());
-        let output = desk.sh(&format!("exec 2>&1\n{command}")).exits(status).out;
+        let script =
+            if needs_bash { format!("bash -c {}", shell_words::quote(command)) } else { command.into() };
+        let output = desk.sh(&format!("exec 2>&1\n{script}")).exits(status).out;
         let mut lines = output.lines();
         for pattern in expected.lines().filter(|line| !["", "..."].contains(line)) {
             assert!(lines.any(|line| matches(line, pattern)), "{command}\nlacks {pattern:?} in\n{output}");
@@ -59,7 +61,7 @@ fn run_page(name: &str, tools: &[&str]) {
             desk.sh(body).exits(0);
             blocks_run += 1;
         } else if mark == "console" {
-            run_console(&desk, body);
+            run_console(&desk, body, tools.contains(&"bash"));
             blocks_run += 1;
         } else if let Some((_, file)) = mark.split_once(" file=") {
             desk.write(file, format!("{body}\n"));
@@ -89,7 +91,19 @@ fn protocol() {
 #[test]
 #[ignore = "slow: runs the manual's commands"]
 fn first_bot() {
-    run_page("docs/first-bot.md", &["python3"]);
+    run_page("docs/first-bot.md", &["python3", "git", "bash"]);
+}
+
+#[test]
+#[ignore = "slow: runs the manual's commands"]
+fn comparing() {
+    run_page("docs/comparing.md", &["python3", "bash"]);
+}
+
+#[test]
+#[ignore = "slow: runs the manual's commands"]
+fn recipes() {
+    run_page("docs/recipes.md", &["python3"]);
 }
 
 #[test]
@@ -161,10 +175,8 @@ fn reference_pages() {
 fn helps(desk: &Desk) -> Vec<String> {
     let overview = desk.keeper("--help").out;
     let commands =
-        overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names =
-        commands.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-    let names: Vec<&str> = names.filter(|name| *name != "help").collect();
+        overview.lines().take_while(|line| *line != "Options:").filter(|line| line.starts_with("  "));
+    let names: Vec<&str> = commands.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"run"), "the commands were not found in\n{overview}");
     names.iter().map(|name| desk.keeper(&format!("{name} --help")).exits(0).out).collect()
 }

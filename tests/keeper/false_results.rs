@@ -5,18 +5,11 @@ use serde_json::json;
 use crate::desk::{Desk, needs};
 
 #[test]
-fn a_bot_that_always_faults_never_passes_the_golden_script() {
+fn a_record_that_is_all_faults_is_called_so() {
     needs!("sh");
     let desk = Desk::new();
-    desk.import("docs/scripts");
     desk.write("bot.sh", r#"echo '{"ready":true}'; read -r hello; read -r turn; exit 1"#);
-    for _ in 0..2 {
-        desk.sh("docs/scripts/golden.sh golden.jsonl bot.sh").exits(1);
-        assert!(!desk.path("golden.jsonl").exists());
-    }
-    desk.sh("mv golden.jsonl.new golden.jsonl; docs/scripts/golden.sh golden.jsonl bot.sh")
-        .exits(1)
-        .says("has faults");
+    desk.record("golden.jsonl", "bot.sh --games 200");
     desk.keeper("verify golden.jsonl bot.sh").exits(0).prints("The same").prints("bot has 200 faults");
     desk.keeper("verify golden.jsonl").exits(0).prints("bot has 200 faults");
     desk.keeper("diff golden.jsonl golden.jsonl").exits(0).prints("bot has 200 faults in both records");
@@ -79,13 +72,4 @@ fn a_junit_failure_has_text() {
             .unwrap()
             .starts_with("absent: no_start: its folder has no entry point\nGame 1 was forfeited")
     );
-}
-
-#[test]
-fn a_broken_golden_test_does_not_offer_an_old_record() {
-    let desk = Desk::new();
-    desk.import("docs/scripts");
-    desk.sh("docs/scripts/golden.sh golden.jsonl builtin:first").exits(1);
-    desk.sh("docs/scripts/golden.sh golden.jsonl builtin:knuth").exits(1).says("If the change is meant");
-    desk.sh("docs/scripts/golden.sh golden.jsonl mistyped.py").exits(2);
 }

@@ -33,7 +33,20 @@ fn every_line_is_written_even_if_stdin_ends_long_before() {
         (1..=2000).map(|id| format!("{{\"id\":{id},\"turn\":1,\"guess\":\"r\"}}\n")).collect();
     let serve = "serve --pegs 1 --max-turns 1 --games 3000 --give-up 0";
     let ran = Desk::new().typing(serve, &format!("{{\"ready\":true}}\n{replies}")).exits(1);
-    assert_eq!(lines(&ran.out).len(), 1 + 2 * 3000 + 1);
+    let sent = lines(&ran.out);
+    assert_eq!(sent.iter().filter(|line| line["type"] == "turn").count(), 2001);
+    assert_eq!(sent.last().unwrap()["bots"][0]["faults"], 1000);
+}
+
+#[test]
+fn an_endless_run_ends_with_its_input_and_does_not_pass() {
+    let desk = Desk::new();
+    for input in ["", "{\"ready\":true}\n"] {
+        let serve = "serve --games 2000000000 --give-up 0 --allow-faults --out r";
+        let ran = desk.typing(serve, input).exits(1).says("the run is unfinished");
+        assert_eq!(lines(&ran.out).last().unwrap()["type"], "summary");
+        desk.keeper("report r --partial").exits(0).prints("of 2,000,000,000 games");
+    }
 }
 
 #[test]

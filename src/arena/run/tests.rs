@@ -91,7 +91,7 @@ fn a_workers_panic_ends_the_run() {
         may_spin: false,
     };
     let prepared = PreparedRun {
-        schedule: &header.schedule(),
+        schedule: &run.header.schedule(),
         budgets: &[],
         header: &run.header,
         entrants: &[entrant],

@@ -13,11 +13,11 @@ use crate::util::files;
 use crate::util::interrupt;
 use crate::util::text::{elapsed, shell_word};
 
-/// Prove the best strategy for Mastermind or words that always wins within --max-turns
+/// Prove the best strategy for Mastermind or words
 #[derive(clap::Args)]
 #[command(mut_args = hide_unsolvable, after_help = "\
-The best strategy has the least total of guesses over all secrets. It exits with 1 if none always wins in time.
-Where a proof takes too long, --breadth finds a good strategy; Ctrl-C then keeps the best so far.
+The best strategy always wins within --max-turns, with the least total of guesses over all secrets. It exits with 1 \
+if there is none. Where a proof takes too long, --breadth finds a good strategy; Ctrl-C then keeps the best so far.
 
 Example:
   keeper solve --colors 6 --max-turns 5 --out best.json

@@ -107,7 +107,8 @@ fn python_of(cell: &str, has_written: &dyn Fn(&str) -> bool, inexact: &mut Vec<S
         };
         // A skipped line may be the only statement in its block, so an indented line becomes `pass`.
         let statement = statement.unwrap_or_else(|| if indent.is_empty() { "" } else { "pass" }.into());
-        let dropped_lines = code[..length].lines().count().saturating_sub(statement.lines().count().max(1));
+        let dropped_lines =
+            code[..length].matches('\n').count().saturating_sub(1 + statement.matches('\n').count());
         python += &format!("{indent}{statement}\n{}", "\n".repeat(dropped_lines));
         rest = &code[length..];
     }

@@ -53,15 +53,15 @@ const LOOKALIKES: &[&str] = &[
 #[test]
 fn magics_keep_the_python_that_they_run() {
     for (cell, expected) in [
-        ("\n%%time\n%%capture out\nx = 1", "x = 1\n"),
+        ("\n%%time\n%%capture out\nx = 1", "\n\n\nx = 1\n"),
         ("%%bash\nls", ""),
         ("%%writefile?", ""),
-        ("pip install numpy==2", ""),
+        ("pip install numpy==2", "\n"),
         ("%env A = b=c", "__import__('os').environ[\"A\"] = \"b=c\"\n"),
-        ("%set_env A b\n%env A", "__import__('os').environ[\"A\"] = \"b\"\n"),
+        ("%set_env A b\n%env A", "__import__('os').environ[\"A\"] = \"b\"\n\n"),
         ("%time x = f()", "x = f()\n"),
         ("x = %time f()", "x = f()\n"),
-        ("x, y = %timeit -o \\\n f()\nz", "x, y = None\nz\n"),
+        ("x, y = %timeit -o \\\n f()\nz", "x, y = None\n\nz\n"),
         ("%run mine.py", "exec(open(\"mine.py\", 'rb').read())\n"),
         ("/f 1 2\n,f a b\n;f a b", "f(1, 2)\nf(\"a\", \"b\")\nf(\"a b\")\n"),
         ("  if x:\n\n    y", "if x:\n\n  y\n"),
@@ -93,6 +93,11 @@ fn only_lines_that_may_matter_are_noted_as_inexact() {
     }
 }
 
+/// Returns as many empty lines as the text has lines.
+fn blank(text: &str) -> String {
+    "\n".repeat(text.lines().count())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -103,10 +108,13 @@ proptest! {
         let join = |each: fn(&(&str, &str)) -> String| pairs.iter().map(each).collect::<String>();
         let plain = join(|(code, _)| format!("{code}\n"));
         prop_assert_eq!(&python(&plain), &plain);
-        prop_assert_eq!(python(&join(|(code, own)| format!("{code}\n{own}\n"))), plain);
+        prop_assert_eq!(
+            python(&join(|(code, own)| format!("{code}\n{own}\n"))),
+            join(|(code, own)| format!("{code}\n{}", blank(own)))
+        );
         prop_assert_eq!(
             python(&join(|(code, own)| format!("if x:\n  {own}\n{code}\n"))),
-            join(|(code, _)| format!("if x:\n  pass\n{code}\n"))
+            join(|(code, own)| format!("if x:\n  pass{}{code}\n", blank(own)))
         );
     }
 
