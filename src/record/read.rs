@@ -107,7 +107,7 @@ impl Reader {
     }
 
     /// Makes the reader yield every finished game of an unfinished record, and then end without an error.
-    pub(crate) fn as_far_as_it_goes(self) -> Self {
+    pub(crate) fn allowing_unfinished(self) -> Self {
         Self { may_be_unfinished: true, ..self.including_games_after_gaps() }
     }
 

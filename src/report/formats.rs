@@ -81,7 +81,7 @@ impl Report {
     pub fn read(mut record: Reader, request: &Request) -> Result<Self> {
         request.readers.refuse_few_games(&record.header().rules, record.header().schedule().per_lineup())?;
         if request.is_partial {
-            record = record.as_far_as_it_goes();
+            record = record.allowing_unfinished();
         }
         let readers = request.readers;
         let header = readers.header(record.header());
