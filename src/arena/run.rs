@@ -23,6 +23,7 @@ use crate::util::error::{Error, Result};
 use crate::util::{cores, lock};
 
 /// The full description of a run. Creating a `Run` has no side effects, and one process can play any number of runs.
+#[derive(Clone)]
 pub struct Run {
     /// The games, the limits and the bots' names.
     pub header: Header,

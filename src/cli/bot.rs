@@ -16,7 +16,7 @@ use crate::util::text::{self, excerpt, join};
 /// The limit on the length of a line on stdin, in bytes.
 const MAX_LINE: u64 = 1 << 20;
 
-/// Run a built-in bot as an ordinary process that speaks the protocol
+/// Run a built-in bot as a process that speaks the protocol
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

@@ -108,9 +108,13 @@ impl Args {
         self.conclude(&steps, json!({"bot": bot.name, "game": rules.name()}), next)
     }
 
-    /// Adds a finished step to `steps`, and prints it unless the output is JSON.
+    /// Adds a finished step to `steps`, and prints it unless the output is JSON. The steps that are skipped after a
+    /// failure are not printed, as they would push the failure off the screen.
     fn report(&self, step: Step, steps: &mut Vec<Step>) -> Result<()> {
-        let shown = if self.json { Ok(()) } else { console::print(|out| write_step(&step, out)) };
+        let is_quiet = step.status == Status::Skip
+            && step.details.is_empty()
+            && steps.iter().any(|step| step.status == Status::Fail);
+        let shown = if self.json || is_quiet { Ok(()) } else { console::print(|out| write_step(&step, out)) };
         steps.push(step);
         shown
     }
@@ -131,7 +135,17 @@ impl Args {
             console::print(|out| match (failures, warnings) {
                 (0, 0) => writeln!(out, "\nAll is well.{next}"),
                 (0, _) => writeln!(out, "\nIt works, with {}.{next}", count(warnings, "warning")),
-                _ => writeln!(out, "\n{} failed. Mend the first, and check again.", count(failures, "step")),
+                _ => {
+                    let skipped = match with_status(Status::Skip) {
+                        0 => String::new(),
+                        skipped => format!(" ({skipped} skipped)"),
+                    };
+                    writeln!(
+                        out,
+                        "\n{} failed{skipped}. Mend the first, and check again.",
+                        count(failures, "step")
+                    )
+                }
             })?;
         }
         Ok(Verdict::passed_if(failures == 0))

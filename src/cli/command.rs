@@ -137,11 +137,19 @@ fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
     if error.kind() == clap::error::ErrorKind::UnknownArgument
         && std::env::args_os().nth(1).is_some_and(takes_bots)
         && let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg)
+        && !is_keepers_option(option)
     {
         let tip = format!("if it is meant for the bot, put both in quotes: 'mybot {option} ...'");
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![StyledStr::from(tip)]));
     }
     error
+}
+
+/// Whether any of the keeper's commands has an option such as `--out`.
+fn is_keepers_option(option: &str) -> bool {
+    let keeper = Command::command();
+    let mut options = keeper.get_subcommands().flat_map(clap::Command::get_arguments);
+    options.any(|known| known.get_long().is_some_and(|long| option.strip_prefix("--") == Some(long)))
 }
 
 /// Prints a usage error from clap, and returns the exit status. Clap quotes the bad argument, which may be the name of

@@ -9,7 +9,7 @@ use super::options::{self, RunOptions};
 use super::{Verdict, console, ctrl_c, help};
 use crate::arena::{Batches, Listener, Played, Run};
 use crate::record::{Header, Selection};
-use crate::report::{notes, race as report};
+use crate::report::race as report;
 use crate::seed::Seed;
 use crate::stats::By;
 use crate::stats::race::{MAX_RACING, Race, RaceVerdict, Status};
@@ -52,10 +52,15 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Verdict> {
         let run = self.build_run()?;
-        let deal_file = None;
+        let asking_always = Run { header: Header { ask_once: false, ..run.header.clone() }, ..run.clone() };
         let seed_file = self.options.seed.seed_file.as_deref();
-        let replay =
-            ReplayCommand { run: &run, subcommand: Subcommand::Run, seed_file, deal_file, record: None };
+        let replay = ReplayCommand {
+            run: &run,
+            subcommand: Subcommand::Run,
+            seed_file,
+            deal_file: None,
+            record: None,
+        };
         let mut judge = Judge {
             race: Race::new(&run.header, By::chosen(self.by, &run.header)?, self.margin),
             lineup: Vec::new(),
@@ -64,7 +69,7 @@ impl Args {
             replay,
         };
         let interrupt_guard = ctrl_c::defer_with_grace_period()?;
-        let played = judge.play(self.options.diagnostics.trace);
+        let played = judge.play(&asking_always, self.options.diagnostics.trace);
         console::end_progress();
         if matches!(played, Err(Error::Interrupted)) && !self.json {
             console::print(|out| judge.write_table(out))?;
@@ -80,6 +85,7 @@ impl Args {
         } else {
             console::print(|out| {
                 judge.write_table(out)?;
+                report::doubt(race).iter().try_for_each(|doubt| writeln!(out, "{doubt}"))?;
                 writeln!(out, "{}", report::conclusion(race))
             })?;
         }
@@ -93,6 +99,11 @@ impl Args {
 
     fn build_run(&self) -> Result<Run> {
         match self.bots.len() {
+            1 if self.bots[0].to_string_lossy().contains('{') => {
+                invalid!(
+                    "this is only one bot; to get one for each value, put the braces after the quotes: 'mybot n='{{1,2}}"
+                )
+            }
             1 => invalid!(
                 "name a second bot to compare with, such as BOT@HEAD for your last commit, or a built-in"
             ),
@@ -128,9 +139,25 @@ struct Judge<'a> {
     replay: ReplayCommand<'a>,
 }
 
-impl Judge<'_> {
-    fn play(&mut self, is_tracing: bool) -> Result<()> {
-        let batches = Batches::start(self.replay.run, NoticePrinter::shared(is_tracing), self)?;
+impl<'a> Judge<'a> {
+    /// Builds the bots. Under `--ask-once` a bot that plays by chance would be judged by a single draw of its choices,
+    /// so if there is such a bot, the run that is `asking_always` is played instead.
+    fn start(&mut self, asking_always: &'a Run, is_tracing: bool) -> Result<Batches<'a>> {
+        let observer = NoticePrinter::shared(is_tracing);
+        self.progress.started(None);
+        let batches = Batches::start(self.replay.run, observer.clone(), self)?;
+        if !self.replay.run.header.ask_once {
+            return Ok(batches);
+        }
+        let plain = Batches::start(asking_always, observer, self)?;
+        let Some(name) = batches.first_to_differ(&plain)? else { return Ok(batches) };
+        console::warn(format!("chance decides some moves in the games of {name}, so --ask-once is not used"));
+        self.replay.run = asking_always;
+        Ok(plain)
+    }
+
+    fn play(&mut self, asking_always: &'a Run, is_tracing: bool) -> Result<()> {
+        let batches = self.start(asking_always, is_tracing)?;
         let schedule = self.race.header.schedule();
         while let Some(batch) = self.race.next_batch() {
             for lineup in 0..schedule.lineup_count() {
@@ -152,9 +179,6 @@ impl Judge<'_> {
             report::title(&self.race),
             report::grid(&self.race).fit(console::width())
         )?;
-        if self.race.header.ask_once {
-            writeln!(out, "{}", notes::ABOUT_ASK_ONCE)?;
-        }
         writeln!(out, "{}", self.replay.seed_line())
     }
 }
@@ -168,10 +192,6 @@ impl Listener for Judge<'_> {
 
     fn warning(&mut self, text: &str) {
         self.progress.warning(text);
-    }
-
-    fn started(&mut self, kept: Option<u64>) {
-        self.progress.started(kept);
     }
 
     fn progress(&mut self, _finished_in_batch: u64) {

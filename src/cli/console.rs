@@ -27,6 +27,10 @@ pub fn width() -> usize {
     columns(terminal_size_of(io::stdout()))
 }
 
+pub fn stderr_width() -> usize {
+    columns(terminal_size_of(io::stderr()))
+}
+
 fn columns(size: Option<(Width, Height)>) -> usize {
     size.map_or(usize::MAX, |(Width(width), _)| width.into())
 }
@@ -72,7 +76,7 @@ pub fn ignore_broken_pipe(written: io::Result<()>) -> Result<()> {
 /// Prints a line to stderr without escaping, so the caller must make `text` safe to print. A failed write is ignored,
 /// as there is nowhere left to report the failure.
 pub fn say(text: impl Display) {
-    let line = wrap(&format!("{text}\n"), columns(terminal_size_of(io::stderr())));
+    let line = wrap(&format!("{text}\n"), stderr_width());
     let write = || drop(anstream::stderr().write_all(line.as_bytes()));
     match &*lock(&PROGRESS) {
         Some(bar) => bar.suspend(write),
@@ -82,8 +86,7 @@ pub fn say(text: impl Display) {
 
 /// Prints tables to stderr. `write` gets the width to fit them to.
 pub fn say_written(write: impl FnOnce(usize, &mut dyn Write) -> io::Result<()>) {
-    let width = columns(terminal_size_of(io::stderr()));
-    say(written(Box::new(|out| write(width, out))).unwrap_or_default().trim_end());
+    say(written(Box::new(|out| write(stderr_width(), out))).unwrap_or_default().trim_end());
 }
 
 /// Prints `label: headline` to stderr, with the `details` indented below. Unprintable characters in the headline and

@@ -55,6 +55,7 @@ impl Args {
             || format!("{}.golden.jsonl", files::stems_for(&[bots[0].name.clone()])[0]).into();
         let golden = &self.record.clone().unwrap_or_else(default_record);
         let recorded = self.recorded_header(golden, &bots)?;
+        let name = bots[0].name.clone();
         let scratch = tempfile::tempdir().trying_to(|| "make a temporary folder".into())?;
         let played = scratch.path().join("played.jsonl");
         let run = Run { out: Some(played.clone()), ..self.build_run(bots, golden, recorded.as_ref())? };
@@ -74,7 +75,7 @@ impl Args {
         let has_passed = match self.update {
             true if has_faults => false,
             true => save(&played, golden, &scores).map(|()| true)?,
-            false => compare(golden, &played, &replay, has_faults)?,
+            false => compare(&name, golden, &played, &replay)?,
         };
         if has_faults {
             let outcome = if self.update { "the record was not written" } else { "the test cannot pass" };
@@ -94,7 +95,11 @@ impl Args {
                 return Ok(None);
             }
         } else if !golden.is_file() {
-            invalid!("there is no golden record {}; to write it: {}", golden.display(), update_command());
+            invalid!(
+                "there is no golden record {}; name yours with --record, or write this one: {}",
+                golden.display(),
+                update_command()
+            );
         }
         let header = Reader::open(golden)?.header().clone();
         if header.named() > 1 {
@@ -109,13 +114,18 @@ impl Args {
     /// Builds the run from the options. The `recorded` header supplies those that were left out.
     fn build_run(&self, mut bots: Vec<Bot>, golden: &Path, recorded: Option<&Header>) -> Result<Run> {
         let rules = self.options.rules(&bots, recorded)?;
-        let Some(recorded) =
-            recorded.filter(|recorded| !self.update || recorded.rules.name() == rules.name())
-        else {
+        let Some(recorded) = recorded else {
             let defaults =
                 Header::new(Seed::new(DEFAULT_SEED), rules.clone(), Selection::first(DEFAULT_GAMES, &rules));
             return self.options.build_run(bots, 1, rules, Some(&defaults));
         };
+        if rules.name() != recorded.rules.name() {
+            invalid!(
+                "{} is a record of {}; choose another --record, or delete it",
+                golden.display(),
+                recorded.rules.profile().in_sentence
+            );
+        }
         if !self.update || bots.len() == 1 {
             bots[0].name.clone_from(&recorded.bots[0]);
             bots = match_bots_to_record(bots, recorded)?;
@@ -141,8 +151,10 @@ impl Args {
 
 /// Returns a bot's name without its revision, so that all revisions of a bot share one record.
 fn lasting_name(bot: &Bot) -> String {
-    let plain = bot.revision.as_ref().and_then(|revision| bot.name.strip_suffix(&format!("@{revision}")));
-    plain.unwrap_or(&bot.name).into()
+    match &bot.revision {
+        Some(revision) => bot.name.replacen(&format!("@{revision}"), "", 1),
+        None => bot.name.clone(),
+    }
 }
 
 /// Returns the command that the user typed, with `--update` added.
@@ -166,17 +178,24 @@ fn save(played: &Path, golden: &Path, scores: &FinalScores) -> Result<()> {
     })
 }
 
-/// Prints whether the games that were just `played` are those of the `golden` record, and returns whether they are. If
-/// not, shows the first difference and the change in score.
-fn compare(golden: &Path, played: &Path, replay: &ReplayCommand, has_faults: bool) -> Result<bool> {
+/// Prints whether the bot called `name` has just `played` the games of the `golden` record, and returns whether it has.
+/// If not, shows the first difference and the change in score.
+fn compare(name: &str, golden: &Path, played: &Path, replay: &ReplayCommand) -> Result<bool> {
     let header = &replay.run.header;
     let Some(mismatch) = first_mismatch(Reader::open(golden)?, Reader::open(played)?)? else {
         let games = count(header.schedule().len(), "game");
-        let name = printable(&header.bots[0]);
-        return console::print(|out| writeln!(out, "The same: {name} played {games} as recorded."))
-            .map(|()| true);
+        console::print(|out| writeln!(out, "The same: {} played {games} as recorded.", printable(name)))?;
+        if header.ask_once {
+            console::warn(
+                "this record asks about each position only once, so a mistake in a cache would not show",
+            );
+        }
+        return Ok(true);
     };
-    let changes = stats::diff::diff(Reader::open(golden)?, Reader::open(played)?)?;
+    let mut changes = stats::diff::diff(Reader::open(golden)?, Reader::open(played)?)?;
+    changes.bots[0].name = name.into();
+    // Another bot's record is there to compare with, and is not to be replaced.
+    let may_update = name == header.bots[0] && changes.bots.iter().all(|bot| bot.new_faults == 0);
     let table = diff::change_table(&changes.bots[..1], &header.rules, By::chosen(None, header)?);
     let found = &mismatch.found;
     console::print(|out| {
@@ -184,7 +203,11 @@ fn compare(golden: &Path, played: &Path, replay: &ReplayCommand, has_faults: boo
         writeln!(out, "To play it again: {}\n", replay.for_game(found.id, &found.bots))?;
         writeln!(out, "{} of {} changed.", thousands(changes.changed), count(changes.games, "game"))?;
         writeln!(out, "{}", table.fit(console::width()))?;
-        if has_faults { Ok(()) } else { writeln!(out, "\nIf the change is meant: {}", update_command()) }
+        if may_update {
+            writeln!(out, "\nIf you changed nothing, the bot is not repeatable; `keeper check` says why.")?;
+            writeln!(out, "If the change is meant: {}", update_command())?;
+        }
+        Ok(())
     })?;
     Ok(false)
 }

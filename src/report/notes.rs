@@ -5,7 +5,7 @@ use crate::game::coach::Optimum;
 use crate::stats::{By, Standing, Standings};
 use crate::util::text::{self, count, printable};
 
-pub const ABOUT_ASK_ONCE: &str = "Each position was asked once, so a random bot's result describes only the choices that this seed gave it.";
+const ABOUT_ASK_ONCE: &str = "Each position was asked once, so a random bot's result describes only the choices that this seed gave it.";
 
 /// Returns the sentences that explain how to read the leaderboard.
 pub fn explanations(standings: &Standings) -> Vec<String> {

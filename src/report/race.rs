@@ -74,6 +74,26 @@ pub fn grid(race: &Race) -> Grid {
     grid
 }
 
+/// Returns a sentence on why the bots that are left may only seem to be equal, if there is such a reason.
+pub fn doubt(race: &Race) -> Option<&'static str> {
+    let racing = race.racing();
+    let is_reached = |bound: f64| {
+        racing.iter().all(|&bot| race.result(bot).is_some_and(|result| (result - bound).abs() <= race.margin))
+    };
+    if race.are_identical() {
+        Some(
+            "They made the same moves in every game. If they should differ, check that the change or the setting reaches the bot.",
+        )
+    } else if racing.len() > 1
+        && race.header.opponents > 0
+        && race.header.rules.score_bounds().into_iter().any(is_reached)
+    {
+        Some("They all lose, or all win, nearly every game. Another --against may tell them apart.")
+    } else {
+        None
+    }
+}
+
 /// Returns the conclusion of a race that is over, in plain words.
 pub fn conclusion(race: &Race) -> String {
     let name = |bot: usize| printable(&race.runners[bot].name);
@@ -106,7 +126,13 @@ pub fn conclusion(race: &Race) -> String {
         [_] => format!("The best is {names}."),
         _ if race.is_settled() => {
             let verdict = if is_pair { "equally good" } else { "the best, and equally good" };
-            format!("{names} are {verdict}, to within {} {unit} a game.", race.margin)
+            let opponents = &race.header.bots[race.header.first_opponent()..];
+            let against = if opponents.is_empty() {
+                "".into()
+            } else {
+                format!(" against {}", printable(&few(opponents)))
+            };
+            format!("{names} are {verdict}{against}, to within {} {unit} a game.", race.margin)
         }
         _ => format!(
             "It is not known which of {names} is {}: {} are too few. Allow more --games, or a wider --margin.",

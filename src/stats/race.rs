@@ -1,5 +1,6 @@
 //! The judging of `keeper compare`: the bots play the same games in batches, until it is known which is best.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use serde::Serialize;
@@ -50,6 +51,8 @@ pub struct Runner {
     pub games: u64,
     pub faults: u64,
     pub status: Status,
+    /// A hash of all the bot's games, in any order.
+    moves: u64,
     total: Score,
     skill: SkillSums,
     /// The bot's result in each round of the current batch, scaled so that 1 is the whole range of scores and more is
@@ -92,6 +95,7 @@ impl Race {
             games: 0,
             faults: 0,
             status: Status::Racing,
+            moves: 0,
             total: Score::default(),
             skill: SkillSums::default(),
             rounds: Vec::new(),
@@ -125,6 +129,9 @@ impl Race {
             let runner = &mut self.runners[lineup[member_at(seat, slot.id, lineup.len())]];
             runner.games += 1;
             runner.total += score;
+            let hash =
+                BuildHasherDefault::<DefaultHasher>::default().hash_one((slot.round, seat, &game.transcript));
+            runner.moves = runner.moves.wrapping_add(hash);
             let skill = luck.map(|luck| runner.skill.add(score, luck) as f64 / UNITS_PER_POINT as f64);
             runner.rounds.resize(runner.rounds.len().max(round + 1), 0.0);
             runner.rounds[round] += weight * skill.unwrap_or(score.value());
@@ -211,6 +218,12 @@ impl Race {
         let racing = self.racing();
         let is_near = |bot: usize, other: usize| bot == other || self.gaps[bot][other].is_near.is_won();
         racing.iter().all(|&bot| racing.iter().all(|&other| is_near(bot, other)))
+    }
+
+    /// Whether several bots are racing, and they have all made the same moves.
+    pub fn are_identical(&self) -> bool {
+        let racing = self.racing();
+        racing.len() > 1 && racing.iter().all(|&bot| self.runners[bot].moves == self.runners[racing[0]].moves)
     }
 
     pub fn verdict(&self) -> RaceVerdict {

@@ -77,17 +77,11 @@ def load(plan: Json) -> Callable[..., Any]:
     return function
 
 
-def settings_in(arguments: list[str]) -> Json:
-    """Reads the bot's arguments of the form NAME=VALUE. A value that is no Python literal is text."""
-    settings = {}
-    for argument in arguments:
-        name, sign, text = argument.partition("=")
-        if sign and name.isidentifier():
-            try:
-                settings[name] = ast.literal_eval(text)
-            except (ValueError, SyntaxError):
-                settings[name] = text
-    return settings
+def literal(text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
 
 
 class Bot:
@@ -100,11 +94,19 @@ class Bot:
         every = inspect.signature(self.function).parameters.values()
         self.parameters = [one for one in every if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
         self.takes_any_key = any(one.kind == one.VAR_KEYWORD for one in every)
-        self.settings = settings_in(sys.argv[1:])
+        self.game = ""
+        self.settings: Json = {}
         names = [parameter.name for parameter in self.parameters]
-        for name in self.settings:
-            if name not in names and not self.takes_any_key:
-                raise Mistake(f"{self.name} has no parameter {name} to set; it has: {', '.join(names)}")
+        for argument in sys.argv[1:]:
+            name, sign, text = argument.partition("=")
+            if sign and (name in names or self.takes_any_key and name.isidentifier()):
+                self.settings[name] = literal(text)
+            elif not plan["reads_arguments"]:
+                # If this were ignored, a sweep would find all its settings equally good.
+                raise Mistake(
+                    f"{self.name} cannot use the argument {argument}\n"
+                    f"Write NAME=VALUE, where NAME is one of: {', '.join(names)}"
+                )
 
     def call(self, turn: Json, rules: Json) -> Any:
         offered = {**turn, "rules": rules, **self.settings}
@@ -122,7 +124,8 @@ class Bot:
                 raise Mistake(
                     f"{self.name} has a parameter {name}, which is no key of the turn\n"
                     f"A parameter can be: {', '.join([*turn, 'rules'])}\n"
-                    f"or a key of the rules: {', '.join(rules)}"
+                    f"or a key of the rules: {', '.join(rules)}\n"
+                    f"That is in {self.game}; for another game, give --game."
                 )
             if parameter.kind == parameter.KEYWORD_ONLY:
                 keywords[name] = value
@@ -167,7 +170,7 @@ def play() -> None:
         message = json.loads(line)
         kind = message.pop("type")
         if kind == "hello":
-            rules = message["rules"]
+            bot.game, rules = message["game"], message["rules"]
             print('{"ready":true}', file=replies, flush=True)
         elif kind == "turn":
             print(bot.reply_to(message, rules), file=replies, flush=True)

@@ -12,7 +12,7 @@ use super::listing::relative;
 use super::notebook::Notebook;
 use super::program::Program;
 use super::toolchain::{EntryPoint, Toolchain};
-use super::{functions, mend};
+use super::{functions, mend, source};
 use crate::game::wire::to_json;
 use crate::util::error::IoContext;
 
@@ -27,6 +27,8 @@ struct Plan<'a> {
     /// The name and the code of each cell of a notebook. They are run in place of the script.
     cells: Option<Vec<(String, &'a str)>>,
     move_keys: &'a [String],
+    /// Whether the code may read the command line itself. If not, each argument must set a parameter.
+    reads_arguments: bool,
 }
 
 impl Preparation<'_> {
@@ -39,7 +41,9 @@ impl Preparation<'_> {
         language: &'static Toolchain,
         copy: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
-        let plan = Plan { function, file: label, cells: None, move_keys: self.move_keys };
+        let code = functions::code_of(original);
+        let reads_arguments = ["argv", "argparse"].iter().any(|word| source::has_word(&code, word));
+        let plan = Plan { function, file: label, cells: None, move_keys: self.move_keys, reads_arguments };
         if !mend::is_notebook(original) {
             return self.through_adapter(&plan, self.build_source(language, copy)?);
         }

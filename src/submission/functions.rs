@@ -36,7 +36,7 @@ fn leading_name(text: &str) -> &str {
 }
 
 /// Returns a file's Python code. For a notebook, that includes the files that its cells write.
-fn code_of(file: &Path) -> String {
+pub fn code_of(file: &Path) -> String {
     match file {
         _ if !is_python(file) => String::new(),
         _ if mend::is_notebook(file) => Notebook::read(file).map(|book| book.all_code()).unwrap_or_default(),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::archive::is_archive;
 use super::bot::{Bot, Spec};
-use super::{functions, mend};
+use super::mend;
 use crate::plan::MAX_NAME;
 use crate::util::error::{Result, invalid};
 use crate::util::{files, text};
@@ -16,7 +16,7 @@ pub fn default_name(bot: &Bot) -> String {
 
 /// Lists a bot's possible names, from the shortest to the most specific.
 fn possible_names(bot: &Bot) -> Vec<String> {
-    let mut names = match &bot.spec {
+    let names = match &bot.spec {
         Spec::Builtin(name) => vec![name.split(':').next().unwrap_or(name).into(), name.clone()],
         Spec::Strategy(path) | Spec::File(path) | Spec::Folder(path) => path_names(path),
         Spec::Broken(_) => vec!["bot".into()],
@@ -25,14 +25,10 @@ fn possible_names(bot: &Bot) -> Vec<String> {
             None => path_names(Path::new(&words[0])),
         },
     };
-    if let Some((_, function)) = bot.choice.entry.as_deref().and_then(functions::split) {
-        names = [function.into()]
-            .into_iter()
-            .chain(names.iter().map(|name| format!("{name}:{function}")))
-            .collect();
-    }
+    // Before the options are applied, an entry can only be the `:FUNCTION` that was typed.
+    let function = bot.choice.entry.as_deref().unwrap_or_default();
     let revision = bot.revision.as_ref().map(|revision| format!("@{revision}")).unwrap_or_default();
-    names.iter().map(|name| shortened(&format!("{name}{revision}"))).collect()
+    names.iter().map(|name| shortened(&format!("{name}{revision}{function}"))).collect()
 }
 
 /// Cuts a long name short, and leaves room for a suffix such as `-2`.

@@ -53,7 +53,8 @@ pub fn copy_of(typed: &str, revision: &str) -> Result<PathBuf> {
     let wanted = format!("{revision}^{{tree}}");
     let Ok(tree) = git(&top, &["rev-parse", "--verify", "--end-of-options", &wanted], None)? else {
         invalid!(
-            "git knows no revision \"{revision}\" in {}; commit the bot first, or choose one from `git log --oneline`",
+            "git knows no revision \"{revision}\" in {}; choose one that `git log --all --oneline` shows, such as HEAD or \
+             origin/main. A new repository needs a commit first, and a shallow clone `git fetch --unshallow`",
             top.display()
         );
     };

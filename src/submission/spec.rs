@@ -25,8 +25,8 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
     let text = argument.to_string_lossy();
     let (name, bot) = match (Spec::of_path(Path::new(argument)), text.split_once('=')) {
         (Some(spec), _) => (None, Bot::named("", spec)),
-        (None, Some((name, rest))) if is_name(name) => (Some(name.to_owned()), parse_spec(rest)?),
-        (None, _) => (None, parse_spec(&text)?),
+        (None, Some((name, rest))) if is_name(name) => (Some(name.to_owned()), parse_spec(rest, &text)?),
+        (None, _) => (None, parse_spec(&text, &text)?),
     };
     let is_named = name.is_some();
     let name = name.unwrap_or_else(|| names::default_name(&bot));
@@ -36,8 +36,8 @@ pub fn parse(argument: &OsString) -> Result<Bot> {
     Ok(Bot { argument: text.into(), name, is_named, ..bot })
 }
 
-/// Parses the SPEC part of an argument into a bot that has no name yet.
-fn parse_spec(text: &str) -> Result<Bot> {
+/// Parses the SPEC part of an `argument` into a bot that has no name yet.
+fn parse_spec(text: &str, argument: &str) -> Result<Bot> {
     if let Some(name) = text.strip_prefix("builtin:").filter(|_| !Path::new(text).exists()) {
         return Ok(Bot::named("", Spec::Builtin(name.into())));
     }
@@ -61,9 +61,13 @@ fn parse_spec(text: &str) -> Result<Bot> {
             1 if program.contains(['*', '?']) => {
                 invalid!("no file matches the bot `{text}`; check the folder and the pattern")
             }
-            1 if text.contains('=') || text.parse::<f64>().is_ok() => invalid!(
-                "the bot `{text}` is no file, folder or program; if it is an argument for a bot, put both in \
-                 quotes, as in 'mybot {text}'"
+            1 if argument.contains('=') || text.parse::<f64>().is_ok() => invalid!(
+                "the bot `{text}` is no file, folder or program; check the path, or if this is an argument for a bot, \
+                 put both in quotes, as in 'mybot {argument}'"
+            ),
+            1 if text.contains(':') => invalid!(
+                "the bot `{text}` is no file, folder or program; check the path, or name a function as in \
+                 bot.py:choose, or a built-in bot as in builtin:NAME"
             ),
             1 => invalid!(
                 "the bot `{text}` is no file, folder or program; check the path, or write \

@@ -75,7 +75,7 @@ fn a_bot_that_faults_never_passes() {
     desk.write("dead/notes", "");
     let compare =
         |bots: &str| desk.keeper(&format!("compare --pegs 1 --colors 2 --max-turns 1 --seed 1 {bots}"));
-    compare("bot.py:shaky bot.py:wrong").exits(1).prints("shaky is better").says("shaky has faults");
+    compare("bot.py:shaky bot.py:wrong").exits(1).prints("bot:shaky is better").says("shaky has faults");
     compare("builtin:first dead").exits(0).prints("first is better than dead, as dead cannot play");
     compare("dead b=dead").exits(1).prints("none of the bots can play");
 }
@@ -89,14 +89,45 @@ fn a_sweep_is_named_by_its_settings_and_asks_once_over_all_batches() {
     let bots = "'bot.py:choose log=asked order=roy' 'bot.py:choose log=asked order=yor'";
     let result = desk.json(&format!("compare {bots} --pegs 1 --colors 3 --ask-once --seed 1"));
     assert_eq!((&result["verdict"], result["bots"][0]["games"].as_u64() > Some(500)), (&json!("same"), true));
-    assert!(["choose order=roy", "choose order=yor"].iter().all(|name| result.to_string().contains(name)));
-    assert_eq!(desk.read("asked").lines().count(), 6);
+    assert!(
+        ["bot:choose order=roy", "bot:choose order=yor"].iter().all(|name| result.to_string().contains(name))
+    );
+    // Each bot has three positions. The game that tests it for chance asks about up to three again.
+    assert!((8..=12).contains(&desk.read("asked").lines().count()));
+}
+
+#[test]
+fn a_bot_that_plays_by_chance_is_not_asked_once() {
+    let desk = Desk::new();
+    let command = "compare builtin:random:rroo builtin:random:vvii --seed 1 --games 200 --json";
+    let once =
+        desk.keeper(&format!("{command} --ask-once")).says("games of random:rroo, so --ask-once is not used");
+    assert_eq!(once.out, desk.keeper(command).out);
+}
+
+#[test]
+fn bots_that_only_seem_equal_are_pointed_out() {
+    needs!("python3");
+    let desk = Desk::new();
+    let same_moves = "They made the same moves";
+    desk.keeper("compare builtin:knuth builtin:knuth --margin 1 --seed 1").prints(same_moves);
+    assert!(
+        !desk.keeper("compare builtin:knuth builtin:entropy --margin 1 --seed 1").out.contains(same_moves)
+    );
+    desk.keeper("compare builtin:random builtin:random --game tictactoe --seed 1").prints(same_moves);
+    desk.write("bot.py", "def weak(board, end):\n    return divmod([i for i, c in enumerate(''.join(board)) if c == '*'][end], 7)");
+    let weak = "'bot.py:weak end=0' 'bot.py:weak end=-1' --against builtin:heuristic";
+    let ran =
+        desk.keeper(&format!("compare {weak} --game tictactoe --size 7 --line 4 --margin 0.2 --seed 1"));
+    ran.prints("Another --against may tell them apart").prints("equally good against heuristic");
 }
 
 #[test]
 fn bad_usage_is_refused() {
     let desk = Desk::new();
     desk.keeper("compare builtin:first").refuses("name a second bot");
+    desk.keeper("compare 'bot n={1,2}'").refuses("put the braces after the quotes");
+    assert!(!desk.keeper("compare a b --out r").exits(2).err.contains("quotes"));
     desk.keeper(&format!("compare {}", "builtin:first ".repeat(257))).refuses("at most 256 bots");
     for (options, cause) in [
         ("--all", "draws its games at random"),
@@ -106,6 +137,7 @@ fn bad_usage_is_refused() {
         ("--games 0", "--games must be 1 to"),
         ("--against builtin:first", "--against"),
         ("--depth 2", "put both in quotes: 'mybot --depth ...'"),
+        ("n=2", "put both in quotes, as in 'mybot n=2'"),
         ("2", "put both in quotes, as in 'mybot 2'"),
     ] {
         desk.keeper(&format!("compare builtin:first builtin:knuth {options}")).refuses(cause);

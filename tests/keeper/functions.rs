@@ -38,11 +38,14 @@ if __name__ == "__main__":
 "#,
     );
     wins(&desk, "'bot.py:choose depth=2' --logs logs");
-    assert!(desk.read("logs/choose.log").contains("loading\nchild"));
+    assert!(desk.read("logs/bot_choose.log").contains("loading\nchild"));
     wins(&desk, "bot.py:everything");
-    desk.keeper("run 'bot.py:choose dept=2'")
-        .exits(1)
-        .says("no parameter dept to set; it has: rules, history");
+    for argument in ["dept=2", "--depth 2", "2"] {
+        let ran = desk.keeper(&format!("run 'bot.py:choose {argument}'")).exits(1);
+        ran.says("cannot use the argument").says("one of: rules, history");
+    }
+    desk.write("own.py", "import sys\ndef choose():\n    return sys.argv[2]");
+    wins(&desk, "'own.py:choose --guess rrrr'");
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn the_record_keeps_its_options_and_refuses_others() {
         "--game tictactoe --games 6 --against builtin:random",
         "--game mastermind --pegs 2 --all",
     ] {
+        desk.write("g", "");
         desk.keeper(&format!("test bot=builtin:random --update --record g {options}")).exits(0);
         let golden = desk.read("g");
         assert_eq!(golden, desk.record("r", &format!("bot=builtin:random --seed golden {options}")));
@@ -41,7 +42,11 @@ fn the_record_keeps_its_options_and_refuses_others() {
         assert_eq!(desk.read("g"), golden);
         desk.keeper("test bot=builtin:random --record g --seed 2").refuses("differ from g in the seed");
     }
-    desk.keeper("test bot=builtin:random --record g --game words").refuses("differ from g in the rules");
+    desk.keeper("test bot=builtin:random --record g --pegs 3").refuses("differ from g in the rules");
+    desk.keeper("test bot=builtin:random --record g --game words --update")
+        .refuses("g is a record of Mastermind");
+    let other = desk.keeper("test builtin:first --record g").exits(1).prints("first (was bot)");
+    assert!(!other.out.contains("--update"));
 }
 
 #[test]

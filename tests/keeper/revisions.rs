@@ -44,15 +44,13 @@ fn a_revision_plays_with_its_own_helpers_and_changes_nothing() {
         ["my bot@HEAD", "my bot@feature/x", "my bot/bot.py@HEAD@{0}:choose", "my bot/bot.py:choose@main"];
     let bots = bots.map(|bot| format!("'work/{bot}'")).join(" ");
     let result = desk.json(&format!("run {bots} {GAME}"));
-    let names = json!(["my bot@HEAD", "my bot@feature/x", "choose@HEAD@{0}", "choose@main"]);
+    let names = json!(["my bot@HEAD", "my bot@feature/x", "bot@HEAD@{0}:choose", "bot@main:choose"]);
     assert_eq!(
         (column(&result["bots"], "name"), column(&result["bots"], "wins")),
         (names, json!([1, 1, 1, 1]))
     );
     if has_sandbox() {
-        let sandboxed =
-            desk.json(&format!("run 'work/my bot/bot.py@HEAD:choose' --sandbox {GAME} --allow-faults"));
-        assert_eq!(sandboxed["bots"][0]["games"], 1);
+        assert_eq!(desk.json(&format!("run work@HEAD:choose --sandbox {GAME}"))["bots"][0]["wins"], 1);
     }
     assert_eq!(snapshot(&desk), before);
     assert_eq!(desk.json(&format!("run 'work/my bot' {GAME}"))["bots"][0]["wins"], 0);
@@ -94,5 +92,7 @@ fn what_git_does_not_have_is_bad_usage() {
     desk.keeper("run work/new.py@nope").refuses("no revision \"nope\"");
     desk.keeper("run work/new.py@--output=x").refuses("no revision");
     desk.keeper("run outside.py@HEAD").refuses("run `git init`");
+    desk.sh("cd work; git rm -q --cached 'my bot/helper.py'; git commit -qm two").exits(0);
+    desk.keeper("run 'work/my bot@HEAD'").exits(1).says("a revision has only the files that were committed");
     desk.keeper("run gone@HEAD").refuses("no file, folder or program");
 }

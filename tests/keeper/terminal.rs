@@ -87,6 +87,8 @@ fn a_dead_bots_traceback_stays_on_the_screen() {
     let desk = Desk::new();
     desk.write("bot.py", "def choose(history):\n    return history[0]");
     let (_, lines) = OnTerminal::start(&desk, "run bot.py:choose builtin:knuth builtin:first").finish();
+    let (_, checked) = OnTerminal::start(&desk, "check bot.py:choose").finish();
+    assert!(checked.len() <= 24, "{checked:#?}");
     let screen = &lines[lines.len() - 12..];
     assert!(
         ["Traceback", "IndexError", "replay:"].iter().all(|text| screen.concat().contains(text)),

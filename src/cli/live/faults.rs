@@ -9,16 +9,21 @@ use crate::arena::Played;
 use crate::cli::console;
 use crate::protocol::FaultKind;
 use crate::record::BotFault;
+use crate::submission::spec::Bot;
+use crate::util::problem::Kind;
 use crate::util::text::{count, join};
 
 /// The most game ids that the summary lists for one bot and kind of fault.
 const LISTED_GAMES: usize = 10;
 
-const ABOUT_ASK_ONCE: [&str; 3] = [
-    "note: --ask-once skips the turns that a bot has answered before, which breaks",
-    "  one that keeps state from turn to turn; try yours without --ask-once.",
-    "  The replay has the earlier games too, so that the same turns are skipped.",
+const ABOUT_ASK_ONCE: [&str; 2] = [
+    "note: --ask-once skips the turns that a bot has answered before, which breaks one that keeps state from turn to \
+     turn; try yours without --ask-once.",
+    "The replay has the earlier games too, so that the same turns are skipped.",
 ];
+
+const ABOUT_REVISIONS: &str =
+    "note: a revision has only the files that were committed; `git status` lists the others";
 
 const ABOUT_EARLIER_GAMES: &str = "if that plays well, earlier games matter: repeat the run with --trace";
 
@@ -72,7 +77,12 @@ impl FaultLog {
             if faulted.games == 1 {
                 let help = replay.run.header.rules.help_with_failure(&game.transcript);
                 let problem = problems.get(index).cloned().unwrap_or_default();
-                let mut details = problem.with_evidence(help).details();
+                let is_revision = |bot: &Bot| bot.name == entry.bot && bot.revision.is_some();
+                let may_lack_a_file =
+                    problem.kind != Kind::Mistake && replay.run.bots.iter().any(is_revision);
+                let problem =
+                    problem.with_evidence(help).with_evidence(may_lack_a_file.then_some(ABOUT_REVISIONS));
+                let mut details = problem.details();
                 if entry.fault.kind != FaultKind::GivenUp {
                     if entry.fault.kind.was_played() && replay.needs_earlier_games(game.id) {
                         details.extend(ABOUT_ASK_ONCE.map(String::from));

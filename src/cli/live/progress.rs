@@ -10,10 +10,10 @@ use crate::cli::options::RunOptions;
 use crate::record::Header;
 use crate::stats::SoFar;
 use crate::util::error::Result;
-use crate::util::text::{count, join, printable, thousands};
+use crate::util::text::{count, printable, thousands};
 
-/// The most bots whose results the progress line shows.
-const MAX_RESULTS: usize = 3;
+/// How much of the progress line the bar and the count of games take, in a run of up to 100,000 games.
+const COUNTER_WIDTH: usize = 44;
 
 /// A [`Listener`] that shows how far a run has come.
 pub struct Progress {
@@ -30,7 +30,7 @@ impl Progress {
         Self {
             games: header.schedule().len(),
             warnings: Vec::from_iter(warnings),
-            template: wants_bar.then_some("{bar:12} {human_pos}/{human_len} games, {eta} left  {wide_msg}"),
+            template: wants_bar.then_some("{bar:10} {human_pos}/{human_len} games, {eta} left  {wide_msg}"),
             bar: ProgressBar::hidden(),
         }
     }
@@ -44,17 +44,23 @@ impl Progress {
         Self { template: self.template.and(Some("{spinner} {human_pos} games so far  {wide_msg}")), ..self }
     }
 
-    /// Shows the first few of the bots' `results` beside the bar.
+    /// Shows as many of the bots' `results` as fit beside the bar.
     pub fn show_results<'a>(&self, results: impl FnOnce() -> Vec<SoFar<'a>>) {
         if self.bar.is_hidden() {
             return;
         }
-        let shown =
-            results().into_iter().take(MAX_RESULTS).map(|SoFar { name, result, faults }| match faults {
-                0 => format!("{} {result:.2}", printable(name)),
-                _ => format!("{} {result:.2} ({})", printable(name), count(faults, "fault")),
-            });
-        self.bar.set_message(join(shown, ", "));
+        let room = console::stderr_width().saturating_sub(COUNTER_WIDTH);
+        let mut shown = String::new();
+        for SoFar { name, result, faults } in results() {
+            let faults = if faults > 0 { format!(" ({})", count(faults, "fault")) } else { String::new() };
+            let item = format!("{} {result:.2}{faults}", printable(name));
+            match shown.chars().count() {
+                0 => shown = item,
+                used if used + 2 + item.chars().count() <= room => shown += &format!(", {item}"),
+                _ => break,
+            }
+        }
+        self.bar.set_message(shown);
     }
 
     /// Formats the number of `finished` games against the total, such as `5 of 12 games`.
