@@ -28,7 +28,9 @@ fn main() {
     // The two openings differ only in their colours, so the bots are equally good, but play other games.
     pair(&bench, "equal random bots; same is right", "builtin:random:rroo builtin:random:vvii");
 
-    let [entropy, optimal] = ["builtin:entropy", "builtin:optimal"].map(|bot| exact_mean(&bench, bot));
+    // From a file, the strategy need not be solved again each time that the bot starts.
+    bench.measure(&keeper("solve --out optimal.json"));
+    let [entropy, optimal] = ["builtin:entropy", "optimal.json"].map(|bot| exact_mean(&bench, bot));
     let chance = (entropy + FLAKY_GAP - optimal) / (FAULT - optimal);
     let flaky = shell_words::quote(&myself(&format!("flaky {chance}"))).into_owned();
     let title =
@@ -88,11 +90,11 @@ fn sweep(bench: &Bench) {
     );
 }
 
-/// Plays as `builtin:optimal`, but opens with an illegal guess with this `chance`.
+/// Plays the optimal strategy, but opens with an illegal guess with this `chance`.
 fn play_flakily(chance: f64) {
     let mut optimal = Command::new(KEEPER);
     let mut optimal =
-        optimal.args(["bot", "optimal"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        optimal.args(["bot", "optimal.json"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut questions = optimal.stdin.take().unwrap();
     let mut answers = BufReader::new(optimal.stdout.take().unwrap()).lines();
     for line in std::io::stdin().lines().map(Result::unwrap) {

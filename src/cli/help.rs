@@ -1,8 +1,31 @@
-//! Builds the parts of the help text that name games or built-in bots, from the list of games.
+//! Builds the parts of the help text that clap cannot: the groups of commands, and the names of games and built-in bots.
 
 use crate::game::Profile;
 use crate::games::GameName;
 use crate::util::text::join;
+
+/// The commands, grouped by who needs them.
+pub const GROUPS: [(&str, &[&str]); 4] = [
+    ("To write your first bot", &["new", "check", "run", "play"]),
+    ("To improve a bot", &["compare", "test", "replay", "explain", "solve"]),
+    ("For teachers and tournaments", &["grade", "report", "merge", "verify", "diff"]),
+    ("For scripts and tools", &["serve", "bot", "schema", "completions", "man"]),
+];
+
+/// Replaces the help's one list of commands with the [`GROUPS`], which clap has no setting for.
+pub fn with_groups(keeper: clap::Command) -> clap::Command {
+    let (heading, literal) = (keeper.get_styles().get_header(), keeper.get_styles().get_literal());
+    let mut template = "{about-with-newline}\n{usage-heading} {usage}\n".to_owned();
+    for (title, names) in GROUPS {
+        template += &format!("\n{heading}{title}:{heading:#}\n");
+        for command in names.iter().filter_map(|name| keeper.find_subcommand(name)) {
+            let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+            template += &format!("  {literal}{:<11}{literal:#}  {about}\n", command.get_name());
+        }
+    }
+    template += &format!("\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
+    keeper.help_template(template)
+}
 
 fn profiles() -> impl Iterator<Item = Profile<'static>> {
     GameName::ALL.iter().map(|game| game.profile())

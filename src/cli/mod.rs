@@ -25,6 +25,7 @@ mod schema;
 mod serve;
 mod solve;
 mod test;
+mod usage_error;
 mod verdict;
 mod verify;
 mod wrap;

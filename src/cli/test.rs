@@ -11,6 +11,7 @@ use super::{Verdict, console, diff, outputs, verify};
 use crate::arena::Run;
 use crate::arena::outputs::refuse_clashes;
 use crate::arena::verify::{first_mismatch, match_bots_to_record};
+use crate::process::os;
 use crate::record::{Header, Reader, Selection, derived_file};
 use crate::seed::Seed;
 use crate::stats::{self, By};
@@ -61,7 +62,7 @@ impl Args {
         let run = Run { out: Some(played.clone()), ..self.build_run(bots, golden, recorded.as_ref())? };
 
         let deal_file = self.options.games.file(&run.header.rules)?;
-        let seed_file = self.options.seed.seed_file.as_deref();
+        let seed_file = self.options.seed.seed_file.as_deref().or(os::is_private(golden).then_some(golden));
         let replay = ReplayCommand {
             run: &run,
             subcommand: Subcommand::Run,
@@ -145,7 +146,8 @@ impl Args {
                 differences.join(", ")
             );
         }
-        Ok(Run { header, ..run })
+        // The record has the secrets, so a sandboxed bot must not read it.
+        Ok(Run { header, inputs: [run.inputs, vec![golden.into()]].concat(), ..run })
     }
 }
 

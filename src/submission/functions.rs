@@ -40,7 +40,8 @@ pub fn code_of(file: &Path) -> String {
     match file {
         _ if !is_python(file) => String::new(),
         _ if mend::is_notebook(file) => Notebook::read(file).map(|book| book.all_code()).unwrap_or_default(),
-        _ => source::decode(&source::start_of(file, MAX_SEARCHED)),
+        // Python takes a lone carriage return for the end of a line too.
+        _ => source::decode(&source::start_of(file, MAX_SEARCHED)).replace('\r', "\n"),
     }
 }
 

@@ -44,6 +44,8 @@ if __name__ == "__main__":
         let ran = desk.keeper(&format!("run 'bot.py:choose {argument}'")).exits(1);
         ran.says("cannot use the argument").says("one of: rules, history");
     }
+    desk.write("old.py", format!("# Saved on an old Mac\n{WINS}").replace('\n', "\r"));
+    wins(&desk, "old.py:choose");
     desk.write("own.py", "import sys\ndef choose():\n    return sys.argv[2]");
     wins(&desk, "'own.py:choose --guess rrrr'");
 }

@@ -1,6 +1,6 @@
 //! `keeper test`.
 
-use crate::desk::{Desk, needs, resaved};
+use crate::desk::{Desk, has_sandbox, needs, resaved};
 
 #[test]
 fn a_change_shows_the_first_difference_and_the_score() {
@@ -85,4 +85,16 @@ fn a_record_of_the_first_format_is_a_golden_record() {
     let desk = Desk::new();
     desk.write("old", include_str!("../samples/tictactoe-dice-1.jsonl"));
     desk.keeper("test builtin:random --record old").exits(0).prints("The same");
+}
+
+#[test]
+fn a_sandboxed_bot_cannot_read_the_record() {
+    needs!("python3");
+    if has_sandbox() {
+        let desk = Desk::new();
+        desk.record("r", "builtin:first --secret rrrr");
+        desk.write("bot.py", "def choose():\n    return open('r') and 'rrrr'");
+        desk.keeper("test bot.py:choose --record r").exits(0);
+        desk.keeper("test bot.py:choose --record r --sandbox").exits(1).says("PermissionError");
+    }
 }
