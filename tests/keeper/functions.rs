@@ -160,7 +160,7 @@ fn a_bot_that_fails_in_a_position_is_told_what_still_fits() {
     desk.write("list", "ab\ncd\nef\n");
     let rules = "--pegs 2 --colors 3";
     desk.keeper(&format!("run bot.py:choose {rules} --secret rr"))
-        .says("after ro=1,0, 4 codes still fit, such as rr");
+        .says("4 codes still fit, such as rr; the clues were ro=1,0");
     desk.keeper(&format!("run bot.py:choose {rules} --secret yy")).says("1 code still fits: yy");
     desk.keeper("run bot.py:choose --game words --answers list --secret ef")
         .says("2 words still fit, such as cd");

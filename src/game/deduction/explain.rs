@@ -96,7 +96,7 @@ fn what_still_fits(puzzle: &dyn Puzzle, history: &[Clue]) -> Option<Vec<String>>
         more => format!("{} still fit, such as {example}", count(more as u64, code)),
     };
     Some(vec![
-        format!("after {}, {fitting}", excerpt(position)),
+        format!("{fitting}; the clues were {}", excerpt(position)),
         format!("if the bot finds no such {code}, check its feedback function"),
     ])
 }
