@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::live::ABOUT_REVISIONS;
 use super::options::{Clocks, EntryOption, Restrictions, RuleOptions, build_referee};
 use super::{Verdict, console, ctrl_c};
 use crate::arena::check::{CheckOptions, Status, Step, check, check_referee, check_secret_keeper};
@@ -96,7 +97,11 @@ impl Args {
         }
         let mut steps = Vec::new();
         let _interrupt_guard = ctrl_c::defer_with_grace_period()?;
-        let report = |step| self.report(step, &mut steps);
+        let report = |mut step: Step| {
+            let may_lack_a_file = bot.revision.is_some() && step.status == Status::Fail;
+            step.details.extend(may_lack_a_file.then(|| ABOUT_REVISIONS.into()));
+            self.report(step, &mut steps)
+        };
         match examination {
             Some(examination) => check_secret_keeper(examination, &bot, self.games, &options)?
                 .into_iter()

@@ -80,6 +80,9 @@ impl Args {
 
         judge.faults.print_summary();
         let race = &judge.race;
+        if race.header.ask_once {
+            console::say("Under --ask-once, the verdict holds only for bots that never play by chance.");
+        }
         if self.json {
             console::print_json(&report::json(race))?;
         } else {
@@ -153,6 +156,7 @@ impl<'a> Judge<'a> {
         let Some(name) = batches.first_to_differ(&plain)? else { return Ok(batches) };
         console::warn(format!("chance decides some moves in the games of {name}, so --ask-once is not used"));
         self.replay.run = asking_always;
+        self.race.header.ask_once = false;
         Ok(plain)
     }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::live::{FinalScores, Progress, ReplayCommand, Scoreboard, Subcommand};
+use super::live::{Progress, ReplayCommand, Scoreboard, Subcommand};
 use super::options::RunOptions;
 use super::{Verdict, console, diff, outputs, verify};
 use crate::arena::Run;
@@ -75,9 +75,14 @@ impl Args {
         let has_faults = scores.standings.bots.iter().any(|bot| bot.fault_count() > 0);
         let has_passed = match self.update {
             true if has_faults => false,
-            true => save(&played, golden, &scores).map(|()| true)?,
+            true => save(&played, golden, &run.header, recorded.as_ref()).map(|()| true)?,
             false => compare(&name, golden, &played, &replay)?,
         };
+        if has_passed && run.header.ask_once {
+            console::warn(
+                "this record asks about each position only once, so a mistake in a cache would not show",
+            );
+        }
         if has_faults {
             let outcome = if self.update { "the record was not written" } else { "the test cannot pass" };
             console::fail(format!("some games have faults, so {outcome}; mend those first"));
@@ -128,8 +133,11 @@ impl Args {
             );
         }
         if !self.update || bots.len() == 1 {
-            bots[0].name.clone_from(&recorded.bots[0]);
+            let name = std::mem::replace(&mut bots[0].name, recorded.bots[0].clone());
             bots = match_bots_to_record(bots, recorded)?;
+            if self.update && !recorded.bots.contains(&name) {
+                bots[0].name = name;
+            }
         }
         let run = self.options.build_run(bots, 1, rules, Some(recorded))?;
         if self.update {
@@ -165,17 +173,19 @@ fn update_command() -> String {
     format!("keeper test {} --update", join(typed, " "))
 }
 
-/// Replaces the `golden` record with the one that was just `played`.
-fn save(played: &Path, golden: &Path, scores: &FinalScores) -> Result<()> {
+/// Replaces the `golden` record, whose header was `old`, with the one that was just `played`.
+fn save(played: &Path, golden: &Path, header: &Header, old: Option<&Header>) -> Result<()> {
     let mut source = File::open(played).at("read", played)?;
     files::replace_with(
         || derived_file(golden, &[played.into()]),
         |out| io::copy(&mut source, out).map(drop),
     )?;
-    let header = &scores.standings.header;
     let games = count(header.schedule().len(), "game");
     console::print(|out| {
         writeln!(out, "{}", header.rules)?;
+        if let Some(old) = old {
+            writeln!(out, "This replaces the old record of {}.", printable(&old.bots[0]))?;
+        }
         writeln!(out, "Wrote {games} to {}. Commit it with the bot.", printable(&golden.to_string_lossy()))
     })
 }
@@ -187,11 +197,6 @@ fn compare(name: &str, golden: &Path, played: &Path, replay: &ReplayCommand) -> 
     let Some(mismatch) = first_mismatch(Reader::open(golden)?, Reader::open(played)?)? else {
         let games = count(header.schedule().len(), "game");
         console::print(|out| writeln!(out, "The same: {} played {games} as recorded.", printable(name)))?;
-        if header.ask_once {
-            console::warn(
-                "this record asks about each position only once, so a mistake in a cache would not show",
-            );
-        }
         return Ok(true);
     };
     let mut changes = stats::diff::diff(Reader::open(golden)?, Reader::open(played)?)?;

@@ -12,8 +12,8 @@ const COMMANDS_WITH_BOTS: [&str; 5] = ["run", "compare", "test", "check", "verif
 /// Prints the error. Clap quotes the bad argument, which may be the name of a student's file, so the message is escaped
 /// if any argument has unprintable characters.
 pub fn report(mut error: clap::Error, keeper: &clap::Command) {
-    if let Some(option) = option_for_a_bot(&error, keeper) {
-        let tip = format!("if it is meant for the bot, put both in quotes: 'mybot {option} ...'");
+    if let Some(option) = unknown_option_beside_a_bot(&error) {
+        let tip = tip_about(option, keeper);
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
     let is_printable = |word: &str| printable(word) == word;
@@ -24,13 +24,24 @@ pub fn report(mut error: clap::Error, keeper: &clap::Command) {
     }
 }
 
-/// Returns the unknown option of a command that takes bots, unless another of the keeper's commands has that option.
-fn option_for_a_bot<'a>(error: &'a clap::Error, keeper: &clap::Command) -> Option<&'a str> {
+/// Returns the unknown option of a command that takes bots.
+fn unknown_option_beside_a_bot(error: &clap::Error) -> Option<&str> {
     let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg) else { return None };
-    let mut known =
-        keeper.get_subcommands().flat_map(clap::Command::get_arguments).filter_map(clap::Arg::get_long);
-    let is_keepers = known.any(|long| option.strip_prefix("--") == Some(long));
     let takes_bots =
         args_os().nth(1).is_some_and(|name| COMMANDS_WITH_BOTS.iter().any(|command| name == *command));
-    (error.kind() == ErrorKind::UnknownArgument && takes_bots && !is_keepers).then_some(option)
+    (error.kind() == ErrorKind::UnknownArgument && takes_bots).then_some(option)
+}
+
+/// Says whom an unknown option may be meant for: another of the keeper's commands, or the bot.
+fn tip_about(option: &str, keeper: &clap::Command) -> String {
+    let has_it = |command: &&clap::Command| {
+        command
+            .get_arguments()
+            .filter_map(clap::Arg::get_long)
+            .any(|long| option.strip_prefix("--") == Some(long))
+    };
+    match keeper.get_subcommands().find(has_it) {
+        Some(command) => format!("that is an option of `keeper {}`", command.get_name()),
+        None => format!("if it is meant for the bot, put both in quotes: 'mybot {option} ...'"),
+    }
 }

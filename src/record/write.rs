@@ -30,7 +30,7 @@ pub struct Writer<W> {
 pub fn refuse_replacing_other_file(path: &Path) -> Result<()> {
     if path.is_file() && !is_record(path) {
         invalid!(
-            "{} is not a record, so it is not replaced; choose another --out, or delete it",
+            "{} is not a record, so it is not replaced; choose another name, or delete it",
             path.display()
         );
     }

@@ -1,4 +1,4 @@
-//! Lists a bot's own files, so that a failure can be explained. No file is read until the bot fails.
+//! Lists a bot's own files, chiefly so that a failure can be explained. No file is read until it is needed.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -79,7 +79,7 @@ impl BotFiles {
 }
 
 /// Whether the code uses `ready` as a key, as in `"ready"`, `ready: true` or `ready=True`, but not "Are you ready?".
-fn has_ready_as_key(code: &str) -> bool {
+pub(super) fn has_ready_as_key(code: &str) -> bool {
     code.match_indices("ready").any(|(at, word)| {
         let (before, after) = (&code[..at], &code[at + word.len()..]);
         let value = after.trim_start_matches([' ', ':', '=', '>']);

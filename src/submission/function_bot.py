@@ -73,7 +73,10 @@ def load(plan: Json) -> Callable[..., Any]:
         exec(code, vars(module))
     function: object = getattr(module, plan["function"], None)
     if not callable(function):
-        raise Mistake(f"{plan['file']} has no function {plan['function']} at its top level")
+        raise Mistake(
+            f"{plan['file']} has no function {plan['function']} at its top level\n"
+            f"Write it with no indentation: def {plan['function']}(...):"
+        )
     return function
 
 
@@ -125,7 +128,7 @@ class Bot:
                     f"{self.name} has a parameter {name}, which is no key of the turn\n"
                     f"A parameter can be: {', '.join([*turn, 'rules'])}\n"
                     f"or a key of the rules: {', '.join(rules)}\n"
-                    f"That is in {self.game}; for another game, give --game."
+                    f"That is in {self.game}; for another game, give --game or --referee."
                 )
             if parameter.kind == parameter.KEYWORD_ONLY:
                 keywords[name] = value

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::bot_files::{BotFiles, has_ready_as_key};
 use super::cache::BuildInfo;
 use super::choose::Preparation;
 use super::error::BuildResult;
@@ -31,7 +32,17 @@ struct Plan<'a> {
     reads_arguments: bool,
 }
 
-impl Preparation<'_> {
+impl<'a> Preparation<'a> {
+    /// Returns the function that `--entry` asks for, if a `file` that is to play has it and does not speak the protocol.
+    /// If none of the bot's `files` speaks the protocol, the function is the only way to play, so it is tried anyway.
+    pub(super) fn function_for(self, file: &Path, files: &BotFiles) -> Option<&'a str> {
+        let name = functions::named_by(&self.builder.choice.default_entry)?;
+        let code = functions::code_of(file);
+        let is_function = functions::code_defines(&code, name) && !has_ready_as_key(&code)
+            || functions::is_python(file) && files.mention_ready() == Some(false);
+        is_function.then_some(name)
+    }
+
     /// Returns the ways to play a `function` of the `original` file. `copy` is that file, or its mended copy.
     pub(super) fn build_function(
         self,

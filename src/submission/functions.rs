@@ -24,6 +24,11 @@ pub fn split_entry(entry: &str) -> Option<(&str, &str)> {
     split(entry).filter(|(file, name)| file.is_empty() || is_python(file.as_ref()) && !is_cells(file, name))
 }
 
+/// Returns the function that an `entry` names, if it names one.
+pub fn named_by(entry: &Option<String>) -> Option<&str> {
+    Some(split_entry(entry.as_ref()?)?.1)
+}
+
 /// Whether the file is Python source or a notebook.
 pub fn is_python(file: &Path) -> bool {
     extension_of(&mend::proper_name(file)) == "py"
@@ -47,7 +52,8 @@ pub fn code_of(file: &Path) -> String {
 
 /// Returns the name of the function that a line starts to define.
 fn defined_by(line: &str) -> Option<&str> {
-    line.strip_prefix("def ").map(|rest| leading_name(rest.trim_start()))
+    let (keyword, rest) = line.split_once([' ', '\t'])?;
+    keyword.eq_ignore_ascii_case("def").then(|| leading_name(rest.trim_start()))
 }
 
 /// Lists the functions at the top level of a file, in order.
@@ -57,10 +63,15 @@ pub fn listed_in(file: &Path) -> Vec<String> {
     names
 }
 
-/// Whether the code's top level defines `name`, with `def` or by assigning to it.
+/// Whether the code assigns to `name` at its top level, or has a `def` of it that is no method. A `def` counts at any
+/// indentation and in any letter case, so that a slip there does not let an older file play unnoticed.
 pub fn code_defines(code: &str, name: &str) -> bool {
     let assigns = |line: &str| line.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with('='));
-    code.lines().any(|line| defined_by(line) == Some(name) || assigns(line))
+    let is_method = |line: &str| {
+        line.split_once('(')
+            .is_some_and(|(_, rest)| ["self", "cls"].contains(&leading_name(rest.trim_start())))
+    };
+    code.lines().any(|line| defined_by(line.trim_start()) == Some(name) && !is_method(line) || assigns(line))
 }
 
 pub fn defines(file: &Path, name: &str) -> bool {

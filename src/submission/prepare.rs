@@ -40,7 +40,7 @@ impl<'a> Preparation<'a> {
             Spec::File(file) => {
                 let path = files::resolve(file);
                 let own = BotFiles::of_lone(&folder_of(&path), vec![path.clone()]);
-                let function = self.function_of_lone_file(&path);
+                let function = self.function_of_lone_file(&path, &own);
                 let program =
                     self.pick_way_to_run(self.with_files(own, self.build_file(&path, function))?)?;
                 let label = text::join([&*name_of(file)].into_iter().chain(function), ":");
@@ -51,12 +51,14 @@ impl<'a> Preparation<'a> {
         }
     }
 
-    /// Returns the function that was named with a lone file, or else the function of `--entry`, if the file defines it.
-    fn function_of_lone_file(self, file: &Path) -> Option<&'a str> {
-        let function_in = |entry: &'a Option<String>| Some(functions::split_entry(entry.as_ref()?)?.1);
+    /// Returns the function that was named with a lone file, or else the function of `--entry`, if that applies.
+    fn function_of_lone_file(self, file: &Path, own: &BotFiles) -> Option<&'a str> {
         let choice = self.builder.choice;
-        function_in(&choice.entry)
-            .or_else(|| function_in(&choice.default_entry).filter(|name| functions::defines(file, name)))
+        functions::named_by(&choice.entry)
+            .or_else(|| {
+                functions::named_by(&choice.default_entry).filter(|name| functions::defines(file, name))
+            })
+            .or_else(|| self.function_for(file, own))
     }
 
     /// Attaches the bot's `files` to each built program. If the build failed, looks among `files` for a name in the
@@ -167,9 +169,14 @@ impl<'a> Preparation<'a> {
 
     /// Builds an entry point, and returns the ways to run it, the likeliest first. The list is empty if it has no main.
     pub(super) fn ways_to_run(self, entry: &Entry) -> BuildResult<Vec<Program>> {
-        let Entry { label, place, .. } = entry;
-        let ways =
-            self.with_files(BotFiles::of_folder(&place.folder, &place.files), self.build_entry(entry))?;
+        let Entry { label, file, place, kind, .. } = entry;
+        let files = BotFiles::of_folder(&place.folder, &place.files);
+        if matches!(kind, EntryKind::Source(_))
+            && let Some(function) = self.function_for(file, &files)
+        {
+            return self.ways_to_run(&place.function_entry(file, function));
+        }
+        let ways = self.with_files(files, self.build_entry(entry))?;
         let labelled = |way: Program| Program { entry: way.entry.or_else(|| Some(label.clone())), ..way };
         Ok(ways.into_iter().map(labelled).collect())
     }

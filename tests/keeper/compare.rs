@@ -103,6 +103,9 @@ fn a_bot_that_plays_by_chance_is_not_asked_once() {
     let once =
         desk.keeper(&format!("{command} --ask-once")).says("games of random:rroo, so --ask-once is not used");
     assert_eq!(once.out, desk.keeper(command).out);
+    let condition = "only for bots that never play by chance";
+    assert!(!once.err.contains(condition));
+    desk.keeper("compare builtin:first builtin:knuth --seed 1 --ask-once").says(condition);
 }
 
 #[test]
@@ -127,7 +130,6 @@ fn bad_usage_is_refused() {
     let desk = Desk::new();
     desk.keeper("compare builtin:first").refuses("name a second bot");
     desk.keeper("compare 'bot n={1,2}'").refuses("put the braces after the quotes");
-    assert!(!desk.keeper("compare a b --out r").exits(2).err.contains("quotes"));
     desk.keeper(&format!("compare {}", "builtin:first ".repeat(257))).refuses("at most 256 bots");
     for (options, cause) in [
         ("--all", "draws its games at random"),
@@ -137,6 +139,7 @@ fn bad_usage_is_refused() {
         ("--games 0", "--games must be 1 to"),
         ("--against builtin:first", "--against"),
         ("--depth 2", "put both in quotes: 'mybot --depth ...'"),
+        ("--out r", "an option of `keeper run`"),
         ("n=2", "put both in quotes, as in 'mybot n=2'"),
         ("2", "put both in quotes, as in 'mybot 2'"),
     ] {

@@ -150,6 +150,43 @@ fn an_entry_names_a_function_in_whichever_file_defines_it() {
 }
 
 #[test]
+fn the_function_of_the_entry_option_plays_in_whichever_file_is_chosen() {
+    needs!("python3");
+    let desk = Desk::new();
+    let loses = WINS.replace("rrrr", "oooo");
+    let nested = "if True:\n    def choose(): return 'rrrr'";
+    desk.write("class/ann/new.py", WINS);
+    desk.write("class/ann/old.py", &loses);
+    desk.write("class/bob/new.py", WINS);
+    desk.write("class/bob/old.py", &loses);
+    desk.write("class/bob/bot.toml", "entry = 'new.py'");
+    desk.write("class/cy.py", nested);
+    desk.write("class/di/main.py", "from ways import best as choose");
+    desk.write("class/di/ways.py", WINS.replace("choose", "best"));
+    desk.write("class/ed/main.py", "from ways import Bot\ndef choose(): return Bot().choose()");
+    desk.write("class/ed/ways.py", "class Bot:\n    def choose(self): return 'rrrr'");
+    desk.write("class/flo.py", WINS.replace("choose", "pick"));
+    desk.write("adjust.csv", "student,entry\nann,new.py\n");
+    desk.keeper(&format!("grade class --out out --entry :choose --adjust adjust.csv --no-sandbox {GAME}"))
+        .exits(0);
+    assert_eq!(desk.games("out/main.jsonl").iter().filter(|game| game["scores"] == json!([1])).count(), 5);
+    assert_eq!(crate::grade::grades(&desk, "out")["ann"]["played"], "new.py:choose");
+    let page = desk.read("out/students/flo.html");
+    assert!(page.contains("has no function choose") && page.contains("--entry :choose"), "{page}");
+
+    // A slip in the newer file must not let the older one play.
+    for slip in [nested.into(), format!("  {WINS}"), WINS.replace("def", "Def")] {
+        desk.write("class/ann/new.py", slip);
+        desk.keeper("run class/ann --entry :choose").exits(1).says("new.py:choose, old.py:choose");
+    }
+
+    // A bot that speaks the protocol needs no function.
+    desk.keeper("new python own").exits(0);
+    wins(&desk, "own --entry :choose");
+    wins(&desk, "own/bot.py --entry :choose");
+}
+
+#[test]
 fn a_bot_that_fails_in_a_position_is_told_what_still_fits() {
     needs!("python3");
     let desk = Desk::new();

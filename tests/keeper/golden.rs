@@ -47,6 +47,9 @@ fn the_record_keeps_its_options_and_refuses_others() {
         .refuses("g is a record of Mastermind");
     let other = desk.keeper("test builtin:first --record g").exits(1).prints("first (was bot)");
     assert!(!other.out.contains("--update"));
+    let replaced = desk.keeper("test builtin:first --record g --update --ask-once").exits(0);
+    replaced.prints("replaces the old record of bot").says("a mistake in a cache would not show");
+    assert!(desk.read("g").contains(r#""bots":["first"]"#));
 }
 
 #[test]

@@ -94,5 +94,8 @@ fn what_git_does_not_have_is_bad_usage() {
     desk.keeper("run outside.py@HEAD").refuses("run `git init`");
     desk.sh("cd work; git rm -q --cached 'my bot/helper.py'; git commit -qm two").exits(0);
     desk.keeper("run 'work/my bot@HEAD'").exits(1).says("a revision has only the files that were committed");
+    desk.keeper("check 'work/my bot@HEAD'")
+        .exits(1)
+        .prints("a revision has only the files that were committed");
     desk.keeper("run gone@HEAD").refuses("no file, folder or program");
 }

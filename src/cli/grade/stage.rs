@@ -20,7 +20,7 @@ use crate::seed::Seed;
 use crate::stats::By;
 use crate::submission::spec::{self, Bot, Spec};
 use crate::util::error::{Error, Result, invalid};
-use crate::util::text::join;
+use crate::util::text::{join, shell_option};
 
 const GAMES: u32 = 500;
 const SEED_OPTIONS: &[&str] = &["seed", "seed-file"];
@@ -192,12 +192,15 @@ impl StageOptions {
             default_entry: self.entry.path(),
             against,
             marks: Vec::new(),
-            check_command: format!(
-                "keeper check {}",
-                join(["mybot".into()].into_iter().chain(options_for_students(&header.rules)), " ")
-            ),
+            check_command: self.check_command(&header.rules),
             header,
         })
+    }
+
+    /// Returns the command with which students can try a bot as this stage plays it.
+    fn check_command(&self, rules: &Rules) -> String {
+        let entry = self.entry.path().map(|entry| shell_option("--entry", &entry));
+        join(["keeper check mybot".into()].into_iter().chain(options_for_students(rules)).chain(entry), " ")
     }
 
     fn selection(&self, rules: &Rules) -> Result<Selection> {

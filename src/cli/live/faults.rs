@@ -22,7 +22,8 @@ const ABOUT_ASK_ONCE: [&str; 2] = [
     "The replay has the earlier games too, so that the same turns are skipped.",
 ];
 
-const ABOUT_REVISIONS: &str =
+/// Explains why a bot that works in its folder may fail as a revision.
+pub const ABOUT_REVISIONS: &str =
     "note: a revision has only the files that were committed; `git status` lists the others";
 
 const ABOUT_EARLIER_GAMES: &str = "if that plays well, earlier games matter: repeat the run with --trace";

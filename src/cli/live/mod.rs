@@ -6,7 +6,7 @@ mod progress;
 mod replay_command;
 mod scoreboard;
 
-pub use faults::{FaultLog, explain_fault};
+pub use faults::{ABOUT_REVISIONS, FaultLog, explain_fault};
 pub use notices::NoticePrinter;
 pub use progress::Progress;
 pub use replay_command::{ReplayCommand, Subcommand};

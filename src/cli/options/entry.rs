@@ -5,7 +5,7 @@ use crate::submission::spec::Bot;
 /// The option that names the usual entry point.
 #[derive(clap::Args)]
 pub struct EntryOption {
-    /// The file that plays, in each folder that has it and does not say what to run
+    /// The file or :FUNCTION that plays, in each folder that has it and does not say what to run
     #[arg(long, value_name = "FILE", help_heading = None)]
     entry: Option<String>,
 }
