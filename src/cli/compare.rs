@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(value_name = "BOT", required = true, value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<OsString>,
     /// Bots whose scores differ by less than this are equally good
-    #[arg(long, value_name = "X", default_value = "0.02", value_parser = options::margin)]
+    #[arg(long, value_name = "X", default_value = "0.02", allow_negative_numbers = true, value_parser = options::margin)]
     margin: f64,
     /// What the verdict goes by [default: skill where there is one]
     #[arg(long, value_name = "WHAT", ignore_case = true)]

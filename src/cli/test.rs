@@ -80,7 +80,8 @@ impl Args {
         };
         if has_passed && run.header.ask_once {
             console::warn(
-                "this record asks about each position only once, so a mistake in a cache would not show",
+                "this record has --ask-once, so a mistake in a cache would not show; for a stricter test, delete it \
+                 and write it without",
             );
         }
         if has_faults {
@@ -144,9 +145,10 @@ impl Args {
             return Ok(run);
         }
         let header = run.header.clone().in_format_of(recorded);
-        let differences = Vec::from_iter(
-            header.game_differences(recorded).into_iter().chain(header.bot_difference(recorded)),
-        );
+        let mut differences = header.game_differences(recorded);
+        differences.extend(header.bot_difference(recorded));
+        // The option gives a bot other turn seeds.
+        differences.extend((header.ask_once != recorded.ask_once).then(|| "--ask-once".into()));
         if !differences.is_empty() {
             invalid!(
                 "these options differ from {} in {}; drop them, or add --update to write the record anew",

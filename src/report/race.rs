@@ -135,7 +135,7 @@ pub fn conclusion(race: &Race) -> String {
             format!("{names} are {verdict}{against}, to within {} {unit} a game.", race.margin)
         }
         _ => format!(
-            "It is not known which of {names} is {}: {} are too few. Allow more --games, or a wider --margin.",
+            "It is not known which of {names} is {} after {}. Allow more --games, or a wider --margin.",
             if racing.len() == 2 { "better" } else { "best" },
             count(race.header.games.count.into(), "game")
         ),

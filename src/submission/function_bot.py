@@ -73,9 +73,10 @@ def load(plan: Json) -> Callable[..., Any]:
         exec(code, vars(module))
     function: object = getattr(module, plan["function"], None)
     if not callable(function):
+        others = [name for name, value in vars(module).items() if inspect.isfunction(value)]
         raise Mistake(
             f"{plan['file']} has no function {plan['function']} at its top level\n"
-            f"Write it with no indentation: def {plan['function']}(...):"
+            f"The functions there are: {', '.join(others) or 'none'}"
         )
     return function
 

@@ -63,28 +63,39 @@ pub fn listed_in(file: &Path) -> Vec<String> {
     names
 }
 
-/// Whether the code assigns to `name` at its top level, or has a `def` of it that is no method. A `def` counts at any
-/// indentation and in any letter case, so that a slip there does not let an older file play unnoticed.
+/// Whether the code gives `name` a meaning of its own: by a `def` that is no method, by an assignment at the top level,
+/// or by `import ... as`. A `def` counts at any indentation and in any letter case, so that a slip there does not let
+/// an older file play unnoticed.
 pub fn code_defines(code: &str, name: &str) -> bool {
-    let assigns = |line: &str| line.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with('='));
+    // A type may follow the name, as in `choose: Callable = pick`.
+    let assigns = |line: &str| {
+        line.split_once('=')
+            .is_some_and(|(target, _)| target.split(':').next().map(str::trim_end) == Some(name))
+    };
     let is_method = |line: &str| {
         line.split_once('(')
             .is_some_and(|(_, rest)| ["self", "cls"].contains(&leading_name(rest.trim_start())))
     };
     code.lines().any(|line| defined_by(line.trim_start()) == Some(name) && !is_method(line) || assigns(line))
+        || imported_words(code).windows(2).any(|words| words == ["as", name])
 }
 
 pub fn defines(file: &Path, name: &str) -> bool {
     code_defines(&code_of(file), name)
 }
 
+/// Lists the words that follow each `import` in the code, up to the end of its statement.
+fn imported_words(code: &str) -> Vec<&str> {
+    let lists = code.split("import ").skip(1).filter_map(|rest| {
+        let end = if rest.starts_with('(') { ')' } else { '\n' };
+        rest.split(end).next()
+    });
+    lists.flat_map(|list| list.split([',', '(', ' ', '\r', '\n'])).filter(|word| !word.is_empty()).collect()
+}
+
 /// Whether running the code could bind `name` in any usual way, such as by an import or in an `if`.
 fn may_bind(code: &str, name: &str) -> bool {
-    let imports = code.split("import ").skip(1).any(|rest| {
-        let end = if rest.starts_with('(') { ')' } else { '\n' };
-        let mut names = rest.split(end).next().unwrap_or_default().split([',', '(', ' ', '\r', '\n']);
-        names.any(|imported| imported == name || imported == "*")
-    });
+    let imports = imported_words(code).iter().any(|&word| word == name || word == "*");
     let declares = |line: &str| {
         let line = line.strip_prefix("class ").unwrap_or(line);
         defined_by(line.trim_start()) == Some(name) || leading_name(line) == name
@@ -139,7 +150,7 @@ mod tests {
         for code in ["def guess_2():", "import os\n    guess = 1", "# guess", "def f(guess):"] {
             assert!(!may_bind(code, "guess"), "{code}");
         }
-        assert!(!code_defines("from a import guess\nclass A:\n    def guess(self):", "guess"));
+        assert!(!code_defines("from a import guess\nguess: a note\nclass A:\n    def guess(self):", "guess"));
     }
 
     proptest! {

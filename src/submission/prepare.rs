@@ -231,7 +231,8 @@ impl<'a> Preparation<'a> {
         entry: &EntryPoint,
     ) -> BuildResult<Vec<Program>> {
         if let Some(function) = function {
-            self.build_function(function, original, file_of_label(label), language, entry)
+            let file = functions::split(label).map_or(label, |(file, _)| file);
+            self.build_function(function, original, file, language, entry)
         } else if mend::is_notebook(original) {
             self.build_notebook(&Notebook::read(original)?, label, language, entry)
         } else {
@@ -331,9 +332,9 @@ impl<'a> Preparation<'a> {
     }
 }
 
-/// Returns the file part of a label: `Makefile` for `Makefile:solver`, and `bot.py` for `bot.py:choose`.
+/// Returns the file part of a label: `Makefile` for `Makefile:solver`, and `hw.ipynb` for `hw.ipynb:bot.py`.
 fn file_of_label(label: &str) -> &str {
-    let has_parts = |file: &Path| toolchain::is_project_file(file) || functions::is_python(file);
+    let has_parts = |file: &Path| toolchain::is_project_file(file) || mend::is_notebook(file);
     label.split_once(':').filter(|(file, _)| has_parts(file.as_ref())).map_or(label, |(file, _)| file)
 }
 

@@ -136,6 +136,7 @@ fn bad_usage_is_refused() {
         ("--secret rrrr", "draws its games at random"),
         ("--only 3", "draws its games at random"),
         ("--margin nan", "a difference in score"),
+        ("--margin -1", "a difference in score"),
         ("--games 0", "--games must be 1 to"),
         ("--against builtin:first", "--against"),
         ("--depth 2", "put both in quotes: 'mybot --depth ...'"),

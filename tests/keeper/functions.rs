@@ -162,6 +162,7 @@ fn the_function_of_the_entry_option_plays_in_whichever_file_is_chosen() {
     desk.write("class/bob/bot.toml", "entry = 'new.py'");
     desk.write("class/cy.py", nested);
     desk.write("class/di/main.py", "from ways import best as choose");
+    desk.write("class/di/test_main.py", "from main import choose");
     desk.write("class/di/ways.py", WINS.replace("choose", "best"));
     desk.write("class/ed/main.py", "from ways import Bot\ndef choose(): return Bot().choose()");
     desk.write("class/ed/ways.py", "class Bot:\n    def choose(self): return 'rrrr'");
@@ -172,11 +173,19 @@ fn the_function_of_the_entry_option_plays_in_whichever_file_is_chosen() {
     assert_eq!(desk.games("out/main.jsonl").iter().filter(|game| game["scores"] == json!([1])).count(), 5);
     assert_eq!(crate::grade::grades(&desk, "out")["ann"]["played"], "new.py:choose");
     let page = desk.read("out/students/flo.html");
-    assert!(page.contains("has no function choose") && page.contains("--entry :choose"), "{page}");
+    for text in ["has no function choose", "The functions there are: pick", "--entry :choose"] {
+        assert!(page.contains(text), "{page}");
+    }
 
-    // A slip in the newer file must not let the older one play.
-    for slip in [nested.into(), format!("  {WINS}"), WINS.replace("def", "Def")] {
-        desk.write("class/ann/new.py", slip);
+    // Neither a slip nor an unusual definition in the newer file lets the older one play.
+    for code in [
+        nested,
+        "  def choose(): pass",
+        "Def choose(): pass",
+        "choose: object = min",
+        "from os import (\n getcwd as choose)",
+    ] {
+        desk.write("class/ann/new.py", code);
         desk.keeper("run class/ann --entry :choose").exits(1).says("new.py:choose, old.py:choose");
     }
 

@@ -42,6 +42,7 @@ fn the_record_keeps_its_options_and_refuses_others() {
         assert_eq!(desk.read("g"), golden);
         desk.keeper("test bot=builtin:random --record g --seed 2").refuses("differ from g in the seed");
     }
+    desk.keeper("test bot=builtin:random --record g --ask-once").refuses("differ from g in --ask-once");
     desk.keeper("test bot=builtin:random --record g --pegs 3").refuses("differ from g in the rules");
     desk.keeper("test bot=builtin:random --record g --game words --update")
         .refuses("g is a record of Mastermind");

@@ -10,4 +10,4 @@ pub use faults::{ABOUT_REVISIONS, FaultLog, explain_fault};
 pub use notices::NoticePrinter;
 pub use progress::Progress;
 pub use replay_command::{ReplayCommand, Subcommand};
-pub use scoreboard::{FinalScores, Scoreboard};
+pub use scoreboard::Scoreboard;
