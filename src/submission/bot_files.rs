@@ -43,9 +43,10 @@ impl BotFiles {
         let mut searched = 0;
         while self.is_lone && searched < sources.len().min(MAX_SOURCES) {
             let text = source::text_of(&sources[searched]);
+            let imports = source::imports(&text);
             let mut named = neighbours_of(&sources[searched]);
             named.retain(|file| {
-                let is_named = || text.contains(&name_of(file)) || source::imports(&text, &stem_of(file));
+                let is_named = || text.contains(&name_of(file)) || imports.contains(&*stem_of(file));
                 !sources.contains(file) && is_named() && is_code(file)
             });
             sources.extend(named);

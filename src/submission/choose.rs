@@ -254,7 +254,7 @@ fn uses(user: &Entry, Entry { file, kind, place, .. }: &Entry) -> bool {
             *file != user.file
                 && !mend::is_notebook(file)
                 && file.extension() == user.file.extension()
-                && source::imports(&text(), &stem_of(file))
+                && source::imports(&text()).contains(&*stem_of(file))
         }
     }
 }

@@ -265,9 +265,9 @@ impl Builder<'_> {
         let beside = place.files.iter().filter(|file| file.starts_with(parent) && *file != archive);
         let alone = self.unpacked(archive)?;
         let scripts = self.files_in(&alone).into_iter().filter(|file| mend::language_of(file).is_some());
-        let imports = text::join(scripts.take(MAX_TRIED).map(|script| source::text_of(&script)), "\n");
-        let is_module =
-            |file: &Path| file.parent() == Some(parent) && source::imports(&imports, &stem_of(file));
+        let code = text::join(scripts.take(MAX_TRIED).map(|script| source::text_of(&script)), "\n");
+        let imports = source::imports(&code);
+        let is_module = |file: &Path| file.parent() == Some(parent) && imports.contains(&*stem_of(file));
         let data: Vec<&PathBuf> =
             beside.filter(|file| self.is_data(file, place) || is_module(file) && !is_archive(file)).collect();
         let folder = if data.is_empty() { alone } else { self.unpacked_with_data(archive, &data, parent)? };

@@ -264,7 +264,7 @@ fn is_named_in(text: &str, path: &Path, is_rival: bool) -> bool {
     let has_whole_name = path.extension().is_some() && text.contains(&name_of(path));
     // Another bot must be named in full or imported: a variable `b` does not refer to the rival `b.py`.
     if is_rival {
-        return has_whole_name || source::imports(text, &stem);
+        return has_whole_name || source::imports(text).contains(&*stem);
     }
     let is_module = is_source(path) || extension_of(path) == "class" || path.extension().is_none();
     has_whole_name || is_module && text.contains(&stem)

@@ -1,5 +1,6 @@
 //! Reads source files in any supported encoding, and answers simple questions about their text.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -128,21 +129,26 @@ pub fn has_word(source: &str, word: &str) -> bool {
     source.split(|c: char| !c.is_alphanumeric()).any(|own| own == word)
 }
 
-/// Whether a script loads the module of this name, as in `import name` or `require("./name.js")`.
-pub fn imports(source: &str, module: &str) -> bool {
+/// Returns the names of the modules that a script may load, as in `import name` or `require("./name.js")`.
+pub fn imports(source: &str) -> HashSet<&str> {
     let is_import = |line: &&str| {
         let has_keyword = ["import", "from", "require", "source"].iter().any(|word| has_word(line, word));
         !line.starts_with(['#', '/']) && (has_keyword || line.starts_with(". "))
     };
-    let names_module = |line: &str| {
-        line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == module)
-    };
-    source.lines().map(str::trim_start).filter(is_import).any(names_module)
+    let lines = source.lines().map(str::trim_start).filter(is_import);
+    lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_lines_that_load_a_module_name_one() {
+        let found = imports("import one\n# import two\nthree = require('./my-four.js')\nfive = 5");
+        let names = ["one", "two", "my-four", "five"];
+        assert_eq!(names.map(|name| found.contains(name)), [true, false, true, false]);
+    }
 
     #[test]
     fn source_is_decoded_by_its_bom_and_bad_bytes_are_replaced() {
