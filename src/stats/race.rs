@@ -60,13 +60,14 @@ pub struct Runner {
     rounds: Vec<f64>,
 }
 
-/// What the games show about one bot's distance to another.
-#[derive(Clone, Copy)]
-struct Gap {
-    /// That the bot is behind the other.
+/// What the games show about one named bot.
+#[derive(Clone)]
+struct Evidence {
+    /// That the bot is not the best. Each batch is weighed against the rival that was the best before that batch. The
+    /// best bot is behind no rival, so one bet serves however many rivals there are.
     is_behind: Bet,
-    /// That the bot is behind by less than the margin, if at all.
-    is_near: Bet,
+    /// For each named bot, that this bot is behind it by less than the margin, if at all.
+    is_near: Vec<Bet>,
 }
 
 /// The state of a race.
@@ -77,8 +78,10 @@ pub struct Race {
     pub margin: f64,
     /// The named bots and then the opponents, as in the header.
     pub runners: Vec<Runner>,
-    /// For each named bot, its gap to each named bot.
-    gaps: Vec<Vec<Gap>>,
+    /// The evidence about each named bot.
+    evidence: Vec<Evidence>,
+    /// The racing bots, best first, as they stood before the current batch.
+    last_order: Vec<usize>,
     /// How many games of each lineup have been judged.
     judged: u64,
     luck_meter: Option<LuckMeter<Transcript>>,
@@ -88,8 +91,8 @@ impl Race {
     /// Starts a race of the header's named bots, of which there must be at least two.
     pub fn new(header: &Header, by: By, margin: f64) -> Self {
         let named = header.first_opponent();
-        // A verdict is wrong only if one certain bot is misjudged against any of its rivals, so those share the risk.
-        let bet = Bet::new(RISK / (named - 1) as f64);
+        // Any one of the first bot's rivals could make it seem only equal, so those share the risk.
+        let is_near = vec![Bet::new(RISK / (named - 1) as f64); named];
         let runner = |name: &String| Runner {
             name: name.clone(),
             games: 0,
@@ -105,7 +108,8 @@ impl Race {
             by,
             margin,
             runners: header.bots.iter().map(runner).collect(),
-            gaps: vec![vec![Gap { is_behind: bet, is_near: bet }; named]; named],
+            evidence: vec![Evidence { is_behind: Bet::new(RISK), is_near }; named],
+            last_order: Vec::from_iter(0..named),
             judged: 0,
             luck_meter: header.luck_meter().filter(|_| by == By::Skill),
         }
@@ -149,22 +153,26 @@ impl Race {
         self.judged = batch.end;
         let racing = self.racing();
         let margin = self.margin / self.span();
-        for (&bot, &other) in racing.iter().flat_map(|bot| racing.iter().map(move |other| (bot, other))) {
-            let gap = &mut self.gaps[bot][other];
-            for (own, others) in self.runners[bot].rounds.iter().zip(&self.runners[other].rounds) {
-                // Skill rests on estimates, which could take a difference a little past the range of scores.
-                let deficit = (others - own).clamp(-1.0, 1.0);
-                gap.is_behind.add(deficit);
-                gap.is_near.add(margin - deficit);
+        for &bot in &racing {
+            let best_rival = self.last_order.iter().find(|&other| *other != bot && racing.contains(other));
+            let Evidence { is_behind, is_near } = &mut self.evidence[bot];
+            for &other in &racing {
+                for (own, others) in self.runners[bot].rounds.iter().zip(&self.runners[other].rounds) {
+                    // Skill rests on estimates, which could take a difference a little past the range of scores.
+                    let deficit = (others - own).clamp(-1.0, 1.0);
+                    is_near[other].add(margin - deficit);
+                    if best_rival == Some(&other) {
+                        is_behind.add(deficit);
+                    }
+                }
             }
         }
         self.runners.iter_mut().for_each(|runner| runner.rounds.clear());
         // The leader stays, so that the bots cannot all drop each other.
-        for &bot in racing.iter().skip(1) {
-            if racing.iter().any(|&other| self.gaps[bot][other].is_behind.is_won()) {
-                self.runners[bot].status = Status::Behind;
-            }
+        for &bot in racing.iter().skip(1).filter(|&&bot| self.evidence[bot].is_behind.is_won()) {
+            self.runners[bot].status = Status::Behind;
         }
+        self.last_order = self.racing();
     }
 
     /// Returns the range of a game's scores.
@@ -196,7 +204,7 @@ impl Race {
             Runner { status: Status::CannotPlay, .. } => (2, 0),
         };
         let badness = |bot: usize| self.result(bot).map_or(f64::INFINITY, |result| sign * result);
-        let mut order = Vec::from_iter(0..self.gaps.len());
+        let mut order = Vec::from_iter(0..self.evidence.len());
         order.arrange_by(|&one, &other| {
             key(one).cmp(&key(other)).then(badness(one).total_cmp(&badness(other)))
         });
@@ -210,13 +218,13 @@ impl Race {
 
     /// Returns an opponent that cannot play. Wins against it say nothing, so the race has no verdict.
     pub fn lost_opponent(&self) -> Option<&Runner> {
-        self.runners[self.gaps.len()..].iter().find(|runner| runner.status == Status::CannotPlay)
+        self.runners[self.evidence.len()..].iter().find(|runner| runner.status == Status::CannotPlay)
     }
 
     /// Whether the racing bots are all known to be within the margin of each other, as one bot alone is.
     pub fn is_settled(&self) -> bool {
         let racing = self.racing();
-        let is_near = |bot: usize, other: usize| bot == other || self.gaps[bot][other].is_near.is_won();
+        let is_near = |bot: usize, other: usize| bot == other || self.evidence[bot].is_near[other].is_won();
         racing.iter().all(|&bot| racing.iter().all(|&other| is_near(bot, other)))
     }
 
