@@ -63,8 +63,10 @@ pub struct Runner {
 /// What the games show about one named bot.
 #[derive(Clone)]
 struct Evidence {
-    /// That the bot is not the best. Each batch is weighed against the rival that was the best before that batch. The
-    /// best bot is behind no rival, so one bet serves however many rivals there are.
+    /// The sum of the bot's results in the rounds that have been weighed.
+    points: f64,
+    /// That the bot is not the best. Each round is weighed against the rival that had the most points before that
+    /// round. The best bot is behind no rival, so one bet serves however many rivals there are.
     is_behind: Bet,
     /// For each named bot, that this bot is behind it by less than the margin, if at all.
     is_near: Vec<Bet>,
@@ -80,8 +82,6 @@ pub struct Race {
     pub runners: Vec<Runner>,
     /// The evidence about each named bot.
     evidence: Vec<Evidence>,
-    /// The racing bots, best first, as they stood before the current batch.
-    last_order: Vec<usize>,
     /// How many games of each lineup have been judged.
     judged: u64,
     luck_meter: Option<LuckMeter<Transcript>>,
@@ -108,8 +108,7 @@ impl Race {
             by,
             margin,
             runners: header.bots.iter().map(runner).collect(),
-            evidence: vec![Evidence { is_behind: Bet::new(RISK), is_near }; named],
-            last_order: Vec::from_iter(0..named),
+            evidence: vec![Evidence { points: 0.0, is_behind: Bet::new(RISK), is_near }; named],
             judged: 0,
             luck_meter: header.luck_meter().filter(|_| by == By::Skill),
         }
@@ -152,27 +151,32 @@ impl Race {
     pub fn judge(&mut self, batch: Range<u64>) {
         self.judged = batch.end;
         let racing = self.racing();
-        let margin = self.margin / self.span();
-        for &bot in &racing {
-            let best_rival = self.last_order.iter().find(|&other| *other != bot && racing.contains(other));
-            let Evidence { is_behind, is_near } = &mut self.evidence[bot];
-            for &other in &racing {
-                for (own, others) in self.runners[bot].rounds.iter().zip(&self.runners[other].rounds) {
-                    // Skill rests on estimates, which could take a difference a little past the range of scores.
-                    let deficit = (others - own).clamp(-1.0, 1.0);
-                    is_near[other].add(margin - deficit);
-                    if best_rival == Some(&other) {
-                        is_behind.add(deficit);
-                    }
-                }
-            }
-        }
+        let rounds = racing.iter().map(|&bot| self.runners[bot].rounds.len()).min().unwrap_or(0);
+        (0..rounds).for_each(|round| self.weigh(round, &racing));
         self.runners.iter_mut().for_each(|runner| runner.rounds.clear());
         // The leader stays, so that the bots cannot all drop each other.
         for &bot in racing.iter().skip(1).filter(|&&bot| self.evidence[bot].is_behind.is_won()) {
             self.runners[bot].status = Status::Behind;
         }
-        self.last_order = self.racing();
+    }
+
+    /// Settles the bets on one `round` of the current batch.
+    fn weigh(&mut self, round: usize, racing: &[usize]) {
+        let margin = self.margin / self.span();
+        let result = |bot: usize| self.runners[bot].rounds[round];
+        // Skill rests on estimates, which could take a difference a little past the range of scores.
+        let deficit = |bot: usize, other: usize| (result(other) - result(bot)).clamp(-1.0, 1.0);
+        let mut by_points = racing.to_vec();
+        by_points
+            .arrange_by(|&one, &other| self.evidence[other].points.total_cmp(&self.evidence[one].points));
+        for &bot in racing {
+            let Evidence { points, is_behind, is_near } = &mut self.evidence[bot];
+            *points += result(bot);
+            if let Some(&best_rival) = by_points.iter().find(|&&other| other != bot) {
+                is_behind.add(deficit(bot, best_rival));
+            }
+            racing.iter().for_each(|&other| is_near[other].add(margin - deficit(bot, other)));
+        }
     }
 
     /// Returns the range of a game's scores.
