@@ -16,7 +16,7 @@ pub struct Mark {
 pub enum Target {
     Number(f64),
     /// The result that this bot gets on the same games.
-    Baseline(Bot),
+    Baseline(Box<Bot>),
 }
 
 /// A mark whose target has been resolved to a number. Points are interpolated between anchors.

@@ -171,7 +171,7 @@ impl Grading {
     fn confidential(&self, names: &BTreeSet<PathBuf>, outputs: &Outputs) -> Vec<PathBuf> {
         let baselines =
             self.stages.iter().flat_map(|stage| &stage.marks).filter_map(|mark| match &mark.target {
-                Target::Baseline(bot) => Some(bot),
+                Target::Baseline(bot) => Some(&**bot),
                 Target::Number(_) => None,
             });
         let bots = baselines.chain(self.stages.iter().filter_map(|stage| stage.against.as_ref()));

@@ -96,7 +96,7 @@ impl Batch {
         self.stages.iter().zip(&self.baselines).flat_map(|(stage, stage_runs)| {
             stage.marks.iter().zip(stage_runs).filter_map(move |(mark, stage_run)| {
                 match (&mark.target, stage_run) {
-                    (Target::Baseline(bot), Some(stage_run)) => Some((stage, bot, stage_run)),
+                    (Target::Baseline(bot), Some(stage_run)) => Some((stage, &**bot, stage_run)),
                     _ => None,
                 }
             })

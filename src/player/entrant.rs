@@ -17,7 +17,7 @@ use crate::util::lock;
 pub(super) enum Source {
     /// A strategy inside the keeper.
     Builtin,
-    Unbuilt(Bot),
+    Unbuilt(Box<Bot>),
     Program(Box<Program>),
     /// A bot that cannot start, and the reason.
     Broken(Box<Failure>),

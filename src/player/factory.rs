@@ -47,7 +47,7 @@ impl<G: Playable> PlayerFactory<G> {
                     (Source::Broken(Failure::new(FaultKind::NoStart, problem)), None)
                 }
             },
-            _ => (Source::Unbuilt(bot.clone()), None),
+            _ => (Source::Unbuilt(bot.clone().into()), None),
         };
         Ok((Entrant::new(source, &bot.name, run), Self { strategy, answers: Answers::default() }))
     }

@@ -261,7 +261,7 @@ fn read_mark(&WrittenMark { ref target, points, .. }: &WrittenMark, rules: &Rule
         Err(_) => {
             let bot = spec::parse(&target.into())?;
             refuse_unknown_builtin(&bot, rules)?;
-            Target::Baseline(bot)
+            Target::Baseline(bot.into())
         }
     };
     Ok(Mark { target, points })
