@@ -3,15 +3,27 @@
 use std::fs::{File, TryLockError};
 use std::io::ErrorKind;
 use std::path::Path;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use super::error::{IoContext, Result, invalid};
+
+/// How long a lock is waited for. A process that a keeper is just starting shares its locks, so those can outlast a
+/// killed keeper by a moment.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Locks a file until it is closed, and fails if another keeper holds the lock.
 ///
 /// The file must be open for reading or writing, not only for appending. Some network disks do not support locks, and
 /// there the call succeeds without locking.
 pub fn lock_file(file: &File, path: &Path) -> Result<()> {
-    match try_lock(file) {
+    let started = Instant::now();
+    let mut attempt = try_lock(file);
+    while matches!(attempt, Err(TryLockError::WouldBlock)) && started.elapsed() < PATIENCE {
+        sleep(Duration::from_millis(10));
+        attempt = try_lock(file);
+    }
+    match attempt {
         Err(TryLockError::WouldBlock) => {
             invalid!("another keeper is writing {}; wait for it, or choose another --out", path.display())
         }

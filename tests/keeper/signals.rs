@@ -18,9 +18,10 @@ fn survivors(desk: &Desk) -> usize {
 /// Starts a run, and waits until its record has this many lines.
 fn start(desk: &Desk, arguments: &str, lines: usize) -> Child {
     let mut command = desk.command(&format!("run {arguments} --seed 42 --move-time 0 --out r"));
-    let keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let count = || std::fs::read(desk.path("r")).map_or(0, |bytes| bytes.split(|&b| b == b'\n').count() - 1);
-    wait_until("finished games reach the disk", || count() >= lines);
+    wait_until("finished games reach the disk", || count() >= lines || keeper.try_wait().unwrap().is_some());
+    assert!(count() >= lines, "it ended before line {lines}: {:?}", keeper.wait_with_output());
     keeper
 }
 
