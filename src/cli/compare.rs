@@ -79,10 +79,10 @@ impl Args {
         drop(interrupt_guard);
 
         judge.faults.print_summary();
-        let race = &judge.race;
-        if race.header.ask_once {
+        if judge.replay.run.header.ask_once {
             console::say("Under --ask-once, the verdict holds only for bots that never play by chance.");
         }
+        let race = &judge.race;
         if self.json {
             console::print_json(&report::json(race))?;
         } else {
@@ -156,7 +156,6 @@ impl<'a> Judge<'a> {
         let Some(name) = batches.first_to_differ(&plain)? else { return Ok(batches) };
         console::warn(format!("chance decides some moves in the games of {name}, so --ask-once is not used"));
         self.replay.run = asking_always;
-        self.race.header.ask_once = false;
         Ok(plain)
     }
 

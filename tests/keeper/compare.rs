@@ -130,6 +130,7 @@ fn bad_usage_is_refused() {
     let desk = Desk::new();
     desk.keeper("compare builtin:first").refuses("name a second bot");
     desk.keeper("compare 'bot n={1,2}'").refuses("put the braces after the quotes");
+    assert!(!desk.keeper("compare a b --out r").exits(2).err.contains("quotes"));
     desk.keeper(&format!("compare {}", "builtin:first ".repeat(257))).refuses("at most 256 bots");
     for (options, cause) in [
         ("--all", "draws its games at random"),
